@@ -1,0 +1,11 @@
+//! `fairmark review`.
+
+use super::{Exit, Global};
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub(super) fn run(_: &Global, _: Arguments) -> Result<Exit> {
+    Err(Error::usage("`review` is not built yet"))
+}

@@ -1,0 +1,1 @@
+//! Advice that never changes a mark.

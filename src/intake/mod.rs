@@ -1,0 +1,5 @@
+//! Folders, archives and LMS downloads in, submissions out.
+
+mod submission;
+
+pub use submission::{Class, Entry, Submission, SubmittedFile, Work};

@@ -1,0 +1,4 @@
+//! Observations and expectations in, verdicts out.
+
+pub mod forbid;
+pub mod manual;

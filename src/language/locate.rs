@@ -1,0 +1,1 @@
+//! Finds code by what it declares.

@@ -1,0 +1,28 @@
+//! An autograder that gives the mark a careful human would, and shows why.
+
+mod author;
+mod cli;
+mod coach;
+mod error;
+mod files;
+mod grade;
+mod intake;
+mod judge;
+mod language;
+mod ledger;
+mod limits;
+mod points;
+mod report;
+mod results;
+mod rubric;
+mod run;
+mod sandbox;
+mod score;
+mod syntax;
+mod text;
+mod value;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use error::{Error, ErrorKind};
+pub use rubric::Rubric;

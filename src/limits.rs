@@ -1,0 +1,54 @@
+//! How much one case, or one compilation, may use.
+
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Limits {
+    /// Processor time of the student's own work.
+    pub cpu: Duration,
+    /// Time spent working or asleep. Waiting for a core does not count.
+    pub wall: Duration,
+    /// Calls and loop iterations, where the driver counts them.
+    pub steps: u64,
+    /// Calls that may be unfinished at once, where the driver counts them.
+    pub depth: u32,
+    pub memory_mb: u64,
+    pub output_kb: u64,
+    /// Processes and threads together.
+    pub processes: u32,
+    pub scratch_mb: u64,
+    /// Processor time for compiling or loading a submission.
+    pub build: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            cpu: Duration::from_secs(2),
+            wall: Duration::from_secs(6),
+            steps: 500_000_000,
+            depth: 1_000_000,
+            memory_mb: 256,
+            output_kb: 1024,
+            processes: 64,
+            scratch_mb: 64,
+            build: Duration::from_secs(30),
+        }
+    }
+}
+
+impl Limits {
+    /// The limits for a compiler, which needs more room than the program it builds.
+    pub fn for_building(&self) -> Self {
+        Self {
+            cpu: self.build,
+            wall: self.build * 2,
+            memory_mb: self.memory_mb.max(1024),
+            output_kb: 1024,
+            processes: self.processes.max(128),
+            scratch_mb: self.scratch_mb.max(256),
+            ..*self
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! What grading found, as `results.json` stores it. Every report is drawn from these types.
+//!
+//! Text that came from a student is escaped and bounded before it gets here.
+
+use crate::points::Points;
+use serde::{Deserialize, Serialize};
+
+/// The version of `results.json`.
+pub const FORMAT: u32 = 1;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u32,
+    pub title: String,
+    pub rubric_sha256: String,
+    /// Files of the class that belong to no submission.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unassigned: Vec<String>,
+    /// In the order of their ids.
+    pub submissions: Vec<SubmissionResult>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Graded,
+    Review,
+    Missing,
+    Error,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub id: String,
+    pub status: Status,
+    /// The scored problems, less any late penalty.
+    pub score: Option<Points>,
+    /// The points that no mark has been given for.
+    pub pending: Points,
+    pub max: Points,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub student: Student,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late: Option<Lateness>,
+    /// The grader's own failure, with status `error`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<String>,
+    /// Doubts about the submission as a whole.
+    pub flags: Vec<Flag>,
+    /// A person's answer to `flags`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ruling: Option<Ruling>,
+    pub repairs: Vec<String>,
+    /// One hash for all that was handed in; empty when nothing could be read.
+    pub sha256: String,
+    /// The source files.
+    pub files: Vec<FileRecord>,
+    pub problems: Vec<ProblemResult>,
+}
+
+/// What a download or a roster says about who handed the work in.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Student {
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub email: Option<String>,
+    /// Other keys that a gradebook may know this student by.
+    #[serde(skip_serializing_if = "is_default")]
+    pub other_ids: Vec<String>,
+    /// Ids of those who share this submission and its mark.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partners: Vec<String>,
+    /// The partner whose work and mark this entry repeats.
+    #[serde(skip_serializing_if = "is_default")]
+    pub submitted_by: Option<String>,
+    /// Which attempt was taken, in words.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attempt: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub submitted_at: Option<jiff::Timestamp>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lateness {
+    pub penalty: Points,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct FileRecord {
+    pub path: String,
+    pub sha256: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ProblemResult {
+    pub id: String,
+    pub title: String,
+    /// The final mark: the ruling's where one stands, else `automatic`.
+    pub score: Option<Points>,
+    pub max: Points,
+    /// What the cases and rules gave.
+    pub automatic: Option<Points>,
+    /// The points of groups that a student's pack withholds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub untested: Points,
+    pub deductions: Vec<Deduction>,
+    pub flags: Vec<Flag>,
+    /// Rules that were met, and how.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: Vec<Evidence>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hints: Vec<String>,
+    /// A smaller failing input than any case, found against the reference. It costs nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub minimal_failure: Option<Failure>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub manual: Option<ManualItem>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ruling: Option<Ruling>,
+    pub groups: Vec<GroupResult>,
+}
+
+/// A line of a submitted file, numbered as the student's editor shows it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Deduction {
+    pub rule: String,
+    pub points: Points,
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Vec<Location>,
+}
+
+/// A doubt for a person to settle.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Flag {
+    pub rule: String,
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Vec<Location>,
+}
+
+impl Flag {
+    pub fn new(rule: &str, reason: impl Into<String>) -> Self {
+        Self { rule: rule.to_owned(), reason: reason.into(), at: Vec::new() }
+    }
+}
+
+/// How a rule was met. It has the fields of a flag and raises no doubt.
+pub type Evidence = Flag;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ManualItem {
+    pub guide: String,
+    pub excerpts: Vec<Excerpt>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub at: Location,
+    pub text: String,
+    /// What running it gave, for one of the student's own tests.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub result: Option<String>,
+}
+
+/// A person's mark. While it stands, it settles the flags beside it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ruling {
+    /// `None` keeps the automatic score.
+    pub points: Option<Points>,
+    pub reason: String,
+    pub author: String,
+    pub date: String,
+    /// The submission has changed since, so a person must look again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stale: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub id: String,
+    pub title: String,
+    /// Rounded for display; the problem's score comes from the exact shares.
+    pub score: Option<Points>,
+    pub max: Points,
+    pub passed: usize,
+    pub cases: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Why the score is not simply the share of cases passed, or which were not run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
+    /// One entry for each cause, showing its smallest case.
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    #[default]
+    WrongValue,
+    WrongOutput,
+    WrongExitCode,
+    WrongArgument,
+    Exception,
+    TooDeep,
+    Crash,
+    Exited,
+    WaitedForInput,
+    TooSlow,
+    OutOfMemory,
+    TooMuchOutput,
+    OverLimit,
+    DoesNotCompile,
+    NotFound,
+    Undecided,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub cause: Cause,
+    /// How many cases failed this way.
+    pub cases: usize,
+    /// The whole story of the smallest of them, ready to print. It may span lines.
+    pub message: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expected: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actual: Option<String>,
+    /// Lines that open with "- " (expected), "+ " (printed) or two spaces.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub diff: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Vec<Location>,
+    /// A likely cause or the instructor's hint.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub advice: Vec<String>,
+}

@@ -1,0 +1,5 @@
+//! Rubric and case files in, a validated [`Rubric`] out.
+
+mod model;
+
+pub use model::*;

@@ -1,0 +1,69 @@
+//! Shared by the tests: the real binary, and folders to run it on.
+
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+use assert_cmd::Command;
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+/// A path inside the project.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The real binary, started in the project's root.
+pub fn fairmark() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
+    command.current_dir(project(""));
+    command
+}
+
+pub fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+/// A temporary folder holding these files.
+pub fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        write(folder.path(), name, text);
+    }
+    folder
+}
+
+pub fn copy_tree(from: &Path, to: &Path) {
+    for entry in walkdir::WalkDir::new(from) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(from).unwrap();
+            write(to, name.to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
+    }
+}
+
+pub fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+/// The JSON report of a command that must have given a mark.
+pub fn report_of(command: &mut Command) -> Value {
+    let output = command.args(["--format", "json"]).output().unwrap();
+    let shown = format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{}\n{shown}", output.status);
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+pub fn check(submission: &Path, rubric: &Path) -> Value {
+    report_of(fairmark().arg("check").arg(submission).arg("--rubric").arg(rubric))
+}
+
+/// One problem of a submission's report.
+pub fn problem<'a>(report: &'a Value, id: &str) -> &'a Value {
+    let problems = report["problems"].as_array().unwrap();
+    problems.iter().find(|problem| problem["id"] == id).unwrap()
+}
