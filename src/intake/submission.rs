@@ -35,6 +35,10 @@ pub struct Class {
     /// In the order of their ids, which are distinct and safe to print.
     pub entries: Vec<Entry>,
     pub unassigned: Vec<String>,
+    /// What `export` needs of the download, by the name to save it under in `DIR/lms/`.
+    pub kept: Vec<(String, Vec<u8>)>,
+    /// For whoever runs `grade`: what the class was taken to be, and what looks amiss.
+    pub notices: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -43,4 +47,5 @@ pub struct Entry {
     pub student: Student,
     pub late: Option<Lateness>,
     pub flags: Vec<Flag>,
+    pub(super) path: std::path::PathBuf,
 }
