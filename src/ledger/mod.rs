@@ -1,1 +1,100 @@
-//! The output folder.
+//! The output folder: results, marks and pages, written by one run at a time.
+
+mod changes;
+mod lock;
+mod marks;
+mod names;
+mod rulings;
+mod shard;
+mod sources;
+mod stored;
+
+pub use shard::Shard;
+
+use crate::error::{Context, Error, Result};
+use crate::language::Listing;
+use crate::results::{self, Results, SubmissionResult};
+use lock::Lock;
+use marks::Marks;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const RESULTS: &str = "results.json";
+
+/// An output folder that this process alone may write to.
+pub struct Ledger {
+    folder: PathBuf,
+    /// What the last run left, if it can be read.
+    previous: Option<Results>,
+    _lock: Lock,
+}
+
+pub struct Finished {
+    pub results: Results,
+    /// Whose mark changed, and which marks could not be applied. Empty when there is nothing to say.
+    pub changes: String,
+}
+
+impl Ledger {
+    /// Makes and locks the folder. Whatever would stop `finish` is reported now, before the work.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        fs::create_dir_all(folder)
+            .or_usage(format_args!("cannot make the folder {}", folder.display()))?;
+        let lock = Lock::take(folder, Duration::ZERO)?;
+        Marks::read(folder)?;
+        let previous = stored::read_if_sound(&folder.join(RESULTS), results::FORMAT)?;
+        Ok(Self { folder: folder.to_owned(), previous, _lock: lock })
+    }
+
+    /// Keeps a submission's source, so that its pages can be drawn without the class at hand.
+    pub fn record(&self, result: &SubmissionResult, listings: &[Listing]) -> Result<()> {
+        sources::save(&self.folder, &result.sha256, listings)
+    }
+
+    /// Applies the marks, and writes `results.json` and the pages.
+    pub fn finish(&self, mut results: Results, shard: Option<Shard>) -> Result<Finished> {
+        results.format = results::FORMAT;
+        results.submissions.sort_by(|a, b| a.id.cmp(&b.id));
+        results.unassigned.sort();
+        // A run that dies between these steps must not leave one shard's label on other results.
+        shard::remove_label(&self.folder)?;
+        let finished = self.publish(results, shard.as_ref())?;
+        if let Some(shard) = &shard {
+            shard.save_label(&self.folder)?;
+        }
+        Ok(finished)
+    }
+
+    fn publish(&self, mut results: Results, shard: Option<&Shard>) -> Result<Finished> {
+        let marks = Marks::read(&self.folder)?;
+        rulings::apply(&marks, &mut results);
+        let unused = rulings::unused(&marks, &results, shard);
+        stored::save(&self.folder.join(RESULTS), &results)?;
+        sources::keep_only(&self.folder, &results)?;
+        let changes = changes::describe(self.previous.as_ref(), &results, &unused);
+        Ok(Finished { results, changes })
+    }
+}
+
+/// A folder's results under the marks as they stand now, which git may have changed since.
+pub fn read_results(folder: impl AsRef<Path>) -> Result<Results> {
+    let folder = folder.as_ref();
+    let mut results = saved_results(folder)?;
+    if folder.join(marks::FOLDER).is_dir() {
+        rulings::apply(&Marks::read(folder)?, &mut results);
+    }
+    Ok(results)
+}
+
+fn saved_results(folder: &Path) -> Result<Results> {
+    let path = folder.join(RESULTS);
+    if !path.is_file() {
+        return Err(Error::usage(format_args!(
+            "there is no {RESULTS} in {}. Name the folder that `fairmark grade --out` wrote",
+            folder.display()
+        )));
+    }
+    stored::read(&path, results::FORMAT)
+}

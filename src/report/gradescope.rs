@@ -1,1 +1,99 @@
-//! A report.
+//! Gradescope's `results.json`, with a test for each problem, and its `submission_metadata.json`.
+
+use super::student;
+use crate::error::{Context, Error, Result};
+use crate::points::Points;
+use crate::results::{ProblemResult, Status, SubmissionResult};
+use crate::{score, text};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Serialize)]
+struct Report {
+    score: Points,
+    output: String,
+    /// Plain text throughout, so that nothing a student prints is taken for HTML.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    visibility: &'static str,
+    stdout_visibility: &'static str,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    number: String,
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<Points>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    output: String,
+    tags: Vec<&'static str>,
+}
+
+/// The format cannot say "no mark", so a fault of the grader is an error and never a report.
+pub fn render(result: &SubmissionResult) -> Result<String> {
+    if result.status == Status::Error {
+        let cause = result.error.as_deref().unwrap_or("the grader failed");
+        return Err(Error::fault(format_args!("no mark could be given: {cause}")));
+    }
+    let result = student::view(result);
+    let report = Report {
+        score: result.score.unwrap_or_default(),
+        output: summary(&result),
+        output_format: "text",
+        test_output_format: "text",
+        test_name_format: "text",
+        visibility: "visible",
+        stdout_visibility: "hidden",
+        tests: (1..).zip(&result.problems).map(test).collect(),
+    };
+    Ok(serde_json::to_string_pretty(&report).or_fault("cannot write Gradescope's report")? + "\n")
+}
+
+fn summary(result: &SubmissionResult) -> String {
+    let mut lines = vec![match result.score {
+        Some(score) => format!("{score} of {} points.", result.max),
+        None if result.status == Status::Missing => "Nothing was handed in.".to_owned(),
+        None => "No automatic mark could be given. The 0 shown is not a mark.".to_owned(),
+    }];
+    if result.status == Status::Review {
+        lines.push(match result.pending {
+            Points::ZERO => "A person will look at this submission, so the mark may change.".into(),
+            pending => format!("A person has yet to mark {pending} of the points."),
+        });
+    }
+    lines
+        .extend(result.late.iter().map(|late| format!("Late, -{}: {}", late.penalty, late.reason)));
+    lines.extend(result.flags.iter().map(|flag| format!("For review: {}", flag.reason)));
+    lines.extend(result.repairs.iter().map(|repair| format!("At no cost: {repair}")));
+    lines.join("\n")
+}
+
+fn test((number, problem): (usize, &ProblemResult)) -> Test {
+    let outcome = |score| if score == problem.max { "passed" } else { "failed" };
+    Test {
+        number: number.to_string(),
+        name: problem.title.clone(),
+        score: problem.score,
+        max_score: problem.score.map(|_| problem.max),
+        status: problem.score.map(outcome),
+        output: problem.title.clone(),
+        tags: Vec::from_iter(score::needs_a_person(problem).then_some("review")),
+    }
+}
+
+/// When the work was handed in. The clock would not do, since submissions are run again.
+pub fn submitted_at(metadata: &Path) -> Result<jiff::Timestamp> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        created_at: jiff::Timestamp,
+    }
+    let doing = format!("cannot read the time of submission from {}", metadata.display());
+    let json = text::decode(&std::fs::read(metadata).or_usage(&doing)?).text;
+    Ok(serde_json::from_str::<Metadata>(&json).or_usage(&doing)?.created_at)
+}

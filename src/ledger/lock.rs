@@ -1,0 +1,41 @@
+//! One writer at a time. The system holds the lock, so it ends with the process, however that ends.
+
+use crate::error::{Context, Error, Result};
+use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
+use std::path::Path;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+const FILE: &str = ".fairmark-lock";
+const PAUSE: Duration = Duration::from_millis(25);
+
+pub struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    /// Locks the folder, waiting at most `patience` for another run to let go of it.
+    pub fn take(folder: &Path, patience: Duration) -> Result<Self> {
+        let file = File::options().append(true).create(true).open(folder.join(FILE));
+        let file = file.or_usage(format_args!("cannot write to {}", folder.display()))?;
+        let start = Instant::now();
+        loop {
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) if start.elapsed() < patience => sleep(PAUSE),
+                Err(TryLockError::WouldBlock) => {
+                    return Err(Error::usage(format_args!(
+                        "{} is in use: another fairmark is already writing to it and holds its \
+                         lock. Try again when that one has finished",
+                        folder.display()
+                    )));
+                }
+                // Some cluster file systems have no locks. Each save is still atomic there.
+                Err(TryLockError::Error(cause)) if cause.kind() != ErrorKind::Unsupported => {
+                    return Err(cause).or_fault(format_args!("cannot lock {}", folder.display()));
+                }
+                _ => return Ok(Self { _file: file }),
+            }
+        }
+    }
+}
