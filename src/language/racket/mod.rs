@@ -1,4 +1,4 @@
-//! Racket.
+//! Racket: the five teaching languages and `#lang racket`. `docs/racket.md` is its manual.
 
 use super::*;
 
@@ -9,7 +9,7 @@ impl Language for Racket {
         "racket"
     }
     fn extensions(&self) -> Vec<&str> {
-        Vec::new()
+        vec!["rkt", "scm", "ss"]
     }
     fn outline(&self, _: &Source) -> Outline {
         Outline::default()
@@ -17,8 +17,14 @@ impl Language for Racket {
     fn spell(&self, function: &str) -> String {
         function.to_owned()
     }
+    fn notation(&self) -> Notation {
+        Notation::Racket
+    }
     fn grammar(&self) -> Option<Grammar> {
-        None
+        Some(Grammar {
+            parser: tree_sitter_racket::LANGUAGE.into(),
+            highlights: tree_sitter_racket::HIGHLIGHTS_QUERY,
+        })
     }
     fn toolchain(&self, _: &LanguageChoice, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
         Err(crate::Error::toolchain("racket is not built yet"))

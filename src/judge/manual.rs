@@ -1,1 +1,0 @@
-//! What a marker is shown.
