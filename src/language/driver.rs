@@ -1,1 +1,93 @@
-//! A running driver.
+//! A running driver: one request out, one reply back.
+
+use crate::error::{Context, Error, Result};
+use crate::limits::Limits;
+use crate::sandbox::{Ending, Launch, Process, Sandbox, Waited};
+use crate::text;
+use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, RandomState};
+
+pub struct Driver {
+    process: Process,
+    token: u64,
+}
+
+pub enum Answer {
+    /// The JSON of the reply.
+    Reply(Vec<u8>),
+    /// The driver ended first, and is of no more use.
+    Ended(Ending),
+}
+
+#[derive(Serialize)]
+struct Tagged<'a, R> {
+    id: &'a str,
+    #[serde(flatten)]
+    request: &'a R,
+}
+
+#[derive(Deserialize)]
+struct Tag {
+    id: String,
+}
+
+impl Driver {
+    /// Starts a driver and waits until it is ready. No student code has run by then, so any
+    /// failure is the grader's.
+    pub fn start(sandbox: &Sandbox, launch: &Launch, limits: &Limits) -> Result<Self> {
+        Self::start_with_files(sandbox, launch, limits, &[])
+    }
+
+    pub fn start_with_files(
+        sandbox: &Sandbox,
+        launch: &Launch,
+        limits: &Limits,
+        files: &[(&str, &[u8])],
+    ) -> Result<Self> {
+        let process = sandbox.spawn(launch, limits, files)?;
+        let mut driver = Self { process, token: RandomState::new().hash_one(0) };
+        let patient = Limits { memory_mb: limits.memory_mb, ..Limits::default().for_building() };
+        match driver.await_reply(
+            "ready",
+            &Limits { processes: limits.processes.max(patient.processes), ..patient },
+        ) {
+            Answer::Reply(_) => Ok(driver),
+            Answer::Ended(ending) => Err(Error::fault(format_args!(
+                "{} did not start ({ending}): {}",
+                launch.program.display(),
+                driver.last_words()
+            ))),
+        }
+    }
+
+    pub fn ask(&mut self, request: &impl Serialize, limits: &Limits) -> Result<Answer> {
+        self.token = self.token.wrapping_add(1);
+        let id = format!("{:x}", self.token);
+        let mut line =
+            serde_json::to_vec(&Tagged { id: &id, request }).or_fault("cannot write a request")?;
+        line.push(b'\n');
+        self.process.send(line)?;
+        Ok(self.await_reply(&id, limits))
+    }
+
+    fn await_reply(&mut self, id: &str, limits: &Limits) -> Answer {
+        let mut meter = self.process.meter(limits);
+        loop {
+            match self.process.wait(&mut meter) {
+                Waited::Ended(ending) => return Answer::Ended(ending),
+                Waited::Reply(json) if answers(&json, id) => return Answer::Reply(json),
+                Waited::Reply(_) => {}
+            }
+        }
+    }
+
+    /// What it printed outside its replies, to explain a failure.
+    pub fn last_words(&self) -> String {
+        let printed = [self.process.stderr(), self.process.stdout()].concat();
+        text::safe(text::from_output(&printed).trim(), 2000)
+    }
+}
+
+fn answers(json: &[u8], id: &str) -> bool {
+    serde_json::from_slice::<Tag>(json).is_ok_and(|tag| tag.id == id)
+}

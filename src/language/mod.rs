@@ -1,5 +1,6 @@
 //! How each language is read, built and started. `docs/architecture.md` shows how to add one.
 
+pub mod assets;
 mod c;
 mod custom;
 pub mod driver;

@@ -50,6 +50,15 @@ impl Launch {
         self
     }
 
+    /// The launch with `{memory_mb}` in its arguments replaced by the case's limit.
+    pub fn within(&self, limits: &crate::limits::Limits) -> Self {
+        let fill = |argument: &OsString| match argument.to_str() {
+            Some(text) => text.replace("{memory_mb}", &limits.memory_mb.to_string()).into(),
+            None => argument.clone(),
+        };
+        Self { arguments: self.arguments.iter().map(fill).collect(), ..self.clone() }
+    }
+
     pub fn runtime_mb(mut self, megabytes: u64) -> Self {
         self.runtime_mb = megabytes;
         self
@@ -87,5 +96,20 @@ pub struct Finished {
 impl Finished {
     pub fn succeeded(&self) -> bool {
         self.ending == Ending::Exited(0)
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exited(code) => write!(f, "exit code {code}"),
+            Self::Stopped(Overrun::Time) => f.write_str("over the time limit"),
+            Self::Stopped(Overrun::Memory) => f.write_str("over the memory limit"),
+            Self::Stopped(Overrun::Output) => f.write_str("over the output limit"),
+            Self::Stopped(Overrun::Processes) => {
+                f.write_str("over the limit on processes and threads")
+            }
+            Self::Stopped(Overrun::Scratch) => f.write_str("over the limit on files written"),
+        }
     }
 }

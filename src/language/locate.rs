@@ -1,1 +1,0 @@
-//! Finds code by what it declares.
