@@ -1,11 +1,23 @@
 //! `fairmark schema`.
 
-use super::{Exit, Global};
-use crate::error::{Error, Result};
+use super::{Exit, Global, print};
+use crate::error::Result;
+use crate::rubric::{case_file_schema, rubric_schema};
 
+const EXAMPLE: &str = "\
+Example:
+  fairmark schema > rubric.schema.json
+Then open rubric.toml with the line `#:schema rubric.schema.json`.";
+
+/// Print the JSON Schema that gives editors completion in a rubric
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLE)]
+pub struct Arguments {
+    /// Print the schema of case files instead
+    #[arg(long)]
+    cases: bool,
+}
 
-pub(super) fn run(_: &Global, _: Arguments) -> Result<Exit> {
-    Err(Error::usage("`schema` is not built yet"))
+pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+    print(if arguments.cases { case_file_schema() } else { rubric_schema() }).map(|()| Exit::Done)
 }

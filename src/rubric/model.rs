@@ -1,5 +1,6 @@
 //! A rubric after validation: paths are absolute, cases are loaded and limits are inherited.
 
+use super::Layout;
 use crate::limits::Limits;
 use crate::points::Points;
 use crate::value::{Signature, Value};
@@ -13,6 +14,8 @@ pub struct Rubric {
     pub(crate) path: PathBuf,
     /// Covers the rubric and every case and helper file, but not where they lie or their encoding.
     pub(crate) hash: String,
+    /// The case and helper files that were read. A checker's own files are not among them.
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) title: String,
     pub(crate) total: Points,
     pub(crate) languages: Vec<LanguageChoice>,
@@ -92,8 +95,10 @@ pub struct Problem {
     /// Present when a person gives the mark; `groups` is then empty.
     pub manual: Option<Manual>,
     pub hints: Vec<Hint>,
-    /// The inputs that the problem admits, by parameter name, or `stdin` for a program.
+    /// The inputs that the problem admits, by their names in `function` or in `stdin`.
     pub inputs: BTreeMap<String, Domain>,
+    /// How `inputs` are written out for a program.
+    pub stdin: Option<Layout>,
 }
 
 /// The code that cases run.

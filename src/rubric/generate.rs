@@ -1,0 +1,86 @@
+//! Inputs drawn from a seed. Case files hold them, so the values for a seed must never change.
+
+use super::model::Domain;
+use crate::value::Value;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use std::collections::BTreeSet;
+
+/// How many draws in a row may repeat earlier ones before the domains count as used up.
+const PATIENCE: usize = 2000;
+
+/// Only ChaCha's raw stream is used, since the crates' own ranges may change between versions.
+pub struct Generator(ChaCha8Rng);
+
+impl Generator {
+    pub fn new(seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// Up to `count` different inputs, each with a value for every domain.
+    pub fn distinct(&mut self, domains: &[Domain], count: usize) -> Vec<Vec<Value>> {
+        let mut seen = BTreeSet::new();
+        let mut inputs = Vec::new();
+        let mut repeats = 0;
+        while inputs.len() < count && repeats < PATIENCE.max(20 * inputs.len()) {
+            let input: Vec<_> = domains.iter().map(|domain| self.draw(domain)).collect();
+            if seen.insert(format!("{input:?}")) {
+                inputs.push(input);
+                repeats = 0;
+            } else {
+                repeats += 1;
+            }
+        }
+        inputs
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.between(0, last));
+        }
+    }
+
+    fn draw(&mut self, domain: &Domain) -> Value {
+        match domain {
+            Domain::Integers { low, high } => {
+                Value::Int(low.wrapping_add_unsigned(self.up_to(high.abs_diff(*low))))
+            }
+            Domain::Floats { low, high } => {
+                let number = low + (high - low) * (self.up_to(1000) as f64 / 1000.0);
+                // Six digits read well in a case file and in feedback.
+                let short = format!("{number:.5e}").parse().unwrap_or(number);
+                Value::Float(short.clamp(*low, *high))
+            }
+            Domain::OneOf(options) => self.pick(options),
+            Domain::Text { alphabet, shortest, longest } => {
+                let length = self.between(*shortest, *longest);
+                Value::String((0..length).map(|_| self.pick(alphabet)).collect())
+            }
+            Domain::Array { items, shortest, longest } => {
+                let length = self.between(*shortest, *longest);
+                Value::List((0..length).map(|_| self.draw(items)).collect())
+            }
+        }
+    }
+
+    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.between(0, options.len() - 1)].clone()
+    }
+
+    fn between(&mut self, low: usize, high: usize) -> usize {
+        low + self.up_to((high - low) as u64) as usize
+    }
+
+    /// Draws that are too large are thrown away, so that every number is as likely.
+    fn up_to(&mut self, most: u64) -> u64 {
+        let mask = u64::MAX.checked_shr(most.leading_zeros()).unwrap_or(0);
+        loop {
+            let number = self.0.next_u64() & mask;
+            if number <= most {
+                return number;
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! A problem's `stdin`: how named inputs are written out for a program.
+
+use super::document::Flaw;
+use crate::value::{Notation, Value};
+
+#[derive(Debug, Clone)]
+pub struct Layout {
+    /// In the order of their first use.
+    names: Vec<String>,
+    pieces: Vec<Piece>,
+}
+
+/// Each number is a position in `names`.
+#[derive(Debug, Clone)]
+enum Piece {
+    Text(String),
+    /// `{xs}`: items are parted by spaces, and the rows of a table by newlines.
+    Value(usize),
+    /// `{xs.length}`
+    Length(usize),
+    /// `{xs.lines}`: each item on its own line.
+    Lines(usize),
+}
+
+impl Layout {
+    pub(super) fn parse(text: &str, declared: &[&str]) -> Result<Self, Flaw> {
+        let mut layout = Self { names: Vec::new(), pieces: Vec::new() };
+        let mut rest = text;
+        while let Some((before, after)) = rest.split_once('{') {
+            layout.pieces.push(Piece::Text(before.to_owned()));
+            let (field, after) = after.split_once('}').ok_or("a `{` is not closed")?;
+            let (name, part) = field.split_once('.').unwrap_or((field, ""));
+            if !declared.contains(&name) {
+                return Err(Flaw::unknown("entry of `inputs`", name, declared.iter().copied()));
+            }
+            let position = layout.position(name);
+            layout.pieces.push(match part {
+                "" => Piece::Value(position),
+                "length" => Piece::Length(position),
+                "lines" => Piece::Lines(position),
+                _ => return Err(Flaw::unknown("part", part, ["length", "lines"])),
+            });
+            rest = after;
+        }
+        layout.pieces.push(Piece::Text(rest.to_owned()));
+        Ok(layout)
+    }
+
+    fn position(&mut self, name: &str) -> usize {
+        self.names.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.names.push(name.to_owned());
+            self.names.len() - 1
+        })
+    }
+
+    pub(super) fn names(&self) -> Vec<&str> {
+        self.names.iter().map(String::as_str).collect()
+    }
+
+    /// `values` has one for each name.
+    pub(super) fn write(&self, values: &[Value]) -> String {
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Value(at) => plain(&values[*at], " "),
+            Piece::Lines(at) => plain(&values[*at], "\n"),
+            Piece::Length(at) => match &values[*at] {
+                Value::List(items) => items.len().to_string(),
+                other => plain(other, "").chars().count().to_string(),
+            },
+        };
+        super::document::with_final_newline(self.pieces.iter().map(piece).collect())
+    }
+}
+
+fn plain(value: &Value, between: &str) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Char(c) => c.to_string(),
+        Value::List(items) => {
+            let between = if matches!(items[..], [Value::List(_), ..]) { "\n" } else { between };
+            items.iter().map(|item| plain(item, " ")).collect::<Vec<_>>().join(between)
+        }
+        other => Notation::Plain.value(other),
+    }
+}
