@@ -1,8 +1,10 @@
 //! An autograder that gives the mark a careful human would, and shows why.
 
+mod api;
 mod author;
 mod cli;
 mod coach;
+mod doctor;
 mod error;
 mod files;
 mod grade;
@@ -22,6 +24,7 @@ mod syntax;
 mod text;
 mod value;
 
+pub use api::{Grader, Report};
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind};

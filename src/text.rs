@@ -13,8 +13,7 @@ pub struct Decoded {
 /// Reads a saved file: by its byte-order mark, else as UTF-8, else as Windows-1252.
 pub fn decode(bytes: &[u8]) -> Decoded {
     let mut repairs = Vec::new();
-    let (encoding, mark) =
-        Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0));
+    let (encoding, mark) = encoding_of(bytes);
     if encoding != encoding_rs::UTF_8 {
         repairs.push(format!("{} encoding", encoding.name()));
     } else if mark > 0 {
@@ -29,6 +28,11 @@ pub fn decode(bytes: &[u8]) -> Decoded {
         text = text.replace('\r', "\n");
     }
     Decoded { text, repairs }
+}
+
+/// A saved file's encoding, and the length of its byte-order mark.
+pub fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked_encoding(bytes), 0))
 }
 
 fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -1,11 +1,25 @@
 //! `fairmark doctor`.
 
-use super::{Exit, Global};
+use super::{Exit, Global, print};
+use crate::doctor::examine;
 use crate::error::{Error, Result};
+use crate::rubric::Rubric;
 
+/// Say what is installed, prove the sandbox, and give the fix for whatever is missing
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fairmark doctor
+  fairmark doctor --rubric rubric.lab9.toml    exit code 2 unless this assignment can be graded")]
 pub struct Arguments {}
 
-pub(super) fn run(_: &Global, _: Arguments) -> Result<Exit> {
-    Err(Error::usage("`doctor` is not built yet"))
+pub(super) fn run(global: &Global, _: Arguments) -> Result<Exit> {
+    let rubric = global.rubric_path().ok().map(Rubric::load).transpose()?;
+    let health = examine(rubric.as_ref(), global.sandbox)?;
+    print(&health.report)?;
+    if health.is_ready {
+        Ok(Exit::Done)
+    } else {
+        Err(Error::toolchain("something that grading needs is missing; see above"))
+    }
 }

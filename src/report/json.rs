@@ -1,1 +1,17 @@
-//! A report.
+//! One submission as JSON: an element of `results.json`, with the format's version.
+
+use crate::error::{Context, Result};
+use crate::results::{FORMAT, SubmissionResult};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Versioned<'a> {
+    format: u32,
+    #[serde(flatten)]
+    result: &'a SubmissionResult,
+}
+
+pub fn render(result: &SubmissionResult) -> Result<String> {
+    let json = serde_json::to_string_pretty(&Versioned { format: FORMAT, result });
+    Ok(json.or_fault("cannot write JSON")? + "\n")
+}

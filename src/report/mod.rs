@@ -6,4 +6,5 @@ pub mod html;
 pub mod json;
 pub mod junit;
 pub mod student;
+pub mod summary;
 pub mod terminal;

@@ -161,6 +161,11 @@ impl<'a> Session<'a> {
         self.located.iter().flatten().flat_map(of).collect()
     }
 
+    /// Whether some target has no file at all.
+    pub fn lacks_code(&self) -> bool {
+        self.located.iter().any(Result::is_err)
+    }
+
     fn is_used(&self, candidate: usize) -> bool {
         self.located.iter().flatten().any(|located| located.found.files.contains(&candidate))
     }

@@ -68,6 +68,12 @@ pub fn needs_a_person(problem: &ProblemResult) -> bool {
     problem.score.is_none() || (doubted && !stands(&problem.ruling))
 }
 
+/// Whether every automatic point that could be tested was earned.
+pub fn lost_nothing(result: &SubmissionResult) -> bool {
+    let is_full = |problem: &ProblemResult| problem.automatic == Some(determined(problem));
+    result.problems.iter().all(|problem| problem.manual.is_some() || is_full(problem))
+}
+
 fn stands(ruling: &Option<Ruling>) -> bool {
     ruling.as_ref().is_some_and(|ruling| !ruling.stale)
 }

@@ -1,0 +1,109 @@
+//! Grades many submissions side by side. The order in which they finish decides nothing.
+
+use super::{Graded, Grader, content_hash};
+use crate::error::{Error, Result};
+use crate::intake::{Entry, Work};
+use crate::results::SubmissionResult;
+use crate::run::Cache;
+use crate::score;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+pub struct Options {
+    pub jobs: NonZeroUsize,
+    /// Where each submission's observations are saved as it finishes.
+    pub cache_folder: PathBuf,
+    pub reuses_cache: bool,
+}
+
+pub struct Marked {
+    pub results: Vec<SubmissionResult>,
+    /// The grader's own failures, whose submissions have status `error`.
+    pub errors: Vec<Error>,
+}
+
+/// `finished` hears of each submission as it is done. If it or the disk fails, the run stops.
+pub fn grade_class(
+    grader: &Grader,
+    entries: &[&Entry],
+    options: &Options,
+    finished: impl Fn(&Graded) -> Result<()> + Sync,
+) -> Result<Marked> {
+    let (partners, authors): (Vec<&Entry>, Vec<&Entry>) =
+        entries.iter().partition(|entry| entry.student.submitted_by.is_some());
+    let next = AtomicUsize::new(0);
+    let work = || -> Result<Vec<_>> {
+        let mut done = Vec::new();
+        while let Some(entry) = authors.get(next.fetch_add(1, Ordering::Relaxed)) {
+            let saved = grade_entry(grader, entry, options).and_then(|(graded, error)| {
+                finished(&graded)?;
+                Ok((entry.id.as_str(), (graded.result, error)))
+            });
+            done.push(saved.inspect_err(|_| next.store(authors.len(), Ordering::Relaxed))?);
+        }
+        Ok(done)
+    };
+    let mut by_id = BTreeMap::new();
+    thread::scope(|scope| -> Result<()> {
+        let workers: Vec<_> =
+            (0..options.jobs.get().min(authors.len())).map(|_| scope.spawn(work)).collect();
+        for worker in workers {
+            by_id
+                .extend(worker.join().map_err(|_| Error::fault("a worker stopped unexpectedly"))??);
+        }
+        Ok(())
+    })?;
+
+    let mut marked = Marked { results: Vec::with_capacity(entries.len()), errors: Vec::new() };
+    for partner in partners {
+        let shared = partner.student.submitted_by.as_deref().and_then(|author| by_id.get(author));
+        let (result, _) = shared
+            .ok_or_else(|| Error::fault(format_args!("{}'s partner was not graded", partner.id)))?;
+        marked.results.push(attributed(result.clone(), partner));
+    }
+    for author in authors {
+        if let Some((result, error)) = by_id.remove(author.id.as_str()) {
+            marked.results.push(attributed(result, author));
+            marked.errors.extend(error);
+        }
+    }
+    Ok(marked)
+}
+
+fn grade_entry(
+    grader: &Grader,
+    entry: &Entry,
+    options: &Options,
+) -> Result<(Graded, Option<Error>)> {
+    let failed = |error: Error| {
+        (Graded { result: grader.failed(&error), listings: Vec::new() }, Some(error))
+    };
+    let work = match entry.load() {
+        Ok(work) => work,
+        Err(error) => return Ok(failed(error)),
+    };
+    let sha256 =
+        if let Work::Handed(submission) = &work { content_hash(submission) } else { String::new() };
+    let path = options.cache_folder.join(&sha256);
+    let mut cache = if options.reuses_cache { Cache::load(&path) } else { Cache::default() };
+    match grader.grade_work(&work, &mut cache) {
+        Ok(graded) => cache.save(&path).map(|()| (graded, None)),
+        Err(error) => {
+            let (mut graded, error) = failed(error);
+            graded.result.sha256 = sha256;
+            Ok((graded, error))
+        }
+    }
+}
+
+fn attributed(mut result: SubmissionResult, entry: &Entry) -> SubmissionResult {
+    result.id.clone_from(&entry.id);
+    result.student = entry.student.clone();
+    result.late.clone_from(&entry.late);
+    result.flags.extend(entry.flags.iter().cloned());
+    score::settle(&mut result);
+    result
+}

@@ -1,0 +1,77 @@
+//! The situations in which an automatic mark may be unfair, and a person should look.
+
+use crate::intake::Submission;
+use crate::judge::case::{Finding, Verdict};
+use crate::judge::group::has_given_up;
+use crate::language::ObstacleKind;
+use crate::results::{Cause, Flag};
+use crate::run::{Session, Site};
+use crate::text::safe_line;
+
+pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>]) -> Vec<Flag> {
+    let groups = &session.rubric().problems[index].groups;
+    let all = || verdicts.iter().flatten();
+    let is_right_but_for = |excused: fn(&Verdict) -> bool| {
+        all().any(Verdict::passed)
+            && all().all(|verdict| verdict.failure().is_none() || excused(verdict))
+    };
+
+    let located =
+        (0..groups.len()).filter_map(|group| session.located(Site { problem: index, group }));
+    let mut doubts: Vec<Flag> = located.flat_map(|located| located.found.flags.clone()).collect();
+    doubts.extend(all().filter_map(|verdict| verdict.doubt.clone()));
+    for (rule, kind) in
+        [("near-miss", ObstacleKind::NearMiss), ("undecided", ObstacleKind::Undecided)]
+    {
+        let failure =
+            all().find(|verdict| verdict.obstacle() == Some(kind)).and_then(Verdict::failure);
+        doubts.extend(
+            failure.map(|failure| Flag {
+                at: failure.at.clone(),
+                ..Flag::new(rule, &failure.message)
+            }),
+        );
+    }
+    let gave_up =
+        groups.iter().zip(verdicts).any(|(group, verdicts)| has_given_up(group, verdicts))
+            || all().any(|verdict| matches!(verdict.finding, Finding::NotRun));
+    if gave_up && is_right_but_for(|verdict| verdict.cause() == Some(Cause::TooSlow)) {
+        doubts.push(Flag::new(
+            "slow",
+            "Right but slow: every case that finished was right, and the rest ran out of time.",
+        ));
+    }
+    let lacks_main = |verdict: &Verdict| verdict.obstacle() == Some(ObstacleKind::NoMain);
+    if all().any(lacks_main) && is_right_but_for(lacks_main) {
+        doubts.push(Flag::new(
+            "no-main",
+            "Every call is right, but there is no main program, so its cases earned nothing.",
+        ));
+    }
+
+    let mut distinct = Vec::new();
+    for doubt in doubts {
+        if !distinct.contains(&doubt) {
+            distinct.push(doubt);
+        }
+    }
+    distinct
+}
+
+/// Code is missing while files lie unused, so it may be there in a form that was not recognised.
+pub fn overlooked_files(session: &Session, submission: &Submission) -> Option<Flag> {
+    if !session.lacks_code() {
+        return None;
+    }
+    let is_used = |path: &str| session.sources().any(|source| source == (path, true));
+    let unused = submission
+        .files
+        .iter()
+        .filter(|file| !file.bytes.trim_ascii().is_empty() && !is_used(&file.path));
+    let names: Vec<_> = unused.take(5).map(|file| safe_line(&file.path, 200)).collect();
+    let reason = format!(
+        "Some code was not found, and earned nothing. It may be in {}.",
+        names.join(" or ")
+    );
+    (!names.is_empty()).then(|| Flag::new("overlooked-files", reason))
+}

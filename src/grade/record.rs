@@ -1,0 +1,39 @@
+//! `run.json`: the facts about a run that may differ while its results do not.
+
+use crate::error::{Context, Result};
+use crate::files;
+use crate::run::{Engine, Tally};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct RunRecord<'a> {
+    format: u32,
+    fairmark: &'a str,
+    sandbox: String,
+    toolchains: BTreeMap<String, String>,
+    jobs: usize,
+    finished: jiff::Timestamp,
+    seconds: f64,
+    #[serde(flatten)]
+    tally: &'a Tally,
+}
+
+pub fn save(folder: &Path, engine: &Engine, jobs: usize, took: Duration) -> Result<()> {
+    let record = RunRecord {
+        format: FORMAT,
+        fairmark: env!("CARGO_PKG_VERSION"),
+        sandbox: engine.sandbox.confinement().to_string(),
+        toolchains: engine.versions(),
+        jobs,
+        finished: jiff::Timestamp::now(),
+        seconds: took.as_millis() as f64 / 1000.0,
+        tally: &engine.tally,
+    };
+    let json = serde_json::to_string_pretty(&record).or_fault("cannot write JSON")?;
+    files::save(&folder.join("run.json"), json + "\n")
+}

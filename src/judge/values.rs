@@ -1,0 +1,132 @@
+//! Whether a value is the one expected.
+
+use crate::rubric::{Pattern, Tolerance};
+use crate::value::{Notation, Value};
+
+/// Forgives only the last digits, which differ with the order of the arithmetic.
+const ROUNDING: Tolerance = Tolerance { absolute: 1e-12, relative: 1e-9 };
+
+#[derive(Debug, Clone, Copy)]
+pub struct Matcher {
+    pub tolerance: Option<Tolerance>,
+    pub notation: Notation,
+}
+
+pub fn is_close(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
+    let gap = (expected - actual).abs();
+    expected == actual
+        || (expected.is_nan() && actual.is_nan())
+        || (gap.is_finite() && gap <= tolerance.absolute.max(tolerance.relative * expected.abs()))
+}
+
+impl Matcher {
+    pub fn fits(self, pattern: &Pattern, actual: &Value) -> bool {
+        match (pattern, actual) {
+            (Pattern::Anything, _) => true,
+            (Pattern::Equal(expected), _) => self.equal(expected, actual),
+            (Pattern::Between(low, high), _) => {
+                actual.as_f64().is_some_and(|n| (*low..=*high).contains(&n))
+            }
+            (Pattern::OneOf(options), _) => options.iter().any(|option| self.fits(option, actual)),
+            (Pattern::Items(patterns), Value::List(items) | Value::Tuple(items)) => {
+                patterns.len() == items.len()
+                    && patterns.iter().zip(items).all(|(p, item)| self.fits(p, item))
+            }
+            (Pattern::Items(_), _) => false,
+        }
+    }
+
+    pub fn equal(self, expected: &Value, actual: &Value) -> bool {
+        use Value::{BigInt, Char, Float, Int, List, Map, Other, Set, String, Tuple};
+        let in_order = |a: &[Value], b: &[Value]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.equal(a, b))
+        };
+        match (expected, actual) {
+            (Other(_), _) => false,
+            (Float(number), _) => actual
+                .as_f64()
+                .is_some_and(|n| is_close(*number, n, self.tolerance.unwrap_or(ROUNDING))),
+            (Int(_) | BigInt(_), Int(_) | BigInt(_) | Float(_)) => {
+                self.equal_to_whole(expected, actual)
+            }
+            // Some languages have no characters, and some no tuples.
+            (Char(c), String(text)) | (String(text), Char(c)) => text.parse() == Ok(*c),
+            (Tuple(a), List(b)) => self.notation != Notation::Python && in_order(a, b),
+            (List(a), List(b)) | (Tuple(a), Tuple(b)) => in_order(a, b),
+            (Set(a), Set(b)) => in_any_order(a, b, |a, b| self.equal(a, b)),
+            (Map(a), Map(b)) => {
+                in_any_order(a, b, |a, b| self.equal(&a.0, &b.0) && self.equal(&a.1, &b.1))
+            }
+            _ => expected == actual,
+        }
+    }
+
+    fn equal_to_whole(self, expected: &Value, actual: &Value) -> bool {
+        match (self.tolerance, expected.as_f64(), actual) {
+            (Some(tolerance), Some(number), _) => {
+                actual.as_f64().is_some_and(|n| is_close(number, n, tolerance))
+            }
+            // By digits, since a float cannot tell large whole numbers apart.
+            (.., Value::Float(number)) => {
+                number.fract() == 0.0
+                    && Value::from_digits(&format!("{number:.0}")).as_ref() == Some(expected)
+            }
+            _ => expected == actual,
+        }
+    }
+
+    pub fn describe(self, pattern: &Pattern) -> std::string::String {
+        let each =
+            |patterns: &[Pattern]| patterns.iter().map(|p| self.describe(p)).collect::<Vec<_>>();
+        match pattern {
+            Pattern::Equal(value) => self.notation.value(value),
+            Pattern::Anything => "anything".to_owned(),
+            Pattern::Between(low, high) => format!("a number from {low} to {high}"),
+            Pattern::OneOf(options) => each(options).join(" or "),
+            Pattern::Items(items) => self
+                .notation
+                .value(&Value::List(each(items).into_iter().map(Value::Other).collect())),
+        }
+    }
+}
+
+fn in_any_order<T>(expected: &[T], actual: &[T], equal: impl Fn(&T, &T) -> bool) -> bool {
+    let mut unmatched: std::collections::VecDeque<&T> = actual.iter().collect();
+    expected.len() == actual.len()
+        && expected.iter().all(|wanted| {
+            unmatched
+                .iter()
+                .position(|item| equal(wanted, item))
+                .and_then(|at| unmatched.remove(at))
+                .is_some()
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Value::*;
+
+    const PLAIN: Matcher = Matcher { tolerance: None, notation: Notation::Plain };
+
+    #[test]
+    fn a_float_must_hit_a_whole_number_exactly() {
+        assert!(PLAIN.equal(&Int(42), &Float(42.0)));
+        assert!(PLAIN.equal(&Int(0), &Float(-0.0)));
+        assert!(!PLAIN.equal(&Int(42), &Float(42.4)));
+        assert!(!PLAIN.equal(&Int(212_336_130_412_243_110), &Float(212_336_130_412_243_110.0)));
+    }
+
+    #[test]
+    fn infinity_is_close_to_nothing_else() {
+        assert!(PLAIN.equal(&Float(0.3), &Float(0.1 + 0.2)));
+        assert!(!PLAIN.equal(&Float(f64::INFINITY), &Float(1.0)));
+        assert!(!PLAIN.equal(&Float(1.0), &Float(f64::NAN)));
+    }
+
+    #[test]
+    fn a_set_ignores_order_but_not_count() {
+        assert!(PLAIN.equal(&Set(vec![Int(1), Int(2)]), &Set(vec![Int(2), Int(1)])));
+        assert!(!PLAIN.equal(&Set(vec![Int(1), Int(2)]), &Set(vec![Int(1), Int(1)])));
+    }
+}
