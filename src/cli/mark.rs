@@ -1,11 +1,76 @@
 //! `fairmark mark`.
 
-use super::{Exit, Global};
-use crate::error::{Error, Result};
+use super::{Exit, Global, print};
+use crate::error::Result;
+use crate::ledger::{self, Decision};
+use crate::points::Points;
+use std::path::PathBuf;
 
+const EXAMPLES: &str = "\
+Examples:
+  fairmark mark out jdoe pattern 0.5 --reason 'Right pattern, no argument'
+  fairmark mark out jdoe pig --accept --reason 'The recursion is real' --same-failure
+  fairmark mark out jdoe --accept --reason 'Worked alone'    answer flags on the whole submission
+  fairmark mark out jdoe pattern --remove
+  fairmark mark out --refresh                                after pulling others' marks";
+
+/// Give a manual mark, override an automatic one, or answer a flag
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(
+    after_help = EXAMPLES,
+    override_usage = "fairmark mark <DIR> <ID> <PROBLEM> <POINTS> --reason <TEXT>
+       fairmark mark <DIR> <ID> [PROBLEM] --accept --reason <TEXT>
+       fairmark mark <DIR> <ID> [PROBLEM] --remove
+       fairmark mark <DIR> --refresh",
+    group = clap::ArgGroup::new("action").required(true),
+)]
+pub struct Arguments {
+    /// The folder that `grade` wrote
+    dir: PathBuf,
+    /// The student's id, as in results.json
+    #[arg(required_unless_present = "refresh")]
+    id: Option<String>,
+    /// The problem's id [default: the submission as a whole]
+    problem: Option<String>,
+    /// The problem's new score, before any late penalty
+    #[arg(group = "action", requires = "reason", allow_negative_numbers = true)]
+    points: Option<Points>,
+    /// Keep the automatic score and settle the flags
+    #[arg(long, group = "action", requires = "reason")]
+    accept: bool,
+    /// Remove the mark, so that the automatic result counts again
+    #[arg(long, group = "action", conflicts_with = "same_failure")]
+    remove: bool,
+    /// Apply mark files that were pulled or edited to the results and pages
+    #[arg(long, group = "action", conflicts_with_all = ["id", "same_failure"])]
+    refresh: bool,
+    /// Why. The student reads this
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reason: Option<String>,
+    /// Also mark everyone who has the same evidence and no mark yet
+    #[arg(long)]
+    same_failure: bool,
+    /// Who is marking [default: git's user.name, else the login name]
+    #[arg(long, value_name = "NAME", env = "FAIRMARK_AUTHOR")]
+    author: Option<String>,
+}
 
-pub(super) fn run(_: &Global, _: Arguments) -> Result<Exit> {
-    Err(Error::usage("`mark` is not built yet"))
+pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+    let Arguments { dir, id, problem, points, reason, author, .. } = arguments;
+    let report = match id.as_deref().map(|id| (id, problem.as_deref())) {
+        None => {
+            format!("{}The results and pages are up to date.\n", ledger::refresh(&dir)?.changes)
+        }
+        Some(subject) if arguments.remove => ledger::remove_mark(&dir, subject)?,
+        Some(subject) => {
+            let (reason, author) = (reason.unwrap_or_default(), ledger::author(author));
+            ledger::mark(
+                &dir,
+                subject,
+                &Decision { points, reason, author },
+                arguments.same_failure,
+            )?
+        }
+    };
+    print(report).map(|()| Exit::Done)
 }

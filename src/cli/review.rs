@@ -1,11 +1,48 @@
 //! `fairmark review`.
 
-use super::{Exit, Global};
-use crate::error::{Error, Result};
+use super::{Exit, Global, print};
+use crate::error::Result;
+use crate::ledger::review::{Dialogue, Selection};
+use crate::ledger::{self, review};
+use std::io::IsTerminal;
+use std::path::PathBuf;
 
+const EXAMPLES: &str = "\
+Examples:
+  fairmark review out                     everything that needs a person
+  fairmark review out --problem pattern   one marker's share
+  fairmark review out --list";
+
+/// Go through flags and manual problems, with the evidence on screen
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The folder that `grade` wrote
+    dir: PathBuf,
+    /// Only this problem
+    #[arg(long, value_name = "ID")]
+    problem: Option<String>,
+    /// Only this student
+    #[arg(long, value_name = "ID")]
+    student: Option<String>,
+    /// Print the queue and ask nothing
+    #[arg(long)]
+    list: bool,
+    /// Who is marking [default: git's user.name, else the login name]
+    #[arg(long, value_name = "NAME", env = "FAIRMARK_AUTHOR")]
+    author: Option<String>,
+}
 
-pub(super) fn run(_: &Global, _: Arguments) -> Result<Exit> {
-    Err(Error::usage("`review` is not built yet"))
+pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+    let Arguments { dir, problem, student, list, author } = arguments;
+    let selection = Selection { student, problem };
+    if list {
+        print(review::list(&dir, &selection)?)?;
+    } else {
+        let mut input = std::io::stdin().lock();
+        let typed = input.is_terminal();
+        let mut dialogue = Dialogue::new(&mut input, |text| print(text), typed);
+        review::walk(&dir, &selection, &ledger::author(author), &mut dialogue)?;
+    }
+    Ok(Exit::Done)
 }

@@ -1,14 +1,21 @@
 //! The output folder: results, marks and pages, written by one run at a time.
 
+mod alike;
 mod changes;
 mod lock;
+mod marking;
 mod marks;
+mod merge;
 mod names;
+mod pages;
+pub mod review;
 mod rulings;
 mod shard;
 mod sources;
 mod stored;
 
+pub use marking::{Decision, author, mark, refresh, remove_mark};
+pub use merge::merge;
 pub use shard::Shard;
 
 use crate::error::{Context, Error, Result};
@@ -21,6 +28,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const RESULTS: &str = "results.json";
+/// How long to wait for the lock: enough for other markers' saves, not for a run of `grade`.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// An output folder that this process alone may write to.
 pub struct Ledger {
@@ -58,22 +67,42 @@ impl Ledger {
         results.format = results::FORMAT;
         results.submissions.sort_by(|a, b| a.id.cmp(&b.id));
         results.unassigned.sort();
+        let marks = Marks::read(&self.folder)?;
         // A run that dies between these steps must not leave one shard's label on other results.
         shard::remove_label(&self.folder)?;
-        let finished = self.publish(results, shard.as_ref())?;
+        let finished = self.publish(results, &marks, shard.as_ref())?;
+        sources::keep_only(&self.folder, &finished.results)?;
         if let Some(shard) = &shard {
             shard.save_label(&self.folder)?;
         }
         Ok(finished)
     }
 
-    fn publish(&self, mut results: Results, shard: Option<&Shard>) -> Result<Finished> {
-        let marks = Marks::read(&self.folder)?;
-        rulings::apply(&marks, &mut results);
-        let unused = rulings::unused(&marks, &results, shard);
+    /// Changes the marks of a graded folder, and brings its results and pages up to date.
+    fn amend(folder: &Path, change: impl FnOnce(&mut Marks) -> Result<()>) -> Result<Finished> {
+        results_path(folder)?;
+        let lock = Lock::take(folder, PATIENCE)?;
+        let results = saved_results(folder)?;
+        let shard = shard::read_label(folder)?.map(|label| label.shard);
+        let mut marks = Marks::read(folder)?;
+        change(&mut marks)?;
+        let ledger =
+            Self { folder: folder.to_owned(), previous: Some(results.clone()), _lock: lock };
+        ledger.publish(results, &marks, shard.as_ref())
+    }
+
+    fn publish(
+        &self,
+        mut results: Results,
+        marks: &Marks,
+        shard: Option<&Shard>,
+    ) -> Result<Finished> {
+        rulings::apply(marks, &mut results);
         stored::save(&self.folder.join(RESULTS), &results)?;
-        sources::keep_only(&self.folder, &results)?;
-        let changes = changes::describe(self.previous.as_ref(), &results, &unused);
+        let mut notices = rulings::unused(marks, &results, shard);
+        let changes = changes::describe(self.previous.as_ref(), &results, &notices);
+        notices.extend(shard.map(|shard| format!("This is shard {shard}, not the whole class.")));
+        pages::write(&self.folder, &results, &notices)?;
         Ok(Finished { results, changes })
     }
 }
@@ -89,6 +118,10 @@ pub fn read_results(folder: impl AsRef<Path>) -> Result<Results> {
 }
 
 fn saved_results(folder: &Path) -> Result<Results> {
+    stored::read(&results_path(folder)?, results::FORMAT)
+}
+
+fn results_path(folder: &Path) -> Result<PathBuf> {
     let path = folder.join(RESULTS);
     if !path.is_file() {
         return Err(Error::usage(format_args!(
@@ -96,5 +129,5 @@ fn saved_results(folder: &Path) -> Result<Results> {
             folder.display()
         )));
     }
-    stored::read(&path, results::FORMAT)
+    Ok(path)
 }

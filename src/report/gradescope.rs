@@ -1,6 +1,6 @@
 //! Gradescope's `results.json`, with a test for each problem, and its `submission_metadata.json`.
 
-use super::student;
+use super::{student, terminal};
 use crate::error::{Context, Error, Result};
 use crate::points::Points;
 use crate::results::{ProblemResult, Status, SubmissionResult};
@@ -82,7 +82,7 @@ fn test((number, problem): (usize, &ProblemResult)) -> Test {
         score: problem.score,
         max_score: problem.score.map(|_| problem.max),
         status: problem.score.map(outcome),
-        output: problem.title.clone(),
+        output: terminal::problem(problem),
         tags: Vec::from_iter(score::needs_a_person(problem).then_some("review")),
     }
 }
