@@ -1,51 +1,52 @@
 //! Folders, archives and LMS downloads in, submissions out.
 
+mod dates;
+mod download;
+mod gather;
+mod handin;
+mod kinds;
+mod lateness;
+mod limits;
+mod names;
+mod origin;
+mod roster;
+pub mod sheet;
 mod submission;
+mod teams;
+mod tree;
 
+pub use lateness::lateness_at;
+pub use names::briefly;
+pub use origin::{Layout, Origin};
 pub use submission::{Class, Entry, Submission, SubmittedFile, Work};
 
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::rubric::Rubric;
-use std::fs;
 use std::path::Path;
+use tree::Node;
 
-/// Reads one submission.
+/// Reads one submission: a folder, an archive or a single file.
 pub fn read_submission(path: &Path) -> Result<Work> {
-    let mut files = Vec::new();
-    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    for found in walkdir::WalkDir::new(path).sort_by_file_name() {
-        let found = found.or_usage(format_args!("cannot read {}", path.display()))?;
-        if found.file_type().is_file() {
-            let name = found.path().strip_prefix(base).unwrap_or(found.path());
-            let bytes = fs::read(found.path()).or_fault("cannot read a submitted file")?;
-            files.push(SubmittedFile { path: name.to_string_lossy().replace('\\', "/"), bytes });
-        }
-    }
-    files.retain(|file| !file.path.contains("__MACOSX") && !file.path.ends_with(".class"));
-    if files.is_empty() {
-        return Ok(Work::Missing);
-    }
-    Ok(Work::Handed(Submission { files, ..Submission::default() }))
+    gather::gather(&[Node::open(path)?])
 }
 
-/// Lists a class.
-pub fn read_class(path: &Path, _: &Rubric, _roster: Option<&Path>) -> Result<Class> {
-    let mut class = Class::default();
-    for found in walkdir::WalkDir::new(path).min_depth(1).max_depth(1).sort_by_file_name() {
-        let found = found.or_usage(format_args!("cannot read {}", path.display()))?;
-        let id = found.file_name().to_string_lossy().into_owned();
-        if found.file_type().is_dir() {
-            class.entries.push(Entry { id, path: found.into_path(), ..Entry::default() });
-        } else {
-            class.unassigned.push(id);
-        }
+/// Works out who is in a class, what each handed in and when.
+pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
+    let mut download = download::read(path, rubric)?;
+    if let Some(roster) = roster {
+        roster::apply(roster, rubric, &mut download)?;
     }
-    Ok(class)
-}
-
-impl Entry {
-    /// Reads the student's files.
-    pub fn load(&self) -> Result<Work> {
-        read_submission(&self.path)
-    }
+    let download::Download { origin, mut handins, mut unassigned, sheet, mut notices } = download;
+    download::keep_ids_apart(&mut handins);
+    handins.sort_by(|a, b| a.id.cmp(&b.id));
+    teams::share(&mut handins)?;
+    notices.extend(lateness::untimed_notice(&handins, rubric));
+    let entries = handins.into_iter().map(|mut handin| {
+        let late = lateness::assess(&mut handin, rubric, origin.layout);
+        let handin::Handin { id, student, flags, parcel, .. } = handin;
+        Entry { id, student, late, flags, parcel }
+    });
+    let entries = entries.collect();
+    unassigned.sort();
+    Ok(Class { entries, unassigned, kept: origin.keep(sheet)?, notices })
 }

@@ -1,5 +1,7 @@
 //! A class, and one student's files.
 
+use super::handin::Parcel;
+use crate::error::Result;
 use crate::results::{Flag, Lateness, Student};
 
 /// One student's files, held in memory so that the originals are never touched.
@@ -34,6 +36,7 @@ pub enum Work {
 pub struct Class {
     /// In the order of their ids, which are distinct and safe to print.
     pub entries: Vec<Entry>,
+    /// Files that belong to nobody.
     pub unassigned: Vec<String>,
     /// What `export` needs of the download, by the name to save it under in `DIR/lms/`.
     pub kept: Vec<(String, Vec<u8>)>,
@@ -47,5 +50,12 @@ pub struct Entry {
     pub student: Student,
     pub late: Option<Lateness>,
     pub flags: Vec<Flag>,
-    pub(super) path: std::path::PathBuf,
+    pub(super) parcel: Parcel,
+}
+
+impl Entry {
+    /// Reads the student's files.
+    pub fn load(&self) -> Result<Work> {
+        self.parcel.load()
+    }
 }

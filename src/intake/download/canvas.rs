@@ -1,0 +1,136 @@
+//! Canvas's flat zip. It says only whether work was late, and numbers files that were sent again.
+
+use super::{Download, Level, note_typed_text, pattern};
+use crate::intake::handin::{Handin, Untimed};
+use crate::intake::kinds;
+use crate::intake::names::{briefly, split_extension};
+use crate::intake::origin::Layout;
+use crate::intake::tree::Node;
+use regex::Regex;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+
+const TAIL: &str = r"(?:(?<number>[0-9]{1,18})_(?<file>.+)|(?:text|link)\.html)$";
+static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(r"^(?<name>[^\sA-Z]*?)_(?<late>LATE_|late_)?(?<user>[0-9]+)_{TAIL}"))
+});
+static ANONYMOUS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"^(?<late>LATE_)?anon_(?<user>[[:alnum:]]{{5}})_{TAIL}")));
+/// What Canvas adds to a name that the student has used before.
+static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(.+?)-(?:[0-9]{1,2}|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})$")
+});
+
+struct Upload {
+    user: String,
+    name: String,
+    late: bool,
+    /// Rises with time. Typed text and links have none.
+    number: Option<u64>,
+    file: Node,
+}
+
+fn parse(node: &Node) -> Option<Upload> {
+    let parts = ANONYMOUS.captures(&node.name).or_else(|| NAMED.captures(&node.name))?;
+    let part = |name| parts.name(name).map(|part| part.as_str());
+    Some(Upload {
+        user: part("user")?.to_owned(),
+        name: part("name").unwrap_or_default().to_owned(),
+        late: part("late").is_some(),
+        number: part("number").and_then(|number| number.parse().ok()),
+        file: node.renamed(part("file").unwrap_or(&node.name)),
+    })
+}
+
+pub(super) fn read(level: &Level) -> Option<Download> {
+    let (found, rest) = level.sort(parse)?;
+    let mut students = BTreeMap::<_, Vec<_>>::new();
+    for (upload, _) in found {
+        students.entry(upload.user.clone()).or_default().push(upload);
+    }
+    // In `smith_2026_03_hw.zip` and `jones_2026_03_hw.zip` the number is no user id.
+    if students.values().any(|uploads| uploads.iter().any(|upload| upload.name != uploads[0].name))
+    {
+        return None;
+    }
+    let targets = level.rubric.problems.iter().flat_map(|problem| {
+        problem.groups.iter().map(|group| &group.target).chain([&problem.target])
+    });
+    let modules =
+        targets.flat_map(|target| &target.modules).map(|name| name.to_lowercase()).collect();
+    let mut download = Download::new(Layout::Canvas);
+    download.disown(rest);
+    download
+        .handins
+        .extend(students.into_iter().map(|(user, uploads)| handin(&user, uploads, &modules)));
+    Some(download)
+}
+
+fn handin(user: &str, mut uploads: Vec<Upload>, modules: &HashSet<String>) -> Handin {
+    let mut handin = Handin::new(user);
+    handin.set_name(uploads.first().map_or("", |upload| &upload.name));
+    uploads.sort_by_key(|upload| upload.number);
+    let (files, typed): (Vec<_>, Vec<_>) =
+        uploads.iter().partition(|upload| upload.number.is_some());
+    for upload in &typed {
+        note_typed_text(&mut handin.parcel, &upload.file.note().unwrap_or_default());
+        handin
+            .parcel
+            .stand_in
+            .get_or_insert("no file was handed in, only text or a link".to_owned());
+    }
+    let (mut latest, mut earlier) = (BTreeMap::new(), Vec::new());
+    for &upload in &files {
+        let name =
+            original_name(upload, &files, modules).unwrap_or_else(|| upload.file.name.clone());
+        earlier.extend(latest.insert(name, upload).map(|old: &Upload| old.file.name.clone()));
+    }
+    for (name, upload) in &latest {
+        if *name != upload.file.name {
+            handin
+                .parcel
+                .repairs
+                .push(format!("read {} as {name}, without Canvas's suffix", upload.file.name));
+        }
+        handin.parcel.nodes.push(upload.file.renamed(name));
+    }
+    let mut attempt = "the latest, which is all that Canvas's download holds".to_owned();
+    if !earlier.is_empty() {
+        let taken =
+            latest.values().map(|u| format!("{} (upload {})", u.file.name, u.number.unwrap_or(0)));
+        attempt =
+            format!("the latest upload of each file: {}", briefly(&taken.collect::<Vec<_>>()));
+        handin.parcel.repairs.push(format!("left out earlier uploads: {}", briefly(&earlier)));
+    }
+    handin.student.attempt = Some(attempt);
+    let late = if files.is_empty() {
+        typed.iter().any(|u| u.late)
+    } else {
+        latest.values().any(|u| u.late)
+    };
+    handin.untimed = if late { Untimed::SaidLate } else { Untimed::SaidOnTime };
+    handin
+}
+
+/// The name before Canvas numbered it. `lab-9.rkt` may be a real name, so this needs evidence:
+/// the rubric expects the shorter name, it was uploaded before, or another file refers to it.
+fn original_name(upload: &Upload, all: &[&Upload], modules: &HashSet<String>) -> Option<String> {
+    let (stem, extension) = split_extension(&upload.file.name);
+    let short = SUFFIX.captures(stem)?.get(1)?.as_str();
+    let name = format!("{short}{extension}");
+    let was_uploaded =
+        all.iter().any(|other| other.number < upload.number && other.file.name == name);
+    let is_referred_to = || {
+        let mention = format!(
+            r#"(?m)^\s*(?:import|from|mod|pub mod)\s+{}\b|"{}""#,
+            regex::escape(short),
+            regex::escape(&name)
+        );
+        let mut sources = all.iter().filter(|other| kinds::is_source(&other.file.name)).take(50);
+        Regex::new(&mention).is_ok_and(|mention| {
+            sources.any(|other| other.file.note().is_some_and(|text| mention.is_match(&text)))
+        })
+    };
+    let is_expected = |stem: &str| modules.contains(&stem.to_lowercase());
+    (!is_expected(stem) && (is_expected(short) || was_uploaded || is_referred_to())).then_some(name)
+}

@@ -1,0 +1,272 @@
+//! The roster: who is in the class, who works with whom, and who has longer.
+
+mod deadlines;
+
+use super::download::Download;
+use super::handin::{Handin, people};
+use super::names::{briefly, printable};
+use super::origin::Layout;
+use super::sheet::{Basis, Directory, Links, Role, Row, Sheet, participant_number, words};
+use crate::error::{Context, Error, Result};
+use crate::results::Flag;
+use crate::rubric::Rubric;
+use crate::text::{self, count};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+
+/// For each student's row, the index of their hand-in.
+type Places = BTreeMap<usize, usize>;
+
+pub fn apply(path: &Path, rubric: &Rubric, download: &mut Download) -> Result<()> {
+    let bytes = std::fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
+    let sheet = Sheet::parse(&path.display().to_string(), &bytes, &[])?;
+    check_headings(&sheet)?;
+    let from_moodle = download.origin.layout == Layout::Moodle;
+    let links = link(&sheet, &download.handins, from_moodle)?;
+    let submitters = download.handins.len();
+    let places = place(&sheet, &links, download)?;
+    let is_worksheet = sheet.body().any(|(_, row)| participant_number(row.cell(0)).is_some());
+    describe(&sheet, &places, &mut download.handins);
+    pair(&sheet, &places, &mut download.handins, is_worksheet, &mut download.notices)?;
+    download.notices.extend(deadlines::apply(&sheet, &places, rubric, &mut download.handins)?);
+    report_strangers(&sheet, &places, submitters, download);
+    if links.basis == Basis::Names && !links.rows.is_empty() {
+        download
+            .notices
+            .push(format!("No id in {} fits, so students were matched by name.", sheet.name));
+    }
+    if from_moodle && is_worksheet {
+        download.sheet = Some(bytes);
+    }
+    Ok(())
+}
+
+fn key_columns(sheet: &Sheet) -> Vec<usize> {
+    [sheet.columns(Role::Id), sheet.columns(Role::Email)].concat()
+}
+
+/// A misspelt heading would lose every extension or pair without a word.
+fn check_headings(sheet: &Sheet) -> Result<()> {
+    let headings = sheet.headings();
+    if (0..sheet.width()).all(|column| sheet.role(column).is_none()) {
+        let why = "a roster needs a row of headings, with `id`, `email` or `name` among them";
+        return Err(sheet.error(headings, why));
+    }
+    for column in (0..sheet.width()).filter(|&column| sheet.role(column).is_none()) {
+        let heading = words(headings.cell(column));
+        let is_near = |term: &&str| strsim::damerau_levenshtein(&heading, term) <= term.len() / 4;
+        if let Some(term) =
+            ["extension", "partner", "submitted", "deadline"].into_iter().find(is_near)
+        {
+            let why =
+                format!("{} is not a known heading. Did you mean `{term}`?", sheet.list([column]));
+            return Err(sheet.error(headings, why));
+        }
+    }
+    Ok(())
+}
+
+fn link(sheet: &Sheet, handins: &[Handin], from_moodle: bool) -> Result<Links> {
+    let people = people(handins);
+    let by_key = Links::find(sheet, &people, from_moodle, "Remove one of them")?;
+    let links = by_key.unwrap_or_else(|| Links::by_name(sheet, &people));
+    if links.rows.is_empty() && !handins.is_empty() && key_columns(sheet).is_empty() {
+        let ids = briefly(&handins.iter().map(|handin| &handin.id).collect::<Vec<_>>());
+        let why = format!("no row fits any submission. Add an `id` column with ids such as {ids}");
+        return Err(Error::usage(format!("{}: {why}", sheet.name)));
+    }
+    Ok(links)
+}
+
+/// Finds or makes the hand-in of each row.
+fn place(sheet: &Sheet, links: &Links, download: &mut Download) -> Result<Places> {
+    let mut keys = key_columns(sheet);
+    if let Basis::Column(column) = links.basis {
+        keys.insert(0, column);
+    }
+    let (names, directory) = (sheet.name_columns(), Directory::of(&people(&download.handins)));
+    let linked = links.people();
+    let (mut places, mut taken, mut added) = (Places::new(), HashMap::new(), HashMap::new());
+    for (index, row) in sheet.body() {
+        sheet.check_width(row)?;
+        let cells = || keys.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty());
+        let key = cells().next().map(|key| participant_number(key).unwrap_or(key).to_owned());
+        let key = key.or_else(|| names.name(row).filter(|_| keys.is_empty()));
+        // A row may lack the main id and still give a login or an address. Numbers can collide.
+        let by_other_key = || {
+            let mut found = cells()
+                .filter(|key| key.contains(char::is_alphabetic))
+                .map(|key| directory.find(key));
+            found.find(|found| matches!(found, [one] if !linked.contains(one)))
+        };
+        let by_other_key = || by_other_key().filter(|_| participant_number(row.cell(0)).is_none());
+        let found = links.rows.get(&index).map(Vec::as_slice).or_else(by_other_key);
+        let place = match (found, key) {
+            (Some(&[team]), Some(key)) if links.basis == Basis::Group => {
+                if taken.contains_key(&team) {
+                    download.add(Handin::new(&key))
+                } else {
+                    download.handins[team].id = Handin::new(&key).id;
+                    team
+                }
+            }
+            (Some(&[one]), _) => one,
+            (Some(several), _) => {
+                let ids: Vec<_> = several.iter().map(|&at| &download.handins[at].id).collect();
+                return Err(sheet.error(row, format!("this could be any of {}", briefly(&ids))));
+            }
+            (None, Some(key)) if !is_remark(row, &key, sheet.width()) => {
+                *added.entry(key.to_lowercase()).or_insert_with(|| download.add(Handin::new(&key)))
+            }
+            (None, _) => {
+                if words(row.cell(0)) != "points possible" {
+                    download
+                        .notices
+                        .push(sheet.error(row, "passed over, as it has no id").to_string());
+                }
+                continue;
+            }
+        };
+        if let Some(earlier) = taken.insert(place, row) {
+            check_repeat(sheet, earlier, row, &download.handins[place].id)?;
+        }
+        places.insert(index, place);
+    }
+    Ok(places)
+}
+
+/// A footer or comment, where an id should be.
+fn is_remark(row: &Row, key: &str, width: usize) -> bool {
+    let is_total = ["total", "totals", "sum", "count", "average"].contains(&words(key).as_str());
+    is_total || key.starts_with("# ") || (key.contains(' ') && row.filled() == 1 && width > 1)
+}
+
+/// One student may have several rows, as long as they agree.
+fn check_repeat(sheet: &Sheet, earlier: &Row, row: &Row, id: &str) -> Result<()> {
+    let matters =
+        |column: &usize| !matches!(sheet.role(*column), None | Some(Role::Id | Role::Group));
+    let differs = |column: &usize| words(earlier.cell(*column)) != words(row.cell(*column));
+    match (0..sheet.width()).filter(matters).find(differs) {
+        None => Ok(()),
+        Some(column) => {
+            let (line, heading) = (earlier.line, sheet.list([column]));
+            Err(sheet.error(row, format!("{id} is also on line {line}, with another {heading}")))
+        }
+    }
+}
+
+fn describe(sheet: &Sheet, places: &Places, handins: &mut [Handin]) {
+    let (names, ids, emails) =
+        (sheet.name_columns(), sheet.columns(Role::Id), sheet.columns(Role::Email));
+    for (&row, &place) in places {
+        let (row, handin) = (&sheet.rows[row], &mut handins[place]);
+        handin.set_name(&names.name(row).unwrap_or_default());
+        for key in ids.iter().map(|&column| row.cell(column)) {
+            handin.add_alias(participant_number(key).unwrap_or(key));
+        }
+        for email in emails.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()) {
+            match &handin.student.email {
+                None => handin.student.email = Some(printable(email)),
+                Some(known) if known.eq_ignore_ascii_case(email) => {}
+                Some(_) => handin.add_alias(email),
+            }
+        }
+    }
+}
+
+fn pair(
+    sheet: &Sheet,
+    places: &Places,
+    handins: &mut [Handin],
+    is_worksheet: bool,
+    notices: &mut Vec<String>,
+) -> Result<()> {
+    let (mut teams, groups) = (sheet.columns(Role::Team), sheet.columns(Role::Group));
+    if is_worksheet {
+        teams.extend(groups);
+    } else if !groups.is_empty() {
+        let (name, heading) = (&sheet.name, sheet.list(groups));
+        notices.push(format!(
+            "{heading} in {name} was not used. Call it `team` if its members share a mark."
+        ));
+    }
+    let (partners, directory) = (sheet.columns(Role::Partner), Directory::of(&people(handins)));
+    for (&row, &place) in places {
+        let row = &sheet.rows[row];
+        for &column in teams.iter().filter(|&&column| !means_nobody(row.cell(column))) {
+            handins[place].teams.push(format!("column {column}: {}", words(row.cell(column))));
+        }
+        for cell in
+            partners.iter().map(|&column| row.cell(column)).filter(|cell| !means_nobody(cell))
+        {
+            let found = find_partners(cell, &directory, handins).ok_or_else(|| {
+                let cell = text::safe_line(cell, 80);
+                sheet.error(
+                    row,
+                    format!("the partner `{cell}` is not one student's id, e-mail address or name"),
+                )
+            })?;
+            for member in found.into_iter().chain([place]) {
+                handins[member].teams.push(format!("line {}", row.line));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn means_nobody(cell: &str) -> bool {
+    let nobody =
+        ["", "none", "n a", "na", "null", "no", "solo", "alone", "default group", "default team"];
+    nobody.contains(&words(cell).as_str())
+}
+
+fn find_partners(cell: &str, directory: &Directory, handins: &[Handin]) -> Option<Vec<usize>> {
+    let bag = |name: &str| words(name).split(' ').map(str::to_owned).collect::<BTreeSet<_>>();
+    let one = |key: &str| {
+        let mut found = directory.find(key.trim()).to_vec();
+        if found.is_empty() {
+            let wanted = Some(bag(key));
+            found.extend(
+                (0..handins.len())
+                    .filter(|&at| handins[at].student.name.as_deref().map(bag) == wanted),
+            );
+        }
+        if let [one] = found[..] { Some(one) } else { None }
+    };
+    let separators: [&[char]; 4] = [&[], &[';', '&', '+'], &[';', '&', '+', ','], &[';', ',', ' ']];
+    let read =
+        |between| cell.split(between).filter(|key| !key.trim().is_empty()).map(one).collect();
+    separators.into_iter().find_map(read)
+}
+
+/// Names those who handed in work and are not listed, and flags a likely slip in an id.
+fn report_strangers(sheet: &Sheet, places: &Places, submitters: usize, download: &mut Download) {
+    let listed: BTreeSet<_> = places.values().collect();
+    let (handins, absent) = download.handins.split_at_mut(submitters);
+    let strangers = handins.iter_mut().enumerate().filter(|(place, _)| !listed.contains(place));
+    let mut ids = Vec::new();
+    for (_, stranger) in strangers {
+        let has_terms = |other: &&Handin| other.due.is_some() || !other.teams.is_empty();
+        let is_near = |other: &&Handin| strsim::damerau_levenshtein(&other.id, &stranger.id) <= 1;
+        if let Some(other) = absent.iter().filter(has_terms).find(is_near) {
+            let reason = format!(
+                "not on the roster, whose deadline or partner for {} may be meant for this student",
+                other.id
+            );
+            stranger.flags.push(Flag::new("roster", reason));
+        }
+        ids.push(stranger.id.clone());
+    }
+    let absent: Vec<_> = absent.iter().map(|handin| &handin.id).collect();
+    if !absent.is_empty() {
+        let number = count(absent.len(), "student");
+        download.notices.push(format!(
+            "{number} in {} with no work of their own: {}.",
+            sheet.name,
+            briefly(&absent)
+        ));
+    }
+    if !ids.is_empty() {
+        download.notices.push(format!("Graded, though not in {}: {}.", sheet.name, briefly(&ids)));
+    }
+}
