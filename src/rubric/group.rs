@@ -111,25 +111,19 @@ impl Loader {
         group.calls_of = Some(position);
         group.hidden |= original.hidden;
         group.withheld |= original.withheld;
+        // One for one, since a call that did not return there is not counted here.
         for case in &original.cases {
-            let Check::Call(CallCheck { call: call @ Call::Arguments(_), expect, .. }) =
-                &case.check
-            else {
-                continue;
+            let Check::Call(CallCheck { call, .. }) = &case.check else {
+                return Err(other.mistake("that group runs a program, and makes no calls"));
             };
-            if !matches!(expect, Expect::Throws(_)) {
-                let expect = Expect::Returns(Pattern::Anything);
-                let check = CallCheck { call: call.clone(), expect, after: vec![], varies: None };
-                group.cases.push(Case {
-                    name: case.name.clone(),
-                    check: Check::Call(check),
-                    limits: limits::overlay(case.limits, written.limits.as_ref(), &self.languages)?,
-                    hint: None,
-                });
-            }
-        }
-        if group.cases.is_empty() && !group.withheld {
-            return Err(other.mistake("that group has no case with `args` that returns"));
+            let expect = Expect::Returns(Pattern::Anything);
+            let check = CallCheck { call: call.clone(), expect, after: vec![], varies: None };
+            group.cases.push(Case {
+                name: case.name.clone(),
+                check: Check::Call(check),
+                limits: limits::overlay(case.limits, written.limits.as_ref(), &self.languages)?,
+                hint: None,
+            });
         }
         Ok(())
     }
@@ -183,7 +177,6 @@ fn compare(written: &written::Group) -> Checked<Compare> {
         (None, Some(written::Compare::Exact)) => Compare::Exact,
         (None, Some(written::Compare::Regex)) => Compare::Regex,
         (None, Some(written::Compare::Tokens)) => Compare::Tokens { ignore_case },
-        (None, None) if written.tolerance.is_some() => Compare::Tokens { ignore_case },
         (None, Some(written::Compare::Lines) | None) if !ignore_case => Compare::Lines,
         (None, _) => Compare::IgnoreCase,
     };
@@ -225,15 +218,13 @@ fn add_unchanged(written: &written::Group, group: &mut Group) -> Checked<()> {
 
 /// A key that would be ignored shows that the instructor expects something that will not happen.
 fn check_output_keys(written: &At<written::Group>, group: &Group) -> Checked<()> {
-    let prints_text = |case: &Case| matches!(&case.check, Check::Program(p) if !p.input.typed);
     let runs_program = |case: &Case| matches!(case.check, Check::Program(_));
     if group.withheld {
         return Ok(());
     }
-    let has_text = group.cases.iter().any(prints_text);
-    let numbers_unseen = !matches!(group.compare, Compare::Tokens { .. }) && has_text;
+    let numbers_unseen = matches!(group.compare, Compare::Exact | Compare::Regex | Compare::Checker(_));
     if let Some(tolerance) = written.tolerance.as_ref().filter(|_| numbers_unseen) {
-        return Err(tolerance.mistake("a tolerance on output needs compare = \"tokens\""));
+        return Err(tolerance.mistake("a tolerance on output needs compare = \"lines\" or \"tokens\""));
     }
     let compares = written.compare.is_some() || written.checker.is_some();
     let program_key = compares || written.exit_code.is_some() || written.ignore_case.is_some();

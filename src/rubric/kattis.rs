@@ -121,9 +121,10 @@ fn from_flags(flags: &[String]) -> Result<Comparison, Flaw> {
             }
         }
     }
-    let compare = match (heed_space && tolerance.is_none(), ignore_case) {
+    let compare = match (heed_space, ignore_case) {
         (false, _) => Compare::Tokens { ignore_case },
         (true, true) => Compare::IgnoreCase,
+        (true, false) if tolerance.is_some() => Compare::Lines,
         (true, false) => Compare::Exact,
     };
     Ok((compare, tolerance))
