@@ -8,6 +8,8 @@ use crate::results::{Flag, Results, Ruling, Status, SubmissionResult};
 use crate::{score, text};
 use std::collections::HashMap;
 
+/// Tells an archive that could not be read from nothing handed in. Neither has a hash.
+const REFUSED: &str = "refused";
 const LONGEST_REASON: usize = 20_000;
 
 pub fn apply(marks: &Marks, results: &mut Results) {
@@ -15,6 +17,8 @@ pub fn apply(marks: &Marks, results: &mut Results) {
         let had_rulings = clear(result);
         if lay_over(marks, result) || had_rulings {
             score::settle(result);
+            // Earlier marks for a few problems must not pass for the total.
+            result.score = result.score.filter(|_| result.status != Status::Error);
         }
     }
 }
@@ -35,7 +39,8 @@ fn clear(result: &mut SubmissionResult) -> bool {
     }
     if cleared && result.error.is_some() {
         result.status = Status::Error;
-    } else if cleared && result.sha256.is_empty() && result.flags.is_empty() {
+    } else if cleared && result.sha256.is_empty() && result.flags.iter().all(|f| f.rule != REFUSED)
+    {
         result.status = Status::Missing;
     }
     cleared

@@ -39,7 +39,8 @@ impl<'a> Dialogue<'a> {
                 Ok(answer) => return Ok(Some(answer)),
                 Err(why) if self.typed => self.say(&format!("Not saved: {why}.\n"))?,
                 Err(why) => {
-                    return Err(why).or_usage(format_args!("line {} of the input", self.lines_read));
+                    return Err(why)
+                        .or_usage(format_args!("line {} of the input", self.lines_read));
                 }
             }
         }

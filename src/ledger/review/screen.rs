@@ -3,7 +3,7 @@
 use crate::language::Listing;
 use crate::ledger::marking::Subject;
 use crate::report::terminal;
-use crate::results::{Location, Results, Status};
+use crate::results::{Location, ProblemResult, Results, Status};
 use crate::text;
 use std::collections::BTreeSet;
 
@@ -38,9 +38,13 @@ pub fn evidence(subject: Subject, listings: &[Listing], others: &[Subject]) -> S
     text.extend(student.partners.iter().map(|partner| format!(", with {partner}")));
     text += "\n";
     text += &match subject.problem {
-        Some(problem) => terminal::problem(problem),
+        Some(problem) => of_problem(problem),
         None => of_submission(subject),
     };
+    if let Some(old) = subject.ruling() {
+        let points = old.points.map_or("accepted it".to_owned(), |points| format!("gave {points}"));
+        text += &format!("  Earlier, {} {points} on {}: {}\n", old.author, old.date, old.reason);
+    }
     let places: BTreeSet<&Location> = subject.flags().iter().flat_map(|flag| &flag.at).collect();
     for listing in listings {
         let near = |line: u32| {
@@ -58,10 +62,26 @@ pub fn evidence(subject: Subject, listings: &[Listing], others: &[Subject]) -> S
     text
 }
 
+fn of_problem(problem: &ProblemResult) -> String {
+    // The student's report, but for what the marker is shown more fully.
+    let mut text =
+        terminal::problem(&ProblemResult { manual: None, ruling: None, ..problem.clone() });
+    let Some(manual) = &problem.manual else { return text };
+    text.extend(manual.guide.lines().map(|line| format!("  guide {line}\n")));
+    for excerpt in &manual.excerpts {
+        text += &format!("  {}\n", excerpt.at);
+        text.extend(excerpt.text.lines().map(|line| format!("       | {line}\n")));
+        text.extend(excerpt.result.iter().map(|result| format!("       When run: {result}\n")));
+    }
+    if manual.excerpts.is_empty() {
+        text += "  No likely passage was picked out. The answer may still be in the source.\n";
+    }
+    text
+}
+
 fn of_submission(subject: Subject) -> String {
     let mut lines = vec!["The submission as a whole".to_owned()];
     lines.extend(subject.flags().iter().map(|flag| format!("  {}: {}", flag.rule, flag.reason)));
-    lines.extend(subject.ruling().map(|old| format!("  {} wrote: {}", old.author, old.reason)));
     lines.extend(subject.result.files.iter().map(|file| format!("  file {}", file.path)));
     lines.join("\n") + "\n"
 }
