@@ -1,0 +1,112 @@
+#lang racket/base
+;; Puts a file's forms back together as a module: whole for a program, and for calls without the
+;; tests and expressions that no definition needs.
+
+(require racket/list
+         "forms.rkt"
+         "libraries.rkt"
+         "macros.rkt"
+         "source.rkt"
+         "wxme.rkt")
+
+(provide assemble teachpack-forms defect-fields)
+
+(define (teachpack-forms file)
+  (for/list ([teachpack (source-teachpacks file)])
+    (form 'require '() (datum->syntax #f `(require ,teachpack)) #f)))
+
+;; `mode` is 'program, 'calls, or 'library for a file that the other requires.
+(define (assemble file forms mode)
+  (define symbols (append-map (λ (this) (symbols-in (form-syntax this))) forms))
+  (define whole? (or (eq? mode 'program) (source-foreign? file)))
+  (define needed? (if (ormap mutator? symbols) (sets-up-state? forms) (λ (_) #f)))
+  (define plain-structs?
+    (and (memq (source-language file) '(lang/htdp-intermediate lang/htdp-intermediate-lambda))
+         (not (memq 'signature symbols))))
+  (define (translate this)
+    (cond [(unused-images? this symbols) '()]
+          [(eq? mode 'program) (if (eq? (form-kind this) 'test-module) '() (list (form-syntax this)))]
+          [(source-foreign? file) (if (runs-code? this) '() (list (form-syntax this)))]
+          [else (for-calls this needed? plain-structs?)]))
+  (define body
+    (append (list `(,#'fairmark:require (only fairmark/macros)))
+            (picture-definitions file symbols)
+            (append-map translate (filter-not form-defect forms))
+            (stubs file forms)
+            (if (and (eq? mode 'calls) (not whole?)) (list (exposure forms)) '())))
+  (datum->syntax
+   #f
+   `(,#'module submission ,(source-language file)
+               (,(if whole? '#%module-begin #'fairmark:module-begin) ,@body))))
+
+(define (mutator? name)
+  (regexp-match? #rx"!$|^set!" (symbol->string name)))
+
+(define (runs-code? this)
+  (memq (form-kind this) '(test test-module main-module expression)))
+
+(define (unused-images? this symbols)
+  (and (eq? (form-kind this) 'require)
+       (image-library? (cadr (syntax->datum (form-syntax this))))
+       (not (ormap image-name? symbols))))
+
+(define (for-calls this needed? plain-structs?)
+  (define stx (form-syntax this))
+  (define (headed head . parts) (datum->syntax #f (cons head parts) stx))
+  (define (lazily head)
+    (cons (apply headed head (cdr (syntax->list stx)))
+          (if (and (needed? this) (pair? (form-names this)))
+              (list (headed #'fairmark:set-up (car (form-names this))))
+              '())))
+  (case (form-kind this)
+    [(constant) (lazily #'fairmark:constant)]
+    [(values) (lazily #'fairmark:constants)]
+    [(expression) (if (needed? this) (list (headed #'fairmark:set-up stx)) '())]
+    [(test test-module main-module) '()]
+    [(struct) (list (if (and plain-structs? (well-formed-struct? (syntax->datum stx)))
+                        (apply headed #'fairmark:struct (cdr (syntax->list stx)))
+                        stx))]
+    ;; DrRacket only logs a broken signature, so none can change a result.
+    [else (if (eq? (head-of stx) ':) '() (list stx))]))
+
+(define (well-formed-struct? datum)
+  (and (= (length datum) 3)
+       (eq? (car datum) 'define-struct)
+       (symbol? (cadr datum))
+       (list? (caddr datum))
+       (andmap symbol? (caddr datum))))
+
+(define (defect-fields file name cause)
+  (list 'outcome "blocked"
+        'kind (defect-kind cause)
+        'message (format "~a cannot be run: ~a" name (defect-message cause))
+        'at (list (hasheq 'file (source-name file) 'line (or (defect-line cause) 1)))))
+
+;; A name whose definition is broken stops only the cases that come to use it.
+(define (stubs file forms)
+  (define broken
+    (for*/list ([this (reverse forms)] #:when (form-defect this) [name (form-names this)])
+      (cons name (form-defect this))))
+  (append
+   (for/list ([entry (remove-duplicates broken eq? #:key car)])
+     `(,#'fairmark:broken ,(car entry) ,(defect-fields file (car entry) (cdr entry))))
+   (if (for/or ([this forms]) (and (form-defect this) (eq? (form-kind this) 'provide)))
+       (for/list ([name (remove-duplicates (append-map form-names forms))] #:unless (provided? name forms))
+         `(,#'fairmark:provide ,name))
+       '())))
+
+(define (provided? name forms)
+  (for/or ([this forms] #:when (and (eq? (form-kind this) 'provide) (not (form-defect this))))
+    (memq name (symbols-in (form-syntax this)))))
+
+(define (exposure forms)
+  (define (offered-by this)
+    (cond [(or (form-defect this) (memq (form-kind this) '(function constant values)))
+           (form-names this)]
+          [(constructor-of this) => (λ (names) (list (cadr names)))]
+          [else '()]))
+  `(,#'fairmark:expose ,@(remove-duplicates (append-map offered-by forms))))
+
+(define (picture-definitions file symbols)
+  (for/list ([name (remove-duplicates symbols)] #:when (picture-number name))
+    `(,#'fairmark:constant ,name (,#'fairmark:picture ,(source-name file) ,(picture-number name)))))

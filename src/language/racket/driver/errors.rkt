@@ -1,0 +1,29 @@
+#lang racket/base
+;; Describes a raised value as the student's DrRacket would.
+
+(require "terms.rkt")
+
+(provide raised-message raised-types)
+
+(define (raised-message raised teaching?)
+  (cond [(not (exn? raised)) (format "uncaught exception: ~a" (show raised))]
+        [teaching?
+         ((dynamic-require 'lang/private/rewrite-error-message 'get-rewriten-error-message) raised)]
+        [else (exn-message raised)]))
+
+(define built-in-types
+  (list (cons "exn:fail:contract:divide-by-zero" exn:fail:contract:divide-by-zero?)
+        (cons "exn:fail:contract:arity" exn:fail:contract:arity?)
+        (cons "exn:fail:contract:variable" exn:fail:contract:variable?)
+        (cons "exn:fail:contract" exn:fail:contract?)
+        (cons "exn:fail:filesystem" exn:fail:filesystem?)
+        (cons "exn:fail:read" exn:fail:read?)
+        (cons "exn:fail:user" exn:fail:user?)
+        (cons "exn:fail" exn:fail?)
+        (cons "exn" exn?)))
+
+;; The most specific first.
+(define (raised-types raised)
+  (define ancestors (for/list ([type built-in-types] #:when ((cdr type) raised)) (car type)))
+  (define own (format "~a" (or (object-name raised) "raise")))
+  (if (member own ancestors) ancestors (cons own ancestors)))

@@ -1,0 +1,179 @@
+#lang racket/base
+;; Tells, before any expansion, what each top-level form is, what it defines and what it mentions.
+
+(require racket/list
+         "source.rkt")
+
+(provide (struct-out form)
+         (struct-out defect)
+         source->forms
+         forms-of
+         head-of
+         symbols-in
+         constructor-of
+         reach
+         sets-up-state?)
+
+;; `kind` is one of: require, provide, function, constant, values, struct, declaration, test,
+;; test-module, main-module, expression. `syntax` is #f where the text could not be read.
+(struct form (kind names syntax defect))
+
+;; Why a form cannot be run. `kind` is that of a `blocked` reply.
+(struct defect (kind line message))
+
+(define (source->forms file)
+  (define macros
+    (for/list ([item (source-items file)]
+               #:when (and (syntax? item) (memq (head-of item) '(define-syntax define-syntax-rule))))
+      (defined-name (syntax->datum item))))
+  (mark-duplicates
+   (append-map (λ (item) (if (syntax? item) (forms-of item macros) (list (unreadable->form item))))
+               (source-items file))))
+
+(define (head-of stx)
+  (syntax-case stx ()
+    [(head . _) (identifier? #'head) (syntax-e #'head)]
+    [_ #f]))
+
+(define (forms-of stx [macros '()])
+  (define parts (syntax->list stx))
+  (case (and parts (head-of stx))
+    [(begin) (append-map (λ (part) (forms-of part macros)) (cdr parts))]
+    [(require)
+     (for/list ([spec (cdr parts)])
+       (form 'require '() (datum->syntax #f (list (car parts) spec) stx) #f))]
+    [else
+     (define datum (syntax->datum stx))
+     (define kind (if (and parts (head-of stx)) (kind-of datum macros) 'expression))
+     (list (form kind (names-of kind datum) stx #f))]))
+
+(define (kind-of datum macros)
+  (define head (car datum))
+  (define target (and (pair? (cdr datum)) (cadr datum)))
+  (define (head-matches? pattern) (regexp-match? pattern (symbol->string head)))
+  (case head
+    [(define) (if (and (symbol? target) (= (length datum) 3) (not (lambda? (caddr datum))))
+                  'constant
+                  'function)]
+    [(define/contract define/match) (if (pair? target) 'function 'declaration)]
+    [(define-values) (if (and (= (length datum) 3) (list? target)) 'values 'declaration)]
+    [(define-struct struct) 'struct]
+    [(provide) 'provide]
+    [(module module* module+)
+     (case target [(test) 'test-module] [(main) 'main-module] [else 'declaration])]
+    [else (cond [(head-matches? #rx"^(check($|-)|test-(case|begin|eq|true|false|exn|pred))") 'test]
+                [(or (memq head macros) (head-matches? #rx"^(define-|#%|:$|begin-for-)|-define"))
+                 'declaration]
+                [else 'expression])]))
+
+(define (lambda? datum)
+  (and (pair? datum) (memq (car datum) '(lambda λ case-lambda match-lambda match-lambda*)) #t))
+
+(define (defined-name datum)
+  (let innermost ([target (and (pair? (cdr datum)) (cadr datum))])
+    (cond [(pair? target) (innermost (car target))]
+          [else (and (symbol? target) target)])))
+
+(define (names-of kind datum)
+  (define name (and (memq kind '(function constant struct declaration)) (defined-name datum)))
+  (cond [(eq? kind 'values) (filter symbol? (cadr datum))]
+        [(not name) '()]
+        [(eq? kind 'struct) (struct-names name datum)]
+        [(regexp-match? #rx"^define" (symbol->string (car datum))) (list name)]
+        [else '()]))
+
+;; The constructor comes first.
+(define (struct-names name datum)
+  (define (named pattern . parts) (string->symbol (apply format pattern parts)))
+  (define fields
+    (for*/list ([field (or (findf list? (cddr datum)) '())]
+                [field (in-value (if (pair? field) (car field) field))]
+                #:when (symbol? field))
+      field))
+  (define renamed (memq '#:constructor-name datum))
+  (remove-duplicates
+   (list* (cond [(and renamed (pair? (cdr renamed)) (symbol? (cadr renamed))) (cadr renamed)]
+                [(eq? (car datum) 'struct) name]
+                [else (named "make-~a" name)])
+          (named "~a?" name)
+          (for/list ([field fields]) (named "~a-~a" name field)))))
+
+;; The struct's name, then its constructor's and its fields', or #f for any other form.
+(define (constructor-of this)
+  (and (eq? (form-kind this) 'struct)
+       (pair? (form-names this))
+       (not (form-defect this))
+       (let ([name (defined-name (syntax->datum (form-syntax this)))])
+         (list* name
+                (car (form-names this))
+                (for/list ([accessor (cddr (form-names this))])
+                  (substring (symbol->string accessor)
+                             (add1 (string-length (symbol->string name)))))))))
+
+;; The first line is closed with brackets until it reads, to learn what it meant to define.
+(define (unreadable->form item)
+  (define opening (car (regexp-match #px"^[^;\"#|\\[\\]{})]*" (unreadable-start item))))
+  (define closers (make-string (length (regexp-match* #rx"[(]" opening)) #\)))
+  (define datum
+    (with-handlers ([exn:fail:read? (λ (_) eof)])
+      (read (open-input-string (string-append opening closers)))))
+  (define meant (forms-of (datum->syntax #f datum)))
+  (form (if (pair? meant) (form-kind (car meant)) 'expression)
+        (append-map form-names meant)
+        #f
+        (defect "does-not-compile" (unreadable-line item) (unreadable-message item))))
+
+;; Nobody can tell which of two different definitions was meant, so the name is left unusable.
+(define (mark-duplicates forms)
+  (define (text-of this) (and (form-syntax this) (syntax->datum (form-syntax this))))
+  (define distinct
+    (remove-duplicates forms #:key (λ (this) (if (null? (form-names this)) (gensym) (or (text-of this) this)))))
+  (define definers (make-hasheq))
+  (for* ([this distinct] [name (form-names this)])
+    (hash-update! definers name (λ (others) (cons this others)) '()))
+  (for/list ([this distinct])
+    (define twice (findf (λ (name) (pair? (cdr (hash-ref definers name)))) (form-names this)))
+    (if (and twice (not (form-defect this)))
+        (struct-copy form this
+                     [defect (defect "does-not-compile"
+                                     (syntax-line (form-syntax this))
+                                     (format "~a: this name is defined more than once" twice))])
+        this)))
+
+(define (symbols-in stx)
+  (remove-duplicates (filter symbol? (flatten (if stx (syntax->datum stx) '()))) eq?))
+
+;; A function from a form to the set of names that it mentions, itself or through definitions.
+(define (reach forms)
+  (define mentions
+    (for*/hasheq ([this forms]
+                  [symbols (in-value (symbols-in (form-syntax this)))]
+                  [name (form-names this)])
+      (values name symbols)))
+  (λ (this)
+    (let visit ([names (symbols-in (form-syntax this))] [seen (hasheq)])
+      (for/fold ([seen seen]) ([name names] #:unless (hash-ref seen name #f))
+        (visit (hash-ref mentions name '()) (hash-set seen name #t))))))
+
+;; A test of whether a form must run, in its turn, for the definitions to work: it may change a
+;; top-level variable or what one holds, or it reads a variable that is assigned to.
+(define (sets-up-state? forms)
+  (define reached (reach forms))
+  (define variables
+    (append-map form-names (filter (λ (this) (memq (form-kind this) '(constant values))) forms)))
+  (define assigned
+    (append-map (λ (this) (if (form-syntax this) (assigned-in (syntax->datum (form-syntax this))) '()))
+                forms))
+  (define globals (append-map form-names forms))
+  (λ (this)
+    (define names (for/list ([name (in-hash-keys (reached this))]) name))
+    (define others (remq* (form-names this) names))
+    (define (changes? name) (regexp-match? #rx"!$" (symbol->string name)))
+    (or (for/or ([name others]) (and (memq name assigned) (memq name globals) #t))
+        (and (ormap changes? names) (ormap (λ (name) (memq name variables)) others) #t))))
+
+(define (assigned-in datum)
+  (cond [(not (list? datum)) '()]
+        [(and (>= (length datum) 2) (memq (car datum) '(set! set!-values)))
+         (append (flatten (cadr datum)) (append-map assigned-in (cddr datum)))]
+        [else (append-map assigned-in datum)]))

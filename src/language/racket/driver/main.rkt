@@ -1,0 +1,55 @@
+#lang racket/base
+;; What an instructor's helper gets from (require fairmark). `docs/racket.md` describes it.
+
+(require racket/list
+         "expression.rkt"
+         "forms.rkt"
+         "meter.rkt"
+         "names.rkt"
+         "request.rkt"
+         "terms.rkt"
+         "tests.rkt")
+
+(provide (rename-out [student-value student]
+                     [defines? student-defines?]
+                     [stopped? failed?])
+         student-constants
+         student-examples
+         call-student
+         attempt
+         shown!
+         note!
+         undecided
+         show
+         shape-of
+         parts-of
+         shape-id
+         shape-fields
+         shape-build)
+
+(define (student-constants)
+  (append-map form-names (filter (λ (this) (eq? (form-kind this) 'constant)) (current-forms))))
+
+;; A thunk for each argument that the student's own tests give to `function`.
+(define (student-examples function)
+  (define (arguments-in datum)
+    (cond [(not (and (list? datum) (pair? datum))) '()]
+          [(eq? (car datum) function) (cdr datum)]
+          [(and (eq? (car datum) 'check-satisfied) (= (length datum) 3) (eq? (third datum) function))
+           (list (second datum))]
+          [else (append-map arguments-in datum)]))
+  (for*/list ([this (test-forms)] [argument (arguments-in (syntax->datum (form-syntax this)))])
+    (λ () (parameterize ([current-helpers (hasheq)]) (call-student evaluate argument)))))
+
+;; The result of `thunk`, or a `failed?` value. It uses none of the case's steps or random numbers.
+(define (attempt thunk #:steps [steps 200000] #:seed [seed 1])
+  (parameterize ([current-pseudo-random-generator (seeded-generator seed)])
+    (run-limited (struct-copy budget (request-budget (current-request)) [steps steps] [cpu-ms 2000])
+                 thunk
+                 (λ (raised) (hasheq 'outcome "threw")))))
+
+(define (shown! text) (add-field! 'shown text))
+(define (note! text) (add-field! 'note text))
+
+(define (undecided reason)
+  (halt! 'outcome "blocked" 'kind "undecided" 'message reason))

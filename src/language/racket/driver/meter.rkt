@@ -1,0 +1,125 @@
+#lang racket/base
+;; Runs code under limits on steps, depth, processor time and memory, and stops it from inside,
+;; so that a slow case does not cost the loaded submission.
+
+(require racket/fixnum
+         racket/unsafe/ops
+         ffi/unsafe/vm)
+
+(provide (struct-out budget)
+         (struct-out stopped)
+         run-limited
+         halt!
+         step!
+         charge!
+         at
+         last-place
+         note-resting-memory!)
+
+(struct budget (steps depth cpu-ms memory-mb))
+
+;; How a run ended early. `fields` are those of the reply.
+(struct stopped (fields))
+
+;; Slot 0 has the steps left before the next checkpoint, and slot 1 the place last reached.
+(define cells (make-fxvector 2 0))
+
+;; Depth and memory are checked at fixed counts, so that the verdict does not depend on load.
+(define steps-per-checkpoint (expt 2 19))
+
+(struct run (budget [steps-left #:mutable] halt))
+(define current-run (make-parameter #f))
+
+(define (step!)
+  (charge! 1))
+
+(define (charge! steps)
+  (let ([left (unsafe-fx- (unsafe-fxvector-ref cells 0) steps)])
+    (unsafe-fxvector-set! cells 0 left)
+    (when (unsafe-fx< left 0)
+      (checkpoint!))))
+
+;; Wraps a call's last argument, which is evaluated just before the call is made.
+(define (at place value)
+  (unsafe-fxvector-set! cells 1 place)
+  value)
+
+(define (last-place)
+  (let ([place (fxvector-ref cells 1)])
+    (and (positive? place) place)))
+
+(define (checkpoint!)
+  (define this (current-run))
+  (when this
+    (define left (+ (run-steps-left this) (fxvector-ref cells 0)))
+    (cond [(> (stack-depth) (budget-depth (run-budget this)))
+           (halt! 'outcome "deep" 'place (last-place))]
+          [(negative? left) (halt! 'outcome "slow")]
+          [(over-memory? (run-budget this)) (halt! 'outcome "memory")]
+          [else (refuel! this left)])))
+
+(define (refuel! this steps)
+  (define share (min steps steps-per-checkpoint))
+  (set-run-steps-left! this (- steps share))
+  (fxvector-set! cells 0 share))
+
+;; Racket has no stack limit and no way to ask for the depth, but the machine under it has.
+(define stack-depth
+  (if (eq? (system-type 'vm) 'chez-scheme)
+      (vm-eval '(lambda () (call/cc (lambda (k) ((inspect/object k) 'depth)))))
+      (λ () 0)))
+
+(define resting-memory (current-memory-use))
+
+(define (note-resting-memory!)
+  (set! resting-memory (current-memory-use)))
+
+(define (memory-limit limits)
+  (* (budget-memory-mb limits) 1024 1024))
+
+;; The slack keeps a program that lives near its limit from being collected at every check.
+(define (over-memory? limits)
+  (define (above? share) (> (- (current-memory-use) resting-memory) (* share (memory-limit limits))))
+  (and (above? 5/4)
+       (begin (collect-garbage) (above? 1))))
+
+;; Ends the innermost run with these reply fields. No handler of the student's can catch it.
+(define (halt! . fields)
+  ((run-halt (current-run)) (stopped (apply hasheq fields))))
+
+;; The result of `thunk`, or a `stopped`. `on-raise` is called where a value is raised and gives
+;; the fields to stop with. Runs may nest; the inner one's steps are its own.
+(define (run-limited limits thunk on-raise)
+  (define keeper (make-custodian))
+  (define result #f)
+  (define (finish! value)
+    (unless result (set! result (box value)))
+    (custodian-shutdown-all keeper))
+  (define this (run limits 0 finish!))
+  (define outer-cells (fxvector-copy cells))
+  ;; This refuses one huge allocation, which no later check could undo.
+  (custodian-limit-memory keeper (* 2 (memory-limit limits)) keeper)
+  (refuel! this (budget-steps limits))
+  (fxvector-set! cells 1 0)
+  (define worker
+    (parameterize ([current-custodian keeper]
+                   [current-run this]
+                   [exit-handler (λ (code) (halt! 'outcome "exited" 'code (if (byte? code) code 0)))]
+                   [uncaught-exception-handler (λ (raised) (finish! (stopped (on-raise raised))))])
+      (thread (λ () (finish! (thunk))))))
+  (define overrun (watch worker limits))
+  (finish! (stopped (cond [overrun (hasheq 'outcome overrun)]
+                          [(custodian-shut-down? keeper) (hasheq 'outcome "memory")]
+                          [else (hasheq 'outcome "exited" 'code 0)])))
+  (for ([cell (in-fxvector outer-cells)] [slot (in-naturals)])
+    (fxvector-set! cells slot cell))
+  (unbox result))
+
+;; Library code counts no steps, so it is watched from outside.
+(define (watch worker limits)
+  (define deadline (+ (current-process-milliseconds) (budget-cpu-ms limits)))
+  (let poll ()
+    (cond [(sync/timeout 0.01 worker) #f]
+          [(over-memory? limits) "memory"]
+          [(> (current-process-milliseconds) deadline) "slow"]
+          [else (poll)])))

@@ -1,0 +1,92 @@
+#lang racket/base
+;; What each request of the protocol does. These run under the request's limits, and give the
+;; fields of the reply.
+
+(require racket/list
+         "expression.rkt"
+         "helpers.rkt"
+         "meter.rkt"
+         "names.rkt"
+         "request.rkt"
+         "source.rkt"
+         "submission.rkt"
+         "terms.rkt"
+         "tests.rkt"
+         "values.rkt")
+
+(provide perform loaded-for)
+
+;; Problems that need the same files share one compilation.
+(define loaded (make-hash))
+
+(define (key-of target)
+  (map (λ (key) (hash-ref target key)) '(files mode trace)))
+
+(define (loaded-for target)
+  (hash-ref loaded (key-of target) #f))
+
+(define (perform request)
+  (define target (hash-ref request 'target))
+  (define op (hash-ref request 'op))
+  (define submission (hash-ref! loaded (key-of target) (λ () (load target request))))
+  (cond [(equal? (hash-ref target 'mode) "program")
+         (when (equal? op "main")
+           (current-command-line-arguments (list->vector (hash-ref request 'argv '())))
+           (run-program submission))
+         (returned (void))]
+        [else
+         (current-structs (submission-structs submission))
+         (error-value->string-handler show)
+         (current-instance (instantiate submission))
+         (current-helpers (instantiate-helpers (hash-ref target 'helper_folder) (hash-ref target 'helpers)))
+         (case op
+           [("load") (returned (void))]
+           [("call") (call (hash-ref target 'function) request)]
+           [("eval") (returned (evaluate (read-expression submission (hash-ref request 'expr))))]
+           [("tests") (tested (hash-ref request 'function) request)])]))
+
+(define (load target request)
+  (begin0 (load-submission (hash-ref target 'files)
+                           (string->symbol (hash-ref target 'mode))
+                           (hash-ref target 'trace)
+                           (request-budget request))
+          (note-resting-memory!)))
+
+(define (returned value [type "any"])
+  (hasheq 'outcome "returned" 'value (value->json value type)))
+
+(define (read-expression submission text)
+  (define data
+    (with-handlers ([exn:fail:read? (λ (_) '())])
+      (with-reader-of (source-language (submission-source submission))
+                      (λ () (for/list ([datum (in-port read (open-input-string text))]) datum)))))
+  (unless (= (length data) 1)
+    (halt! 'outcome "fault" 'message (format "a case's expr is not one Racket expression: ~a" text)))
+  (car data))
+
+(define (call function request)
+  (define spellings (map string->symbol (hash-ref function 'names)))
+  (define (helper? name) (hash-ref (current-helpers) name #f))
+  (define name (or (findf helper? spellings) (findf defines? spellings) (missing! (car spellings))))
+  (define type (hash-ref function 'returns))
+  ;; A function that returns nothing works by changing its arguments, and a list cannot change.
+  (define in-place? (equal? type "void"))
+  (define arguments
+    (for/list ([argument (json->value (hash-ref request 'args))])
+      (if (and in-place? (list? argument)) (list->vector argument) argument)))
+  (when (or in-place? (not (eq? name (car spellings))) (memq #f (flatten arguments)))
+    (add-field! 'shown (show-call name arguments)))
+  (define procedure (evaluate name))
+  (unless (procedure? procedure)
+    (halt! 'outcome "blocked" 'kind "near-miss" 'message (format "~a must be a function" name)))
+  (define results (call-with-values (λ () (apply procedure arguments)) list))
+  (define reply (returned (if (= (length results) 1) (car results) (list->vector results)) type))
+  (if (hash-ref request 'watch #f)
+      (hash-set reply 'args (map value->json arguments (hash-ref function 'parameters)))
+      reply))
+
+(define (show-call name arguments)
+  (format "(~a~a)" name (apply string-append (map (λ (it) (string-append " " (show it))) arguments))))
+
+(define (tested function request)
+  (hasheq 'outcome "tested" 'tests (run-tests (string->symbol function) (request-budget request))))

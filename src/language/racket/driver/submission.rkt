@@ -1,0 +1,171 @@
+#lang racket/base
+;; A submission's files, compiled once and instantiated afresh for each case.
+
+(require racket/list
+         "assemble.rkt"
+         "compile.rkt"
+         "forms.rkt"
+         "macros.rkt"
+         "meter.rkt"
+         "modules.rkt"
+         "source.rkt"
+         "wxme.rkt")
+
+(provide load-submission
+         submission-source
+         submission-forms
+         submission-structs
+         locate
+         (struct-out instance)
+         instantiate
+         run-program)
+
+;; `files` are as the target gives them, the graded one first. `units` fills as files are needed.
+;; `skipped` has the numbers of the set-up expressions that do not finish.
+(struct submission (files mode trace? units [skipped #:mutable]))
+
+;; `names` has a thunk for each of the graded file's own names.
+(struct instance (submission path names))
+
+(define (main-unit this) (hash-ref (submission-units this) 0))
+(define (submission-source this) (unit-source (main-unit this)))
+(define (submission-forms this) (unit-forms (main-unit this)))
+
+(define (submission-structs this)
+  (for*/list ([index (length (submission-files this))]
+              [found (in-value (hash-ref (submission-units this) index #f))]
+              #:when (unit? found)
+              [entry (filter-map constructor-of (unit-forms found))])
+    entry))
+
+(define (locate this place)
+  (hasheq 'file (hash-ref (list-ref (submission-files this) (place->file-index place)) 'name)
+          'line (place->line place)))
+
+(define (load-submission files mode trace? limits)
+  (define this (submission files mode trace? (make-hasheqv) '()))
+  (module-declared? (path-of this 0) #t)
+  (if (eq? mode 'program)
+      (prepare-program this)
+      (prepare-calls this limits))
+  this)
+
+;; Where a fresh copy of one of the files can be required from.
+(define (path-of this index)
+  (module-in (new-folder (λ (parts) (code-of this parts)))
+             (hash-ref (list-ref (submission-files this) index) 'module)))
+
+;; Students' file systems ignore case, and an LMS flattens folders.
+(define (code-of this parts)
+  (define (index-by key)
+    (index-where (submission-files this)
+                 (λ (file) (equal? (key (regexp-split #rx"/" (hash-ref file 'module))) (key parts)))))
+  (define index (or (index-by values) (index-by (λ (parts) (string-foldcase (last parts))))))
+  (and index (unit-code (hash-ref! (submission-units this) index (λ () (compile-unit this index))))))
+
+(define (compile-unit this index [forms #f])
+  (define file (list-ref (submission-files this) index))
+  (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
+  (remember-original! (field 'name) (field 'original))
+  (define text (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
+  (define source (read-source (field 'name) text (field 'header) (string->symbol (field 'fallback))))
+  (define mode (if (and (eq? (submission-mode this) 'calls) (positive? index)) 'library (submission-mode this)))
+  (parameterize ([current-module-declare-name #f])
+    (if forms
+        (compile-file source index mode (submission-trace? this) forms)
+        (compile-file source index mode (submission-trace? this)))))
+
+;; ---- Calls
+
+(define set-up-steps 50000000)
+
+(define (start this)
+  (define path (path-of this 0))
+  (define handed (offered (make-hasheq) '()))
+  (parameterize ([current-offered handed])
+    (dynamic-require path #f))
+  (values (instance this path (offered-names handed)) (reverse (offered-set-ups handed))))
+
+(define (instantiate this)
+  (define-values (fresh set-ups) (start this))
+  (for ([set-up set-ups] [number (in-naturals)] #:unless (memv number (submission-skipped this)))
+    (set-up))
+  fresh)
+
+;; Tries the module once, which also starts its libraries. What fails here is left out for good.
+(define (prepare-calls this limits)
+  (define (limited thunk)
+    (run-limited (struct-copy budget limits [steps set-up-steps])
+                 thunk
+                 (λ (raised)
+                   (hasheq 'place (last-place)
+                           'message (if (exn? raised) (exn-message raised) "it raises a value")))))
+  (start-libraries this)
+  (define set-ups (limited (λ () (let-values ([(fresh set-ups) (start this)]) set-ups))))
+  (cond [(stopped? set-ups)
+         (set-aside! this (stopped-fields set-ups))
+         (prepare-calls this limits)]
+        [else
+         (set-submission-skipped!
+          this
+          (for/list ([set-up set-ups]
+                     [number (in-naturals)]
+                     #:when (stopped? (limited (λ () (set-up) #t))))
+            number))]))
+
+(define (set-aside! this fields)
+  (define place (hash-ref fields 'place #f))
+  (define message (hash-ref fields 'message "its definition does not finish"))
+  (define index (and place (place->file-index place)))
+  (define forms
+    (and place
+         (break-line (unit-forms (hash-ref (submission-units this) index)) (place->line place) message)))
+  (unless forms
+    (error message))
+  (define-values (folder _name _folder?) (split-path (path-of this index)))
+  (hash-set! (submission-units this)
+             index
+             (parameterize ([current-load-relative-directory folder])
+               (compile-unit this index forms))))
+
+;; A library that was stopped while it started would be broken for every later case.
+(define (start-libraries this)
+  (for ([found (hash-values (submission-units this))])
+    (let start-imports ([code (unit-code found)])
+      (for* ([phase (module-compiled-imports code)]
+             #:when (eqv? (car phase) 0)
+             [import (cdr phase)])
+        (define-values (path base) (module-path-index-split import))
+        (when (or (symbol? path) (and (pair? path) (eq? (car path) 'lib)))
+          (dynamic-require path #f)))
+      (for-each start-imports
+                (append (module-compiled-submodules code #t) (module-compiled-submodules code #f))))))
+
+;; ---- Programs
+
+;; A program with a broken step would print something other than what its author meant.
+(define (prepare-program this)
+  (define forms (submission-forms this))
+  (define steps (filter (λ (it) (memq (form-kind it) '(expression main-module))) forms))
+  (define broken (findf form-defect steps))
+  (define name (source-name (submission-source this)))
+  (cond [broken (apply halt! (defect-fields (submission-source this) name (form-defect broken)))]
+        [(and (null? steps) (not (ormap form-defect forms)) (not (ormap constant? forms)))
+         (halt! 'outcome "blocked"
+                'kind "no-main"
+                'message (format "~a only defines things: it has no top-level expression to run" name))]
+        [else (start-libraries this)]))
+
+(define (constant? this)
+  (eq? (form-kind this) 'constant))
+
+;; As `racket FILE` does.
+(define (run-program this)
+  (define path (path-of this 0))
+  (define (run-submodule name)
+    (when (module-declared? `(submod ,path ,name) #t)
+      (dynamic-require `(submod ,path ,name) #f)))
+  (module-declared? path #t)
+  (run-submodule 'configure-runtime)
+  (dynamic-require path #f)
+  (run-submodule 'main))

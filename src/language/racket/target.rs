@@ -1,0 +1,89 @@
+//! What the driver is told about the code to load. It comes back with every request.
+
+use super::Racket;
+use crate::language::Language;
+use crate::value::{Signature, Type};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+use std::path::{Path, PathBuf};
+
+#[derive(Serialize)]
+pub struct Target<'a> {
+    /// The graded file first.
+    pub files: &'a [File],
+    pub mode: Mode,
+    pub trace: bool,
+    pub function: Option<Function>,
+    pub helper_folder: Option<&'a Path>,
+    pub helpers: Vec<&'a str>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Definitions only.
+    Calls,
+    /// Everything, as `racket FILE` runs it.
+    Program,
+}
+
+#[derive(Clone, Serialize)]
+pub struct File {
+    /// The student's own path, for messages.
+    pub name: String,
+    /// A path that is valid on any system, by which the other files can require this one.
+    pub module: String,
+    /// Holds what the student sees.
+    pub text: PathBuf,
+    pub header: Option<String>,
+    /// The language to assume where the file names none.
+    pub fallback: &'static str,
+    /// The file in the editor format, which holds its pictures.
+    pub original: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+pub struct Function {
+    /// Every accepted spelling, the usual one first.
+    names: Vec<String>,
+    parameters: Vec<Json>,
+    returns: Json,
+}
+
+impl From<&Signature> for Function {
+    fn from(signature: &Signature) -> Self {
+        let usual = Racket.spell(&signature.name);
+        let mut names = vec![usual.clone(), signature.name.clone()];
+        // A name borrowed from another language could not have had Racket's own marks.
+        if !usual.ends_with(['?', '!']) {
+            match signature.returns {
+                Type::Bool if usual.starts_with("is-") => {
+                    names.extend([format!("{usual}?"), format!("{}?", &usual[3..])]);
+                }
+                Type::Bool => names.push(format!("{usual}?")),
+                Type::Void => names.push(format!("{usual}!")),
+                _ => {}
+            }
+        }
+        let parameters = signature.parameters.iter().map(|it| describe(&it.kind)).collect();
+        Self { names, parameters, returns: describe(&signature.returns) }
+    }
+}
+
+fn describe(kind: &Type) -> Json {
+    match kind {
+        Type::List(item) => json!(["list", describe(item)]),
+        Type::Set(item) => json!(["set", describe(item)]),
+        Type::Optional(inner) => json!(["optional", describe(inner)]),
+        Type::Map(key, value) => json!(["map", describe(key), describe(value)]),
+        Type::Tuple(items) => {
+            [json!("tuple")].into_iter().chain(items.iter().map(describe)).collect()
+        }
+        simple => json!(simple.to_string()),
+    }
+}
+
+pub fn module_path(path: &str) -> String {
+    let is_safe = |c: char| !c.is_control() && !r#"<>:"\|?*"#.contains(c);
+    path.chars().map(|c| if is_safe(c) { c } else { '_' }).collect()
+}
