@@ -1,0 +1,136 @@
+#lang racket/base
+;; Chooses the representation that a student means. Examples come from their `random-bst`, else
+;; from their constants and tests. Any one of these may be wrong, so each is held against the
+;; others and against what their functions accept.
+
+(require racket/list
+         racket/promise
+         fairmark
+         "infer.rkt"
+         "plain-tree.rkt"
+         "representation.rkt")
+
+(provide representation-for
+         representation-of-results
+         first-is-left?
+         vouched-for?)
+
+(define consumers '(bst? height balance))
+
+(define (successes thunks)
+  (filter-not failed? (for/list ([thunk thunks] [seed (in-naturals 1)]) (attempt thunk #:seed seed))))
+
+(define drawn
+  (delay (successes (for/list ([size '(14 9 5 3 2 1)]) (λ () ((student 'random-bst) size 1000))))))
+
+(define constants
+  (delay (successes (for/list ([name (student-constants)]) (λ () (student name))))))
+
+(define from-random-bst
+  (delay (with-bare-forms (infer-representations (force drawn) #:seeds 1))))
+
+(define from-examples
+  (delay (with-bare-forms
+          (infer-representations
+           (append (force constants) (successes (append-map student-examples consumers)))))))
+
+;; Some functions may take the wrapped tree, and others what is inside.
+(define (with-bare-forms found)
+  (append found (map bare (filter representation-wrapper found))))
+
+;; ---- What the student's functions make of a representation
+
+(define single (plain-node 2))
+(define full (plain-node 2 (plain-node 1) (plain-node 3)))
+(define chain (plain-node 3 (plain-node 2 (plain-node 1) #f) #f))
+(define jumbled (plain-node 1 (plain-node 2) (plain-node 3)))
+
+;; What the function gives for each tree, or #f if it fails on any.
+(define (answers function way . trees)
+  (define result
+    (attempt (λ () (for/list ([plain trees]) ((student function) (encode way plain))))))
+  (and (not (failed? result)) result))
+
+;; Whether the function tells trees apart, which it can only do by looking inside them.
+(define (understands? function way)
+  (case function
+    [(bst?) (and (member (answers function way full (mirror full) jumbled) '((#t #f #f) (#f #t #f))) #t)]
+    [else
+     (define found (answers function way (if (eq? function 'height) single full) chain (mirror chain)))
+     (and found (andmap real? found) (< (first found) (min (second found) (third found))))]))
+
+(define (understood? way)
+  (ormap (λ (function) (understands? function way)) consumers))
+
+;; Whether the student's own `bst?`, which does refuse some things, takes this for a tree.
+(define (vouched-for? data)
+  (equal? (attempt (λ () (map (student 'bst?) (list data "not a tree"))) #:steps 5000000) '(#t #f)))
+
+;; ---- Choosing
+
+;; A game tree among the constants can look like a binary tree, so constants need support.
+(define (credible)
+  (append (force from-random-bst)
+          (filter (λ (way) (or (understood? way) (side-by-names way))) (force from-examples))))
+
+;; A student may well have one type for binary trees and another for search trees.
+(define (representation-for function)
+  (define (merit way)
+    (+ (if (understands? function way) 4 0)
+       (if (answers function way full) 2 0)
+       (if (understood? way) 1 0)))
+  (or (findf (λ (way) (understands? function way)) (force from-random-bst))
+      (let ([ways (credible)]) (if (pair? ways) (argmax merit ways) (give-up)))))
+
+;; What `random-bst` ought to return: its own kind of tree, unless the rest of the file only
+;; knows another.
+(define (representation-of-results)
+  (or (findf understood? (force from-random-bst))
+      (let ([ways (credible)])
+        (or (findf understood? ways) (if (pair? ways) (car ways) (give-up))))))
+
+(define (give-up)
+  (undecided
+   (format "The data definition of a binary tree could not be inferred: ~a, and ~a."
+           (cond [(not (student-defines? 'random-bst)) "there is no random-bst"]
+                 [(null? (force drawn)) "random-bst gives no result"]
+                 [else (format "random-bst returns data such as ~a, which fits no known kind of tree"
+                               (show (list-ref (force drawn) (quotient (length (force drawn)) 2)) 200))])
+           "no constant or test holds a tree that bst?, height or balance can read")))
+
+;; ---- Which subtree holds the smaller values
+
+;; Each witness says 1 for the first, -1 for the second, or #f.
+(define (side-by-names way)
+  (define (named? pattern path)
+    (ormap (λ (name) (and (string? name) (regexp-match? pattern (string-downcase name)))) path))
+  (define (left? path) (named? #px"left|^(l|lt|lft|lo|low|lower|less|lesser|small|smaller|lhs)(-|$)" path))
+  (define (right? path) (named? #px"right|^(r|rt|rgt|hi|high|higher|more|greater|big|bigger|larger|rhs)(-|$)" path))
+  (define-values (one other) (apply values (representation-names way)))
+  (cond [(and (left? one) (right? other)) 1]
+        [(and (right? one) (left? other)) -1]
+        [else #f]))
+
+(define (side-by-order way examples)
+  (define lean
+    (for*/sum ([data examples] [plain (in-value (decode way data))] #:when (tree? plain))
+      (define numbers (in-order plain))
+      (* (length numbers)
+         (- (if (ascending? numbers) 1 0) (if (ascending? (reverse numbers)) 1 0)))))
+  (and (not (zero? lean)) (if (positive? lean) 1 -1)))
+
+(define (side-by-test way)
+  (case (answers 'bst? way full (mirror full))
+    [((#t #f)) 1]
+    [((#f #t)) -1]
+    [else #f]))
+
+;; By majority, so that one function with its sides swapped does not condemn another.
+(define (first-is-left? way)
+  (define names (side-by-names way))
+  (define votes (filter values (list names (side-by-test way) (side-by-order way (force drawn)))))
+  (define lean
+    (if (>= (abs (apply + votes)) 2)
+        (apply + votes)
+        (apply + (or (side-by-order way (force constants)) 0) votes)))
+  (positive? (if (zero? lean) (or names 1) lean)))

@@ -1,0 +1,91 @@
+#lang racket/base
+;; A template is a piece of the student's data with gaps: holes for subtrees, slots for numbers.
+;; A path is a list of positions among parts, from the outside in.
+
+(require racket/list
+         fairmark)
+
+(provide carve fill take-apart same-data? paths-into names-along template-weight template-slots)
+
+(struct hole (index))
+(struct slot (index))
+(struct fixed (value))
+(struct compound (shape parts))
+
+;; `weight` counts its pieces.
+(struct template (root holes slots weight))
+
+;; No sensible node has more pieces than this.
+(define heaviest 24)
+
+;; `example` with a hole at each path and a slot for each other number, or #f if that is too much.
+(define (carve example paths)
+  (define-values (slots weight) (values 0 0))
+  (let/ec give-up
+    (define root
+      (let cut ([value example] [here '()])
+        (set! weight (add1 weight))
+        (cond [(> weight heaviest) (give-up #f)]
+              [(index-of paths (reverse here)) => hole]
+              [(real? value) (set! slots (add1 slots)) (slot (sub1 slots))]
+              [else
+               (define parts
+                 (for/list ([part (parts-of value)] [position (in-naturals)])
+                   (cut part (cons position here))))
+               (if (andmap fixed? parts) (fixed value) (compound (shape-of value) parts))])))
+    (template root (length paths) slots weight)))
+
+;; Fixed pieces are the student's own objects, so even `eq?` knows them.
+(define (fill this subtrees numbers)
+  (let build ([piece (template-root this)])
+    (cond [(hole? piece) (list-ref subtrees (hole-index piece))]
+          [(slot? piece) (list-ref numbers (slot-index piece))]
+          [(fixed? piece) (fixed-value piece)]
+          [else (apply call-student (shape-build (compound-shape piece)) (map build (compound-parts piece)))])))
+
+;; A vector of what is in the holes and then the slots, or #f if the value does not fit.
+(define (take-apart this value)
+  (define found (make-vector (+ (template-holes this) (template-slots this))))
+  (define (fits? piece value)
+    (cond [(hole? piece) (vector-set! found (hole-index piece) value)]
+          [(slot? piece)
+           (and (real? value) (vector-set! found (+ (template-holes this) (slot-index piece)) value))]
+          [(fixed? piece) (same-data? (fixed-value piece) value)]
+          [else (and (same-shape? (compound-shape piece) (shape-of value))
+                     (andmap fits? (compound-parts piece) (parts-of value)))]))
+  (and (fits? (template-root this) value) found))
+
+(define (same-shape? one other)
+  (and one other (equal? (shape-id one) (shape-id other))))
+
+;; As `equal?`, which cannot see into opaque structs.
+(define (same-data? one other)
+  (cond [(eq? one other) #t]
+        [(shape-of one)
+         => (λ (shape)
+              (and (same-shape? shape (shape-of other))
+                   (andmap same-data? (parts-of one) (parts-of other))))]
+        [else (equal? one other)]))
+
+;; Where a subtree might be. A struct or vector built like the whole is not looked into.
+(define (paths-into example)
+  (define (is-whole-again? value)
+    (and (not (pair? value)) (same-shape? (shape-of example) (shape-of value))))
+  (let search ([level (list (cons '() example))] [depth 0] [found '()])
+    (define next
+      (for*/list ([entry level]
+                  #:unless (and (positive? depth) (is-whole-again? (cdr entry)))
+                  [(part position) (in-indexed (parts-of (cdr entry)))])
+        (cons (append (car entry) (list position)) part)))
+    (if (or (null? next) (= depth 7) (> (+ (length found) (length next)) 60))
+        found
+        (search next (add1 depth) (append found (map car next))))))
+
+;; The names of the fields on a path, with 'rest for a step down a list.
+(define (names-along example path)
+  (if (null? path)
+      '()
+      (cons (if (and (pair? example) (= (car path) 1))
+                'rest
+                (list-ref (shape-fields (shape-of example)) (car path)))
+            (names-along (list-ref (parts-of example) (car path)) (cdr path)))))
