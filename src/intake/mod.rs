@@ -30,6 +30,11 @@ pub fn read_submission(path: &Path) -> Result<Work> {
     gather::gather(&[Node::open(path)?])
 }
 
+/// A submission's id: its name without an archive's extension.
+pub fn id_of(file_name: &str) -> &str {
+    kinds::archive_stem(file_name).unwrap_or(file_name)
+}
+
 /// Works out who is in a class, what each handed in and when.
 pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
     let mut download = download::read(path, rubric)?;

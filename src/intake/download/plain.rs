@@ -2,7 +2,7 @@
 
 use super::{Download, Level};
 use crate::intake::handin::Handin;
-use crate::intake::kinds::{self, OUTPUT_MARK};
+use crate::intake::kinds::OUTPUT_MARK;
 use crate::intake::names::{self, briefly};
 use crate::intake::origin::Layout;
 use crate::intake::tree::Node;
@@ -13,7 +13,7 @@ pub(super) fn read(level: &Level) -> Download {
     let mut by_id = BTreeMap::<_, Vec<_>>::new();
     for node in &level.nodes {
         if level.is_work(node) {
-            by_id.entry(id_of(level, node)).or_default().push(node);
+            by_id.entry(id_for(level, node)).or_default().push(node);
         } else {
             download.disown([node]);
         }
@@ -33,13 +33,13 @@ pub(super) fn read(level: &Level) -> Download {
     download
 }
 
-fn id_of<'a>(level: &Level, node: &'a Node) -> &'a str {
+fn id_for<'a>(level: &Level, node: &'a Node) -> &'a str {
     if level.is_source(node) {
         names::split_extension(node.name.trim_end_matches(".txt")).0
     } else if node.is_folder() {
         &node.name
     } else {
-        kinds::archive_stem(&node.name).unwrap_or(&node.name)
+        crate::intake::id_of(&node.name)
     }
 }
 

@@ -308,3 +308,6 @@ fn keep_apart(files: Vec<SubmittedFile>) -> (Vec<SubmittedFile>, Vec<String>) {
     }
     (kept.into_iter().map(|(path, bytes)| SubmittedFile { path, bytes }).collect(), renamed)
 }
+
+#[cfg(test)]
+mod tests;
