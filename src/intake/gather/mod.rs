@@ -119,8 +119,8 @@ impl Gathering {
         // `src/bin` holds a Rust project's programs, and a Java package may be called `build`.
         let in_source_tree = within.path.split('/').any(|part| part == "src");
         for node in nodes {
-            if node.barred() == Some(Barred::ClimbsOut) {
-                return Err(Stop::Refused(Barred::ClimbsOut.reason().to_owned()).of(&node.name));
+            if let Some(path) = node.climbing_path() {
+                return Err(Stop::Refused(Barred::ClimbsOut.reason().to_owned()).of(path));
             }
             let place = within.enter(&node.name);
             let clutter = match kinds::clutter(node) {

@@ -96,6 +96,15 @@ impl Node {
         if let Body::Barred(barred) = self.body { Some(barred) } else { None }
     }
 
+    /// The first path at or below this node that tried to climb out of its archive.
+    pub fn climbing_path(&self) -> Option<&str> {
+        match &self.body {
+            Body::Barred(Barred::ClimbsOut) => Some(&self.name),
+            Body::Folder(children) => children.iter().find_map(Self::climbing_path),
+            _ => None,
+        }
+    }
+
     /// In the order of their names, whatever order the disk keeps. A file has none.
     pub fn children(&self) -> Result<Vec<Self>, Stop> {
         match &self.body {
