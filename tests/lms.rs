@@ -485,3 +485,17 @@ fn lab_9_from_a_sakai_zip_through_manual_marks_to_upload_all() {
         "Right when n &lt; 9, no argument",
     );
 }
+
+#[test]
+fn a_second_sakai_attachment_of_one_name_is_graded_and_flagged() {
+    let course = Course::new("");
+    let folder =
+        |name, first| sakai_folder(name, "", &[("double.py", first), ("double+1.py", RIGHT)]);
+    grade(
+        &course,
+        &[folder("Lab/A, A(changed)", POOR), folder("Lab/B, B(same)", RIGHT)].concat(),
+        "",
+    );
+    assert_eq!(course.marks(), ["changed review 10", "same graded 10"]);
+    assert_has(&course.student("changed")["flags"], "took double+1.py as double.py");
+}

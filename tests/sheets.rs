@@ -79,6 +79,8 @@ fn a_doubtful_roster_is_refused_with_its_line() {
             format!("{ROSTER}bob,Bob Ray,,3,\n"),
             "line 6: bob is also on line 4, with another `extension`",
         ),
+        (ROSTER.replace("bob,Bob", ",Bob"), "line 4: there is no id to go with `extension`"),
+        ("id\nx\ny\n".to_owned(), "no row fits any submission"),
         ("ann\nbob\n".to_owned(), "needs a row of headings"),
         ("PK\x03\x04".to_owned(), "Save the sheet as CSV"),
         (String::new(), "is empty"),
@@ -195,6 +197,9 @@ fn an_ambiguous_gradebook_is_refused_until_an_option_settles_it() {
             assert_eq!(course.text("up.csv").lines().nth(1), Some(row));
         }
     }
+    course.write("book.csv", "id,Grade\n7,\n007,\n");
+    course.run(export);
+    assert_eq!(course.text("up.csv"), "id,Grade\n7,\n007,10\n");
     course.write("book.csv", "id;Grade\nann;\n007;EX\n");
     assert_has(course.refusal(&format!("{export} --column id")), "says who each student is");
     assert_has(

@@ -80,7 +80,11 @@ fn file_clutter(name: &str) -> Option<Clutter> {
 /// What operating systems and version control leave beside the students of a class.
 pub fn is_litter(node: &Node) -> bool {
     let name = node.name.to_lowercase();
-    among("__macosx .hg .svn", &name) || file_clutter(&name) == Some(Clutter::Junk)
+    if node.is_folder() {
+        among("__macosx .git .hg .svn", &name)
+    } else {
+        file_clutter(&name) == Some(Clutter::Junk)
+    }
 }
 
 /// Only the parts of a virtualenv are clutter, since students save their code beside them.

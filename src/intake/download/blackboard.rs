@@ -30,55 +30,60 @@ struct Attempt {
 /// By the start of their file names, and then by time.
 type Students = BTreeMap<String, BTreeMap<String, Attempt>>;
 
+/// Whose a file is, from which attempt, and what they called it. A receipt has no name.
+#[derive(Clone)]
+struct Label {
+    start: String,
+    time: String,
+    name: Option<String>,
+}
+
+impl Label {
+    fn parse(node: &Node) -> Option<Self> {
+        let parts = NAME.captures(&node.name)?;
+        let name = parts.get(3).map(|name| name.as_str().to_owned());
+        Some(Self { start: parts[1].to_owned(), time: parts[2].to_owned(), name })
+    }
+
+    fn attempt(self, students: &mut Students) -> &mut Attempt {
+        students.entry(self.start).or_default().entry(self.time).or_default()
+    }
+}
+
 pub(super) fn read(level: &Level) -> Option<Download> {
-    let mut students = Students::new();
-    // Stored names can be mangled, so the receipts say whose each file is.
-    let mut listed = HashMap::new();
+    let (mut students, mut listed) = (Students::new(), HashMap::new());
     for node in &level.nodes {
-        let Some(parts) = NAME.captures(&node.name).filter(|parts| parts.get(3).is_none()) else {
-            continue;
-        };
+        let Some(label) = Label::parse(node).filter(|label| label.name.is_none()) else { continue };
         let receipt = node.note().unwrap_or_default();
-        let files = receipt.rsplit_once("\nFiles:").map_or(receipt.as_str(), |(_, files)| files);
-        for pair in FILE.captures_iter(files) {
-            let place = (parts[1].to_owned(), parts[2].to_owned(), Some(pair[1].trim().to_owned()));
-            listed.insert(printable(pair[2].trim()), place);
+        for [original, stored] in files_on(&receipt) {
+            listed
+                .insert(printable(stored), Label { name: Some(original.into()), ..label.clone() });
         }
-        students
-            .entry(parts[1].to_owned())
-            .or_default()
-            .entry(parts[2].to_owned())
-            .or_default()
-            .receipt = receipt;
+        label.attempt(&mut students).receipt = receipt;
     }
+    // Stored names can be mangled, so a receipt may claim any file that is not another student's.
     let (found, rest) = level.sort(|node| {
-        let named = NAME.captures(&node.name).map(|parts| {
-            (
-                parts[1].to_owned(),
-                parts[2].to_owned(),
-                parts.get(3).map(|name| name.as_str().to_owned()),
-            )
-        });
-        match (listed.get(&node.name), named) {
-            (Some(listed), Some(named))
-                if listed.0 != named.0 && students.contains_key(&named.0) =>
-            {
-                Some(named)
-            }
-            (listed, named) => listed.cloned().or(named),
-        }
+        let named = Label::parse(node);
+        let owner = named.as_ref().map(|named| &named.start).filter(|&s| students.contains_key(s));
+        let claim = listed.get(&node.name).filter(|claim| owner.is_none_or(|s| *s == claim.start));
+        claim.cloned().or(named)
     })?;
-    for ((start, time, name), node) in found {
-        let attempt = students.entry(start).or_default().entry(time).or_default();
-        attempt.files.extend(name.map(|name| node.renamed(&name)));
+    for (label, node) in found {
+        let file = label.name.as_ref().map(|name| node.renamed(name));
+        label.attempt(&mut students).files.extend(file);
     }
-    let mut download = Download::new(Layout::Blackboard);
+    let (mut download, title) = (Download::new(Layout::Blackboard), title(&students));
     download.disown(rest);
-    let title = title(&students);
-    download
-        .handins
-        .extend(students.iter().map(|(start, attempts)| handin(start, &title, attempts, level)));
+    for (start, attempts) in &students {
+        download.add(handin(start, &title, attempts, level));
+    }
     Some(download)
+}
+
+/// Each file's original name and its name in the download.
+fn files_on(receipt: &str) -> impl Iterator<Item = [&str; 2]> {
+    let files = receipt.rsplit_once("\nFiles:").map_or(receipt, |(_, files)| files);
+    FILE.captures_iter(files).map(|pair| pair.extract().1.map(str::trim))
 }
 
 /// The name and user name on a receipt, if the user name is the one in the file names.
@@ -128,19 +133,24 @@ fn handin(start: &str, title: &str, attempts: &BTreeMap<String, Attempt>, level:
         let files: Vec<_> = other.files.iter().map(|file| &file.name).collect();
         handin.parcel.repairs.push(format!("left out attempt {earlier}: {}", briefly(&files)));
     }
-    if FILE.is_match(&attempt.receipt) && attempt.files.is_empty() {
-        handin.parcel.stand_in =
-            Some("the receipt lists files that are not in the download".to_owned());
-    }
-    for typed in TYPED.captures(&attempt.receipt).iter().flat_map(|parts| parts.extract::<2>().1) {
-        // Blackboard's own words for an empty box.
-        if !["There is no student", "There are no student"]
-            .iter()
-            .any(|none| typed.trim().starts_with(none))
-        {
-            note_typed_text(&mut handin.parcel, typed);
-        }
-    }
+    read_receipt(&mut handin, attempt);
     handin.parcel.nodes.clone_from(&attempt.files);
     handin
+}
+
+fn read_receipt(handin: &mut Handin, attempt: &Attempt) {
+    // Blackboard's own words for an empty box.
+    let is_empty = |text: &str| text.trim().starts_with("There ") && text.contains(" no student ");
+    let boxes = TYPED.captures(&attempt.receipt).map(|parts| parts.extract::<2>().1);
+    for typed in boxes.into_iter().flatten().filter(|typed| !is_empty(typed)) {
+        note_typed_text(&mut handin.parcel, typed);
+    }
+    if files_on(&attempt.receipt).count() > attempt.files.len() {
+        let why = "the receipt lists files that are not in the download";
+        if attempt.files.is_empty() {
+            handin.parcel.stand_in = Some(why.to_owned());
+        } else {
+            handin.flags.push(Flag::new("attempt", why));
+        }
+    }
 }

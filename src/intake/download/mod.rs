@@ -132,22 +132,20 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Download> {
     let mut budget = Budget::for_class();
     let top = outside.enter(&root, &mut budget);
     let mut levels = vec![top.map_err(|stop| stop.of(&path.display().to_string()).into_error())?];
-    let (mut download, depth) = loop {
+    let found = loop {
         let level = &levels[levels.len() - 1];
         if let Some(download) = level.recognise()? {
-            break (download, levels.len() - 1);
+            break Some((download, levels.len() - 1));
         }
         let sole = level.sole_container().filter(|_| levels.len() <= WRAPPERS);
-        match sole.map(|node| level.enter(node, &mut budget)) {
-            Some(Ok(inner)) => levels.push(inner),
-            _ => {
-                // Zipping a class folder wraps it in one more, which is not a student.
-                let depth =
-                    usize::from(!root.is_folder() && levels.get(1).is_some_and(plain::is_class));
-                break (plain::read(&levels[depth]), depth);
-            }
-        }
+        let Some(Ok(inner)) = sole.map(|node| level.enter(node, &mut budget)) else { break None };
+        levels.push(inner);
     };
+    let (mut download, depth) = found.unwrap_or_else(|| {
+        // Zipping a class folder wraps it in one more, which is not a student.
+        let depth = usize::from(!root.is_folder() && levels.get(1).is_some_and(plain::is_class));
+        (plain::read(&levels[depth]), depth)
+    });
     for level in &levels[..depth] {
         download.disown(level.nodes.iter().filter(|node| !level.is_work(node)));
     }

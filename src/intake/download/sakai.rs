@@ -5,10 +5,11 @@ use crate::error::Result;
 use crate::intake::dates;
 use crate::intake::handin::{Handin, Untimed};
 use crate::intake::limits::KEPT_BYTES;
-use crate::intake::names::{briefly, printable};
+use crate::intake::names::{briefly, printable, split_extension};
 use crate::intake::origin::Layout;
 use crate::intake::sheet::{Row, Sheet, words};
 use crate::intake::tree::Node;
+use crate::results::Flag;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -34,7 +35,8 @@ pub(super) fn read(level: &Level) -> Result<Option<Download>> {
     let is_marked = |node: &Node| is_sakais_own(&node.name) || words(&node.name) == SUBMITTED;
     let has_sakai_sheet = grades.iter().flatten().any(|bytes| is_sakai_sheet(bytes));
     let strays = rest.iter().filter(|node| level.is_work(node)).count();
-    if strays > folders.len() || !(has_sakai_sheet || folders.values().flatten().any(is_marked)) {
+    let marked = folders.values().filter(|nodes| nodes.iter().any(is_marked)).count();
+    if strays > folders.len() || !(has_sakai_sheet || 2 * marked > folders.len()) {
         return Ok(None);
     }
     let mut download = Download::new(Layout::Sakai);
@@ -154,6 +156,38 @@ fn fill(handin: &mut Handin, nodes: &[Node], submitted: Option<&str>, feedback: 
         handin.student.attempt =
             Some("the latest, which is all that Sakai's download holds".to_owned());
     }
+    take_last_copies(handin);
+}
+
+/// A student who resubmits without removing the old file has both `a.rkt` and `a+1.rkt`.
+fn take_last_copies(handin: &mut Handin) {
+    let nodes = std::mem::take(&mut handin.parcel.nodes);
+    let mut copies = BTreeMap::<_, Vec<_>>::new();
+    for node in &nodes {
+        let (stem, extension) = split_extension(&node.name);
+        let copy = stem.rsplit_once('+').and_then(|(stem, number)| {
+            Some((format!("{stem}{extension}"), number.parse::<u16>().ok()?))
+        });
+        let copy = copy.filter(|(name, _)| nodes.iter().any(|other| other.name == *name));
+        let (name, number) = copy.unwrap_or((node.name.clone(), 0));
+        copies.entry(name).or_default().push((number, node));
+    }
+    for (name, mut copies) in copies {
+        copies.sort_by_key(|(number, _)| *number);
+        let Some((_, last)) = copies.pop() else { continue };
+        handin.parcel.nodes.push(last.renamed(&name));
+        if copies.is_empty() {
+            continue;
+        }
+        let earlier: Vec<_> = copies.iter().map(|(_, copy)| &copy.name).collect();
+        let choice = format!("took {} as {name}, and left out {}", last.name, briefly(&earlier));
+        let content = last.read(KEPT_BYTES).ok();
+        if copies.iter().any(|(_, copy)| copy.read(KEPT_BYTES).ok() != content) {
+            let reason = format!("Sakai does not say which copy is the newest: {choice}");
+            handin.flags.push(Flag::new("attempt", reason));
+        }
+        handin.parcel.repairs.push(choice);
+    }
 }
 
 /// A hand-in for each of the members in `Doe, Jane(jdoe); Roe, Rick(rroe)`, or else the one given.
@@ -169,6 +203,7 @@ fn group(mut whole: Handin, members: &str) -> Vec<Handin> {
         member.teams.push(whole.id.clone());
         member.student.attempt.clone_from(&whole.student.attempt);
         (member.student.submitted_at, member.untimed) = (whole.student.submitted_at, whole.untimed);
+        member.flags.clone_from(&whole.flags);
         member.parcel = std::mem::take(&mut whole.parcel);
     }
     if members.is_empty() { vec![whole] } else { members }

@@ -1,17 +1,18 @@
 //! The roster: who is in the class, who works with whom, and who has longer.
 
 mod deadlines;
+mod places;
 
 use super::download::Download;
 use super::handin::{Handin, people};
 use super::names::{briefly, printable};
 use super::origin::Layout;
-use super::sheet::{Basis, Directory, Links, Role, Row, Sheet, participant_number, words};
-use crate::error::{Context, Error, Result};
+use super::sheet::{Directory, Role, Sheet, participant_number, words};
+use crate::error::{Context, Result};
 use crate::results::Flag;
 use crate::rubric::Rubric;
 use crate::text::{self, count};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// For each student's row, the index of their hand-in.
@@ -21,28 +22,17 @@ pub fn apply(path: &Path, rubric: &Rubric, download: &mut Download) -> Result<()
     let bytes = std::fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
     let sheet = Sheet::parse(&path.display().to_string(), &bytes, &[])?;
     check_headings(&sheet)?;
-    let from_moodle = download.origin.layout == Layout::Moodle;
-    let links = link(&sheet, &download.handins, from_moodle)?;
     let submitters = download.handins.len();
-    let places = place(&sheet, &links, download)?;
+    let places = places::find(&sheet, download)?;
     let is_worksheet = sheet.body().any(|(_, row)| participant_number(row.cell(0)).is_some());
     describe(&sheet, &places, &mut download.handins);
     pair(&sheet, &places, &mut download.handins, is_worksheet, &mut download.notices)?;
     download.notices.extend(deadlines::apply(&sheet, &places, rubric, &mut download.handins)?);
     report_strangers(&sheet, &places, submitters, download);
-    if links.basis == Basis::Names && !links.rows.is_empty() {
-        download
-            .notices
-            .push(format!("No id in {} fits, so students were matched by name.", sheet.name));
-    }
-    if from_moodle && is_worksheet {
+    if download.origin.layout == Layout::Moodle && is_worksheet {
         download.sheet = Some(bytes);
     }
     Ok(())
-}
-
-fn key_columns(sheet: &Sheet) -> Vec<usize> {
-    [sheet.columns(Role::Id), sheet.columns(Role::Email)].concat()
 }
 
 /// A misspelt heading would lose every extension or pair without a word.
@@ -64,95 +54,6 @@ fn check_headings(sheet: &Sheet) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn link(sheet: &Sheet, handins: &[Handin], from_moodle: bool) -> Result<Links> {
-    let people = people(handins);
-    let by_key = Links::find(sheet, &people, from_moodle, "Remove one of them")?;
-    let links = by_key.unwrap_or_else(|| Links::by_name(sheet, &people));
-    if links.rows.is_empty() && !handins.is_empty() && key_columns(sheet).is_empty() {
-        let ids = briefly(&handins.iter().map(|handin| &handin.id).collect::<Vec<_>>());
-        let why = format!("no row fits any submission. Add an `id` column with ids such as {ids}");
-        return Err(Error::usage(format!("{}: {why}", sheet.name)));
-    }
-    Ok(links)
-}
-
-/// Finds or makes the hand-in of each row.
-fn place(sheet: &Sheet, links: &Links, download: &mut Download) -> Result<Places> {
-    let mut keys = key_columns(sheet);
-    if let Basis::Column(column) = links.basis {
-        keys.insert(0, column);
-    }
-    let (names, directory) = (sheet.name_columns(), Directory::of(&people(&download.handins)));
-    let linked = links.people();
-    let (mut places, mut taken, mut added) = (Places::new(), HashMap::new(), HashMap::new());
-    for (index, row) in sheet.body() {
-        sheet.check_width(row)?;
-        let cells = || keys.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty());
-        let key = cells().next().map(|key| participant_number(key).unwrap_or(key).to_owned());
-        let key = key.or_else(|| names.name(row).filter(|_| keys.is_empty()));
-        // A row may lack the main id and still give a login or an address. Numbers can collide.
-        let by_other_key = || {
-            let mut found = cells()
-                .filter(|key| key.contains(char::is_alphabetic))
-                .map(|key| directory.find(key));
-            found.find(|found| matches!(found, [one] if !linked.contains(one)))
-        };
-        let by_other_key = || by_other_key().filter(|_| participant_number(row.cell(0)).is_none());
-        let found = links.rows.get(&index).map(Vec::as_slice).or_else(by_other_key);
-        let place = match (found, key) {
-            (Some(&[team]), Some(key)) if links.basis == Basis::Group => {
-                if taken.contains_key(&team) {
-                    download.add(Handin::new(&key))
-                } else {
-                    download.handins[team].id = Handin::new(&key).id;
-                    team
-                }
-            }
-            (Some(&[one]), _) => one,
-            (Some(several), _) => {
-                let ids: Vec<_> = several.iter().map(|&at| &download.handins[at].id).collect();
-                return Err(sheet.error(row, format!("this could be any of {}", briefly(&ids))));
-            }
-            (None, Some(key)) if !is_remark(row, &key, sheet.width()) => {
-                *added.entry(key.to_lowercase()).or_insert_with(|| download.add(Handin::new(&key)))
-            }
-            (None, _) => {
-                if words(row.cell(0)) != "points possible" {
-                    download
-                        .notices
-                        .push(sheet.error(row, "passed over, as it has no id").to_string());
-                }
-                continue;
-            }
-        };
-        if let Some(earlier) = taken.insert(place, row) {
-            check_repeat(sheet, earlier, row, &download.handins[place].id)?;
-        }
-        places.insert(index, place);
-    }
-    Ok(places)
-}
-
-/// A footer or comment, where an id should be.
-fn is_remark(row: &Row, key: &str, width: usize) -> bool {
-    let is_total = ["total", "totals", "sum", "count", "average"].contains(&words(key).as_str());
-    is_total || key.starts_with("# ") || (key.contains(' ') && row.filled() == 1 && width > 1)
-}
-
-/// One student may have several rows, as long as they agree.
-fn check_repeat(sheet: &Sheet, earlier: &Row, row: &Row, id: &str) -> Result<()> {
-    let matters =
-        |column: &usize| !matches!(sheet.role(*column), None | Some(Role::Id | Role::Group));
-    let differs = |column: &usize| words(earlier.cell(*column)) != words(row.cell(*column));
-    match (0..sheet.width()).filter(matters).find(differs) {
-        None => Ok(()),
-        Some(column) => {
-            let (line, heading) = (earlier.line, sheet.list([column]));
-            Err(sheet.error(row, format!("{id} is also on line {line}, with another {heading}")))
-        }
-    }
 }
 
 fn describe(sheet: &Sheet, places: &Places, handins: &mut [Handin]) {

@@ -233,7 +233,14 @@ impl Directory {
         let find = |cell| {
             main.find(cell).or_else(|| spare.find(cell).filter(|_| !is_number(&loose(cell))))
         };
-        let rows = cells().map(|(row, cell)| (row, find(cell).cloned().unwrap_or_default()));
+        // Where both `7` and `007` have a row, they are two students.
+        let exact = |cell| main.exact.get(cell);
+        let spoken_for: BTreeSet<_> =
+            cells().filter_map(|(_, cell)| exact(cell)).flatten().collect();
+        let rows = cells().map(|(row, cell)| {
+            let is_free = |person: &&usize| exact(cell).is_some() || !spoken_for.contains(person);
+            (row, find(cell).into_iter().flatten().filter(is_free).copied().collect())
+        });
         Links::new(Basis::Column(column), rows)
     }
 }

@@ -10,6 +10,7 @@ use crate::error::{Context, Error, Result};
 use crate::text;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
@@ -241,10 +242,12 @@ fn split(text: &str, delimiter: u8) -> (Vec<Row>, bool) {
 
 /// The row with the most familiar headings, and then with the most cells.
 fn best_header(rows: &[Row], known: &[String]) -> Option<((usize, usize), Reverse<usize>)> {
-    let is_familiar = |cell: &&str| Role::of(cell).is_some() || known.contains(&words(cell));
+    let is_familiar = |cell: &String| Role::of(cell).is_some() || known.contains(cell);
     let filled = rows.iter().enumerate().filter(|(_, row)| row.filled() > 0).take(TITLE_ROWS);
     let fits = filled.map(|(index, row)| {
-        let familiar = row.cells().filter(is_familiar).count();
+        let familiar: BTreeSet<_> = row.cells().map(words).filter(is_familiar).collect();
+        // Alone, `Mark` is more likely a student.
+        let familiar = if familiar.iter().eq(["mark"]) { 0 } else { familiar.len() };
         // With nothing familiar, a row of students can be fuller than its headings.
         let textual = row.cells().filter(|cell| cell.contains(char::is_alphabetic)).count();
         ((familiar, textual), Reverse(index))

@@ -1,6 +1,6 @@
 //! Puts each mark in its student's row, and says what could not be placed.
 
-use super::{Request, Target, cells, columns};
+use super::{Decimal, Request, Target, cells, columns};
 use crate::error::{Error, Result};
 use crate::intake::sheet::{Basis, Links, Person, Role, Sheet, words};
 use crate::intake::{Layout, Origin, briefly};
@@ -50,6 +50,14 @@ pub fn fill<'a>(
             row.set(feedback, cells::html(&cells::feedback(result)));
         }
         rows.insert(index, result);
+    }
+    let has_fraction = |result: &&SubmissionResult| {
+        request.mark(result).is_some_and(|mark| mark.hundredths() % 100 != 0)
+    };
+    if (request.decimal, decimal) == (None, Decimal::Comma) && rows.values().any(has_fraction) {
+        notices.push(
+            "Wrote decimal commas to suit the sheet. --decimal point overrides that.".to_owned(),
+        );
     }
     if !excused.is_empty() {
         notices.push(format!("Left excused: {}.", briefly(&excused)));

@@ -3,8 +3,8 @@
 use super::cells::{inert, number};
 use super::{Decimal, Export, Request, Target};
 use crate::error::{Context, Error, Result};
+use crate::intake::Origin;
 use crate::intake::sheet::Sheet;
-use crate::intake::{Layout, Origin};
 use crate::points::Points;
 use crate::results::{Results, Status, SubmissionResult};
 use crate::text::count;
