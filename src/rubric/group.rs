@@ -222,9 +222,12 @@ fn check_output_keys(written: &At<written::Group>, group: &Group) -> Checked<()>
     if group.withheld {
         return Ok(());
     }
-    let numbers_unseen = matches!(group.compare, Compare::Exact | Compare::Regex | Compare::Checker(_));
+    let numbers_unseen =
+        matches!(group.compare, Compare::Exact | Compare::Regex | Compare::Checker(_));
     if let Some(tolerance) = written.tolerance.as_ref().filter(|_| numbers_unseen) {
-        return Err(tolerance.mistake("a tolerance on output needs compare = \"lines\" or \"tokens\""));
+        return Err(
+            tolerance.mistake("a tolerance on output needs compare = \"lines\" or \"tokens\"")
+        );
     }
     let compares = written.compare.is_some() || written.checker.is_some();
     let program_key = compares || written.exit_code.is_some() || written.ignore_case.is_some();

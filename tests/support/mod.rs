@@ -53,7 +53,11 @@ pub fn read_json(path: &Path) -> Value {
 /// The JSON report of a command that must have given a mark.
 pub fn report_of(command: &mut Command) -> Value {
     let output = command.args(["--format", "json"]).output().unwrap();
-    let shown = format!("{}{}", String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let shown = format!(
+        "{}{}",
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr)
+    );
     assert!(matches!(output.status.code(), Some(0 | 1)), "{}\n{shown}", output.status);
     serde_json::from_slice(&output.stdout).unwrap()
 }

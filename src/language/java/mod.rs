@@ -1,6 +1,21 @@
-//! Java.
+//! Java, through a real JDK.
+//!
+//! One warm compiler serves the class. Its output is rewritten here to count steps and follow
+//! calls, and each submission then runs in a JVM of its own.
 
-use super::*;
+mod build;
+mod bundle;
+mod bytecode;
+mod compiler;
+mod jdk;
+mod outline;
+mod signature;
+
+use super::{Grammar, Language, Outline, Source, Toolchain};
+use crate::error::Result;
+use crate::rubric::LanguageChoice;
+use crate::sandbox::Sandbox;
+use heck::ToLowerCamelCase;
 
 pub struct Java;
 
@@ -8,19 +23,32 @@ impl Language for Java {
     fn name(&self) -> &str {
         "java"
     }
+
     fn extensions(&self) -> Vec<&str> {
-        Vec::new()
+        vec!["java"]
     }
-    fn outline(&self, _: &Source) -> Outline {
-        Outline::default()
+
+    fn outline(&self, source: &Source) -> Outline {
+        outline::outline(&source.text)
     }
+
     fn spell(&self, function: &str) -> String {
-        function.to_owned()
+        if function.contains(['_', '-', '?']) {
+            function.to_lower_camel_case()
+        } else {
+            function.to_owned()
+        }
     }
+
     fn grammar(&self) -> Option<Grammar> {
-        None
+        Some(Grammar {
+            parser: tree_sitter_java::LANGUAGE.into(),
+            highlights: tree_sitter_java::HIGHLIGHTS_QUERY,
+        })
     }
-    fn toolchain(&self, _: &LanguageChoice, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        Err(crate::Error::toolchain("java is not built yet"))
+
+    fn toolchain(&self, choice: &LanguageChoice, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+        let flags = choice.flags.clone().unwrap_or_default();
+        Ok(Box::new(build::JavaTools::new(jdk::Jdk::find()?, flags, sandbox)))
     }
 }

@@ -1,0 +1,250 @@
+//! Compiles a submission's plans so that one file's errors cost only the problems that need it.
+
+use super::bundle::{self, Class};
+use super::compiler::{CompileError, Compiled, Compilers, File};
+use super::jdk::{Jdk, Role};
+use super::outline::outline;
+use crate::error::{Context, Result};
+use crate::language::{Build, Entry, Obstacle, ObstacleKind, Plan, Toolchain, Unit};
+use crate::limits::Limits;
+use crate::results::Location;
+use crate::sandbox::Sandbox;
+use crate::text::{count, safe_line};
+use regex::{Captures, Regex};
+use std::fs;
+use std::sync::LazyLock;
+
+const MOST_ERRORS: usize = 5;
+/// The JVM's own code, compiler and stacks, beside the heap.
+const RUNTIME_MB: u64 = 256;
+
+pub struct JavaTools {
+    jdk: Jdk,
+    compilers: Compilers,
+}
+
+/// A file to compile.
+#[derive(Clone, PartialEq)]
+pub struct Input {
+    /// The student's name for it; `None` for the instructor's helper.
+    pub path: Option<String>,
+    pub file: File,
+}
+
+impl JavaTools {
+    pub fn new(jdk: Jdk, flags: Vec<String>, sandbox: &Sandbox) -> Self {
+        Self { jdk, compilers: Compilers::new(sandbox, flags) }
+    }
+
+    fn compile(&self, inputs: &[Input], limits: &Limits) -> Result<Compiled> {
+        self.compilers.compile(
+            &self.jdk,
+            &inputs.iter().map(|input| &input.file).collect::<Vec<_>>(),
+            limits,
+        )
+    }
+
+    /// Compiles one plan alone, mending what is harmless. Errors are those of the untouched files.
+    fn compile_alone(
+        &self,
+        inputs: &[Input],
+        first: Compiled,
+        limits: &Limits,
+    ) -> Result<Result<Built, Obstacle>> {
+        let errors = match first {
+            Compiled::Classes(classes) => {
+                return Ok(Ok(Built { inputs: inputs.to_vec(), classes, repair: None }));
+            }
+            Compiled::Errors(errors) => errors,
+            Compiled::NoAnswer => {
+                let message = format!("The compiler hung or gave up on {}.", shown(&inputs[0]));
+                return Ok(Err(Obstacle::new(ObstacleKind::Undecided, message)));
+            }
+        };
+        // A file may have been taken only because a variable shares its class's name.
+        let is_sound = |(index, input): &(usize, &Input)| {
+            *index == 0 || input.path.is_none() || errors.iter().all(|error| error.source != *index)
+        };
+        let sound: Vec<Input> =
+            inputs.iter().enumerate().filter(is_sound).map(|(_, input)| input.clone()).collect();
+        let flattened = format!(
+            "{}: package lines ignored, as the files did not agree on one",
+            shown(&inputs[0])
+        );
+        for (mended, repair) in [(sound, None), (without_packages(inputs), Some(flattened))] {
+            if mended != inputs
+                && let Compiled::Classes(classes) = self.compile(&mended, limits)?
+            {
+                return Ok(Ok(Built { inputs: mended, classes, repair }));
+            }
+        }
+        Ok(Err(compile_errors(inputs, &errors)))
+    }
+
+    fn unit(&self, build: &Build, index: usize, own: &[Input], built: &Built) -> Result<Unit> {
+        let plan = build.plans[index];
+        let mut classes = Vec::new();
+        for (source, bytes) in &built.classes {
+            let Some(input) = built.inputs.get(*source) else { continue };
+            if let Some(position) = own
+                .iter()
+                .position(|mine| mine.path == input.path && mine.file.name == input.file.name)
+            {
+                classes.push(Class::read(bytes, input, position == 0)?);
+            }
+        }
+        let bundled = bundle::assemble(classes, plan, self.jdk.release)?;
+        let path = build.folder.join(format!("{index}.unit"));
+        fs::write(&path, &bundled.bytes).or_fault("cannot save compiled classes")?;
+
+        let jvm = self.jdk.launch(Role::Student)?.reading(build.folder).runtime_mb(RUNTIME_MB);
+        let jvm =
+            jvm.args(["-Xmx{memory_mb}m", "-Xms{memory_mb}m", "-Xmn8m", "-Djava.io.tmpdir=."]);
+        let driver = Entry::Driver {
+            launch: jvm.clone().arg("fairmark.Driver"),
+            target: path.to_string_lossy().into(),
+        };
+        let program = match bundled.needs_real_streams {
+            true => Entry::Process {
+                launch: jvm.arg("fairmark.Program").arg(path),
+                prompts_visible: true,
+            },
+            false => driver.clone(),
+        };
+        Ok(Unit {
+            calls: bundled.function.map(|()| driver),
+            program: bundled.main.map(|()| program),
+            repairs: built.repair.iter().cloned().chain(bundled.repairs).collect(),
+        })
+    }
+}
+
+struct Built {
+    inputs: Vec<Input>,
+    classes: Vec<(usize, Vec<u8>)>,
+    repair: Option<String>,
+}
+
+impl Toolchain for JavaTools {
+    fn version(&self) -> String {
+        format!("JDK {}", self.jdk.version)
+    }
+
+    fn build(&self, build: &Build) -> Result<Vec<Unit>> {
+        let each: Vec<Vec<Input>> = build.plans.iter().map(|plan| inputs(plan)).collect();
+        let mut all: Vec<Input> = Vec::new();
+        for input in each.iter().flatten() {
+            if !all.contains(input) {
+                all.push(input.clone());
+            }
+        }
+        // One compilation serves a submission that has no errors.
+        let mut failed = match self.compile(&all, build.limits)? {
+            Compiled::Classes(classes) => {
+                let built = Built { inputs: all, classes, repair: None };
+                return each
+                    .iter()
+                    .enumerate()
+                    .map(|(index, own)| self.unit(build, index, own, &built))
+                    .collect();
+            }
+            failed => Some(failed),
+        };
+        let mut units = Vec::new();
+        for (index, own) in each.iter().enumerate() {
+            let first = failed
+                .take_if(|_| *own == all)
+                .map_or_else(|| self.compile(own, build.limits), Ok)?;
+            units.push(match self.compile_alone(own, first, build.limits)? {
+                Ok(built) => self.unit(build, index, own, &built)?,
+                Err(obstacle) => Unit::blocked(obstacle),
+            });
+        }
+        Ok(units)
+    }
+}
+
+fn inputs(plan: &Plan) -> Vec<Input> {
+    let file = |path: &str, text: &str| {
+        let stem =
+            path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+        let name = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            name
+        } else {
+            format!("File{name}")
+        };
+        File { name, text: text.to_owned() }
+    };
+    let own = plan.sources.iter().map(|source| Input {
+        path: Some(source.path.clone()),
+        file: file(&source.path, &source.text),
+    });
+    let helpers = plan
+        .target
+        .helpers
+        .iter()
+        .map(|helper| Input { path: None, file: file(&helper.name, &helper.text) });
+    own.chain(helpers).collect()
+}
+
+fn shown(input: &Input) -> String {
+    input
+        .path
+        .as_ref()
+        .map_or_else(|| "the instructor's test code".to_owned(), |path| safe_line(path, 200))
+}
+
+/// Puts every file in the unnamed package, keeping each line where it was.
+fn without_packages(inputs: &[Input]) -> Vec<Input> {
+    static CLAUSE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?m)^[ \t]*(?:package[ \t]+[\w.]+|import[ \t]+(\w+)[\w.]*\.(\w+|\*))[ \t]*;")
+            .ok()
+    });
+    let Some(clause) = &*CLAUSE else { return inputs.to_vec() };
+    let declared: Vec<String> =
+        inputs.iter().flat_map(|input| outline(&input.file.text).provides).collect();
+    let mend = |found: &Captures| match (found.get(1), found.get(2)) {
+        (Some(root), Some(name)) => {
+            let is_own =
+                name.as_str() == "*" || declared.iter().any(|class| class == name.as_str());
+            if is_own && !root.as_str().starts_with("java") {
+                String::new()
+            } else {
+                found[0].to_owned()
+            }
+        }
+        _ => String::new(),
+    };
+    let flatten = |input: &Input| {
+        let text = clause.replace_all(&input.file.text, mend).into_owned();
+        Input { path: input.path.clone(), file: File { name: input.file.name.clone(), text } }
+    };
+    inputs.iter().map(flatten).collect()
+}
+
+fn compile_errors(inputs: &[Input], errors: &[CompileError]) -> Obstacle {
+    let mut obstacle = Obstacle::new(ObstacleKind::DoesNotCompile, "The code does not compile:");
+    let placed = || errors.iter().filter_map(|error| Some((error, inputs.get(error.source)?)));
+    for (error, input) in placed().take(MOST_ERRORS) {
+        if input.path.is_none() {
+            obstacle.message += &format!("\nIn {}: {}", shown(input), error.message);
+            continue;
+        }
+        let at = Location { file: shown(input), line: error.line };
+        let (summary, details) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+        let line =
+            input.file.text.lines().nth(error.line.saturating_sub(1) as usize).unwrap_or_default();
+        obstacle.message +=
+            format!("\n{at}: {summary}\n    {}\n{details}", safe_line(line.trim(), 160)).trim_end();
+        obstacle.at.push(at);
+    }
+    if errors.len() > MOST_ERRORS {
+        obstacle.message += &format!("\nand {}.", count(errors.len() - MOST_ERRORS, "more error"));
+    }
+    // The student's own files are sound, so a name or type differs from what the helper expects.
+    if placed().all(|(_, input)| input.path.is_none()) {
+        obstacle.kind = ObstacleKind::NearMiss;
+    }
+    obstacle
+}

@@ -1,0 +1,125 @@
+package fairmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/**
+ * A warm compiler for a whole class. Source comes in requests and classes go back in replies, so it
+ * reads and writes no student's file. With annotation processing off, it runs no student's code.
+ */
+final class Compiler implements Runnable {
+    private static final long STACK_BYTES = 64L << 20;
+    private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager platform = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
+
+    Compiler() throws IOException {
+        platform.setLocation(StandardLocation.CLASS_PATH, List.of());
+    }
+
+    public static void main(String[] args) throws IOException {
+        new Thread(null, new Compiler(), "compiler", STACK_BYTES).start();
+    }
+
+    @Override
+    public void run() {
+        Channel channel = new Channel();
+        Channel.reply("ready", "");
+        while (true) {
+            Map<?, ?> request = channel.next();
+            Channel.reply(request.get("id"), compile((List<?>) request.get("sources"), (List<?>) request.get("flags")));
+        }
+    }
+
+    StringBuilder compile(List<?> sources, List<?> flags) {
+        List<Source> units = new ArrayList<>();
+        for (Object source : sources) units.add(new Source(units.size(), (Map<?, ?>) source));
+        List<String> options = new ArrayList<>();
+        for (Object flag : flags) options.add((String) flag);
+        DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+        Outputs outputs = new Outputs(platform);
+        JavaCompiler.CompilationTask task;
+        try {
+            task = javac.getTask(Writer.nullWriter(), outputs, diagnostics, options, null, units);
+        } catch (IllegalArgumentException badFlag) {
+            return Json.quote(new StringBuilder(",\"bad_flag\":"), String.valueOf(badFlag.getMessage()));
+        }
+        StringBuilder out = new StringBuilder(",\"compiled\":").append(task.call());
+        out.append(",\"classes\":[").append(String.join(",", outputs.classes)).append("],\"errors\":[");
+        String comma = "";
+        for (Diagnostic<? extends JavaFileObject> error : diagnostics.getDiagnostics()) {
+            if (error.getKind() != Diagnostic.Kind.ERROR) continue;
+            out.append(comma).append("{\"source\":").append(error.getSource() instanceof Source in ? in.index : 0);
+            out.append(",\"line\":").append(Math.max(1, error.getLineNumber())).append(",\"message\":");
+            Json.quote(out, error.getMessage(Locale.ROOT)).append('}');
+            comma = ",";
+        }
+        return out.append(']');
+    }
+
+    private static final class Source extends SimpleJavaFileObject {
+        final int index;
+        private final String text;
+
+        Source(int index, Map<?, ?> source) {
+            super(URI.create("source:/" + index + "/" + source.get("name") + ".java"), Kind.SOURCE);
+            this.index = index;
+            this.text = (String) source.get("text");
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return text;
+        }
+
+        /** A public class may be in a file of any name. */
+        @Override
+        public boolean isNameCompatible(String simpleName, Kind kind) {
+            return !simpleName.contains("-");
+        }
+    }
+
+    private static final class Outputs extends ForwardingJavaFileManager<JavaFileManager> {
+        final List<String> classes = new ArrayList<>();
+
+        Outputs(JavaFileManager platform) {
+            super(platform);
+        }
+
+        @Override
+        public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject from) {
+            return new SimpleJavaFileObject(URI.create("class:/" + classes.size()), kind) {
+                @Override
+                public OutputStream openOutputStream() {
+                    return new ByteArrayOutputStream() {
+                        @Override
+                        public void close() {
+                            String bytes = Base64.getEncoder().encodeToString(toByteArray());
+                            classes.add("{\"source\":" + ((Source) from).index + ",\"base64\":\"" + bytes + "\"}");
+                        }
+                    };
+                }
+            };
+        }
+    }
+}

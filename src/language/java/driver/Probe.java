@@ -1,0 +1,147 @@
+package fairmark;
+
+import java.util.Random;
+
+/** What the rewritten student classes call: it counts steps, follows calls and catches exits. */
+public final class Probe {
+    /** A JVM's usual stack holds a fifth of this, and unwinding more would pass for slowness. */
+    private static final int DEEPEST = 100_000;
+
+    private static long fuel;
+    private static int depth;
+    private static int depthLimit;
+    private static long seed;
+    private static Random random;
+    private static Thread worker;
+    private static Trace trace;
+    private static int[] active;
+    private static ThreadLocal<int[]> activeElsewhere;
+
+    /** The fields of the reply, once the case has been stopped. */
+    static volatile String stopped;
+    static int exitCode;
+    static Runnable onStop;
+
+    private Probe() {}
+
+    static void begin(Trace fresh, long steps, long depthAllowed, long caseSeed) {
+        fuel = steps;
+        depth = 0;
+        depthLimit = (int) Math.min(depthAllowed, DEEPEST);
+        seed = caseSeed;
+        random = null;
+        stopped = null;
+        worker = Thread.currentThread();
+        trace = fresh;
+        active = new int[fresh.size()];
+        if (activeElsewhere != null) activeElsewhere.remove();
+        // A new thread carries on the calls of the one that started it.
+        activeElsewhere = new InheritableThreadLocal<>() {
+            @Override
+            protected int[] childValue(int[] parent) {
+                return parent.clone();
+            }
+
+            @Override
+            protected int[] initialValue() {
+                return new int[fresh.size()];
+            }
+        };
+        activeElsewhere.set(active);
+    }
+
+    static long fuelLeft() {
+        return Math.max(0, fuel);
+    }
+
+    /** Ends the case. Every later step throws too, so no catch block can carry on. */
+    static Error stop(String fields) {
+        if (stopped == null) {
+            stopped = fields;
+            if (onStop != null) onStop.run();
+            if (Thread.currentThread() != worker) worker.interrupt();
+        }
+        fuel = Math.min(fuel, 0);
+        return new Stop();
+    }
+
+    public static void step() {
+        if (--fuel < 0) throw stop(",\"outcome\":\"slow\"");
+    }
+
+    /** Says whether this call is cut, and must return at once. */
+    public static boolean enter(int function) {
+        step();
+        boolean onWorker = Thread.currentThread() == worker;
+        int[] counts = onWorker ? active : activeElsewhere.get();
+        if (counts[function] > 0) {
+            trace.reentries[function]++;
+            if (trace.cut[function]) return true;
+        }
+        if (onWorker) {
+            if (depth == depthLimit) throw new StackOverflowError();
+            depth++;
+        }
+        counts[function]++;
+        return false;
+    }
+
+    /** A constructor cannot return a default, so cutting one ends the case. */
+    public static void enterConstructor(int function) {
+        if (enter(function)) throw new StackOverflowError();
+    }
+
+    public static void leave(int function) {
+        if (Thread.currentThread() == worker) {
+            depth--;
+            active[function]--;
+        } else {
+            activeElsewhere.get()[function]--;
+        }
+    }
+
+    public static void argument(double value, int function) {
+        if (active[function] == 1 && Thread.currentThread() == worker) trace.argument(function, value);
+    }
+
+    public static void result(double value, int function) {
+        if (active[function] == 1 && Thread.currentThread() == worker) trace.result(function, value);
+    }
+
+    public static void argument(Number value, int function) {
+        if (active[function] == 1) argument(value == null ? 0 : value.doubleValue(), function);
+    }
+
+    public static void result(Number value, int function) {
+        if (active[function] == 1) result(value == null ? 0 : value.doubleValue(), function);
+    }
+
+    public static void exit(int code) {
+        exitCode = code;
+        throw stop(",\"outcome\":\"exited\",\"code\":" + code);
+    }
+
+    public static void exit(Runtime runtime, int code) {
+        exit(code);
+    }
+
+    /** Stands in for Math.random. */
+    public static double random() {
+        if (random == null) random = new Random(seed());
+        return random.nextDouble();
+    }
+
+    /** The seed for a Random that was given none. Close seeds give close first values, so they are spread. */
+    public static long seed() {
+        seed = (seed ^ seed >>> 29) * 0xBF58476D1CE4E5B9L + 0x9E3779B97F4A7C15L;
+        return seed >>> 16;
+    }
+
+    static final class Stop extends Error {
+        private static final long serialVersionUID = 1;
+
+        Stop() {
+            super(null, null, false, false);
+        }
+    }
+}

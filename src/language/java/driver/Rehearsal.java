@@ -1,0 +1,65 @@
+package fairmark;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Scanner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Uses the classes that a run usually needs, so that they can be listed for a class-data archive. */
+final class Rehearsal {
+    private static final String SAMPLE = """
+            import java.util.*;
+            public class Sample {
+                static final Map<String, Integer> SEEN = new HashMap<>();
+                static long f(int n, char[] cs) {
+                    for (char c : cs) if (c == 'x' && n > 0) return n < 2 ? 1L : f(n - 1, cs) * 2;
+                    switch (n) { case 1: n++; break; default: while (n > 0) n--; }
+                    return SEEN.computeIfAbsent("k" + n, k -> k.length());
+                }
+                public static void main(String[] args) {
+                    try (Scanner in = new Scanner(System.in)) { System.out.println("" + f(in.nextInt(), new char[2])); }
+                }
+            }
+            """;
+
+    private Rehearsal() {}
+
+    public static void main(String[] args) throws IOException, ReflectiveOperationException {
+        if (args[0].equals("compiler")) {
+            for (String text : List.of(SAMPLE, SAMPLE.replace("return", "retrun"), SAMPLE.replace("cs)", "c)"))) {
+                new Compiler().compile(List.of(Map.of("name", "Sample", "text", text)), List.of(args).subList(1, args.length));
+            }
+        } else {
+            rehearseStudent();
+        }
+        for (String name : "Channel Driver Json Probe$1 Probe$Stop Program Trace$Sampled Unit$Entry Unit$Loader Worker".split(" ")) {
+            Class.forName("fairmark." + name).getDeclaredMethods();
+        }
+        new Channel();
+    }
+
+    private static void rehearseStudent() throws IOException, ReflectiveOperationException {
+        new Terminal("1 2.5\nword\nline\n", 1000).attach();
+        Scanner in = new Scanner(System.in);
+        System.out.printf("%d %.2f %s %c%n", in.nextInt(), in.nextDouble(), in.next() + in.nextLine(), 'c');
+        new BufferedReader(new InputStreamReader(System.in)).readLine().toUpperCase().split("\\s+");
+        new HashMap<Integer, Long>().computeIfAbsent(1, key -> BigInteger.TEN.pow(30).divide(BigInteger.TWO).longValue());
+        IntStream.rangeClosed(1, 3).map(n -> n + 1).sum();
+        IntStream.range(0, 3).mapToLong(n -> n).sum();
+        Arrays.asList("a", "b").stream().filter(s -> !s.isEmpty()).map(String::trim).collect(Collectors.toList());
+        Object parsed = Json.parse("{\"v\":[{\"char\":\"c\"},1]}").get("v");
+        Values.write(new StringBuilder(), Values.read(parsed, Object[].class), 0);
+        Rehearsal.class.getDeclaredMethod("trace").invoke(null);
+    }
+
+    static void trace() {
+        new IllegalStateException().getStackTrace();
+    }
+}

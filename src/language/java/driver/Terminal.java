@@ -1,0 +1,87 @@
+package fairmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A program's keyboard and screen. Input comes as a person types it: a line each time it is waited for. */
+final class Terminal extends InputStream {
+    /** For a function, which has no one at the keyboard. */
+    private static final Terminal UNATTENDED = new Terminal(null, 0);
+    private static final PrintStream DISCARD = new Discard();
+
+    private final byte[] input;
+    private final long outputLimit;
+    private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
+    private final List<Integer> typedAt = new ArrayList<>();
+    private int next;
+    private int lineEnd;
+
+    Terminal(String input, long outputLimit) {
+        this.input = input == null ? null : input.getBytes(UTF_8);
+        this.outputLimit = outputLimit;
+    }
+
+    static void detach() {
+        install(UNATTENDED, DISCARD);
+    }
+
+    void attach() {
+        install(this, new PrintStream(new Screen(), false, UTF_8));
+    }
+
+    private static void install(InputStream in, PrintStream out) {
+        if (System.in != in) System.setIn(in);
+        if (System.out != out) System.setOut(out);
+        if (System.err != DISCARD) System.setErr(DISCARD);
+    }
+
+    void report(StringBuilder out) {
+        Json.quote(out.append(",\"stdout\":"), screen.toString(UTF_8)).append(",\"typed_at\":").append(typedAt);
+    }
+
+    @Override
+    public int read() {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    }
+
+    @Override
+    public synchronized int read(byte[] buffer, int offset, int length) {
+        if (input == null) throw Probe.stop(",\"outcome\":\"input\"");
+        if (length == 0) return 0;
+        if (next == input.length) return -1;
+        if (next == lineEnd) {
+            typedAt.add(screen.size());
+            do lineEnd++; while (lineEnd < input.length && input[lineEnd - 1] != '\n');
+        }
+        int count = Math.min(length, lineEnd - next);
+        System.arraycopy(input, next, buffer, offset, count);
+        next += count;
+        return count;
+    }
+
+    @Override
+    public int available() {
+        return lineEnd - next;
+    }
+
+    private final class Screen extends OutputStream {
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            // A real exit would have skipped the finally blocks that ours runs.
+            if (Probe.stopped != null || screen.size() + length > outputLimit) throw Probe.stop(",\"outcome\":\"output\"");
+            screen.write(bytes, offset, length);
+        }
+    }
+}

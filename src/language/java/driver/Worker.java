@@ -1,0 +1,98 @@
+package fairmark;
+
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/** The thread that runs student code, the threads which that code starts, and what they throw. */
+final class Worker extends ThreadGroup {
+    private static final long STACK_BYTES = 128L << 20;
+    private static final int LONGEST_MESSAGE = 2000;
+
+    private final PrintStream realError = System.err;
+    private Thread thread;
+    private volatile Throwable uncaught;
+
+    Worker() {
+        super("main");
+    }
+
+    void start(Runnable work) {
+        thread = new Thread(this, work, "main", STACK_BYTES);
+        thread.start();
+    }
+
+    @Override
+    public void uncaughtException(Thread source, Throwable thrown) {
+        if (source == thread) {
+            thrown.printStackTrace(realError);
+            Runtime.getRuntime().halt(1);
+        }
+        if (uncaught == null) uncaught = thrown;
+    }
+
+    /** Runs main and waits, as the JVM would, for the threads that it starts. */
+    void runMain(Unit unit, String[] arguments) throws ReflectiveOperationException {
+        uncaught = null;
+        unit.runMain(arguments);
+        for (Thread other; Probe.stopped == null && (other = straggler(false)) != null; ) {
+            try {
+                other.join();
+            } catch (InterruptedException stopped) {
+                // Another thread ended the case, which the loop's condition sees.
+            }
+        }
+        if (uncaught != null) throw new InvocationTargetException(uncaught);
+    }
+
+    /** Whether student code may still be running. */
+    boolean hasStragglers() {
+        return activeCount() > 1 && (straggler(true) != null || !ForkJoinPool.commonPool().isQuiescent());
+    }
+
+    private Thread straggler(boolean daemonsCount) {
+        Thread[] threads = new Thread[activeCount() + 8];
+        for (int i = enumerate(threads) - 1; i >= 0; i--) {
+            Thread other = threads[i];
+            boolean isPooled = other instanceof ForkJoinWorkerThread;
+            if (other != thread && !isPooled && (daemonsCount || !other.isDaemon())) return other;
+        }
+        return null;
+    }
+
+    /** The fields of the reply for something that was thrown. */
+    static String outcome(Unit unit, Throwable thrown) {
+        while ((thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError)
+                && thrown.getCause() != null) {
+            thrown = thrown.getCause();
+        }
+        StringBuilder out = new StringBuilder(",\"outcome\":");
+        if (thrown instanceof OutOfMemoryError) {
+            return out + (String.valueOf(thrown.getMessage()).contains("native thread") ? "\"processes\"" : "\"memory\"");
+        } else if (thrown instanceof VerifyError || thrown instanceof ClassFormatError) {
+            return Json.quote(out.append("\"fault\",\"message\":"), "a rewritten class was refused: " + thrown).toString();
+        } else if (thrown instanceof StackOverflowError) {
+            // The innermost frame was only just entered; the one before it holds the recursive call.
+            return place(out.append("\"deep\""), unit, thrown, 1);
+        }
+        String before = "\"threw\",\"types\":[";
+        for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
+            Json.quote(out.append(before), type.getName());
+            before = ",";
+        }
+        String message = thrown.getMessage() == null ? "" : thrown.getMessage();
+        Json.quote(out.append("],\"message\":"), message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
+        return place(out, unit, thrown, 0);
+    }
+
+    private static String place(StringBuilder out, Unit unit, Throwable thrown, int skipped) {
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            String file = unit.fileOf(frame.getClassName());
+            if (file != null && !file.isEmpty() && frame.getLineNumber() > 0 && skipped-- == 0) {
+                return Json.quote(out.append(",\"at\":{\"file\":"), file) + ",\"line\":" + frame.getLineNumber() + "}";
+            }
+        }
+        return out.toString();
+    }
+}
