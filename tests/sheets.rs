@@ -80,6 +80,7 @@ fn a_doubtful_roster_is_refused_with_its_line() {
             "line 6: bob is also on line 4, with another `extension`",
         ),
         (ROSTER.replace("bob,Bob", ",Bob"), "line 4: there is no id to go with `extension`"),
+        (ROSTER.replace("cy,", "1.23457E+11,"), "line 5: the id `1.23457E+11` has lost digits"),
         ("id\nx\ny\n".to_owned(), "no row fits any submission"),
         ("ann\nbob\n".to_owned(), "needs a row of headings"),
         ("PK\x03\x04".to_owned(), "Save the sheet as CSV"),
@@ -173,6 +174,7 @@ fn an_ambiguous_gradebook_is_refused_until_an_option_settles_it() {
             "--column essay",
             "ann,,2.5",
         ),
+        ("id,Lab 2: essay\nann,3\n", "no column is named after", "", ""),
         ("id,Lab 1\nann,\n", "no column is named after", "--column 'Lab 1'", "ann,2.5"),
         ("id,Lab 2 (1),Lab 2 (2)\nann,,\n", "more than one column", "--column 3", "ann,,2.5"),
         (

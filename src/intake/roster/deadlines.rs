@@ -76,6 +76,10 @@ impl Column<'_> {
         let time = match (role, LENGTH.captures(cell)) {
             (Some(Role::ExtensionDays), Some(length)) => self.extend(&length, "d"),
             (Some(Role::ExtensionHours), Some(length)) => self.extend(&length, "h"),
+            (Some(Role::ExtensionDays | Role::ExtensionHours), None) => {
+                let time = self.calendar.time(cell);
+                time.map_err(|why| format!("is not a length such as `2 days`, and {why}"))
+            }
             _ => self.calendar.time(cell),
         };
         let time = time.map_err(|why| {

@@ -66,7 +66,8 @@ impl<'a> Finder<'a> {
     }
 
     fn place(&mut self, index: usize, row: &Row, download: &mut Download) -> Result<Option<usize>> {
-        let id = self.keys_of(row).next().map(|key| participant_number(key).unwrap_or(key).into());
+        let id =
+            self.keys_of(row).next().map(|key| participant_number(key).unwrap_or(key).to_owned());
         let id = id.or_else(|| self.names.name(row).filter(|_| self.keys.is_empty()));
         let found = self.links.rows.get(&index).cloned().unwrap_or_else(|| self.by_other_key(row));
         Ok(Some(match (found.as_slice(), id) {
@@ -78,6 +79,10 @@ impl<'a> Finder<'a> {
                 team
             }
             (&[one], _) => one,
+            ([], Some(id)) if id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok() => {
+                let why = format!("the id `{id}` has lost digits. Format its column as text");
+                return Err(self.sheet.error(row, why));
+            }
             ([], Some(id)) if !is_remark(row, &id, self.sheet.width()) => {
                 let added = self.added.entry(id.to_lowercase());
                 *added.or_insert_with(|| download.add(Handin::new(&id)))
@@ -106,8 +111,12 @@ impl<'a> Finder<'a> {
 
 /// A footer or comment, where an id should be.
 fn is_remark(row: &Row, key: &str, width: usize) -> bool {
-    let is_total = ["total", "totals", "sum", "count", "average"].contains(&words(key).as_str());
-    is_total || key.starts_with("# ") || (key.contains(' ') && row.filled() == 1 && width > 1)
+    let is_no_id =
+        ["", "total", "totals", "sum", "count", "average"].contains(&words(key).as_str());
+    is_no_id
+        || key.starts_with("```")
+        || key.starts_with("# ")
+        || (key.contains(' ') && row.filled() == 1 && width > 1)
 }
 
 /// A notice for a row that names no student, or an error if a mark could depend on it.

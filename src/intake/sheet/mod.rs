@@ -210,7 +210,8 @@ impl NameColumns {
         let (first, last) = (cell(self.first), cell(self.last));
         // Beside a column of first names alone, `Name` is the surname.
         let whole = if first.is_empty() || last.is_empty() { cell(self.whole) } else { "" };
-        let parts: Vec<_> = [first, whole, last].into_iter().filter(|p| !p.is_empty()).collect();
+        let parts: Vec<_> =
+            [first, whole, last].into_iter().flat_map(str::split_whitespace).collect();
         (!parts.is_empty()).then(|| super::names::printable(&parts.join(" ")))
     }
 }

@@ -7,6 +7,7 @@ use crate::intake::sheet::{Links, Role, Sheet, words};
 use crate::points::Points;
 use regex::Regex;
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 /// What Canvas, Blackboard, Brightspace, Sakai and Moodle put round an assignment's title.
 static TRIMMINGS: LazyLock<Regex> = LazyLock::new(|| {
@@ -20,7 +21,17 @@ static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn title_in(heading: &str) -> String {
-    words(&TRIMMINGS.replace_all(heading, ""))
+    words(&trimmed(heading))
+}
+
+fn trimmed(heading: &str) -> String {
+    TRIMMINGS.replace_all(&heading.nfkc().collect::<String>(), "").into_owned()
+}
+
+/// "Homework 3: recursion" is usually "Homework 3" in the gradebook, or the other way round.
+fn short(title: &str) -> String {
+    let title = trimmed(title).replace(" - ", ":");
+    words(title.split([':', '(', ',', '–', '—']).next().unwrap_or_default()).replace(' ', "")
 }
 
 /// The column that `option` names: exactly, else loosely, else by its number.
@@ -64,23 +75,12 @@ pub fn for_marks(sheet: &Sheet, links: &Links, title: &str, request: &Request) -
     if request.to == Target::Sakai {
         return Ok(sheet.sakai_grade_column());
     }
-    // "Homework 3: recursion" is usually "Homework 3" in the gradebook, and the other way round.
-    let short = |title: &str| {
-        title_in(
-            title
-                .split([':', '(', ',', '–', '—'])
-                .next()
-                .unwrap_or(title)
-                .split(" - ")
-                .next()
-                .unwrap_or(title),
-        )
-    };
-    let tight = |title: String| title.replace(' ', "");
+    // "Lab 2: written part" is not "Lab 2: doubling", so one of the two must be the short form.
+    let is_short = |title: &str| short(title) == title_in(title).replace(' ', "");
     let guesses = [
         matching(sheet, |heading| title_in(heading) == words(title)),
-        matching(sheet, |heading| {
-            tight(short(&TRIMMINGS.replace_all(heading, ""))) == tight(short(title))
+        matching(sheet, |other| {
+            short(other) == short(title) && (is_short(other) || is_short(title))
         }),
         sheet.columns(Role::Grade),
         sole_free_column(sheet, links, title).into_iter().collect(),
@@ -118,7 +118,9 @@ fn sole_free_column(sheet: &Sheet, links: &Links, title: &str) -> Option<usize> 
 /// What the gradebook says that the column is out of.
 pub fn maximum(sheet: &Sheet, column: usize) -> Option<Points> {
     let in_heading = MAXIMUM.captures(sheet.headings().cell(column));
-    let possible = sheet.body().find(|(_, row)| words(row.cell(0)) == "points possible");
+    let possible = sheet
+        .body()
+        .find(|(_, row)| row.cells().any(|cell| cell.eq_ignore_ascii_case("points possible")));
     let beside = sheet.columns(Role::MaximumGrade).first().copied();
     let beside = beside.filter(|_| sheet.role(column) == Some(Role::Grade));
     let stated = in_heading
