@@ -115,6 +115,7 @@ fn a_bad_archive_is_refused_and_costs_nobody_else() {
     let bad = [
         ("absolute.zip", zip(&[("double.py", RIGHT), ("/x.py", "")]), "climbs out"),
         ("bomb.tgz", bomb.finish().unwrap(), "limit of 512 MB"),
+        ("bzip.zip", patched(good.clone(), (8, 10), &[12]), "only deflate"),
         ("climbs.zip", zip(&[("double.py", RIGHT), ("../../escaped.py", "")]), "climbs out"),
         ("compiled.zip", zip(&[("Double.class", "x")]), "no source, only Double.class"),
         ("cut.zip", good[..good.len() / 2].to_vec(), "is corrupt"),

@@ -12,6 +12,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tempfile::SpooledTempFile;
+use zip::CompressionMethod;
 use zip::read::{Config, OwnedZipFileEntry, ZipReadOptions};
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
@@ -20,6 +21,8 @@ use zip::unstable::read::ZipIterable;
 const IN_MEMORY: usize = 8 << 20;
 const TAR_BLOCK: u64 = 512;
 const ZIP: &[u8] = b"PK\x03\x04";
+const METHODS: [CompressionMethod; 3] =
+    [CompressionMethod::Stored, CompressionMethod::Deflated, CompressionMethod::Deflate64];
 const GZIP: &[u8] = b"\x1f\x8b\x08";
 const UNSUPPORTED: [(&[u8], &str); 5] = [
     (b"Rar!\x1a\x07", "rar"),
@@ -78,6 +81,11 @@ impl Member {
         match &self.0 {
             Place::Zip(_, entry) if entry.encrypted() => {
                 Err(Stop::Unreadable("is encrypted with a password".to_owned()))
+            }
+            Place::Zip(_, entry) if !METHODS.contains(&entry.compression()) => {
+                Err(Stop::Unreadable(
+                    "is compressed in an unusual way: only deflate can be read".to_owned(),
+                ))
             }
             Place::Zip(storage, entry) => {
                 let mut storage = lock(storage);
@@ -260,13 +268,8 @@ fn spool_fault(cause: io::Error) -> Stop {
     Stop::Fault(Error::fault(format_args!("cannot unpack to a temporary file: {cause}")))
 }
 
-fn bad_zip(cause: ZipError) -> Stop {
-    match cause {
-        ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
-            Stop::Unreadable("is compressed in a way that cannot be read".to_owned())
-        }
-        _ => corrupt("it is cut short or is not a zip or tar.gz archive"),
-    }
+fn bad_zip(_: ZipError) -> Stop {
+    corrupt("it is cut short or is not a zip or tar.gz archive")
 }
 
 pub(super) fn corrupt(cause: impl Display) -> Stop {
