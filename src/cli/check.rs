@@ -1,7 +1,7 @@
 //! `fairmark check`.
 
 use super::{Exit, Global, notify, print};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grade::Grader;
 use crate::grade::single::{Watcher, grade_path};
 use crate::report::{gradescope, json, junit, student, terminal};
@@ -66,10 +66,7 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     let mut result = grade_path(&grader, &arguments.path, &mut Cache::default())?;
     if let Some(metadata) = &arguments.gradescope_metadata {
         let handed_in = gradescope::submitted_at(metadata)?;
-        result.late = rubric.late.as_ref().and_then(|_policy| {
-            let _ = handed_in;
-            None
-        });
+        result.late = crate::intake::lateness_at(&rubric, handed_in);
         score::settle(&mut result);
     }
     print(render(&rubric, &result, &arguments)?)?;

@@ -48,6 +48,12 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     let ledger = Ledger::open(&arguments.out)?;
     let class = intake::read_class(&arguments.class, &rubric, arguments.roster.as_deref())?;
     class.notices.iter().for_each(notify);
+    if !class.unassigned.is_empty() {
+        notify(format_args!(
+            "These belong to no submission: {}",
+            intake::briefly(&class.unassigned)
+        ));
+    }
     for (name, content) in &class.kept {
         files::save(&arguments.out.join("lms").join(name), content)?;
     }

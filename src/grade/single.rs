@@ -25,10 +25,8 @@ fn grade_named(
 ) -> Result<SubmissionResult> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let id =
-        [".zip", ".tar.gz", ".tgz", ".tar"].iter().find_map(|ending| name.strip_suffix(ending));
     Ok(SubmissionResult {
-        id: safe_line(id.unwrap_or(&name), 200),
+        id: safe_line(intake::id_of(&name), 200),
         ..grader.grade_work(work, cache)?.result
     })
 }

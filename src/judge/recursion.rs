@@ -20,7 +20,7 @@ const MOST_NAMED: usize = 4;
 
 /// Each finding is worded as a flag is: a reason, and the places that it names.
 pub enum Recursion {
-    /// The code never ran, so there is nothing to say.
+    /// The code never gave an answer, so there is nothing to say.
     Unseen,
     Met(Flag),
     Doubtful(Flag),
@@ -36,7 +36,10 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn answered(&self) -> bool {
-        matches!(self.seen.outcome, Outcome::Returned { .. } | Outcome::Exited { .. })
+        match self.seen.outcome {
+            Outcome::Exited { .. } => matches!(self.case.check, Check::Program(_)),
+            _ => self.passed || self.seen.value().is_some(),
+        }
     }
 
     fn reentry(&self, key: &str) -> Option<&Reentry> {
@@ -134,9 +137,10 @@ fn relevant_runs<'a>(
 
 fn without_reentry(session: &Session, problem: &Problem, runs: &[Run]) -> Recursion {
     // A run that was stopped from outside reports nothing, whatever it was doing.
-    let was_watched =
-        |run: &&Run| run.answered() || matches!(run.seen.outcome, Outcome::Threw { .. });
-    let Some(first) = runs.iter().find(was_watched) else { return Recursion::Unseen };
+    let was_watched = |run: &&Run| {
+        run.answered() || matches!(run.seen.outcome, Outcome::Threw { .. } | Outcome::Exited { .. })
+    };
+    let Some(first) = runs.iter().find(|run| run.answered()) else { return Recursion::Unseen };
     if runs.iter().any(|run| run.seen.untraced) {
         return Recursion::Doubtful(Flag::new(
             RULE,

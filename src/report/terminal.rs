@@ -75,7 +75,7 @@ pub fn submission(result: &SubmissionResult) -> String {
     page.flags(&result.flags);
     result.ruling.iter().for_each(|ruling| page.item("mark", &ruling.reason));
     if !result.repairs.is_empty() {
-        page.row("\nMended on a copy, at no cost:", "");
+        page.row("\nHarmless differences, mended on a copy:", "");
         result.repairs.iter().for_each(|repair| page.row(&format!("  {repair}"), ""));
     }
     page.0

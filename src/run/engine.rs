@@ -1,11 +1,11 @@
 //! What all submissions of a run share: the rubric's targets, the toolchains and the sandbox.
 
 use crate::error::{Error, Result};
-use crate::language::{Language, Toolchain, language_for};
+use crate::language::{Language, Toolchain, language_for, locate};
 use crate::rubric::{Check, Problem, Rubric, Rule, Target};
 use crate::sandbox::Sandbox;
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
@@ -19,6 +19,7 @@ pub struct Site {
 /// A target and the ways it will be used. Groups of a problem that share a target share a job.
 pub(super) struct Job {
     pub target: Target,
+    pub helpers_use: BTreeSet<String>,
     pub calls: bool,
     pub program: bool,
     pub trace: bool,
@@ -76,6 +77,7 @@ impl Engine {
         let trace = problem.rules.iter().any(|required| required.rule == Rule::Recursion);
         let new_job = |target: &Target| Job {
             target: target.clone(),
+            helpers_use: locate::helpers_use(target, &self.languages),
             calls: false,
             program: false,
             trace,

@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
     /// The paths of all source files, and whether some problem uses each.
     pub fn sources(&self) -> impl Iterator<Item = (&str, bool)> {
         let all = self.candidates.iter().enumerate();
-        all.filter(|(index, candidate)| !candidate.is_backup() || self.is_used(*index))
+        all.filter(|(index, candidate)| !candidate.is_spare() || self.is_used(*index))
             .map(|(index, candidate)| (candidate.source.path.as_str(), self.is_used(index)))
     }
 
@@ -222,8 +222,10 @@ fn record(unit: &Unit) -> Result<BuildRecord> {
 
 impl Located {
     fn find(engine: &Engine, candidates: &[Candidate], job: &Job) -> Result<Self, Obstacle> {
-        let found =
-            locate::find(candidates, &Wanted { target: &job.target, program: job.program })?;
+        let found = locate::find(
+            candidates,
+            &Wanted { target: &job.target, program: job.program, helpers_use: &job.helpers_use },
+        )?;
         let language_index = candidates[found.files[0]].language;
         let language = Arc::clone(&engine.languages[language_index]);
         let is_ours = |helper: &&TextFile| {

@@ -58,7 +58,7 @@ impl Meter {
             || self.elapsed > limits.wall * 100;
         if usage.memory_bytes >> 20 > limits.memory_mb + self.runtime_mb {
             Some(Overrun::Memory)
-        } else if usage.tasks > limits.processes + WRAPPER_TASKS {
+        } else if usage.tasks > limits.processes.saturating_add(WRAPPER_TASKS) {
             Some(Overrun::Processes)
         } else if usage.scratch_bytes > limits.scratch_mb << 20
             || usage.scratch_files > MOST_SCRATCH_FILES

@@ -23,6 +23,7 @@ pub struct Process {
     child: Child,
     sampler: os::Sampler,
     runtime_mb: u64,
+    caps_tasks: bool,
     stdin: Option<PipeWriter>,
     output: Arc<Mutex<Output>>,
     /// Closes when both output streams have.
@@ -72,7 +73,7 @@ impl Sandbox {
         setup: Setup,
     ) -> Result<Process> {
         let doing = format!("cannot start {}", launch.program.display());
-        let unconfined::Prepared { mut command, scratch } =
+        let unconfined::Prepared { mut command, scratch, caps_tasks } =
             os::confine(self, launch, limits, setup.files)?;
         let (stdin, feeder) = match setup.stdin {
             Some(file) => (Stdio::from(file), None),
@@ -92,6 +93,7 @@ impl Sandbox {
             sampler: os::Sampler::new(&child, launch, scratch.as_ref().map(TempDir::path)),
             child,
             runtime_mb: launch.runtime_mb,
+            caps_tasks,
             stdin: feeder,
             output: Arc::new(Mutex::new(output)),
             replies,
@@ -158,7 +160,8 @@ impl Process {
     /// Opens the account for one case.
     pub fn meter(&mut self, limits: &Limits) -> Meter {
         self.next_tick = Instant::now() + TICK;
-        Meter::new(limits, self.runtime_mb)
+        let processes = if self.caps_tasks { u32::MAX } else { limits.processes };
+        Meter::new(&Limits { processes, ..*limits }, self.runtime_mb)
     }
 
     /// Waits for a reply or the end, and brings the end about when a limit is passed.

@@ -11,6 +11,8 @@ use tempfile::TempDir;
 pub struct Prepared {
     pub command: Command,
     pub scratch: Option<TempDir>,
+    /// Whether the kernel itself refuses a process too many, so that none need be counted.
+    pub caps_tasks: bool,
 }
 
 /// The launch as it stands, in a new scratch folder that holds `files`.
@@ -25,7 +27,7 @@ pub fn prepare(sandbox: &Sandbox, launch: &Launch, files: &[(&str, &[u8])]) -> R
     command.args(&launch.arguments);
     command.current_dir(launch.output_folder.as_deref().unwrap_or(scratch.path()));
     set_environment(&mut command, launch, scratch.path());
-    Ok(Prepared { command, scratch: Some(scratch) })
+    Ok(Prepared { command, scratch: Some(scratch), caps_tasks: false })
 }
 
 pub fn set_environment(command: &mut Command, launch: &Launch, scratch: &Path) {

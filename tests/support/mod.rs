@@ -3,6 +3,8 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
 
+pub mod hw3;
+
 use assert_cmd::Command;
 use serde_json::Value;
 use std::fs;
@@ -70,4 +72,18 @@ pub fn check(submission: &Path, rubric: &Path) -> Value {
 pub fn problem<'a>(report: &'a Value, id: &str) -> &'a Value {
     let problems = report["problems"].as_array().unwrap();
     problems.iter().find(|problem| problem["id"] == id).unwrap()
+}
+
+/// Whether a process whose command line holds this text outlives the moment that killing takes.
+pub fn is_running(command_line: &str) -> bool {
+    let is_there = || {
+        let processes = fs::read_dir("/proc").unwrap().flatten();
+        let mut commands =
+            processes.filter_map(|process| fs::read(process.path().join("cmdline")).ok());
+        commands.any(|command| String::from_utf8_lossy(&command).contains(command_line))
+    };
+    (0..100).all(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        is_there()
+    })
 }

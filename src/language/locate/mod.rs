@@ -5,11 +5,12 @@ mod naming;
 pub use naming::fold;
 
 use super::{Language, Obstacle, ObstacleKind, Outline, Source};
-use crate::intake::Submission;
+use crate::intake::{Submission, SubmittedFile};
 use crate::results::{Flag, Location};
-use crate::rubric::Target;
+use crate::rubric::{Target, TextFile};
 use crate::text::{self, safe_line};
 use naming::Marking;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A file with no telling extension is not opened above this size.
@@ -29,6 +30,8 @@ pub struct Candidate {
 pub struct Wanted<'a> {
     pub target: &'a Target,
     pub program: bool,
+    /// The names that the instructor's helpers use.
+    pub helpers_use: &'a BTreeSet<String>,
 }
 
 pub struct Found {
@@ -51,6 +54,25 @@ enum Fit {
     Content,
     Class,
     Whole,
+}
+
+/// The names that a target's helpers need from a submission, in any of its languages.
+pub fn helpers_use(target: &Target, languages: &[Arc<dyn Language>]) -> BTreeSet<String> {
+    let file = |helper: &TextFile| SubmittedFile {
+        path: helper.name.clone(),
+        bytes: helper.text.clone().into(),
+    };
+    let helpers =
+        Submission { files: target.helpers.iter().map(file).collect(), ..Submission::default() };
+    let helpers = candidates(&helpers, languages, &[]);
+    let is_own =
+        |name: &&String| helpers.iter().any(|helper| helper.outline.provides.contains(*name));
+    helpers
+        .iter()
+        .flat_map(|helper| &helper.outline.uses)
+        .filter(|name| !is_own(name))
+        .cloned()
+        .collect()
 }
 
 pub fn candidates(
@@ -93,7 +115,12 @@ pub fn candidates(
 }
 
 impl Candidate {
-    pub fn is_backup(&self) -> bool {
+    /// Whether it is no surprise for this file to go unused.
+    pub fn is_spare(&self) -> bool {
+        self.is_backup() || self.source.text.trim().is_empty()
+    }
+
+    fn is_backup(&self) -> bool {
         self.marking == Marking::Backup
     }
 
@@ -196,7 +223,7 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
             format!("Only a backup, {}, was found and graded.", chosen.shown()),
         ));
     }
-    let files = with_dependencies(candidates, root, &mut flags);
+    let files = with_dependencies(candidates, root, wanted, &mut flags);
     let mut repairs: Vec<_> =
         files.iter().filter_map(|index| decoding_repair(&candidates[*index])).collect();
     repairs.extend(name_repair(chosen, modules, fit));
@@ -215,12 +242,17 @@ fn uses(user: &Candidate, other: &Candidate) -> bool {
     user.language == other.language && other.outline.provides.iter().any(needs)
 }
 
-fn with_dependencies(candidates: &[Candidate], root: usize, flags: &mut Vec<Flag>) -> Vec<usize> {
+fn with_dependencies(
+    candidates: &[Candidate],
+    root: usize,
+    wanted: &Wanted,
+    flags: &mut Vec<Flag>,
+) -> Vec<usize> {
     let mut files = vec![root];
     let mut next = 0;
     while let Some(user) = files.get(next).map(|index| &candidates[*index]) {
         next += 1;
-        for name in &user.outline.uses {
+        for name in user.outline.uses.iter().chain(wanted.helpers_use) {
             let provides = |index: &usize| {
                 let other = &candidates[*index];
                 other.language == user.language && other.outline.provides.contains(name)
@@ -229,12 +261,11 @@ fn with_dependencies(candidates: &[Candidate], root: usize, flags: &mut Vec<Flag
                 continue;
             }
             let mut providers: Vec<usize> = (0..candidates.len()).filter(provides).collect();
-            let wanted = std::slice::from_ref(name);
             providers.sort_by_cached_key(|index| {
                 let other = &candidates[*index];
                 let is_elsewhere =
                     naming::folder(&other.source.path) != naming::folder(&user.source.path);
-                (other.is_backup(), is_elsewhere, other.rank(wanted))
+                (other.is_backup(), is_elsewhere, other.rank(std::slice::from_ref(name)))
             });
             if let Some(&best) = providers.first() {
                 flags.extend(rivalry(

@@ -81,7 +81,7 @@ pub fn prepare(
         command.args(["--unshare-user", "--", "/usr/bin/prlimit", &tasks]);
     }
     command.arg("--").arg(&launch.program).args(&launch.arguments);
-    Ok(Prepared { command, scratch: None })
+    Ok(Prepared { command, scratch: None, caps_tasks: !super::is_root() })
 }
 
 fn mount_readable(command: &mut Command, sandbox: &Sandbox, launch: &Launch) {

@@ -12,7 +12,6 @@ pub use bubblewrap::is_setup_failure;
 pub use identity::{is_root, machine_cache, make_executable, pipe, seal, share};
 pub use sampler::Sampler;
 
-use super::meter::WRAPPER_TASKS;
 use super::unconfined::{self, Prepared};
 use super::{Confinement, Launch, Sandbox};
 use crate::error::{Context, Error, Result};
@@ -41,9 +40,6 @@ pub fn confine(
         )));
     }
     let mut restrictions = Restrictions::new(limits, launch.runtime_mb);
-    if guest.is_some_and(|guest| guest.is_sole_user) {
-        restrictions.tasks = u64::from(limits.processes + WRAPPER_TASKS);
-    }
     let mut prepared = match sandbox.confinement {
         Confinement::Bubblewrap => {
             bubblewrap::prepare(sandbox, launch, limits, files, guest, &mut restrictions)?
@@ -53,6 +49,9 @@ pub fn confine(
             unconfined::prepare(sandbox, launch, files)?
         }
     };
+    if guest.is_some_and(|guest| guest.is_sole_user) {
+        (restrictions.tasks, prepared.caps_tasks) = (limits.processes.into(), true);
+    }
     let scratch = prepared.scratch.as_ref().map(|folder| folder.path());
     if guest.is_some() {
         identity::admit_guest(sandbox, launch, scratch)
