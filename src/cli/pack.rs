@@ -42,8 +42,8 @@ pub struct Arguments {
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     let Arguments { recipient, out, include, binary, setup } = arguments;
-    if out.is_dir() {
-        return Err(Error::usage("--out names a folder. Name the zip to write, such as pack.zip"));
+    if out.is_dir() || out.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("zip")) {
+        return Err(Error::usage("--out must name the zip to write, such as pack.zip"));
     }
     let rubric = Rubric::load(global.rubric_path()?)?;
     let summary = match recipient {

@@ -17,7 +17,10 @@ pub struct Lock {
 impl Lock {
     /// Locks the folder, waiting at most `patience` for another run to let go of it.
     pub fn take(folder: &Path, patience: Duration) -> Result<Self> {
-        let file = File::options().append(true).create(true).open(folder.join(FILE));
+        let path = folder.join(FILE);
+        let file = File::options().append(true).create(true).open(&path);
+        // A colleague's lock file, or a shard on a read-only disk, can still be locked.
+        let file = file.or_else(|cause| File::open(&path).map_err(|_| cause));
         let file = file.or_usage(format_args!("cannot write to {}", folder.display()))?;
         let start = Instant::now();
         loop {

@@ -3,7 +3,7 @@
 use super::{alike, names, sources, stored};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::report::html::{self, Audience, ClassPage, SubmissionPage};
+use crate::report::html::{self, Audience, ClassPage, Source, SubmissionPage};
 use crate::results::{Results, SubmissionResult};
 use std::collections::HashSet;
 use std::fs::File;
@@ -58,9 +58,9 @@ fn write_submissions(folder: &Path, results: &Results) -> Result<()> {
 }
 
 fn write_copies(folder: &Path, title: &str, result: &SubmissionResult) -> Result<()> {
-    let listings = sources::read(folder, &result.sha256)?;
+    let source = Source::new(sources::read(folder, &result.sha256)?);
     for (copies, audience) in COPIES {
-        let page = SubmissionPage::new(title, result, &listings, audience)?;
+        let page = SubmissionPage::new(title, result, &source, audience)?;
         let path = folder.join(copies).join(file_name(result));
         if !starts_with(&path, &format!("{}{}", html::OPENING, page.fingerprint)) {
             files::save(&path, page.render()?)?;

@@ -8,10 +8,15 @@ use tree_sitter_highlight::{HighlightConfiguration, HighlightEvent, Highlighter}
 /// The captures that get a colour. Each is a class in `style.css`.
 const KINDS: [&str; 7] = ["comment", "constant", "function", "keyword", "number", "string", "type"];
 
+/// Deeply nested brackets take quadratic time to colour, so a larger file stays plain.
+const MOST_BYTES: usize = 64_000;
+
 /// One piece of HTML for each line, with every tag closed.
 pub fn lines(language: &str, text: &str) -> Vec<String> {
     let text = text.strip_suffix('\n').unwrap_or(text);
-    let coloured = configuration(language).and_then(|grammar| coloured(grammar, text));
+    let coloured = configuration(language)
+        .filter(|_| text.len() <= MOST_BYTES)
+        .and_then(|grammar| coloured(grammar, text));
     let html = coloured.unwrap_or_else(|| escaped(text));
     html.split('\n').map(str::to_owned).collect()
 }

@@ -2,9 +2,11 @@
 
 mod class;
 mod highlight;
+mod source;
 mod submission;
 
 pub use class::{ClassPage, SharedFailure};
+pub use source::Source;
 pub use submission::{Audience, SubmissionPage};
 
 use crate::error::{Context, Result};

@@ -1,20 +1,16 @@
 //! One submission's page: its arithmetic, its failures, and its source with notes on the lines.
 
-use super::{DESIGN, highlight};
+use super::DESIGN;
+use super::source::{DrawnFile, Source};
 use crate::error::{Context, Result};
-use crate::language::Listing;
+use crate::files;
 use crate::report::student;
 use crate::results::{Flag, Location, SubmissionResult};
-use crate::{files, text};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-
-/// Characters of source on one page.
-const SOURCE_LIMIT: usize = 300_000;
-const LINE_LIMIT: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
@@ -25,7 +21,7 @@ pub enum Audience {
 pub struct SubmissionPage<'a> {
     title: &'a str,
     result: Cow<'a, SubmissionResult>,
-    listings: &'a [Listing],
+    source: &'a Source,
     staff: bool,
     /// A hash of all that the page shows. A page that has it already need not be drawn again.
     pub fingerprint: String,
@@ -44,23 +40,21 @@ impl<'a> SubmissionPage<'a> {
     pub fn new(
         title: &'a str,
         result: &'a SubmissionResult,
-        listings: &'a [Listing],
+        source: &'a Source,
         audience: Audience,
     ) -> Result<Self> {
         let staff = audience == Audience::Staff;
         let result = if staff { Cow::Borrowed(result) } else { Cow::Owned(student::view(result)) };
-        let inputs = serde_json::to_vec(&(&*DESIGN, title, &result, listings, staff));
+        let inputs = serde_json::to_vec(&(&*DESIGN, title, &result, &source.hash, staff));
         let fingerprint = files::hash(inputs.or_fault("cannot draw a page")?);
-        Ok(Self { title, result, listings, staff, fingerprint })
+        Ok(Self { title, result, source, staff, fingerprint })
     }
 
     pub fn render(&self) -> Result<String> {
         let notes = notes(&self.result);
-        let mut room = SOURCE_LIMIT;
-        let sources: Vec<Value> =
-            self.listings.iter().map(|listing| source(listing, &notes, &mut room)).collect();
-        let numbers: BTreeMap<_, _> =
-            self.listings.iter().map(|file| &file.path).zip(1..).collect();
+        let files = self.source.files();
+        let sources: Vec<Value> = files.iter().map(|file| annotated(file, &notes)).collect();
+        let numbers: BTreeMap<_, _> = files.iter().map(|file| &file.path).zip(1..).collect();
         let context = context! {
             title => self.title,
             result => Value::from(Serde(&*self.result)),
@@ -72,18 +66,13 @@ impl<'a> SubmissionPage<'a> {
     }
 }
 
-fn source(listing: &Listing, notes: &Notes, room: &mut usize) -> Value {
-    let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
-    let length = kept.chars().count();
-    let cut = length > *room || kept.len() < listing.text.len();
-    let lines = highlight::lines(&listing.language, &text::safe(&kept, *room));
-    *room = room.saturating_sub(length);
-    let line = |(html, number): (String, u32)| {
-        let notes = notes.get(&(listing.path.as_str(), number)).map_or(&[][..], Vec::as_slice);
-        context! { html => Value::from_safe_string(html), notes => Value::from(Serde(notes)) }
+fn annotated(file: &DrawnFile, notes: &Notes) -> Value {
+    let line = |(html, number): (&String, u32)| {
+        let notes = notes.get(&(file.path.as_str(), number)).map_or(&[][..], Vec::as_slice);
+        context! { html => Value::from_safe_string(html.clone()), notes => Value::from(Serde(notes)) }
     };
-    let lines: Vec<Value> = lines.into_iter().zip(1..).map(line).collect();
-    context! { path => text::safe_line(&listing.path, 300), lines, cut }
+    let lines: Vec<Value> = file.lines.iter().zip(1..).map(line).collect();
+    context! { path => file.path.as_str(), lines, cut => file.is_cut }
 }
 
 fn notes(result: &SubmissionResult) -> Notes<'_> {

@@ -1,0 +1,73 @@
+//! A submission's source as its pages show it, coloured once for both and only when one is drawn.
+
+use super::highlight;
+use crate::language::Listing;
+use crate::{files, text};
+use std::cell::OnceCell;
+
+/// Characters on one page.
+const PAGE_LIMIT: usize = 300_000;
+/// Lines of one file.
+const LINE_LIMIT: usize = 10_000;
+
+pub struct Source {
+    listings: Vec<Listing>,
+    pub(super) hash: String,
+    drawn: OnceCell<Vec<DrawnFile>>,
+}
+
+pub(super) struct DrawnFile {
+    pub path: String,
+    /// As HTML.
+    pub lines: Vec<String>,
+    pub is_cut: bool,
+}
+
+impl Source {
+    pub fn new(listings: Vec<Listing>) -> Self {
+        let parts = listings.iter().flat_map(|file| [&file.path, &file.language, &file.text]);
+        Self { hash: files::hash_parts(parts), listings, drawn: OnceCell::new() }
+    }
+
+    pub(super) fn files(&self) -> &[DrawnFile] {
+        self.drawn.get_or_init(|| {
+            let mut room = PAGE_LIMIT;
+            self.listings.iter().map(|listing| draw(listing, &mut room)).collect()
+        })
+    }
+}
+
+fn draw(listing: &Listing, room: &mut usize) -> DrawnFile {
+    let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
+    let length = kept.chars().count();
+    let is_cut = length > *room || kept.len() < listing.text.len();
+    let lines = highlight::lines(&listing.language, &text::safe(&kept, *room));
+    *room = room.saturating_sub(length);
+    DrawnFile { path: text::safe_line(&listing.path, 200), lines, is_cut }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn java(text: String) -> Listing {
+        Listing { path: "A.java".into(), language: "java".into(), text }
+    }
+
+    #[test]
+    fn a_comment_over_two_lines_is_closed_on_each() {
+        let source = Source::new(vec![java("/* <a>\n\u{1b} */\n".into())]);
+        let comment = |html| format!("<span class=\"comment\">{html}</span>");
+        assert_eq!(source.files()[0].lines, ["/* &lt;a&gt;", "\\x1b */"].map(comment));
+    }
+
+    #[test]
+    fn a_page_has_room_for_only_so_much() {
+        let source = Source::new(vec![java("(".repeat(200_000)), java("é".repeat(200_000))]);
+        let size = |file: &DrawnFile| (file.lines.concat().chars().count() / 1000, file.is_cut);
+        assert_eq!(
+            source.files().iter().map(size).collect::<Vec<_>>(),
+            [(200, false), (100, true)]
+        );
+    }
+}
