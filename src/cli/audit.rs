@@ -1,11 +1,39 @@
 //! `fairmark audit`.
 
-use super::{Exit, Global};
-use crate::error::{Error, Result};
+use super::{Exit, Global, print};
+use crate::author::audit::{Options, audit};
+use crate::error::Result;
+use crate::rubric::Rubric;
+use crate::sandbox::Sandbox;
+use std::num::NonZeroUsize;
 
+/// Test the cases: right code must earn everything, and wrong code must not
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "\
+Examples:
+  fairmark audit
+  fairmark audit --mutants 20   a quick look")]
+pub struct Arguments {
+    /// The most mutants to try for each reference
+    #[arg(long, value_name = "N", default_value_t = 150)]
+    mutants: usize,
+    /// Mutants to grade at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
 
-pub(super) fn run(_: &Global, _: Arguments) -> Result<Exit> {
-    Err(Error::usage("`audit` is not built yet"))
+pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
+    let rubric = Rubric::load(global.rubric_path()?)?;
+    let jobs = arguments.jobs.or(std::thread::available_parallelism().ok());
+    let options = Options { mutants: arguments.mutants, jobs: jobs.unwrap_or(NonZeroUsize::MIN) };
+    let bar = indicatif::ProgressBar::no_length();
+    let progress = |done: usize, of: usize| {
+        bar.set_length(of as u64);
+        bar.set_position(done as u64);
+    };
+    let report = audit(&rubric, Sandbox::choose(global.sandbox)?, &options, &progress);
+    bar.finish_and_clear();
+    let report = report?;
+    print(report.to_string())?;
+    Ok(if report.is_sound() { Exit::Done } else { Exit::Found })
 }

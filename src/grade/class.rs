@@ -34,6 +34,7 @@ pub fn grade_class(
 ) -> Result<Marked> {
     let (partners, authors): (Vec<&Entry>, Vec<&Entry>) =
         entries.iter().partition(|entry| entry.student.submitted_by.is_some());
+    grader.coach.remember_in(&options.cache_folder, options.reuses_cache);
     let next = AtomicUsize::new(0);
     let work = || -> Result<Vec<_>> {
         let mut done = Vec::new();

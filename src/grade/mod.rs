@@ -22,11 +22,12 @@ use crate::run::{Cache, Engine, Session};
 use crate::sandbox::Sandbox;
 use crate::score;
 use crate::text::{safe, safe_line};
+use std::sync::Arc;
 
 const MOST_LISTED: usize = 100;
 
 pub struct Grader {
-    pub engine: Engine,
+    pub engine: Arc<Engine>,
     coach: Coach,
 }
 
@@ -38,7 +39,7 @@ pub struct Graded {
 
 impl Grader {
     pub fn new(rubric: &Rubric, sandbox: Sandbox) -> Result<Self> {
-        Ok(Self { engine: Engine::new(rubric, sandbox)?, coach: Coach::default() })
+        Ok(Self { engine: Arc::new(Engine::new(rubric, sandbox)?), coach: Coach::default() })
     }
 
     pub fn session(&self, submission: &Submission) -> Session<'_> {
@@ -98,7 +99,7 @@ impl Grader {
                 Some(item) => manual::prepare(session, index, item, &sources)?,
                 None => {
                     let (mut marked, verdicts) = grade_problem(session, index)?;
-                    self.coach.advise(&self.engine, session, index, &verdicts, &mut marked)?;
+                    self.coach.advise(&self.engine, session, index, &verdicts, &mut marked);
                     marked
                 }
             });

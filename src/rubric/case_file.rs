@@ -243,14 +243,7 @@ fn still_to_generate(
     let function = function.filter(|_| cases.first().is_none_or(calls));
     let space = written.blame(Space::new(&domains, function, layout))?;
     let inputs = Generator::new(written.seed.unwrap_or(0)).distinct(&space.domains, *written.count);
-    let listed: BTreeSet<_> = cases.iter().map(|case| input_key(&case.check)).collect();
+    let listed: BTreeSet<_> = cases.iter().map(|case| case.check.input_key()).collect();
     let checks = inputs.into_iter().map(|values| space.check(values, setting.exit_code));
-    Ok(checks.filter(|check| !listed.contains(&input_key(check))).collect())
-}
-
-fn input_key(check: &Check) -> String {
-    match check {
-        Check::Call(check) => format!("{:?}", check.call),
-        Check::Program(check) => format!("{:?}", check.input),
-    }
+    Ok(checks.filter(|check| !listed.contains(&check.input_key())).collect())
 }

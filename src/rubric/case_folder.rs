@@ -130,6 +130,11 @@ impl Loader {
     }
 }
 
+/// Whether a group's `cases` is a TOML file, and not a folder or a transcript.
+pub fn is_case_file(source: &Path) -> bool {
+    !source.is_dir() && !has_ending(source, "transcript")
+}
+
 /// Where the expected output of `NAME.in` is, or would be written. Kattis keeps a `.out` for
 /// display beside the `.ans` that counts.
 pub fn answer_path(input: &Path) -> PathBuf {

@@ -74,7 +74,7 @@ impl Loader {
         };
         group.source = Some(self.absolute(path));
         let named = self.named(path);
-        if named.is_dir() || named.extension().is_some_and(|ending| ending == "transcript") {
+        if !super::is_case_file(&named) {
             self.case_folder(path, &setting, group)?;
         } else {
             let file = path.blame(self.read(&named))?;

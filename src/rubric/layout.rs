@@ -1,6 +1,7 @@
 //! A problem's `stdin`: how named inputs are written out for a program.
 
 use super::document::Flaw;
+use super::model::Domain;
 use crate::value::{Notation, Value};
 
 #[derive(Debug, Clone)]
@@ -69,6 +70,62 @@ impl Layout {
             },
         };
         super::document::with_final_newline(self.pieces.iter().map(piece).collect())
+    }
+
+    /// The values for which [`Self::write`] gives the same words.
+    pub(super) fn read(&self, stdin: &str, domains: &[Domain]) -> Option<Vec<Value>> {
+        let pattern: String = self.pieces.iter().map(|piece| piece.pattern(domains)).collect();
+        let found = regex::Regex::new(&format!(r"\A{pattern}\s*\z")).ok()?;
+        let padded = format!("{stdin}\n");
+        let captured = found.captures(&padded)?;
+        let fields = self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Value(at) => Some((*at, false)),
+            Piece::Lines(at) => Some((*at, true)),
+            _ => None,
+        });
+        let mut values = vec![None; domains.len()];
+        for ((at, by_line), text) in fields.zip(captured.iter().skip(1)) {
+            values[at] = read_plain(text?.as_str(), &domains[at], by_line);
+        }
+        let values: Vec<_> = values.into_iter().collect::<Option<_>>()?;
+        let written = self.write(&values);
+        written.split_whitespace().eq(stdin.split_whitespace()).then_some(values)
+    }
+}
+
+impl Piece {
+    fn pattern(&self, domains: &[Domain]) -> String {
+        match self {
+            Self::Text(text) => regex::escape(text).replace(' ', " *").replace('\n', " *\n"),
+            Self::Length(_) => r"\d+".to_owned(),
+            Self::Lines(_) => "((?s:.*))".to_owned(),
+            Self::Value(at) => match &domains[*at] {
+                Domain::Integers { .. } | Domain::Floats { .. } => r"(\S+)",
+                Domain::Array { items, .. } if matches!(**items, Domain::Array { .. }) => {
+                    "((?s:.*))"
+                }
+                _ => "(.*)",
+            }
+            .to_owned(),
+        }
+    }
+}
+
+fn read_plain(text: &str, domain: &Domain, by_line: bool) -> Option<Value> {
+    match domain {
+        Domain::Integers { .. } => text.trim().parse().ok().map(Value::Int),
+        Domain::Floats { .. } => text.trim().parse().ok().map(Value::Float),
+        Domain::OneOf(options) => options.iter().find(|o| plain(o, " ") == text.trim()).cloned(),
+        Domain::Text { .. } => Some(Value::String(text.to_owned())),
+        Domain::Array { items, .. } => {
+            let parts: Vec<_> = if by_line || matches!(**items, Domain::Array { .. }) {
+                text.lines().collect()
+            } else {
+                text.split_whitespace().collect()
+            };
+            let values = parts.into_iter().map(|part| read_plain(part, items, false));
+            values.collect::<Option<_>>().map(Value::List)
+        }
     }
 }
 

@@ -20,7 +20,7 @@ mod space;
 pub mod transcript;
 mod written;
 
-pub use case_folder::answer_path;
+pub use case_folder::{answer_path, is_case_file};
 pub use generate::Generator;
 pub use layout::Layout;
 pub use model::*;

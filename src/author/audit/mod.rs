@@ -1,1 +1,53 @@
-//! The audit command.
+//! Whether a rubric's cases tell right code from wrong.
+
+mod constants;
+mod mutants;
+mod operators;
+mod reach;
+mod report;
+mod solutions;
+mod trial;
+
+pub use report::Report;
+
+use crate::error::Result;
+use crate::rubric::Rubric;
+use crate::run::Engine;
+use crate::sandbox::Sandbox;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+pub struct Options {
+    /// The most to try for each reference.
+    pub mutants: usize,
+    pub jobs: NonZeroUsize,
+}
+
+/// One thing that was checked.
+pub struct Finding {
+    pub is_sound: bool,
+    pub text: String,
+}
+
+/// `progress` hears how many of one reference's mutants are done, and how many there are.
+pub fn audit(
+    rubric: &Rubric,
+    sandbox: Sandbox,
+    options: &Options,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Result<Report> {
+    let engine = Arc::new(Engine::new(rubric, sandbox)?);
+    let mut report = Report::default();
+    let mut sound = Vec::new();
+    for reference in super::references(rubric)? {
+        let finding = solutions::reference(&engine, &reference.path)?;
+        sound.extend(finding.is_sound.then_some(reference));
+        report.findings.push(finding);
+    }
+    report.findings.extend(solutions::others(&engine)?);
+    report.findings.extend(rubric.problems.iter().filter_map(constants::finding));
+    for reference in sound {
+        report.trials.push(trial::run(&engine, &reference.path, options, progress)?);
+    }
+    Ok(report)
+}

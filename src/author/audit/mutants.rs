@@ -1,0 +1,130 @@
+//! Copies of a reference that each differ from it by one small mistake.
+
+use super::operators::Mutator;
+use super::reach::{self, Outline};
+use crate::intake::Submission;
+use crate::language::Source;
+use crate::language::locate::fold;
+use crate::rubric::{Generator, Problem};
+use crate::run::{Session, Site};
+use crate::syntax::{Dialect, descendants, line_of};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+use tree_sitter::Tree;
+
+#[derive(Clone)]
+pub struct Mutant {
+    pub source: Arc<Source>,
+    pub line: u32,
+    pub range: Range<usize>,
+    pub replacement: String,
+    /// Those whose cases can run the changed code, the likeliest first.
+    pub problems: Vec<usize>,
+}
+
+impl Mutant {
+    pub fn text(&self) -> String {
+        let text = &self.source.text;
+        [&text[..self.range.start], &self.replacement, &text[self.range.end..]].concat()
+    }
+
+    pub fn applied_to(&self, reference: &Submission) -> Submission {
+        let mut mutated = reference.clone();
+        for file in mutated.files.iter_mut().filter(|file| file.path == self.source.path) {
+            file.bytes = self.text().into_bytes();
+        }
+        mutated
+    }
+}
+
+struct File {
+    source: Arc<Source>,
+    dialect: Dialect,
+    tree: Tree,
+    /// The problems that are built with it.
+    problems: BTreeSet<usize>,
+}
+
+/// Every mutant, in the order of the text.
+pub fn all(reference: &Session) -> Vec<Mutant> {
+    let problems = &reference.rubric().problems;
+    let files = files(reference);
+    let outlines: Vec<_> =
+        files.iter().map(|f| Outline::new(f.dialect, f.tree.root_node(), &f.source.text)).collect();
+    let reached = |index: usize, dialect| {
+        let used = files.iter().zip(&outlines).filter(|(file, _)| file.problems.contains(&index));
+        let used: Vec<_> = used.map(|(_, outline)| outline).collect();
+        (index, reach::names(&problems[index], dialect, &used))
+    };
+    let of_file = |(file, outline): (&File, &Outline)| {
+        let reached: Vec<_> =
+            file.problems.iter().map(|index| reached(*index, file.dialect)).collect();
+        mutants_of(file, outline, &reached, problems)
+    };
+    files.iter().zip(&outlines).flat_map(of_file).collect()
+}
+
+fn mutants_of(
+    file: &File,
+    outline: &Outline,
+    reached: &[(usize, BTreeSet<String>)],
+    problems: &[Problem],
+) -> Vec<Mutant> {
+    let mutator = Mutator::new(file.dialect, file.tree.root_node(), &file.source.text);
+    let mut mutants = Vec::new();
+    for node in descendants(file.tree.root_node()) {
+        let part = outline.part_at(node.start_byte()).map(|part| part.name.as_ref());
+        let reaches =
+            |names: &BTreeSet<_>| part.is_none_or(|name| name.is_some_and(|n| names.contains(n)));
+        let mut touched: Vec<_> =
+            reached.iter().filter(|(_, names)| reaches(names)).map(|(at, _)| *at).collect();
+        let graded =
+            |index: &usize| problems[*index].target.function.as_ref().map(|f| fold(&f.name));
+        touched.sort_by_key(|index| graded(index).as_ref() != part.flatten());
+        if !touched.is_empty() {
+            mutants.extend(mutator.replacements(node).into_iter().map(|replacement| Mutant {
+                source: Arc::clone(&file.source),
+                line: line_of(node),
+                range: node.byte_range(),
+                replacement,
+                problems: touched.clone(),
+            }));
+        }
+    }
+    mutants
+}
+
+fn files(reference: &Session) -> Vec<File> {
+    let mut files: BTreeMap<&str, File> = BTreeMap::new();
+    for (index, problem) in reference.rubric().problems.iter().enumerate() {
+        let sites = (0..problem.groups.len()).map(|group| Site { problem: index, group });
+        for located in sites.filter_map(|site| reference.located(site)) {
+            let Some(dialect) = Dialect::named(located.language.name()) else { continue };
+            for source in &located.plan.sources {
+                if !files.contains_key(source.path.as_str())
+                    && let Some(tree) = dialect.parse(&source.text)
+                {
+                    let file = File {
+                        source: Arc::new(source.clone()),
+                        dialect,
+                        tree,
+                        problems: BTreeSet::new(),
+                    };
+                    files.insert(&source.path, file);
+                }
+                files.entry(&source.path).and_modify(|file| file.problems.extend([index]));
+            }
+        }
+    }
+    files.into_values().collect()
+}
+
+/// The same ones every time, still in the order of the text.
+pub fn sample(mutants: Vec<Mutant>, most: usize) -> Vec<Mutant> {
+    let mut numbered: Vec<_> = mutants.into_iter().enumerate().collect();
+    Generator::new(0).shuffle(&mut numbered);
+    numbered.truncate(most);
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(_, mutant)| mutant).collect()
+}

@@ -1,0 +1,98 @@
+//! Grades the code that a rubric names: references, starters, known submissions and hints.
+
+use super::Finding;
+use crate::author::shown;
+use crate::coach::read_solution;
+use crate::coach::search::is_wrong_answer;
+use crate::error::Result;
+use crate::grade::grade_problem;
+use crate::points::Points;
+use crate::report::terminal;
+use crate::results::ProblemResult;
+use crate::rubric::{Hint, KnownSubmission};
+use crate::run::{Cache, Engine, Session};
+use std::path::Path;
+
+struct Marks {
+    name: String,
+    score: Points,
+    /// What cases can earn.
+    most: Points,
+    problems: Vec<ProblemResult>,
+}
+
+fn session<'a>(engine: &'a Engine, path: &Path) -> Result<Session<'a>> {
+    Ok(Session::new(engine, &read_solution(path)?, Cache::default()))
+}
+
+fn marks(engine: &Engine, path: &Path) -> Result<Marks> {
+    let mut session = session(engine, path)?;
+    let automatic = engine.rubric.problems.iter().enumerate().filter(|(_, p)| p.manual.is_none());
+    let problems = automatic.map(|(index, _)| Ok(grade_problem(&mut session, index)?.0));
+    let problems = problems.collect::<Result<Vec<_>>>()?;
+    Ok(Marks {
+        name: shown(&engine.rubric.path, path),
+        score: problems.iter().filter_map(|problem| problem.automatic).sum(),
+        most: problems.iter().map(|problem| problem.max - problem.untested).sum(),
+        problems,
+    })
+}
+
+/// A flag fails it too: every student who solves it the same way would need a person.
+pub fn reference(engine: &Engine, path: &Path) -> Result<Finding> {
+    let Marks { name, score, most, problems } = marks(engine, path)?;
+    let is_flawed = |problem: &&ProblemResult| {
+        problem.automatic != Some(problem.max - problem.untested)
+            || !problem.flags.is_empty()
+            || problem.groups.iter().any(|group| !group.failures.is_empty())
+    };
+    let flaws: String = problems.iter().filter(is_flawed).map(terminal::problem).collect();
+    let text = format!("reference {name} earns {score} of {most}\n{flaws}");
+    Ok(Finding { is_sound: flaws.is_empty(), text })
+}
+
+pub fn others(engine: &Engine) -> Result<Vec<Finding>> {
+    let rubric = &engine.rubric;
+    let starters = rubric.starter.iter().map(|solution| starter(engine, &solution.path));
+    let knowns = rubric.known.iter().map(|submission| known(engine, submission));
+    let hints = rubric.problems.iter().enumerate().flat_map(|(index, problem)| {
+        problem.hints.iter().map(move |wrong| hint(engine, index, wrong))
+    });
+    starters.chain(knowns).chain(hints).collect()
+}
+
+fn starter(engine: &Engine, path: &Path) -> Result<Finding> {
+    let Marks { name, score, most, .. } = marks(engine, path)?;
+    let is_sound = score + score <= most;
+    let remark = if is_sound { "" } else { ", which is more than half" };
+    Ok(Finding { is_sound, text: format!("starter {name} earns {score} of {most}{remark}") })
+}
+
+fn known(engine: &Engine, known: &KnownSubmission) -> Result<Finding> {
+    let Marks { name, score, .. } = marks(engine, &known.path)?;
+    let is_sound = score == known.score;
+    let remark = if is_sound {
+        "as recorded".to_owned()
+    } else {
+        format!("not the recorded {}", known.score)
+    };
+    Ok(Finding { is_sound, text: format!("known submission {name} earns {score}, {remark}") })
+}
+
+fn hint(engine: &Engine, index: usize, hint: &Hint) -> Result<Finding> {
+    let (result, verdicts) = grade_problem(&mut session(engine, &hint.solution)?, index)?;
+    let wrong = verdicts.iter().flatten().filter(|verdict| is_wrong_answer(verdict)).count();
+    let name = shown(&engine.rubric.path, &hint.solution);
+    let text = match wrong {
+        0 => format!(
+            "hint {name} gives no wrong answer, so it can never be shown\n{}",
+            terminal::problem(&result)
+        ),
+        _ => format!(
+            "hint {name} is wrong on {} of {}",
+            crate::text::count(wrong, "case"),
+            result.id
+        ),
+    };
+    Ok(Finding { is_sound: wrong > 0, text })
+}

@@ -1,0 +1,161 @@
+//! Writes cases as TOML, leaving the comments and layout around them as they are.
+
+use super::draft::Drafted;
+use crate::rubric::literal::{self, quote};
+use crate::rubric::*;
+use crate::value::{Notation, Signature, Type, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike};
+
+/// A whole case, ready to paste into a case file.
+pub fn as_line(case: &Case, group: &Group) -> Option<String> {
+    let mut table = input_of(case, group).ok()?;
+    expect(&mut table, group, None, case).ok()?;
+    table.fmt();
+    Some(format!("{table},"))
+}
+
+pub fn case_at(document: &mut DocumentMut, index: usize) -> Option<&mut dyn TableLike> {
+    document.as_table_mut().get_mut("cases")?.get_mut(index)?.as_table_like_mut()
+}
+
+pub fn append(document: &mut DocumentMut, case: InlineTable) {
+    match document.entry("cases").or_insert(toml_edit::value(Array::new())) {
+        Item::ArrayOfTables(cases) => cases.push(case.into_table()),
+        Item::Value(toml_edit::Value::Array(cases)) => {
+            // A comment after the last case stays with that case.
+            let last = cases.iter_mut().last().map(toml_edit::Value::decor_mut);
+            let suffix = last.map(|decor| {
+                let suffix = decor.suffix().and_then(|text| text.as_str()).map(str::to_owned);
+                decor.set_suffix("");
+                suffix.unwrap_or_default()
+            });
+            let comments =
+                suffix.unwrap_or_default() + cases.trailing().as_str().unwrap_or_default();
+            let prefix = format!("{}\n  ", comments.trim_end());
+            cases.push_formatted(toml_edit::Value::from(case).decorated(prefix, ""));
+            cases.set_trailing("\n");
+            cases.set_trailing_comma(true);
+        }
+        _ => {}
+    }
+}
+
+pub fn input_of(case: &Case, group: &Group) -> Drafted<InlineTable> {
+    let mut table = InlineTable::new();
+    match &case.check {
+        Check::Call(CallCheck { call: Call::Expression(expression), .. }) => {
+            table.insert("expr", quote(expression));
+        }
+        Check::Call(CallCheck { call: Call::Arguments(values), .. }) => {
+            let parameters = group.target.function.iter().flat_map(|f| &f.parameters);
+            let values = values.iter().zip(parameters).map(|(value, p)| written(value, &p.kind));
+            table.insert("args", values.collect::<Drafted<_>>()?);
+        }
+        Check::Program(ProgramCheck { input, .. }) => {
+            table.insert("stdin", quote(&input.stdin));
+            if !input.arguments.is_empty() {
+                table.insert("argv", input.arguments.iter().map(|word| quote(word)).collect());
+            }
+            if !input.files.is_empty() {
+                table.insert(
+                    "files",
+                    input.files.iter().map(|f| (&f.name, quote(&f.text))).collect(),
+                );
+            }
+        }
+    }
+    Ok(table)
+}
+
+/// Writes what `new` expects. `old` is the case as the table has it now.
+pub fn expect(
+    table: &mut dyn TableLike,
+    group: &Group,
+    old: Option<&Case>,
+    new: &Case,
+) -> Drafted<()> {
+    match (&new.check, old.map(|old| &old.check)) {
+        (Check::Call(new), old) => {
+            let old = if let Some(Check::Call(old)) = old { Some(old) } else { None };
+            let function =
+                group.target.function.as_ref().filter(|_| matches!(new.call, Call::Arguments(_)));
+            set_result(table, &new.expect, function.map_or(&Type::Any, |f| &f.returns))?;
+            function.map_or(Ok(()), |function| set_after(table, function, old, new))
+        }
+        (Check::Program(new), old) => {
+            if let Output::Text(text) = &new.output {
+                set(table, "stdout", quote(text));
+            }
+            let old =
+                if let Some(Check::Program(old)) = old { old.exit_code } else { ExitCode::Is(0) };
+            if let ExitCode::Is(code) = new.exit_code
+                && old != new.exit_code
+            {
+                set(table, "exit_code", i64::from(code).into());
+            }
+            Ok(())
+        }
+    }
+}
+
+fn set_result(table: &mut dyn TableLike, expect: &Expect, kind: &Type) -> Drafted<()> {
+    if let Expect::Throws(names) = expect {
+        table.remove("returns");
+        table.remove("after");
+        let all = || names.iter().map(|name| quote(name)).collect();
+        set(table, "throws", if let [name] = &names[..] { quote(name) } else { all() });
+        return Ok(());
+    }
+    table.remove("throws");
+    if let Expect::Returns(Pattern::Equal(value)) = expect
+        && *kind != Type::Void
+    {
+        set(table, "returns", written(value, kind)?);
+    }
+    Ok(())
+}
+
+fn set_after(
+    table: &mut dyn TableLike,
+    function: &Signature,
+    old: Option<&CallCheck>,
+    new: &CallCheck,
+) -> Drafted<()> {
+    let Call::Arguments(before) = &new.call else { return Ok(()) };
+    let mut after = InlineTable::new();
+    for (at, value) in &new.after {
+        let parameter = &function.parameters[*at];
+        let is_listed =
+            table.get("after").is_some_and(|after| after.get(&parameter.name).is_some());
+        if !is_listed && *value == before[*at] {
+            continue;
+        }
+        if !is_listed && old.is_some_and(|old| old.after.iter().any(|(watched, _)| watched == at)) {
+            return Err(format!(
+                "the reference changes `{}`, which is to be unchanged",
+                parameter.name
+            ));
+        }
+        after.insert(&parameter.name, written(value, &parameter.kind)?);
+    }
+    if !after.is_empty() {
+        set(table, "after", after.into());
+    }
+    Ok(())
+}
+
+fn written(value: &Value, kind: &Type) -> Drafted<toml_edit::Value> {
+    literal::write(value, kind).ok_or_else(|| {
+        let shown = crate::text::safe_line(&Notation::Plain.value(value), 200);
+        format!("the reference gives {shown}, which cannot be written as `{kind}`")
+    })
+}
+
+fn set(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
+    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+        *value.decor_mut() = old.decor().clone();
+        *old = value;
+        return;
+    }
+    table.insert(key, Item::Value(value));
+}
