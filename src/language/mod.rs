@@ -11,6 +11,7 @@ mod python;
 mod racket;
 mod registry;
 mod rust;
+mod shared;
 mod toolchain;
 
 pub use registry::{BUILT_IN, language_for};

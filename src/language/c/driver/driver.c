@@ -1,0 +1,164 @@
+/* The driver for calls. The student's code is a shared library, so none of their names can
+ * collide with ours. Each case loads it afresh, in a child process where there is fork(). */
+
+#define _GNU_SOURCE
+#include "values.h"
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#ifdef _WIN32
+#include <windows.h>
+#define NOWHERE "NUL"
+#define open_library(path) LoadLibraryA(path)
+#define find_symbol(library, name) GetProcAddress(library, name)
+#define set_variable(name, text) _putenv_s(name, text)
+#else
+#include <dlfcn.h>
+#include <ftw.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#define NOWHERE "/dev/null"
+#define open_library(path) dlopen(path, RTLD_NOW)
+#define find_symbol(library, name) dlsym(library, name)
+#define set_variable(name, text) setenv(name, text, 1)
+#endif
+
+#define MARK "@fairmark {\"id\":\""
+#define CASE_FOLDER "case"
+
+static FILE *requests;
+/* Standard input holds one byte, so that a read shows in its offset. */
+static int bait;
+
+static int has_read_input(void) { return lseek(bait, 0, SEEK_CUR) > 0; }
+
+/* Reads a line into a buffer that grows. Says whether it was a whole one. */
+static int read_line(FILE *stream, char **line, size_t *room) {
+    size_t length = 0;
+    for (int c; (c = getc(stream)) != EOF;) {
+        if (length + 2 > *room) *line = resized(*line, *room += *room + 256);
+        (*line)[length] = c == '\n' ? 0 : (char)c;
+        if (c == '\n') return 1;
+        /* A flood with no line ends must not fill the memory. */
+        if (length == 0 || stream == requests || **line == MARK[0]) length++;
+    }
+    return 0;
+}
+
+static void set_limits(const struct json *request) {
+    const struct json *cut = json_field(request, "cut");
+    set_variable("FAIRMARK_CUT", strncpy(zeroed(cut->source_length + 1, 1), cut->source, cut->source_length));
+    set_variable("FAIRMARK_STEPS", json_field(request, "steps")->text);
+    set_variable("FAIRMARK_DEPTH", json_field(request, "depth")->text);
+}
+
+static void run_case(const struct json *request, const char *last_fields) {
+    const char *id = json_field(request, "id")->text;
+    set_limits(request);
+    void *library = open_library(json_field(request, "target")->text);
+    void (*call)(const struct fairmark_host *) = library ? (void *)find_symbol(library, "fairmark_call") : NULL;
+    void (*open_reply)(const char *) = library ? (void *)find_symbol(library, "fairmark_open_reply") : NULL;
+    if (!call || !open_reply) {
+        fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"blocked\",\"kind\":\"undecided\",\"message\":"
+                "\"The code compiles, but could not be loaded. Are its arrays too large?\"%s}\n", id, last_fields);
+    } else {
+        int watch = json_field(request, "watch")->kind == 't';
+        const char *fields = call_with(call, json_field(request, "args"), watch);
+        open_reply(id);
+        if (has_read_input()) fprintf(stderr, "\"outcome\":\"input\"%s}\n", last_fields);
+        else fprintf(stderr, "\"outcome\":\"returned\",%s%s}\n", fields, last_fields);
+    }
+    fflush(stderr);
+    _Exit(0);
+}
+
+#if defined(_WIN32) || defined(FAIRMARK_NO_FORK)
+static void answer_request(const struct json *request) { run_case(request, ",\"spent\":true"); }
+#else
+static int remove_entry(const char *path, const struct stat *details, int kind, struct FTW *place) {
+    (void)details, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+static void start_child(const struct json *request, int channel[2]) {
+    long milliseconds = strtol(json_field(request, "cpu_ms")->text, NULL, 10);
+    struct itimerval timer = {.it_value = {milliseconds / 1000, (int)(milliseconds % 1000) * 1000}};
+    dup2(channel[1], 2);
+    close(channel[0]);
+    close(channel[1]);
+    close(fileno(requests));
+    mkdir(CASE_FOLDER, 0777);
+    if (chdir(CASE_FOLDER) != 0) abort();
+    setitimer(ITIMER_PROF, &timer, NULL);
+    run_case(request, "");
+}
+
+/* The last reply that the child wrote, from just after its id. */
+static char *last_reply(int channel) {
+    FILE *stream = fdopen(channel, "r");
+    char *line = NULL, *last = NULL;
+    size_t room = 0;
+    while (read_line(stream, &line, &room)) {
+        if (strncmp(line, MARK, strlen(MARK)) != 0 || !strstr(line, "\",\"")) continue;
+        free(last);
+        last = strdup(strstr(line, "\",\"") + 2);
+    }
+    fclose(stream);
+    free(line);
+    return last;
+}
+
+static void write_ending(int status) {
+    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    const char *cause = number == SIGSEGV || number == SIGBUS ? "segmentation fault"
+                      : number == SIGFPE ? "arithmetic error, such as division by zero"
+                      : number == SIGABRT ? "aborted" : number == SIGILL ? "illegal instruction" : "killed";
+    if (has_read_input()) fprintf(stderr, "\"outcome\":\"input\"}\n");
+    else if (number == SIGPROF) fprintf(stderr, "\"outcome\":\"slow\"}\n");
+    else if (number == SIGXFSZ) fprintf(stderr, "\"outcome\":\"scratch\"}\n");
+    else if (number) fprintf(stderr, "\"outcome\":\"crashed\",\"message\":\"%s\"}\n", cause);
+    else fprintf(stderr, "\"outcome\":\"exited\",\"code\":%d}\n", WEXITSTATUS(status));
+}
+
+static void answer_request(const struct json *request) {
+    int channel[2], status = 0;
+    pid_t child = pipe(channel) == 0 ? fork() : -1;
+    if (child < 0) run_case(request, ",\"spent\":true");
+    if (child == 0) start_child(request, channel);
+    close(channel[1]);
+    char *reply = last_reply(channel[0]);
+    waitpid(child, &status, 0);
+    nftw(CASE_FOLDER, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    char *unfinished = reply ? strstr(reply, "\"outcome\":\"returned\"}") : NULL;
+    if (unfinished) *unfinished = 0;
+    fprintf(stderr, "\n" MARK "%s\",%s", json_field(request, "id")->text, reply ? reply : "");
+    if (reply && !unfinished) fprintf(stderr, "\n");
+    else write_ending(status);
+    free(reply);
+}
+#endif
+
+int main(void) {
+    char *line = NULL;
+    size_t room = 0;
+    requests = fdopen(dup(0), "r");
+    bait = open("input", O_RDWR | O_CREAT, 0600);
+    if (!requests || write(bait, " ", 1) != 1 || dup2(bait, 0) < 0) return 1;
+    dup2(open(NOWHERE, O_WRONLY), 1);
+    fprintf(stderr, "\n" MARK "ready\"}\n");
+    while (fflush(stderr) == 0 && read_line(requests, &line, &room)) {
+        const char *at = line;
+        struct json request = json_read(&at);
+        const char *id = json_field(&request, "id")->text, *op = json_field(&request, "op")->text;
+        lseek(bait, 0, SEEK_SET);
+        if (strcmp(op, "call") == 0) answer_request(&request);
+        else if (strcmp(op, "load") == 0) fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"returned\"}\n", id);
+        else fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"blocked\",\"kind\":\"undecided\",\"message\":"
+                     "\"In C, fairmark can only call a function with arguments.\"}\n", id);
+        json_free(&request);
+    }
+    return 0;
+}

@@ -1,0 +1,122 @@
+/* Linked with every student's code: reports recursion and limits, as docs/drivers.md specifies.
+ *
+ * A student's global can take over any name in the C library, so this keeps to names that a
+ * program has no reason to define. The host goes by the last reply, so each finding is sent at
+ * once and survives any kind of ending. */
+
+#include "fairmark.h"
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
+
+#define UNLIMITED 0x7fffffffffffffffLL
+
+fairmark_whole fairmark_steps_left = UNLIMITED, fairmark_depth_left = UNLIMITED;
+static struct fairmark_probe *reentered;
+
+static void write_probe(const struct fairmark_probe *probe) {
+    fprintf(stderr, "{\"key\":\"%s\",\"name\":%s,\"at\":%s,\"samples\":[", probe->key, probe->name,
+            probe->at);
+    for (int sample = 0; sample < probe->sampled; sample++) {
+        for (int index = 0; index <= probe->numbers; index++) {
+            const char *before = index ? "," : sample ? ",[" : "[";
+            /* Whole numbers only: the student's locale may write a comma for the point. */
+            fprintf(stderr, "%s%.0f", before, probe->samples[sample][index]);
+        }
+        fprintf(stderr, "]");
+    }
+    fprintf(stderr, "]}%s", probe->next ? "," : "");
+}
+
+/* Writes a reply as far as its outcome, which always comes last. */
+void fairmark_open_reply(const char *id) {
+    fprintf(stderr, "\n@fairmark {\"id\":\"%s\",\"reentered\":[", id);
+    for (const struct fairmark_probe *probe = reentered; probe; probe = probe->next)
+        write_probe(probe);
+    fprintf(stderr, "],\"untraced\":%s,", getenv("FAIRMARK_UNTRACED") ? "true" : "false");
+}
+
+static void reply(const char *outcome, const char *at) {
+    fairmark_open_reply("program");
+    fprintf(stderr, "\"outcome\":\"%s\"%s%s}\n", outcome, at ? ",\"at\":" : "", at ? at : "");
+    fflush(stderr);
+}
+
+/* With no value, `returned` leaves the outcome to the way that the process ends. */
+static void report_findings(void) { reply("returned", NULL); }
+
+void fairmark_over_limit(const struct fairmark_probe *probe) {
+    if (fairmark_steps_left < 0) reply("slow", NULL);
+    else reply("deep", probe->at);
+    _Exit(1);
+}
+
+void fairmark_first_reentry(struct fairmark_probe *probe) {
+    const char *cut = getenv("FAIRMARK_CUT");
+    /* A key is bracketed, so none lies inside another. */
+    probe->cut = cut && strstr(cut, probe->key);
+    probe->seen = 1;
+    probe->next = reentered;
+    reentered = probe;
+    report_findings();
+}
+
+static int is_whole(double number) {
+    return number > 1e18 ? number < 1e300 : number > -1e18 && number == (double)(long long)number;
+}
+
+void fairmark_sample(struct fairmark_probe *probe, double result) {
+    probe->hit = 0;
+    if (!probe->has_result || probe->sampled == FAIRMARK_MOST_SAMPLES || !is_whole(result)) return;
+    for (int index = 0; index < probe->numbers; index++) {
+        if (!is_whole(probe->arguments[index])) return;
+        probe->samples[probe->sampled][index] = probe->arguments[index];
+    }
+    probe->samples[probe->sampled++][probe->numbers] = result;
+    report_findings();
+}
+
+#ifndef _WIN32
+static char *stack_top;
+static size_t stack_size;
+
+/* Returning runs the faulting instruction again, now with the default action. */
+static void on_fault(int number, siginfo_t *fault, void *context) {
+    size_t below = (size_t)stack_top - (size_t)fault->si_addr;
+    (void)number, (void)context;
+    if (below > stack_size / 2 && below < stack_size + (1 << 20)) reply("deep", NULL);
+}
+
+static void watch_stack(void) {
+    static char room[1 << 16];
+    static stack_t spare = {.ss_sp = room, .ss_size = sizeof room};
+    static struct sigaction action = {.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+    static struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+    stack_top = __builtin_frame_address(0);
+    stack_size = limit.rlim_cur;
+    action.sa_sigaction = on_fault;
+    sigaltstack(&spare, NULL);
+    sigaction(SIGSEGV, &action, NULL);
+}
+#else
+static void watch_stack(void) {}
+#endif
+
+static void read_limit(const char *variable, fairmark_whole *limit) {
+    const char *text = getenv(variable);
+    if (text) *limit = strtoll(text, NULL, 10);
+}
+
+__attribute__((constructor)) static void start(void) {
+    const char *typed = getenv("FAIRMARK_TYPED");
+    if (typed && *typed == '1') setvbuf(stdout, NULL, _IONBF, 0);
+    read_limit("FAIRMARK_STEPS", &fairmark_steps_left);
+    read_limit("FAIRMARK_DEPTH", &fairmark_depth_left);
+    watch_stack();
+    if (getenv("FAIRMARK_UNTRACED")) report_findings();
+}

@@ -1,0 +1,169 @@
+"""Finds the graded function in the loaded code, and calls it."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+import fairmark_probes
+from fairmark_loading import Module, NeedsInput
+from fairmark_program import open_imports, stem_of
+from fairmark_replies import (
+    HELPER_FILES,
+    STUDENT_FILES,
+    Reply,
+    blocked,
+    compile_file,
+    failure,
+    innermost_place,
+    message_of,
+    place,
+)
+from fairmark_values import allow_long_numbers, decode, encode
+
+SHOWN_OUTPUT = 60
+
+
+class Printed(io.RawIOBase):
+    """Discards output, but for its start."""
+
+    start = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.start += bytes(data[: SHOWN_OUTPUT - len(self.start)])
+        return len(data)
+
+    def fileno(self) -> int:
+        return 1
+
+
+class Subject:
+    """The student's code and the instructor's helpers, loaded."""
+
+    def __init__(self, target: dict[str, Any]) -> None:
+        self.target = target
+        self.printed = Printed()
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
+        self.modules: list[Module] = []
+        self.helpers: list[dict[str, Any]] = []
+        path = next(iter(STUDENT_FILES))
+        open_imports(path)
+        fairmark_probes.hook_imports(self.load_sibling)
+        own = ModuleType(stem_of(path))
+        own.__file__ = path
+        if own.__name__ in getattr(sys, "stdlib_module_names", sys.modules):
+            own.__name__ = "student"
+        sys.modules["student"] = sys.modules[own.__name__] = own
+        self.main = Module(path, vars(own), target["names"])
+        self.modules.append(self.main)
+        # There is no telling what a helper will ask for.
+        wanted = [*self.main.bodies, *self.main.variables] if HELPER_FILES else []
+        self.main.provide([*target["names"], *target["classes"], *wanted])
+
+    def load_sibling(self, path: str, namespace: dict[str, Any]) -> None:
+        module = Module(path, namespace)
+        self.modules.append(module)
+        wanted = {name for user in self.modules[:-1] for s in user.statements for name in s.mentions}
+        module.provide(wanted)
+
+    def load_helpers(self) -> Reply | None:
+        for path, name in HELPER_FILES.items():
+            try:
+                if stem_of(path) not in sys.modules:
+                    helper = sys.modules[stem_of(path)] = ModuleType(stem_of(path))
+                    exec(compile_file(path), vars(helper))  # type: ignore[arg-type]
+            except ImportError as error:
+                return blocked("not-found", f"{name} needs more: {message_of(error)}.", [])
+            except Exception as error:
+                if innermost_place(error) or isinstance(error, SyntaxError):
+                    return failure(error)
+                return blocked("undecided", f"{name} could not be loaded: {message_of(error)}", [])
+            self.helpers.append(vars(sys.modules[stem_of(path)]))
+        return None
+
+    def candidates(self) -> Iterator[object]:
+        for namespace in (*self.helpers, self.main.namespace):
+            yield from (namespace.get(name) for name in self.target["names"])
+        # A method counts when the rubric's `module` names its class.
+        for owner in map(self.main.namespace.get, self.target["classes"]):
+            for name in self.target["names"]:
+                if isinstance(owner, type) and hasattr(owner, name):
+                    is_plain = type(vars(owner).get(name)).__name__ == "function"
+                    yield getattr(owner() if is_plain else owner, name)
+
+    def missing(self) -> Reply:
+        troubles = self.main.troubles
+        for name in self.target["names"]:
+            if name in troubles:
+                return self.explain(troubles[name])
+            for owner in self.main.namespace.values():
+                code = isinstance(owner, type) and getattr(vars(owner).get(name), "__code__", None)
+                if code:
+                    story = f"makes {name} a method of {owner.__name__}. It must stand on its own."
+                    return near_miss(code.co_filename, code.co_firstlineno, story)
+        return {"outcome": "blocked", **self.target["missing"]}
+
+    def explain(self, error: BaseException) -> Reply:
+        for module in self.modules:
+            error = module.cause_of(error)
+        return {"outcome": "input"} if isinstance(error, NeedsInput) else failure(error)
+
+    def call(self, request: dict[str, Any]) -> Reply:
+        function = next(filter(callable, self.candidates()), None)
+        if function is None:
+            return self.missing()
+        arguments = [decode(argument) for argument in request["args"]]
+        try:
+            reply = self.attempt(lambda: function(*arguments))
+        except TypeError as error:
+            code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+            if code is None or innermost_place(error) or "argument" not in str(error):
+                raise
+            names = ", ".join(p["name"] for p in self.target["signature"]["parameters"])
+            story = f"should read def {code.co_name}({names}): {message_of(error)}."
+            return near_miss(code.co_filename, code.co_firstlineno, story)
+        finally:
+            if request["watch"]:
+                allow_long_numbers()
+                request["after"] = [encode(argument) for argument in arguments]
+        return reply
+
+    def evaluate(self, expression: str) -> Reply:
+        try:
+            code = compile(expression.strip(), "<case>", "eval")
+        except SyntaxError as error:
+            return {"outcome": "fault", "message": f"`{expression}` is not Python: {error.msg}"}
+        words = "".join(c if c.isalnum() or c == "_" else " " for c in expression)
+        self.main.provide(words.split())
+        namespace = dict(self.main.namespace)
+        for helper in self.helpers:
+            namespace.update(helper)
+        return self.attempt(lambda: eval(code, namespace))
+
+    def attempt(self, action: Callable[[], object]) -> Reply:
+        stdout = sys.stdout
+        stdout.flush()
+        self.printed.start = b""
+        value = action()
+        allow_long_numbers()
+        reply: Reply = {"outcome": "returned", "value": encode(value)}
+        if not stdout.closed:
+            stdout.flush()
+        printed = self.printed.start.decode(errors="replace").strip().split("\n")[0]
+        if value is None and printed:
+            reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
+        elif isinstance(value, Iterator):
+            reply["note"] = "That only promises its items. list(...) would collect them."
+        return reply
+
+
+def near_miss(path: str, line: int, story: str) -> Reply:
+    at = place(os.path.normpath(path), line)
+    return blocked("near-miss", f"{at['file']}:{line} {story}", [at])

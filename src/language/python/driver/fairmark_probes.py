@@ -1,0 +1,235 @@
+"""Watches for functions that are entered while they are already active.
+
+Probes are written into a function's own body. They add no frame, so it can go as deep as ever.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import math
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, FrameType, ModuleType
+from typing import Any
+
+from fairmark_replies import STUDENT_FILES, Reply, compile_file, place
+
+MOST_SAMPLES = 4
+# How far up the stack a lambda or generator looks for itself each time it starts.
+NEARBY_FRAMES = 40
+# How often a function may seem re-entered, through another closure or thread, and be checked.
+MOST_CHECKS = 1000
+
+COUNTING = """
+if not PROBE.depth:
+    PROBE.arguments = ARGUMENTS
+elif PROBE.curious and PROBE.enter_again():
+    return DEFAULT
+PROBE.depth += 1
+try:
+    pass
+finally:
+    PROBE.depth -= 1
+    if not PROBE.depth and PROBE.hit:
+        PROBE.leave()
+"""
+
+probes: list[Probe] = []
+listeners: list[Callable[[], None]] = []
+cut_keys: set[str] = set()
+untraced: list[str] = []
+
+
+class Probe:
+    __slots__ = (
+        "arguments", "at", "checks", "curious", "depth", "hit", "key", "name", "result",
+        "samples", "seen",
+    )  # fmt: skip
+
+    def __init__(self, name: str, path: str, node: ast.stmt | ast.expr) -> None:
+        self.name, self.at = name, place(path, node.lineno)
+        self.key = f"{self.at['file']}:{node.lineno}:{node.col_offset}"
+        self.depth = self.checks = 0
+        self.curious = True
+        self.hit = self.seen = False
+        self.arguments: tuple[object, ...] = ()
+        self.result: object = None
+        self.samples: list[list[float]] = []
+
+    def enter_again(self, reach: int = sys.maxsize) -> bool:
+        """Notes a re-entry, if that is what this is, and says whether to cut it short."""
+        is_cut = self.key in cut_keys
+        if not is_below(sys._getframe(1), reach):
+            self.checks += reach > NEARBY_FRAMES
+            self.curious = self.checks < MOST_CHECKS
+            return False
+        self.hit, self.curious = True, is_cut
+        if not self.seen:
+            self.seen = True
+            announce()
+        return is_cut
+
+    def leave(self) -> None:
+        self.hit = False
+        numbers = [as_number(argument) for argument in self.arguments]
+        result = as_number(self.result)
+        if result is not None:
+            self.samples.append([*(n for n in numbers if n is not None), result])
+            announce()
+        self.curious = self.key in cut_keys or 0 < len(self.samples) < MOST_SAMPLES
+        del self.samples[MOST_SAMPLES:]
+
+
+def as_number(value: object) -> float | None:
+    if type(value) is int and value.bit_length() < 1000:
+        return float(value)
+    return value if type(value) is float and math.isfinite(value) else None
+
+
+def is_below(frame: FrameType, reach: int) -> bool:
+    """Whether the same function is further up. One wrapper around two functions is not."""
+    above = frame.f_back
+    while above is not None and reach > 0:
+        if above.f_code is frame.f_code and same_functions(above, frame):
+            return True
+        above, reach = above.f_back, reach - 1
+    return False
+
+
+def same_functions(one: FrameType, other: FrameType) -> bool:
+    held = [(one.f_locals.get(name), other.f_locals.get(name)) for name in one.f_code.co_freevars]
+    codes = [(getattr(a, "__code__", None), getattr(b, "__code__", None)) for a, b in held]
+    return all(a is b for a, b in codes)
+
+
+def announce() -> None:
+    for listener in listeners:
+        listener()
+
+
+def begin(cut: Sequence[str]) -> None:
+    cut_keys.update(cut)
+    for probe in probes:
+        probe.curious = True
+
+
+def findings() -> Reply:
+    seen = [probe for probe in probes if probe.seen]
+    reentered = [{"key": p.key, "name": p.name, "at": p.at, "samples": p.samples} for p in seen]
+    return {"reentered": reentered, "untraced": bool(untraced)}
+
+
+def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
+    """What a function holds, apart from the insides of other functions."""
+    waiting = list(ast.iter_child_nodes(function))
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
+            waiting.extend(ast.iter_child_nodes(node))
+
+
+def template(text: str, at: ast.stmt | ast.expr) -> list[Any]:
+    statements = ast.parse(text).body
+    for statement in statements:
+        for node in ast.walk(statement):
+            if isinstance(node, (ast.stmt, ast.expr)):
+                node.lineno = node.end_lineno = at.lineno
+                node.col_offset = node.end_col_offset = 0
+    return statements
+
+
+def new_probe(name: str, path: str, node: ast.stmt | ast.expr) -> str:
+    """Makes a probe, and gives the name by which code anywhere can reach it."""
+    probes.append(Probe(name, path, node))
+    reference = f"__fairmark_{len(probes)}__"
+    setattr(builtins, reference, probes[-1])
+    return reference
+
+
+def probe_function(node: ast.FunctionDef | ast.AsyncFunctionDef, path: str) -> None:
+    probe = new_probe(node.name, path, node)
+    inside = list(own_nodes(node))
+    start = 0 if ast.get_docstring(node) is None else 1
+    # A suspended function is not active, so these cannot simply be counted in and out.
+    if isinstance(node, ast.AsyncFunctionDef) or any(
+        isinstance(part, (ast.Yield, ast.YieldFrom)) for part in inside
+    ):
+        check = f"if {probe}.curious and {probe}.enter_again({NEARBY_FRAMES}): return"
+        node.body[start:start] = template(check, node)
+        return
+    returns = [part for part in inside if isinstance(part, ast.Return) and part.value]
+    names = "".join(f"{a.arg}," for a in (*node.args.posonlyargs, *node.args.args))
+    text = COUNTING.replace("PROBE", probe).replace("DEFAULT", "0" if returns else "None")
+    *opening, guarded = template(text.replace("ARGUMENTS", f"({names})"), node)
+    guarded.body = node.body[start:] or guarded.body
+    node.body[start:] = [*opening, guarded]
+    for holder in (guarded, *inside):
+        for field in ("body", "orelse", "finalbody"):
+            block = getattr(holder, field, None)
+            if isinstance(block, list):
+                block[:] = [new for old in block for new in noting_result(old, probe)]
+
+
+def noting_result(statement: ast.stmt, probe: str) -> list[ast.stmt]:
+    if not isinstance(statement, ast.Return) or statement.value is None:
+        return [statement]
+    # The local keeps the value safe from another thread's use of the same probe.
+    text = f"__fairmark__ = {probe}.result = 0\nreturn __fairmark__"
+    assign, leave = template(text, statement)
+    assign.value = statement.value
+    return [assign, leave]
+
+
+def probe_lambda(node: ast.Lambda, path: str) -> None:
+    probe = new_probe("lambda", path, node)
+    text = f"0 if {probe}.curious and {probe}.enter_again({NEARBY_FRAMES}) else 0"
+    choice = template(text, node)[0].value
+    choice.orelse, node.body = node.body, choice
+
+
+def parsed(path: str, tracing: bool) -> ast.Module:
+    """A file's tree, with probes where they are wanted and the file still compiles with them."""
+    compile_file(path)
+    tree = compile_file(path, ast.PyCF_ONLY_AST)
+    assert isinstance(tree, ast.Module)
+    if not tracing or path not in STUDENT_FILES:
+        return tree
+    try:
+        for node in list(ast.walk(tree)):
+            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                probe_function(node, path)
+            elif isinstance(node, ast.Lambda):
+                probe_lambda(node, path)
+        compile(tree, path, "exec", dont_inherit=True)
+    except (SyntaxError, RecursionError, ValueError):
+        untraced.append(path)
+        announce()
+        return parsed(path, tracing=False)
+    return tree
+
+
+def compiled(path: str) -> CodeType:
+    return compile(parsed(path, tracing=True), path, "exec", dont_inherit=True)
+
+
+def hook_imports(run: Callable[[str, dict[str, Any]], None]) -> None:
+    """Has each of the student's files that is imported executed by `run`."""
+
+    class Loader(SourceFileLoader):
+        def exec_module(self, module: ModuleType) -> None:
+            run(str(self.path), vars(module))
+
+    class Finder(PathFinder):
+        @classmethod
+        def find_spec(
+            cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+        ) -> ModuleSpec | None:
+            spec = PathFinder.find_spec(name, path, target)
+            if spec is not None and spec.origin in STUDENT_FILES:
+                spec.loader = Loader(name, spec.origin)
+            return spec
+
+    sys.meta_path[sys.meta_path.index(PathFinder)] = Finder

@@ -1,0 +1,86 @@
+//! One call, in a process of its own.
+
+use crate::convert::{as_kind, FromValue, ToValue};
+use crate::value::{quoted, Value};
+use crate::{driver, probe, report, Caller};
+use std::time::Duration;
+use std::{fs, panic, thread};
+
+const WATCH_EVERY: Duration = Duration::from_millis(10);
+
+pub struct Call {
+    arguments: Vec<Value>,
+    result: Value,
+    /// Why an argument could not be passed.
+    misfit: String,
+}
+
+impl Call {
+    /// `complaint` says what is wrong if the parameter's type cannot hold the argument.
+    pub fn take<T: FromValue>(&mut self, index: usize, complaint: &str) -> Option<T> {
+        complaint.clone_into(&mut self.misfit);
+        T::from_value(self.arguments.get(index)?)
+    }
+
+    /// `kind` is the rubric's type.
+    pub fn give<T: ToValue>(&mut self, result: T, kind: &str) {
+        self.result = as_kind(result.to_value(), kind);
+    }
+
+    pub fn changed<T: ToValue>(&mut self, index: usize, argument: &T, kind: &str) {
+        self.arguments[index] = as_kind(argument.to_value(), kind);
+    }
+
+    fn outcome(mut self, caller: Caller, watch: bool) -> String {
+        if caller(&mut self).is_none() {
+            let message = quoted(&self.misfit);
+            return format!(r#""outcome":"blocked","kind":"near-miss","message":{message}"#);
+        }
+        let arguments = Value::List(self.arguments);
+        let after = if watch { format!(r#","args":{arguments}"#) } else { String::new() };
+        match self.result {
+            Value::Failed(names, message) => {
+                let (names, message) = (Value::List(names), quoted(&message));
+                format!(r#""outcome":"threw","types":{names},"message":{message}{after}"#)
+            }
+            value => format!(r#""outcome":"returned","value":{value}{after}"#),
+        }
+    }
+}
+
+pub fn answer(caller: Caller) -> ! {
+    let request = Value::parse(&fs::read_to_string(driver::REQUEST_FROM_CASE).unwrap_or_default());
+    let limit = |name| request.field(name).text().parse().unwrap_or(u64::MAX);
+    probe::begin(limit("steps"), limit("depth"), request.field("cut").to_string());
+    let arguments = request.field("args").items().to_vec();
+    let call = Call { arguments, result: Value::Null, misfit: String::new() };
+    let watch = *request.field("watch") == Value::Bool(true);
+    let stack = (limit("memory_mb").min(1024) as usize) << 19;
+    let worker = thread::Builder::new().stack_size(stack).spawn(move || {
+        let outcome = panic::catch_unwind(|| call.outcome(caller, watch));
+        report::finish(&outcome.unwrap_or_else(|_| report::panic_outcome()))
+    });
+    if let Err(cause) = worker {
+        report::finish(&driver::fault(&cause));
+    }
+    // Stopping here keeps what has been seen so far, and spares the driver a restart.
+    while processor_milliseconds() <= limit("cpu_ms") {
+        thread::sleep(WATCH_EVERY);
+    }
+    report::finish(r#""outcome":"slow""#)
+}
+
+#[cfg(unix)]
+fn processor_milliseconds() -> u64 {
+    unsafe extern "C" {
+        /// Microseconds, as POSIX requires.
+        safe fn clock() -> std::ffi::c_long;
+    }
+    clock() as u64 / 1000
+}
+
+/// Elsewhere the limit is left to fairmark.
+#[cfg(not(unix))]
+fn processor_milliseconds() -> u64 {
+    0
+}

@@ -1,0 +1,160 @@
+//! Watches for functions that are entered while they are already active, and counts calls.
+
+use crate::report;
+use crate::value::quoted;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// As in fairmark's `glue.rs`.
+const MOST_PROBES: usize = 1024;
+const MOST_SAMPLES: usize = 4;
+
+struct Counts {
+    steps: Cell<u64>,
+    depth: Cell<u64>,
+    active: [Cell<u32>; MOST_PROBES],
+}
+
+thread_local! {
+    static COUNTS: Counts = const {
+        let active = [const { Cell::new(0) }; MOST_PROBES];
+        Counts { steps: Cell::new(0), depth: Cell::new(0), active }
+    };
+}
+static MOST_STEPS: AtomicU64 = AtomicU64::new(u64::MAX);
+static MOST_DEPTH: AtomicU64 = AtomicU64::new(u64::MAX);
+static CUT: OnceLock<String> = OnceLock::new();
+
+type Reentered = Vec<(&'static Probe, Vec<Vec<f64>>)>;
+static REENTERED: Mutex<Reentered> = Mutex::new(Vec::new());
+
+/// `cut` holds keys, which are bracketed so that none lies inside another.
+pub fn begin(steps: u64, depth: u64, cut: String) {
+    MOST_STEPS.store(steps, Relaxed);
+    MOST_DEPTH.store(depth, Relaxed);
+    let _ = CUT.set(cut);
+}
+
+fn reentered() -> MutexGuard<'static, Reentered> {
+    REENTERED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn findings() -> String {
+    let describe = |(probe, samples): &(&Probe, Vec<Vec<f64>>)| {
+        let (key, name, at) = (probe.key(), quoted(probe.name), probe.at);
+        format!(r#"{{"key":"{key}","name":{name},"at":{at},"samples":{samples:?}}}"#)
+    };
+    reentered().iter().map(describe).collect::<Vec<_>>().join(",")
+}
+
+/// Ends a case whose re-entry is to be cut short, where the result has no default value.
+pub fn abandon() -> ! {
+    report::finish(r#""outcome":"crashed","message":"its recursion was cut short""#)
+}
+
+/// One for each function.
+pub struct Probe {
+    index: usize,
+    name: &'static str,
+    /// As JSON.
+    at: &'static str,
+    seen: AtomicBool,
+    cut: AtomicBool,
+    /// Whether the outermost call that is under way has been re-entered.
+    hit: AtomicBool,
+}
+
+/// One unfinished call.
+pub struct Frame<const N: usize> {
+    probe: &'static Probe,
+    index: usize,
+    is_outermost: bool,
+    arguments: [f64; N],
+}
+
+impl Probe {
+    pub const fn new(index: usize, name: &'static str, at: &'static str) -> Self {
+        let [seen, cut, hit] = [const { AtomicBool::new(false) }; 3];
+        Self { index, name, at, seen, cut, hit }
+    }
+
+    fn key(&self) -> String {
+        format!("<{}>", self.index)
+    }
+
+    #[inline]
+    pub fn enter<const N: usize>(&'static self, arguments: [f64; N]) -> Frame<N> {
+        let index = self.index % MOST_PROBES;
+        let is_outermost = COUNTS.with(|Counts { steps, depth, active }| {
+            steps.set(steps.get() + 1);
+            depth.set(depth.get() + 1);
+            if steps.get() > MOST_STEPS.load(Relaxed) || depth.get() > MOST_DEPTH.load(Relaxed) {
+                self.over_limit(steps.get());
+            }
+            active[index].replace(active[index].get() + 1) == 0
+        });
+        if !is_outermost && !self.hit.load(Relaxed) {
+            self.reenter();
+        }
+        Frame { probe: self, index, is_outermost, arguments }
+    }
+
+    #[cold]
+    fn over_limit(&self, steps: u64) -> ! {
+        if steps > MOST_STEPS.load(Relaxed) {
+            report::finish(r#""outcome":"slow""#);
+        }
+        report::finish(&format!(r#""outcome":"deep","at":{}"#, self.at))
+    }
+
+    #[cold]
+    fn reenter(&'static self) {
+        self.hit.store(true, Relaxed);
+        if !self.seen.swap(true, Relaxed) {
+            self.cut.store(CUT.get().is_some_and(|keys| keys.contains(&self.key())), Relaxed);
+            reentered().push((self, Vec::new()));
+            report::send(report::UNFINISHED);
+        }
+    }
+
+    #[cold]
+    fn sample(&self, arguments: &[f64], result: f64) {
+        let mut all = reentered();
+        let own = all.iter_mut().find(|(probe, _)| probe.index == self.index);
+        let Some((_, samples)) = own.filter(|(_, samples)| samples.len() < MOST_SAMPLES) else {
+            return;
+        };
+        self.hit.store(false, Relaxed);
+        let sample = [arguments, &[result]].concat();
+        if sample.iter().all(|number| number.is_finite()) {
+            samples.push(sample);
+            drop(all);
+            report::send(report::UNFINISHED);
+        }
+    }
+}
+
+impl<const N: usize> Frame<N> {
+    #[inline]
+    pub fn is_cut(&self) -> bool {
+        !self.is_outermost && self.probe.cut.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn leave(self, result: f64) {
+        if self.is_outermost && self.probe.hit.load(Relaxed) {
+            self.probe.sample(&self.arguments, result);
+        }
+    }
+}
+
+impl<const N: usize> Drop for Frame<N> {
+    #[inline]
+    fn drop(&mut self) {
+        COUNTS.with(|Counts { depth, active, .. }| {
+            depth.set(depth.get() - 1);
+            active[self.index].set(active[self.index].get() - 1);
+        });
+    }
+}

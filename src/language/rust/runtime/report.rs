@@ -1,0 +1,53 @@
+//! Replies from a program or a case. The last one counts, so each finding is sent at once.
+
+use crate::probe;
+use crate::value::quoted;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+use std::{env, panic, process};
+
+pub const OPENING: &str = r#"@fairmark {"id":"program","#;
+/// With no value, this leaves the outcome to the way that the process ends.
+pub const UNFINISHED: &str = r#""outcome":"returned""#;
+
+/// The first is the cause; any other is likely to be a `join` that passed it on.
+static FIRST_PANIC: OnceLock<String> = OnceLock::new();
+
+pub fn is_untraced() -> bool {
+    env::var_os("FAIRMARK_UNTRACED").is_some()
+}
+
+/// `outcome` is the reply's last fields.
+pub fn send(outcome: &str) {
+    let (found, untraced) = (probe::findings(), is_untraced());
+    let reply = format!("\n{OPENING}\"reentered\":[{found}],\"untraced\":{untraced},{outcome}}}\n");
+    let _ = io::stderr().write_all(reply.as_bytes());
+}
+
+pub fn finish(outcome: &str) -> ! {
+    send(outcome);
+    process::exit(1)
+}
+
+pub fn note_panics() {
+    panic::set_hook(Box::new(|panic| {
+        let payload = panic.payload();
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
+        let message: String = message.chars().take(2000).collect();
+        let at = panic.location().and_then(place).unwrap_or_else(|| "null".to_owned());
+        let _ = FIRST_PANIC.set(format!(r#","message":{},"at":{at}"#, quoted(&message)));
+    }));
+}
+
+pub fn panic_outcome() -> String {
+    format!(r#""outcome":"threw","types":["panic"]{}"#, FIRST_PANIC.get().map_or("", |s| s))
+}
+
+/// Each line of the variable is a copy's path, a tab and the student's own name for it.
+fn place(location: &panic::Location) -> Option<String> {
+    let (files, path) = (env::var("FAIRMARK_FILES").ok()?, location.file().replace('\\', "/"));
+    let mut names = files.lines().filter_map(|line| line.split_once('\t'));
+    let (_, name) = names.find(|(copy, _)| path.ends_with(copy))?;
+    Some(format!(r#"{{"file":{},"line":{}}}"#, quoted(name), location.line()))
+}

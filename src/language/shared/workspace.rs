@@ -1,0 +1,142 @@
+//! A copy of one plan's files, under names that a compiler accepts.
+
+use crate::error::Result;
+use crate::files;
+use crate::language::{Plan, Source};
+use crate::limits::Limits;
+use crate::sandbox::{Feed, Finished, Launch, Sandbox};
+use std::path::PathBuf;
+
+const LONGEST_NAME: usize = 50;
+
+pub struct Workspace {
+    pub folder: PathBuf,
+    /// The plan's sources and then its helpers.
+    pub files: Vec<Copied>,
+    limits: Limits,
+}
+
+pub struct Copied {
+    pub source: Source,
+    /// Where the copy goes, relative to the folder and with `/` between its parts.
+    pub path: String,
+    pub is_helper: bool,
+}
+
+impl Workspace {
+    pub(super) fn new(folder: PathBuf, plan: &Plan, extensions: &[&str], limits: &Limits) -> Self {
+        let mut files: Vec<Copied> = Vec::new();
+        let home = plan.sources.first().and_then(|first| first.path.rsplit_once('/'));
+        let home = home.map_or(String::new(), |(folder, _)| format!("{folder}/"));
+        let helpers = plan.target.helpers.iter().map(|helper| {
+            let name = helper.name.rsplit('/').next().unwrap_or_default();
+            let source =
+                Source { path: name.to_owned(), text: helper.text.clone(), bytes: Vec::new() };
+            Copied {
+                path: copy_path(&format!("{home}{name}"), extensions),
+                source,
+                is_helper: true,
+            }
+        });
+        let helpers: Vec<Copied> = helpers.collect();
+        for (index, source) in plan.sources.iter().enumerate() {
+            let mut path = copy_path(&source.path, extensions);
+            let is_taken = |other: &Copied| other.path.eq_ignore_ascii_case(&path);
+            // The instructor's copy of a file that was handed out replaces the student's.
+            if index > 0 && helpers.iter().any(is_taken) {
+                continue;
+            }
+            if files.iter().chain(&helpers).any(is_taken) {
+                path = path.replacen("code/", &format!("code/{index}/"), 1);
+            }
+            files.push(Copied { source: source.clone(), path, is_helper: false });
+        }
+        files.extend(helpers);
+        Self { folder, files, limits: limits.for_building() }
+    }
+
+    pub fn save(&self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
+        files::save(&self.folder.join(path), content)
+    }
+
+    /// Runs a compiler in the folder.
+    pub fn compile(&self, sandbox: &Sandbox, launch: Launch) -> Result<Finished> {
+        sandbox.run(&launch.writing(&self.folder), &self.limits, &Feed::default())
+    }
+
+    /// Starts a program that a compiler left in the folder.
+    pub fn launch(&self, program: &str) -> Launch {
+        let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+        Launch::new(self.folder.join(name)).reading(&self.folder)
+    }
+
+    /// The file that a compiler means by `path`.
+    pub fn file_at(&self, path: &str) -> Option<&Copied> {
+        let mut parts = Vec::new();
+        for part in path.split(['/', '\\']).filter(|part| *part != ".") {
+            if part != ".." || parts.pop().is_none() {
+                parts.push(part);
+            }
+        }
+        let path = parts.join("/");
+        self.files.iter().find(|file| path.ends_with(&file.path))
+    }
+}
+
+/// The name by which other files know this one: `util` for `util (1).py` and `util-2.py.txt`.
+pub fn module_name(path: &str) -> &str {
+    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+    let numbered = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == ')');
+    let plain = numbered.strip_suffix(['-', '(']).map_or(stem, str::trim_end);
+    if plain.is_empty() { stem } else { plain }
+}
+
+fn copy_path(path: &str, extensions: &[&str]) -> String {
+    let portable = |name: &str| -> String {
+        let mend = |c: char| if c.is_control() || r#"<>:"\|?*"#.contains(c) { '_' } else { c };
+        name.chars().take(LONGEST_NAME).map(mend).collect()
+    };
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let lower = name.to_lowercase();
+    let endings = lower.split_once('.').map_or("", |(_, endings)| endings);
+    let endings = endings.rsplit(|c: char| !c.is_alphanumeric() && c != '+');
+    let mut known = endings.filter(|ending| extensions.contains(ending));
+    let extension = known.next().or(extensions.first().copied()).unwrap_or_default();
+    let folders = folder.split('/').filter(|part| !part.is_empty());
+    let folder: String = folders.map(|part| portable(part) + "/").collect();
+    format!("code/{folder}{}.{extension}", portable(module_name(name)))
+}
+
+/// Changes to a text, which add no line so that every line keeps its number.
+#[derive(Default)]
+pub struct Edits(Vec<(usize, String)>);
+
+impl Edits {
+    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.0.push((at, text.into()));
+    }
+
+    pub fn apply(mut self, text: &str) -> String {
+        self.0.sort_by_key(|(at, _)| *at);
+        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+        for (at, inserted) in &self.0 {
+            edited.extend([text.get(done..*at).unwrap_or_default(), inserted]);
+            done = *at;
+        }
+        edited + text.get(done..).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_loses_what_a_download_added_to_its_name() {
+        let copy = |path| copy_path(path, &["c", "h"]);
+        assert_eq!(copy("list (1).h"), "code/list.h");
+        assert_eq!(copy("a:b/sum-2.C.txt"), "code/a_b/sum.c");
+        assert_eq!(copy("h-index"), "code/h-index.c");
+        assert_eq!(copy("lab2.c"), "code/lab2.c");
+    }
+}
