@@ -4,7 +4,6 @@
 ;; others and against what their functions accept.
 
 (require racket/list
-         racket/promise
          fairmark
          "infer.rkt"
          "plain-tree.rkt"
@@ -21,18 +20,19 @@
   (filter-not failed? (for/list ([thunk thunks] [seed (in-naturals 1)]) (attempt thunk #:seed seed))))
 
 (define drawn
-  (delay (successes (for/list ([size '(14 9 5 3 2 1)]) (λ () ((student 'random-bst) size 1000))))))
+  (per-case (λ () (successes (for/list ([size '(14 9 5 3 2 1)])
+                               (λ () ((student 'random-bst) size 1000)))))))
 
 (define constants
-  (delay (successes (for/list ([name (student-constants)]) (λ () (student name))))))
+  (per-case (λ () (successes (for/list ([name (student-constants)]) (λ () (student name)))))))
 
 (define from-random-bst
-  (delay (with-bare-forms (infer-representations (force drawn) #:seeds 1))))
+  (per-case (λ () (with-bare-forms (infer-representations (drawn) #:seeds 1)))))
 
 (define from-examples
-  (delay (with-bare-forms
-          (infer-representations
-           (append (force constants) (successes (append-map student-examples consumers)))))))
+  (per-case (λ ()
+              (define tested (successes (append-map student-examples consumers)))
+              (with-bare-forms (infer-representations (append (constants) tested))))))
 
 ;; Some functions may take the wrapped tree, and others what is inside.
 (define (with-bare-forms found)
@@ -70,8 +70,8 @@
 
 ;; A game tree among the constants can look like a binary tree, so constants need support.
 (define (credible)
-  (append (force from-random-bst)
-          (filter (λ (way) (or (understood? way) (side-by-names way))) (force from-examples))))
+  (append (from-random-bst)
+          (filter (λ (way) (or (understood? way) (side-by-names way))) (from-examples))))
 
 ;; A student may well have one type for binary trees and another for search trees.
 (define (representation-for function)
@@ -79,13 +79,13 @@
     (+ (if (understands? function way) 4 0)
        (if (answers function way full) 2 0)
        (if (understood? way) 1 0)))
-  (or (findf (λ (way) (understands? function way)) (force from-random-bst))
+  (or (findf (λ (way) (understands? function way)) (from-random-bst))
       (let ([ways (credible)]) (if (pair? ways) (argmax merit ways) (give-up)))))
 
 ;; What `random-bst` ought to return: its own kind of tree, unless the rest of the file only
 ;; knows another.
 (define (representation-of-results)
-  (or (findf understood? (force from-random-bst))
+  (or (findf understood? (from-random-bst))
       (let ([ways (credible)])
         (or (findf understood? ways) (if (pair? ways) (car ways) (give-up))))))
 
@@ -93,9 +93,9 @@
   (undecided
    (format "The data definition of a binary tree could not be inferred: ~a, and ~a."
            (cond [(not (student-defines? 'random-bst)) "there is no random-bst"]
-                 [(null? (force drawn)) "random-bst gives no result"]
+                 [(null? (drawn)) "random-bst gives no result"]
                  [else (format "random-bst returns data such as ~a, which fits no known kind of tree"
-                               (show (list-ref (force drawn) (quotient (length (force drawn)) 2)) 200))])
+                               (show (list-ref (drawn) (quotient (length (drawn)) 2)) 200))])
            "no constant or test holds a tree that bst?, height or balance can read")))
 
 ;; ---- Which subtree holds the smaller values
@@ -128,9 +128,9 @@
 ;; By majority, so that one function with its sides swapped does not condemn another.
 (define (first-is-left? way)
   (define names (side-by-names way))
-  (define votes (filter values (list names (side-by-test way) (side-by-order way (force drawn)))))
+  (define votes (filter values (list names (side-by-test way) (side-by-order way (drawn)))))
   (define lean
     (if (>= (abs (apply + votes)) 2)
         (apply + votes)
-        (apply + (or (side-by-order way (force constants)) 0) votes)))
+        (apply + (or (side-by-order way (constants)) 0) votes)))
   (positive? (if (zero? lean) (or names 1) lean)))

@@ -5,6 +5,8 @@
 
 (provide growth)
 
+(stateless!)
+
 ;; However a position is stored, one more stick multiplies the tree's size by about 1.84, since
 ;; each position has three successors. A builder that only stores the count gives 1.
 (define (growth sticks)

@@ -28,13 +28,6 @@
 (define (first-few items count)
   (take items (min count (length items))))
 
-;; The number of pieces in an example, or #f for one that is too large to learn from.
-(define (weight example)
-  (let count ([pending (list example)] [pieces 0])
-    (cond [(null? pending) pieces]
-          [(> pieces 2000) #f]
-          [else (count (append (parts-of (car pending)) (cdr pending)) (add1 pieces))])))
-
 ;; `merits` are compared in turn, and more is better.
 (struct guess (representation merits))
 
@@ -48,18 +41,11 @@
   (eq? same? #t))
 
 (define (guesses-from seed examples)
-  (for*/list ([paths (in-combinations (paths-into seed) 2)]
-              #:unless (list-prefix? (first paths) (second paths))
-              [paths (in-value (sort paths comes-before?))]
+  (for*/list ([paths (hole-pairs seed)]
               [node (in-value (carve seed paths))]
               #:when (and node (positive? (template-slots node)))
-              [found (in-value (explain node seed examples (map (λ (path) (names-along seed path)) paths)))]
-              #:when found)
+              [found (explain node seed examples (map (λ (path) (names-along seed path)) paths))])
     found))
-
-(define (comes-before? one other)
-  (for/first ([mine one] [theirs other] #:unless (= mine theirs))
-    (< mine theirs)))
 
 ;; ---- Following one guess
 
@@ -101,10 +87,17 @@
          (for/fold ([taken (list seed)]) ([example (remq seed examples)] #:when (take-apart node example))
            (if (endings-of node (cons example taken)) (cons example taken) taken))))
   (define found (and evidence (endings-of node evidence)))
-  (and found
-       (endings-empty found)
-       (let ([readings (readings-of node (unbox (endings-empty found)) (endings-leaf found) evidence names)])
-         (and (= (length readings) 1) (car readings)))))
+  (for*/list ([empty (cond [(not found) '()]
+                           [(endings-empty found) (list (unbox (endings-empty found)))]
+                           [else (filter could-be-empty? examples)])]
+              [readings (in-value (readings-of node empty (endings-leaf found) evidence names))]
+              #:when (= (length readings) 1))
+    (car readings)))
+
+;; For examples that end in leaves all round, and so never show the empty tree inside them.
+(define (could-be-empty? example)
+  (let ([template (carve example '())])
+    (and template (zero? (template-slots template)) (<= (template-weight template) 3))))
 
 ;; One guess for each choice of the slots that hold the value, where all other slots make sense.
 (define (readings-of node empty leaf evidence names)

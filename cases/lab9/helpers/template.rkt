@@ -5,7 +5,8 @@
 (require racket/list
          fairmark)
 
-(provide carve fill take-apart same-data? paths-into names-along template-weight template-slots)
+(provide carve fill take-apart same-data? weight hole-pairs names-along
+         template-weight template-slots)
 
 (struct hole (index))
 (struct slot (index))
@@ -20,12 +21,12 @@
 
 ;; `example` with a hole at each path and a slot for each other number, or #f if that is too much.
 (define (carve example paths)
-  (define-values (slots weight) (values 0 0))
+  (define-values (slots pieces) (values 0 0))
   (let/ec give-up
     (define root
       (let cut ([value example] [here '()])
-        (set! weight (add1 weight))
-        (cond [(> weight heaviest) (give-up #f)]
+        (set! pieces (add1 pieces))
+        (cond [(> pieces heaviest) (give-up #f)]
               [(index-of paths (reverse here)) => hole]
               [(real? value) (set! slots (add1 slots)) (slot (sub1 slots))]
               [else
@@ -33,7 +34,7 @@
                  (for/list ([part (parts-of value)] [position (in-naturals)])
                    (cut part (cons position here))))
                (if (andmap fixed? parts) (fixed value) (compound (shape-of value) parts))])))
-    (template root (length paths) slots weight)))
+    (template root (length paths) slots pieces)))
 
 ;; Fixed pieces are the student's own objects, so even `eq?` knows them.
 (define (fill this subtrees numbers)
@@ -67,7 +68,28 @@
                    (andmap same-data? (parts-of one) (parts-of other))))]
         [else (equal? one other)]))
 
-;; Where a subtree might be. A struct or vector built like the whole is not looked into.
+;; The number of pieces in an example, or #f for one that is too large to learn from.
+(define (weight example)
+  (let count ([pending (list example)] [pieces 0])
+    (cond [(null? pending) pieces]
+          [(> pieces 2000) #f]
+          [else (count (append (parts-of (car pending)) (cdr pending)) (add1 pieces))])))
+
+;; Each two paths, in their order, that leave a light enough template around them.
+(define (hole-pairs example)
+  (define least (- (weight example) heaviest))
+  (define weighed (for/list ([entry (paths-into example)]) (cons (car entry) (weight (cdr entry)))))
+  (for*/list ([pair (in-combinations weighed 2)]
+              #:when (>= (+ (cdr (first pair)) (cdr (second pair))) least)
+              #:unless (list-prefix? (car (first pair)) (car (second pair))))
+    (sort (map car pair) comes-before?)))
+
+(define (comes-before? one other)
+  (for/first ([mine one] [theirs other] #:unless (= mine theirs))
+    (< mine theirs)))
+
+;; Where a subtree might be, and what is there.
+;; A struct or vector that is built like the whole is not looked into.
 (define (paths-into example)
   (define (is-whole-again? value)
     (and (not (pair? value)) (same-shape? (shape-of example) (shape-of value))))
@@ -79,7 +101,7 @@
         (cons (append (car entry) (list position)) part)))
     (if (or (null? next) (= depth 7) (> (+ (length found) (length next)) 60))
         found
-        (search next (add1 depth) (append found (map car next))))))
+        (search next (add1 depth) (append found next)))))
 
 ;; The names of the fields on a path, with 'rest for a step down a list.
 (define (names-along example path)

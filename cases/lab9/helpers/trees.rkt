@@ -12,6 +12,8 @@
 (provide on-tree on-other-value left-chain right-chain bushy spoiled
          node-count values-out-of-range values-out-of-order drawn-values large-tree-facts)
 
+(stateless!)
+
 ;; ---- Trees to give to the student's functions
 
 ;; A tree too large to print.

@@ -85,5 +85,7 @@ fn describe(kind: &Type) -> Json {
 
 pub fn module_path(path: &str) -> String {
     let is_safe = |c: char| !c.is_control() && !r#"<>:"\|?*"#.contains(c);
-    path.chars().map(|c| if is_safe(c) { c } else { '_' }).collect()
+    let safe: String = path.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
+    // Racket looks for `x.rkt` when it is asked for `x.ss`.
+    safe.strip_suffix(".ss").map_or_else(|| safe.clone(), |stem| format!("{stem}.rkt"))
 }

@@ -84,8 +84,9 @@
 
 ;; A name whose definition is broken stops only the cases that come to use it.
 (define (stubs file forms)
+  (define sound (append-map form-names (filter-not form-defect forms)))
   (define broken
-    (for*/list ([this (reverse forms)] #:when (form-defect this) [name (form-names this)])
+    (for*/list ([this (reverse forms)] #:when (form-defect this) [name (remq* sound (form-names this))])
       (cons name (form-defect this))))
   (append
    (for/list ([entry (remove-duplicates broken eq? #:key car)])

@@ -15,6 +15,9 @@
          "trace.rkt"
          (only-in "main.rkt"))
 
+;; Each case leaves a copy of the module behind, which must not eat into a later case's memory.
+(define most-requests 500)
+
 (define (serve)
   (define (reply! fields)
     (write-string (format "\n@fairmark ~a\n" (jsexpr->string fields)) (current-error-port))
@@ -22,11 +25,11 @@
   (install-loader!)
   (define given (directory-list))
   (reply! (hasheq 'id "ready"))
-  (for ([line (in-lines)])
+  (for ([line (in-lines)] [served (in-naturals)])
     (define request (string->jsexpr line))
     (define fields (answer request))
-    ;; Files left behind would be seen by the next case.
-    (reply! (hash-set* fields 'id (hash-ref request 'id) 'spent (not (equal? (directory-list) given))))))
+    (define spent? (or (> served most-requests) (not (equal? (directory-list) given))))
+    (reply! (hash-set* fields 'id (hash-ref request 'id) 'spent spent?))))
 
 (define (answer request)
   (define target (hash-ref request 'target))

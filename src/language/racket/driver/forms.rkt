@@ -123,16 +123,20 @@
         #f
         (defect "does-not-compile" (unreadable-line item) (unreadable-message item))))
 
-;; Nobody can tell which of two different definitions was meant, so the name is left unusable.
+;; Nobody can tell which of two different definitions was meant, so both are set aside. A struct
+;; that clashes with a function is spared, since all its other names are in no doubt.
 (define (mark-duplicates forms)
   (define (text-of this) (and (form-syntax this) (syntax->datum (form-syntax this))))
-  (define distinct
-    (remove-duplicates forms #:key (λ (this) (if (null? (form-names this)) (gensym) (or (text-of this) this)))))
+  (define (struct-form? this) (eq? (form-kind this) 'struct))
+  (define (identity-of this) (or (and (pair? (form-names this)) (text-of this)) this))
+  (define distinct (remove-duplicates forms #:key identity-of))
   (define definers (make-hasheq))
   (for* ([this distinct] [name (form-names this)])
     (hash-update! definers name (λ (others) (cons this others)) '()))
   (for/list ([this distinct])
-    (define twice (findf (λ (name) (pair? (cdr (hash-ref definers name)))) (form-names this)))
+    (define (rival? other)
+      (and (not (eq? other this)) (or (struct-form? other) (not (struct-form? this)))))
+    (define twice (findf (λ (name) (ormap rival? (hash-ref definers name))) (form-names this)))
     (if (and twice (not (form-defect this)))
         (struct-copy form this
                      [defect (defect "does-not-compile"

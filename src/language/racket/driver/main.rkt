@@ -4,6 +4,7 @@
 (require racket/list
          "expression.rkt"
          "forms.rkt"
+         "helpers.rkt"
          "meter.rkt"
          "names.rkt"
          "request.rkt"
@@ -17,6 +18,8 @@
          student-examples
          call-student
          attempt
+         per-case
+         stateless!
          shown!
          note!
          undecided
@@ -47,6 +50,11 @@
     (run-limited (struct-copy budget (request-budget (current-request)) [steps steps] [cpu-ms 2000])
                  thunk
                  (λ (raised) (hasheq 'outcome "threw")))))
+
+;; A function that calls `thunk` at most once in each case.
+(define (per-case thunk)
+  (define results (make-ephemeron-hasheq))
+  (λ () (hash-ref! results (current-request) thunk)))
 
 (define (shown! text) (add-field! 'shown text))
 (define (note! text) (add-field! 'note text))

@@ -12,6 +12,8 @@
          halt!
          step!
          charge!
+         steps-left
+         uncounted
          at
          last-place
          note-resting-memory!)
@@ -48,10 +50,20 @@
   (let ([place (fxvector-ref cells 1)])
     (and (positive? place) place)))
 
+(define (steps-left)
+  (+ (run-steps-left (current-run)) (fxvector-ref cells 0)))
+
+;; Runs `thunk` on steps of its own.
+(define (uncounted steps thunk)
+  (define before (steps-left))
+  (refuel! (current-run) steps)
+  (thunk)
+  (refuel! (current-run) (max 0 before)))
+
 (define (checkpoint!)
   (define this (current-run))
   (when this
-    (define left (+ (run-steps-left this) (fxvector-ref cells 0)))
+    (define left (steps-left))
     (cond [(> (stack-depth) (budget-depth (run-budget this)))
            (halt! 'outcome "deep" 'place (last-place))]
           [(negative? left) (halt! 'outcome "slow")]

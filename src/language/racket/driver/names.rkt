@@ -2,6 +2,7 @@
 ;; Finds the student's definitions by name, and says what is wrong when one is not there.
 
 (require racket/list
+         "assemble.rkt"
          "forms.rkt"
          "libraries.rkt"
          "macros.rkt"
@@ -10,6 +11,7 @@
          "submission.rkt")
 
 (provide current-instance
+         current-source
          current-forms
          student-namespace
          defines?
@@ -23,6 +25,7 @@
 (define current-instance (make-parameter #f))
 
 (define (current-submission) (instance-submission (current-instance)))
+(define (current-source) (submission-source (current-submission)))
 (define (current-forms) (submission-forms (current-submission)))
 (define (student-namespace) (module->namespace (instance-path (current-instance))))
 
@@ -58,9 +61,11 @@
 
 ;; A function comes back wrapped, to check the number of its arguments.
 (define (student-value name)
+  (define broken (findf (λ (this) (and (form-defect this) (memq name (form-names this)))) (current-forms)))
   (define thunk (hash-ref (instance-names (current-instance)) name #f))
   (define value
-    (cond [thunk (call-student thunk)]
+    (cond [broken (apply halt! (defect-fields (current-source) name (form-defect broken)))]
+          [thunk (call-student thunk)]
           [(defines? name) (call-student library-value name (λ () (missing! name)))]
           [else (missing! name)]))
   (if (procedure? value)
@@ -84,7 +89,7 @@
         [else (otherwise)]))
 
 (define (file-name)
-  (source-name (submission-source (current-submission))))
+  (source-name (current-source)))
 
 (define (block! kind message culprit)
   (define line

@@ -4,6 +4,7 @@
 (require racket/list
          "assemble.rkt"
          "compile.rkt"
+         "console.rkt"
          "forms.rkt"
          "macros.rkt"
          "meter.rkt"
@@ -21,7 +22,7 @@
          run-program)
 
 ;; `files` are as the target gives them, the graded one first. `units` fills as files are needed.
-;; `skipped` has the numbers of the set-up expressions that do not finish.
+;; `skipped` has the numbers of the set-up expressions that fail or are mere experiments.
 (struct submission (files mode trace? units [skipped #:mutable]))
 
 ;; `names` has a thunk for each of the graded file's own names.
@@ -77,7 +78,8 @@
 
 ;; ---- Calls
 
-(define set-up-steps 50000000)
+(define most-set-up-steps 50000000)
+(define cheap-set-up-steps 200000)
 
 (define (start this)
   (define path (path-of this 0))
@@ -89,13 +91,15 @@
 (define (instantiate this)
   (define-values (fresh set-ups) (start this))
   (for ([set-up set-ups] [number (in-naturals)] #:unless (memv number (submission-skipped this)))
-    (set-up))
+    (uncounted (* 2 most-set-up-steps) set-up))
   fresh)
 
-;; Tries the module once, which also starts its libraries. What fails here is left out for good.
+;; Tries the module once. What fails here is left out for good.
 (define (prepare-calls this limits)
+  (define deadline (+ (current-process-milliseconds) (/ (budget-cpu-ms limits) 2)))
   (define (limited thunk)
-    (run-limited (struct-copy budget limits [steps set-up-steps])
+    (define time-left (max 50 (- deadline (current-process-milliseconds))))
+    (run-limited (struct-copy budget limits [steps most-set-up-steps] [cpu-ms time-left])
                  thunk
                  (λ (raised)
                    (hasheq 'place (last-place)
@@ -110,8 +114,16 @@
           this
           (for/list ([set-up set-ups]
                      [number (in-naturals)]
-                     #:when (stopped? (limited (λ () (set-up) #t))))
+                     #:unless (eq? (limited (λ () (worth-repeating? set-up))) #t))
             number))]))
+
+;; Long work that gives or prints a result is an experiment, though it may fill a table on the way.
+(define (worth-repeating? set-up)
+  (define before (steps-left))
+  (define-values (in out printed) (make-console "" 1000000))
+  (define results (parameterize ([current-output-port out]) (call-with-values set-up list)))
+  (or (< (- before (steps-left)) cheap-set-up-steps)
+      (and (andmap void? results) (equal? (hash-ref (printed) 'stdout) ""))))
 
 (define (set-aside! this fields)
   (define place (hash-ref fields 'place #f))

@@ -7,7 +7,6 @@
          "meter.rkt"
          "names.rkt"
          "source.rkt"
-         "submission.rkt"
          "terms.rkt")
 
 (provide run-tests test-forms)
@@ -27,7 +26,7 @@
               (current-forms)))
 
 (define (run-tests function limits)
-  (define file (submission-source (instance-submission (current-instance))))
+  (define file (current-source))
   (define forms (test-forms))
   (define reached (reach (append (current-forms) forms)))
   (define (wanted? this) (and (eq? (form-kind this) 'test) (hash-ref (reached this) function #f)))

@@ -30,15 +30,15 @@
     (for ([item (in-port read-char-or-special port)])
       (display (if (char? item) item (special->text item in-comment?)) out))
     (get-output-string out))
-  (define (content-of box in-comment?)
-    (text-of ((library 'racket/class 'dynamic-send) box 'get-content-port) in-comment?))
+  (define (as-comment box)
+    (one-line-comment (text-of ((library 'racket/class 'dynamic-send) box 'get-content-port) #t)))
   (define (special->text item in-comment?)
     (cond [(and (special-comment? item) (box? (special-comment-value item)))
-           (one-line-comment (content-of (special-comment-value item) #t))]
+           (as-comment (special-comment-value item))]
           [(special-comment? item) " "]
           [(number? item) item]
           [(and (syntax? item) (number? (syntax-e item))) (syntax-e item)]
-          [(box? item) (one-line (content-of item in-comment?))]
+          [(box? item) (as-comment item)]
           [in-comment? "«image»"]
           [else (set! found (cons item found))
                 (format " «image-~a» " (length found))]))
@@ -49,11 +49,9 @@
       (call-with-input-file path (λ (in) (text-of ((library 'wxme 'wxme-port->port) in) #f)))))
   (values text (reverse found)))
 
-(define (one-line text)
-  (regexp-replace* #rx"\n" text " ¶ "))
-
 (define (one-line-comment text)
-  (format "#| ~a |#" (one-line (regexp-replace* #rx"#(?=[|])|[|](?=#)" text "& "))))
+  (define inert (regexp-replace* #rx"#(?=[|])|[|](?=#)" text "& "))
+  (format "#| ~a |#" (regexp-replace* #rx"\n" inert " ¶ ")))
 
 (module+ main
   (define-values (text _) (decode (vector-ref (current-command-line-arguments) 0)))
