@@ -11,7 +11,9 @@ use std::path::Path;
 
 fn references(rubric: &Rubric) -> Result<&[Solution]> {
     if rubric.reference.is_empty() {
-        return Err(Error::rubric("the rubric names no reference solution. Add reference = \"FOLDER\""));
+        return Err(Error::rubric(
+            "the rubric names no reference solution. Add reference = \"FOLDER\"",
+        ));
     }
     Ok(&rubric.reference)
 }

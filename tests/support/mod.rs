@@ -74,16 +74,25 @@ pub fn problem<'a>(report: &'a Value, id: &str) -> &'a Value {
     problems.iter().find(|problem| problem["id"] == id).unwrap()
 }
 
-/// Whether a process whose command line holds this text outlives the moment that killing takes.
+pub fn has_process(command_line: &str) -> bool {
+    let processes = fs::read_dir("/proc").unwrap().flatten();
+    let mut commands =
+        processes.filter_map(|process| fs::read(process.path().join("cmdline")).ok());
+    commands.any(|command| String::from_utf8_lossy(&command).contains(command_line))
+}
+
+/// Whether such a process outlives the moment that killing takes.
 pub fn is_running(command_line: &str) -> bool {
-    let is_there = || {
-        let processes = fs::read_dir("/proc").unwrap().flatten();
-        let mut commands =
-            processes.filter_map(|process| fs::read(process.path().join("cmdline")).ok());
-        commands.any(|command| String::from_utf8_lossy(&command).contains(command_line))
-    };
-    (0..100).all(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-        is_there()
+    !happens_within(10, || !has_process(command_line))
+}
+
+pub fn wait_until(condition: impl FnMut() -> bool) {
+    assert!(happens_within(120, condition), "gave up waiting");
+}
+
+fn happens_within(seconds: u32, mut condition: impl FnMut() -> bool) -> bool {
+    (0..seconds * 100).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        condition()
     })
 }

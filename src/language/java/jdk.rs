@@ -202,7 +202,9 @@ fn missing(found: &str) -> Error {
     let command = match std::env::consts::OS {
         "macos" => "brew install --cask temurin",
         "windows" => "winget install EclipseAdoptium.Temurin.21.JDK",
-        _ => "sudo apt-get install openjdk-17-jdk-headless",
+        _ => {
+            "sudo apt-get install default-jdk-headless    (on Ubuntu 22.04, openjdk-17-jdk-headless)"
+        }
     };
     Error::toolchain(format_args!(
         "Java needs a JDK, version {OLDEST} or later, and {found}. Install one with:\n  {command}"
