@@ -1,0 +1,13 @@
+/* Reads a count and that many numbers, and prints the largest. */
+
+#include <stdio.h>
+
+int main(void) {
+    int count, largest, number;
+    scanf("%d %d", &count, &largest);
+    for (int read = 1; read < count; read++) {
+        scanf("%d", &number);
+        if (number > largest) largest = number;
+    }
+    printf("%d\n", largest);
+}

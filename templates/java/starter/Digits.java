@@ -1,0 +1,6 @@
+public class Digits {
+    /** The sum of the decimal digits of n, which is not negative. Use recursion. */
+    public static int sumDigits(int n) {
+        return -1;
+    }
+}
