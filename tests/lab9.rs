@@ -119,6 +119,12 @@ fn each_broken_definition_costs_only_the_problems_that_call_it() {
 }
 
 #[test]
+fn a_bst_test_that_always_agrees_earns_only_the_search_trees() {
+    let report = grade_reference_with(&[("(within? thing -inf.0 +inf.0)", "#true")]);
+    assert_eq!(problem(&report, "bst")["score"], 0.5);
+}
+
+#[test]
 fn a_game_tree_that_is_only_a_number_earns_nothing() {
     let report = grade_reference_with(&[
         ("(build sticks 'max 'min)", "sticks"),

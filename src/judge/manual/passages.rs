@@ -85,6 +85,7 @@ fn is_preamble(node: Node, text: &str) -> bool {
     let kinds = ["import", "package", "include", "use_declaration", "extension", "attribute"];
     let source = text.get(node.byte_range()).unwrap_or_default();
     kinds.iter().any(|kind| node.kind().contains(kind))
+        || (text.starts_with("#lang") && node.start_position().row == 0)
         || ["(require", "(provide"].iter().any(|head| source.starts_with(head))
 }
 

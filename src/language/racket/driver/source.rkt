@@ -92,8 +92,11 @@
                  (read-on (port-at text (next-form text start))))])))
 
 ;; DrRacket indents all but top-level forms, so a bracket in the first column opens the next one.
+;; A comment that is never closed runs to the end.
 (define (next-form text position)
-  (define found (regexp-match-positions #rx"\n[(]" text position))
+  (define found
+    (and (not (regexp-match? #rx"^#[|]" text position))
+         (regexp-match-positions #rx"\n[(]" text position)))
   (if found (add1 (caar found)) (string-length text)))
 
 (define (skip-comments text position)
