@@ -214,6 +214,7 @@ fn results_do_not_depend_on_where_or_how_the_class_is_kept() {
     course.write("flat.zip", zip(&files));
     course.write("wrapped.zip", zip(&files.map(|(name, text)| (format!("Lab 2/{name}"), text))));
     course.run("grade class --out out");
+    assert_eq!(course.marks(), ["ann graded 10", "bob graded 5", "cy missing null"]);
     for (class, out) in [
         ("src/build/.git/elsewhere", "a"),
         ("flat.zip", "b"),
