@@ -428,6 +428,11 @@ fn git_clones() {
         let later = run("09", &format!("commit-tree HEAD^{{tree}} -p HEAD -m '{message} later'"));
         run("09", &format!("branch later {later}"));
         run("09", tidy);
+        let head = run("09", "rev-parse HEAD");
+        let bases =
+            run("09", "cat-file --batch-all-objects '--batch-check=%(objectname) %(deltabase)'");
+        let is_whole = bases.contains(&format!("{} 0000000", head.trim()));
+        assert_eq!(is_whole, tidy == "status", "{login}");
     }
     course.write("roster.csv", "github_username\nj-doe\nrroe\nzoë\nabe\n");
     assert_has(course.run("grade lab-2-submissions --out out --roster roster.csv"), "git clones");

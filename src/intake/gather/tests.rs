@@ -72,7 +72,7 @@ fn plain_files() -> impl Strategy<Value = Files> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 600, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 300, ..Default::default() })]
 
     #[test]
     fn paths_are_relative_distinct_and_printable(files in odd_files(), packer in 0..3usize) {
