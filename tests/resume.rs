@@ -141,8 +141,8 @@ fn a_full_disk_is_a_fault_and_the_run_resumes() {
 #[test]
 fn a_compiler_that_hangs_is_replaced_and_only_that_problem_waits() {
     // Each level of overloaded calls with lambdas multiplies the work of type checking.
-    let nested = (0..12).fold("1".to_owned(), |inner, level| format!("m(x{level} -> {inner})"));
-    let overloads = "interface A { int f(int x); } interface B { int f(long x); } interface C { int f(char x); }
+    let nested = (0..12).fold("1".to_owned(), |inner, _| format!("m(() -> {inner})"));
+    let overloads = "interface A { int f(); } interface B { String f(); } interface C { boolean f(); }
         static int m(A a) { return 0; } static int m(B b) { return 0; } static int m(C c) { return 0; }";
     let course = course();
     let home = course.path();

@@ -48,7 +48,7 @@ fn inventory(folder: &Path) -> String {
 
 fn cache_folder() -> Result<PathBuf> {
     let chosen = std::env::var_os("FAIRMARK_CACHE").map(PathBuf::from);
-    let folder = chosen.or_else(|| Some(sandbox::machine_cache()?.join("fairmark")));
+    let folder = chosen.or_else(sandbox::machine_cache);
     let folder = folder.ok_or("this user has no cache folder".to_owned()).and_then(|folder| {
         let made = fs::create_dir_all(&folder).and_then(|()| std::path::absolute(&folder));
         made.map_err(|cause| format!("{}: {cause}", folder.display()))

@@ -14,6 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// Neither a program nor its limits send this, so it comes from outside, as when memory is short.
 const KILLED: Ending = Ending::Exited(128 + 9);
+const ABORTED: Ending = Ending::Exited(128 + 6);
 
 pub struct Executor<'a> {
     engine: &'a Engine,
@@ -233,7 +234,13 @@ fn observe_program(finished: &Finished) -> Observation {
     let reply = sandbox::replies_in(&finished.stderr)
         .filter_map(|json| Observation::read(json).ok())
         .last();
-    let ended = outcome_of(finished.ending);
+    let said = |words: &str| String::from_utf8_lossy(&finished.stderr).contains(words);
+    let ended = match finished.ending {
+        // Rust aborts for these, and says why.
+        ABORTED if said("has overflowed its stack") => Outcome::Deep { at: None },
+        ABORTED if said("memory allocation of") => Outcome::Memory,
+        ending => outcome_of(ending),
+    };
     let mut observation = reply.unwrap_or_else(|| ended.clone().into());
     // The program can explain a failure, but only the system can say that it ended well.
     if matches!(finished.ending, Ending::Stopped(_))
@@ -258,7 +265,7 @@ fn outcome_of(ending: Ending) -> Outcome {
         Ending::Stopped(Overrun::Processes) => Outcome::Processes,
         Ending::Stopped(Overrun::Scratch) | Ending::Exited(153) => Outcome::Scratch,
         Ending::Exited(132 | 133) => crashed("illegal instruction"),
-        Ending::Exited(134) => crashed("aborted"),
+        ABORTED => crashed("aborted"),
         Ending::Exited(135 | 139) => crashed("segmentation fault"),
         Ending::Exited(136) => crashed("arithmetic error, such as division by zero"),
         KILLED => crashed("killed"),

@@ -51,7 +51,7 @@ pub fn is_setup_failure(_stderr: &[u8]) -> bool {
 }
 
 pub fn machine_cache() -> Option<PathBuf> {
-    dirs::cache_dir()
+    Some(dirs::cache_dir()?.join("fairmark"))
 }
 
 // Student code runs as the user here, so the usual permissions already serve.

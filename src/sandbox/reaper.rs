@@ -26,7 +26,7 @@ mod unix {
             [ "$change" = ended ] || live="$live $group"
         done
         for group in $live; do kill -s KILL -- "-$group"; done
-        rm -rf -- "$1"
+        rm -rf -- "$1" || { chmod -R u+rwx "$1" && rm -rf -- "$1"; }
     "#;
 
     pub struct Reaper(Child);

@@ -3,6 +3,7 @@
 use super::{Launch, Sandbox};
 use crate::error::{Context, Result};
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 use tempfile::TempDir;
@@ -52,10 +53,21 @@ pub fn exit_code(status: ExitStatus) -> i32 {
     }
 }
 
-/// Bytes and files under a folder.
+/// Bytes and files under a folder. A folder that is closed to us could hide any amount.
 pub fn folder_size(folder: &Path) -> (u64, u64) {
-    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).fold((0, 0), |(bytes, files), metadata| {
-        (bytes + if metadata.is_file() { metadata.len() } else { 0 }, files + 1)
-    })
+    let size = |entry: walkdir::Result<walkdir::DirEntry>| match entry
+        .and_then(|entry| entry.metadata())
+    {
+        Ok(metadata) if metadata.is_file() => metadata.len(),
+        Err(error)
+            if error
+                .io_error()
+                .is_some_and(|cause| cause.kind() == ErrorKind::PermissionDenied) =>
+        {
+            1 << 40
+        }
+        _ => 0,
+    };
+    let sizes = walkdir::WalkDir::new(folder).into_iter().map(size);
+    sizes.fold((0, 0), |(bytes, files), size| (bytes + size, files + 1))
 }

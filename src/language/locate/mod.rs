@@ -24,6 +24,8 @@ pub struct Candidate {
     outline: Outline,
     marking: Marking,
     decoding: Vec<String>,
+    /// It bears the name of some problem's module.
+    is_spoken_for: bool,
 }
 
 /// What is looked for.
@@ -107,6 +109,7 @@ pub fn candidates(
                 outline,
                 marking,
                 decoding: repairs,
+                is_spoken_for: is_named,
             })
         };
         found.extend(readings.into_iter().find_map(read));
@@ -155,6 +158,10 @@ impl Candidate {
         Some(match (is_module, has_content) {
             (true, true) => Fit::Whole,
             (true, false) if has_classes => Fit::Class,
+            // Any program has a main, so another problem's must not stand in for a missing one.
+            _ if function.is_none() && self.is_spoken_for && !is_named && !modules.is_empty() => {
+                return None;
+            }
             (false, true) => Fit::Content,
             _ if is_named => Fit::FileName,
             _ if has_classes && !modules.is_empty() => return None,
@@ -223,7 +230,7 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
             format!("Only a backup, {}, was found and graded.", chosen.shown()),
         ));
     }
-    let files = with_dependencies(candidates, root, wanted, &mut flags);
+    let files = with_dependencies(candidates, roots(candidates, root, wanted), wanted, &mut flags);
     let mut repairs: Vec<_> =
         files.iter().filter_map(|index| decoding_repair(&candidates[*index])).collect();
     repairs.extend(name_repair(chosen, modules, fit));
@@ -242,13 +249,25 @@ fn uses(user: &Candidate, other: &Candidate) -> bool {
     user.language == other.language && other.outline.provides.iter().any(needs)
 }
 
+/// The target's file, and the program that uses it where that is in another file.
+fn roots(candidates: &[Candidate], root: usize, wanted: &Wanted) -> Vec<usize> {
+    let chosen = &candidates[root];
+    // A class that is asked for by name must hold its own main.
+    let needs_main = wanted.program && !chosen.outline.has_main && chosen.outline.modules.is_none();
+    let is_its_main = |index: &usize| {
+        needs_main && candidates[*index].outline.has_main && uses(&candidates[*index], chosen)
+    };
+    let main =
+        (0..candidates.len()).filter(is_its_main).min_by_key(|index| candidates[*index].rank(&[]));
+    [root].into_iter().chain(main).collect()
+}
+
 fn with_dependencies(
     candidates: &[Candidate],
-    root: usize,
+    mut files: Vec<usize>,
     wanted: &Wanted,
     flags: &mut Vec<Flag>,
 ) -> Vec<usize> {
-    let mut files = vec![root];
     let mut next = 0;
     while let Some(user) = files.get(next).map(|index| &candidates[*index]) {
         next += 1;

@@ -7,7 +7,7 @@ use super::super::{Launch, Sandbox};
 use rustix::fs::Mode;
 use std::fs::{self, Permissions};
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -42,9 +42,19 @@ pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
-/// Root's own cache folder is closed to guests.
+/// A folder of this user's that lasts between runs, even for a user with no home.
 pub fn machine_cache() -> Option<PathBuf> {
-    if is_root() { Some("/var/cache".into()) } else { dirs::cache_dir() }
+    let user = rustix::process::geteuid().as_raw();
+    // Root's own cache folder is closed to guests.
+    let usual = if is_root() { Some("/var/cache".into()) } else { dirs::cache_dir() };
+    let spare = std::env::temp_dir().join(format!("fairmark-cache-{user}"));
+    // Code is run from here, so a folder that someone else prepared will not do.
+    let is_ours = |folder: &PathBuf| {
+        fs::DirBuilder::new().recursive(true).mode(0o755).create(folder).is_ok()
+            && fs::symlink_metadata(folder).is_ok_and(|found| found.uid() == user)
+            && rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+    };
+    usual.map(|folder| folder.join("fairmark")).into_iter().chain([spare]).find(is_ours)
 }
 
 /// A pipe that a guest can open again as `/dev/stdin` or `/dev/stdout`.

@@ -1,25 +1,30 @@
 package fairmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the JSON that fairmark sends, which is compact and holds no fractions, and quotes strings. */
+/**
+ * Reads the JSON that fairmark sends, which is compact and holds no fractions, and quotes strings.
+ * It works on bytes, since a JVM lives too briefly to make String's methods quick.
+ */
 final class Json {
-    private final String text;
+    private final byte[] text;
     private int at;
 
-    private Json(String text) {
+    private Json(byte[] text) {
         this.text = text;
     }
 
-    static Map<?, ?> parse(String text) {
+    static Map<?, ?> parse(byte[] text) {
         return (Map<?, ?>) new Json(text).value();
     }
 
     private Object value() {
-        switch (text.charAt(at)) {
+        switch (text[at]) {
             case '{':
                 Map<String, Object> table = new HashMap<>();
                 while (hasItem('}')) {
@@ -44,39 +49,49 @@ final class Json {
                 at += 4;
                 return null;
             default:
-                int start = at++;
-                while (Character.isDigit(text.charAt(at))) at++;
-                return Long.parseLong(text, start, at, 10);
+                long sign = text[at] == '-' ? -1 : 1;
+                long number = 0;
+                if (sign < 0) at++;
+                while (text[at] >= '0' && text[at] <= '9') number = number * 10 + sign * (text[at++] - '0');
+                return number;
         }
     }
 
     /** Steps over the bracket or comma at hand, and says whether an item follows it. */
     private boolean hasItem(char closer) {
-        if (text.charAt(at++) == closer) return false;
-        if (text.charAt(at) != closer) return true;
+        if (text[at++] == closer) return false;
+        if (text[at] != closer) return true;
         at++;
         return false;
     }
 
     private String string() {
-        int end = text.indexOf('"', ++at);
-        String plain = text.substring(at, end);
-        if (plain.indexOf('\\') < 0) {
-            at = end + 1;
-            return plain;
-        }
-        StringBuilder out = new StringBuilder();
-        for (char c; (c = text.charAt(at++)) != '"'; ) {
-            if (c != '\\') {
-                out.append(c);
-            } else if ((c = text.charAt(at++)) == 'u') {
-                out.append((char) Integer.parseInt(text, at, at += 4, 16));
-            } else {
-                int control = "bfnrt".indexOf(c);
-                out.append(control < 0 ? c : "\b\f\n\r\t".charAt(control));
+        int start = ++at;
+        boolean isPlain = true;
+        for (; text[at] != '"'; at++) {
+            if (text[at] == '\\') {
+                isPlain = false;
+                at++;
             }
         }
-        return out.toString();
+        String raw = new String(text, start, at++ - start, UTF_8);
+        return isPlain ? raw : unescaped(raw.toCharArray());
+    }
+
+    private static String unescaped(char[] chars) {
+        int length = 0;
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
+            if (c == '\\' && chars[i + 1] == 'u') {
+                c = (char) Integer.parseInt(new String(chars, i + 2, 4), 16);
+                i += 5;
+            } else if (c == '\\') {
+                int control = "bfnrt".indexOf(chars[++i]);
+                c = control < 0 ? chars[i] : "\b\f\n\r\t".charAt(control);
+            }
+            chars[length++] = c;
+        }
+        return new String(chars, 0, length);
     }
 
     static StringBuilder quote(StringBuilder out, String text) {

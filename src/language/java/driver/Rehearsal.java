@@ -29,6 +29,8 @@ final class Rehearsal {
             }
             """;
 
+    static Object memo;
+
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
@@ -39,10 +41,12 @@ final class Rehearsal {
         } else {
             rehearseStudent();
         }
-        for (String name : "Channel Driver Json Probe$1 Probe$Stop Program Trace$Sampled Unit$Entry Unit$Loader Worker".split(" ")) {
+        for (String name : "Channel Driver Json Probe$1 Probe$Stop Program Trace Trace$Sampled Unit$Entry Unit$Loader Worker".split(" ")) {
             Class.forName("fairmark." + name).getDeclaredMethods();
         }
-        new Channel();
+        Class.forName("java.io.DataInputStream");
+        Class.forName("java.util.concurrent.ForkJoinWorkerThread");
+        Rehearsal.class.getDeclaredField("memo").set(null, null);
     }
 
     private static void rehearseStudent() throws IOException, ReflectiveOperationException {
@@ -54,7 +58,7 @@ final class Rehearsal {
         IntStream.rangeClosed(1, 3).map(n -> n + 1).sum();
         IntStream.range(0, 3).mapToLong(n -> n).sum();
         Arrays.asList("a", "b").stream().filter(s -> !s.isEmpty()).map(String::trim).collect(Collectors.toList());
-        Object parsed = Json.parse("{\"v\":[{\"char\":\"c\"},1]}").get("v");
+        Object parsed = Json.parse("{\"v\":[{\"char\":\"c\"},1]}".getBytes()).get("v");
         Values.write(new StringBuilder(), Values.read(parsed, Object[].class), 0);
         Rehearsal.class.getDeclaredMethod("trace").invoke(null);
     }

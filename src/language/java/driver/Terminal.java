@@ -3,6 +3,7 @@ package fairmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -21,6 +22,7 @@ final class Terminal extends InputStream {
     private final List<Integer> typedAt = new ArrayList<>();
     private int next;
     private int lineEnd;
+    private boolean isClosed;
 
     Terminal(String input, long outputLimit) {
         this.input = input == null ? null : input.getBytes(UTF_8);
@@ -46,14 +48,15 @@ final class Terminal extends InputStream {
     }
 
     @Override
-    public int read() {
+    public int read() throws IOException {
         byte[] one = new byte[1];
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
     @Override
-    public synchronized int read(byte[] buffer, int offset, int length) {
+    public synchronized int read(byte[] buffer, int offset, int length) throws IOException {
         if (input == null) throw Probe.stop(",\"outcome\":\"input\"");
+        if (isClosed) throw new IOException("Stream closed");
         if (length == 0) return 0;
         if (next == input.length) return -1;
         if (next == lineEnd) {
@@ -69,6 +72,11 @@ final class Terminal extends InputStream {
     @Override
     public int available() {
         return lineEnd - next;
+    }
+
+    @Override
+    public void close() {
+        isClosed = true;
     }
 
     private final class Screen extends OutputStream {
