@@ -55,7 +55,7 @@ pub fn exit_code(status: ExitStatus) -> i32 {
 
 /// Bytes and files under a folder. A folder that is closed to us could hide any amount.
 pub fn folder_size(folder: &Path) -> (u64, u64) {
-    let size = |entry: walkdir::Result<walkdir::DirEntry>| match entry
+    let size = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry
         .and_then(|entry| entry.metadata())
     {
         Ok(metadata) if metadata.is_file() => metadata.len(),
