@@ -130,7 +130,8 @@ mod gradescope {
         let mut bash = assert_cmd::Command::new("bash");
         bash.current_dir(course.path("autograder"))
             .env("AUTOGRADER_ROOT", course.path("autograder"));
-        bash.arg(name);
+        // As there, so that no toolchain is found in root's home, which student code cannot enter.
+        bash.env("PATH", "/usr/local/bin:/usr/bin:/bin").arg(name);
         bash
     }
 
