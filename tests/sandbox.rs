@@ -51,7 +51,7 @@ const PERMITTED: [(&str, &str); 4] = [
 const FORBIDDEN: [(&str, &str); 9] = [
     ("reads-a-file", "open('@HOME@/open/canary').read()"),
     ("reads-the-cases", "open('@HOME@/cases/1.out').read()"),
-    ("reads-a-classmate", "open('@HOME@/class/writes-scratch/main.py').read()"),
+    ("reads-a-classmate", "open('@HOME@/class/reads-a-file/main.py').read()"),
     ("writes-outside", "open('@HOME@/open/planted', 'w')"),
     ("empties-a-file", "os.truncate('@HOME@/open/canary', 0)"),
     (
