@@ -44,7 +44,9 @@ pub fn failure(
 
     let tries = if matches!(case.check, Check::Call(_)) { CALLS } else { PROGRAM_RUNS };
     let known = if hidden { None } else { search.adopt(case, verdict) };
-    let start = known.or_else(|| search.find(session, tries / 2))?;
+    // Shrinking alone can stick at an input that is far from the simplest.
+    let simpler = search.find(session, known.as_ref(), tries / 2);
+    let start = simpler.filter(|found| is_wrong_answer(&found.verdict)).or(known)?;
     let found = search.shrink(session, start, tries);
     let is_new = found.case.check.input_key() != case.check.input_key();
     let is_simpler = hidden || found.verdict.size <= verdict.size;

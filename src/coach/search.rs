@@ -81,10 +81,18 @@ impl<'a> Search<'a> {
         Some(Counterexample { input, case: case.clone(), verdict: verdict.clone() })
     }
 
-    /// The first failure among a fixed sample of inputs, simplest first.
-    pub fn find(&mut self, session: &mut Session, tries: usize) -> Option<Counterexample> {
+    /// The first failure among a fixed sample of inputs, simplest first, that is simpler than `known`.
+    pub fn find(
+        &mut self,
+        session: &mut Session,
+        known: Option<&Counterexample>,
+        tries: usize,
+    ) -> Option<Counterexample> {
         self.tries_left = tries;
-        let samples = simpler::samples(&self.space.domains, tries);
+        let mut samples = simpler::samples(&self.space.domains, tries);
+        samples.retain(|input| {
+            known.is_none_or(|known| simpler::size(input) < simpler::size(&known.input))
+        });
         samples.into_iter().find_map(|input| self.attempt(session, input))
     }
 

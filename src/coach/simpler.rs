@@ -22,7 +22,7 @@ pub fn samples(domains: &[Domain], count: usize) -> Vec<Vec<Value>> {
     inputs
 }
 
-fn size(input: &[Value]) -> f64 {
+pub fn size(input: &[Value]) -> f64 {
     input.iter().map(Value::size).sum()
 }
 

@@ -84,3 +84,33 @@ impl Generator {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::Notation;
+
+    #[test]
+    fn a_seed_always_gives_the_same_inputs() {
+        let digits = Box::new(Domain::Integers { low: -9, high: 9 });
+        let domains = [
+            Domain::Integers { low: i64::MIN, high: i64::MAX },
+            Domain::Floats { low: -1.0, high: 2.5 },
+            Domain::Text { alphabet: vec!['-', 'T', 'F'], shortest: 1, longest: 6 },
+            Domain::Array { items: digits, shortest: 0, longest: 4 },
+            Domain::OneOf(vec![Value::Bool(false), Value::Null]),
+        ];
+        let mut generator = Generator::new(7);
+        let mut inputs = generator.distinct(&domains, 4);
+        generator.shuffle(&mut inputs);
+        let calls: Vec<_> = inputs.iter().map(|input| Notation::Plain.call("f", input)).collect();
+        insta::assert_snapshot!(calls.join("\n"), @"");
+    }
+
+    #[test]
+    fn a_small_domain_is_used_up_and_no_more() {
+        let mut inputs = Generator::new(1).distinct(&[Domain::Integers { low: 3, high: 5 }], 10);
+        inputs.sort_by(|a, b| a[0].size().total_cmp(&b[0].size()));
+        assert_eq!(inputs, [[Value::Int(3)], [Value::Int(4)], [Value::Int(5)]]);
+    }
+}

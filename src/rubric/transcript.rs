@@ -50,3 +50,16 @@ pub fn write(stdin: &str, printed: &[String]) -> String {
     }
     super::document::with_final_newline(text)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_can_be_printed_and_typed() {
+        let printed = ["a << b?\n> ", "", "<<done>>\n"].map(str::to_owned).to_vec();
+        let text = write("1 << 2\n\n", &printed);
+        assert_eq!(text, "a \\<< b?\n> <<1 << 2>>\n<<>>\n\\<<done>>\n");
+        assert_eq!(parse(&text), Ok(Transcript { stdin: "1 << 2\n\n".to_owned(), printed }));
+    }
+}

@@ -1,11 +1,10 @@
 //! Copies of a reference that each differ from it by one small mistake.
 
 use super::operators::Mutator;
-use super::reach::{self, Outline};
+use super::reach::{Outline, Reach};
 use crate::intake::Submission;
 use crate::language::Source;
-use crate::language::locate::fold;
-use crate::rubric::{Generator, Problem};
+use crate::rubric::Generator;
 use crate::run::{Session, Site};
 use crate::syntax::{Dialect, descendants, line_of};
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,40 +54,30 @@ pub fn all(reference: &Session) -> Vec<Mutant> {
     let reached = |index: usize, dialect| {
         let used = files.iter().zip(&outlines).filter(|(file, _)| file.problems.contains(&index));
         let used: Vec<_> = used.map(|(_, outline)| outline).collect();
-        (index, reach::names(&problems[index], dialect, &used))
+        (index, Reach::new(&problems[index], dialect, &used))
     };
     let of_file = |(file, outline): (&File, &Outline)| {
         let reached: Vec<_> =
             file.problems.iter().map(|index| reached(*index, file.dialect)).collect();
-        mutants_of(file, outline, &reached, problems)
+        mutants_of(file, outline, &reached)
     };
     files.iter().zip(&outlines).flat_map(of_file).collect()
 }
 
-fn mutants_of(
-    file: &File,
-    outline: &Outline,
-    reached: &[(usize, BTreeSet<String>)],
-    problems: &[Problem],
-) -> Vec<Mutant> {
+fn mutants_of(file: &File, outline: &Outline, reached: &[(usize, Reach)]) -> Vec<Mutant> {
     let mutator = Mutator::new(file.dialect, file.tree.root_node(), &file.source.text);
     let mut mutants = Vec::new();
     for node in descendants(file.tree.root_node()) {
-        let part = outline.part_at(node.start_byte()).map(|part| part.name.as_ref());
-        let reaches =
-            |names: &BTreeSet<_>| part.is_none_or(|name| name.is_some_and(|n| names.contains(n)));
-        let mut touched: Vec<_> =
-            reached.iter().filter(|(_, names)| reaches(names)).map(|(at, _)| *at).collect();
-        let graded =
-            |index: &usize| problems[*index].target.function.as_ref().map(|f| fold(&f.name));
-        touched.sort_by_key(|index| graded(index).as_ref() != part.flatten());
+        let part = outline.part_at(node.start_byte());
+        let touched = reached.iter().filter_map(|(at, reach)| Some((reach.remoteness(part)?, *at)));
+        let touched: BTreeSet<_> = touched.collect();
         if !touched.is_empty() {
             mutants.extend(mutator.replacements(node).into_iter().map(|replacement| Mutant {
                 source: Arc::clone(&file.source),
                 line: line_of(node),
                 range: node.byte_range(),
                 replacement,
-                problems: touched.clone(),
+                problems: touched.iter().map(|(_, at)| *at).collect(),
             }));
         }
     }

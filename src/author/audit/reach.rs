@@ -31,7 +31,7 @@ impl<'a> Outline<'a> {
             let is_inside =
                 parts.last().is_some_and(|part| part.range.contains(&node.start_byte()));
             if !is_inside && let Some(name) = part_name(dialect, node, text) {
-                parts.push(Part { name: name.map(fold), range: node.byte_range() });
+                parts.push(Part { name: name.map(str::to_owned), range: node.byte_range() });
             }
         }
         Self { text, parts }
@@ -92,18 +92,52 @@ fn racket_definition<'a>(form: Node, text: &'a str) -> Option<&'a str> {
     matches!(text_of(keyword, text), "define" | "define/contract").then(|| text_of(name, text))
 }
 
-/// The folded names that a problem's cases can reach in these files.
-pub fn names(problem: &Problem, dialect: Dialect, files: &[&Outline]) -> BTreeSet<String> {
-    let mut unread: Vec<&str> = files.iter().flat_map(|file| file.loose_text()).collect();
-    for group in &problem.groups {
-        unread.extend(group.target.function.iter().map(|function| function.name.as_str()));
-        unread.extend(group.target.helpers.iter().map(|helper| helper.text.as_str()));
-        unread.extend(group.cases.iter().filter_map(|case| match &case.check {
-            Check::Call(CallCheck { call: Call::Expression(text), .. }) => Some(text.as_str()),
-            Check::Call(_) => None,
-            Check::Program(_) => Some(MAIN),
-        }));
+/// The names that a problem's cases can reach in some files.
+pub struct Reach {
+    graded: Vec<String>,
+    by_cases: BTreeSet<String>,
+    by_helpers: BTreeSet<String>,
+}
+
+impl Reach {
+    pub fn new(problem: &Problem, dialect: Dialect, files: &[&Outline]) -> Self {
+        let mut roots: Vec<&str> = files.iter().flat_map(|file| file.loose_text()).collect();
+        let (mut graded, mut helpers) = (Vec::new(), Vec::new());
+        for group in &problem.groups {
+            // The reference may spell the function in its own language's way.
+            let function = group.target.function.as_ref().map(|function| fold(&function.name));
+            let defined = files.iter().flat_map(|file| &file.parts).flat_map(|part| &part.name);
+            graded.extend(defined.filter(|name| Some(fold(name)) == function).cloned());
+            roots.extend(group.cases.iter().filter_map(|case| match &case.check {
+                Check::Call(CallCheck { call: Call::Expression(text), .. }) => Some(text.as_str()),
+                Check::Call(_) => None,
+                Check::Program(_) => Some(MAIN),
+            }));
+            helpers.extend(group.target.helpers.iter().map(|helper| helper.text.as_str()));
+        }
+        roots.extend(graded.iter().map(String::as_str));
+        let by_cases = names(roots, dialect, files);
+        Self { graded, by_cases, by_helpers: names(helpers, dialect, files) }
     }
+
+    /// How indirectly the problem runs this part, or the code between parts, if it does at all.
+    pub fn remoteness(&self, part: Option<&Part>) -> Option<usize> {
+        let Some(part) = part else { return Some(0) };
+        let name = part.name.as_ref()?;
+        let ways = [
+            self.graded.contains(name),
+            self.by_cases.contains(name),
+            self.by_helpers.contains(name),
+        ];
+        ways.iter().position(|reaches| *reaches)
+    }
+}
+
+fn names<'a>(
+    mut unread: Vec<&'a str>,
+    dialect: Dialect,
+    files: &[&Outline<'a>],
+) -> BTreeSet<String> {
     let mut reached = BTreeSet::new();
     while let Some(text) = unread.pop() {
         for word in words(dialect, text) {
@@ -124,5 +158,5 @@ fn words(dialect: Dialect, text: &str) -> impl Iterator<Item = String> {
         Dialect::Racket => c.is_whitespace() || "()[]{}'`,\";".contains(c),
         _ => !c.is_alphanumeric() && c != '_',
     };
-    text.split(is_gap).filter(|word| !word.is_empty()).map(fold)
+    text.split(is_gap).filter(|word| !word.is_empty()).map(str::to_owned)
 }

@@ -47,7 +47,7 @@ pub fn reference(engine: &Engine, path: &Path) -> Result<Finding> {
             || problem.groups.iter().any(|group| !group.failures.is_empty())
     };
     let flaws: String = problems.iter().filter(is_flawed).map(terminal::problem).collect();
-    let text = format!("reference {name} earns {score} of {most}\n{flaws}");
+    let text = format!("the reference in {name} earns {score} of {most}\n{flaws}");
     Ok(Finding { is_sound: flaws.is_empty(), text })
 }
 
@@ -65,7 +65,7 @@ fn starter(engine: &Engine, path: &Path) -> Result<Finding> {
     let Marks { name, score, most, .. } = marks(engine, path)?;
     let is_sound = score + score <= most;
     let remark = if is_sound { "" } else { ", which is more than half" };
-    Ok(Finding { is_sound, text: format!("starter {name} earns {score} of {most}{remark}") })
+    Ok(Finding { is_sound, text: format!("the starter in {name} earns {score} of {most}{remark}") })
 }
 
 fn known(engine: &Engine, known: &KnownSubmission) -> Result<Finding> {
@@ -76,7 +76,10 @@ fn known(engine: &Engine, known: &KnownSubmission) -> Result<Finding> {
     } else {
         format!("not the recorded {}", known.score)
     };
-    Ok(Finding { is_sound, text: format!("known submission {name} earns {score}, {remark}") })
+    Ok(Finding {
+        is_sound,
+        text: format!("the known submission in {name} earns {score}, {remark}"),
+    })
 }
 
 fn hint(engine: &Engine, index: usize, hint: &Hint) -> Result<Finding> {
@@ -85,11 +88,11 @@ fn hint(engine: &Engine, index: usize, hint: &Hint) -> Result<Finding> {
     let name = shown(&engine.rubric.path, &hint.solution);
     let text = match wrong {
         0 => format!(
-            "hint {name} gives no wrong answer, so it can never be shown\n{}",
+            "the hint in {name} gives no wrong answer, so it can never be shown\n{}",
             terminal::problem(&result)
         ),
         _ => format!(
-            "hint {name} is wrong on {} of {}",
+            "the hint in {name} is wrong on {} of {}",
             crate::text::count(wrong, "case"),
             result.id
         ),

@@ -139,7 +139,7 @@ fn search(session: &mut Session, groups: &[(Site, &Group)], reference: &Oracle) 
         let Some(mut search) = search else { continue };
         searched.push(kind);
         let tries = if is_call { CALLS } else { PROGRAM_RUNS };
-        if let Some(found) = search.find(session, tries) {
+        if let Some(found) = search.find(session, None, tries) {
             return Fate::Exposed(proposal(rubric, *site, &search.shrink(session, found, tries)));
         }
     }

@@ -157,5 +157,11 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
         *old = value;
         return;
     }
+    // The space before an inline table's closing brace would end up before the new comma.
+    if let Some(last) = table.iter_mut().last().and_then(|(_, item)| item.as_value_mut())
+        && last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
+    {
+        last.decor_mut().set_suffix("");
+    }
     table.insert(key, Item::Value(value));
 }
