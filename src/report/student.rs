@@ -56,10 +56,6 @@ fn hide_marker(ruling: &mut Option<Ruling>, flags: &mut Vec<Flag>) {
 }
 
 fn hide_cases(problem: &mut ProblemResult) {
-    // The smallest failing input may be a hidden case, but only if one of those fails.
-    if problem.groups.iter().any(|group| group.hidden && group.passed < group.cases) {
-        problem.minimal_failure = None;
-    }
     for flag in &mut problem.flags {
         // A misnamed function is a fact about the code, whichever group met it.
         let repeats = |failure: &Failure| {
@@ -94,12 +90,11 @@ mod tests {
     }
 
     #[test]
-    fn a_hidden_failure_is_not_retold_by_a_flag_or_as_the_smallest_input() {
+    fn a_hidden_failure_is_not_retold_by_a_flag() {
         let failure = Failure { message: "f(777) gave 1".into(), ..Failure::default() };
         let failures = vec![failure.clone()];
         let problem = |hidden| ProblemResult {
             flags: vec![Flag::new("undecided", &failure.message)],
-            minimal_failure: Some(failure.clone()),
             groups: vec![GroupResult {
                 hidden,
                 cases: 1,
@@ -111,7 +106,7 @@ mod tests {
         let of = |hidden| {
             shown(SubmissionResult { problems: vec![problem(hidden)], ..Default::default() })
         };
-        assert_eq!(of(false).matches("777").count(), 3);
+        assert_eq!(of(false).matches("777").count(), 2);
         assert!(!of(true).contains("777") && of(true).contains("undecided"));
     }
 
