@@ -54,9 +54,11 @@
 ;; Whether the function tells trees apart, which it can only do by looking inside them.
 (define (understands? function way)
   (case function
-    [(bst?) (and (member (answers function way full (mirror full) jumbled) '((#t #f #f) (#f #t #f))) #t)]
+    [(bst?)
+     (and (member (answers function way full (mirror full) jumbled) '((#t #f #f) (#f #t #f))) #t)]
     [else
-     (define found (answers function way (if (eq? function 'height) single full) chain (mirror chain)))
+     (define found
+       (answers function way (if (eq? function 'height) single full) chain (mirror chain)))
      (and found (andmap real? found) (< (first found) (min (second found) (third found))))]))
 
 (define (understood? way)
@@ -104,8 +106,10 @@
 (define (side-by-names way)
   (define (named? pattern path)
     (ormap (λ (name) (and (string? name) (regexp-match? pattern (string-downcase name)))) path))
-  (define (left? path) (named? #px"left|^(l|lt|lft|lo|low|lower|less|lesser|small|smaller|lhs)(-|$)" path))
-  (define (right? path) (named? #px"right|^(r|rt|rgt|hi|high|higher|more|greater|big|bigger|larger|rhs)(-|$)" path))
+  (define (left? path)
+    (named? #px"left|^(l|lt|lft|lo|low|lower|less|lesser|small|smaller|lhs)(-|$)" path))
+  (define (right? path)
+    (named? #px"right|^(r|rt|rgt|hi|high|higher|more|greater|big|bigger|larger|rhs)(-|$)" path))
   (define-values (one other) (apply values (representation-names way)))
   (cond [(and (left? one) (right? other)) 1]
         [(and (right? one) (left? other)) -1]

@@ -84,7 +84,8 @@
 (define (explain node seed examples names)
   (define evidence
     (and (endings-of node (list seed))
-         (for/fold ([taken (list seed)]) ([example (remq seed examples)] #:when (take-apart node example))
+         (for/fold ([taken (list seed)])
+                   ([example (remq seed examples)] #:when (take-apart node example))
            (if (endings-of node (cons example taken)) (cons example taken) taken))))
   (define found (and evidence (endings-of node evidence)))
   (for*/list ([empty (cond [(not found) '()]
@@ -105,7 +106,8 @@
               [leaf-slot (if leaf (template-slots leaf) 1)]
               [seen (in-value (sightings node value-slot leaf leaf-slot empty evidence))]
               [node-variant (in-value (variant-for node value-slot (filter (seen-as node) seen)))]
-              [leaf-variant (in-value (and leaf (leaf-variant-for leaf leaf-slot (filter (seen-as leaf) seen))))]
+              [leaf-variant
+               (in-value (and leaf (leaf-variant-for leaf leaf-slot (filter (seen-as leaf) seen))))]
               #:when (and node-variant (or leaf-variant (not leaf))))
     (define childless?
       (for/or ([it (filter (seen-as node) seen)]) (= (size-of (sighting-plain it)) 1)))
@@ -142,7 +144,8 @@
 (define (formulas-for slot seen)
   (define constant (list-ref (sighting-numbers (car seen)) slot))
   (filter (λ (formula)
-            (for/and ([it seen]) (= (formula (sighting-plain it)) (list-ref (sighting-numbers it) slot))))
+            (for/and ([it seen])
+              (= (formula (sighting-plain it)) (list-ref (sighting-numbers it) slot))))
           (cons (λ (_) constant) summaries)))
 
 (define (variant-by choose template value-slot seen)

@@ -25,7 +25,8 @@
 
 (define (encode this whole)
   (define (build kind plain . subtrees)
-    (fill (variant-template kind) subtrees (map (λ (formula) (formula plain)) (variant-formulas kind))))
+    (fill (variant-template kind) subtrees
+          (map (λ (formula) (formula plain)) (variant-formulas kind))))
   (define leaf (and (not (representation-leaves-optional? this)) (representation-leaf this)))
   (define root
     (let convert ([plain whole])
@@ -60,5 +61,6 @@
             [(parts-by leaf data) => (λ (parts) (plain-node (value-in leaf parts 0)))]
             [else (give-up 'not-a-tree)]))
     (cond [(not (representation-wrapper this)) (convert data)]
-          [(parts-by (representation-wrapper this) data) => (λ (parts) (convert (vector-ref parts 0)))]
+          [(parts-by (representation-wrapper this) data)
+           => (λ (parts) (convert (vector-ref parts 0)))]
           [else 'not-a-tree])))

@@ -42,7 +42,8 @@
     (cond [(hole? piece) (list-ref subtrees (hole-index piece))]
           [(slot? piece) (list-ref numbers (slot-index piece))]
           [(fixed? piece) (fixed-value piece)]
-          [else (apply call-student (shape-build (compound-shape piece)) (map build (compound-parts piece)))])))
+          [else (apply call-student (shape-build (compound-shape piece))
+                       (map build (compound-parts piece)))])))
 
 ;; A vector of what is in the holes and then the slots, or #f if the value does not fit.
 (define (take-apart this value)

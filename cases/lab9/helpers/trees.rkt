@@ -31,7 +31,8 @@
   (described (format "a search tree of ~a nodes, as short as can be" size)
              (let span ([low 1] [high size])
                (define middle (quotient (+ low high) 2))
-               (and (<= low high) (plain-node middle (span low (sub1 middle)) (span (add1 middle) high))))))
+               (and (<= low high)
+                    (plain-node middle (span low (sub1 middle)) (span (add1 middle) high))))))
 
 ;; The last value left of the root grows past the root's, and past no other that is above it.
 (define (spoiled large)
@@ -40,7 +41,8 @@
     (if (tree-right this)
         (plain-node (tree-value this) (tree-left this) (raise-last (tree-right this)))
         (plain-node (add1 (tree-value root)) (tree-left this) #f)))
-  (described (format "~a, but for one value deep on the left that is above the root's" (described-text large))
+  (described (format "~a, but for one value deep on the left that is above the root's"
+                     (described-text large))
              (plain-node (tree-value root) (raise-last (tree-left root)) (tree-right root))))
 
 ;; Many students test for their empty tree with `symbol?` or the like, which is let pass.
@@ -65,7 +67,8 @@
 (define (on-tree name sketch)
   (define function (student name))
   (define way (representation-for name))
-  (define plain (if (described? sketch) (described-plain sketch) (sketch->plain sketch (junk-for way))))
+  (define plain
+    (if (described? sketch) (described-plain sketch) (sketch->plain sketch (junk-for way))))
   (define data (attempt (λ () (encode way (oriented way plain))) #:steps 10000000))
   (cond [(described? sketch) (shown! (format "(~a T), where T is ~a," name (described-text sketch)))]
         [(not (failed? data)) (shown! (format "(~a ~a)" name (show data 1500)))])
@@ -102,7 +105,7 @@
          (shown! (format subject call))
          (fact (if (first-is-left? way) (in-order plain) (reverse (in-order plain))))]
         [(vouched-for? data)
-         (undecided (format "~a returns ~a, which bst? accepts but which is not built like the file's other trees."
+         (undecided (format "~a returns ~a, which bst? accepts but no other tree is built like."
                             call (show data 200)))]
         [else 'not-a-tree]))
 
@@ -134,4 +137,5 @@
 
 (define (large-tree-facts size bound)
   (about-result "Asking of ~a its size, whether it is in order and whether it is in range" size bound
-                (λ (numbers) (list (length numbers) (ascending? numbers) (null? ((outside bound) numbers))))))
+                (λ (numbers)
+                  (list (length numbers) (ascending? numbers) (null? ((outside bound) numbers))))))

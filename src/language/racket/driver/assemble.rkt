@@ -86,13 +86,15 @@
 (define (stubs file forms)
   (define sound (append-map form-names (filter-not form-defect forms)))
   (define broken
-    (for*/list ([this (reverse forms)] #:when (form-defect this) [name (remq* sound (form-names this))])
+    (for*/list ([this (reverse forms)] #:when (form-defect this)
+                [name (remq* sound (form-names this))])
       (cons name (form-defect this))))
   (append
    (for/list ([entry (remove-duplicates broken eq? #:key car)])
      `(,#'fairmark:broken ,(car entry) ,(defect-fields file (car entry) (cdr entry))))
    (if (for/or ([this forms]) (and (form-defect this) (eq? (form-kind this) 'provide)))
-       (for/list ([name (remove-duplicates (append-map form-names forms))] #:unless (provided? name forms))
+       (for/list ([name (remove-duplicates (append-map form-names forms))]
+                  #:unless (provided? name forms))
          `(,#'fairmark:provide ,name))
        '())))
 

@@ -22,7 +22,8 @@
 (define (place->file-index place) (quotient place lines-per-file))
 (define (place->line place) (remainder place lines-per-file))
 
-(define (compile-file file index mode trace? [forms (append (teachpack-forms file) (source->forms file))])
+(define (compile-file file index mode trace?
+                      [forms (append (teachpack-forms file) (source->forms file))])
   (define (place-of stx)
     (and (equal? (syntax-source stx) (source-name file))
          (syntax-line stx)
@@ -52,8 +53,10 @@
   (define known (append-map form-names forms))
   (let search ([stx (form-syntax this)])
     (append-map (λ (part)
-                  (if (and (eqv? (syntax-column part) 0) (memq (head-of part) '(define define-struct)))
-                      (filter (λ (found) (not (ormap (λ (name) (memq name known)) (form-names found))))
+                  (if (and (eqv? (syntax-column part) 0)
+                           (memq (head-of part) '(define define-struct)))
+                      (filter (λ (found)
+                                (not (ormap (λ (name) (memq name known)) (form-names found))))
                               (forms-of part))
                       (search part)))
                 (or (syntax->list stx) '()))))
@@ -68,7 +71,8 @@
 (define (covers? this position)
   (define stx (form-syntax this))
   (define extent (if (eq? (form-kind this) 'require) (cadr (syntax->list stx)) stx))
-  (and (syntax-position extent) (<= 0 (- position (syntax-position extent)) (sub1 (syntax-span extent)))))
+  (and (syntax-position extent)
+       (<= 0 (- position (syntax-position extent)) (sub1 (syntax-span extent)))))
 
 ;; A library that fails as it loads names no form of the student's.
 (define (break-require forms expand-forms)
@@ -81,12 +85,12 @@
 ;; A name may be unbound only because this machine lacks a library that the student has.
 (define (explain failure line culprit forms)
   (define message (car (regexp-split #rx"\n  (?:in|at|context|location)[.:]" (exn-message failure))))
-  (define lost (findf (λ (this) (and (eq? (form-kind this) 'require) (form-syntax this) (form-defect this)))
-                      forms))
+  (define (lost? this) (and (eq? (form-kind this) 'require) (form-syntax this) (form-defect this)))
+  (define lost (findf lost? forms))
   (cond [(eq? (form-kind culprit) 'require)
          (define spec (cadr (syntax->datum (form-syntax culprit))))
          (if (string? spec)
-             (defect "does-not-compile" line (format "~s was not handed in, or cannot be loaded" spec))
+             (defect "does-not-compile" line (format "~s is missing or cannot be loaded" spec))
              (defect "undecided" line (format "the library ~s cannot be loaded here" spec)))]
         [(and lost (regexp-match? #rx"not defined|unbound" message))
          (define cause (form-defect lost))

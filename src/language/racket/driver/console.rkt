@@ -8,7 +8,8 @@
 (define (output-port take!)
   (make-output-port 'stdout
                     always-evt
-                    (λ (bytes start end non-blocking? breakable?) (take! bytes start end) (- end start))
+                    (λ (bytes start end non-blocking? breakable?)
+                      (take! bytes start end) (- end start))
                     void))
 
 (define (discarding-port)

@@ -61,11 +61,13 @@
 (define (describe-raised raised target)
   (define submission (loaded-for target))
   (define message
-    (raised-message raised (and submission (teaching? (source-language (submission-source submission))))))
+    (raised-message raised
+                    (and submission (teaching? (source-language (submission-source submission))))))
   (cond [(exn:fail:out-of-memory? raised) (hasheq 'outcome "memory")]
         [(helper-running?) (hasheq 'outcome "fault" 'message (format "a helper failed: ~a" message))]
         [(not submission) (unloadable raised (hash-ref (car (hash-ref target 'files)) 'name))]
-        [else (hasheq 'outcome "threw" 'types (raised-types raised) 'message message 'place (last-place))]))
+        [else (hasheq 'outcome "threw" 'types (raised-types raised)
+                      'message message 'place (last-place))]))
 
 ;; Only an error in the student's text is surely theirs. Any other is for a person to look at.
 (define (unloadable raised name)
@@ -75,7 +77,9 @@
       (srcloc-line place)))
   (define reason (car (regexp-split #rx"\n" (raised-message raised #f))))
   (hasheq 'outcome "blocked"
-          'kind (if (and (pair? lines) (not (exn:missing-module? raised))) "does-not-compile" "undecided")
+          'kind (if (and (pair? lines) (not (exn:missing-module? raised)))
+                    "does-not-compile"
+                    "undecided")
           'message (format "~a cannot be loaded: ~a" name reason)
           'at (for/list ([line lines]) (hasheq 'file name 'line line))))
 

@@ -62,9 +62,12 @@
     [(module module* module+)
      (case target [(test) 'test-module] [(main) 'main-module] [else 'declaration])]
     [else (cond [(head-matches? #rx"^(check($|-)|test-(case|begin|eq|true|false|exn|pred))") 'test]
-                [(or (memq head macros) (head-matches? #rx"^(define-|#%|:$|begin-for-)|-define"))
-                 'declaration]
+                [(or (memq head macros) (head-matches? declaring-heads)) 'declaration]
                 [else 'expression])]))
+
+;; Forms that may bind names, and so must be kept.
+(define declaring-heads
+  #rx"^(define-|define/|struct/|splicing-|begin-for-|#%|:$)|-(define|struct|require)$|-define-")
 
 (define (lambda? datum)
   (and (pair? datum) (memq (car datum) '(lambda λ case-lambda match-lambda match-lambda*)) #t))
@@ -166,7 +169,8 @@
   (define variables
     (append-map form-names (filter (λ (this) (memq (form-kind this) '(constant values))) forms)))
   (define assigned
-    (append-map (λ (this) (if (form-syntax this) (assigned-in (syntax->datum (form-syntax this))) '()))
+    (append-map (λ (this)
+                  (if (form-syntax this) (assigned-in (syntax->datum (form-syntax this))) '()))
                 forms))
   (define globals (append-map form-names forms))
   (λ (this)

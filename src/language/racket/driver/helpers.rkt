@@ -12,7 +12,8 @@
   (define path (build-path folder "compiled" (path-add-extension name #".zo")))
   (and (file-exists? path)
        (hash-ref! compiled path
-                  (λ () (parameterize ([read-accept-compiled #t]) (call-with-input-file path read))))))
+                  (λ () (parameterize ([read-accept-compiled #t])
+                          (call-with-input-file path read))))))
 
 ;; The sets of helpers that have said that they need no fresh copy.
 (define kept (make-hash))

@@ -139,7 +139,8 @@
 
 (define (wrapper-for operator)
   (define plain
-    (and operator (regexp-replace #rx"^(beginner|intermediate|advanced)-" (symbol->string operator) "")))
+    (and operator
+         (regexp-replace #rx"^(beginner|intermediate|advanced)-" (symbol->string operator) "")))
   (case operator
     [(intermediate-filter) (list #'teaching-filter)]
     [(intermediate-andmap) (list #'teaching-andmap)]

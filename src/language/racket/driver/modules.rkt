@@ -32,7 +32,8 @@
        (and (> (length parts) (add1 depth))
             (equal? (list-ref parts (sub1 depth)) (string->path "fairmark-modules"))
             (hash-ref folders (path->string (list-ref parts depth)) #f)))
-     (cond [code-of (declare path (λ () (code-of (map path->string (list-tail parts (add1 depth))))))]
+     (cond [code-of
+            (declare path (λ () (code-of (map path->string (list-tail parts (add1 depth))))))]
            [(stand-in-for path) => (λ (stand-in) (declare path (λ () (as-module stand-in))))]
            [else (refuse-display path)
                  (load-from-disk path expected)]))))

@@ -61,7 +61,8 @@
 
 ;; A function comes back wrapped, to check the number of its arguments.
 (define (student-value name)
-  (define broken (findf (λ (this) (and (form-defect this) (memq name (form-names this)))) (current-forms)))
+  (define broken
+    (findf (λ (this) (and (form-defect this) (memq name (form-names this)))) (current-forms)))
   (define thunk (hash-ref (instance-names (current-instance)) name #f))
   (define value
     (cond [broken (apply halt! (defect-fields (current-source) name (form-defect broken)))]
@@ -113,10 +114,11 @@
 (define (missing! name)
   (define functions (filter (λ (this) (eq? (form-kind this) 'function)) (current-forms)))
   (define (find-by alike?)
-    (findf (λ (this) (ormap (λ (other) (alike? (symbol->string name) (symbol->string other))) (form-names this)))
-           functions))
+    (define (meant? other) (alike? (symbol->string name) (symbol->string other)))
+    (findf (λ (this) (ormap meant? (form-names this))) functions))
   (define near (or (find-by respelled?) (find-by extended?)))
-  (define lost (findf (λ (this) (and (not (form-syntax this)) (null? (form-names this)))) (current-forms)))
+  (define lost
+    (findf (λ (this) (and (not (form-syntax this)) (null? (form-names this)))) (current-forms)))
   (cond [near (block! "near-miss"
                       (format "~a defines ~a, but the function must be named ~a"
                               (file-name) (car (form-names near)) name)
@@ -146,5 +148,7 @@
                   ([char one] [row (in-naturals 1)])
           (reverse (for/fold ([cells (list row)])
                              ([against other] [diagonal above] [up (cdr above)])
-                     (cons (min (add1 (car cells)) (add1 up) (+ diagonal (if (eqv? char against) 0 1)))
+                     (cons (min (add1 (car cells))
+                                (add1 up)
+                                (+ diagonal (if (eqv? char against) 0 1)))
                            cells))))))

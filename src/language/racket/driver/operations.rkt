@@ -38,7 +38,8 @@
          (current-structs (submission-structs submission))
          (error-value->string-handler show)
          (current-instance (instantiate submission))
-         (current-helpers (instantiate-helpers (hash-ref target 'helper_folder) (hash-ref target 'helpers)))
+         (current-helpers (instantiate-helpers (hash-ref target 'helper_folder)
+                                               (hash-ref target 'helpers)))
          (case op
            [("load") (returned (void))]
            [("call") (call (hash-ref target 'function) request)]
@@ -86,7 +87,8 @@
       reply))
 
 (define (show-call name arguments)
-  (format "(~a~a)" name (apply string-append (map (λ (it) (string-append " " (show it))) arguments))))
+  (format "(~a~a)" name
+          (apply string-append (map (λ (it) (string-append " " (show it))) arguments))))
 
 (define (tested function request)
   (hasheq 'outcome "tested" 'tests (run-tests (string->symbol function) (request-budget request))))

@@ -60,7 +60,8 @@
 (define (code-of this parts)
   (define (index-by key)
     (index-where (submission-files this)
-                 (λ (file) (equal? (key (regexp-split #rx"/" (hash-ref file 'module))) (key parts)))))
+                 (λ (file)
+                   (equal? (key (regexp-split #rx"/" (hash-ref file 'module))) (key parts)))))
   (define index (or (index-by values) (index-by (λ (parts) (string-foldcase (last parts))))))
   (and index (unit-code (hash-ref! (submission-units this) index (λ () (compile-unit this index))))))
 
@@ -68,9 +69,13 @@
   (define file (list-ref (submission-files this) index))
   (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
   (remember-original! (field 'name) (field 'original))
-  (define text (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
+  (define text
+    (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
   (define source (read-source (field 'name) text (field 'header) (string->symbol (field 'fallback))))
-  (define mode (if (and (eq? (submission-mode this) 'calls) (positive? index)) 'library (submission-mode this)))
+  (define mode
+    (if (and (eq? (submission-mode this) 'calls) (positive? index))
+        'library
+        (submission-mode this)))
   (parameterize ([current-module-declare-name #f])
     (if forms
         (compile-file source index mode (submission-trace? this) forms)
@@ -131,7 +136,8 @@
   (define index (and place (place->file-index place)))
   (define forms
     (and place
-         (break-line (unit-forms (hash-ref (submission-units this) index)) (place->line place) message)))
+         (break-line (unit-forms (hash-ref (submission-units this) index))
+                     (place->line place) message)))
   (unless forms
     (error message))
   (define-values (folder _name _folder?) (split-path (path-of this index)))
@@ -165,7 +171,8 @@
         [(and (null? steps) (not (ormap form-defect forms)) (not (ormap constant? forms)))
          (halt! 'outcome "blocked"
                 'kind "no-main"
-                'message (format "~a only defines things: it has no top-level expression to run" name))]
+                'message (format "~a only defines things: it has no top-level expression to run"
+                                 name))]
         [else (start-libraries this)]))
 
 (define (constant? this)

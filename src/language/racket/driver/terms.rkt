@@ -85,7 +85,9 @@
       (define declared (assq name known))
       (define all-readers (append (build-list count (λ (i) (λ (value) (access value i)))) readers))
       (define all-fields
-        (append (if (and declared (= (length (cddr declared)) count)) (cddr declared) (make-list count #f))
+        (append (if (and declared (= (length (cddr declared)) count))
+                    (cddr declared)
+                    (make-list count #f))
                 fields))
       (define constructor
         (or own-name (if declared (cadr declared) (string->symbol (format "make-~a" name)))))

@@ -49,7 +49,8 @@
 (define (describe-ending result)
   (cond [(string? result) result]
         [(hash-ref (stopped-fields result) 'message #f)
-         => (λ (message) (if (regexp-match? #rx"^failed" message) message (format "error: ~a" message)))]
+         => (λ (message)
+              (if (regexp-match? #rx"^failed" message) message (format "error: ~a" message)))]
         [else (case (hash-ref (stopped-fields result) 'outcome)
                 [("slow") "stopped: it takes too long"]
                 [("deep" "memory") "stopped: it runs out of memory"]

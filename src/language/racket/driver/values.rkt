@@ -12,7 +12,8 @@
   (cond [(eq? json (json-null)) #f]
         [(list? json) (map json->value json)]
         [(hash? json)
-         (define-values (tag content) (let ([entry (car (hash->list json))]) (values (car entry) (cdr entry))))
+         (define tag (car (hash-keys json)))
+         (define content (hash-ref json tag))
          (case tag
            [(int) (string->number content)]
            [(float) (text->float content)]
@@ -43,11 +44,13 @@
   (let/ec give-up
     (let convert ([part value] [type type] [depth 0])
       (define kind (if (pair? type) (car type) type))
-      (define (inner index) (if (and (pair? type) (< index (length type))) (list-ref type index) "any"))
+      (define (inner index)
+        (if (and (pair? type) (< index (length type))) (list-ref type index) "any"))
       (define (each parts) (for/list ([item parts]) (convert item (inner 1) (add1 depth))))
       (define (in-turn parts)
         (for/list ([item parts] [index (in-naturals 1)]) (convert item (inner index) (add1 depth))))
-      (define (in-order parts) (sort parts string<? #:key (λ (item) (format "~s" item)) #:cache-keys? #t))
+      (define (in-order parts)
+        (sort parts string<? #:key (λ (item) (format "~s" item)) #:cache-keys? #t))
       (set! items (add1 items))
       (cond [(or (> depth deepest) (> items most-items)) (give-up (hasheq 'other (show value)))]
             [(or (void? part) (equal? kind "void")) (json-null)]
@@ -57,7 +60,8 @@
             [(vector? part) (if (equal? kind "list") (each part) (hasheq 'tuple (in-turn part)))]
             [(and (pair? part) (equal? kind "tuple"))
              (hasheq 'tuple (in-turn (list (car part) (cdr part))))]
-            [(hash? part) (hasheq 'map (in-order (hash-map part (λ (key item) (in-turn (list key item))))))]
+            [(hash? part)
+             (hasheq 'map (in-order (hash-map part (λ (key item) (in-turn (list key item))))))]
             [(or (set? part) (set-mutable? part)) (hasheq 'set (in-order (each (set->list part))))]
             [else (atom->json part)]))))
 
