@@ -106,7 +106,7 @@ fn each_broken_definition_costs_only_the_problems_that_call_it() {
             "(define (size bt)\n  (length (tree-values bt)))",
             "(define (size bt)\n  (length (tree-values bt))",
         ),
-        ("(define SINGLE", "(/ 1 0) (define BROKEN (first '())) (if) ) (define SINGLE"),
+        ("(define BT-1", "(/ 1 0) (define BROKEN (first '())) (if) ) (define BT-1"),
     ]);
     assert_eq!(short_of_full(&report), ["max-winning-move", "first-player-wins", "balance"]);
     let failure = &problem(&report, "first-player-wins")["groups"][0]["failures"][0];
