@@ -191,7 +191,7 @@ pub struct Ruling {
     pub reason: String,
     pub author: String,
     pub date: String,
-    /// The submission has changed since, so a person must look again.
+    /// The submission, its flags or the maximum have changed since, so a person must look again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stale: bool,
 }

@@ -45,7 +45,9 @@ impl Coach {
         verdicts: &[Vec<Verdict>],
         result: &mut ProblemResult,
     ) {
-        if !verdicts.iter().flatten().any(search::is_wrong_answer) {
+        if engine.sandbox.relies_on_user_alone()
+            || !verdicts.iter().flatten().any(search::is_wrong_answer)
+        {
             return;
         }
         result.hints = self.matching_hints(engine, index, verdicts);

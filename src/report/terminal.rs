@@ -117,7 +117,11 @@ pub fn problem(problem: &ProblemResult) -> String {
         manual.excerpts.iter().for_each(|found| excerpt(&mut page, found));
     }
     if let Some(ruling) = &problem.ruling {
-        let stale = if ruling.stale { " (the submission has changed since)" } else { "" };
+        let stale = if ruling.stale {
+            " (something has changed since, so a person must look again)"
+        } else {
+            ""
+        };
         page.item("mark", &format!("{}{stale}", ruling.reason));
     }
     page.0

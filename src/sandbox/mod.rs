@@ -157,6 +157,12 @@ impl Sandbox {
         Self { refuses_root: true, ..self }
     }
 
+    /// Whether a user id is all that guards the assignment, so that a solution that was built
+    /// beside a student's code could be read by it.
+    pub fn relies_on_user_alone(&self) -> bool {
+        self.refuses_root && self.confinement == Confinement::None
+    }
+
     /// An empty folder that a launch can list as readable, or write its output to.
     pub fn temporary_folder(&self) -> Result<TempDir> {
         let folder = tempfile::Builder::new().prefix("").rand_bytes(16).tempdir_in(self.root());

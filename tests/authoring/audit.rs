@@ -73,7 +73,10 @@ fn the_named_solutions_must_score_as_they_should() {
     let top = "reference = \"reference\"";
     for (keys, finding) in [
         ("reference = \"half\"", "FAIL  the reference in half earns 5 of 10"),
-        (&format!("{top}\nstarter = \"reference\""), "FAIL  the starter in reference earns 10 of 10"),
+        (
+            &format!("{top}\nstarter = \"reference\""),
+            "FAIL  the starter in reference earns 10 of 10",
+        ),
         (
             &format!("{top}\nknown = [{{ path = \"half\", score = 6 }}]"),
             "FAIL  the known submission in half earns 5, not the recorded 6",
