@@ -95,6 +95,8 @@ pub fn bind(signature: &Signature, parameters: &[Declared], result: &Declared) -
         };
         readings = readings.into_iter().flat_map(extend).take(10_000).collect();
     }
+    let late = readings.iter().filter_map(|roles| with_late_lengths(roles, parameters));
+    readings.extend(late.collect::<Vec<_>>());
     let complete = |mut roles: Vec<Role>| {
         let (rest, answer) = answer(&signature.returns, result, parameters, roles.len())?;
         roles.extend(rest);
@@ -108,6 +110,19 @@ pub fn bind(signature: &Signature, parameters: &[Declared], result: &Declared) -
         binding.roles.iter().zip(parameters).filter(agrees).count()
     };
     readings.into_iter().filter_map(complete).min_by_key(|b| std::cmp::Reverse(agreeing(b)))
+}
+
+/// Gives each array that has no length one after all the arguments, as in `find(xs, wanted, n)`.
+fn with_late_lengths(roles: &[Role], parameters: &[Declared]) -> Option<Vec<Role>> {
+    let lacks_length = |(role, declared): (&Role, &Declared)| match *role {
+        Role::Argument { index, .. } if declared.depth > 0 => {
+            Some(Role::Length { index, depth: 1 }).filter(|length| !roles.contains(length))
+        }
+        _ => None,
+    };
+    let free = parameters.get(roles.len()..)?.iter().take_while(|p| p.depth == 0 && p.is_whole());
+    let late = roles.iter().zip(parameters).filter_map(lacks_length).take(free.count());
+    Some(roles.iter().copied().chain(late).collect())
 }
 
 /// The ways in which one argument can take up the first of the remaining parameters.

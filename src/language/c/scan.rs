@@ -167,7 +167,9 @@ impl<'a> Scan<'a> {
             let is_function = part.windows(2).any(|pair| pair == [name, "("]);
             match words {
                 ["typedef", "enum", ..] => drop(self.aliases.insert(name, vec!["int"])),
-                ["typedef", meaning @ .., last] if *last == name && !words.contains(&",") => {
+                ["typedef", meaning @ .., last]
+                    if *last == name && !words.iter().any(|w| matches!(*w, "," | "{")) =>
+                {
                     self.aliases.insert(name, meaning.to_vec());
                 }
                 ["typedef" | "static", ..] => {}

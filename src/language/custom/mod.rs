@@ -1,7 +1,9 @@
 //! A language that the rubric defines by its build and run commands. It runs whole programs only.
 
 use super::shared::{self, Workspace, diagnostics, discover, naming};
-use super::{Build, Entry, Grammar, Language, Outline, Source, Toolchain, Unit};
+use super::{
+    Build, Entry, Grammar, Language, Obstacle, ObstacleKind, Outline, Source, Toolchain, Unit,
+};
 use crate::error::Result;
 use crate::rubric::{Commands, LanguageChoice};
 use crate::sandbox::{Launch, Sandbox};
@@ -108,26 +110,41 @@ impl Tools {
             workspace.save(&file.path, &file.source.text)?;
         }
         let Commands { build, run, .. } = &self.language.commands;
+        let home = workspace.home();
         if !build.is_empty() {
-            let launch = self.launch(self.builder.as_ref(), build, workspace);
+            let words = build.iter().flat_map(|word| expand(word, workspace));
+            let launch = self.launch(self.builder.as_ref(), words, workspace).writing(&home);
             let finished = workspace.compile(&self.sandbox, launch)?;
             if !finished.succeeded() {
                 return Ok(Unit::blocked(diagnostics::explain(&finished, workspace)?));
             }
         }
-        let launch = self.launch(self.runner.as_ref(), run, workspace).reading(&workspace.folder);
-        Ok(Unit {
-            calls: Err(naming::calls_need_a_function(&self.language.name)),
-            program: Ok(Entry::Process { launch, prompts_visible: false }),
-            repairs: Vec::new(),
-        })
+        // A case starts in a folder of its own, where a bare `main.py` would not be found.
+        let in_full = |word: String| match home.join(&word) {
+            path if path.is_file() => path.display().to_string(),
+            _ => word,
+        };
+        let words = run.iter().flat_map(|word| expand(word, workspace)).map(in_full);
+        let launch = self.launch(self.runner.as_ref(), words, workspace);
+        let calls = Err(naming::calls_need_a_function(&self.language.name));
+        let program = match launch.program.is_file() {
+            true => Ok(Entry::Process { launch, prompts_visible: false }),
+            false => {
+                Err(Obstacle::new(ObstacleKind::Undecided, "The build left no program to run."))
+            }
+        };
+        Ok(Unit { calls, program, repairs: Vec::new() })
     }
 
-    fn launch(&self, tool: Option<&PathBuf>, command: &[String], workspace: &Workspace) -> Launch {
-        let mut words = command.iter().flat_map(|word| expand(word, workspace));
+    fn launch(
+        &self,
+        tool: Option<&PathBuf>,
+        mut words: impl Iterator<Item = String>,
+        workspace: &Workspace,
+    ) -> Launch {
         let first = words.next().unwrap_or_default();
-        let program = tool.cloned().unwrap_or_else(|| workspace.folder.join(first));
-        let mut launch = Launch::new(program).args(words);
+        let program = tool.cloned().unwrap_or_else(|| workspace.home().join(first));
+        let mut launch = Launch::new(program).args(words).reading(&workspace.folder);
         launch.readable.extend(tool.and_then(|tool| discover::prefix(tool)));
         launch.readable.extend(self.language.commands.readable.iter().cloned());
         launch
@@ -142,9 +159,10 @@ fn expand(word: &str, workspace: &Workspace) -> Vec<String> {
         return compiled.map(|file| full(&file.path)).collect();
     }
     let main = workspace.files.first().map_or("", |file| &file.path);
-    let filled = (word.replace("{main}", &full(main)))
-        .replace("{stem}", shared::module_name(main))
-        .replace("{out}", &workspace.launch("program").program.display().to_string())
-        .replace("{dir}", &workspace.folder.display().to_string());
+    let out = workspace.home().join(format!("program{}", std::env::consts::EXE_SUFFIX));
+    let filled = (word.replace("{stem}", shared::module_name(main)))
+        .replace("{main}", &full(main))
+        .replace("{out}", &out.display().to_string())
+        .replace("{dir}", &workspace.home().display().to_string());
     vec![filled]
 }

@@ -78,6 +78,7 @@ impl Language for Python {
             .args(choice.flags.iter().flatten())
             .env("PYTHONHASHSEED", "0")
             .env("PYTHONUTF8", "1")
+            .env("PYTHONINTMAXSTRDIGITS", "0")
             .env("OMP_NUM_THREADS", "1")
             .runtime_mb(RUNTIME_MB);
         interpreter.readable.extend(lines.map(PathBuf::from));

@@ -59,9 +59,16 @@ impl Workspace {
         files::save(&self.folder.join(path), content)
     }
 
-    /// Runs a compiler in the folder.
-    pub fn compile(&self, sandbox: &Sandbox, launch: Launch) -> Result<Finished> {
-        sandbox.run(&launch.writing(&self.folder), &self.limits, &Feed::default())
+    /// The folder of the first file's copy.
+    pub fn home(&self) -> PathBuf {
+        let folder = self.files.first().and_then(|first| first.path.rsplit_once('/'));
+        self.folder.join(folder.map_or("", |(folder, _)| folder))
+    }
+
+    /// Runs a compiler, in the workspace's folder unless it names its own.
+    pub fn compile(&self, sandbox: &Sandbox, mut launch: Launch) -> Result<Finished> {
+        launch.output_folder.get_or_insert_with(|| self.folder.clone());
+        sandbox.run(&launch, &self.limits, &Feed::default())
     }
 
     /// Starts a program that a compiler left in the folder.
@@ -79,7 +86,9 @@ impl Workspace {
             }
         }
         let path = parts.join("/");
-        self.files.iter().find(|file| path.ends_with(&file.path))
+        let is_nearby = |file: &&Copied| file.path.ends_with(&format!("/{path}"));
+        let exact = self.files.iter().find(|file| path.ends_with(&file.path));
+        exact.or_else(|| self.files.iter().find(is_nearby))
     }
 }
 

@@ -23,7 +23,7 @@ from fairmark_replies import (
     message_of,
     place,
 )
-from fairmark_values import allow_long_numbers, decode, encode
+from fairmark_values import decode, encode
 
 SHOWN_OUTPUT = 60
 
@@ -70,8 +70,8 @@ class Subject:
     def load_sibling(self, path: str, namespace: dict[str, Any]) -> None:
         module = Module(path, namespace)
         self.modules.append(module)
-        wanted = {name for user in self.modules[:-1] for s in user.statements for name in s.mentions}
-        module.provide(wanted)
+        statements = [statement for user in self.modules[:-1] for statement in user.statements]
+        module.provide(name for statement in statements for name in statement.mentions)
 
     def load_helpers(self) -> Reply | None:
         for path, name in HELPER_FILES.items():
@@ -121,7 +121,7 @@ class Subject:
             return self.missing()
         arguments = [decode(argument) for argument in request["args"]]
         try:
-            reply = self.attempt(lambda: function(*arguments))
+            return self.attempt(lambda: function(*arguments))
         except TypeError as error:
             code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
             if code is None or innermost_place(error) or "argument" not in str(error):
@@ -131,9 +131,7 @@ class Subject:
             return near_miss(code.co_filename, code.co_firstlineno, story)
         finally:
             if request["watch"]:
-                allow_long_numbers()
                 request["after"] = [encode(argument) for argument in arguments]
-        return reply
 
     def evaluate(self, expression: str) -> Reply:
         try:
@@ -152,7 +150,6 @@ class Subject:
         stdout.flush()
         self.printed.start = b""
         value = action()
-        allow_long_numbers()
         reply: Reply = {"outcome": "returned", "value": encode(value)}
         if not stdout.closed:
             stdout.flush()

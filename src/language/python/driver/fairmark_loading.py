@@ -5,8 +5,6 @@ Prints, prompts and trial calls around a function then cost it nothing, however 
 
 from __future__ import annotations
 
-import __future__
-
 import ast
 from collections.abc import Iterable
 from typing import Any
@@ -77,7 +75,7 @@ class Module:
         self.path, self.namespace, self.graded = path, namespace, set(graded)
         body = parsed(path, TRACING).body
         is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
-        flags = __future__.annotations.compiler_flag if any(is_future) else 0
+        flags = annotations.compiler_flag if any(is_future) else 0
         self.statements = [Statement(node, path, flags) for node in body]
         self.bodies: dict[str, set[str]] = {}
         for statement in self.statements:

@@ -81,7 +81,8 @@ def main() -> None:
     path = os.path.normpath(sys.argv[1])
     sys.argv[:2] = [os.path.basename(path)]
     module = type(sys)("__main__")
-    vars(module).update(__file__=path, __builtins__=builtins)
+    # A case's files are in the working folder, and programs look for them beside themselves.
+    vars(module).update(__file__=os.path.abspath(sys.argv[0]), __builtins__=builtins)
     try:
         code = prepare(path)
         open_imports(path)

@@ -23,7 +23,8 @@ def run(module: Module, function: str) -> Reply:
         names = (getattr(part, "id", None) or getattr(part, "attr", "") for part in ast.walk(node))
         if plain(function) in map(plain, module.reach({str(name) for name in names})):
             text = "\n".join(line[node.col_offset :] for line in lines[span(node)])
-            tests.append({"at": place(module.path, node.lineno), "text": text, "result": of(action)})
+            at = place(module.path, node.lineno)
+            tests.append({"at": at, "text": text, "result": result_of(action)})
     return {"outcome": "tested", "tests": tests}
 
 
@@ -61,7 +62,7 @@ def run_method(owner: Any, name: str) -> None:
         getattr(owner(), name)()
 
 
-def of(test: Callable[[], object]) -> str:
+def result_of(test: Callable[[], object]) -> str:
     try:
         test()
     except AssertionError as error:

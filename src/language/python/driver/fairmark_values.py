@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -28,11 +27,6 @@ def decode(wire: Any, hashable: bool = False) -> object:
     if tag == "int":
         return int(content)
     return float(content) if tag == "float" else content
-
-
-def allow_long_numbers() -> None:
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)
 
 
 def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:

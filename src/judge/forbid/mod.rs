@@ -1,5 +1,8 @@
 //! The rules that forbid recursion, loops, calls and imports. They read syntax trees.
 
+#[cfg(test)]
+mod tests;
+
 use crate::language::{Language, Source};
 use crate::results::Location;
 use crate::rubric::Rule;

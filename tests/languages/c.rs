@@ -1,0 +1,168 @@
+//! What real C submissions do.
+
+use crate::{Assignment, RECURSION, adder, calling, triangle};
+
+const RIGHT: &str = "int triangle(int n) { return n ? n + triangle(n - 1) : 0; }\n";
+
+#[test]
+fn programs_run_as_on_a_judge() {
+    let adder = adder("c", "");
+    for program in [
+        r#"a,b;main(){scanf("%d%d",&a,&b);printf("%d\n",a+b);}"#,
+        "#include <stdio.h>\nvoid main() { char s[9]; gets(s); printf(\"%d\\n\", s[0] + s[2] - 96); }",
+        "#include <math.h>\nint y1, index, read, write, signal, time;\n\
+         int main() { scanf(\"%d%d\", &y1, &read); printf(\"%.0f\", sqrt(pow(y1 + read, 2))); }",
+        "int big[100000000];\nint main() { volatile int local[9000000]; local[0] = big[99999999] = 7; \
+         printf(\"%d\", local[0]); }",
+        "int f(n) int n; { volatile char pad[50] = {0}; return n ? f(n - 1) + pad[1] : 7; }\n\
+         int main() { printf(\"%d\", f(1000000)); }",
+        "inline int f(int n) { return n < 2 ? 7 : (f(n - 1) + f(n - 2)) / 2; }\n\
+         int main(int c, char **v) { int (*volatile g)(int) = f; printf(\"%d\", g(c + 5)); }",
+        "#include <stdio.h>\nint getline(char s[], int n) { return 7; }\n\
+         #define int long long\nsigned main() { printf(\"%d\", getline(0, 0)); }",
+    ] {
+        adder.mark("a.c", program).is_perfect();
+    }
+    let latin = b"/* \x93 */ int main() { char c = '\xe9'; printf(\"%d\", (c & 255) - 226); }\r\n";
+    adder.mark("-o a (1).c.txt", latin).is_perfect();
+}
+
+#[test]
+fn several_files_are_built_together() {
+    let files = [
+        ("src/main.c", "#include \"Sum.h\"\nint main() { last = 3; printf(\"%d\", add(4)); }"),
+        ("include/sum.h", "int last;\nint add(int);\nint unused(void);"),
+        ("src/sum.c", "#include \"sum.h\"\nint add(int n) { return n + last; }"),
+        ("src/unused.c", "int unused(void) { return }"),
+        ("notes/scratch.c", "this is not C"),
+    ];
+    adder("c", "").mark_all(&files).is_perfect();
+    let other = ("other.c", "int abs(int n) { return 99; }\nint main() {}");
+    let own = "int triangle(int n) { return abs(n) * (n + 1) / 2; }";
+    triangle("c", "").mark_all(&[("a.c", own), other]).is_perfect();
+}
+
+#[test]
+fn failures_are_explained() {
+    let adder = adder("c", "");
+    adder
+        .mark("my sum-1.c", "int main() {\n  return x;\n}")
+        .scores(0.0)
+        .says("my sum-1.c:2: error: 'x'");
+    adder.mark("a.c", "int main() { nope(); }").scores(0.0).says("undefined reference to `nope'");
+    adder.mark("a.c", "int f() { return 1; }").scores(0.0).says("a.c has no main");
+    adder
+        .mark("a.c", "int *volatile p;\nint main() { return *p; }")
+        .scores(0.0)
+        .says("segmentation fault");
+    let plain = triangle("c", "");
+    let prints = "void triangle(int n) { printf(\"%d\", n); }";
+    plain.mark("a.c", prints).scores(0.0).flags(1).says("it must be int triangle(int n)");
+    plain
+        .mark("a.c", "int triangle(int n) { if (n) { return 1; }")
+        .scores(0.0)
+        .says("does not compile");
+}
+
+#[test]
+fn the_rubrics_flags_replace_the_defaults() {
+    let flags = "[language.c]\nflags = '-ansi -pedantic -Wall -Wextra -Werror'";
+    let strict = triangle("c", &format!("{RECURSION}\n{flags}"));
+    strict.mark("a.c", RIGHT).is_perfect();
+    strict
+        .mark("a.c", format!("{RIGHT}void f(void) {{ int x; }}\n"))
+        .scores(0.0)
+        .says("unused variable");
+}
+
+#[test]
+fn a_function_is_called_whatever_surrounds_it() {
+    let triangle = triangle("c", RECURSION);
+    for code in [
+        &format!("static {RIGHT}int main() {{ int n; scanf(\"%d\", &n); return triangle(n); }}"),
+        "triangle(n) { return n ? n + triangle(n - 1) : 0; }",
+        "typedef unsigned long long ll;\nint fork, pipe;\nll read(ll n) { return n ? n + read(n - 1) : 0; }\n\
+         ll triangle(triangle) short triangle; { return read(triangle); } // no line end",
+        "#define rep(i, n) for (int i = 0; i < n; i++)\n#define int long long\nint total;\n\
+         void go(int n) { rep(i, n) { total++; } if (n) go(n - 1); }\nint triangle(int n) { go(n); return total; }",
+        "typedef struct { int sum; } box;\nbox go(int n) { box b = {n}; if (n) b.sum += go(n - 1).sum; return b; }\n\
+         int triangle(int n) { fclose(fopen(\"mark\", \"wx\")); return go(n).sum; }"
+            .replace("typedef", "#include <stdio.h>\ntypedef")
+            .as_str(),
+    ] {
+        triangle.mark("a.c", code).is_perfect();
+    }
+}
+
+#[test]
+fn recursion_that_cannot_be_watched_is_left_to_a_person() {
+    let triangle = triangle("c", RECURSION);
+    let hidden = "#define DEFINE(f) int f(int n) { return n ? n + f(n - 1) : 0; }\nDEFINE(go);\n\
+        int triangle(int n) { return go(n); }";
+    triangle.mark("a.c", hidden).scores(10.0).flags(1).says("could not be watched");
+    let factorials = "long f(int n) { return n ? n * f(n - 1) : 1; }\n\
+        int triangle(int n) { return n ? f(n + 1) / f(n - 1) / 2 : 0; }";
+    triangle.mark("a.c", factorials).scores(10.0).flags(1).says("factorial");
+    let program = "int add(int a, int b) { return b ? add(a + 1, b - 1) : a; }\nmain() { printf(\"%d\", add(3, 4)); }";
+    adder("c", RECURSION).mark("a.c", program).is_perfect();
+    adder("c", RECURSION).mark("a.c", "main() { puts(\"7\"); }").scores(7.0).flags(0);
+}
+
+#[test]
+fn arrays_come_with_their_lengths() {
+    let find = calling(
+        "c",
+        "find(xs: int[], wanted: int) -> int",
+        "{ args = [[5, 6, 7], 6], returns = 1 }",
+    );
+    for parameters in [
+        "const int *xs, size_t n, int wanted",
+        "int n, long xs[n], int wanted",
+        "int xs[], int wanted, int n",
+    ] {
+        let body = "{ return n == 3 && xs[1] == wanted; }";
+        find.mark("a.c", format!("#include <stddef.h>\nint find({parameters}) {body}"))
+            .is_perfect();
+    }
+    let cases = "{ args = [[[1, 2, 3], [4, 5, 6]]], after = { grid = [[1, 2, 3], [4, 5, 0]] } }";
+    let clear = calling("c", "clear(grid: int[][])", cases);
+    for parameters in ["int grid[][10], int r, int c", "int r, int c, int grid[r][c]"] {
+        clear
+            .mark("a.c", format!("void clear({parameters}) {{ grid[r - 1][c - 1] = 0; }}"))
+            .is_perfect();
+    }
+    clear.mark("a.c", "void clear(int **g, int r, int c) {}").scores(0.0).says("left grid as");
+}
+
+#[test]
+fn results_can_be_written_through_pointers() {
+    calling("c", "last(words: string[]) -> string", "{ args = [['a', 'bé']], returns = 'bé' }")
+        .mark("a.c", "void last(char **words, int n, char *out) { strcpy(out, words[n - 1]); }")
+        .is_perfect();
+    calling("c", "upTo(n: int) -> float[]", "{ args = [2], returns = [0, 0.1] }")
+        .mark("a.c", "int up_to(int n, float *out) { out[1] = 0.1; return n; }")
+        .is_perfect();
+    calling("c", "split(n: int) -> (int, bool)", "{ args = [7], returns = [3, true] }")
+        .mark("a.c", "void split(int n, int *half, int *odd) { *half = n / 2; *odd = 5; }")
+        .is_perfect();
+    calling(
+        "c",
+        "f(board: char[]) -> char",
+        "{ args = ['T-F'], returns = 'F', unchanged = ['board'] }",
+    )
+    .mark("a.c", "char f(char *board) { *board = '-'; return board[strlen(board) - 1]; }")
+    .scores(0.0)
+    .says(r#"board changed from "T-F" to "--F""#);
+}
+
+#[test]
+fn the_function_may_be_a_helpers() {
+    Assignment::new(
+        "c",
+        "function = 'twice(n: int) -> int'\nhelpers = 'aid.c'",
+        "{ args = [4], returns = 20 }",
+    )
+    .with("aid.c", "int triangle(int);\nint twice(int n) { return 2 * triangle(n); }")
+    .mark("a.c", format!("{RIGHT}int main() {{}}"))
+    .is_perfect();
+}

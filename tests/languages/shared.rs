@@ -1,0 +1,73 @@
+//! One rubric and one set of cases, and the same marks for the same behaviour in every language.
+
+use crate::support::{check, problem, project};
+use serde_json::Value;
+
+const FULL_MARKS: [&str; 11] = [
+    "add",
+    "half",
+    "is-even",
+    "next-letter",
+    "shout",
+    "evens",
+    "corner",
+    "counter",
+    "recursive",
+    "dialogue",
+    "command",
+];
+
+fn causes(problem: &Value) -> Vec<&str> {
+    let failures = problem["groups"][0]["failures"].as_array().unwrap();
+    let mut causes: Vec<_> = failures.iter().map(|f| f["cause"].as_str().unwrap()).collect();
+    causes.sort();
+    causes
+}
+
+/// `failure` is how a division by zero shows in this language.
+fn passes_the_suite(language: &str, failure: &str) {
+    let fixtures = project("tests/fixtures/languages");
+    let report = check(&fixtures.join(language), &fixtures.join("rubric.toml"));
+    let marks = |id: &str, score: f64, flags: usize| {
+        let found = problem(&report, id);
+        let actual = (found["score"].as_f64(), found["flags"].as_array().unwrap().len());
+        assert_eq!(actual, (Some(score), flags), "{found:#}");
+        found
+    };
+    for id in FULL_MARKS {
+        marks(id, 1.0, 0);
+    }
+    let mishap = marks("mishap", 0.38, 0);
+    assert_eq!(causes(mishap), [failure, "exited", "too-deep", "too-slow", "waited-for-input"]);
+    assert_eq!(marks("iterative", 0.5, 0)["deductions"][0]["rule"], "recursion");
+    assert_eq!(marks("decoy", 1.0, 1)["flags"][0]["rule"], "recursion");
+    assert!(marks("near-miss", 0.0, 1).to_string().contains("triangel"));
+    let broken = marks("broken", 0.0, 0);
+    assert_eq!(causes(broken), ["does-not-compile"]);
+    assert_eq!(broken["groups"][0]["failures"][0]["at"][0]["line"], 2);
+}
+
+#[test]
+fn c() {
+    passes_the_suite("c", "crash");
+}
+
+#[test]
+fn java() {
+    passes_the_suite("java", "exception");
+}
+
+#[test]
+fn python() {
+    passes_the_suite("python", "exception");
+}
+
+#[test]
+fn racket() {
+    passes_the_suite("racket", "exception");
+}
+
+#[test]
+fn rust() {
+    passes_the_suite("rust", "exception");
+}
