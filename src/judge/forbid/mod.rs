@@ -123,7 +123,11 @@ impl<'a> Search<'a> {
     fn recursion(&mut self) {
         let (mut certain, mut possible) = (Calls::new(), Calls::new());
         for (from, used, meaning) in self.uses() {
+            let is_function = |id: &ScopeId| self.program.scope(*id).kind == Kind::Function;
+            // Reading a variable does not run its initialiser again, but it may hold a function.
+            let may_be_alias = used.called && !meaning.own.iter().any(is_function);
             let mut targets = meaning.own;
+            targets.retain(|id| may_be_alias || is_function(id));
             // Python and C can define a name twice, and then mean the last.
             if self.dialect != Dialect::Java && targets.len() > 1 {
                 targets.retain(|id| id.0 == from.0);
@@ -167,7 +171,10 @@ impl<'a> Search<'a> {
 
     /// `None` where the answer turns on the type of a value.
     fn is_call_of(&self, name: &str, used: &Use, meaning: &Meaning) -> Option<bool> {
-        let wanted = self.parts(name.trim_end_matches("()"));
+        let wanted = match self.dialect {
+            Dialect::Racket => vec![name.to_owned()],
+            _ => self.parts(name.trim_end_matches("()")),
+        };
         if !meaning.on_value {
             let fits = |path: &Vec<String>| {
                 path.ends_with(&wanted)
@@ -236,8 +243,7 @@ impl<'a> Search<'a> {
             Dialect::C => {
                 name.trim_matches(['<', '>', '"']).trim_end_matches(".h").split('/').collect()
             }
-            Dialect::Racket if name.len() > 1 => name.split('/').collect(),
-            Dialect::Racket => vec![name],
+            Dialect::Racket => name.split('/').collect(),
             _ => name.trim_end_matches('!').split(['.', ':', '*']).collect(),
         };
         parts.into_iter().filter(|part| !part.is_empty()).map(str::to_owned).collect()
