@@ -57,7 +57,7 @@ impl Loader {
 
     /// Editors add and drop a final newline unasked, so only an exact comparison heeds it.
     fn case_text(&mut self, path: &Path, compare: &Compare) -> Result<Document, Flaw> {
-        let mut file = self.open(path)?;
+        let mut file = Document::read(path)?;
         if *compare != Compare::Exact {
             file.text = with_final_newline(file.text);
         }

@@ -7,7 +7,6 @@ use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::limits::Limits;
 use crate::points::Points;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// What every part of a rubric is read with.
@@ -20,7 +19,6 @@ pub struct Loader {
     pub blessing: bool,
     /// The hash of each file read so far.
     hashes: Vec<String>,
-    files: BTreeSet<PathBuf>,
 }
 
 impl Rubric {
@@ -48,7 +46,6 @@ fn load(path: &Path, blessing: bool) -> Result<Rubric> {
         languages: Vec::new(),
         blessing,
         hashes: Vec::new(),
-        files: BTreeSet::new(),
     };
     loader.record(document.text.trim_end());
     let rubric = document.parse().and_then(|written| loader.rubric(&written, absolute));
@@ -66,7 +63,6 @@ impl Loader {
         Ok(Rubric {
             path,
             hash: files::hash_parts(&self.hashes),
-            files: self.files.iter().cloned().collect(),
             title: written.title.clone(),
             total,
             languages: self.languages.clone(),
@@ -142,14 +138,9 @@ impl Loader {
         self.hashes.push(files::hash(text));
     }
 
-    pub fn open(&mut self, path: &Path) -> Result<Document, Flaw> {
-        self.files.extend(std::path::absolute(path));
-        Document::read(path)
-    }
-
     /// Reads a file whose final newline means nothing, as part of the rubric's hash.
     pub fn read(&mut self, path: &Path) -> Result<Document, Flaw> {
-        let document = self.open(path)?;
+        let document = Document::read(path)?;
         self.record(document.text.trim_end());
         Ok(document)
     }

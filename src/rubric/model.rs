@@ -14,8 +14,6 @@ pub struct Rubric {
     pub(crate) path: PathBuf,
     /// Covers the rubric and every case and helper file, but not where they lie or their encoding.
     pub(crate) hash: String,
-    /// The case and helper files that were read. A checker's own files are not among them.
-    pub(crate) files: Vec<PathBuf>,
     pub(crate) title: String,
     pub(crate) total: Points,
     pub(crate) languages: Vec<LanguageChoice>,

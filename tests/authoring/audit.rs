@@ -115,3 +115,18 @@ fn cases_that_a_constant_passes_are_found() {
         &["FAIL  the best constant answer to p (false) earns 7.5 of 10"],
     );
 }
+
+#[test]
+fn a_constant_is_really_run_where_cases_are_expressions() {
+    let cases = "cases = [{ expr = \"twice(1) % 2\", returns = 0 }, { expr = \"twice(2) % 2\", returns = 0 }]";
+    let assignment = Assignment::of_calls(
+        "twice(n: int) -> int",
+        "",
+        "def twice(n):\n    return 2 * n\n",
+        cases,
+    );
+    assert_has(
+        &assignment.run("audit --mutants 0", 1),
+        &["FAIL  the best constant answer to p (0) earns 10 of 10"],
+    );
+}

@@ -24,6 +24,7 @@ fn both_references_give_every_expected_value_of_homework_3() {
 }
 
 #[test]
+#[ignore = "takes minutes; CI runs it"]
 fn homework_3_passes_its_audit() {
     let report = copy_of("rubric.toml", "hw3").run("audit", 0);
     assert_has(&report, &["hw3/java earns 20 of 20", "hw3/rust earns 20 of 20"]);
@@ -31,6 +32,7 @@ fn homework_3_passes_its_audit() {
 }
 
 #[test]
+#[ignore = "takes minutes; CI runs it"]
 fn lab_9_passes_its_audit() {
     let report = copy_of("rubric.lab9.toml", "lab9").run("audit", 0);
     assert!(percent_caught(&report) >= 90, "{report}");
@@ -46,7 +48,7 @@ fn the_four_boards_of_the_handout_are_not_enough() {
     );
     assignment.replace("rubric.toml", ", rust = \"reference/hw3/rust\"", "");
     assert_has(
-        &assignment.run("audit", 1),
+        &assignment.run("audit --mutants 40", 1),
         &[
             "earns full marks, yet getWinner(",
             "Add to cases/hw3/toads/winners.toml:\n  { args = [\"",

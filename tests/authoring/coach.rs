@@ -56,9 +56,7 @@ fn a_hidden_case_is_never_shown() {
     let groups = "points = 5\ncases = \"cases.toml\"\n[[problem.group]]\nid = \"h\"\npoints = 5\n\
                   hidden = true\ncases = \"hidden.toml\"";
     assignment.replace("rubric.toml", "points = 10\ncases = \"cases.toml\"", groups);
-    assignment.write("work/work.py", FROM_ZERO);
-    assert_has(&assignment.run("check work --show-hidden", 1), &["largest([-2]) returned 0"]);
-    assert!(!assignment.run("check work", 1).contains("largest([-1])"));
+    assert_eq!(smallest(&assignment.mark(FROM_ZERO)), "largest([-2]) returned 0, expected -2");
 
     let only_hidden = "def largest(xs):\n    return 0 if xs[0] == -77 and -88 in xs else max(xs)\n";
     let result = assignment.mark(only_hidden);

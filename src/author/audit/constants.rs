@@ -1,10 +1,14 @@
 //! What code would earn by giving one answer to every input.
 
-use super::Finding;
+use super::{Finding, mutants};
+use crate::error::Result;
+use crate::grade::grade_problem;
+use crate::intake::Submission;
 use crate::judge::output;
 use crate::judge::values::Matcher;
 use crate::points::Points;
 use crate::rubric::*;
+use crate::run::{Cache, Engine, Session};
 use crate::score::{self, Share};
 use crate::text::safe_line;
 use crate::value::{Notation, Value};
@@ -22,23 +26,61 @@ struct Constant<'a> {
     output: Option<&'a Output>,
 }
 
-/// The score is from the cases alone, before any rule deducts from it.
-pub fn finding(problem: &Problem) -> Option<Finding> {
-    let checks = || problem.groups.iter().flat_map(|group| &group.cases).map(|case| &case.check);
-    // A problem with one input has one answer, and rightly so.
-    if checks().map(Check::input_key).collect::<BTreeSet<_>>().len() < 2 {
-        return None;
+/// The scores are from the cases alone, before any rule deducts from them.
+pub fn findings(engine: &Engine, reference: &Submission) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for (index, problem) in engine.rubric.problems.iter().enumerate() {
+        // A problem with one input has one answer, and rightly so.
+        if checks(problem).map(Check::input_key).collect::<BTreeSet<_>>().len() < 2 {
+            continue;
+        }
+        let best = if problem.groups.iter().all(is_direct) {
+            best_reckoned(problem)
+        } else {
+            best_run(engine, reference, index)?
+        };
+        findings.extend(best.map(|(score, answer)| finding(problem, score, answer)));
     }
-    let tried = problem.groups.iter().filter(|group| is_direct(group));
-    let most: Points = tried.map(|group| group.points).sum();
-    if most == Points::ZERO {
-        return None;
+    Ok(findings)
+}
+
+fn finding(problem: &Problem, score: Points, answer: Option<String>) -> Finding {
+    let is_sound = score.hundredths() * 100 <= problem.points.hundredths() * MOST_PERCENT;
+    let answer = answer.map(|answer| format!(" ({})", safe_line(&answer, 40))).unwrap_or_default();
+    let remark = if is_sound { "" } else { ". Add cases with other answers" };
+    let Problem { id, points, .. } = problem;
+    let text =
+        format!("the best constant answer to {id}{answer} earns {score} of {points}{remark}");
+    Finding { is_sound, text }
+}
+
+fn checks(problem: &Problem) -> impl Iterator<Item = &Check> {
+    problem.groups.iter().flat_map(|group| &group.cases).map(|case| &case.check)
+}
+
+/// Where other code stands between the answer and the case, only running it can tell.
+fn best_run(
+    engine: &Engine,
+    reference: &Submission,
+    index: usize,
+) -> Result<Option<(Points, Option<String>)>> {
+    let mut scores = Vec::new();
+    for (answer, mutant) in
+        mutants::constants(&Session::new(engine, reference, Cache::default()), index)
+    {
+        let mut session = Session::new(engine, &mutant.applied_to(reference), Cache::default());
+        let groups = grade_problem(&mut session, index)?.0.groups;
+        scores.push((groups.iter().filter_map(|group| group.score).sum(), Some(answer)));
     }
-    let values = commonest(checks().flat_map(|check| match check {
+    Ok(scores.into_iter().max())
+}
+
+fn best_reckoned(problem: &Problem) -> Option<(Points, Option<String>)> {
+    let values = commonest(checks(problem).flat_map(|check| match check {
         Check::Call(CallCheck { expect: Expect::Returns(pattern), .. }) => examples(pattern),
         _ => Vec::new(),
     }));
-    let outputs = commonest(checks().filter_map(|check| match check {
+    let outputs = commonest(checks(problem).filter_map(|check| match check {
         Check::Program(check) => Some(&check.output),
         Check::Call(_) => None,
     }));
@@ -47,15 +89,7 @@ pub fn finding(problem: &Problem) -> Option<Finding> {
         .flat_map(|value| outputs.iter().map(|output| Constant { value: *value, output: *output }));
     let scored = constants.map(|constant| (earned(problem, constant), constant));
     let (score, best) = scored.rev().max_by_key(|(score, _)| *score)?;
-    let is_sound = score.hundredths() * 100 <= problem.points.hundredths() * MOST_PERCENT;
-    let answer = best.value.map(|v| format!(" ({})", safe_line(&Notation::Plain.value(v), 40)));
-    let remark = if is_sound { "" } else { ". Add cases with other answers" };
-    let (id, answer) = (&problem.id, answer.unwrap_or_default());
-    let text = format!(
-        "the best constant answer to {id}{answer} earns {score} of {}{remark}",
-        problem.points
-    );
-    Some(Finding { is_sound, text })
+    Some((score, best.value.map(|value| Notation::Plain.value(value))))
 }
 
 /// Whether a case sees the student's own answer, and not what other code makes of it.
@@ -91,8 +125,7 @@ fn earned(problem: &Problem, constant: Constant) -> Points {
     let mut passed = Vec::new();
     let mut shares = Vec::new();
     for group in &problem.groups {
-        let passing =
-            group.cases.iter().filter(|case| is_direct(group) && passes(group, case, constant));
+        let passing = group.cases.iter().filter(|case| passes(group, case, constant));
         let (count, out_of) = (passing.count(), group.cases.len());
         let is_unmet = group.needs.is_some_and(|needs| {
             passed[needs.group] * 100

@@ -10,6 +10,7 @@ mod trial;
 
 pub use report::Report;
 
+use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::Rubric;
 use crate::run::Engine;
@@ -45,7 +46,9 @@ pub fn audit(
         report.findings.push(finding);
     }
     report.findings.extend(solutions::others(&engine)?);
-    report.findings.extend(rubric.problems.iter().filter_map(constants::finding));
+    if let Some(reference) = sound.first() {
+        report.findings.extend(constants::findings(&engine, &read_solution(&reference.path)?)?);
+    }
     for reference in sound {
         report.trials.push(trial::run(&engine, &reference.path, options, progress)?);
     }

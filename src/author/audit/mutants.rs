@@ -1,12 +1,14 @@
 //! Copies of a reference that each differ from it by one small mistake.
 
-use super::operators::Mutator;
+use super::operators::{Mutator, boolean};
 use super::reach::{Outline, Reach};
 use crate::intake::Submission;
 use crate::language::Source;
+use crate::language::locate::fold;
 use crate::rubric::Generator;
 use crate::run::{Session, Site};
-use crate::syntax::{Dialect, descendants, line_of};
+use crate::syntax::{Dialect, children, descendants, line_of};
+use crate::value::Type;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -82,6 +84,48 @@ fn mutants_of(file: &File, outline: &Outline, reached: &[(usize, Reach)]) -> Vec
         }
     }
     mutants
+}
+
+/// The reference with a problem's function giving one answer always, for a few likely answers.
+pub fn constants(reference: &Session, problem: usize) -> Vec<(String, Mutant)> {
+    let of_file = |file: &File| {
+        let function = reference.rubric().problems[problem].target.function.as_ref()?;
+        let (root, name) = (file.tree.root_node(), Some(fold(&function.name)));
+        let parts = Outline::new(file.dialect, root, &file.source.text).parts;
+        let part = parts.into_iter().find(|part| part.name.as_deref().map(fold) == name)?;
+        let definition = root.descendant_for_byte_range(part.range.start, part.range.end)?;
+        let body = definition.child_by_field_name("body").or(children(definition).pop())?;
+        let answers = match function.returns {
+            Type::Bool => [true, false].map(|truth| boolean(file.dialect, truth)),
+            Type::Float => ["0.0", "1.0"].map(str::to_owned),
+            _ => ["0", "1"].map(str::to_owned),
+        };
+        Some(answers.map(|answer| {
+            let replacement = match file.dialect {
+                Dialect::Racket => answer.clone(),
+                Dialect::Python => format!("return {answer}"),
+                Dialect::C | Dialect::Java | Dialect::Rust => format!("{{ return {answer}; }}"),
+            };
+            let (source, line) = (Arc::clone(&file.source), line_of(body));
+            (
+                answer,
+                Mutant {
+                    source,
+                    line,
+                    range: body.byte_range(),
+                    replacement,
+                    problems: vec![problem],
+                },
+            )
+        }))
+    };
+    let files = files(reference);
+    files
+        .iter()
+        .filter(|file| file.problems.contains(&problem))
+        .filter_map(of_file)
+        .flatten()
+        .collect()
 }
 
 fn files(reference: &Session) -> Vec<File> {

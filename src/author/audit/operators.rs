@@ -87,19 +87,10 @@ impl<'a> Mutator<'a> {
         found
     }
 
-    fn truth(&self, truth: bool) -> String {
-        match self.dialect {
-            Dialect::C => u8::from(truth).to_string(),
-            Dialect::Python => if truth { "True" } else { "False" }.to_owned(),
-            Dialect::Racket => format!("#{truth}"),
-            Dialect::Java | Dialect::Rust => truth.to_string(),
-        }
-    }
-
     fn literal(&self, node: Node, own: &str) -> Vec<String> {
         let kind = node.kind();
         if matches!(kind, "true" | "false" | "boolean") {
-            return vec![self.truth(own.to_lowercase().contains('f'))];
+            return vec![boolean(self.dialect, own.to_lowercase().contains('f'))];
         }
         if ["integer", "number", "float"].iter().any(|word| kind.contains(word))
             && !kind.ends_with("_type")
@@ -129,7 +120,7 @@ impl<'a> Mutator<'a> {
             && matches!(parent.kind(), "if_statement" | "elif_clause" | "if_expression")
         {
             let wrap = |truth| if own.starts_with('(') { format!("({truth})") } else { truth };
-            return [true, false].map(|truth| wrap(self.truth(truth))).to_vec();
+            return [true, false].map(|truth| wrap(boolean(self.dialect, truth))).to_vec();
         }
         let nothing = if self.dialect == Dialect::Python { "pass" } else { ";" };
         match (node.kind(), &children(node)[..]) {
@@ -168,9 +159,18 @@ impl<'a> Mutator<'a> {
             _ => Vec::new(),
         };
         if is_question {
-            found.extend([true, false].map(|truth| self.truth(truth)));
+            found.extend([true, false].map(|truth| boolean(self.dialect, truth)));
         }
         found
+    }
+}
+
+pub fn boolean(dialect: Dialect, truth: bool) -> String {
+    match dialect {
+        Dialect::C => u8::from(truth).to_string(),
+        Dialect::Python => if truth { "True" } else { "False" }.to_owned(),
+        Dialect::Racket => format!("#{truth}"),
+        Dialect::Java | Dialect::Rust => truth.to_string(),
     }
 }
 
