@@ -145,10 +145,22 @@ impl Document {
             // A later format has keys of its own, which are not the thing to complain of.
             let format = toml::from_str::<Versioned>(&self.text).map(|file| file.format);
             let later = check_format(format.ok().as_ref()).err();
-            later.unwrap_or_else(|| Mistake::Here {
-                span: error.span().unwrap_or(0..0),
-                flaw: explain(error.message()),
-            })
+            let span = error.span().unwrap_or(0..0);
+            let mut flaw = explain(error.message());
+            flaw.help = flaw.help.or_else(|| self.pasted_character(span.start).map(str::to_owned));
+            later.unwrap_or(Mistake::Here { span, flaw })
+        })
+    }
+
+    /// Text copied from a web page or a word processor can look right and not be.
+    fn pasted_character(&self, offset: usize) -> Option<&'static str> {
+        let line = self.text.split('\n').nth(self.text.get(..offset)?.matches('\n').count())?;
+        line.chars().find_map(|c| match c {
+            '\u{a0}' | '\u{200b}' => {
+                Some("the line holds a no-break or invisible space: retype it")
+            }
+            '“' | '”' | '‘' | '’' => Some("TOML needs straight quotation marks: \" or '"),
+            _ => None,
         })
     }
 

@@ -104,7 +104,12 @@ mod tests {
         let mut inputs = generator.distinct(&domains, 4);
         generator.shuffle(&mut inputs);
         let calls: Vec<_> = inputs.iter().map(|input| Notation::Plain.call("f", input)).collect();
-        insta::assert_snapshot!(calls.join("\n"), @"");
+        insta::assert_snapshot!(calls.join("\n"), @r#"
+        f(-6519689063382884535, 2.045, "FTFF-", [-4, -1], false)
+        f(7476903334594390631, 1.016, "-FTFTF", [-4, 5, 9, -7], false)
+        f(4871951906207218291, 0.2495, "-", [4, 1, -3, -2], null)
+        f(8283496309662409841, -0.104, "--T--T", [1], null)
+        "#);
     }
 
     #[test]
