@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 static HEADER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"\A;; The first three lines .*\n;; about the .*\n(#reader\s*\(lib "htdp-.*)(?:\n|\z)"#,
+        r#"\A;;.*DrRacket.*\n;;.*\n(#reader\s*\(lib "htdp-.*)(?:\n|\z)"#,
     )
 });
 static SIGNATURE: LazyLock<Regex> =

@@ -131,8 +131,10 @@
 
 (define (respelled? wanted found)
   (define (letters text) (regexp-replace* #rx"[-_?!]" (string-downcase text) ""))
+  (define (sorted text) (sort (string->list (letters text)) char<?))
+  (define swapped? (equal? (sorted wanted) (sorted found)))
   (<= (edit-distance (letters wanted) (letters found))
-      (min 2 (quotient (string-length (letters wanted)) 5))))
+      (if swapped? 2 (min 2 (quotient (string-length (letters wanted)) 4)))))
 
 ;; As `tree-size` is to `size`. One more word is allowed, and a predicate must stay one.
 (define (extended? wanted found)
