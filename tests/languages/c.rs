@@ -21,10 +21,10 @@ fn programs_run_as_on_a_judge() {
         "#include <stdio.h>\nint getline(char s[], int n) { return 7; }\n\
          #define int long long\nsigned main() { printf(\"%d\", getline(0, 0)); }",
     ] {
-        adder.mark("a.c", program).is_perfect();
+        adder.mark("a.c", program).perfect();
     }
     let latin = b"/* \x93 */ int main() { char c = '\xe9'; printf(\"%d\", (c & 255) - 226); }\r\n";
-    adder.mark("-o a (1).c.txt", latin).is_perfect();
+    adder.mark("-o a (1).c.txt", latin).perfect();
 }
 
 #[test]
@@ -36,10 +36,10 @@ fn several_files_are_built_together() {
         ("src/unused.c", "int unused(void) { return }"),
         ("notes/scratch.c", "this is not C"),
     ];
-    adder("c", "").mark_all(&files).is_perfect();
+    adder("c", "").mark_all(&files).perfect();
     let other = ("other.c", "int abs(int n) { return 99; }\nint main() {}");
     let own = "int triangle(int n) { return abs(n) * (n + 1) / 2; }";
-    triangle("c", "").mark_all(&[("a.c", own), other]).is_perfect();
+    triangle("c", "").mark_all(&[("a.c", own), other]).perfect();
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn failures_are_explained() {
 fn the_rubrics_flags_replace_the_defaults() {
     let flags = "[language.c]\nflags = '-ansi -pedantic -Wall -Wextra -Werror'";
     let strict = triangle("c", &format!("{RECURSION}\n{flags}"));
-    strict.mark("a.c", RIGHT).is_perfect();
+    strict.mark("a.c", RIGHT).perfect();
     strict
         .mark("a.c", format!("{RIGHT}void f(void) {{ int x; }}\n"))
         .scores(0.0)
@@ -90,7 +90,7 @@ fn a_function_is_called_whatever_surrounds_it() {
             .replace("typedef", "#include <stdio.h>\ntypedef")
             .as_str(),
     ] {
-        triangle.mark("a.c", code).is_perfect();
+        triangle.mark("a.c", code).perfect();
     }
 }
 
@@ -104,7 +104,7 @@ fn recursion_that_cannot_be_watched_is_left_to_a_person() {
         int triangle(int n) { return n ? f(n + 1) / f(n - 1) / 2 : 0; }";
     triangle.mark("a.c", factorials).scores(10.0).flags(1).says("factorial");
     let program = "int add(int a, int b) { return b ? add(a + 1, b - 1) : a; }\nmain() { printf(\"%d\", add(3, 4)); }";
-    adder("c", RECURSION).mark("a.c", program).is_perfect();
+    adder("c", RECURSION).mark("a.c", program).perfect();
     adder("c", RECURSION).mark("a.c", "main() { puts(\"7\"); }").scores(7.0).flags(0);
 }
 
@@ -121,15 +121,14 @@ fn arrays_come_with_their_lengths() {
         "int xs[], int wanted, int n",
     ] {
         let body = "{ return n == 3 && xs[1] == wanted; }";
-        find.mark("a.c", format!("#include <stddef.h>\nint find({parameters}) {body}"))
-            .is_perfect();
+        find.mark("a.c", format!("#include <stddef.h>\nint find({parameters}) {body}")).perfect();
     }
     let cases = "{ args = [[[1, 2, 3], [4, 5, 6]]], after = { grid = [[1, 2, 3], [4, 5, 0]] } }";
     let clear = calling("c", "clear(grid: int[][])", cases);
     for parameters in ["int grid[][10], int r, int c", "int r, int c, int grid[r][c]"] {
         clear
             .mark("a.c", format!("void clear({parameters}) {{ grid[r - 1][c - 1] = 0; }}"))
-            .is_perfect();
+            .perfect();
     }
     clear.mark("a.c", "void clear(int **g, int r, int c) {}").scores(0.0).says("left grid as");
 }
@@ -138,13 +137,13 @@ fn arrays_come_with_their_lengths() {
 fn results_can_be_written_through_pointers() {
     calling("c", "last(words: string[]) -> string", "{ args = [['a', 'bé']], returns = 'bé' }")
         .mark("a.c", "void last(char **words, int n, char *out) { strcpy(out, words[n - 1]); }")
-        .is_perfect();
+        .perfect();
     calling("c", "upTo(n: int) -> float[]", "{ args = [2], returns = [0, 0.1] }")
         .mark("a.c", "int up_to(int n, float *out) { out[1] = 0.1; return n; }")
-        .is_perfect();
+        .perfect();
     calling("c", "split(n: int) -> (int, bool)", "{ args = [7], returns = [3, true] }")
         .mark("a.c", "void split(int n, int *half, int *odd) { *half = n / 2; *odd = 5; }")
-        .is_perfect();
+        .perfect();
     calling(
         "c",
         "f(board: char[]) -> char",
@@ -164,5 +163,5 @@ fn the_function_may_be_a_helpers() {
     )
     .with("aid.c", "int triangle(int);\nint twice(int n) { return 2 * triangle(n); }")
     .mark("a.c", format!("{RIGHT}int main() {{}}"))
-    .is_perfect();
+    .perfect();
 }

@@ -17,7 +17,7 @@ fn cpp_is_built_and_run() {
         ("sum.cpp", "#include \"sum.h\"\nint add(int a, int b) { return a + b; }"),
         ("unrelated.cpp", "not C++"),
     ];
-    adder.mark_all(&files).is_perfect();
+    adder.mark_all(&files).perfect();
     adder
         .mark("my sum-1.cpp", "int main() {\n  nope;\n}")
         .scores(0.0)
@@ -30,7 +30,7 @@ fn commands_may_name_files_outright() {
     let plain =
         "[language.cpp]\nextensions = 'cpp'\nbuild = 'g++ main.cpp -o main'\nrun = './main'";
     let right = "#include <cstdio>\nint main() { puts(\"7\"); }";
-    adder("cpp", plain).mark("week 1/main.cpp", right).is_perfect();
+    adder("cpp", plain).mark("week 1/main.cpp", right).perfect();
     adder("cpp", plain)
         .mark("week 1/main.cpp", "nope")
         .scores(0.0)
@@ -40,13 +40,13 @@ fn commands_may_name_files_outright() {
         .flags(1)
         .says("no program");
     let shell = "[language.shell]\nextensions = 'sh'\nrun = 'sh add.sh'";
-    adder("shell", shell).mark("add.sh", "echo 7").is_perfect();
+    adder("shell", shell).mark("add.sh", "echo 7").perfect();
 }
 
 #[test]
 fn an_interpreter_needs_no_build() {
     let shell = "[language.shell]\nextensions = 'sh'\nrun = ['sh', '{main}']";
-    adder("shell", shell).mark("add.sh", "read a b\r\necho $((a + b))\r\n").is_perfect();
+    adder("shell", shell).mark("add.sh", "read a b\r\necho $((a + b))\r\n").perfect();
 }
 
 #[test]

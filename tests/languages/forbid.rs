@@ -11,7 +11,7 @@ fn a_breach_costs_its_deduction_and_names_its_line() {
     let unrelated = "import math\ndef other(n):\n    while n: other(math.comb(n, 2))\n";
     let formula =
         format!("{unrelated}def triangle(n): return n * (n + 1) // 2  # for math.comb(n)");
-    triangle.mark("a.py", formula).is_perfect();
+    triangle.mark("a.py", formula).perfect();
     let aliased = "from math import comb as f\ndef triangle(n):\n    return f(n + 1, 2)";
     triangle.mark("a.py", aliased).scores(3.0).says("math.comb").says("a.py:3");
     let both = "def triangle(n): return sum(1 + triangle(k) + k for k in [n - 1] if n)";

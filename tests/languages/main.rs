@@ -68,7 +68,7 @@ impl Marked {
     }
 
     #[track_caller]
-    fn is_perfect(self) -> Self {
+    fn perfect(self) -> Self {
         self.scores(10.0).flags(0)
     }
 

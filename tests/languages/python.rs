@@ -21,13 +21,13 @@ fn programs_run_as_on_a_judge() {
         "print(len(str(10**6999)) // 1000)",
         "import pickle\nclass A: n = 7\nprint(pickle.loads(pickle.dumps(A())).n)",
     ] {
-        adder.mark("a.py", program).is_perfect();
+        adder.mark("a.py", program).perfect();
     }
-    adder.mark("random.py", "import random\nprint(random.randint(7, 7))").is_perfect();
-    adder.mark("a.py", b"# coding: latin-1\nprint(ord('\xe9') - 226)\r\n").is_perfect();
-    adder.mark("a.py.txt", b"print(ord('\xe9') - 226) # \x93quoted\x94\r\n").is_perfect();
+    adder.mark("random.py", "import random\nprint(random.randint(7, 7))").perfect();
+    adder.mark("a.py", b"# coding: latin-1\nprint(ord('\xe9') - 226)\r\n").perfect();
+    adder.mark("a.py.txt", b"print(ord('\xe9') - 226) # \x93quoted\x94\r\n").perfect();
     let own_json = [("main.py", "import json\nprint(json.seven)"), ("json (1).py", "seven = 7")];
-    adder.mark_all(&own_json).is_perfect();
+    adder.mark_all(&own_json).perfect();
 }
 
 #[test]
@@ -51,11 +51,11 @@ fn code_around_a_function_costs_it_nothing() {
         "def main():\n    for _ in range(10**9): triangle(5)\nmain()",
         "import unittest\nunittest.main()",
     ] {
-        triangle.mark("a.py", format!("{RIGHT}{around}\n")).is_perfect();
+        triangle.mark("a.py", format!("{RIGHT}{around}\n")).perfect();
     }
     let util = format!("{RIGHT}print(input())\n");
     let main = "import util\ndef triangle(n): return util.triangle(n)";
-    triangle.mark_all(&[("a.py", main), ("util.py", &util)]).is_perfect();
+    triangle.mark_all(&[("a.py", main), ("util.py", &util)]).perfect();
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn what_a_function_needs_is_set_up() {
         "BASE = 1\nclass Sum:\n    start = BASE\n    def __init__(self, n): self.n = sum(range(self.start, n + 1))\n\
          def triangle(n, seen=[]):\n    seen.append(n)\n    return Sum(n).n * len(seen)",
     ] {
-        triangle.mark("a.py", code).is_perfect();
+        triangle.mark("a.py", code).perfect();
     }
     let asks = "k = int(input())\ndef triangle(n): return k";
     triangle.mark("a.py", asks).scores(0.0).says("waited for input");
@@ -91,7 +91,7 @@ fn recursion_is_seen_in_all_its_forms() {
         "def triangle(n):\n    'Doc.'\n    total = 0\n    def go(k):\n        nonlocal total\n        total += k\n\
          \x20       if k: go(k - 1)\n    go(n)\n    return total + len(triangle.__doc__) - 4",
     ] {
-        triangle.mark("a.py", code).is_perfect();
+        triangle.mark("a.py", code).perfect();
     }
     for code in [
         "def up(n): yield from range(n + 1)\ndef triangle(n): return sum(a for a, _ in zip(up(n), up(n)))",
@@ -106,7 +106,7 @@ fn recursion_is_seen_in_all_its_forms() {
         def triangle(n): return n and f(n + 1) // f(n - 1) // 2";
     triangle.mark("a.py", factorials).scores(10.0).flags(1).says("factorial");
     let program = "def add(a, b): return add(a + 1, b - 1) if b else a\nprint(add(*map(int, input().split())))";
-    adder("python", RECURSION).mark("a.py", program).is_perfect();
+    adder("python", RECURSION).mark("a.py", program).perfect();
     adder("python", RECURSION).mark("a.py", "print(7)").scores(7.0);
 }
 
@@ -119,7 +119,7 @@ fn values_keep_their_types() {
         "f(m: map<string, int[]>, s: set<int>, b: bigint) -> (int?, set<int>, bigint)",
         cases,
     );
-    rich.mark("a.py", "def f(m, s, b): return None, {s.pop(), *m['a']}, b + 1").is_perfect();
+    rich.mark("a.py", "def f(m, s, b): return None, {s.pop(), *m['a']}, b + 1").perfect();
     rich.mark("a.py", "def f(m, s, b): return [None, {s.pop(), *m['a']}, b + 1]").scores(0.0);
     rich.mark("a.py", "def f(m, s, b): return None, s | {*m['a']}, b + 1")
         .scores(0.0)
@@ -136,7 +136,7 @@ fn values_keep_their_types() {
         .scores(0.0)
         .says("[..., ...]");
     let throws = calling("python", "f()", "{ args = [], throws = 'LookupError' }");
-    throws.mark("a.py", "def f(): {}[1]").is_perfect();
+    throws.mark("a.py", "def f(): {}[1]").perfect();
 }
 
 #[test]
@@ -147,13 +147,13 @@ fn a_near_miss_names_the_difference() {
     plain.mark("a.py", "def triangle(n): return len(n, n)").scores(0.0).flags(0).says("TypeError");
     let method = "class Solution:\n    def triangle(self, n): return sum(range(n + 1))";
     plain.mark("a.py", method).scores(0.0).flags(1).says("a method of Solution");
-    triangle("python", "module = 'Solution'").mark("a.py", method).is_perfect();
+    triangle("python", "module = 'Solution'").mark("a.py", method).perfect();
 }
 
 #[test]
 fn each_case_has_an_empty_folder() {
     let code = "def triangle(n):\n    open('mark', 'x').close()\n    return sum(range(n + 1))";
-    triangle("python", "").mark("a.py", code).is_perfect();
+    triangle("python", "").mark("a.py", code).perfect();
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn helpers_and_expressions_see_the_students_code() {
     Assignment::new("python", "function = 'through(n: int) -> int'\nhelpers = 'aid.py'", cases)
         .with("aid.py", "import student\ndef through(n): return student.Box(n).double()")
         .mark("a.py", "SIZE = 4\nclass Box:\n    def __init__(s, n): s.n = n\n    def double(s): return s.n * 2")
-        .is_perfect();
+        .perfect();
 }
 
 #[test]

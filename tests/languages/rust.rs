@@ -30,7 +30,7 @@ fn parameters_take_their_natural_forms() {
           let sum = a[0] as i64 + b[0] as i64 + g.0 + s.iter().sum::<i64>() + u[0].into();\n\
           b.push(9); t[0] = b'X';\n\
           ([(sum, e.is_none() && m[\"m\"] == 1.0)].into(), Some(c.as_ref().to_owned() + d[0]), vec!['a', 'b'])\n}";
-    calling("rust", signature, cases).mark("a.rs", code).is_perfect();
+    calling("rust", signature, cases).mark("a.rs", code).perfect();
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn an_err_or_a_panic_is_a_throw() {
     let cases = "{ args = [1], returns = 1 }, { args = [0], throws = 'Zero' }, { args = [2], throws = 'panic' }";
     let code = "#[derive(Debug)] enum Bad { Zero }\nstruct Solution;\nimpl Solution {\n\
         fn f(n: i32) -> Result<i32, Bad> { assert!(n < 2); if n == 0 { Err(Bad::Zero) } else { Ok(n) } } }";
-    calling("rust", "f(n: int) -> int", cases).mark("a.rs", code).is_perfect();
+    calling("rust", "f(n: int) -> int", cases).mark("a.rs", code).perfect();
 }
 
 #[test]
@@ -69,8 +69,8 @@ fn a_cargo_tree_is_built_as_cargo_would() {
         ("hw/src/util.rs", "pub fn add(a: u64, b: u64) -> u64 { a + b }"),
         ("hw/src/main.rs", "use my_hw::util;\nfn main() { println!(\"{}\", util::add(3, 4)); }"),
     ];
-    triangle("rust", RECURSION).mark_all(&files).is_perfect();
-    adder("rust", "").mark_all(&files).is_perfect();
+    triangle("rust", RECURSION).mark_all(&files).perfect();
+    adder("rust", "").mark_all(&files).perfect();
 }
 
 #[test]
@@ -80,14 +80,14 @@ fn probes_never_decide_whether_code_compiles() {
         "const fn triangle(n: u32) -> u32 { if n == 0 { 0 } else { n + triangle(n - 1) } }";
     triangle.mark("a.rs", constant).scores(10.0).flags(1).says("could not be watched");
     let newer = "fn triangle(n: u32) -> u32 { if let Some(m) = n.checked_sub(1) && m < 99 { n + triangle(m) } else { 0 } }";
-    triangle.mark("a.rs", newer).is_perfect();
+    triangle.mark("a.rs", newer).perfect();
 }
 
 #[test]
 fn a_program_reports_recursion_and_its_first_panic() {
     let program = "fn add(a: i32, b: i32) -> i32 { if b == 0 { a } else { add(a + 1, b - 1) } }\n\
         fn main() { println!(\"{}\", add(3, 4)); std::process::exit(0) }";
-    adder("rust", RECURSION).mark("a.rs", program).is_perfect();
+    adder("rust", RECURSION).mark("a.rs", program).perfect();
     let threaded =
         "fn main() {\n    std::thread::spawn(|| vec![1][2])\n        .join().unwrap();\n}";
     adder("rust", "")
@@ -101,6 +101,6 @@ fn the_function_may_be_a_helpers() {
     let problem = "function = 'twice(n: int) -> int'\nhelpers = 'aid.rs'\n[language.rust]\nflags = '-D warnings'";
     let strict = Assignment::new("rust", problem, "{ args = [4], returns = 8 }")
         .with("aid.rs", "fn twice(n: i32) -> i32 { crate::Counter(n).0 * 2 }");
-    strict.mark("a.rs", "struct Counter(i32);").is_perfect();
+    strict.mark("a.rs", "struct Counter(i32);").perfect();
     strict.mark("a.rs", "use std::fmt;\nstruct Counter(i32);").scores(0.0).says("unused import");
 }
