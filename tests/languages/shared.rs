@@ -71,3 +71,27 @@ fn racket() {
 fn rust() {
     passes_the_suite("rust", "exception");
 }
+
+#[test]
+fn a_function_and_its_program_may_be_in_two_files() {
+    let cases = r#"{ args = [3], returns = 6 }, { stdin = "", stdout = "8" }"#;
+    for (language, files) in [
+        (
+            "python",
+            [("util.py", "def f(n): return 2 * n"), ("main.py", "import util\nprint(util.f(4))")],
+        ),
+        (
+            "c",
+            [("util.c", "f(n) { return 2 * n; }"), ("main.c", "main() { printf(\"%d\", f(4)); }")],
+        ),
+        (
+            "rust",
+            [
+                ("util.rs", "pub fn f(n: u8) -> u8 { 2 * n }"),
+                ("main.rs", "mod util; fn main() { print!(\"{}\", util::f(4)) }"),
+            ],
+        ),
+    ] {
+        crate::calling(language, "f(n: int) -> int", cases).mark_all(&files).perfect();
+    }
+}
