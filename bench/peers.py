@@ -34,7 +34,14 @@ class TunedJunit:
         (work / "cases.txt").write_text("\n".join(homework_cases()))
         sources = [*(PROJECT / "bench/junit").glob("*.java"), *reference.glob("*.java")]
         quietly("javac", "-cp", JUNIT, "-d", work / "junit", *sources)
-        quietly("jar", "cf", work / "harness.jar", "Harness.class", "Homework3Test.class", cwd=work / "junit")
+        quietly(
+            "jar",
+            "cf",
+            work / "harness.jar",
+            "Harness.class",
+            "Homework3Test.class",
+            cwd=work / "junit",
+        )
         # An archive cannot be made with a folder on the class path, so this run has no student classes.
         self.run(reference, "ArchiveClassesAtExit", "")
 

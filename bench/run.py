@@ -72,7 +72,9 @@ def grade(folder: Path, *flags: str, score: int | None = None) -> tuple[float, f
             peak = max(peak, float(status.split()[0]) / 1024 if status else 0)
             time.sleep(min(0.1, (time.monotonic() - start) / 200))
     took = time.monotonic() - start
-    scores = [result["score"] for result in json.loads((out / "results.json").read_text())["submissions"]]
+    scores = [
+        result["score"] for result in json.loads((out / "results.json").read_text())["submissions"]
+    ]
     if process.returncode != 0 or (score is not None and set(scores) != {score}):
         sys.exit(f"fairmark did not give the expected marks in {folder}")
     return took / len(scores), peak
@@ -80,7 +82,9 @@ def grade(folder: Path, *flags: str, score: int | None = None) -> tuple[float, f
 
 def watch_seconds(student: Path) -> float:
     command = [FAIRMARK, "check", str(student), "--watch"]
-    with subprocess.Popen(command, cwd=PROJECT, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, cwd=PROJECT, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
 
         def await_report() -> None:
             next(line for line in process.stdout or [] if line.startswith("Total"))
@@ -90,7 +94,9 @@ def watch_seconds(student: Path) -> float:
             await_report()
 
         await_report()
-        times = [seconds(lambda: save(student / "ToadsAndFrogsSolver.java")) for _ in range(REPEATS)]
+        times = [
+            seconds(lambda: save(student / "ToadsAndFrogsSolver.java")) for _ in range(REPEATS)
+        ]
         process.kill()
     return statistics.median(times)
 
@@ -108,14 +114,20 @@ def homework(work: Path, mixed: Path | None, large: int) -> Iterator[Figure]:
     ours, alone = (statistics.median(times) for times in zip(*pairs))
     yield Figure("cold check / JUnit", ours / alone, f"{ours:.2f} s, {alone:.2f} s", most=1.25)
     ours = watch_seconds(students[0])
-    yield Figure("report after a save / JUnit", ours / alone, f"{ours:.2f} s, {alone:.2f} s", most=0.5)
+    yield Figure(
+        "report after a save / JUnit", ours / alone, f"{ours:.2f} s, {alone:.2f} s", most=0.5
+    )
 
     before = seconds_each(junit.grade, students[: 8 * CORES])
     fresh, _ = grade(work / "class", "--no-cache", score=20)
     peer = (before + seconds_each(junit.grade, students[: 8 * CORES])) / 2
-    yield Figure("class of 200: JUnit / fairmark", peer / fresh, f"{peer:.3f} s, {fresh:.3f} s each", least=4)
+    yield Figure(
+        "class of 200: JUnit / fairmark", peer / fresh, f"{peer:.3f} s, {fresh:.3f} s each", least=4
+    )
     again, _ = grade(work / "class", score=20)
-    yield Figure("first run / unchanged regrade", fresh / again, f"{again * 1000:.1f} ms each", least=20)
+    yield Figure(
+        "first run / unchanged regrade", fresh / again, f"{again * 1000:.1f} ms each", least=20
+    )
 
     if mixed:
         shutil.copytree(mixed, work / "mixed", copy_function=shutil.copyfile)
@@ -129,7 +141,9 @@ def homework(work: Path, mixed: Path | None, large: int) -> Iterator[Figure]:
     if large:
         make_class(work / "large", reference, large)
         each, megabytes = grade(work / "large", "--no-cache", score=20)
-        yield Figure(f"class of {large} / class of 200", each / fresh, f"{each:.3f} s each", most=1.2)
+        yield Figure(
+            f"class of {large} / class of 200", each / fresh, f"{each:.3f} s each", most=1.2
+        )
         yield Figure(f"own memory at {large}, MB", megabytes, "", most=200)
 
 
@@ -138,13 +152,19 @@ def lab(work: Path) -> Iterator[Figure]:
     quietly(FAIRMARK, "check", students[0], "--rubric", "rubric.lab9.toml")
     peer = seconds_each(raco_test, students)
     ours, _ = grade(work / "lab", "--no-cache", "--rubric", "rubric.lab9.toml", score=15)
-    yield Figure("Lab 9: fairmark / raco test", ours / peer, f"{ours:.2f} s, {peer:.2f} s each", most=1.5)
+    yield Figure(
+        "Lab 9: fairmark / raco test", ours / peer, f"{ours:.2f} s, {peer:.2f} s each", most=1.5
+    )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", type=int, default=2000, help="the size of the large class; 0 leaves it out")
-    parser.add_argument("--mixed", type=Path, help="a Homework 3 class with faults, in place of the sample class")
+    parser.add_argument(
+        "--large", type=int, default=2000, help="the size of the large class; 0 leaves it out"
+    )
+    parser.add_argument(
+        "--mixed", type=Path, help="a Homework 3 class with faults, in place of the sample class"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         parts = [homework(Path(folder), options.mixed, options.large), lab(Path(folder))]

@@ -169,3 +169,100 @@ fn every_kind_of_statement_survives_the_probes() {
         static double half(double d, float f, short s) { return (d + f + s) / 2; }";
     assert_marks(vec![("all-syntax", vec![catalan(body, members)], FULL)]);
 }
+
+#[test]
+fn a_class_from_another_lab_does_not_shadow_the_library() {
+    let memo = "Map<Integer, Long> m = new HashMap<>(); m.put(n, n == 0 ? 1 : c(n - 1) * (4L * n - 2) / (n + 1)); return Math.abs(m.get(n));";
+    assert_marks(vec![
+        ("does-not-fit", vec![catalan(memo, ""), file("lab2/Map.java", "class Map {}")], FULL),
+        (
+            "fits-but-is-wrong",
+            vec![
+                catalan(memo, ""),
+                file("lab1/Math.java", "class Math { static long abs(long n) { return 0; } }"),
+            ],
+            FULL,
+        ),
+        ("beside-it", vec![catalan(memo, ""), file("Map.java", "class Map {}")], FULL),
+    ]);
+}
+
+#[test]
+fn no_package_line_costs_anything() {
+    let steps = file(
+        "util/Steps.java",
+        format!(
+            "public class Steps {{ public static long f(int n) {{ {} }} }}",
+            RECURSIVE.replace("c(", "f(")
+        ),
+    );
+    let using = |opening: &str, call: &str| {
+        vec![
+            steps.clone(),
+            file(
+                CATALAN,
+                format!("{opening} {}", catalan_source(&format!("return {call}(n);"), "")),
+            ),
+        ]
+    };
+    assert_marks(vec![
+        ("static-import", using("package hw3; import static hw3.Steps.*;", "f"), FULL),
+        (
+            "after-a-comment",
+            using("/* mine */ package hw3; import hw3.util.Steps;", "Steps.f"),
+            FULL,
+        ),
+        ("not-a-name", using("package hw-3;", "Steps.f"), FULL),
+        (
+            "reserved",
+            vec![file(CATALAN, format!("package java.hw3; {}", reference(CATALAN)))],
+            FULL,
+        ),
+    ]);
+}
+
+#[test]
+fn the_right_class_is_taken_and_a_rival_is_flagged() {
+    let method = format!("static long c(int n) {{ {RECURSIVE} }}");
+    let solver = reference(TOADS);
+    let all_in_one = format!(
+        "{} class Hw3 {{ public static void main(String[] a) {{ ToadsAndFrogsSolver.play(a); }} }}
+         class Catalan {{ {method} public static void main(String[] a) {{}} }}",
+        solver.replace("void main(", "void play(")
+    );
+    let no_undo = String::from_utf8(toads("", "if (!wins) { b[i] = me; b[to] = '-'; }").1).unwrap();
+    assert_marks(vec![
+        (
+            "stub-beside-renamed",
+            vec![catalan("return 0;", ""), file("Mine.java", format!("class Mine {{ {method} }}"))],
+            "0 -recursion ?candidates, 5, 10",
+        ),
+        (
+            "inherited",
+            vec![file(CATALAN, format!("class Seq {{ {method} }} class Catalan extends Seq {{}}"))],
+            FULL,
+        ),
+        (
+            "in-the-other-class",
+            vec![file(CATALAN, format!("class Catalan {{}} class Tester {{ {method} }}"))],
+            "0 ?near-miss, 5, 10",
+        ),
+        (
+            "both-spellings",
+            vec![file(TOADS, format!("{solver} class ToadsAndFrogSolver {{}}"))],
+            "5, 5, 10 ?candidates",
+        ),
+        ("all-in-one-file", vec![file(CATALAN, ""), file(TOADS, all_in_one)], FULL),
+        (
+            "misnamed-with-a-main",
+            vec![file(TOADS, solver.replace("getWinner", "winner"))],
+            "5, 5, 0 ?near-miss",
+        ),
+        (
+            "no-main-and-no-undo",
+            vec![file(TOADS, no_undo.replace("void main(", "void play("))],
+            "5, 5, 7 ?no-main",
+        ),
+        ("console", vec![with_main("System.console().readLine(ASK_BOARD);")], "5, 5, 8 ?near-miss"),
+    ]);
+}

@@ -190,6 +190,22 @@ fn recursion_that_may_not_be_the_solution_is_flagged() {
             flagged,
         ),
         (
+            "factorial-table",
+            vec![catalan(
+                "return F[2 * n].divide(F[n].multiply(F[n + 1])).longValue();",
+                "static final BigInteger[] F = new BigInteger[70]; static { f(69); } static BigInteger f(int n) { return F[n] = n == 0 ? BigInteger.ONE : f(n - 1).multiply(BigInteger.valueOf(n)); }",
+            )],
+            flagged,
+        ),
+        (
+            "range-product",
+            vec![catalan(
+                "return p(n + 1, 2 * n).divide(p(0, n)).longValue();",
+                "static BigInteger p(int lo, int hi) { return hi <= lo ? BigInteger.ONE : p(lo, hi - 1).multiply(BigInteger.valueOf(hi)); }",
+            )],
+            flagged,
+        ),
+        (
             "gcd",
             vec![catalan(
                 "long v = 1; for (int i = 1; i <= n; i++) { long g = common(v, i + 1); v = v / g * ((4 * i - 2) / ((i + 1) / g)); } return v;",

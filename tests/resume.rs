@@ -25,7 +25,12 @@ fn course() -> TempDir {
                 "",
             )],
         ),
-        ("f", vec![with_main("System.out.println(1 / args.length);")]),
+        (
+            "f",
+            vec![with_main(
+                "System.out.println(args); if (args.length == 0) throw new Exception(\"bad \" + args);",
+            )],
+        ),
     ]);
     for folder in ["cases/hw3", "reference/hw3"] {
         copy_tree(&project(folder), &course.path().join(folder));

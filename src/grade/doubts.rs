@@ -11,10 +11,6 @@ use crate::text::safe_line;
 pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>]) -> Vec<Flag> {
     let groups = &session.rubric().problems[index].groups;
     let all = || verdicts.iter().flatten();
-    let is_right_but_for = |excused: fn(&Verdict) -> bool| {
-        all().any(Verdict::passed)
-            && all().all(|verdict| verdict.failure().is_none() || excused(verdict))
-    };
 
     let located =
         (0..groups.len()).filter_map(|group| session.located(Site { problem: index, group }));
@@ -35,18 +31,24 @@ pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>])
     let gave_up =
         groups.iter().zip(verdicts).any(|(group, verdicts)| has_given_up(group, verdicts))
             || all().any(|verdict| matches!(verdict.finding, Finding::NotRun));
-    if gave_up && is_right_but_for(|verdict| verdict.cause() == Some(Cause::TooSlow)) {
+    let is_wrong = |verdict: &Verdict| {
+        verdict.cause().is_some_and(|cause| cause != Cause::TooSlow) && !lacks_main(verdict)
+    };
+    if gave_up && all().any(Verdict::passed) && !all().any(is_wrong) {
         doubts.push(Flag::new(
             "slow",
             "Right but slow: every case that finished was right, and the rest ran out of time.",
         ));
     }
-    let lacks_main = |verdict: &Verdict| verdict.obstacle() == Some(ObstacleKind::NoMain);
-    if all().any(lacks_main) && is_right_but_for(lacks_main) {
-        doubts.push(Flag::new(
-            "no-main",
-            "Every call is right, but there is no main program, so its cases earned nothing.",
-        ));
+    // Whether the arguments were left alone has no bearing on this.
+    let answers = groups.iter().zip(verdicts).filter(|(group, _)| group.calls_of.is_none());
+    let mut answers = answers
+        .flat_map(|(_, verdicts)| verdicts)
+        .filter(|verdict| !lacks_main(verdict))
+        .peekable();
+    if all().any(lacks_main) && answers.peek().is_some() && answers.all(Verdict::passed) {
+        let reason = "Every call is right, but that file has no main, so the program's cases earned nothing.";
+        doubts.push(Flag::new("no-main", reason));
     }
 
     let mut distinct = Vec::new();
@@ -56,6 +58,10 @@ pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>])
         }
     }
     distinct
+}
+
+fn lacks_main(verdict: &Verdict) -> bool {
+    verdict.obstacle() == Some(ObstacleKind::NoMain)
 }
 
 /// Code is missing while files lie unused, so it may be there in a form that was not recognised.

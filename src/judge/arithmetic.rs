@@ -6,9 +6,12 @@ const FEWEST_SAMPLES: usize = 3;
 
 type Formula = fn(f64, f64) -> f64;
 
-const FORMULAS: [(&str, Formula); 7] = [
+const FORMULAS: [(&str, Formula); 10] = [
     ("factorial", |n, _| product(1.0, n)),
+    ("factorial", |n, so_far| product(1.0, n) * so_far),
     ("factorial", product),
+    ("factorial", |low, high| product(low + 1.0, high)),
+    ("factorial", |low, high| product(low, high - 1.0)),
     ("factorial", |n, k| product(n - k + 1.0, n)),
     ("binomial", binomial),
     ("binomial", |a, b| binomial(a + b, a)),

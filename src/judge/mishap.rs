@@ -5,9 +5,22 @@ use crate::limits::Limits;
 use crate::results::{Cause, Failure, Location};
 use crate::run::Outcome;
 use crate::text::{safe, safe_line};
+use regex::Regex;
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
 pub fn safe_location(at: &Location) -> Location {
     Location { file: safe_line(&at.file, 200), line: at.line }
+}
+
+/// Java and Python print an object with its address, which differs from run to run.
+pub fn without_addresses(text: &str) -> Cow<'_, str> {
+    static ADDRESS: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new("(@| at 0x)[0-9a-f]{5,16}([^.0-9a-z]|$)").ok());
+    let address = Some(text)
+        .filter(|text| text.contains('@') || text.contains("0x"))
+        .and_then(|_| ADDRESS.as_ref());
+    address.map_or(text.into(), |address| address.replace_all(text, "$1...$2"))
 }
 
 pub fn obstacle(obstacle: &Obstacle) -> Failure {
@@ -37,8 +50,9 @@ pub fn failure(subject: &str, outcome: &Outcome, limits: &Limits, language: &str
         Outcome::Blocked(blocked) => return obstacle(blocked),
         Outcome::Threw { types, message, .. } => {
             let message = message.as_deref().map(str::trim).filter(|message| !message.is_empty());
-            let detail =
-                message.map(|message| format!(": {}", safe(message, 400))).unwrap_or_default();
+            let detail = message
+                .map(|message| format!(": {}", safe(&without_addresses(message), 400)))
+                .unwrap_or_default();
             (Cause::Exception, format!("threw {}{place}{detail}", exception_name(types)))
         }
         Outcome::Deep { .. } => (

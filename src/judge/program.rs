@@ -136,6 +136,9 @@ impl ProgramJudge<'_> {
     }
 
     fn mismatch(&self, expected: &str, actual: &str) -> Failure {
+        let expects_addresses = mishap::without_addresses(expected) != expected;
+        let actual =
+            &*if expects_addresses { actual.into() } else { mishap::without_addresses(actual) };
         Failure {
             cause: Cause::WrongOutput,
             cases: 1,

@@ -141,7 +141,10 @@ fn without_reentry(session: &Session, problem: &Problem, runs: &[Run]) -> Recurs
         run.answered() || matches!(run.seen.outcome, Outcome::Threw { .. } | Outcome::Exited { .. })
     };
     let Some(first) = runs.iter().find(|run| run.answered()) else { return Recursion::Unseen };
-    if runs.iter().any(|run| run.seen.untraced) {
+    let located = session.located(first.site);
+    // A language that the rubric defines has no probes at all.
+    let has_probes = located.is_some_and(|located| located.language.grammar().is_some());
+    if !has_probes || runs.iter().any(|run| run.seen.untraced) {
         return Recursion::Doubtful(Flag::new(
             RULE,
             "This code could not be watched for recursion, so a person must look.",
@@ -155,7 +158,6 @@ fn without_reentry(session: &Session, problem: &Problem, runs: &[Run]) -> Recurs
             "No recursion was seen, but most cases did not finish.",
         ));
     }
-    let located = session.located(first.site);
     let at = located.and_then(|located| located.found.definition.clone());
     let function = located
         .zip(problem.target.function.as_ref())

@@ -8,7 +8,7 @@ use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
 use crate::language::locate::{self, Candidate, Found, Wanted};
-use crate::language::{Build, Language, Listing, Obstacle, Plan, Unit};
+use crate::language::{Build, Language, Listing, Obstacle, ObstacleKind, Plan, Unit};
 use crate::limits::Limits;
 use crate::rubric::{Rubric, Target, TextFile};
 use crate::sandbox::Sandbox;
@@ -137,7 +137,13 @@ impl<'a> Session<'a> {
         let units = self.engine.tools(language)?.toolchain.build(&build)?;
         self.engine.tally.builds.fetch_add(1, Relaxed);
         self.folders.push(folder);
-        for ((key, located), unit) in batch.into_iter().zip(units) {
+        for ((key, located), mut unit) in batch.into_iter().zip(units) {
+            // A near miss scores nothing until a person has looked, even if the program runs.
+            if let (true, Err(miss @ Obstacle { kind: ObstacleKind::NearMiss, .. })) =
+                (located.plan.calls, &unit.calls)
+            {
+                unit.program = Err(miss.clone());
+            }
             self.cache.builds.insert(key, record(&unit)?);
             located.unit = Some(unit);
         }

@@ -3,16 +3,14 @@
 use super::bundle::{self, Class};
 use super::compiler::{CompileError, Compiled, Compilers, File};
 use super::jdk::{Jdk, Role};
-use super::outline::outline;
+use super::mending::{MENDINGS, first_choice};
 use crate::error::{Context, Result};
 use crate::language::{Build, Entry, Obstacle, ObstacleKind, Plan, Toolchain, Unit};
 use crate::limits::Limits;
 use crate::results::Location;
 use crate::sandbox::Sandbox;
 use crate::text::{count, safe_line};
-use regex::{Captures, Regex};
 use std::fs;
-use std::sync::LazyLock;
 
 const MOST_ERRORS: usize = 5;
 /// The JVM's own code, compiler and stacks, beside the heap.
@@ -44,41 +42,34 @@ impl JavaTools {
         )
     }
 
-    /// Compiles one plan alone, mending what is harmless. Errors are those of the untouched files.
+    /// Compiles one plan alone, trying each harmless mending in turn. `known` is what came of the
+    /// first choice of files, if that has been tried.
     fn compile_alone(
         &self,
         inputs: &[Input],
-        first: Compiled,
+        mut known: Option<Compiled>,
         limits: &Limits,
     ) -> Result<Result<Built, Obstacle>> {
-        let errors = match first {
-            Compiled::Classes(classes) => {
-                return Ok(Ok(Built { inputs: inputs.to_vec(), classes, repair: None }));
+        let mut failures: Vec<(Vec<Input>, Vec<CompileError>)> = Vec::new();
+        for mend in MENDINGS {
+            let files =
+                mend(inputs, failures.last().map(|(files, errors)| (&files[..], &errors[..])));
+            if failures.iter().any(|(tried, _)| *tried == files) {
+                continue;
             }
-            Compiled::Errors(errors) => errors,
-            Compiled::NoAnswer => {
-                let message = format!("The compiler hung or gave up on {}.", shown(&inputs[0]));
-                return Ok(Err(Obstacle::new(ObstacleKind::Undecided, message)));
-            }
-        };
-        // A file may have been taken only because a variable shares its class's name.
-        let is_sound = |(index, input): &(usize, &Input)| {
-            *index == 0 || input.path.is_none() || errors.iter().all(|error| error.source != *index)
-        };
-        let sound: Vec<Input> =
-            inputs.iter().enumerate().filter(is_sound).map(|(_, input)| input.clone()).collect();
-        let flattened = format!(
-            "{}: package lines ignored, as the files did not agree on one",
-            shown(&inputs[0])
-        );
-        for (mended, repair) in [(sound, None), (without_packages(inputs), Some(flattened))] {
-            if mended != inputs
-                && let Compiled::Classes(classes) = self.compile(&mended, limits)?
-            {
-                return Ok(Ok(Built { inputs: mended, classes, repair }));
+            match known.take().map_or_else(|| self.compile(&files, limits), Ok)? {
+                Compiled::Classes(classes) => return Ok(Ok(Built { inputs: files, classes })),
+                Compiled::Errors(errors) => failures.push((files, errors)),
+                Compiled::NoAnswer => {
+                    let message = format!("The compiler hung or gave up on {}.", shown(&inputs[0]));
+                    return Ok(Err(Obstacle::new(ObstacleKind::Undecided, message)));
+                }
             }
         }
-        Ok(Err(compile_errors(inputs, &errors)))
+        // Show the errors of the files as they were handed in.
+        let (files, errors) =
+            failures.iter().find(|(files, _)| files == inputs).unwrap_or(&failures[0]);
+        Ok(Err(compile_errors(files, errors)))
     }
 
     fn unit(&self, build: &Build, index: usize, own: &[Input], built: &Built) -> Result<Unit> {
@@ -114,7 +105,7 @@ impl JavaTools {
         Ok(Unit {
             calls: bundled.function.map(|()| driver),
             program: bundled.main.map(|()| program),
-            repairs: built.repair.iter().cloned().chain(bundled.repairs).collect(),
+            repairs: bundled.repairs,
         })
     }
 }
@@ -122,7 +113,6 @@ impl JavaTools {
 struct Built {
     inputs: Vec<Input>,
     classes: Vec<(usize, Vec<u8>)>,
-    repair: Option<String>,
 }
 
 impl Toolchain for JavaTools {
@@ -133,28 +123,26 @@ impl Toolchain for JavaTools {
     fn build(&self, build: &Build) -> Result<Vec<Unit>> {
         let each: Vec<Vec<Input>> = build.plans.iter().map(|plan| inputs(plan)).collect();
         let mut all: Vec<Input> = Vec::new();
-        for input in each.iter().flatten() {
-            if !all.contains(input) {
-                all.push(input.clone());
+        for input in each.iter().flat_map(|own| first_choice(own)) {
+            if !all.contains(&input) {
+                all.push(input);
             }
         }
         // One compilation serves a submission that has no errors.
         let mut failed = match self.compile(&all, build.limits)? {
             Compiled::Classes(classes) => {
-                let built = Built { inputs: all, classes, repair: None };
+                let built = Built { inputs: all, classes };
                 return each
                     .iter()
                     .enumerate()
-                    .map(|(index, own)| self.unit(build, index, own, &built))
+                    .map(|(index, own)| self.unit(build, index, &first_choice(own), &built))
                     .collect();
             }
             failed => Some(failed),
         };
         let mut units = Vec::new();
         for (index, own) in each.iter().enumerate() {
-            let first = failed
-                .take_if(|_| *own == all)
-                .map_or_else(|| self.compile(own, build.limits), Ok)?;
+            let first = failed.take_if(|_| first_choice(own) == all);
             units.push(match self.compile_alone(own, first, build.limits)? {
                 Ok(built) => self.unit(build, index, own, &built)?,
                 Err(obstacle) => Unit::blocked(obstacle),
@@ -193,34 +181,6 @@ fn shown(input: &Input) -> String {
         .path
         .as_ref()
         .map_or_else(|| "the instructor's test code".to_owned(), |path| safe_line(path, 200))
-}
-
-/// Puts every file in the unnamed package, keeping each line where it was.
-fn without_packages(inputs: &[Input]) -> Vec<Input> {
-    static CLAUSE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?m)^[ \t]*(?:package[ \t]+[\w.]+|import[ \t]+(\w+)[\w.]*\.(\w+|\*))[ \t]*;")
-            .ok()
-    });
-    let Some(clause) = &*CLAUSE else { return inputs.to_vec() };
-    let declared: Vec<String> =
-        inputs.iter().flat_map(|input| outline(&input.file.text).provides).collect();
-    let mend = |found: &Captures| match (found.get(1), found.get(2)) {
-        (Some(root), Some(name)) => {
-            let is_own =
-                name.as_str() == "*" || declared.iter().any(|class| class == name.as_str());
-            if is_own && !root.as_str().starts_with("java") {
-                String::new()
-            } else {
-                found[0].to_owned()
-            }
-        }
-        _ => String::new(),
-    };
-    let flatten = |input: &Input| {
-        let text = clause.replace_all(&input.file.text, mend).into_owned();
-        Input { path: input.path.clone(), file: File { name: input.file.name.clone(), text } }
-    };
-    inputs.iter().map(flatten).collect()
 }
 
 fn compile_errors(inputs: &[Input], errors: &[CompileError]) -> Obstacle {

@@ -2,6 +2,7 @@
 
 use super::build::Input;
 use super::bytecode::{ClassFile, Member, Placement, Probes, STATIC};
+use super::mending::COMMON_PACKAGE;
 use super::outline::outline;
 use super::signature;
 use crate::error::{Error, Result};
@@ -169,7 +170,11 @@ pub fn assemble(mut classes: Vec<Class>, plan: &Plan, release: u32) -> Result<Bu
 
 fn package_note(class: &Class) -> Option<String> {
     let name = class.name();
-    Some(format!("{}: found in package {}", class.path.as_ref()?, name.rsplit_once('.')?.0))
+    let repair = match name.rsplit_once('.')?.0 {
+        COMMON_PACKAGE => "package lines ignored, as they did not compile".to_owned(),
+        package => format!("found in package {package}"),
+    };
+    Some(format!("{}: {repair}", class.path.as_ref()?))
 }
 
 /// Gives each function's key and description, and whether any had to go without probes.

@@ -8,6 +8,7 @@ mod bundle;
 mod bytecode;
 mod compiler;
 mod jdk;
+mod mending;
 mod outline;
 mod signature;
 

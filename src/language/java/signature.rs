@@ -25,17 +25,26 @@ pub fn simple_name(class: &str) -> &str {
     class.trim_end_matches(';').rsplit(['/', '$']).next().unwrap_or(class)
 }
 
-/// The methods that could be meant: the named class's, then the rest of its file's, then helpers'.
-fn methods<'a>(classes: &'a [Class], target: &Target) -> Vec<Method<'a>> {
+/// The class that the rubric names, then those of the submission that it inherits from.
+fn lineage(classes: &[Class], target: &Target) -> Vec<usize> {
     let is_named = |class: &Class| {
-        target.modules.iter().any(|module| module == simple_name(&class.file.name()))
+        class.is_in_target
+            && target.modules.iter().any(|module| module == simple_name(&class.file.name()))
     };
-    let mut order: Vec<_> = classes
-        .iter()
-        .enumerate()
-        .filter(|(_, class)| class.is_in_target || class.path.is_none())
-        .collect();
-    order.sort_by_key(|(_, class)| (!class.is_in_target, !is_named(class)));
+    let parent = |child: &usize| {
+        classes.iter().position(|class| class.file.name() == classes[*child].file.parent_name())
+    };
+    let named = (0..classes.len()).filter(|class| is_named(&classes[*class]));
+    named.flat_map(|class| std::iter::successors(Some(class), parent)).collect()
+}
+
+/// The methods that could be meant: the named class's, then the rest of its file's, then helpers'.
+fn methods<'a>(classes: &'a [Class], lineage: &[usize]) -> Vec<Method<'a>> {
+    let mut order: Vec<_> = classes.iter().enumerate().collect();
+    order.retain(|(index, class)| {
+        class.is_in_target || class.path.is_none() || lineage.contains(index)
+    });
+    order.sort_by_key(|(index, class)| (!lineage.contains(index), !class.is_in_target));
     let mut found = Vec::new();
     for (index, class) in order {
         for (position, member) in class.file.methods.iter().enumerate() {
@@ -63,10 +72,16 @@ pub fn find_function(classes: &[Class], target: &Target) -> Result<MethodId, Obs
         return Err(Obstacle::new(ObstacleKind::NotFound, "The rubric names no function."));
     };
     let name = Java.spell(&wanted.name);
-    let methods = methods(classes, target);
+    let lineage = lineage(classes, target);
+    let methods = methods(classes, &lineage);
+    let is_placed = |method: &Method| {
+        lineage.is_empty() || lineage.contains(&method.id.0) || method.class.path.is_none()
+    };
     let is_named = |method: &&Method| method.name == name || method.name == wanted.name;
-    let callable =
-        methods.iter().filter(is_named).filter(|method| method.is_static() && method.fits(wanted));
+    let callable = methods
+        .iter()
+        .filter(is_named)
+        .filter(|method| method.is_static() && method.fits(wanted) && is_placed(method));
     let kinds = || wanted.parameters.iter().map(|parameter| java_type(&parameter.kind));
     if let Some(method) =
         callable.min_by_key(|method| !method.parameters.iter().map(|p| readable(p)).eq(kinds()))
@@ -79,9 +94,10 @@ pub fn find_function(classes: &[Class], target: &Target) -> Result<MethodId, Obs
         java_type(&wanted.returns),
         kinds().collect::<Vec<_>>().join(", ")
     );
-    let own = || methods.iter().filter(|method| method.class.is_in_target && method.name != "main");
+    let own =
+        || methods.iter().filter(|method| method.class.path.is_some() && method.name != "main");
     let similar = closest(&name, own().map(|method| method.name.as_str()));
-    let nearest = (own().filter(is_named).max_by_key(|method| method.fits(wanted)))
+    let nearest = (own().filter(is_named).min_by_key(|method| !method.fits(wanted)))
         .or_else(|| own().find(|method| fold(&method.name) == fold(&name)))
         .or_else(|| own().find(|method| Some(method.name.as_str()) == similar))
         .or_else(|| own().find(|method| method.fits(wanted)));
@@ -93,6 +109,12 @@ pub fn find_function(classes: &[Class], target: &Target) -> Result<MethodId, Obs
     };
     let difference = if !is_named(&nearest) {
         format!("is named {}, not {name}", nearest.name)
+    } else if !is_placed(nearest) {
+        format!(
+            "is in class {}, not {}",
+            simple_name(&nearest.class.file.name()),
+            target.modules.join(" or ")
+        )
     } else if !nearest.fits(wanted) {
         "has other types".to_owned()
     } else {
@@ -102,12 +124,16 @@ pub fn find_function(classes: &[Class], target: &Target) -> Result<MethodId, Obs
 }
 
 pub fn find_main(classes: &[Class], target: &Target, release: u32) -> Result<MethodId, Obstacle> {
-    let methods = methods(classes, target);
-    let mains = || {
-        methods
-            .iter()
-            .filter(|method| method.name.eq_ignore_ascii_case("main") && method.class.is_in_target)
+    let lineage = lineage(classes, target);
+    let methods = methods(classes, &lineage);
+    // Where the file holds several problems, another class's main serves only if it uses this one.
+    let serves = |method: &&Method| {
+        let uses = |own: &usize| method.class.file.uses_any(&[(&classes[*own].file.name(), "")]);
+        lineage.contains(&method.id.0)
+            || (method.class.is_in_target && (lineage.is_empty() || lineage.iter().any(uses)))
     };
+    let mains =
+        || methods.iter().filter(|method| method.name.eq_ignore_ascii_case("main")).filter(serves);
     let takes_arguments = |method: &Method| method.parameters == ["[Ljava/lang/String;"];
     let starts = |method: &&Method| {
         let is_free_form =

@@ -208,10 +208,12 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
 
     let function = wanted.target.function.as_ref();
     let is_rival = |&(other, index): &(Fit, usize)| {
-        let same_claim = match chosen.outline.modules {
-            _ if function.is_none() => other == fit && is_library(index) == is_library(root),
-            Some(_) if fit > Fit::Content => other > Fit::Content,
-            _ => other >= Fit::Content && !uses(chosen, &candidates[index]),
+        let same_claim = match function {
+            None => other == fit && is_library(index) == is_library(root),
+            // A function may hand its work to one of the same name elsewhere.
+            Some(_) => {
+                other >= Fit::Content && (fit == Fit::Class || !uses(chosen, &candidates[index]))
+            }
         };
         same_claim.then_some(&candidates[index])
     };
@@ -223,6 +225,11 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
             chosen.shown()
         );
         flags.push(Flag::new("near-miss", reason));
+    }
+    if modules.iter().filter(|module| chosen.declares(std::slice::from_ref(module))).count() > 1 {
+        let reason =
+            format!("{} declares more than one of {}.", chosen.shown(), modules.join(" and "));
+        flags.push(Flag::new("candidates", reason));
     }
     if chosen.is_backup() {
         flags.push(Flag::new(

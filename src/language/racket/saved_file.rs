@@ -5,11 +5,8 @@ use super::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
-static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"\A;;.*DrRacket.*\n;;.*\n(#reader\s*\(lib "htdp-.*)(?:\n|\z)"#,
-    )
-});
+static HEADER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"\A;;.*DrRacket.*\n;;.*\n(#reader\s*\(lib "htdp-.*)(?:\n|\z)"#));
 static SIGNATURE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"\A(?:#reader\(lib"read\.ss""wxme"\))?WXME\d{4}"#));
 static BYTE_STRING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"#"((?:[^"\\]|\\.)*)""#));

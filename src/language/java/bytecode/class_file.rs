@@ -122,6 +122,10 @@ impl ClassFile {
         self.text(self.links(self.this)[0])
     }
 
+    pub fn parent_name(&self) -> Cow<'_, str> {
+        self.text(self.links(self.parent)[0])
+    }
+
     pub(super) fn reference(&self, index: u16) -> Option<Reference<'_>> {
         matches!(self.constant(index), [FIELD | METHOD | INTERFACE_METHOD, ..]).then(|| {
             let [class, name_and_type] = self.links(index);

@@ -101,19 +101,23 @@ public final class Probe {
     }
 
     public static void argument(double value, int function) {
-        if (active[function] == 1 && Thread.currentThread() == worker) trace.argument(function, value);
+        if (wantsSample(function)) trace.argument(function, active[function], value);
     }
 
     public static void result(double value, int function) {
-        if (active[function] == 1 && Thread.currentThread() == worker) trace.result(function, value);
+        if (wantsSample(function)) trace.result(function, active[function], value);
     }
 
     public static void argument(Number value, int function) {
-        if (active[function] == 1) argument(value == null ? 0 : value.doubleValue(), function);
+        if (wantsSample(function)) argument(value == null ? 0 : value.doubleValue(), function);
     }
 
     public static void result(Number value, int function) {
-        if (active[function] == 1) result(value == null ? 0 : value.doubleValue(), function);
+        if (wantsSample(function)) result(value == null ? 0 : value.doubleValue(), function);
+    }
+
+    private static boolean wantsSample(int function) {
+        return Thread.currentThread() == worker && (active[function] == 1 || trace.wantsInnerCalls(function));
     }
 
     public static void exit(int code) {

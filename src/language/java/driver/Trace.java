@@ -4,7 +4,11 @@ import java.util.List;
 
 /** Which functions were re-entered during one case, with a few of their arguments and results. */
 final class Trace {
-    private static final int MOST_SAMPLES = 4;
+    private static final int MOST_OUTER = 4;
+    /** Inner calls are the small ones, which a helper that is called once would never show. */
+    private static final int MOST_INNER = 6;
+    private static final int DEEPEST = 100;
+    private static final int MOST_ARGUMENTS = 6;
 
     final long[] reentries;
     final boolean[] cut;
@@ -13,9 +17,12 @@ final class Trace {
 
     private static final class Sampled {
         final StringBuilder samples = new StringBuilder();
-        final StringBuilder call = new StringBuilder();
+        /** The arguments of the unfinished call at each depth, and how many there are. */
+        final double[] arguments = new double[DEEPEST * MOST_ARGUMENTS];
+        final int[] counts = new int[DEEPEST];
         long reentriesBefore;
-        int count;
+        int outer;
+        int inner;
     }
 
     Trace(Unit unit, List<?> cutKeys) {
@@ -32,25 +39,32 @@ final class Trace {
         return cut.length;
     }
 
-    void argument(int function, double value) {
+    boolean wantsInnerCalls(int function) {
+        return sampled[function] != null && sampled[function].inner < MOST_INNER;
+    }
+
+    void argument(int function, int depth, double value) {
         if (sampled[function] == null) sampled[function] = new Sampled();
         Sampled seen = sampled[function];
-        if (seen.count < MOST_SAMPLES && seen.call.length() < 200) number(seen.call, value).append(',');
-    }
-
-    void result(int function, double value) {
-        Sampled seen = sampled[function];
-        if (seen == null) return;
-        if (reentries[function] > seen.reentriesBefore && seen.count < MOST_SAMPLES) {
-            number(seen.samples.append(seen.count++ == 0 ? "[" : ",[").append(seen.call), value).append(']');
+        if (depth < DEEPEST && seen.counts[depth] < MOST_ARGUMENTS) {
+            seen.arguments[depth * MOST_ARGUMENTS + seen.counts[depth]++] = value;
         }
-        seen.reentriesBefore = reentries[function];
-        seen.call.setLength(0);
     }
 
-    /** The formulas that samples are held against deal in whole numbers. */
-    private static StringBuilder number(StringBuilder out, double value) {
-        return out.append(Math.round(value));
+    void result(int function, int depth, double value) {
+        Sampled seen = sampled[function];
+        if (seen == null || depth >= DEEPEST) return;
+        boolean recursed = reentries[function] > seen.reentriesBefore;
+        if (depth == 1 ? recursed && seen.outer++ < MOST_OUTER : seen.inner++ < MOST_INNER) {
+            seen.samples.append(seen.samples.isEmpty() ? "[" : ",[");
+            // The formulas that samples are held against deal in whole numbers.
+            for (int i = 0; i < seen.counts[depth]; i++) {
+                seen.samples.append(Math.round(seen.arguments[depth * MOST_ARGUMENTS + i])).append(',');
+            }
+            seen.samples.append(Math.round(value)).append(']');
+        }
+        if (depth == 1) seen.reentriesBefore = reentries[function];
+        seen.counts[depth] = 0;
     }
 
     void report(StringBuilder out) {

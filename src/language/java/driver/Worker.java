@@ -72,6 +72,9 @@ final class Worker extends ThreadGroup {
             return out + (String.valueOf(thrown.getMessage()).contains("native thread") ? "\"processes\"" : "\"memory\"");
         } else if (thrown instanceof VerifyError || thrown instanceof ClassFormatError) {
             return Json.quote(out.append("\"fault\",\"message\":"), "a rewritten class was refused: " + thrown).toString();
+        } else if (thrown instanceof NullPointerException && String.valueOf(thrown.getMessage()).contains("java.io.Console")) {
+            return out + "\"blocked\",\"kind\":\"near-miss\",\"message\":"
+                    + "\"System.console() is null except at a real terminal. Read System.in in its place.\"";
         } else if (thrown instanceof StackOverflowError) {
             // The innermost frame was only just entered; the one before it holds the recursive call.
             return place(out.append("\"deep\""), unit, thrown, 1);
