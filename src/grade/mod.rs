@@ -42,14 +42,6 @@ impl Grader {
         Ok(Self { engine: Arc::new(Engine::new(rubric, sandbox)?), coach: Coach::default() })
     }
 
-    pub fn session(&self, submission: &Submission) -> Session<'_> {
-        Session::new(&self.engine, submission, Cache::default())
-    }
-
-    pub fn grade(&self, submission: &Submission) -> Result<SubmissionResult> {
-        Ok(self.grade_submission(submission, &mut Cache::default())?.result)
-    }
-
     /// Runs only what `cache` does not know, and adds to it.
     pub fn grade_work(&self, work: &Work, cache: &mut Cache) -> Result<Graded> {
         let result = match work {

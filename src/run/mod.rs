@@ -9,5 +9,5 @@ mod stimulus;
 pub use crate::language::protocol::{Observation, Outcome};
 pub use cache::Cache;
 pub use engine::{Engine, Site, Tally};
-pub use session::{Located, Session};
+pub use session::Session;
 pub use stimulus::{Action, Stimulus};
