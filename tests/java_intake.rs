@@ -71,6 +71,17 @@ fn other_files_do_not_get_in_the_way() {
     let own_helper = "class Util { static int zero() { return 0; } }";
     assert_marks(vec![
         ("backups", vec![file("Catalan.java~", &wrong), file("Catalan.java.bak", &wrong)], FULL),
+        (
+            "starter-beside-it",
+            vec![
+                file("Solver.java", reference(TOADS).replace("AndFrogs", "AndFrog")),
+                file(
+                    TOADS,
+                    std::fs::read(support::project("starter/hw3/java").join(TOADS)).unwrap(),
+                ),
+            ],
+            FULL,
+        ),
         ("identical-copy", vec![file("copy/Catalan.java", reference(CATALAN))], FULL),
         (
             "variable-named-like-a-broken-class",

@@ -65,6 +65,21 @@ fn same_tokens(
         && tokens(expected).zip(tokens(actual)).all(same)
 }
 
+/// Whether every expected line is there, and all else ends as a prompt does.
+pub fn only_adds_prompts(expected: &str, actual: &str) -> bool {
+    let is_prompt =
+        |text: &str| text.trim_end().is_empty() || text.trim_end().ends_with([':', '?', '>']);
+    let mut wanted = lines(expected).into_iter().filter(|line| !line.is_empty()).peekable();
+    let mut has_prompt = false;
+    let all_fit = lines(actual).into_iter().all(|line| {
+        let answer = wanted.next_if(|answer| line.strip_suffix(answer).is_some_and(is_prompt));
+        let rest = &line[..line.len() - answer.map_or(0, str::len)];
+        has_prompt |= !rest.trim().is_empty();
+        is_prompt(rest)
+    });
+    all_fit && has_prompt && wanted.next().is_none()
+}
+
 /// Names a difference that is hard to see in a diff.
 pub fn subtle_difference(expected: &str, actual: &str) -> Option<&'static str> {
     let squeezed = |text: &str| text.replace(is_blank, "");

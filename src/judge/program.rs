@@ -32,7 +32,15 @@ impl ProgramJudge<'_> {
             outcome => {
                 let failure =
                     mishap::failure(&self.subject(), outcome, &self.case.limits, self.language);
-                return Ok((Finding::failed(failure), None));
+                let is_late = matches!(outcome, Outcome::Threw { .. })
+                    && !observation.stdout.is_empty()
+                    && self.wrong_output(session, observation)?.is_none();
+                let reason = "The output was right, but then the program failed, as it does when it asks for \
+                              more input. That was counted as wrong.";
+                return Ok((
+                    Finding::failed(failure),
+                    is_late.then(|| Flag::new("late-error", reason)),
+                ));
             }
         };
         if let Some((mut failure, doubt)) = self.wrong_output(session, observation)? {
@@ -108,7 +116,7 @@ impl ProgramJudge<'_> {
             }
             (Output::Text(expected), _) => {
                 (!output::matches(compare, *tolerance, expected, stdout))
-                    .then(|| (self.mismatch(expected, stdout), None))
+                    .then(|| (self.mismatch(expected, stdout), prompt_doubt(expected, stdout)))
             }
             (Output::Transcript(expected), _) => {
                 let dialogue =
@@ -153,4 +161,10 @@ impl ProgramJudge<'_> {
             ..Failure::default()
         }
     }
+}
+
+fn prompt_doubt(expected: &str, actual: &str) -> Option<Flag> {
+    let reason = "The answers are right, but the program also prints prompts or labels that the cases do not \
+                  expect. That was counted as wrong.";
+    output::only_adds_prompts(expected, actual).then(|| Flag::new("extra-prompts", reason))
 }

@@ -131,6 +131,8 @@ fn group_heading(page: &mut Page, group: &GroupResult) {
     let label = match group.score {
         None => "?",
         Some(score) if score == group.max && group.passed == group.cases => "ok",
+        // Its own cases passed, and a note says why they do not count.
+        Some(_) if group.passed == group.cases && !group.hidden => "--",
         Some(_) => "FAIL",
     };
     let (hidden, tally) = match group.cases {
@@ -157,7 +159,8 @@ fn is_same_cause(earlier: &Failure, later: &Failure) -> bool {
 }
 
 fn failure(page: &mut Page, failure: &Failure, told: &[&Failure]) {
-    page.item("", &failure.message);
+    let legend = if failure.diff.is_empty() { "" } else { " (- expected, + printed)" };
+    page.item("", &format!("{}{legend}", failure.message));
     failure.diff.iter().for_each(|line| page.item("", line));
     if let (Cause::WrongOutput, [], Some(actual)) =
         (failure.cause, &failure.diff[..], &failure.actual)

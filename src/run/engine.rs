@@ -1,6 +1,8 @@
 //! What all submissions of a run share: the rubric's targets, the toolchains and the sandbox.
 
 use crate::error::{Error, Result};
+use crate::intake::{self, Work};
+use crate::language::locate::Candidate;
 use crate::language::{Language, Toolchain, language_for, locate};
 use crate::rubric::{Check, Problem, Rubric, Rule, Target};
 use crate::sandbox::Sandbox;
@@ -41,6 +43,7 @@ pub struct Engine {
     pub sandbox: Sandbox,
     pub tally: Tally,
     pub(super) languages: Vec<Arc<dyn Language>>,
+    pub(super) starter: Vec<Candidate>,
     pub(super) jobs: Vec<Job>,
     pub(super) job_at: BTreeMap<Site, usize>,
     /// Found on first need, so that a class in Java does not call for a Rust compiler.
@@ -63,12 +66,19 @@ impl Engine {
             sandbox: rubric.path.parent().into_iter().fold(sandbox, Sandbox::hiding),
             tally: Tally::default(),
             languages: rubric.languages.iter().map(language).collect::<Result<_>>()?,
+            starter: Vec::new(),
             jobs: Vec::new(),
             job_at: BTreeMap::new(),
             tools: rubric.languages.iter().map(|_| OnceLock::new()).collect(),
         };
         for (index, problem) in rubric.problems.iter().enumerate() {
             engine.add_jobs(index, problem);
+        }
+        // Grading goes on without a starter that is not at hand.
+        for given in &rubric.starter {
+            if let Ok(Work::Handed(files)) = intake::read_submission(&given.path) {
+                engine.starter.extend(locate::candidates(&files, &engine.languages, &[]));
+            }
         }
         Ok(engine)
     }

@@ -41,7 +41,8 @@ pub struct Located {
 impl<'a> Session<'a> {
     pub fn new(engine: &'a Engine, submission: &Submission, cache: Cache) -> Self {
         let modules: Vec<_> = engine.jobs.iter().flat_map(|job| &job.target.modules).collect();
-        let candidates = locate::candidates(submission, &engine.languages, &modules);
+        let mut candidates = locate::candidates(submission, &engine.languages, &modules);
+        candidates.iter_mut().for_each(|candidate| candidate.compare_with_starter(&engine.starter));
         let located =
             engine.jobs.iter().map(|job| Located::find(engine, &candidates, job)).collect();
         Self {

@@ -26,6 +26,8 @@ pub struct Candidate {
     decoding: Vec<String>,
     /// It bears the name of some problem's module.
     is_spoken_for: bool,
+    /// The student has not touched it.
+    is_starter: bool,
 }
 
 /// What is looked for.
@@ -109,7 +111,10 @@ pub fn candidates(
                 outline,
                 marking,
                 decoding: repairs,
-                is_spoken_for: is_named,
+                is_spoken_for: modules
+                    .iter()
+                    .any(|module| naming::stem_mentions(&file.path, module)),
+                is_starter: false,
             })
         };
         found.extend(readings.into_iter().find_map(read));
@@ -121,6 +126,10 @@ impl Candidate {
     /// Whether it is no surprise for this file to go unused.
     pub fn is_spare(&self) -> bool {
         self.is_backup() || self.source.text.trim().is_empty()
+    }
+
+    pub fn compare_with_starter(&mut self, starter: &[Self]) {
+        self.is_starter = starter.iter().any(|given| !given.differs_from(self));
     }
 
     fn is_backup(&self) -> bool {
@@ -190,8 +199,9 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
     let is_library = |index: usize| wanted.target.function.is_none() && is_used(index);
     fitting.sort_by_cached_key(|&(fit, index)| {
         let candidate = &candidates[index];
-        // A backup may stand in for a lost file, but never for a file that is there and wrong.
-        let fit = if candidate.is_backup() { fit.min(Fit::Similar) } else { fit };
+        // Either may stand in for a lost file, but never for a file that is there and wrong.
+        let fit =
+            if candidate.is_backup() || candidate.is_starter { fit.min(Fit::Similar) } else { fit };
         (std::cmp::Reverse(fit), is_library(index), candidate.rank(modules))
     });
     let (fit, root) = match fitting.as_slice() {
@@ -291,7 +301,12 @@ fn with_dependencies(
                 let other = &candidates[*index];
                 let is_elsewhere =
                     naming::folder(&other.source.path) != naming::folder(&user.source.path);
-                (other.is_backup(), is_elsewhere, other.rank(std::slice::from_ref(name)))
+                (
+                    other.is_backup(),
+                    other.is_starter,
+                    is_elsewhere,
+                    other.rank(std::slice::from_ref(name)),
+                )
             });
             if let Some(&best) = providers.first() {
                 flags.extend(rivalry(
@@ -306,7 +321,8 @@ fn with_dependencies(
 }
 
 fn rivalry<'a>(chosen: &Candidate, others: impl Iterator<Item = &'a Candidate>) -> Option<Flag> {
-    let rivals = others.filter(|other| !other.is_backup() && other.differs_from(chosen));
+    let rivals = others
+        .filter(|other| !other.is_backup() && !other.is_starter && other.differs_from(chosen));
     let rivals: Vec<_> = rivals.take(5).map(Candidate::shown).collect();
     let reason =
         format!("{} was graded, but {} could also be meant.", chosen.shown(), rivals.join(" or "));

@@ -75,6 +75,8 @@ pub fn prepare(
         ]);
         command.args([format!("--reuid={id}"), format!("--regid={id}")]);
         command.args(["--clear-groups", "--inh-caps=-all"]);
+        // Starting a program as root turned address randomisation back on.
+        command.args(["--", "/usr/bin/setarch", "--addr-no-randomize"]);
     } else {
         // Inside a user namespace the limit counts this sandbox's tasks alone.
         let tasks = format!("--nproc={}", limits.processes + WRAPPER_TASKS - 1);
@@ -112,5 +114,7 @@ fn in_memory(content: &[u8]) -> io::Result<File> {
 
 /// Each wrapper opens its complaints with its own name, before any student code has run.
 pub fn is_setup_failure(stderr: &[u8]) -> bool {
-    [&b"bwrap: "[..], b"setpriv: ", b"prlimit: "].iter().any(|name| stderr.starts_with(name))
+    [&b"bwrap: "[..], b"setpriv: ", b"setarch: ", b"prlimit: "]
+        .iter()
+        .any(|name| stderr.starts_with(name))
 }

@@ -53,6 +53,9 @@ impl Restrictions {
         umask(Mode::from_raw_mode(0o022));
         // SAFETY: only marks descriptors. Kernels before 5.11 refuse, and then std's own marks serve.
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+        // With the same addresses each time, code that reads stray memory gets the same mark each time.
+        // SAFETY: takes a plain number. Some containers refuse it, which costs only that.
+        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
         for descriptor in &self.inherited {
             fcntl_setfd(descriptor, FdFlags::empty())?;
         }
