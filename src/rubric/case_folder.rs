@@ -24,7 +24,8 @@ impl Loader {
             root.push("data");
             group.source = group.source.take().map(|source| source.join("data"));
         }
-        let files = written.blame(files_under(&root, holds_cases))?;
+        let enter = if package.is_some() { holds_kattis_cases } else { holds_cases };
+        let files = written.blame(files_under(&root, enter))?;
         written.blame(check_for_orphans(&files))?;
         let inputs: Vec<_> = files.iter().filter(|path| has_ending(path, "in")).collect();
         if let Some(package) = package.filter(|_| !setting.compare_stated && !inputs.is_empty()) {
@@ -148,7 +149,12 @@ fn has_ending(path: &Path, ending: &str) -> bool {
 }
 
 fn holds_cases(folder: &str) -> bool {
-    !(folder.starts_with("invalid_") || folder == "valid_output" || folder.ends_with(".files"))
+    !folder.ends_with(".files")
+}
+
+/// A Kattis package tests its own validators with these.
+fn holds_kattis_cases(folder: &str) -> bool {
+    holds_cases(folder) && !folder.starts_with("invalid_") && folder != "valid_output"
 }
 
 /// In the order of their names, without what file managers and editors leave behind.

@@ -51,6 +51,12 @@ impl Package {
         Ok(shared.unwrap_or_default())
     }
 
+    /// Where settings for this folder may lie, the nearest first.
+    fn group_files(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let folders = folder.ancestors().take_while(|folder| *folder != self.root);
+        folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)))
+    }
+
     /// From the case's own file, or else the nearest folder's that has one of the keys.
     fn setting(
         &self,
@@ -58,8 +64,7 @@ impl Package {
         case: &Path,
         keys: &[&str],
     ) -> Result<Vec<String>, Flaw> {
-        let folders = case.ancestors().skip(1).take_while(|folder| *folder != self.root);
-        let group_files = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
+        let group_files = self.group_files(case.parent().unwrap_or(case));
         for path in [case.with_extension("yaml")].into_iter().chain(group_files) {
             let file = read(loader, &path)?;
             if let Some(value) = keys.iter().map(|key| &file[*key]).find(|v| !v.is_badvalue()) {
@@ -68,6 +73,14 @@ impl Package {
         }
         Ok(Vec::new())
     }
+}
+
+/// Where a package around `source` keeps its settings: its own file, which may be absent, and
+/// those of the folders from `source` up to `data`.
+pub fn kattis_settings(source: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
+    let package = Package::around(source)?;
+    let found = package.group_files(source).filter(|file| file.is_file()).collect();
+    Some((package.root.join("problem.yaml"), found))
 }
 
 /// The command-line arguments of a case.

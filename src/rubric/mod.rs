@@ -22,6 +22,7 @@ mod written;
 
 pub use case_folder::{answer_path, is_case_file};
 pub use generate::Generator;
+pub use kattis::kattis_settings;
 pub use layout::Layout;
 pub use model::*;
 pub use space::Space;

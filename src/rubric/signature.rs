@@ -136,7 +136,27 @@ impl<'a> Reader<'a> {
 fn named(word: &str) -> Result<Type, Flaw> {
     let found = NAMED.into_iter().find(|(name, _)| *name == word);
     found.map(|(_, kind)| kind).ok_or_else(|| {
+        if let Some(spelling) = our_spelling(word) {
+            return Flaw::new(
+                format!("unknown type `{word}`"),
+                format!("did you mean `{spelling}`?"),
+            );
+        }
         let forms = ["T[]", "T?", "(A, B)", "set<T>", "map<K, V>"];
         Flaw::unknown("type", word, NAMED.map(|(name, _)| name).into_iter().chain(forms))
+    })
+}
+
+/// For a type's name in one of the languages that are graded.
+fn our_spelling(word: &str) -> Option<&'static str> {
+    Some(match word.to_lowercase().as_str() {
+        "str" => "string",
+        "double" | "f64" => "float",
+        "boolean" => "bool",
+        "integer" | "i32" => "int",
+        "i64" => "long",
+        "list" | "array" | "vec" => "T[]",
+        "dict" | "hashmap" => "map<K, V>",
+        _ => return None,
     })
 }

@@ -122,3 +122,29 @@ fn the_committed_schemas_are_current() {
         assert_eq!(current["additionalProperties"], false);
     }
 }
+
+#[test]
+fn folders_that_kattis_skips_hold_cases_elsewhere() {
+    let files = [
+        ("cases/plain.in", "1\n"),
+        ("cases/plain.out", "1\n"),
+        ("cases/invalid_input/a.in", "x\n"),
+        ("cases/invalid_input/a.out", "error\n"),
+        ("cases/valid_output/b.in", "2\n"),
+        ("cases/valid_output/b.out", "2\n"),
+    ];
+    let result = Assignment::new("", "cases = \"cases\"", &files).mark("print(input())");
+    let group = &result["groups"][0];
+    assert_eq!((&group["passed"], &group["cases"]), (&2.into(), &3.into()));
+}
+
+#[test]
+fn a_type_from_another_language_is_answered_with_its_spelling() {
+    for (theirs, ours) in
+        [("str", "string"), ("double", "float"), ("boolean", "bool"), ("list", "T[]")]
+    {
+        let assignment = Assignment::of_calls(&format!("f(x: {theirs})"), "", "", "cases = []");
+        let printed = assignment.run("check reference", 2);
+        assert!(printed.contains(&format!("did you mean `{ours}`?")), "{printed}");
+    }
+}

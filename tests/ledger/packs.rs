@@ -193,3 +193,13 @@ mod gradescope {
         assert_eq!(report(&course, &mut script(&course, "run_autograder"))["score"], 6);
     }
 }
+
+#[test]
+fn the_guide_says_where_to_work_and_counts_only_what_there_is() {
+    let course = Course::new(&[]);
+    course.edit("rubric.toml", "hidden = true", "");
+    course.run("pack --for students --out pack.zip");
+    unpack(&course, "pack.zip", "pack");
+    let said = ["editing the files in `starter/`", "8 of the 10 points; 2 are marked by a person."];
+    assert_has(&course.read("pack/HOW-TO-CHECK.md"), &said);
+}

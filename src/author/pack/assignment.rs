@@ -3,7 +3,7 @@
 use super::bundle::{self, Bundle};
 use super::cases;
 use crate::error::{Context, Error, Result};
-use crate::rubric::{Compare, Group, Rubric};
+use crate::rubric::{Compare, Group, Rubric, is_case_file, kattis_settings};
 use crate::text;
 use std::path::{Component, Path, PathBuf};
 use toml::{Table, Value};
@@ -131,7 +131,7 @@ impl<'a> Assignment<'a> {
     }
 
     fn add_cases(&mut self, source: &Path) -> Result<()> {
-        if cases::is_toml(source) {
+        if is_case_file(source) {
             self.check_public(source, Some(source))?;
             let mut table = read_table(source)?;
             // The recipe for these cases would help to guess hidden ones made the same way.
@@ -140,7 +140,7 @@ impl<'a> Assignment<'a> {
         }
         let mut found = cases::files_of(source)?;
         found.iter().try_for_each(|file| self.check_public(file, Some(source)))?;
-        if let Some((package, groups)) = cases::kattis_settings(source) {
+        if let Some((package, groups)) = kattis_settings(source) {
             // Even an empty one marks the folder as a package, as `data/secret` may have done.
             let settings = if package.is_file() { bundle::read(&package)? } else { Vec::new() };
             self.bundle.add(&self.place(&package), settings)?;

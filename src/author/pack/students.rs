@@ -34,17 +34,34 @@ pub fn for_students(rubric: &Rubric, include: &[PathBuf], out: &Path) -> Result<
     let withheld: Points = problems.map(|(table, problem)| pare(table, problem)).sum();
     let by_hand = rubric.problems.iter().filter(|problem| problem.manual.is_some());
     let by_hand: Points = by_hand.map(|problem| problem.points).sum();
-    let reach = format!(
-        "It tests {} of the {} points; {withheld} rest on hidden cases and {by_hand} are marked by a person.",
-        rubric.total - withheld - by_hand,
-        rubric.total
-    );
+    let reach = reach(rubric.total, withheld, by_hand);
 
     let mut bundle = assignment.finish(written)?;
-    let values = [("work", starter.as_str()), ("reach", &reach), ("title", &rubric.title)];
+    let start = match &starter {
+        Some(folder) => format!("Write your work by editing the files in `{folder}/`."),
+        None => "Keep your work in a folder of its own.".to_owned(),
+    };
+    let work = starter.as_deref().unwrap_or("YOUR-FOLDER");
+    let values =
+        [("start", start.as_str()), ("work", work), ("reach", &reach), ("title", &rubric.title)];
     bundle.add("HOW-TO-CHECK.md", fill_in(GUIDE, &values))?;
     bundle.save(out, 0o755)?;
     Ok(format!("Packed {} in {}. {reach}\n", text::count(bundle.len(), "file"), out.display()))
+}
+
+/// How much of the total a student can test, and what the rest depends on.
+fn reach(total: Points, withheld: Points, by_hand: Points) -> String {
+    let rest = [(withheld, "rest on hidden cases"), (by_hand, "are marked by a person")];
+    let rest = rest.iter().filter(|(points, _)| *points > Points::ZERO);
+    let rest: Vec<_> = rest.map(|(points, fate)| format!("{points} {fate}")).collect();
+    if rest.is_empty() {
+        return format!("It tests all {total} points.");
+    }
+    format!(
+        "It tests {} of the {total} points; {}.",
+        total - withheld - by_hand,
+        rest.join(" and ")
+    )
 }
 
 fn secrets(rubric: &Rubric) -> Vec<Secret> {
@@ -68,8 +85,8 @@ fn secrets(rubric: &Rubric) -> Vec<Secret> {
     secrets
 }
 
-/// Returns a folder that a student could check.
-fn add_starters(assignment: &mut Assignment, rubric: &Rubric) -> Result<String> {
+/// Returns a folder that a student could check, if there is a starter.
+fn add_starters(assignment: &mut Assignment, rubric: &Rubric) -> Result<Option<String>> {
     let mut example = None;
     for starter in &rubric.starter {
         let folder = match &starter.language {
@@ -83,7 +100,7 @@ fn add_starters(assignment: &mut Assignment, rubric: &Rubric) -> Result<String> 
         assignment.add_as(&starter.path, &name)?;
         example.get_or_insert(folder);
     }
-    Ok(example.unwrap_or_else(|| "YOUR-FOLDER".to_owned()))
+    Ok(example)
 }
 
 /// Cuts a problem down to what students may see, and returns the points that they cannot test.
