@@ -242,3 +242,40 @@ fn open_marks_stop_an_export_and_no_name_becomes_a_formula() {
     course.run("export out --to csv --leave-open --gradebook book.csv --out up.csv");
     assert_eq!(course.text("up.csv"), "id,grade\nbroken,3\n=1+1,10\n");
 }
+
+#[test]
+fn a_heading_about_deadlines_or_partners_is_used_or_refused() {
+    let course = class(LATE, &[("ann", RIGHT)]);
+    let rows = "ann,bob,2026-03-09,2026-03-09 16:00,x\nbob,,,,y\n";
+    course.write("roster.csv", format!("id,Lab partner,Extension date,submitted,Purdue\n{rows}"));
+    course.run("grade class --out out --roster roster.csv");
+    assert_eq!(course.marks(), ["ann graded 10", "bob graded 10"]);
+    for heading in ["Extension granted?", "Extended time", "HW due", "Own deadline", "My partner"] {
+        course.write("roster.csv", format!("id,{heading}\nann,2\n"));
+        let refusal = course.refusal("grade class --out out --roster roster.csv");
+        assert_has(refusal, &format!("`{heading}` is not a known heading"));
+    }
+}
+
+#[test]
+fn a_date_alone_is_flagged_where_the_hour_would_matter() {
+    let course = class(LATE, &[("ann", RIGHT), ("bob", RIGHT), ("cy", RIGHT)]);
+    let rows = "ann,2026-03-05,\nbob,2026-03-06,dee\ncy,2026-03-06 23:59:59,\ndee,,\n";
+    course.write("roster.csv", format!("id,submitted,partner\n{rows}"));
+    course.run("grade class --out out --roster roster.csv");
+    assert_eq!(course.marks(), ["ann graded 10", "bob review 9", "cy graded 9", "dee review 9"]);
+    assert_has(&course.student("bob")["flags"], "charged, at 1; its start would cost 0");
+}
+
+#[test]
+fn a_column_of_text_is_filled_only_on_request_and_each_loss_is_named() {
+    let course = class("", &[("ann", RIGHT), ("bob", HALF)]);
+    course.run("grade class --out out");
+    course.write("book.csv", "id,Note\nann,was ill\nbob,\n");
+    let export = "export out --to csv --gradebook book.csv --out up.csv";
+    assert_has(course.refusal(export), "`Note` holds text, such as `was ill`");
+    assert_has(course.run(&format!("{export} --column Note")), "for ann (was ill to 10).");
+    course.write("book.csv", "id,Note\nann,Needs Grading\nbob,3\n");
+    course.run(export);
+    assert_eq!(course.text("up.csv"), "id,Note\nann,10\nbob,5\n");
+}

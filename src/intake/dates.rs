@@ -75,6 +75,14 @@ impl<'a> Calendar<'a> {
         self.zone_named(zone, civil)?.to_timestamp(civil).map_err(|_| unreadable())
     }
 
+    /// When the day began, if the text is a date alone.
+    pub fn start_of_day(&self, text: &str) -> Option<Timestamp> {
+        if text.contains(':') {
+            return None;
+        }
+        self.zone?.to_timestamp(self.date(text.trim()).ok()?.at(0, 0, 0, 0)).ok()
+    }
+
     fn date(&self, text: &str) -> Result<Date, String> {
         let (year, month, day) = match (month(text), numbers(text).as_slice()) {
             (Some(month), &[year @ 1000..=9999, day] | &[day, year]) => (year, month, day),

@@ -55,6 +55,8 @@ pub struct Handin {
     pub parcel: Parcel,
     pub flags: Vec<Flag>,
     pub untimed: Untimed,
+    /// The start of the day, where only the date that the work came in is known.
+    pub earliest: Option<Timestamp>,
     /// The student's own deadline.
     pub due: Option<Timestamp>,
     /// Those with a label in common share one submission.

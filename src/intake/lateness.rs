@@ -23,7 +23,11 @@ pub fn assess(handin: &mut Handin, rubric: &Rubric, layout: Layout) -> Option<La
             .then_some(Lateness { penalty: Points::ZERO, reason });
     };
     let doubt = match (handin.student.submitted_at, handin.untimed) {
-        (Some(submitted), _) => return charge(policy, rubric.total, submitted, handin.due),
+        (Some(submitted), _) => {
+            let late = charge(policy, rubric.total, submitted, handin.due);
+            handin.flags.extend(date_only_doubt(handin, policy, rubric.total, late.as_ref()));
+            return late;
+        }
         (None, Untimed::SaidLate) => format!("{source} marks it late but gives no time"),
         (None, Untimed::Lost) => format!("{source} gives no time for it"),
         (None, Untimed::SaidOnTime | Untimed::Unknown) => return None,
@@ -34,6 +38,25 @@ pub fn assess(handin: &mut Handin, rubric: &Rubric, layout: Layout) -> Option<La
         .flags
         .push(Flag::new("late", format!("{doubt}, so nothing was charged.{extended} {FIX}.")));
     None
+}
+
+/// A date alone is charged as the end of that day, which is in doubt if its start costs less.
+fn date_only_doubt(
+    handin: &Handin,
+    policy: &LatePolicy,
+    total: Points,
+    charged: Option<&Lateness>,
+) -> Option<Flag> {
+    let most = charged?.penalty;
+    let least = charge(policy, total, handin.earliest?, handin.due);
+    let least = least.map_or(Points::ZERO, |late| late.penalty);
+    (least != most).then(|| {
+        let reason = format!(
+            "the roster gives a date but no time. The end of that day was charged, at {most}; \
+             its start would cost {least}. {FIX}."
+        );
+        Flag::new("late", reason)
+    })
 }
 
 /// The penalty for one submission made at this time, with no extension.

@@ -22,6 +22,7 @@ pub fn share(handins: &mut [Handin]) -> Result<()> {
             if let Some(shared) = shared.as_ref().filter(|_| chosen != Some(member)) {
                 handin.student.submitted_by = Some(shared.id.clone());
                 handin.student.submitted_at = shared.student.submitted_at;
+                handin.earliest = shared.earliest;
                 handin.student.attempt.clone_from(&shared.student.attempt);
                 handin.flags.clone_from(&shared.flags);
                 (handin.untimed, handin.parcel) = (shared.untimed, Parcel::default());

@@ -88,6 +88,7 @@ impl Column<'_> {
         })?;
         if role == Some(Role::Submitted) {
             handin.student.submitted_at = Some(time);
+            handin.earliest = self.calendar.start_of_day(cell);
         } else {
             handin.due = handin.due.max(Some(time));
         }

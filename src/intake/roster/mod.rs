@@ -52,8 +52,30 @@ fn check_headings(sheet: &Sheet) -> Result<()> {
                 format!("{} is not a known heading. Did you mean `{term}`?", sheet.list([column]));
             return Err(sheet.error(headings, why));
         }
+        if let Some(term) = term_within(&heading) {
+            let why = format!(
+                "{} is not a known heading. Call it `{term}` if it is one; otherwise remove the \
+                 column or give it an unrelated name",
+                sheet.list([column])
+            );
+            return Err(sheet.error(headings, why));
+        }
     }
     Ok(())
+}
+
+/// The known heading that an unknown one speaks of. `due` must stand alone, unlike in `Purdue ID`.
+fn term_within(heading: &str) -> Option<&'static str> {
+    let parts = [
+        ("extension", "extension"),
+        ("extended", "extension"),
+        ("partner", "partner"),
+        ("deadline", "due"),
+        ("duedate", "due"),
+        ("duetime", "due"),
+    ];
+    let found = parts.into_iter().find(|(part, _)| heading.contains(part)).map(|(_, term)| term);
+    found.or_else(|| heading.split(' ').any(|word| word == "due").then_some("due"))
 }
 
 fn describe(sheet: &Sheet, places: &Places, handins: &mut [Handin]) {

@@ -46,13 +46,28 @@ const HEADINGS: [(Role, &str); 15] = [
     (
         Role::Partner,
         "partner partners partner1 partner2 partner3 partnerid partnerids partneremail \
-         partnername partnerlogin partnerusername",
+         partnername partnerlogin partnerusername partnersname partnersid partnersemail \
+         labpartner labpartners labpartnerid labpartnername labpartneremail projectpartner \
+         projectpartners pairpartner programmingpartner",
     ),
     (Role::Team, "team teamname teamid pair pairid pairname"),
     (Role::Group, "group groupname gruppe groupe grupo"),
-    (Role::Due, "due duedate deadline newdue newduedate newdeadline extendedduedate extendedto"),
-    (Role::ExtensionDays, "extension extensions extensiondays extensionindays extradays"),
-    (Role::ExtensionHours, "extensionhours extensioninhours extrahours"),
+    (
+        Role::Due,
+        "due duedate deadline newdue newduedate newdeadline extendedduedate extendedto \
+         extendeduntil extendeddue extendeddate extendeddeadline extensiondate extensionuntil \
+         extensionto extensionduedate extensiondeadline deadlinedate dueat dueon dueby \
+         individualdeadline personaldeadline",
+    ),
+    (
+        Role::ExtensionDays,
+        "extension extensions extensiondays extensionindays extradays daysextension \
+         daysofextension daysextended extendedby deadlineextension",
+    ),
+    (
+        Role::ExtensionHours,
+        "extensionhours extensioninhours extrahours hoursextension hoursextended",
+    ),
     (
         Role::Submitted,
         "submitted submittedat submissiondate submissiontime submissiontimestamp datesubmitted \

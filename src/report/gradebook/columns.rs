@@ -5,6 +5,7 @@ use super::{Decimal, Request, Target};
 use crate::error::{Error, Result};
 use crate::intake::sheet::{Links, Role, Sheet, words};
 use crate::points::Points;
+use crate::text;
 use regex::Regex;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
@@ -19,6 +20,10 @@ static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)(?:\[(?:Total Pts: )?|MaxPoints:)(\d+(?:[.,]\d+)?)[\] >]")
         .expect("a fixed pattern")
 });
+
+/// The letters of what an LMS writes in place of a mark.
+const STAND_INS: [&str; 8] =
+    ["ex", "excused", "exempt", "na", "nograde", "needsgrading", "needsmarking", "inprogress"];
 
 fn title_in(heading: &str) -> String {
     words(&trimmed(heading))
@@ -86,7 +91,7 @@ pub fn for_marks(sheet: &Sheet, links: &Links, title: &str, request: &Request) -
         sole_free_column(sheet, links, title).into_iter().collect(),
     ];
     match guesses.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
-        Some(&[column]) => Ok(column),
+        Some(&[column]) => check_holds_no_text(sheet, links, column).map(|()| column),
         Some(several) => {
             Err(choose(sheet, "the marks could go in more than one column", several, "--column"))
         }
@@ -96,6 +101,20 @@ pub fn for_marks(sheet: &Sheet, links: &Links, title: &str, request: &Request) -
             Err(choose(sheet, &format!("no column is named after `{title}`"), &all, "--column"))
         }
     }
+}
+
+/// `Note` is French for a grade and English for a remark, so a guess must not cost anyone's words.
+fn check_holds_no_text(sheet: &Sheet, links: &Links, column: usize) -> Result<()> {
+    let is_text = |cell: &&str| {
+        let letters: String = words(cell).chars().filter(|c| c.is_alphabetic()).collect();
+        !letters.is_empty() && !STAND_INS.contains(&letters.as_str())
+    };
+    let mut cells = links.rows.keys().map(|&row| sheet.rows[row].cell(column));
+    cells.find(is_text).map_or(Ok(()), |cell| {
+        let (heading, cell) = (sheet.list([column]), text::safe_line(cell, 60));
+        let why = format!("{heading} holds text, such as `{cell}`, so it may not be for marks");
+        Err(choose(sheet, &why, &matching(sheet, |_| true), "--column"))
+    })
 }
 
 /// A gradebook's only assignment, if it is still empty and bears no other number than the title.

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::intake::sheet::{Basis, Links, Person, Role, Sheet, words};
 use crate::intake::{Layout, Origin, briefly};
 use crate::results::{Results, SubmissionResult};
+use crate::text;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Sakai reads the id from here, whatever the heading.
@@ -34,6 +35,7 @@ pub fn fill<'a>(
     check_maximum(sheet, column, results, request)?;
     let decimal = request.decimal.unwrap_or_else(|| columns::decimal(sheet, column));
     let (mut rows, mut excused, mut replaced) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let mut rewritten = Vec::new();
     for (index, result) in owners(sheet, &links, results, request)? {
         let Some(mark) = request.mark(result) else { continue };
         let row = &mut sheet.rows[index];
@@ -42,12 +44,16 @@ pub fn fill<'a>(
             excused.push(&result.id);
             continue;
         }
-        if cells::parse_number(old).is_some_and(|old| old != mark) {
-            replaced.push(format!("{} ({old} to {mark})", result.id));
+        if !old.is_empty() && cells::parse_number(old) != Some(mark) {
+            replaced.push(format!("{} ({} to {mark})", result.id, text::safe_line(old, 60)));
         }
         row.set(column, cells::number(mark, decimal));
         if let Some(feedback) = feedback {
-            row.set(feedback, cells::html(&cells::feedback(result)));
+            let (old, new) = (row.cell(feedback), cells::html(&cells::feedback(result)));
+            if !old.is_empty() && old != new.trim() {
+                rewritten.push(result.id.as_str());
+            }
+            row.set(feedback, new);
         }
         rows.insert(index, result);
     }
@@ -63,7 +69,10 @@ pub fn fill<'a>(
         notices.push(format!("Left excused: {}.", briefly(&excused)));
     }
     if !replaced.is_empty() {
-        notices.push(format!("Replaced the gradebook's marks for {}.", briefly(&replaced)));
+        notices.push(format!("Replaced the gradebook's marks for {}.", replaced.join(", ")));
+    }
+    if !rewritten.is_empty() {
+        notices.push(format!("Replaced the gradebook's feedback for {}.", rewritten.join(", ")));
     }
     notices.extend(without_a_row(sheet, &links, results, request));
     Ok(Filled { column, rows })

@@ -6,7 +6,8 @@ use crate::error::{Context, Error, Result};
 use crate::intake::Origin;
 use crate::intake::sheet::Sheet;
 use crate::points::Points;
-use crate::results::{Results, Status, SubmissionResult};
+use crate::report::summary::status_name;
+use crate::results::Results;
 use crate::text::count;
 
 /// One row a student, one column a problem.
@@ -32,7 +33,7 @@ pub fn table(results: &Results, request: &Request) -> Result<Export> {
             |id: &&String| mark.and(result.problems.iter().find(|p| p.id == **id)?.score);
         let mut row = vec![inert(&result.id), text(&student.name), text(&student.email)];
         row.extend([
-            status(result).to_owned(),
+            status_name(result.status).to_owned(),
             show(mark),
             show(request.out_of.or(Some(result.max))),
         ]);
@@ -47,15 +48,6 @@ pub fn table(results: &Results, request: &Request) -> Result<Export> {
     let delimiter = if decimal == Decimal::Comma { b';' } else { b',' };
     let bytes = write(&rows, csv::WriterBuilder::new().delimiter(delimiter))?;
     Ok(Export { bytes, summary: count(marks, "mark"), notices: Vec::new() })
-}
-
-fn status(result: &SubmissionResult) -> &'static str {
-    match result.status {
-        Status::Graded => "graded",
-        Status::Review => "review",
-        Status::Missing => "missing",
-        Status::Error => "error",
-    }
 }
 
 fn text(cell: &Option<String>) -> String {

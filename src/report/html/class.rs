@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::points::Points;
+use crate::report::summary::mean;
 use crate::results::{Flag, ProblemResult, Results, Status, SubmissionResult};
 use crate::{score, text};
 use minijinja::value::Serde;
@@ -114,11 +115,6 @@ fn row<'a>(result: &'a SubmissionResult, link: &'a str, problems: &[ProblemResul
         late: result.late.as_ref().map(|late| late.penalty),
         problems: problems.iter().map(|column| problem_of(result, &column.id)?.score).collect(),
     }
-}
-
-fn mean(scores: &[Points]) -> Option<Points> {
-    let (sum, count) = (scores.iter().copied().sum::<Points>().hundredths(), scores.len() as i64);
-    (sum + count / 2).checked_div(count).map(Points::from_hundredths)
 }
 
 fn median(sorted: &[Points]) -> Option<Points> {
