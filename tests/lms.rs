@@ -504,3 +504,36 @@ fn a_second_sakai_attachment_of_one_name_is_graded_and_flagged() {
     assert_eq!(course.marks(), ["changed review 10", "same graded 10"]);
     assert_has(&course.student("changed")["flags"], "took double+1.py as double.py");
 }
+
+#[test]
+fn canvas_flags_a_numbered_file_that_is_not_plainly_a_resubmission() {
+    let course = Course::new("");
+    course.write_all(
+        "class",
+        &[
+            ("ann_1_10_double.py", POOR),
+            ("ann_1_11_double-2.py", RIGHT),
+            ("bob_2_20_work.py", POOR),
+            ("bob_2_21_work-2.py", RIGHT),
+            ("cy_3_30_double.py", RIGHT),
+            ("cy_3_31_notes.py", "# the same\n"),
+            ("cy_3_32_notes-2.py", "# the same\n"),
+        ],
+    );
+    course.write("class/dee_4_40_lab.zip", zip(&[("double.py", POOR)]));
+    course.write("class/dee_4_41_lab-1.zip", zip(&[("double.py", RIGHT)]));
+    course.run("grade class --out out");
+    assert_eq!(course.marks(), ["1 graded 10", "2 review 10", "3 graded 10", "4 graded 10"]);
+    assert_has(&course.student("2")["flags"], "work-2.py was graded in place of work.py");
+}
+
+#[test]
+fn a_folder_taken_for_output_or_for_one_student_is_named() {
+    let course = Course::new("");
+    let files = [("ann/double.py", RIGHT), ("bob/double.py", HALF), ("cy/.fairmark-lock", "")];
+    course.write_all("wrapper/class", &files);
+    assert_has(course.run("grade wrapper/class --out out"), "marks an output folder: cy.");
+    assert!(!course.text("out/results.json").contains("cy"));
+    assert_has(course.run("grade wrapper --out out"), "`class` is graded as one student's work");
+    assert_eq!(course.marks().len(), 1);
+}

@@ -3,7 +3,7 @@
 use super::{Exit, Global, notify, print};
 use crate::error::Result;
 use crate::grade::Grader;
-use crate::grade::single::{Watcher, grade_path};
+use crate::grade::single::{Watcher, charge_lateness, grade_path};
 use crate::report::{gradescope, json, junit, student, terminal};
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
@@ -65,9 +65,7 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     }
     let mut result = grade_path(&grader, &arguments.path, &mut Cache::default())?;
     if let Some(metadata) = &arguments.gradescope_metadata {
-        let handed_in = gradescope::submitted_at(metadata)?;
-        result.late = crate::intake::lateness_at(&rubric, handed_in);
-        score::settle(&mut result);
+        charge_lateness(&rubric, &mut result, gradescope::submitted_at(metadata)?);
     }
     print(render(&rubric, &result, &arguments)?)?;
     Ok(if score::lost_nothing(&result) { Exit::Done } else { Exit::Found })

@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 pub(super) fn run(_: &Global, Arguments { dir, out, request }: Arguments) -> Result<Exit> {
-    let export = gradebook::export(&ledger::read_results(&dir)?, &dir, &request)?;
+    let export = gradebook::export(&ledger::read_whole_class(&dir)?, &dir, &request)?;
     files::save(&out, &export.bytes)?;
     export.notices.iter().for_each(notify);
     print(format!("Wrote {} to {}.\n", export.summary, out.display()))?;

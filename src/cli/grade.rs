@@ -2,14 +2,14 @@
 
 use super::{Exit, Global, notify, print};
 use crate::error::{ErrorKind, Result};
-use crate::grade::class::{Marked, Options, grade_class};
+use crate::grade::class::{Marked, Options, grade_class, read_class};
 use crate::grade::{Grader, record};
-use crate::intake::{self, Entry};
-use crate::ledger::{Ledger, Shard};
+use crate::intake;
+use crate::ledger::{self, Ledger, Shard};
+use crate::report;
 use crate::results::{FORMAT, Results, Status};
 use crate::rubric::Rubric;
 use crate::sandbox::Sandbox;
-use crate::{files, report};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -45,8 +45,8 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     let started = Instant::now();
     let rubric = Rubric::load(global.rubric_path()?)?;
     let sandbox = Sandbox::choose_confined(global.sandbox)?;
-    let ledger = Ledger::open(&arguments.out)?;
-    let class = intake::read_class(&arguments.class, &rubric, arguments.roster.as_deref())?;
+    let ledger = Ledger::open_for(&arguments.out, &arguments.class)?;
+    let class = read_class(&arguments.class, &rubric, arguments.roster.as_deref())?;
     class.notices.iter().for_each(notify);
     if !class.unassigned.is_empty() {
         notify(format_args!(
@@ -54,17 +54,10 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
             intake::briefly(&class.unassigned)
         ));
     }
-    for (name, content) in &class.kept {
-        files::save(&arguments.out.join("lms").join(name), content)?;
-    }
+    ledger.keep_download(&class)?;
 
     let shard = arguments.shard.map(|shard| shard.of(&class));
-    let is_ours = |entry: &&Entry| {
-        shard.as_ref().is_none_or(|shard| {
-            shard.holds(entry.student.submitted_by.as_ref().unwrap_or(&entry.id))
-        })
-    };
-    let entries: Vec<&Entry> = class.entries.iter().filter(is_ours).collect();
+    let entries = ledger::entries_to_grade(&class, shard.as_ref());
     let jobs = arguments
         .jobs
         .or_else(|| std::thread::available_parallelism().ok())

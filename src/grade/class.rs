@@ -2,13 +2,15 @@
 
 use super::{Graded, Grader, content_hash};
 use crate::error::{Error, Result};
-use crate::intake::{Entry, Work};
+use crate::intake::{self, Class, Entry, Work};
+use crate::language::language_for;
 use crate::results::SubmissionResult;
+use crate::rubric::Rubric;
 use crate::run::Cache;
 use crate::score;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -23,6 +25,13 @@ pub struct Marked {
     pub results: Vec<SubmissionResult>,
     /// The grader's own failures, whose submissions have status `error`.
     pub errors: Vec<Error>,
+}
+
+/// Reads a class, in which a loose file counts as work if it is in one of the rubric's languages.
+pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
+    let languages: Vec<_> = rubric.languages.iter().filter_map(language_for).collect();
+    let extensions = languages.iter().flat_map(|l| l.extensions()).map(str::to_owned).collect();
+    intake::read_class(path, rubric, &extensions, roster)
 }
 
 /// `finished` hears of each submission as it is done. If it or the disk fails, the run stops.

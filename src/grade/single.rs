@@ -6,7 +6,9 @@ use crate::intake::{self, Work};
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
 use crate::run::Cache;
+use crate::score;
 use crate::text::safe_line;
+use jiff::Timestamp;
 use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,6 +17,12 @@ const POLL: Duration = Duration::from_millis(25);
 
 pub fn grade_path(grader: &Grader, path: &Path, cache: &mut Cache) -> Result<SubmissionResult> {
     grade_named(grader, path, &read(&grader.engine.rubric, path)?, cache)
+}
+
+/// Applies the rubric's late policy to work that came in at this time.
+pub fn charge_lateness(rubric: &Rubric, result: &mut SubmissionResult, handed_in: Timestamp) {
+    result.late = intake::lateness_at(rubric, handed_in);
+    score::settle(result);
 }
 
 fn grade_named(

@@ -22,6 +22,7 @@ pub use submission::{Class, Entry, Submission, SubmittedFile, Work};
 
 use crate::error::Result;
 use crate::rubric::Rubric;
+use std::collections::BTreeSet;
 use std::path::Path;
 use tree::Node;
 
@@ -35,9 +36,14 @@ pub fn id_of(file_name: &str) -> &str {
     kinds::archive_stem(file_name).unwrap_or(file_name)
 }
 
-/// Works out who is in a class, what each handed in and when.
-pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
-    let mut download = download::read(path, rubric)?;
+/// Works out who is in a class, what each handed in and when. `extensions` are those of source files.
+pub fn read_class(
+    path: &Path,
+    rubric: &Rubric,
+    extensions: &BTreeSet<String>,
+    roster: Option<&Path>,
+) -> Result<Class> {
+    let mut download = download::read(path, rubric, extensions)?;
     if let Some(roster) = roster {
         roster::apply(roster, rubric, &mut download)?;
     }

@@ -15,6 +15,11 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Whether any run has ever locked the folder.
+    pub fn was_taken(folder: &Path) -> bool {
+        folder.join(FILE).exists()
+    }
+
     /// Locks the folder, waiting at most `patience` for another run to let go of it.
     pub fn take(folder: &Path, patience: Duration) -> Result<Self> {
         let path = folder.join(FILE);

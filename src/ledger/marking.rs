@@ -50,7 +50,11 @@ impl<'a> Subject<'a> {
     }
 
     /// The same problem of each other team that has the same evidence and no mark for it.
+    /// Work that could not be read is no evidence, so it is like no other.
     pub fn alike(self, results: &'a Results) -> Vec<Self> {
+        if self.result.sha256.is_empty() {
+            return Vec::new();
+        }
         let evidence = alike::evidence(self.result, self.problem);
         let team = rulings::team(self.result);
         let counterpart = |result: &'a SubmissionResult| {
@@ -64,7 +68,7 @@ impl<'a> Subject<'a> {
             !team.contains(&other.id)
                 && other.student.submitted_by.is_none()
                 && other.error.is_none()
-                && other.sha256.is_empty() == self.result.sha256.is_empty()
+                && !other.sha256.is_empty()
         });
         let same = |other: &Self| {
             other.is_unmarked() && alike::evidence(other.result, other.problem) == evidence
@@ -127,6 +131,28 @@ pub fn find_by_id<'a, T>(
     })
 }
 
+/// The id of the student whom `key` means, by id or else by another id or an e-mail address.
+/// A key that fits nobody comes back as it is.
+pub fn student_id<'a>(results: &'a Results, key: &'a str) -> Result<&'a str> {
+    if results.submissions.iter().any(|result| result.id == key) {
+        return Ok(key);
+    }
+    let answers_to = |result: &&SubmissionResult| {
+        let mut keys = result.student.other_ids.iter().chain(&result.student.email);
+        keys.any(|known| known.eq_ignore_ascii_case(key))
+    };
+    let fitting = results.submissions.iter().filter(answers_to);
+    match fitting.map(|result| result.id.as_str()).collect::<Vec<_>>()[..] {
+        [] => Ok(key),
+        [id] => Ok(id),
+        ref several => Err(Error::usage(format_args!(
+            "`{}` fits more than one student. Give one of their ids: {}",
+            text::safe_line(key, 100),
+            several.join(", ")
+        ))),
+    }
+}
+
 /// Marks one student's work, and with `everyone_alike` all that has the same evidence.
 /// Returns what changed.
 pub fn mark(
@@ -136,7 +162,7 @@ pub fn mark(
     everyone_alike: bool,
 ) -> Result<String> {
     let results = read_results(folder)?;
-    let subject = Subject::find(&results, student, problem)?;
+    let subject = Subject::find(&results, student_id(&results, student)?, problem)?;
     let mut subjects = vec![subject];
     if everyone_alike {
         subjects.extend(subject.alike(&results));
@@ -166,21 +192,51 @@ fn replace(marks: &mut Marks, subject: Subject, mut mark: Mark) -> Result<()> {
     }
     mark.flags.sort();
     mark.flags.dedup();
-    let mut partners = rulings::team(subject.result);
+    // A partner's mark on other files counts again if the pair is split.
+    let mut partners = marked_on_these_files(marks, subject.result, problem);
     partners.retain(|id| *id != mark.student);
     marks.save(mark)?;
     partners.iter().try_for_each(|id| marks.remove(id, problem).map(drop))
 }
 
+/// The members of the team under whom a mark on this very submission is filed.
+fn marked_on_these_files(
+    marks: &Marks,
+    result: &SubmissionResult,
+    problem: Option<&str>,
+) -> Vec<String> {
+    let mut team = rulings::team(result);
+    team.retain(|id| marks.get(id, problem).is_some_and(|m| m.submission_sha256 == result.sha256));
+    team
+}
+
+/// Under whom the marks to remove are filed: those on today's files, or else one stale mark.
+fn holders(
+    marks: &Marks,
+    results: &Results,
+    (student, problem): (&str, Option<&str>),
+) -> Vec<String> {
+    let Some(result) = results.submissions.iter().find(|result| result.id == student) else {
+        return vec![student.to_owned()];
+    };
+    let current = marked_on_these_files(marks, result, problem);
+    if !current.is_empty() {
+        return current;
+    }
+    let stale = rulings::team(result).into_iter().filter_map(|id| marks.get(&id, problem));
+    let chosen = stale.max_by_key(|mark| (mark.student == student, mark.date));
+    chosen.map(|mark| mark.student.clone()).into_iter().collect()
+}
+
 /// Removes a mark, even one whose student or problem has left the results. Returns what changed.
-pub fn remove_mark(folder: &Path, (student, problem): (&str, Option<&str>)) -> Result<String> {
+pub fn remove_mark(folder: &Path, (key, problem): (&str, Option<&str>)) -> Result<String> {
     let results = read_results(folder)?;
-    let result = results.submissions.iter().find(|result| result.id == student);
-    let team = result.map_or_else(|| vec![student.to_owned()], rulings::team);
     let finished = Ledger::amend(folder, |marks| {
+        let is_filed = marks.get(key, problem).is_some();
+        let student = if is_filed { key } else { student_id(&results, key)? };
         let mut found = false;
-        for id in &team {
-            found |= marks.remove(id, problem)?;
+        for id in holders(marks, &results, (student, problem)) {
+            found |= marks.remove(&id, problem)?;
         }
         if found {
             return Ok(());

@@ -16,9 +16,11 @@ mod stored;
 
 pub use marking::{Decision, author, mark, refresh, remove_mark};
 pub use merge::merge;
-pub use shard::Shard;
+pub use shard::{Shard, entries_to_grade};
 
 use crate::error::{Context, Error, Result};
+use crate::files;
+use crate::intake::Class;
 use crate::language::Listing;
 use crate::results::{self, Results, SubmissionResult};
 use lock::Lock;
@@ -49,12 +51,31 @@ impl Ledger {
     /// Makes and locks the folder. Whatever would stop `finish` is reported now, before the work.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
+        check_is_ours(folder)?;
         fs::create_dir_all(folder)
             .or_usage(format_args!("cannot make the folder {}", folder.display()))?;
         let lock = Lock::take(folder, Duration::ZERO)?;
         Marks::read(folder)?;
         let previous = stored::read_if_sound(&folder.join(RESULTS), results::FORMAT)?;
         Ok(Self { folder: folder.to_owned(), previous, _lock: lock })
+    }
+
+    /// As `open`, for grading the class at `class`, which must be left as it is.
+    pub fn open_for(folder: &Path, class: &Path) -> Result<Self> {
+        if fs::canonicalize(folder).is_ok_and(|out| fs::canonicalize(class).is_ok_and(|c| c == out))
+        {
+            return Err(Error::usage(format_args!(
+                "{} is both the class and --out. Give the results a folder of their own",
+                folder.display()
+            )));
+        }
+        Self::open(folder)
+    }
+
+    /// Keeps what `export` needs of the download.
+    pub fn keep_download(&self, class: &Class) -> Result<()> {
+        let folder = self.folder.join("lms");
+        class.kept.iter().try_for_each(|(name, content)| files::save(&folder.join(name), content))
     }
 
     /// Keeps a submission's source, so that its pages can be drawn without the class at hand.
@@ -115,6 +136,32 @@ pub fn read_results(folder: impl AsRef<Path>) -> Result<Results> {
         rulings::apply(&Marks::read(folder)?, &mut results);
     }
     Ok(results)
+}
+
+/// As `read_results`, for a use in which part of a class must not pass for all of it.
+pub fn read_whole_class(folder: &Path) -> Result<Results> {
+    match shard::read_label(folder)? {
+        Some(label) if label.shard.count > 1 => Err(Error::usage(format_args!(
+            "{} holds only shard {} of the class. Join the shards with `fairmark merge` first",
+            folder.display(),
+            label.shard
+        ))),
+        _ => read_results(folder),
+    }
+}
+
+/// Somebody else's `index.html` must not be overwritten. A copy may have lost its lock file.
+fn check_is_ours(folder: &Path) -> Result<()> {
+    if !folder.join("index.html").exists()
+        || Lock::was_taken(folder)
+        || stored::read_if_sound::<Results>(&folder.join(RESULTS), results::FORMAT)?.is_some()
+    {
+        return Ok(());
+    }
+    Err(Error::usage(format_args!(
+        "{} holds an index.html that fairmark did not write. Give --out another folder",
+        folder.display()
+    )))
 }
 
 fn saved_results(folder: &Path) -> Result<Results> {

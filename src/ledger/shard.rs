@@ -3,7 +3,7 @@
 use super::stored;
 use crate::error::Result;
 use crate::files;
-use crate::intake::Class;
+use crate::intake::{Class, Entry};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
@@ -39,7 +39,7 @@ impl Shard {
     }
 
     /// Depends on the id alone, so a student stays with the same cache when others join the class.
-    pub fn holds(&self, id: &str) -> bool {
+    fn holds(&self, id: &str) -> bool {
         let number = u64::from_str_radix(&files::hash(id)[..16], 16).unwrap_or_default();
         number.checked_rem(self.count.into()).map(|rest| rest + 1) == Some(self.index.into())
     }
@@ -48,6 +48,15 @@ impl Shard {
         let fairmark = env!("CARGO_PKG_VERSION").to_owned();
         stored::save(&folder.join(LABEL), &Label { format: FORMAT, fairmark, shard: self.clone() })
     }
+}
+
+/// The shard's part of the class, or with none all of it. Partners go with whoever handed in.
+pub fn entries_to_grade<'a>(class: &'a Class, shard: Option<&Shard>) -> Vec<&'a Entry> {
+    let is_held = |entry: &&Entry| {
+        let author = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
+        shard.is_none_or(|shard| shard.holds(author))
+    };
+    class.entries.iter().filter(is_held).collect()
 }
 
 pub fn read_label(folder: &Path) -> Result<Option<Label>> {

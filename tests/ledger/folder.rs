@@ -99,3 +99,15 @@ fn damaged_results_are_replaced_but_a_later_format_is_not() {
     course.refuses("grade class --out out", "has format 2");
     course.refuses("review nowhere", "there is no results.json in nowhere");
 }
+
+#[test]
+fn the_class_and_another_sites_folder_are_refused_as_out() {
+    let course = Course::graded(&[("ann", RIGHT, GREET)]);
+    course.refuses("grade class --out ./class/", "both the class and --out");
+    assert_eq!(course.files("class").len(), 2);
+    course.write("site/index.html", "mine");
+    course.refuses("grade class --out site", "index.html that fairmark did not write");
+    assert_eq!(course.files("site"), [("index.html".to_owned(), "mine".to_owned())]);
+    fs::remove_file(course.path("out/.fairmark-lock")).unwrap();
+    course.grade();
+}

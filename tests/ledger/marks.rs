@@ -201,3 +201,44 @@ fn a_mark_file_may_be_edited_by_hand_but_is_never_passed_over() {
     course.write("out/marks/ann/essay copy.toml", &saved);
     course.refuses("mark out --refresh", "mark the same work");
 }
+
+#[test]
+fn work_that_could_not_be_read_is_like_no_other() {
+    let course = Course::new(&[("ann", RIGHT, GREET)]);
+    for id in ["bob", "cy"] {
+        fs::create_dir(course.path(&format!("class/{id}"))).unwrap();
+    }
+    course.write("class/dee.zip", "not a zip");
+    course.grade();
+    let printed = course.run("mark out bob triangle 6 --reason 'On paper' --same-failure");
+    assert_has(&printed, &["Saved 1 mark."]);
+    assert_eq!([course.standing("cy"), course.standing("dee")], ["null missing", "null review"]);
+}
+
+#[test]
+fn marking_a_pair_keeps_the_mark_on_a_partners_own_files() {
+    let course = Course::graded(&[("ann", RIGHT, GREET), ("bob", OFF_BY_ONE, GREET)]);
+    course.run("mark out ann essay 1 --reason Hers");
+    course.write("roster.csv", "id,partner,submitted\nann,bob,\nbob,,\n");
+    fs::rename(course.path("class/ann"), course.path("ann")).unwrap();
+    course.run("grade class --out out --roster roster.csv");
+    course.run("mark out bob essay 2 --reason Theirs");
+    course.run("mark out ann essay --remove");
+    fs::rename(course.path("ann"), course.path("class/ann")).unwrap();
+    course.grade();
+    assert_eq!([course.standing("ann"), course.standing("bob")], ["9 graded", "3 review"]);
+}
+
+#[test]
+fn a_student_is_shown_by_name_and_marked_by_any_key_that_is_theirs_alone() {
+    let course = Course::new(&[("ann", RIGHT, GREET), ("bob", RIGHT, GREET)]);
+    let roster = "id,name,login,email\nann,Ann Lee,al7,lab@example.edu\nbob,,br2,lab@example.edu\n";
+    course.write("roster.csv", roster);
+    let table = course.run("grade class --out out --roster roster.csv");
+    assert_has(&table, &["id   name     triangle", "ann  Ann Lee  "]);
+    course.run("mark out al7 essay 1 --reason Half");
+    assert_eq!([course.standing("ann"), course.standing("bob")], ["9 graded", "8 review"]);
+    course.refuses("mark out LAB@example.edu essay 1 --reason Half", "their ids: ann, bob");
+    course.run("mark out al7 essay --remove");
+    assert_eq!(course.standing("ann"), "8 review");
+}

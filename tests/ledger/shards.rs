@@ -70,3 +70,11 @@ fn a_missing_repeated_or_mismatched_shard_is_named() {
     course.refuses("merge a b c --out out", "different rubric");
     assert!(!course.path("out").exists());
 }
+
+#[test]
+fn one_shard_is_not_exported() {
+    let course = class();
+    course.run("grade class --shard 1/2 --out part");
+    course.refuses("export part --to csv --leave-open --out marks.csv", "`fairmark merge`");
+    assert!(!course.path("marks.csv").exists());
+}

@@ -3,9 +3,11 @@
 use super::{Download, Level, note_typed_text, pattern};
 use crate::intake::handin::{Handin, Untimed};
 use crate::intake::kinds;
+use crate::intake::limits::KEPT_BYTES;
 use crate::intake::names::{briefly, split_extension};
 use crate::intake::origin::Layout;
 use crate::intake::tree::Node;
+use crate::results::Flag;
 use regex::Regex;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
@@ -56,8 +58,10 @@ pub(super) fn read(level: &Level) -> Option<Download> {
     let targets = level.rubric.problems.iter().flat_map(|problem| {
         problem.groups.iter().map(|group| &group.target).chain([&problem.target])
     });
-    let modules =
-        targets.flat_map(|target| &target.modules).map(|name| name.to_lowercase()).collect();
+    // A problem that names no file is taken to expect one named after itself.
+    let unnamed = level.rubric.problems.iter().filter(|problem| problem.target.modules.is_empty());
+    let modules = targets.flat_map(|target| &target.modules).chain(unnamed.map(|p| &p.id));
+    let modules = modules.map(|name| name.to_lowercase()).collect();
     let mut download = Download::new(Layout::Canvas);
     download.disown(rest);
     download
@@ -83,7 +87,11 @@ fn handin(user: &str, mut uploads: Vec<Upload>, modules: &HashSet<String>) -> Ha
     for &upload in &files {
         let name =
             original_name(upload, &files, modules).unwrap_or_else(|| upload.file.name.clone());
-        earlier.extend(latest.insert(name, upload).map(|old: &Upload| old.file.name.clone()));
+        let Some(old) = latest.insert(name.clone(), upload) else { continue };
+        earlier.push(old.file.name.clone());
+        if !is_resubmission(&name, [old, upload], &files, modules) {
+            handin.flags.extend(doubt(old, upload));
+        }
     }
     for (name, upload) in &latest {
         if *name != upload.file.name {
@@ -120,17 +128,52 @@ fn original_name(upload: &Upload, all: &[&Upload], modules: &HashSet<String>) ->
     let name = format!("{short}{extension}");
     let was_uploaded =
         all.iter().any(|other| other.number < upload.number && other.file.name == name);
-    let is_referred_to = || {
-        let mention = format!(
-            r#"(?m)^\s*(?:import|from|mod|pub mod)\s+{}\b|"{}""#,
-            regex::escape(short),
-            regex::escape(&name)
-        );
-        let mut sources = all.iter().filter(|other| kinds::is_source(&other.file.name)).take(50);
-        Regex::new(&mention).is_ok_and(|mention| {
-            sources.any(|other| other.file.note().is_some_and(|text| mention.is_match(&text)))
-        })
-    };
     let is_expected = |stem: &str| modules.contains(&stem.to_lowercase());
-    (!is_expected(stem) && (is_expected(short) || was_uploaded || is_referred_to())).then_some(name)
+    (!is_expected(stem) && (is_expected(short) || was_uploaded || is_referred_to(&name, all)))
+        .then_some(name)
+}
+
+fn is_referred_to(name: &str, all: &[&Upload]) -> bool {
+    let mention = format!(
+        r#"(?m)^\s*(?:import|from|mod|pub mod)\s+{}\b|"{}""#,
+        regex::escape(split_extension(name).0),
+        regex::escape(name)
+    );
+    let mut sources = all.iter().filter(|other| kinds::is_source(&other.file.name)).take(50);
+    Regex::new(&mention).is_ok_and(|mention| {
+        sources.any(|other| other.file.note().is_some_and(|text| mention.is_match(&text)))
+    })
+}
+
+/// Whether `new` is plainly `old` sent again, both being read as `name`. An archive may have any
+/// name, so there the suffix must be the very one that Canvas would have given next.
+fn is_resubmission(
+    name: &str,
+    [old, new]: [&Upload; 2],
+    all: &[&Upload],
+    modules: &HashSet<String>,
+) -> bool {
+    let stem = split_extension(name).0;
+    let copy = |upload: &Upload| match split_extension(&upload.file.name).0.strip_prefix(stem)? {
+        "" => Some(0),
+        suffix => suffix.strip_prefix('-')?.parse::<u32>().ok(),
+    };
+    let is_next = copy(new).is_none_or(|copy_new| copy(old).map(|n| n + 1) == Some(copy_new));
+    old.number < new.number
+        && (old.file.name == new.file.name
+            || modules.contains(&stem.to_lowercase())
+            || (kinds::is_archive(name) && is_next)
+            || is_referred_to(name, all))
+}
+
+/// A flag, if taking `new` in place of `old` could change the mark.
+fn doubt(old: &Upload, new: &Upload) -> Option<Flag> {
+    let content = |upload: &Upload| upload.file.read(KEPT_BYTES).ok();
+    let (taken, left) = (&new.file.name, &old.file.name);
+    let is_work = kinds::is_source(taken) || kinds::is_archive(taken);
+    (is_work && content(old).is_none_or(|old| Some(old) != content(new))).then(|| {
+        let reason =
+            format!("{taken} was graded in place of {left}, but may not be a later version of it");
+        Flag::new("attempt", reason)
+    })
 }

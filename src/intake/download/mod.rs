@@ -16,7 +16,6 @@ use super::names;
 use super::origin::{Layout, Origin};
 use super::tree::Node;
 use crate::error::{Error, Result};
-use crate::language::language_for;
 use crate::rubric::Rubric;
 use crate::text;
 use regex::Regex;
@@ -59,6 +58,8 @@ impl Download {
 struct Level<'a> {
     name: String,
     nodes: Vec<Node>,
+    /// The names of the output folders that were passed over.
+    outputs: Vec<String>,
     rubric: &'a Rubric,
     extensions: &'a BTreeSet<String>,
 }
@@ -70,8 +71,10 @@ impl Level<'_> {
     fn enter(&self, node: &Node, budget: &mut Budget) -> Result<Self, Stop> {
         let folder = if node.is_folder() { node.clone() } else { node.unpack(budget)? };
         let mut nodes = folder.children()?;
-        nodes.retain(|node| !kinds::is_litter(node) && !plain::is_output(node));
-        Ok(Self { name: node.name.clone(), nodes, ..*self })
+        nodes.retain(|node| !kinds::is_litter(node));
+        let outputs = nodes.extract_if(.., |node| plain::is_output(node));
+        let outputs = outputs.map(|node| node.name).collect();
+        Ok(Self { name: node.name.clone(), nodes, outputs, ..*self })
     }
 
     fn is_source(&self, node: &Node) -> bool {
@@ -120,11 +123,10 @@ impl Level<'_> {
     }
 }
 
-pub fn read(path: &Path, rubric: &Rubric) -> Result<Download> {
+pub fn read(path: &Path, rubric: &Rubric, extensions: &BTreeSet<String>) -> Result<Download> {
     let root = Node::open(path)?;
-    let languages: Vec<_> = rubric.languages.iter().filter_map(language_for).collect();
-    let extensions = languages.iter().flat_map(|l| l.extensions()).map(str::to_owned).collect();
-    let outside = Level { name: String::new(), nodes: Vec::new(), rubric, extensions: &extensions };
+    let outside =
+        Level { name: String::new(), nodes: Vec::new(), outputs: Vec::new(), rubric, extensions };
     if outside.is_source(&root) {
         let why = "is one source file, not a class. Use `fairmark check` for one submission";
         return Err(Error::usage(format!("{} {why}", path.display())));
@@ -144,8 +146,11 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Download> {
     let (mut download, depth) = found.unwrap_or_else(|| {
         // Zipping a class folder wraps it in one more, which is not a student.
         let depth = usize::from(!root.is_folder() && levels.get(1).is_some_and(plain::is_class));
-        (plain::read(&levels[depth]), depth)
+        let mut download = plain::read(&levels[depth]);
+        download.notices.extend(wrapped_class_notice(&levels[depth + 1..]));
+        (download, depth)
     });
+    download.notices.extend(levels[..=depth].iter().filter_map(outputs_notice));
     for level in &levels[..depth] {
         download.disown(level.nodes.iter().filter(|node| !level.is_work(node)));
     }
@@ -155,6 +160,27 @@ pub fn read(path: &Path, rubric: &Rubric) -> Result<Download> {
         lms => download.notices.insert(0, format!("Read as a {} download.", lms.name())),
     }
     Ok(download)
+}
+
+/// One student with subfolders looks just like a class inside one more folder.
+fn wrapped_class_notice(inner: &[Level]) -> Option<String> {
+    let last = inner.iter().position(plain::is_class)?;
+    let path: Vec<_> = inner[..=last].iter().map(|level| level.name.as_str()).collect();
+    Some(format!(
+        "`{}` is graded as one student's work. If it holds the class, grade that instead.",
+        text::safe_line(&path.join("/"), 300)
+    ))
+}
+
+/// Only a notice: the results must not depend on where an output folder lies.
+fn outputs_notice(level: &Level) -> Option<String> {
+    (!level.outputs.is_empty()).then(|| {
+        format!(
+            "Not graded, since a {} inside marks an output folder: {}.",
+            kinds::OUTPUT_MARK,
+            level.outputs.join(", ")
+        )
+    })
 }
 
 /// A last guard: no student's result may overwrite another's.

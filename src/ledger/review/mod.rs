@@ -78,7 +78,10 @@ fn is_open(subject: Subject) -> bool {
 fn queue<'a>(results: &'a Results, selection: &Selection) -> Result<Vec<Subject<'a>>> {
     let all = &results.submissions;
     let chosen = match &selection.student {
-        Some(id) => std::slice::from_ref(find_by_id(all, |result| &result.id, "student", id)?),
+        Some(key) => {
+            let id = marking::student_id(results, key)?;
+            std::slice::from_ref(find_by_id(all, |result| &result.id, "student", id)?)
+        }
         None => all,
     };
     let fullest = all.iter().max_by_key(|result| result.problems.len());
