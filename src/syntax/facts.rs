@@ -34,6 +34,8 @@ pub struct Scope {
     pub arity: Option<usize>,
     pub locals: BTreeSet<String>,
     pub uses: Vec<Use>,
+    /// The names that its Python lambdas call, which happens at some later time.
+    pub in_lambdas: BTreeSet<String>,
     /// Each loop in words, and its line.
     pub loops: Vec<(String, u32)>,
     /// The first line of it that could not be parsed.

@@ -1,6 +1,6 @@
 //! Several files read together: what each name means, and what a function can reach.
 
-use super::{Dialect, Facts, Import, Kind, Scope, Use};
+use super::{Dialect, Facts, Import, Kind, Scope, Use, module_name};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A file's position, and a scope's within it.
@@ -39,7 +39,7 @@ enum Binding<'a> {
 impl Program {
     /// Reads files, each given as its path and its text.
     pub fn read<'a>(dialect: Dialect, files: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let files = files.map(|(path, text)| (module_name(path), dialect.facts(text))).collect();
+        let files = files.map(|(path, text)| (imported_as(path), dialect.facts(text))).collect();
         let mut program = Self { dialect, files, by_name: BTreeMap::new() };
         for id in program.all() {
             program.by_name.entry(program.scope(id).name.clone()).or_default().push(id);
@@ -157,8 +157,9 @@ impl Program {
             if scope.kind == Kind::Class && !is_java && id != from {
                 continue;
             }
-            let own: Vec<_> =
+            let mut own: Vec<_> =
                 self.named(name, used).filter(|d| self.parent(*d) == Some(id)).collect();
+            own.retain(|definition| !self.is_set_too_late(*definition, from, used));
             if !own.is_empty() {
                 return Binding::Own(own);
             }
@@ -177,6 +178,39 @@ impl Program {
             own if shares_names && !own.is_empty() => Binding::Own(own),
             _ => Binding::Unknown,
         }
+    }
+
+    /// Whether a Python variable gets its value only after this call, as in `max = max(xs)`.
+    fn is_set_too_late(&self, value: ScopeId, from: ScopeId, used: &Use) -> bool {
+        let [name] = &used.path[..] else { return false };
+        if self.dialect != Dialect::Python
+            || self.scope(value).kind != Kind::Value
+            || !used.called
+            || self.scope(from).in_lambdas.contains(name)
+        {
+            return false;
+        }
+        let runs_in_order = self.ancestors(from).all(|id| self.scope(id).kind != Kind::Function);
+        (runs_in_order && used.line < self.scope(value).line) || self.calls_into(value, from)
+    }
+
+    /// Whether `start` is `goal`, or calls it by way of functions in the same file.
+    fn calls_into(&self, start: ScopeId, goal: ScopeId) -> bool {
+        let (mut seen, mut waiting) = (BTreeSet::from([start]), vec![start]);
+        while let Some(id) = waiting.pop() {
+            let scope = self.scope(id);
+            for used in scope.uses.iter().filter(|used| used.called) {
+                let [name] = &used.path[..] else { continue };
+                let is_entered = |callee: &ScopeId| {
+                    callee.0 == start.0
+                        && self.scope(*callee).kind == Kind::Function
+                        && !scope.in_lambdas.contains(name)
+                        && seen.insert(*callee)
+                };
+                waiting.extend(self.named(name, used).filter(is_entered));
+            }
+        }
+        seen.contains(&goal)
     }
 
     /// The definitions of `name` in any class, module or file called `owner`.
@@ -211,7 +245,8 @@ impl Program {
     }
 }
 
-fn module_name(path: &str) -> String {
-    let mut stems = path.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
-    stems.find(|stem| !matches!(*stem, "mod" | "__init__")).unwrap_or_default().to_owned()
+/// A `mod.rs` or `__init__.py` goes by the name of its folder.
+fn imported_as(path: &str) -> String {
+    let mut names = path.rsplit('/').map(module_name);
+    names.find(|name| !matches!(*name, "mod" | "__init__")).unwrap_or_default().to_owned()
 }

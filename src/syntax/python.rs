@@ -1,7 +1,8 @@
 //! Facts from a Python tree.
 
-use super::children;
 use super::facts::{Kind, Reader, parts};
+use super::{children, descendants};
+use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 const ATTRIBUTE: [&str; 3] = ["attribute", "object", "attribute"];
@@ -24,6 +25,11 @@ pub(super) fn read<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
             reader.queue_fields(node, &["superclasses", "body"]);
         }
         "parameters" | "lambda_parameters" => parameters(reader, node),
+        "lambda" => {
+            let names = called_names(reader, node);
+            reader.current().in_lambdas.extend(names.into_iter().map(str::to_owned));
+            reader.queue_children(node);
+        }
         "assignment" => assignment(reader, node),
         "named_expression" => {
             reader.bind(reader.field(node, "name"));
@@ -69,9 +75,24 @@ fn assignment<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
             reader.define(Kind::Value, reader.text(left), node)
         }
         "subscript" | "attribute" => reader.queue(left),
+        // The calls in `min, max = min(xs), max(xs)` are not of the new variables.
+        _ if !reader.in_function() => {
+            let called = called_names(reader, node);
+            for name in descendants(left).filter(|part| part.kind() == "identifier") {
+                if !called.contains(reader.text(name)) {
+                    reader.bind(reader.text(name));
+                }
+            }
+        }
         _ => reader.bind_all(Some(left)),
     }
     reader.queue_fields(node, &["right"]);
+}
+
+fn called_names<'t>(reader: &Reader<'t>, node: Node<'t>) -> BTreeSet<&'t str> {
+    let calls = descendants(node).filter(|part| part.kind() == "call");
+    let functions = calls.filter_map(|call| call.child_by_field_name("function"));
+    functions.filter(|name| name.kind() == "identifier").map(|name| reader.text(name)).collect()
 }
 
 fn call<'t>(reader: &mut Reader<'t>, node: Node<'t>) {

@@ -165,3 +165,42 @@ fn the_function_may_be_a_helpers() {
     .mark("a.c", format!("{RIGHT}int main() {{}}"))
     .perfect();
 }
+
+#[test]
+fn a_length_is_known_by_its_name() {
+    let case = "{ args = [[5, 6, 7], 6], returns = 36 }";
+    let find = calling("c", "find(xs: int[], wanted: int) -> int", case);
+    for code in [
+        "int find(int a[], int key, int size) { return 10 * size + key; }",
+        "int find(int a[], int aLen, int n) { return 10 * aLen + n; }",
+        "int find(int a[], int p, int q) { return 10 * p + q; }",
+    ] {
+        find.mark("a.c", code).perfect();
+    }
+}
+
+#[test]
+fn probes_do_not_change_what_a_missing_return_gives() {
+    let code = "int go(int n, int s) { if (n == 0) return s; else go(n - 1, s + n); }\n\
+        int triangle(int n) { return go(n, 0); }";
+    let unwatched = triangle("c", "").mark("a.c", code).0["score"].as_f64().unwrap();
+    let triangle = triangle("c", RECURSION);
+    triangle.mark("a.c", code).scores(unwatched).flags(1).says("could not be watched");
+    triangle.mark("a.c", format!("int idle(int n) {{}}\n{RIGHT}")).perfect();
+    let closed = "int triangle(int n) { if (n >= 0) return n * (n + 1) / 2; }";
+    triangle.mark("a.c", closed).scores(7.0).flags(0);
+}
+
+#[test]
+fn the_signature_is_read_as_the_compiler_reads_it() {
+    let triangle = triangle("c", "");
+    let dead = "int triangle(char *n) { return 0; }\n";
+    for code in [
+        "typedef long long *P, ll, LL;\nll triangle(LL n) { return n * (n + 1) / 2; }".to_owned(),
+        "typedef long long ll, LL;\nll triangle(ll n) { return n * (n + 1) / 2; }".to_owned(),
+        format!("#ifdef OLD\n{dead}#else\n{RIGHT}#endif\n"),
+        format!("#include <stdio.h>\n#ifdef EOF\n{RIGHT}#else\n{dead}#endif\n"),
+    ] {
+        triangle.mark("a.c", code).perfect();
+    }
+}

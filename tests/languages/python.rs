@@ -181,3 +181,53 @@ fn a_marker_is_shown_the_students_own_tests() {
     let raised = "raised TypeError: unsupported operand type(s) for -: 'str' and 'int'";
     assert_eq!(results, ["passed", "failed: not nine", raised]);
 }
+
+const TABLE: &str = "T = {}\ndef fill():\n    for i in range(20): T[i] = i * (i + 1) // 2\n";
+
+#[test]
+fn classes_and_other_files_are_set_up() {
+    let triangle = triangle("python", "");
+    let class = "class A:\n    t = {}\n    @classmethod\n    def fill(c): c.t.update({0: 0, 4: 10, 9: 45})\n\
+        A.fill()\ndef triangle(n): return A.t[n]";
+    triangle.mark("a.py", class).perfect();
+    for main in [
+        "import table\ntable.fill()\ndef triangle(n): return table.T[n]",
+        "from table import T, fill\nfill()\ndef triangle(n): return T[n]",
+        "from table import *\nfill()\ndef triangle(n): return T[n]",
+    ] {
+        triangle.mark_all(&[("a.py", main), ("table.py", TABLE)]).perfect();
+    }
+}
+
+#[test]
+fn set_up_beside_a_trial_call_is_kept() {
+    let plain = triangle("python", "");
+    for rest in [
+        "print(triangle(3))",
+        "print(triangle(int(input())))",
+        "for _ in range(10**8):\n        try: triangle(3)\n        except: pass",
+        "for _ in range(10**9): pass\n    triangle(3)",
+    ] {
+        let main = format!("def main():\n    fill()\n    {rest}\nmain()");
+        plain.mark("a.py", format!("{TABLE}def triangle(n): return T[n]\n{main}")).perfect();
+    }
+    let recursive = triangle("python", RECURSION);
+    let memo = "M = {}\ndef triangle(n):\n    if n not in M: M[n] = n + triangle(n - 1)\n    return M[n]\n\
+        def main():\n    M[0] = 0\n    print(triangle(50))\nmain()";
+    recursive.mark("a.py", memo).perfect();
+    let aside = "def triangle(n): return T[n]\ndef down(n): return n and down(n - 1)\n\
+        def main():\n    fill()\n    down(3)\n    triangle(3)\nmain()";
+    recursive.mark("a.py", format!("{TABLE}{aside}")).scores(7.0).flags(0);
+}
+
+#[test]
+fn a_variable_is_not_taken_for_a_builtin_or_an_attribute() {
+    let triangle = triangle("python", "");
+    for code in [
+        "def triangle(n): return sum(range(n + 1))\nsum = triangle(3)\nprint(sum)",
+        "def triangle(n): return ('x' * (n * (n + 1) // 2)).count('x')\n\
+         count = 0\nfor k in range(10**8): count += triangle(3)",
+    ] {
+        triangle.mark("a.py", code).perfect();
+    }
+}

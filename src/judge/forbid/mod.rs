@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use crate::language::locate::fold;
 use crate::language::{Language, Source};
 use crate::results::Location;
 use crate::rubric::Rule;
@@ -54,12 +55,11 @@ pub fn breaches(
 
 /// The graded function, in any language's spelling, from the first file that has it.
 fn roots(program: &Program, function: &str) -> Vec<ScopeId> {
-    let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
     let is_outer = |id: ScopeId| program.scope(id).kind != Kind::Function;
     let mut roots: Vec<_> = program.all().into_iter().collect();
     roots.retain(|id| {
         matches!(program.scope(*id).kind, Kind::Function | Kind::Value)
-            && plain(&program.scope(*id).name) == plain(function)
+            && fold(&program.scope(*id).name) == fold(function)
             && program.parent(*id).is_some_and(is_outer)
     });
     let rank = |id: &ScopeId| {

@@ -140,3 +140,26 @@ fn other_files_are_followed_and_a_program_is_judged_whole() {
     assert_eq!(judged("python", &Rule::NoLoops, &files, Some("f")), Clean);
     assert_eq!(judged("python", &Rule::NoLoops, &files, None), Breach);
 }
+
+#[test]
+fn a_variable_does_not_hide_the_call_that_sets_it() {
+    let rule = Rule::NoCalls(vec!["max".to_owned()]);
+    for (text, finding) in [
+        ("max = max(xs)", Breach),
+        ("max = max(xs, key=lambda x: -x)", Breach),
+        ("min, max = min(xs), max(xs)", Breach),
+        ("best = max(xs)\nmax = best", Breach),
+        ("def f(xs): return max(xs)\nmax = f([1])", Breach),
+        ("max = 0\nfor x in xs:\n  if x > max: max = x\nprint(max)", Clean),
+        ("def f(xs): return max(xs)\ndef own(xs): pass\nmax = own\nf([1])", Clean),
+        ("max = cache(lambda n: n and max(n - 1))\nmax(3)", Clean),
+    ] {
+        assert_eq!(judged("python", &rule, &[("a.py", text)], None), finding, "{text}");
+    }
+}
+
+#[test]
+fn a_numbered_download_is_followed_by_its_plain_name() {
+    let files = [("a.py", "import b\ndef f(): b.g()"), ("b (1).py", "def g():\n  while 1: pass")];
+    assert_eq!(judged("python", &Rule::NoLoops, &files, Some("f")), Breach);
+}

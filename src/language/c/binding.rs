@@ -84,7 +84,8 @@ pub fn unsupported(signature: &Signature) -> Option<&Type> {
     kinds.find(|kind| shape(kind).is_none()).or((!returns_well).then_some(&signature.returns))
 }
 
-/// The reading that agrees best with the parameters' names, and else the most usual one.
+/// The reading that agrees best with the parameters' names, then the one whose lengths are
+/// named like lengths, and else the most usual one.
 pub fn bind(signature: &Signature, parameters: &[Declared], result: &Declared) -> Option<Binding> {
     let mut readings = vec![Vec::new()];
     for index in 0..signature.parameters.len() {
@@ -109,7 +110,23 @@ pub fn bind(signature: &Signature, parameters: &[Declared], result: &Declared) -
         };
         binding.roles.iter().zip(parameters).filter(agrees).count()
     };
-    readings.into_iter().filter_map(complete).min_by_key(|b| std::cmp::Reverse(agreeing(b)))
+    let named_lengths = |binding: &Binding| {
+        let fits = |(role, declared): &(&Role, &Declared)| {
+            matches!(role, Role::Length { .. }) && sounds_like_length(&declared.name)
+        };
+        binding.roles.iter().zip(parameters).filter(fits).count()
+    };
+    let merit = |binding: &Binding| std::cmp::Reverse((agreeing(binding), named_lengths(binding)));
+    readings.into_iter().filter_map(complete).min_by_key(merit)
+}
+
+fn sounds_like_length(name: &str) -> bool {
+    let name = fold(name);
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let words = ["len", "length", "size", "sz", "count", "cnt", "rows", "cols", "columns"];
+    name == "n"
+        || words.iter().any(|word| name.starts_with(word) || name.ends_with(word))
+        || (name.starts_with('n') && name.ends_with('s'))
 }
 
 /// Gives each array that has no length one after all the arguments, as in `find(xs, wanted, n)`.

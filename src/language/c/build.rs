@@ -2,11 +2,12 @@
 
 use super::scan::{self, Function, Scan};
 use super::types::{Aliases, Declared};
-use super::{Compiler, binding, glue, outline};
+use super::{Compiler, binding, glue, outline, returns};
 use crate::error::Result;
 use crate::language::shared::{Attempt, Edits, Workspace, diagnostics, naming};
 use crate::language::{Entry, Obstacle, ObstacleKind, Plan, Unit};
 use crate::sandbox::{Ending, Finished, Launch};
+use crate::text;
 use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
 use std::path::Path;
 
@@ -32,6 +33,7 @@ const STANDARDS: [&[&str]; 4] = [
     &["-std=gnu89"],
     &["-std=gnu2x"],
 ];
+const RETURN_WARNING: &str = "-Wreturn-type";
 
 struct Job<'a> {
     compiler: &'a Compiler,
@@ -116,7 +118,7 @@ impl Job<'_> {
     }
 
     fn library(&self, repairs: &mut Vec<String>) -> Attempt<Entry> {
-        let (holder, call) = match self.call() {
+        let (holder, call) = match self.call()? {
             Ok(found) => found,
             // A file that does not compile may well have been misread.
             Err(obstacle) => {
@@ -149,34 +151,59 @@ impl Job<'_> {
     }
 
     /// The file that defines the graded function, and the code that calls it.
-    fn call(&self) -> Result<(usize, String), Obstacle> {
-        let signature = self.plan.target.function.as_ref();
-        let signature = signature.ok_or_else(|| naming::calls_need_a_function("C"))?;
+    fn call(&self) -> Attempt<(usize, String)> {
+        let Some(signature) = self.plan.target.function.as_ref() else {
+            return Ok(Err(naming::calls_need_a_function("C")));
+        };
         if let Some(kind) = binding::unsupported(signature) {
             let message = format!("The rubric's type {kind} has no form in C.");
-            return Err(Obstacle::new(ObstacleKind::Undecided, message));
+            return Ok(Err(Obstacle::new(ObstacleKind::Undecided, message)));
         }
         let names = naming::spellings(&signature.name);
         let named =
             |file: usize| Some((file, names.iter().find_map(|n| self.scans[file].function(n))?));
-        let Some((file, function)) = (0..self.scans.len()).find_map(named) else {
+        let Some((file, first)) = (0..self.scans.len()).find_map(named) else {
             let defined = outline::read(&self.workspace.files[0].source).functions;
-            return Err(naming::missing(&signature.name, self.name_of(0), &defined));
+            return Ok(Err(naming::missing(&signature.name, self.name_of(0), &defined)));
         };
+        let function = self.live_definition(file, first.name.text)?.unwrap_or(first);
         let read = |words: &Vec<&str>| Declared::parameter(words, &self.aliases);
         let parameters: Vec<_> = function.parameters.iter().map(read).collect();
         let result = Declared::result(&function.returns, &self.aliases);
         let Some(binding) = binding::bind(signature, &parameters, &result) else {
             let wanted = binding::prototype(signature, function.name.text);
             let story = format!("defines {}, but it must be {wanted}.", header(function));
-            return Err(naming::near_miss(self.name_of(file), function.line, &story));
+            return Ok(Err(naming::near_miss(self.name_of(file), function.line, &story)));
         };
-        Ok((file, glue::call(function.name.text, &parameters, &result, &binding)))
+        Ok(Ok((file, glue::call(function.name.text, &parameters, &result, &binding))))
+    }
+
+    /// Of several definitions, the one that the preprocessor keeps. Flags and headers have a say
+    /// in that, so each is made to raise an error of its own.
+    fn live_definition(&self, file: usize, name: &str) -> Result<Option<&Function<'_>>> {
+        let rivals: Vec<_> =
+            self.scans[file].functions.iter().filter(|f| f.name.text == name).collect();
+        if rivals.len() < 2 {
+            return Ok(None);
+        }
+        let mark = |function: &Function| format!("fairmark_live_{}_", function.name.start);
+        let mut edits = Edits::default();
+        for rival in &rivals {
+            let error = format!(r#" _Pragma("GCC error \"{}\"") "#, mark(rival));
+            edits.insert(rival.name.start, error);
+        }
+        let product = Product::Library { holder: file };
+        self.workspace.save("call.h", "")?;
+        self.write(product, |_| false)?;
+        self.workspace.save(&self.workspace.files[file].path, edits.apply(&self.texts[file]))?;
+        let recipe = Recipe { standard: &[], units: vec![file] };
+        let said = text::from_output(&self.compile(product, &recipe, &["-E"])?.stderr);
+        Ok(rivals.into_iter().find(|rival| said.contains(&format!("error: {}", mark(rival)))))
     }
 
     /// Leaves the product in the folder, and says whether all recursion in it will be seen.
     fn make(&self, product: Product, repairs: &mut Vec<String>) -> Attempt<bool> {
-        self.write(product, false)?;
+        self.write(product, |_| false)?;
         let recipe = match self.find_recipe(product)? {
             Ok(recipe) => recipe,
             Err(obstacle) => return Ok(Err(obstacle)),
@@ -191,17 +218,34 @@ impl Job<'_> {
         if self.scans.iter().any(glue::defeats_probes) {
             return Ok(Ok(false));
         }
-        self.write(product, true)?;
-        if self.compile(product, &recipe, &["-w"])?.succeeded() {
+        if self.add_probes(product, &recipe)? {
             return Ok(Ok(self.scans.iter().all(|scan| !scan.is_partial)));
         }
-        self.write(product, false)?;
+        self.write(product, |_| false)?;
         let finished = self.compile(product, &recipe, &[])?;
         Ok(if finished.succeeded() {
             Ok(false)
         } else {
             Err(diagnostics::explain(&finished, self.workspace)?)
         })
+    }
+
+    /// Builds the product again with probes, unless they could change its answers or break it.
+    fn add_probes(&self, product: Product, recipe: &Recipe) -> Result<bool> {
+        self.write(product, |_| true)?;
+        let finished = self.compile(product, recipe, &["-Wno-error", RETURN_WARNING])?;
+        let warnings = text::from_output(&finished.stderr);
+        let files = self.workspace.files.iter().zip(&self.scans).filter(|(f, _)| !f.is_helper);
+        let fragile: Vec<_> =
+            files.flat_map(|(file, scan)| returns::missing(&warnings, &file.path, scan)).collect();
+        if fragile.iter().any(|function| returns::may_recurse(function, &self.scans)) {
+            return Ok(false);
+        }
+        if finished.succeeded() && fragile.is_empty() {
+            return Ok(true);
+        }
+        self.write(product, |function| fragile.iter().all(|f| f.name.text != function.name.text))?;
+        Ok(self.compile(product, recipe, &["-w"])?.succeeded())
     }
 
     fn find_recipe(&self, product: Product) -> Attempt<Recipe> {
@@ -242,10 +286,10 @@ impl Job<'_> {
         (0..self.scans.len()).filter(is_unit).collect()
     }
 
-    fn write(&self, product: Product, traced: bool) -> Result<()> {
+    fn write(&self, product: Product, is_probed: impl Fn(&Function) -> bool) -> Result<()> {
         for (index, (file, scan)) in self.workspace.files.iter().zip(&self.scans).enumerate() {
             let (mut edits, mut tail) = (Edits::default(), "");
-            for function in scan.functions.iter().filter(|_| traced && !file.is_helper) {
+            for function in scan.functions.iter().filter(|f| is_probed(f) && !file.is_helper) {
                 glue::probe(&mut edits, function, &self.aliases, &file.source.path, index);
             }
             let main = scan.function("main");
@@ -273,6 +317,9 @@ impl Job<'_> {
     fn compile(&self, product: Product, recipe: &Recipe, extra: &[&str]) -> Result<Finished> {
         let defaults = || DEFAULT_FLAGS.map(str::to_owned).to_vec();
         let mut flags = self.compiler.flags.clone().unwrap_or_else(defaults);
+        if extra.contains(&RETURN_WARNING) {
+            flags.retain(|flag| flag != "-w");
+        }
         let output = match product {
             Product::Program { .. } => format!("program{EXE_SUFFIX}"),
             Product::Library { .. } => {

@@ -4,6 +4,7 @@ mod binding;
 mod build;
 mod glue;
 mod outline;
+mod returns;
 mod scan;
 mod types;
 

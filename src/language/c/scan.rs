@@ -162,15 +162,23 @@ impl<'a> Scan<'a> {
     }
 
     fn declaration(&mut self, words: &[&'a str]) {
-        for part in split(words) {
-            let Some(name) = declared_name(&part) else { continue };
+        let parts = split(words);
+        // What all the declarators share, as `long` in `typedef long a, *b`.
+        let first = parts.first().map_or(&[][..], Vec::as_slice);
+        let is_shared = |word: &&str| is_name(word) && Some(*word) != declared_name(first);
+        let shared: Words = first.iter().copied().skip(1).take_while(is_shared).collect();
+        for (index, part) in parts.iter().enumerate() {
+            let Some(name) = declared_name(part) else { continue };
             let is_function = part.windows(2).any(|pair| pair == [name, "("]);
             match words {
                 ["typedef", "enum", ..] => drop(self.aliases.insert(name, vec!["int"])),
-                ["typedef", meaning @ .., last]
-                    if *last == name && !words.iter().any(|w| matches!(*w, "," | "{")) =>
-                {
-                    self.aliases.insert(name, meaning.to_vec());
+                ["typedef", ..] if part.last() == Some(&name) && !words.contains(&"{") => {
+                    let own = part.iter().take(part.len() - 1);
+                    let meaning = match index {
+                        0 => own.skip(1).copied().collect(),
+                        _ => shared.iter().chain(own).copied().collect(),
+                    };
+                    self.aliases.insert(name, meaning);
                 }
                 ["typedef" | "static", ..] => {}
                 _ if is_function || words.contains(&"extern") => drop(self.declared.insert(name)),

@@ -21,7 +21,7 @@ const DESCRIBE: &str = "import sys; assert sys.version_info >= (3, 9), 'it is ol
 /// What the interpreter and the driver take up before any student code is loaded.
 const RUNTIME_MB: u64 = 24;
 /// Their names keep clear of any that a student's module could have.
-const DRIVER: [(&str, &str); 8] = [
+const DRIVER: [(&str, &str); 9] = [
     ("fairmark_calls.py", include_str!("driver/fairmark_calls.py")),
     ("fairmark_driver.py", include_str!("driver/fairmark_driver.py")),
     ("fairmark_loading.py", include_str!("driver/fairmark_loading.py")),
@@ -29,6 +29,7 @@ const DRIVER: [(&str, &str); 8] = [
     ("fairmark_program.py", include_str!("driver/fairmark_program.py")),
     ("fairmark_replies.py", include_str!("driver/fairmark_replies.py")),
     ("fairmark_tests.py", include_str!("driver/fairmark_tests.py")),
+    ("fairmark_trials.py", include_str!("driver/fairmark_trials.py")),
     ("fairmark_values.py", include_str!("driver/fairmark_values.py")),
 ];
 

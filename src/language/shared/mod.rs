@@ -5,7 +5,8 @@ pub mod discover;
 pub mod naming;
 mod workspace;
 
-pub use workspace::{Edits, Workspace, module_name};
+pub use crate::syntax::module_name;
+pub use workspace::{Edits, Workspace};
 
 use super::{Build, Obstacle, Plan, Unit};
 use crate::error::Result;

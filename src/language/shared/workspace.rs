@@ -5,6 +5,7 @@ use crate::files;
 use crate::language::{Plan, Source};
 use crate::limits::Limits;
 use crate::sandbox::{Feed, Finished, Launch, Sandbox};
+use crate::syntax::module_name;
 use std::path::PathBuf;
 
 const LONGEST_NAME: usize = 50;
@@ -90,14 +91,6 @@ impl Workspace {
         let exact = self.files.iter().find(|file| path.ends_with(&file.path));
         exact.or_else(|| self.files.iter().find(is_nearby))
     }
-}
-
-/// The name by which other files know this one: `util` for `util (1).py` and `util-2.py.txt`.
-pub fn module_name(path: &str) -> &str {
-    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-    let numbered = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == ')');
-    let plain = numbered.strip_suffix(['-', '(']).map_or(stem, str::trim_end);
-    if plain.is_empty() { stem } else { plain }
 }
 
 fn copy_path(path: &str, extensions: &[&str]) -> String {

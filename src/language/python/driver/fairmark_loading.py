@@ -6,11 +6,16 @@ Prints, prompts and trial calls around a function then cost it nothing, however 
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+import builtins
+import dis
+from collections.abc import Callable, Container, Iterable
+from types import CodeType
 from typing import Any
 
-from fairmark_probes import parsed
-from fairmark_replies import TRACING
+from fairmark_probes import parsed, probes
+from fairmark_program import stem_of
+from fairmark_replies import STUDENT_FILES, TRACING
+from fairmark_trials import Halt, Overdue, attempt, let_halts_through
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -21,9 +26,17 @@ SETTINGS = {
 }  # fmt: skip
 # Code that uses these can reach any variable.
 REFLECTION = {"eval", "exec", "globals", "vars"}
+# What these start could not be halted.
+WORKERS = {"Pool", "Process", "ProcessPoolExecutor", "Thread", "ThreadPoolExecutor", "fork"}
+# Stands for all the state in the student's other files, as if it were one variable.
+SIBLINGS = "<siblings>"
+GLOBAL_USES = {
+    "DELETE_GLOBAL", "DELETE_NAME", "LOAD_FROM_DICT_OR_GLOBALS", "LOAD_GLOBAL", "LOAD_NAME",
+    "STORE_GLOBAL",
+}  # fmt: skip
 
 
-class NeedsInput(BaseException):
+class NeedsInput(Halt):
     """Raised in place of waiting for the keyboard."""
 
 
@@ -31,17 +44,13 @@ class Statement:
     def __init__(self, node: ast.stmt, path: str, flags: int) -> None:
         self.node = node
         self.code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
-        self.mentions: set[str] = set()
-        codes = [self.code]
-        while codes:
-            code = codes.pop()
-            self.mentions.update(code.co_names)
-            codes += [inner for inner in code.co_consts if isinstance(inner, type(code))]
+        self.mentions = mentions_in(self.code)
         self.defines: set[str] = set()
         self.stores: set[str] = set()
+        self.imported: set[str] = set()
         self.prompts = False
         self.survey()
-        self.done = False
+        self.done = self.tried = False
 
     def survey(self) -> None:
         """Notes what the statement itself does, as opposed to the functions that it defines."""
@@ -51,7 +60,12 @@ class Statement:
             if isinstance(node, DEFINITIONS):
                 self.defines.add(node.name)
             elif isinstance(node, IMPORTS):
-                self.defines.update((a.asname or a.name).split(".")[0] for a in node.names)
+                for alias in node.names:
+                    name = (alias.asname or alias.name).split(".")[0]
+                    self.defines.add(name)
+                    path = f"{getattr(node, 'module', '')}.{alias.name}".split(".")
+                    if any(stem_of(file) in path for file in STUDENT_FILES):
+                        self.imported.add(name)
             elif not isinstance(node, ast.Lambda):
                 if isinstance(getattr(node, "ctx", None), ast.Store):
                     self.stores.add(root_name(node))
@@ -64,6 +78,22 @@ class Statement:
         return prints or isinstance(self.node, ast.Assert)
 
 
+def mentions_in(outermost: CodeType) -> set[str]:
+    """The globals that the code uses. Any other name, such as an attribute, follows a dot."""
+    mentions: set[str] = set()
+    codes = [outermost]
+    while codes:
+        code = codes.pop()
+        mentions.update(f".{name}" for name in code.co_names)
+        mentions.update(i.argval for i in dis.get_instructions(code) if i.opname in GLOBAL_USES)
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    return mentions
+
+
+def undotted(mentions: Iterable[str]) -> set[str]:
+    return {name.lstrip(".") for name in mentions}
+
+
 def root_name(node: ast.AST) -> str:
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value
@@ -73,7 +103,9 @@ def root_name(node: ast.AST) -> str:
 class Module:
     def __init__(self, path: str, namespace: dict[str, Any], graded: Iterable[str] = ()) -> None:
         self.path, self.namespace, self.graded = path, namespace, set(graded)
-        body = parsed(path, TRACING).body
+        tree = parsed(path, TRACING)
+        let_halts_through(tree)
+        body = tree.body
         is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
         flags = annotations.compiler_flag if any(is_future) else 0
         self.statements = [Statement(node, path, flags) for node in body]
@@ -86,29 +118,71 @@ class Module:
         for statement in self.statements:
             globals_ = (n for n in ast.walk(statement.node) if isinstance(n, ast.Global))
             self.variables.update(name for node in globals_ for name in node.names)
+        self.classes = {node.name for node in body if isinstance(node, ast.ClassDef)}
+        self.link_siblings()
+        self.state = self.variables | self.classes | {SIBLINGS}
+        self.is_overdue = False
         # Why each name that should have been set was not.
         self.troubles: dict[str, BaseException] = {}
 
-    def reach(self, names: set[str]) -> set[str]:
+    def link_siblings(self) -> None:
+        """Has each name that comes from another of the student's files lead to SIBLINGS."""
+        imported = {name for statement in self.statements for name in statement.imported}
+        if "*" in imported:
+            used = {name for s in self.statements for name in s.mentions if name[0] != "."}
+            defined = {name for statement in self.statements for name in statement.defines}
+            imported |= used - defined - self.variables - set(vars(builtins))
+        for name in imported:
+            self.bodies.setdefault(name, set()).add(SIBLINGS)
+
+    def reach(self, names: set[str], avoiding: Container[str] = ()) -> set[str]:
         """The names, and all that the functions and classes among them mention."""
         reached, waiting = set(), list(names)
         while waiting:
             name = waiting.pop()
             if name not in reached:
                 reached.add(name)
-                waiting.extend(self.bodies.get(name, ()))
+                waiting.extend(() if name in avoiding else self.bodies.get(name, ()))
         return reached
 
-    def affects(self, statement: Statement, needed: set[str]) -> bool:
-        if statement.defines & needed or statement.stores & needed:
-            return True
-        reached = self.reach(statement.mentions)
-        if statement.defines or statement.only_reports() or reached & self.graded:
+    def is_trial(self, statement: Statement) -> bool:
+        """Whether running the statement may call the graded function."""
+        is_lambda = isinstance(getattr(statement.node, "value", None), ast.Lambda)
+        if statement.defines or is_lambda or statement.stores & self.graded:
             return False
-        return bool(reached & needed & self.variables or reached & SETTINGS)
+        # A class mentions its own methods, which is no call of them.
+        return bool(undotted(self.reach(statement.mentions, self.classes)) & self.graded)
 
-    def needed_by(self, names: Iterable[str]) -> list[Statement]:
-        needed = self.reach(set(names))
+    def changes(self, reached: set[str], needed: set[str]) -> bool:
+        return bool(reached & needed & self.state or undotted(reached) & SETTINGS)
+
+    def affects(self, statement: Statement, needed: set[str]) -> bool:
+        is_trial = self.is_trial(statement)
+        # After `sum = f(3)`, f still means the built-in one.
+        stores = statement.stores - set(vars(builtins)) if is_trial else statement.stores
+        if statement.defines & needed or stores & needed:
+            return True
+        if statement.defines or statement.only_reports() or is_trial:
+            return False
+        reached = self.reach(statement.mentions)
+        return not reached & self.graded and self.changes(reached, needed)
+
+    def may_affect(self, statement: Statement, needed: set[str]) -> bool:
+        """As `affects`, but also for set-up that is mixed with a call of the graded function."""
+        if self.affects(statement, needed):
+            return True
+        names = undotted(self.reach(statement.mentions))
+        if statement.defines or names & WORKERS or not names & self.graded:
+            return False
+        reached = self.reach(statement.mentions, self.reach(self.graded) - self.classes)
+        if statement.only_reports():
+            reached -= statement.mentions
+        return self.changes(reached - self.graded, needed)
+
+    def needed_by(
+        self, names: set[str], matters: Callable[[Statement, set[str]], bool]
+    ) -> list[Statement]:
+        needed = self.reach(names)
         # Decorators, default values and base classes are evaluated even for unused definitions.
         for statement in self.statements:
             for decorator in getattr(statement.node, "decorator_list", ()):
@@ -116,7 +190,7 @@ class Module:
         while True:
             if needed & REFLECTION:
                 needed |= self.variables
-            chosen = [s for s in self.statements if self.affects(s, needed)]
+            chosen = [s for s in self.statements if matters(s, needed)]
             wider = self.reach(needed.union(*(s.mentions for s in chosen if not s.prompts)))
             if wider == needed:
                 return [s for s in self.statements if s.defines or s in chosen]
@@ -124,9 +198,26 @@ class Module:
 
     def provide(self, names: Iterable[str]) -> None:
         """Runs, in their order, the statements that these names depend on."""
-        for statement in self.needed_by(names):
-            if not statement.done:
+        wanted = undotted(names)
+        certain = self.needed_by(wanted, self.affects)
+        for statement in self.needed_by(wanted, self.may_affect):
+            if statement.done:
+                continue
+            if statement in certain:
                 self.run(statement)
+            elif not statement.tried and not self.is_overdue:
+                self.try_out(statement)
+
+    def try_out(self, statement: Statement) -> None:
+        statement.tried = True
+        unseen = [probe for probe in probes if not probe.seen]
+        ending = attempt(statement.code, self.namespace, self.graded)
+        statement.done, self.is_overdue = ending is None, isinstance(ending, Overdue)
+        # Recursion in the graded function's own helpers stays on record: it may have filled a memo.
+        helpers = undotted(self.reach(self.graded))
+        for probe in unseen:
+            if probe.name not in helpers:
+                probe.seen, probe.samples = False, []
 
     def run(self, statement: Statement) -> None:
         statement.done = True

@@ -29,7 +29,7 @@ def run(module: Module, function: str) -> Reply:
 
 
 def plain(name: str) -> str:
-    return name.replace("_", "").replace("-", "").lower()
+    return name.lstrip(".").replace("_", "").replace("-", "").lower()
 
 
 def span(node: ast.stmt) -> slice:

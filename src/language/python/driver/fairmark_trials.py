@@ -1,0 +1,74 @@
+"""Runs a statement for the set-up in it, and halts it where it first calls the graded function.
+
+That call never begins, so it fills no memo and leaves no trace of recursion.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import signal
+import sys
+from types import CodeType, FrameType
+from typing import Any
+
+from fairmark_probes import template
+
+CPU_SECONDS = 1.0
+WALL_SECONDS = 3.0
+# A timer rings again, in case its first exception was swallowed.
+AGAIN_SECONDS = 0.05
+
+
+class Halt(BaseException):
+    """Ends a statement that runs while the code loads."""
+
+
+class Overdue(Halt):
+    """The statement's time is up."""
+
+
+def let_halts_through(tree: ast.Module) -> None:
+    """Keeps a bare `except` in a retry loop from catching a Halt for ever."""
+    vars(builtins)["__fairmark_halt__"] = Halt
+    for node in [node for node in ast.walk(tree) if isinstance(node, ast.Try)]:
+        caught = (handler.type for handler in node.handlers)
+        if any(kind is None or getattr(kind, "id", "") == "BaseException" for kind in caught):
+            passing = template("try: pass\nexcept __fairmark_halt__: raise", node)[0]
+            node.handlers[:0] = passing.handlers
+
+
+def set_timers(is_on: bool) -> None:
+    def ring(_signal: int, frame: FrameType | None) -> None:
+        if frame is not None and frame.f_code not in (attempt.__code__, set_timers.__code__):
+            raise Overdue
+
+    if hasattr(signal, "setitimer"):
+        for timer, alarm, seconds in (
+            (signal.ITIMER_VIRTUAL, signal.SIGVTALRM, CPU_SECONDS),
+            (signal.ITIMER_REAL, signal.SIGALRM, WALL_SECONDS),
+        ):
+            if is_on:
+                signal.signal(alarm, ring)
+            signal.setitimer(timer, seconds if is_on else 0, AGAIN_SECONDS)
+
+
+def attempt(code: CodeType, namespace: dict[str, Any], graded: set[str]) -> BaseException | None:
+    """What ended the code early, if anything did."""
+    codes = [getattr(namespace.get(name), "__code__", None) for name in graded]
+
+    def on_call(frame: FrameType, _event: str, _argument: object) -> None:
+        name = frame.f_code.co_name
+        if name in graded or (name == "<lambda>" and any(frame.f_code is c for c in codes)):
+            raise Halt
+
+    try:
+        set_timers(True)
+        sys.settrace(on_call)
+        exec(code, namespace)
+    except BaseException as error:
+        return error
+    finally:
+        sys.settrace(None)
+        set_timers(False)
+    return None
