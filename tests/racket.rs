@@ -79,6 +79,37 @@ fn all_five_teaching_languages_load_and_count_lines_as_drracket_does() {
 }
 
 #[test]
+fn an_indented_definition_outlives_an_unclosed_form() {
+    let halve = "  (define (halve-it n)\n    (/ n 2))";
+    for language in ["htdp/isl+", "racket"] {
+        for broken in [
+            "(check-expect (halve-it 2) 1",
+            "(define (f x)\n  (+ x (abs x)",
+            "(define (f x) (abs x]",
+            "(define TEXT \"open)",
+            "(define (f x) x\n  (define (g x) x",
+            "(define (f x)\n  (define y (abs x)\n  (+ y 1))",
+            "(define (f x) x\n#|\n  (define (halve-it n) 0)\n|#",
+        ] {
+            assert_full(&grade(&[HALVE], &format!("#lang {language}\n{broken}\n{halve}\n")));
+        }
+    }
+}
+
+#[test]
+fn the_inner_definitions_of_an_unclosed_form_stay_inside_it() {
+    for (language, broken) in [
+        ("racket", "(define (f x)\n  (define / 1)\n  (+ x /)"),
+        ("racket", "(define (f x)\n  (let ([y 1])\n    (define / y)\n    (+ x /)"),
+        ("racket", "(define (f x)\n  (abs x)\n  (define (halve-it n) 0)\n  (halve-it x)"),
+        ("htdp/isl+", "(define (f x)\n  (local [\n    (define / 1)]\n    (+ x /))"),
+    ] {
+        let work = format!("#lang {language}\n{broken}\n(define (halve-it n) (/ n 2))");
+        assert_full(&grade(&[HALVE], &work));
+    }
+}
+
+#[test]
 fn values_cross_as_they_do_for_other_languages() {
     let problems = [
         (

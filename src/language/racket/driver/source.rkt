@@ -89,7 +89,86 @@
            (cons (unreadable (car (regexp-match #rx"[^\n]*" text start))
                              (line-at text start)
                              (regexp-replace #rx"^.*?read-syntax: " (exn-message item) ""))
-                 (read-on (port-at text (next-form text start))))])))
+                 (read-on (port-at text (with-reader-of language
+                                          (λ () (resume-at text start language))))))])))
+
+;; An indented definition is the next form too, unless it belongs to the broken one: it comes
+;; before that one's body, or has brackets closed after it, or repeats a top-level name.
+(define (resume-at text start language)
+  (define limit (next-form text start))
+  (define stretch (substring text 0 limit))
+  (define from (if (teaching? language) start (end-of-inner-definitions stretch start)))
+  (or (for/first ([found (regexp-match-positions* indented-definition stretch from
+                                                  #:match-select values)]
+                  #:unless (regexp-match? #px"^#[|]" text start)
+                  #:unless (regexp-match? #px"#;\\s*$" text start (caar found))
+                  #:unless (defined-in-first-column? text
+                                                     (substring text (caadr found) (cdadr found)))
+                  #:when (closes-nothing-earlier? stretch (caar found)))
+        (add1 (caar found)))
+      limit))
+
+(define indented-definition
+  #px"\n[ \t]+[(](?:define[^\\s()]*|struct)[\\s(]+([^\\s()]+)")
+
+(define (defined-in-first-column? text name)
+  (regexp-match? (pregexp (format "(?m:^)[(]define[\\s(]+~a[\\s)]" (regexp-quote name))) text))
+
+;; The forms that can be read from `position` on, and the error that ends them, or #f.
+(define (read-until-error text position)
+  (define port (port-at text position))
+  (let read-on ([items '()])
+    (define item (with-handlers ([exn:fail:read? values]) (read-syntax 'text port)))
+    (if (syntax? item)
+        (read-on (cons item items))
+        (values (reverse items) (and (exn? item) item)))))
+
+;; A later form may be left open as well, and is dealt with in its turn.
+(define (closes-nothing-earlier? text position)
+  (define-values (items problem) (read-until-error text position))
+  (or (not problem)
+      (and (exn:fail:read:eof? problem) (regexp-match? #rx"to close" (exn-message problem)))))
+
+(define (end-of item)
+  (+ (sub1 (syntax-position item)) (syntax-span item)))
+
+;; Outside the teaching languages a body may open with definitions of its own. This is where they
+;; end in the unclosed form at `start`, or in the innermost unclosed form that is part of it.
+(define (end-of-inner-definitions text start)
+  (cond [(regexp-match? #px"^[(\\[]" text start)
+         (define-values (items problem) (read-until-error text (add1 start)))
+         (define-values (own others) (split-at-body items))
+         (define (after items) (if (null? items) (add1 start) (end-of (car (reverse items)))))
+         (if (and problem (not (ormap definition? others)))
+             (let ([inner (skip-comments text (after items))])
+               (if (and (pair? others) (regexp-match? #px"^[(]define" text inner))
+                   (after own)
+                   (end-of-inner-definitions text inner)))
+             (after own))]
+        [else start]))
+
+(define (definition? item)
+  (syntax-case item ()
+    [(head . _) (and (identifier? #'head)
+                     (regexp-match? #rx"^(define|struct$)" (symbol->string (syntax-e #'head))))]
+    [_ #f]))
+
+;; The parts of a form up to its header, with the definitions that follow, and then the others.
+;; With no body in sight, it was swallowed by the first definition that has parts to spare.
+(define (split-at-body items)
+  (define header
+    (syntax-case (datum->syntax #f items) ()
+      [(head name _ . _) (and (eq? (syntax-e #'head) 'let) (identifier? #'name)) 3]
+      [(head _ . _) (memq (syntax-e #'head) '(define lambda λ let let* letrec when unless)) 2]
+      [_ 1]))
+  (define (has-body? item) (and (definition? item) (> (length (or (syntax->list item) '())) 3)))
+  (let split ([own '()] [others items])
+    (if (and (pair? others)
+             (or (< (length own) header)
+                 (and (definition? (car others))
+                      (not (and (has-body? (car own)) (andmap definition? others))))))
+        (split (cons (car others) own) (cdr others))
+        (values (reverse own) others))))
 
 ;; DrRacket indents all but top-level forms, so a bracket in the first column opens the next one.
 ;; A comment that is never closed runs to the end.
