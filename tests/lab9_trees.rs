@@ -201,6 +201,69 @@ fn a_random_bst_that_builds_no_tree_costs_only_itself() {
     assert_scores(&grade(PLAIN, &[(RANDOM_BST, &lists)]), [3.0, 0.0, 1.5, 1.5]);
 }
 
+#[track_caller]
+fn assert_undecided(report: &Value, ids: &[&str]) {
+    for id in ids {
+        let problem = problem(report, id);
+        assert_eq!(problem["score"], Value::Null, "{problem:#}");
+        let reason = problem["flags"][0]["reason"].as_str().unwrap();
+        assert!(reason.contains("could not be inferred"), "{reason}");
+    }
+}
+
+#[test]
+fn a_broken_random_bst_is_not_believed_on_its_own_word() {
+    for (step, empty) in [
+        ("cons", "'()"),
+        ("(lambda (x t) (cons (join x NONE NONE) t))", "'()"),
+        ("(lambda (x t) (join x 'none 'none))", "'none"),
+        ("(lambda (x t) (join x t #false))", "#false"),
+    ] {
+        let broken = format!(
+            "(define NUMBERS (list 1 2 3 4)) (define DRAWN (random-bst 6 10))
+            (check-expect (height (random-bst 1 10)) 0)
+            (define (random-bst num max) (foldl {step} {empty}"
+        );
+        let edits = [("NONE #false) (define none? false?", "NONE '()) (define none? empty?")];
+        let report = grade(PLAIN, &[edits[0], (RANDOM_BST, &broken)]);
+        assert_undecided(&report, &["bst", "height", "balance"]);
+    }
+}
+
+#[test]
+fn a_height_that_takes_anything_for_empty_does_not_condemn_bst() {
+    let edits = [
+        (RANDOM_BST, "(define (random-bst num max) (foldl (lambda (x t) (join x 'no 'no)) 'no"),
+        ("(if (none? t) -1", "(if (not (join? t)) -1"),
+    ];
+    let report = grade(PLAIN, &edits);
+    assert_undecided(&report, &["bst"]);
+    assert_eq!(problem(&report, "height")["score"], 1.5);
+}
+
+#[test]
+fn plain_trees_are_scored_though_no_function_can_read_them() {
+    let edits = [
+        ("(within? thing -inf.0 +inf.0)", "#true"),
+        ("(define (height t)", "(define (height t) \"todo\") (define (depth t)"),
+        ("(define (balance t)", "(define (unfinished t)"),
+    ];
+    for representation in [PLAIN, LISTS] {
+        assert_scores(&grade(representation, &edits), [0.5, 2.0, 0.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_number_is_a_tree_only_to_a_bst_test_that_orders_it() {
+    let with =
+        |clause: &str| grade(PLAIN, &[("(or (none? t)\n", &format!("(or (none? t) {clause}\n"))]);
+    assert_scores(&with("(and (real? t) (<= low t high))"), FULL);
+    assert_eq!(
+        first_failure(&with("(real? t)"), "bst"),
+        "(bst? 7) returned #true, expected #false"
+    );
+}
+
 #[test]
 fn a_random_bst_that_swaps_two_fields_costs_only_itself() {
     let swapped = format!(

@@ -12,6 +12,7 @@
 (provide representation-for
          representation-of-results
          first-is-left?
+         numbers-are-leaves?
          vouched-for?)
 
 (define consumers '(bst? height balance))
@@ -23,16 +24,24 @@
   (per-case (λ () (successes (for/list ([size '(14 9 5 3 2 1)])
                                (λ () ((student 'random-bst) size 1000)))))))
 
+;; What `random-bst` built is left out of these, or it would be its own witness.
 (define constants
-  (per-case (λ () (successes (for/list ([name (student-constants)]) (λ () (student name)))))))
+  (per-case (λ () (successes (for/list ([name (student-constants #:without 'random-bst)])
+                               (λ () (student name)))))))
+
+(define (given-to functions)
+  (successes (append-map (λ (name) (student-examples name #:without 'random-bst)) functions)))
+
+(define examples (per-case (λ () (append (constants) (given-to consumers)))))
+
+;; Tests of `bst?` hold things that are no trees on purpose.
+(define meant-as-trees (per-case (λ () (append (constants) (given-to '(height balance))))))
 
 (define from-random-bst
   (per-case (λ () (with-bare-forms (infer-representations (drawn) #:seeds 1)))))
 
 (define from-examples
-  (per-case (λ ()
-              (define tested (successes (append-map student-examples consumers)))
-              (with-bare-forms (infer-representations (append (constants) tested))))))
+  (per-case (λ () (with-bare-forms (infer-representations (examples))))))
 
 ;; Some functions may take the wrapped tree, and others what is inside.
 (define (with-bare-forms found)
@@ -68,11 +77,61 @@
 (define (vouched-for? data)
   (equal? (attempt (λ () (map (student 'bst?) (list data "not a tree"))) #:steps 5000000) '(#t #f)))
 
+;; Whether `bst?` holds a bare number against its parent's value, which no slip would make it do.
+(define (numbers-are-leaves? way)
+  (define (over left right) (plain-node 2 (intruder left) (intruder right)))
+  (and (member (answers 'bst? way (over 1 3) (over 3 1)) '((#t #f) (#f #t))) #t))
+
+;; Whether the function would read these trees if only they ended in another empty tree.
+(define (wants-another-empty? function way)
+  (and (not (understands? function way))
+       (for/or ([other (list* '() #f (filter could-be-empty? (examples)))])
+         (understands? function (struct-copy representation way [empty other])))))
+
+;; ---- What else speaks for a representation
+
+(define (trees-among way data)
+  (filter tree? (map (λ (datum) (decode way datum)) data)))
+
+;; Where a list's tail is taken for a subtree, any flat list passes for a tree.
+(define (exemplified? way)
+  (and (not (ormap (λ (path) (eq? (last path) 'rest)) (representation-names way)))
+       (pair? (trees-among way (meant-as-trees)))))
+
+;; Whether `random-bst` gives what can only be trees: they nest on both sides, as no flat list
+;; does, or they nest in fields that are named for the sides.
+(define (plainly-trees? way)
+  (define trees (trees-among way (drawn)))
+  (define (nests? side)
+    (define (within? this)
+      (and this
+           (or (> (size-of (side this)) 1) (within? (tree-left this)) (within? (tree-right this)))))
+    (ormap within? trees))
+  (if (side-by-names way)
+      (or (nests? tree-left) (nests? tree-right))
+      (and (nests? tree-left) (nests? tree-right))))
+
+(define (supported? way)
+  (or (understood? way)
+      (exemplified? way)
+      (and (plainly-trees? way)
+           (not (ormap (λ (function) (wants-another-empty? function way)) consumers)))))
+
+;; A `height` may take anything but a node for empty, and so cannot vouch for the empty tree.
+(define (empty-in-doubt? function way)
+  (and (not (understands? function way))
+       (not (exemplified? way))
+       (or (wants-another-empty? function way)
+           (and (eq? function 'bst?)
+                (not (plainly-trees? way))
+                (equal? (answers function way #f) '(#f))))))
+
 ;; ---- Choosing
 
-;; A game tree among the constants can look like a binary tree, so constants need support.
+;; A broken `random-bst` gives data that fits some guess, and a game tree among the constants can
+;; look like a binary tree, so both need support.
 (define (credible)
-  (append (from-random-bst)
+  (append (filter supported? (from-random-bst))
           (filter (λ (way) (or (understood? way) (side-by-names way))) (from-examples))))
 
 ;; A student may well have one type for binary trees and another for search trees.
@@ -82,7 +141,11 @@
        (if (answers function way full) 2 0)
        (if (understood? way) 1 0)))
   (or (findf (λ (way) (understands? function way)) (from-random-bst))
-      (let ([ways (credible)]) (if (pair? ways) (argmax merit ways) (give-up)))))
+      (let* ([ways (credible)] [best (if (pair? ways) (argmax merit ways) (give-up))])
+        (when (empty-in-doubt? function best)
+          (undecided (format "The empty tree could not be inferred: it seems to be ~a, but not to ~a."
+                             (show (representation-empty best) 200) function)))
+        best)))
 
 ;; What `random-bst` ought to return: its own kind of tree, unless the rest of the file only
 ;; knows another.
@@ -96,8 +159,11 @@
    (format "The data definition of a binary tree could not be inferred: ~a, and ~a."
            (cond [(not (student-defines? 'random-bst)) "there is no random-bst"]
                  [(null? (drawn)) "random-bst gives no result"]
-                 [else (format "random-bst returns data such as ~a, which fits no known kind of tree"
-                               (show (list-ref (drawn) (quotient (length (drawn)) 2)) 200))])
+                 [else (format "random-bst returns data such as ~a, which ~a"
+                               (show (list-ref (drawn) (quotient (length (drawn)) 2)) 200)
+                               (if (null? (from-random-bst))
+                                   "fits no known kind of tree"
+                                   "nothing else in the file takes for a tree"))])
            "no constant or test holds a tree that bst?, height or balance can read")))
 
 ;; ---- Which subtree holds the smaller values

@@ -9,7 +9,8 @@
          "representation.rkt"
          "template.rkt")
 
-(provide infer-representations)
+(provide infer-representations
+         could-be-empty?)
 
 (define most-seeds 10)
 (define most-guesses 6)

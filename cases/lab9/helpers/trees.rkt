@@ -86,7 +86,10 @@
 (define (on-other-value value)
   (define function (student 'bst?))
   (define way (representation-for 'bst?))
-  (define is-theirs? (or (could-be-empty? way value) (not (eq? (decode way value) 'not-a-tree))))
+  (define is-theirs?
+    (or (could-be-empty? way value)
+        (not (eq? (decode way value) 'not-a-tree))
+        (and (real? value) (numbers-are-leaves? way))))
   (define stranger (if is-theirs? #\x value))
   (shown! (format "(bst? ~a)" (show stranger)))
   (function stranger))

@@ -30,18 +30,27 @@
          shape-fields
          shape-build)
 
-(define (student-constants)
-  (append-map form-names (filter (λ (this) (eq? (form-kind this) 'constant)) (current-forms))))
+;; A test of whether a form does without the function, directly and through definitions.
+(define (free-of function)
+  (define reached (reach (current-forms)))
+  (λ (this) (not (hash-ref (reached this) function #f))))
+
+(define (student-constants #:without [avoided #f])
+  (define constants (filter (λ (this) (eq? (form-kind this) 'constant)) (current-forms)))
+  (append-map form-names (filter (free-of avoided) constants)))
 
 ;; A thunk for each argument that the student's own tests give to `function`.
-(define (student-examples function)
+(define (student-examples function #:without [avoided #f])
+  (define free? (free-of avoided))
   (define (arguments-in datum)
     (cond [(not (and (list? datum) (pair? datum))) '()]
           [(eq? (car datum) function) (cdr datum)]
           [(and (eq? (car datum) 'check-satisfied) (= (length datum) 3) (eq? (third datum) function))
            (list (second datum))]
           [else (append-map arguments-in datum)]))
-  (for*/list ([this (test-forms)] [argument (arguments-in (syntax->datum (form-syntax this)))])
+  (for*/list ([this (test-forms)]
+              [argument (arguments-in (syntax->datum (form-syntax this)))]
+              #:when (free? (struct-copy form this [syntax (datum->syntax #f argument)])))
     (λ () (parameterize ([current-helpers (hasheq)]) (call-student evaluate argument)))))
 
 ;; The result of `thunk`, or a `failed?` value. It uses none of the case's steps or random numbers.
