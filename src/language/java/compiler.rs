@@ -123,7 +123,7 @@ impl Compilers {
                 None => {
                     let launch = jdk.launch(Role::Compiler)?.args([
                         "-Xmx768m",
-                        "-Xmn48m",
+                        "-Xmn16m",
                         "fairmark.Compiler",
                     ]);
                     Driver::start(&self.sandbox, &launch, limits)?
