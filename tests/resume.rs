@@ -145,16 +145,16 @@ fn a_full_disk_is_a_fault_and_the_run_resumes() {
 
 #[test]
 fn a_compiler_that_hangs_is_replaced_and_only_that_problem_waits() {
-    // Each level of overloaded calls with lambdas multiplies the work of type checking.
-    let nested = (0..12).fold("1".to_owned(), |inner, _| format!("m(() -> {inner})"));
-    let overloads = "interface A { int f(); } interface B { String f(); } interface C { boolean f(); }
-        static int m(A a) { return 0; } static int m(B b) { return 0; } static int m(C c) { return 0; }";
+    // Each line doubles the size of a type, so javac needs about a minute for these.
+    let lines: String =
+        (0..21).map(|level| format!("var v{} = two(v{level}); ", level + 1)).collect();
+    let doubling = catalan(
+        &format!("var v0 = 1; {lines} return 0;"),
+        "static <T> Map<T, T> two(T t) { return null; }",
+    );
     let course = course();
     let home = course.path();
-    write_submission(
-        &home.join("class/0-hangs"),
-        &[catalan(&format!("return {nested};"), overloads)],
-    );
+    write_submission(&home.join("class/0-hangs"), &[doubling]);
     edit(home.join("rubric.toml"), "[limits]\n", "[limits]\nbuild = 4\n");
     let results: serde_json::Value = serde_json::from_str(&regrade(home, &[]).0).unwrap();
     let unbroken: serde_json::Value = serde_json::from_str(&UNBROKEN.0).unwrap();
