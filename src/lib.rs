@@ -13,6 +13,7 @@ mod judge;
 mod language;
 mod ledger;
 mod limits;
+mod parallel;
 mod points;
 mod report;
 mod results;

@@ -4,6 +4,7 @@ use super::{Graded, Grader, content_hash};
 use crate::error::{Error, Result};
 use crate::intake::{self, Class, Entry, Work};
 use crate::language::language_for;
+use crate::parallel;
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
 use crate::run::Cache;
@@ -11,8 +12,6 @@ use crate::score;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 pub struct Options {
     pub jobs: NonZeroUsize,
@@ -44,28 +43,12 @@ pub fn grade_class(
     let (partners, authors): (Vec<&Entry>, Vec<&Entry>) =
         entries.iter().partition(|entry| entry.student.submitted_by.is_some());
     grader.coach.remember_in(&options.cache_folder, options.reuses_cache);
-    let next = AtomicUsize::new(0);
-    let work = || -> Result<Vec<_>> {
-        let mut done = Vec::new();
-        while let Some(entry) = authors.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let saved = grade_entry(grader, entry, options).and_then(|(graded, error)| {
-                finished(&graded)?;
-                Ok((entry.id.as_str(), (graded.result, error)))
-            });
-            done.push(saved.inspect_err(|_| next.store(authors.len(), Ordering::Relaxed))?);
-        }
-        Ok(done)
-    };
-    let mut by_id = BTreeMap::new();
-    thread::scope(|scope| -> Result<()> {
-        let workers: Vec<_> =
-            (0..options.jobs.get().min(authors.len())).map(|_| scope.spawn(work)).collect();
-        for worker in workers {
-            by_id
-                .extend(worker.join().map_err(|_| Error::fault("a worker stopped unexpectedly"))??);
-        }
-        Ok(())
+    let done = parallel::map(&authors, options.jobs, |(): &mut (), entry| {
+        let (graded, error) = grade_entry(grader, entry, options)?;
+        finished(&graded)?;
+        Ok((entry.id.as_str(), (graded.result, error)))
     })?;
+    let mut by_id = BTreeMap::from_iter(done);
 
     let mut marked = Marked { results: Vec::with_capacity(entries.len()), errors: Vec::new() };
     for partner in partners {

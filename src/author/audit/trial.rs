@@ -6,17 +6,17 @@ use crate::author::bless::as_line;
 use crate::author::shown;
 use crate::coach::search::{Counterexample, Search};
 use crate::coach::{Oracle, read_solution};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grade::grade_problem;
 use crate::judge::case::judge_case;
 use crate::language::ObstacleKind;
+use crate::parallel;
 use crate::points::Points;
 use crate::rubric::{Case, Check, Group, Output, ProgramCheck, Rubric, is_case_file, transcript};
 use crate::run::{Cache, Engine, Session, Site};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 const CALLS: usize = 600;
 /// Each is a process of its own in most languages.
@@ -60,34 +60,17 @@ pub fn run(
     let possible = all.len();
     let chosen = mutants::sample(all, options.mutants);
     let oracle = Oracle::start(engine, reference.clone(), None)?;
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = || -> Result<Vec<(usize, Fate)>> {
-        // Handed from mutant to mutant, so that files without a change are not built again.
-        let mut cache = Cache::default();
-        let mut fates = Vec::new();
-        loop {
-            let number = next.fetch_add(1, Relaxed);
-            let Some(mutant) = chosen.get(number) else { return Ok(fates) };
-            let mut session = Session::new(engine, &mutant.applied_to(&reference), cache);
-            let fate = fate(&mut session, mutant, &oracle)
-                .inspect_err(|_| next.store(chosen.len(), Relaxed))?;
-            cache = session.into_cache();
-            fates.push((number, fate));
-            progress(done.fetch_add(1, Relaxed) + 1, chosen.len());
-        }
-    };
-    let mut fates = thread::scope(|scope| -> Result<Vec<_>> {
-        let workers: Vec<_> =
-            (0..options.jobs.get().min(chosen.len())).map(|_| scope.spawn(work)).collect();
-        let mut fates = Vec::new();
-        for worker in workers {
-            fates
-                .extend(worker.join().map_err(|_| Error::fault("a worker stopped unexpectedly"))??);
-        }
-        Ok(fates)
+    let done = AtomicUsize::new(0);
+    // Handed from mutant to mutant, so that files without a change are not built again.
+    let fates = parallel::map(&chosen, options.jobs, |cache: &mut Cache, mutant| {
+        let mut session =
+            Session::new(engine, &mutant.applied_to(&reference), std::mem::take(cache));
+        let fate = fate(&mut session, mutant, &oracle)?;
+        *cache = session.into_cache();
+        progress(done.fetch_add(1, Relaxed) + 1, chosen.len());
+        Ok(fate)
     })?;
-    fates.sort_by_key(|(number, _)| *number);
-    let fates = chosen.into_iter().zip(fates.into_iter().map(|(_, fate)| fate)).collect();
+    let fates = chosen.into_iter().zip(fates).collect();
     Ok(Trial { reference: shown(&engine.rubric.path, path), possible, fates })
 }
 
