@@ -6,6 +6,7 @@ mod cli;
 mod coach;
 mod doctor;
 mod error;
+mod file_name;
 mod files;
 mod grade;
 mod intake;

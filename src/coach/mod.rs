@@ -68,7 +68,7 @@ impl Coach {
         engine: &Arc<Engine>,
         index: usize,
         verdicts: &[Vec<Verdict>],
-    ) -> Vec<String> {
+    ) -> Vec<crate::text::SafeText> {
         let problem = &engine.rubric.problems[index];
         let mut messages = Vec::new();
         for (place, hint) in problem.hints.iter().enumerate() {

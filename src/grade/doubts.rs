@@ -4,9 +4,10 @@ use crate::intake::Submission;
 use crate::judge::case::{Finding, Verdict};
 use crate::judge::group::has_given_up;
 use crate::language::ObstacleKind;
+use crate::results::FlagKind;
 use crate::results::{Cause, Flag};
 use crate::run::{Session, Site};
-use crate::text::safe_line;
+use crate::text::SafeText;
 
 pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>]) -> Vec<Flag> {
     let groups = &session.rubric().problems[index].groups;
@@ -16,17 +17,16 @@ pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>])
         (0..groups.len()).filter_map(|group| session.located(Site { problem: index, group }));
     let mut doubts: Vec<Flag> = located.flat_map(|located| located.found.flags.clone()).collect();
     doubts.extend(all().filter_map(|verdict| verdict.doubt.clone()));
-    for (rule, kind) in
-        [("near-miss", ObstacleKind::NearMiss), ("undecided", ObstacleKind::Undecided)]
-    {
+    for (rule, kind) in [
+        (FlagKind::NearMiss, ObstacleKind::NearMiss),
+        (FlagKind::Undecided, ObstacleKind::Undecided),
+    ] {
         let failure =
             all().find(|verdict| verdict.obstacle() == Some(kind)).and_then(Verdict::failure);
-        doubts.extend(
-            failure.map(|failure| Flag {
-                at: failure.at.clone(),
-                ..Flag::new(rule, &failure.message)
-            }),
-        );
+        doubts.extend(failure.map(|failure| Flag {
+            at: failure.at.clone(),
+            ..Flag::new(rule, failure.message.clone())
+        }));
     }
     let gave_up =
         groups.iter().zip(verdicts).any(|(group, verdicts)| has_given_up(group, verdicts))
@@ -36,7 +36,7 @@ pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>])
     };
     if gave_up && all().any(Verdict::passed) && !all().any(is_wrong) {
         doubts.push(Flag::new(
-            "slow",
+            FlagKind::Slow,
             "Right but slow: every case that finished was right, and the rest ran out of time.",
         ));
     }
@@ -48,7 +48,7 @@ pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>])
         .peekable();
     if all().any(lacks_main) && answers.peek().is_some() && answers.all(Verdict::passed) {
         let reason = "Every call is right, but that file has no main, so the program's cases earned nothing.";
-        doubts.push(Flag::new("no-main", reason));
+        doubts.push(Flag::new(FlagKind::NoMain, reason));
     }
 
     let mut distinct = Vec::new();
@@ -74,10 +74,10 @@ pub fn overlooked_files(session: &Session, submission: &Submission) -> Option<Fl
         .files
         .iter()
         .filter(|file| !file.bytes.trim_ascii().is_empty() && !is_used(&file.path));
-    let names: Vec<_> = unused.take(5).map(|file| safe_line(&file.path, 200)).collect();
+    let names: Vec<_> = unused.take(5).map(|file| SafeText::line(&file.path, 200)).collect();
     let reason = format!(
         "Some code was not found, and earned nothing. It may be in {}.",
         names.join(" or ")
     );
-    (!names.is_empty()).then(|| Flag::new("overlooked-files", reason))
+    (!names.is_empty()).then(|| Flag::new(FlagKind::OverlookedFiles, reason))
 }

@@ -7,7 +7,7 @@ use crate::language::{Language, Listing};
 use crate::results::{Excerpt, ManualItem, ProblemResult};
 use crate::rubric::Manual;
 use crate::run::{Action, Outcome, Session, Site};
-use crate::text::safe;
+use crate::text::SafeText;
 use std::sync::Arc;
 
 const MOST_TESTS: usize = 30;
@@ -41,14 +41,14 @@ fn own_tests(session: &mut Session, index: usize, function: &str) -> Result<Vec<
             .unwrap_or_default();
         return Ok(vec![Excerpt {
             at,
-            text: format!("The tests of {function}"),
+            text: format!("The tests of {function}").into(),
             result: Some(failure.message),
         }]);
     };
     let shown = tests.iter().take(MOST_TESTS).map(|test| Excerpt {
         at: mishap::safe_location(&test.at),
-        text: safe(&test.text, 1500),
-        result: Some(safe(&test.result, 500)),
+        text: SafeText::block(&test.text, 1500),
+        result: Some(SafeText::block(&test.result, 500)),
     });
     Ok(shown.collect())
 }

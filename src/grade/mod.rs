@@ -16,12 +16,13 @@ use crate::files;
 use crate::intake::{Submission, Work};
 use crate::judge;
 use crate::language::Listing;
+use crate::results::FlagKind;
 use crate::results::{FileRecord, Flag, Status, SubmissionResult};
 use crate::rubric::Rubric;
 use crate::run::{Cache, Engine, Session};
 use crate::sandbox::Sandbox;
 use crate::score;
-use crate::text::{safe, safe_line};
+use crate::text::SafeText;
 use std::sync::Arc;
 
 const MOST_LISTED: usize = 100;
@@ -47,9 +48,10 @@ impl Grader {
         let result = match work {
             Work::Handed(submission) => return self.grade_submission(submission, cache),
             Work::Missing => self.unmarked(Status::Missing, Vec::new()),
-            Work::Refused(reason) => {
-                self.unmarked(Status::Review, vec![Flag::new("refused", safe(reason, 1000))])
-            }
+            Work::Refused(reason) => self.unmarked(
+                Status::Review,
+                vec![Flag::new(FlagKind::Refused, SafeText::block(reason, 1000))],
+            ),
         };
         Ok(Graded { result, listings: Vec::new() })
     }
@@ -57,7 +59,7 @@ impl Grader {
     /// The result of a submission on which the grader itself failed.
     pub fn failed(&self, error: &Error) -> SubmissionResult {
         SubmissionResult {
-            error: Some(safe(&error.to_string(), 3000)),
+            error: Some(SafeText::block(&error.to_string(), 3000)),
             ..self.unmarked(Status::Error, Vec::new())
         }
     }
@@ -114,12 +116,20 @@ fn content_hash(submission: &Submission) -> String {
     files::hash_parts(submission.files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]))
 }
 
-fn repairs(submission: &Submission, session: &Session) -> Vec<String> {
+fn repairs(submission: &Submission, session: &Session) -> Vec<SafeText> {
     let unused = session.sources().filter(|(_, is_used)| !is_used);
-    let unused = unused
-        .map(|(path, _)| format!("{}: left out, as no problem needs it", safe_line(path, 200)));
+    let unused = unused.map(|(path, _)| {
+        format!("{}: left out, as no problem needs it", SafeText::line(path, 200))
+    });
     let mut listed = Vec::new();
-    for repair in submission.repairs.iter().cloned().chain(session.repairs()).chain(unused) {
+    for repair in submission
+        .repairs
+        .iter()
+        .cloned()
+        .chain(session.repairs())
+        .chain(unused)
+        .map(SafeText::from)
+    {
         if listed.len() < MOST_LISTED && !listed.contains(&repair) {
             listed.push(repair);
         }
@@ -130,7 +140,7 @@ fn repairs(submission: &Submission, session: &Session) -> Vec<String> {
 fn file_records(submission: &Submission, session: &Session) -> Vec<FileRecord> {
     let record = |(path, _): (&str, bool)| {
         let file = submission.files.iter().find(|file| file.path == path)?;
-        Some(FileRecord { path: safe_line(path, 200), sha256: files::hash(&file.bytes) })
+        Some(FileRecord { path: SafeText::line(path, 200), sha256: files::hash(&file.bytes) })
     };
     session.sources().filter_map(record).take(MOST_LISTED).collect()
 }

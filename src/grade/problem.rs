@@ -99,7 +99,7 @@ fn summarise(
         passed,
         cases,
         hidden: group.hidden || group.withheld,
-        notes,
+        notes: notes.into_iter().map(Into::into).collect(),
         failures: failures(verdicts),
     };
     (summary, share)
@@ -124,6 +124,6 @@ fn explain_numbers(problem: &Problem, verdicts: &[Vec<Verdict>], result: &mut Pr
     let Some(cause) = numbers::likely_cause(&wrong.collect::<Vec<_>>()) else { return };
     let mut failures = result.groups.iter_mut().flat_map(|group| &mut group.failures);
     if let Some(failure) = failures.find(|failure| failure.cause == Cause::WrongValue) {
-        failure.advice.insert(0, cause.to_owned());
+        failure.advice.insert(0, cause.to_owned().into());
     }
 }

@@ -4,10 +4,10 @@ use crate::error::Result;
 use crate::judge::case::Verdict;
 use crate::judge::forbid::breaches;
 use crate::judge::recursion::{self, Recursion};
-use crate::results::{Deduction, Flag, ProblemResult};
+use crate::results::{Deduction, Evidence, Flag, FlagKind, ProblemResult, RuleKind};
 use crate::rubric::{Requirement, Rule};
 use crate::run::{Session, Site};
-use crate::text::safe_line;
+use crate::text::SafeText;
 
 const MOST_NAMED: usize = 4;
 
@@ -22,7 +22,9 @@ pub fn apply(
         if required.rule == Rule::Recursion {
             match recursion::judge(session, index, problem, verdicts)? {
                 Recursion::Unseen => {}
-                Recursion::Met(evidence) => result.evidence.push(evidence),
+                Recursion::Met(Flag { reason, at, .. }) => {
+                    result.evidence.push(Evidence { rule: RuleKind::Recursion, reason, at })
+                }
                 Recursion::Doubtful(flag) => result.flags.push(flag),
                 Recursion::Absent(finding) => deduct(required, finding, result),
             }
@@ -43,11 +45,11 @@ fn forbid(session: &Session, index: usize, required: &Requirement, result: &mut 
     let Some(located) = sites.find_map(|site| session.located(site)) else { return };
     let function = problem.target.function.as_ref().map(|function| function.name.as_str());
     let found = breaches(&required.rule, &*located.language, &located.plan.sources, function);
-    let rule = required.rule.name();
+    let rule = FlagKind::Rule(required.rule.kind());
     if !found.found.is_empty() {
         let named = found.found.iter().take(MOST_NAMED);
         let list: Vec<_> = named.clone().map(|(what, at)| format!("{what} ({at})")).collect();
-        let reason = safe_line(&format!("Not allowed here: {}.", list.join(", ")), 1000);
+        let reason = SafeText::line(&format!("Not allowed here: {}.", list.join(", ")), 1000);
         deduct(
             required,
             Flag { at: named.map(|(_, at)| at.clone()).collect(), ..Flag::new(rule, reason) },
@@ -56,10 +58,15 @@ fn forbid(session: &Session, index: usize, required: &Requirement, result: &mut 
     } else if !found.unreadable.is_empty() {
         let reason =
             format!("The rule {rule} could not be checked: {}.", found.unreadable.join("; "));
-        result.flags.push(Flag::new(rule, safe_line(&reason, 1000)));
+        result.flags.push(Flag::new(rule, SafeText::line(&reason, 1000)));
     }
 }
 
-fn deduct(required: &Requirement, Flag { rule, reason, at }: Flag, result: &mut ProblemResult) {
-    result.deductions.push(Deduction { rule, points: required.deduct, reason, at });
+fn deduct(required: &Requirement, Flag { reason, at, .. }: Flag, result: &mut ProblemResult) {
+    result.deductions.push(Deduction {
+        rule: required.rule.kind(),
+        points: required.deduct,
+        reason,
+        at,
+    });
 }

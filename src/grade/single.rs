@@ -7,7 +7,7 @@ use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
 use crate::run::Cache;
 use crate::score;
-use crate::text::safe_line;
+use crate::text::SafeText;
 use jiff::Timestamp;
 use std::path::Path;
 use std::thread;
@@ -34,7 +34,7 @@ fn grade_named(
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     Ok(SubmissionResult {
-        id: safe_line(intake::id_of(&name), 200),
+        id: SafeText::line(intake::id_of(&name), 200).into(),
         ..grader.grade_work(work, cache)?.result
     })
 }

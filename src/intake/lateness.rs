@@ -3,6 +3,7 @@
 use super::handin::{Handin, Untimed};
 use super::origin::Layout;
 use crate::points::Points;
+use crate::results::FlagKind;
 use crate::results::{Flag, Lateness};
 use crate::rubric::{LatePolicy, Penalty, Rubric};
 use crate::text::count;
@@ -34,9 +35,10 @@ pub fn assess(handin: &mut Handin, rubric: &Rubric, layout: Layout) -> Option<La
     };
     let extended = handin.due.map(|due| format!(" It was due {}.", show(policy, due)));
     let extended = extended.unwrap_or_default();
-    handin
-        .flags
-        .push(Flag::new("late", format!("{doubt}, so nothing was charged.{extended} {FIX}.")));
+    handin.flags.push(Flag::new(
+        FlagKind::Late,
+        format!("{doubt}, so nothing was charged.{extended} {FIX}."),
+    ));
     None
 }
 
@@ -55,7 +57,7 @@ fn date_only_doubt(
             "the roster gives a date but no time. The end of that day was charged, at {most}; \
              its start would cost {least}. {FIX}."
         );
-        Flag::new("late", reason)
+        Flag::new(FlagKind::Late, reason)
     })
 }
 

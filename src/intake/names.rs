@@ -1,6 +1,7 @@
 //! File names from any system, made safe to print and to compare.
 
-use crate::text;
+use crate::file_name::FileName;
+use crate::text::SafeText;
 use unicode_normalization::UnicodeNormalization;
 
 /// In bytes, which leaves room for a suffix within any file system's limit.
@@ -10,7 +11,7 @@ const SHOWN: usize = 8;
 /// Composed, of bounded length, and free of anything that a report would have to escape.
 pub fn printable(name: &str) -> String {
     let is_plain = |c: char| {
-        c == ' ' || c.is_ascii_graphic() || text::safe_line(&c.to_string(), 1).chars().eq([c])
+        c == ' ' || c.is_ascii_graphic() || SafeText::line(&c.to_string(), 1).chars().eq([c])
     };
     let name: String = name.nfc().map(|c| if is_plain(c) { c } else { '\u{fffd}' }).collect();
     if name.len() <= LONGEST_NAME {
@@ -35,24 +36,22 @@ pub fn join(folder: &str, name: &str) -> String {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    FileName::new(path).name()
 }
 
 /// A name before its last dot, and from that dot on.
 pub fn split_extension(name: &str) -> (&str, &str) {
-    let dot = name.rfind('.').filter(|&dot| dot > 0 && !name[dot..].contains('/'));
-    name.split_at(dot.unwrap_or(name.len()))
+    FileName::new(name).split_extension()
 }
 
 /// In lower case, without the dot.
 pub fn extension(name: &str) -> String {
-    split_extension(name).1.trim_start_matches('.').to_ascii_lowercase()
+    FileName::new(name).extension()
 }
 
 /// The first few names, and how many more there are.
 pub fn briefly<S: AsRef<str>>(names: &[S]) -> String {
-    let shown: Vec<_> =
-        names.iter().take(SHOWN).map(|n| text::safe_line(n.as_ref(), 120)).collect();
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|n| SafeText::line(n.as_ref(), 120)).collect();
     match names.len().saturating_sub(SHOWN) {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

@@ -6,6 +6,7 @@ use super::submission::Work;
 use crate::error::Result;
 use crate::files::hash_parts;
 use crate::results::Flag;
+use crate::results::FlagKind;
 use std::collections::{BTreeMap, HashMap};
 
 /// Points every member of a team at the one whose work is graded.
@@ -88,7 +89,7 @@ fn choose(handins: &mut [Handin], team: &[usize]) -> Result<Option<usize>> {
         let reason = format!(
             "partners handed in different work: that of {id} was graded, not that of {others}"
         );
-        handin.flags.push(Flag::new("partners", reason));
+        handin.flags.push(Flag::new(FlagKind::Partners, reason));
     } else if !others.is_empty() {
         handin.parcel.repairs.push(format!("left out the same files from {}", briefly(&others)));
     }

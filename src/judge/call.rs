@@ -6,7 +6,7 @@ use crate::limits::Limits;
 use crate::results::{Cause, Failure};
 use crate::rubric::{Call, CallCheck, Expect, Pattern};
 use crate::run::{Observation, Outcome};
-use crate::text::{safe, safe_line};
+use crate::text::SafeText;
 use crate::value::{Signature, Value};
 
 /// Long enough to show any value in full that a person would read.
@@ -26,7 +26,7 @@ pub struct CallJudge<'a> {
 
 impl CallJudge<'_> {
     /// The call as the student would write it.
-    pub fn subject(&self, observation: &Observation) -> String {
+    pub fn subject(&self, observation: &Observation) -> SafeText {
         let written = match (&observation.shown, &self.check.call) {
             (Some(shown), _) => shown.clone(),
             (None, Call::Expression(expression)) => self.name.unwrap_or(expression).to_owned(),
@@ -34,7 +34,7 @@ impl CallJudge<'_> {
                 self.matcher.notation.call(&self.function, arguments)
             }
         };
-        safe(&written, LONGEST_VALUE)
+        SafeText::block(&written, LONGEST_VALUE)
     }
 
     pub fn failure(&self, observation: &Observation) -> Option<Failure> {
@@ -59,12 +59,14 @@ impl CallJudge<'_> {
                     self.language,
                 );
                 if let (Expect::Throws(names), Cause::Exception) = (expect, failure.cause) {
-                    failure.advice.push(format!("Expected {}.", thrown(names)));
+                    failure.advice.push(format!("Expected {}.", thrown(names)).into());
                 }
                 failure
             }
         };
-        failure.advice.extend(observation.note.iter().map(|note| safe(note, LONGEST_VALUE)));
+        failure
+            .advice
+            .extend(observation.note.iter().map(|note| SafeText::block(note, LONGEST_VALUE)));
         Some(failure)
     }
 
@@ -73,21 +75,26 @@ impl CallJudge<'_> {
             "{} gave the same result {times} times. It should be random.",
             self.subject(observation)
         );
-        Failure { cause: Cause::WrongValue, cases: 1, message, ..Failure::default() }
+        Failure {
+            cause: Cause::WrongValue,
+            cases: 1,
+            message: message.into(),
+            ..Failure::default()
+        }
     }
 
     fn expected(&self, pattern: &Pattern) -> String {
-        let described = safe(&self.matcher.describe(pattern), LONGEST_VALUE);
+        let described = SafeText::block(&self.matcher.describe(pattern), LONGEST_VALUE);
         match self.matcher.tolerance {
             Some(tolerance) if tolerance.absolute > 0.0 => {
                 format!("{described} (within {})", tolerance.absolute)
             }
-            _ => described,
+            _ => described.into(),
         }
     }
 
-    fn shown(&self, value: &Value) -> String {
-        safe(&self.matcher.notation.value(value), LONGEST_VALUE)
+    fn shown(&self, value: &Value) -> SafeText {
+        SafeText::block(&self.matcher.notation.value(value), LONGEST_VALUE)
     }
 
     fn wrong_value(&self, observation: &Observation, value: &Value, expected: String) -> Failure {
@@ -98,8 +105,9 @@ impl CallJudge<'_> {
             message: format!(
                 "{} returned {actual}, expected {expected}",
                 self.subject(observation)
-            ),
-            expected: Some(expected),
+            )
+            .into(),
+            expected: Some(expected.into()),
             actual: Some(actual),
             ..Failure::default()
         }
@@ -114,7 +122,8 @@ impl CallJudge<'_> {
                 (!self.matcher.equal(wanted, actual)).then_some((*position, wanted, actual))
             })?;
         let parameter = self.signature.and_then(|signature| signature.parameters.get(position));
-        let name = parameter.map_or_else(|| "its argument".to_owned(), |p| safe_line(&p.name, 100));
+        let name = parameter
+            .map_or_else(|| "its argument".to_owned(), |p| SafeText::line(&p.name, 100).into());
         let (subject, expected, actual) =
             (self.subject(observation), self.shown(wanted), self.shown(actual));
         let message = if before.get(position) == Some(wanted) {
@@ -128,7 +137,7 @@ impl CallJudge<'_> {
         Some(Failure {
             cause: Cause::WrongArgument,
             cases: 1,
-            message,
+            message: message.into(),
             expected,
             actual,
             ..Failure::default()

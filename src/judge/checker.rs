@@ -4,6 +4,7 @@ use crate::error::{Context, Error, Result};
 use crate::rubric::Rubric;
 use crate::sandbox::{Ending, Launch, Sandbox, run_trusted};
 use crate::text;
+use crate::text::SafeText;
 use std::fs;
 use std::path::Path;
 
@@ -13,7 +14,7 @@ const REJECTED: Ending = Ending::Exited(43);
 pub struct Checked {
     pub accepted: bool,
     /// What it wrote for the student.
-    pub message: Option<String>,
+    pub message: Option<SafeText>,
 }
 
 pub fn check(
@@ -40,13 +41,13 @@ pub fn check(
         output.as_bytes(),
     )?;
     if finished.ending != ACCEPTED && finished.ending != REJECTED {
-        let complaint = text::safe(text::from_output(&finished.stderr).trim(), 1000);
+        let complaint = SafeText::block(text::from_output(&finished.stderr).trim(), 1000);
         return Err(Error::fault(format_args!(
             "the checker {program} must exit with 42 (right) or 43 (wrong), and gave {}. {complaint}",
             finished.ending
         )));
     }
     let message = fs::read(feedback.join("teammessage.txt")).ok();
-    let message = message.map(|bytes| text::safe(text::from_output(&bytes).trim(), 1000));
+    let message = message.map(|bytes| SafeText::block(text::from_output(&bytes).trim(), 1000));
     Ok(Checked { accepted: finished.ending == ACCEPTED, message })
 }

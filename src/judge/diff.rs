@@ -1,7 +1,7 @@
 //! A short diff around the first line that differs.
 
 use super::output::lines;
-use crate::text::safe_line;
+use crate::text::SafeText;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 const CONTEXT: usize = 3;
@@ -44,8 +44,8 @@ pub fn diff(expected: &str, actual: &str) -> Vec<String> {
 fn clipped(line: &str, column: usize) -> String {
     match line.char_indices().nth(column.saturating_sub(WIDEST / 4)) {
         Some((start, _)) if column > WIDEST - 20 => {
-            format!("[...] {}", safe_line(&line[start..], WIDEST))
+            format!("[...] {}", SafeText::line(&line[start..], WIDEST))
         }
-        _ => safe_line(line, WIDEST),
+        _ => SafeText::line(line, WIDEST).into(),
     }
 }

@@ -4,13 +4,13 @@ use crate::language::{Obstacle, ObstacleKind};
 use crate::limits::Limits;
 use crate::results::{Cause, Failure, Location};
 use crate::run::Outcome;
-use crate::text::{safe, safe_line};
+use crate::text::SafeText;
 use regex::Regex;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub fn safe_location(at: &Location) -> Location {
-    Location { file: safe_line(&at.file, 200), line: at.line }
+    Location { file: SafeText::line(&at.file, 200), line: at.line }
 }
 
 /// Java and Python print an object with its address, which differs from run to run.
@@ -33,7 +33,7 @@ pub fn obstacle(obstacle: &Obstacle) -> Failure {
     Failure {
         cause,
         cases: 1,
-        message: safe(obstacle.message.trim_end(), 3000),
+        message: SafeText::block(obstacle.message.trim_end(), 3000),
         at,
         ..Failure::default()
     }
@@ -51,7 +51,7 @@ pub fn failure(subject: &str, outcome: &Outcome, limits: &Limits, language: &str
         Outcome::Threw { types, message, .. } => {
             let message = message.as_deref().map(str::trim).filter(|message| !message.is_empty());
             let detail = message
-                .map(|message| format!(": {}", safe(&without_addresses(message), 400)))
+                .map(|message| format!(": {}", SafeText::block(&without_addresses(message), 400)))
                 .unwrap_or_default();
             (Cause::Exception, format!("threw {}{place}{detail}", exception_name(types)))
         }
@@ -68,9 +68,10 @@ pub fn failure(subject: &str, outcome: &Outcome, limits: &Limits, language: &str
                 format!("called {exit}({code}), which ends the program with no answer."),
             )
         }
-        Outcome::Crashed { message } => {
-            (Cause::Crash, format!("crashed: {}.", safe(message.trim_end_matches('.'), 400)))
-        }
+        Outcome::Crashed { message } => (
+            Cause::Crash,
+            format!("crashed: {}.", SafeText::block(message.trim_end_matches('.'), 400)),
+        ),
         Outcome::Input => (
             Cause::WaitedForInput,
             "waited for input. It should use its arguments, not the keyboard.".to_owned(),
@@ -98,7 +99,7 @@ pub fn failure(subject: &str, outcome: &Outcome, limits: &Limits, language: &str
     Failure {
         cause,
         cases: 1,
-        message: format!("{subject} {story}"),
+        message: format!("{subject} {story}").into(),
         at: Vec::from_iter(at),
         ..Failure::default()
     }
@@ -110,5 +111,8 @@ pub fn short_name(class: &str) -> &str {
 }
 
 fn exception_name(types: &[String]) -> String {
-    types.first().map_or_else(|| "an error".to_owned(), |class| safe_line(short_name(class), 100))
+    types.first().map_or_else(
+        || "an error".to_owned(),
+        |class| SafeText::line(short_name(class), 100).into(),
+    )
 }

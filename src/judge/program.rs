@@ -4,10 +4,11 @@ use super::case::Finding;
 use super::transcript::{Agreement, Dialogue, as_seen};
 use super::{checker, diff::diff, mishap, output};
 use crate::error::Result;
+use crate::results::FlagKind;
 use crate::results::{Cause, Failure, Flag};
 use crate::rubric::{Case, Compare, ExitCode, Group, Output, ProgramCheck};
 use crate::run::{Observation, Outcome, Session};
-use crate::text::{safe, safe_line};
+use crate::text::SafeText;
 
 const LONGEST_TEXT: usize = 1000;
 
@@ -39,13 +40,13 @@ impl ProgramJudge<'_> {
                               more input. That was counted as wrong.";
                 return Ok((
                     Finding::failed(failure),
-                    is_late.then(|| Flag::new("late-error", reason)),
+                    is_late.then(|| Flag::new(FlagKind::LateError, reason)),
                 ));
             }
         };
         if let Some((mut failure, doubt)) = self.wrong_output(session, observation)? {
             if code != 0 && self.check.exit_code != ExitCode::Is(code) {
-                failure.advice.push(format!("It ended with exit code {code}."));
+                failure.advice.push(format!("It ended with exit code {code}.").into());
             }
             return Ok((Finding::failed(failure), doubt));
         }
@@ -57,7 +58,7 @@ impl ProgramJudge<'_> {
                     Finding::failed(Failure {
                         cause: Cause::WrongExitCode,
                         cases: 1,
-                        message,
+                        message: message.into(),
                         ..Failure::default()
                     }),
                     None,
@@ -66,7 +67,7 @@ impl ProgramJudge<'_> {
             ExitCode::Unstated if code != 0 => {
                 let reason = "The output is right, and counted, but the program's exit code says that it failed. \
                               A group's `exit_code` settles this for everyone.";
-                (Finding::Passed, Some(Flag::new("exit-code", reason)))
+                (Finding::Passed, Some(Flag::new(FlagKind::ExitCode, reason)))
             }
             _ => (Finding::Passed, None),
         })
@@ -76,16 +77,22 @@ impl ProgramJudge<'_> {
         let input = &self.check.input;
         let mut given = Vec::new();
         if !input.arguments.is_empty() {
-            given.push(format!("arguments {}", safe_line(&format!("{:?}", input.arguments), 300)));
+            given.push(format!(
+                "arguments {}",
+                SafeText::line(&format!("{:?}", input.arguments), 300)
+            ));
         }
         if !input.stdin.is_empty() {
-            given.push(format!("input \"{}\"", safe_line(input.stdin.trim_end_matches('\n'), 300)));
+            given.push(format!(
+                "input \"{}\"",
+                SafeText::line(input.stdin.trim_end_matches('\n'), 300)
+            ));
         }
         let name = self
             .case
             .name
             .as_ref()
-            .map(|name| format!("{}: ", safe_line(name, 100)))
+            .map(|name| format!("{}: ", SafeText::line(name, 100)))
             .unwrap_or_default();
         let given = if given.is_empty() { "no input".to_owned() } else { given.join(" and ") };
         format!("{name}with {given}, the program")
@@ -129,13 +136,12 @@ impl ProgramJudge<'_> {
                     Agreement::Different => Some((mismatch(), None)),
                     Agreement::OutOfOrder => {
                         let advice = vec![
-                            "Print each prompt, and flush it, before reading its answer."
-                                .to_owned(),
+                            "Print each prompt, and flush it, before reading its answer.".into(),
                         ];
                         let doubt = "The words are right, but prompts and input come in another order. That was counted as wrong.";
                         Some((
                             Failure { advice, ..mismatch() },
-                            Some(Flag::new("prompt-order", doubt)),
+                            Some(Flag::new(FlagKind::PromptOrder, doubt)),
                         ))
                     }
                 }
@@ -150,12 +156,12 @@ impl ProgramJudge<'_> {
         Failure {
             cause: Cause::WrongOutput,
             cases: 1,
-            message: format!("{} printed the wrong output", self.subject()),
-            expected: Some(safe(expected, LONGEST_TEXT)),
-            actual: Some(safe(actual, LONGEST_TEXT)),
-            diff: diff(expected, actual),
+            message: format!("{} printed the wrong output", self.subject()).into(),
+            expected: Some(SafeText::block(expected, LONGEST_TEXT)),
+            actual: Some(SafeText::block(actual, LONGEST_TEXT)),
+            diff: diff(expected, actual).into_iter().map(Into::into).collect(),
             advice: output::subtle_difference(expected, actual)
-                .map(str::to_owned)
+                .map(SafeText::from)
                 .into_iter()
                 .collect(),
             ..Failure::default()
@@ -166,5 +172,5 @@ impl ProgramJudge<'_> {
 fn prompt_doubt(expected: &str, actual: &str) -> Option<Flag> {
     let reason = "The answers are right, but the program also prints prompts or labels that the cases do not \
                   expect. That was counted as wrong.";
-    output::only_adds_prompts(expected, actual).then(|| Flag::new("extra-prompts", reason))
+    output::only_adds_prompts(expected, actual).then(|| Flag::new(FlagKind::ExtraPrompts, reason))
 }

@@ -8,14 +8,14 @@ use super::{arithmetic, mishap};
 use crate::error::Result;
 use crate::language::locate::fold;
 use crate::language::protocol::Reentry;
-use crate::results::{Flag, Location};
+use crate::results::{Flag, FlagKind, Location, RuleKind};
 use crate::rubric::{Case, Check, Problem};
 use crate::run::{Observation, Outcome, Session, Site, Stimulus};
-use crate::text::safe_line;
+use crate::text::SafeText;
 use crate::value::Value;
 use std::collections::BTreeMap;
 
-const RULE: &str = "recursion";
+const RULE: FlagKind = FlagKind::Rule(RuleKind::Recursion);
 const MOST_NAMED: usize = 4;
 
 /// Each finding is worded as a flag is: a reason, and the places that it names.
@@ -206,7 +206,7 @@ fn naming(functions: &[&Reentry], sentence: &str) -> Flag {
     let place = |function: &Reentry| function.at.as_ref().map(mishap::safe_location);
     let name = |function: &&Reentry| {
         let place = place(function).map(|at| format!(" ({at})")).unwrap_or_default();
-        format!("{}{place}", safe_line(&function.name, 100))
+        format!("{}{place}", SafeText::line(&function.name, 100))
     };
     let at: Vec<Location> = shown().filter_map(|function| place(function)).collect();
     Flag {

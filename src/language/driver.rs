@@ -4,6 +4,7 @@ use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Process, Sandbox, Waited};
 use crate::text;
+use crate::text::SafeText;
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 
@@ -84,7 +85,7 @@ impl Driver {
     /// What it printed outside its replies, to explain a failure.
     pub fn last_words(&self) -> String {
         let printed = [self.process.stderr(), self.process.stdout()].concat();
-        text::safe(text::from_output(&printed).trim(), 2000)
+        SafeText::block(text::from_output(&printed).trim(), 2000).into()
     }
 }
 

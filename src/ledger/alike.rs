@@ -32,7 +32,7 @@ pub fn shared_failures(results: &Results) -> Vec<SharedFailure<'_>> {
 /// Equal for two submissions only when a marker would be shown the same evidence for both.
 /// `None` for `problem` means the flags on the whole submission.
 pub fn evidence(result: &SubmissionResult, problem: Option<&ProblemResult>) -> Vec<String> {
-    let told = |flag: &Flag| format!("{}: {}", flag.rule, without_places(&flag.reason, result));
+    let told = |flag: &Flag| format!("{}: {}", flag.kind, without_places(&flag.reason, result));
     let Some(problem) = problem else { return result.flags.iter().map(told).collect() };
     let mut parts = vec![format!("{:?}", problem.automatic)];
     parts.extend(problem.flags.iter().map(told));
@@ -52,7 +52,9 @@ pub fn evidence(result: &SubmissionResult, problem: Option<&ProblemResult>) -> V
 }
 
 fn story(failure: &Failure, result: &SubmissionResult) -> String {
-    let lines = [without_places(&failure.message, result)].into_iter().chain(failure.diff.clone());
+    let lines = [without_places(&failure.message, result)]
+        .into_iter()
+        .chain(failure.diff.iter().map(ToString::to_string));
     lines.collect::<Vec<_>>().join("\n")
 }
 

@@ -1,9 +1,10 @@
 //! Whose mark changed between two runs and why, decreases first.
 
 use crate::points::Points;
-use crate::report::student::STALE_MARK;
+use crate::results::FlagKind;
 use crate::results::{Flag, ProblemResult, Results, Status, SubmissionResult};
 use crate::text;
+use crate::text::SafeText;
 use std::collections::BTreeMap;
 
 struct Change {
@@ -59,7 +60,7 @@ fn of_student(old: &SubmissionResult, new: &SubmissionResult, new_rubric: bool) 
     if details.is_empty() && (old.score, old.status) == (new.score, new.status) {
         return None;
     }
-    details.extend(new.error.iter().map(|error| text::safe_line(error, 200)));
+    details.extend(new.error.iter().map(|error| SafeText::line(error, 200).into()));
     let causes = [(old.sha256 != new.sha256, "submission"), (new_rubric, "rubric")];
     let causes: Vec<_> = causes.iter().filter(|cause| cause.0).map(|cause| cause.1).collect();
 
@@ -104,7 +105,7 @@ fn of_ruling(old: &ProblemResult, new: &ProblemResult) -> Option<String> {
             })
         }
         (_, ruling) => (ruling.as_ref())
-            .map(|is| format!("marked by {}: {}", is.author, text::safe_line(&is.reason, 100))),
+            .map(|is| format!("marked by {}: {}", is.author, SafeText::line(&is.reason, 100))),
     }
 }
 
@@ -131,10 +132,10 @@ fn of_groups(old: &ProblemResult, new: &ProblemResult) -> Vec<String> {
 }
 
 fn of_deductions(old: &ProblemResult, new: &ProblemResult) -> Vec<String> {
-    let mut costs: BTreeMap<&str, [Points; 2]> = BTreeMap::new();
+    let mut costs: BTreeMap<crate::results::RuleKind, [Points; 2]> = BTreeMap::new();
     for (side, problem) in [old, new].into_iter().enumerate() {
         for deduction in &problem.deductions {
-            let cost = &mut costs.entry(&deduction.rule).or_default()[side];
+            let cost = &mut costs.entry(deduction.rule).or_default()[side];
             *cost = *cost + deduction.points;
         }
     }
@@ -143,9 +144,9 @@ fn of_deductions(old: &ProblemResult, new: &ProblemResult) -> Vec<String> {
 }
 
 fn new_flags<'a>(old: &'a [Flag], new: &'a [Flag]) -> impl Iterator<Item = String> + 'a {
-    let raised = new.iter().filter(|flag| old.iter().all(|seen| seen.rule != flag.rule));
-    raised.map(|flag| match flag.rule.as_str() {
-        STALE_MARK => format!("the mark is stale: {}", flag.reason),
+    let raised = new.iter().filter(|flag| old.iter().all(|seen| seen.kind != flag.kind));
+    raised.map(|flag| match flag.kind {
+        FlagKind::StaleMark => format!("the mark is stale: {}", flag.reason),
         rule => format!("new flag `{rule}`"),
     })
 }

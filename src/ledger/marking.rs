@@ -4,10 +4,11 @@ use super::marks::{self, Mark, Marks};
 use super::{Finished, Ledger, alike, read_results, rulings};
 use crate::error::{Error, Result};
 use crate::points::Points;
-use crate::report::student::STALE_MARK;
+use crate::results::FlagKind;
 use crate::results::{Flag, ProblemResult, Results, Ruling, SubmissionResult};
 use crate::sandbox::{self, Launch};
 use crate::text;
+use crate::text::SafeText;
 use std::path::Path;
 
 /// What a person decided.
@@ -97,7 +98,7 @@ impl<'a> Subject<'a> {
     /// The mark is tied to the files and flags seen here, even if a regrade has come since.
     fn mark(self, decision: &Decision) -> Result<Mark> {
         self.check(decision.points)?;
-        let rules = self.flags().iter().map(|flag| flag.rule.clone());
+        let rules = self.flags().iter().map(|flag| flag.kind.clone());
         Ok(Mark {
             format: marks::FORMAT,
             student: self.result.student.submitted_by.as_ref().unwrap_or(&self.result.id).clone(),
@@ -107,7 +108,7 @@ impl<'a> Subject<'a> {
             reason: decision.reason.trim().to_owned(),
             author: decision.author.clone(),
             date: jiff::Timestamp::now().round(jiff::Unit::Second).unwrap_or_default(),
-            flags: rules.filter(|rule| rule != STALE_MARK).collect(),
+            flags: rules.filter(|rule| *rule != FlagKind::StaleMark).collect(),
             submission_sha256: self.result.sha256.clone(),
         })
     }
@@ -126,7 +127,7 @@ pub fn find_by_id<'a, T>(
             None if (1..=20).contains(&ids.len()) => format!(". They have {}", ids.join(", ")),
             None => String::new(),
         };
-        let id = text::safe_line(id, 100);
+        let id = SafeText::line(id, 100);
         Error::usage(format_args!("the results have no {noun} `{id}`{advice}"))
     })
 }
@@ -147,7 +148,7 @@ pub fn student_id<'a>(results: &'a Results, key: &'a str) -> Result<&'a str> {
         [id] => Ok(id),
         ref several => Err(Error::usage(format_args!(
             "`{}` fits more than one student. Give one of their ids: {}",
-            text::safe_line(key, 100),
+            SafeText::line(key, 100),
             several.join(", ")
         ))),
     }

@@ -6,6 +6,7 @@ use super::stored::{self, Versioned};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::points::Points;
+use crate::results::FlagKind;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -32,7 +33,7 @@ pub struct Mark {
     pub date: jiff::Timestamp,
     /// The rules of the flags that the author saw.
     #[serde(default)]
-    pub flags: Vec<String>,
+    pub flags: Vec<FlagKind>,
     /// The files that the author saw.
     pub submission_sha256: String,
 }

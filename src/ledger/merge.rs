@@ -7,6 +7,7 @@ use super::{Finished, Ledger, PATIENCE, saved_results, sources, stored};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::results::Results;
+use crate::text::SafeText;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -121,7 +122,7 @@ fn carry_marks(parts: &[Part], out: &Path) -> Result<String> {
         }
         merged.save(mark.clone())?;
     }
-    Ok(crate::text::safe(&notes, usize::MAX))
+    Ok(SafeText::block(&notes, usize::MAX).into())
 }
 
 fn carry_files(parts: &[Part], out: &Path) -> Result<()> {

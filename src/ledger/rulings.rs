@@ -3,13 +3,12 @@
 use super::Shard;
 use super::marks::{Mark, Marks};
 use crate::points::Points;
-use crate::report::student::STALE_MARK;
+use crate::results::FlagKind;
 use crate::results::{Flag, Results, Ruling, Status, SubmissionResult};
-use crate::{score, text};
+use crate::score;
+use crate::text::SafeText;
 use std::collections::HashMap;
 
-/// Tells an archive that could not be read from nothing handed in. Neither has a hash.
-const REFUSED: &str = "refused";
 const LONGEST_REASON: usize = 20_000;
 
 pub fn apply(marks: &Marks, results: &mut Results) {
@@ -32,14 +31,16 @@ pub fn team(result: &SubmissionResult) -> Vec<String> {
 /// Whether there was anything to clear.
 fn clear(result: &mut SubmissionResult) -> bool {
     let mut cleared = result.ruling.take().is_some();
-    result.flags.retain(|flag| flag.rule != STALE_MARK);
+    result.flags.retain(|flag| flag.kind != FlagKind::StaleMark);
     for problem in &mut result.problems {
         cleared |= problem.ruling.take().is_some();
-        problem.flags.retain(|flag| flag.rule != STALE_MARK);
+        problem.flags.retain(|flag| flag.kind != FlagKind::StaleMark);
     }
     if cleared && result.error.is_some() {
         result.status = Status::Error;
-    } else if cleared && result.sha256.is_empty() && result.flags.iter().all(|f| f.rule != REFUSED)
+    } else if cleared
+        && result.sha256.is_empty()
+        && result.flags.iter().all(|f| f.kind != FlagKind::Refused)
     {
         result.status = Status::Missing;
     }
@@ -67,11 +68,11 @@ fn lay_over(marks: &Marks, result: &mut SubmissionResult) -> bool {
 fn rule(mark: &Mark, sha256: &str, max: Points, flags: &mut Vec<Flag>) -> Ruling {
     let doubt = doubt(mark, sha256, max, flags);
     let stale = doubt.is_some();
-    flags.extend(doubt.map(|reason| Flag::new(STALE_MARK, reason)));
+    flags.extend(doubt.map(|reason| Flag::new(FlagKind::StaleMark, reason)));
     Ruling {
         points: mark.points.filter(|points| *points <= max),
-        reason: text::safe(&mark.reason, LONGEST_REASON),
-        author: text::safe_line(&mark.author, 200),
+        reason: SafeText::block(&mark.reason, LONGEST_REASON),
+        author: SafeText::line(&mark.author, 200),
         date: mark.date.to_string(),
         stale,
     }
@@ -88,8 +89,8 @@ fn doubt(mark: &Mark, sha256: &str, max: Points, flags: &[Flag]) -> Option<Strin
         (Some(points), Some(then)) if then != max => Some(format!(
             "The mark of {points} was given out of {then}, and the problem is now worth {max}."
         )),
-        _ => (flags.iter().find(|flag| !mark.flags.contains(&flag.rule)))
-            .map(|flag| format!("The `{}` flag was raised after the mark was given.", flag.rule)),
+        _ => (flags.iter().find(|flag| !mark.flags.contains(&flag.kind)))
+            .map(|flag| format!("The `{}` flag was raised after the mark was given.", flag.kind)),
     }
 }
 
@@ -106,7 +107,7 @@ pub fn unused(marks: &Marks, results: &Results, shard: Option<&Shard>) -> Vec<St
             }
             _ => return None,
         };
-        Some(text::safe_line(&format!("{mark} is kept but not counted: {why}."), 500))
+        Some(SafeText::line(&format!("{mark} is kept but not counted: {why}."), 500).into())
     };
     marks.all().filter_map(explain).collect()
 }

@@ -84,16 +84,20 @@ fn of_group(group: &GroupResult) -> TestCaseStatus {
     };
     let mut lines = vec![format!("{score} of {} points; {detail}", group.max)];
     lines.extend(group.failures.iter().flat_map(story));
-    lines.extend(group.notes.iter().cloned());
+    lines.extend(group.notes.iter().map(ToString::to_string));
     failed(&lines.join("\n"))
 }
 
 fn story(failure: &Failure) -> impl Iterator<Item = String> {
-    [&failure.message].into_iter().chain(&failure.diff).chain(&failure.advice).cloned()
+    [&failure.message]
+        .into_iter()
+        .chain(&failure.diff)
+        .chain(&failure.advice)
+        .map(ToString::to_string)
 }
 
 fn of_flag(flag: &Flag) -> Named {
-    (format!("review: {}", flag.rule), skipped(&flag.reason))
+    (format!("review: {}", flag.kind), skipped(&flag.reason))
 }
 
 fn failed(story: &str) -> TestCaseStatus {

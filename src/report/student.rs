@@ -1,14 +1,12 @@
 //! What a student may see of their own result.
 
+use crate::results::FlagKind;
 use crate::results::{
     Cause, Failure, Flag, GroupResult, ProblemResult, Ruling, Student, SubmissionResult,
 };
 
-/// The rule of the flag that asks a marker to look at a mark again.
-pub const STALE_MARK: &str = "stale-mark";
-
 /// Flags whose reasons name other students.
-const NAMING_OTHERS: [&str; 2] = ["partners", "roster"];
+const NAMING_OTHERS: [FlagKind; 2] = [FlagKind::Partners, FlagKind::Roster];
 const WITHHELD: &str = "A person will look at this.";
 
 /// The result with nothing of hidden cases, of the marking guide or of any other person.
@@ -35,8 +33,8 @@ fn hide_others(result: &mut SubmissionResult) {
     result.repairs.retain(|repair| !names_another(repair));
     result.student.attempt.take_if(|attempt| names_another(attempt));
     for flag in &mut result.flags {
-        if NAMING_OTHERS.contains(&flag.rule.as_str()) || names_another(&flag.reason) {
-            *flag = Flag::new(&flag.rule, WITHHELD);
+        if NAMING_OTHERS.contains(&flag.kind) || names_another(&flag.reason) {
+            *flag = Flag::new(flag.kind, WITHHELD);
         }
     }
 }
@@ -49,9 +47,9 @@ fn has_word(text: &str, word: &str) -> bool {
 }
 
 fn hide_marker(ruling: &mut Option<Ruling>, flags: &mut Vec<Flag>) {
-    flags.retain(|flag| flag.rule != STALE_MARK);
+    flags.retain(|flag| flag.kind != FlagKind::StaleMark);
     if let Some(ruling) = ruling {
-        ruling.author.clear();
+        ruling.author = Default::default();
     }
 }
 
@@ -59,14 +57,14 @@ fn hide_cases(problem: &mut ProblemResult) {
     for flag in &mut problem.flags {
         // A misnamed function is a fact about the code, whichever group met it.
         let repeats = |failure: &Failure| {
-            failure.cause != Cause::NotFound && flag.reason.contains(&failure.message)
+            failure.cause != Cause::NotFound && flag.reason.contains(failure.message.as_str())
         };
         let told_by = |hidden| {
             let groups = problem.groups.iter().filter(|group| group.hidden == hidden);
             groups.flat_map(|group| &group.failures).any(repeats)
         };
         if told_by(true) && !told_by(false) {
-            *flag = Flag::new(&flag.rule, WITHHELD);
+            *flag = Flag::new(flag.kind, WITHHELD);
         }
     }
     for group in problem.groups.iter_mut().filter(|group| group.hidden) {
@@ -94,7 +92,7 @@ mod tests {
         let failure = Failure { message: "f(777) gave 1".into(), ..Failure::default() };
         let failures = vec![failure.clone()];
         let problem = |hidden| ProblemResult {
-            flags: vec![Flag::new("undecided", &failure.message)],
+            flags: vec![Flag::new(FlagKind::Undecided, failure.message.clone())],
             groups: vec![GroupResult {
                 hidden,
                 cases: 1,
@@ -115,7 +113,7 @@ mod tests {
         let text = shown(SubmissionResult {
             student: Student { partners: vec!["bo".into()], ..Student::default() },
             repairs: vec!["left out the same files from bo".into(), "renamed board.txt".into()],
-            flags: vec![Flag::new("roster", "may be meant for cyd")],
+            flags: vec![Flag::new(FlagKind::Roster, "may be meant for cyd")],
             ..Default::default()
         });
         assert!(!has_word(&text, "bo") && !text.contains("cyd"), "{text}");

@@ -2,7 +2,7 @@
 
 use crate::points::Points;
 use crate::results::{Results, Status, SubmissionResult};
-use crate::text::{count, safe_line};
+use crate::text::{SafeText, count};
 
 pub fn class(results: &Results) -> String {
     let problems = results.submissions.first().map_or(&[][..], |first| &first.problems);
@@ -55,7 +55,11 @@ fn row(result: &SubmissionResult, has_names: bool) -> Vec<String> {
         scores.map(|score| score.map_or_else(|| "-".to_owned(), |score| score.to_string()));
     [result.id.clone()]
         .into_iter()
-        .chain(has_names.then(|| safe_line(result.student.name.as_deref().unwrap_or_default(), 40)))
+        .chain(
+            has_names.then(|| {
+                SafeText::line(result.student.name.as_deref().unwrap_or_default(), 40).into()
+            }),
+        )
         .chain(scores)
         .chain([status_name(result.status).to_owned()])
         .collect()

@@ -167,13 +167,17 @@ fn failure(page: &mut Page, failure: &Failure, told: &[&Failure]) {
     {
         page.item("", &format!("It printed {actual:?}"));
     }
-    let is_new = |advice: &&String| !told.iter().any(|earlier| earlier.advice.contains(advice));
+    let is_new = |advice: &&crate::text::SafeText| {
+        !told.iter().any(|earlier| earlier.advice.contains(advice))
+    };
     failure.advice.iter().filter(is_new).for_each(|advice| page.item("", advice));
 }
 
 /// Says where the marker will look. The student has the text itself.
 fn excerpt(page: &mut Page, excerpt: &Excerpt) {
-    let what =
-        excerpt.result.clone().unwrap_or_else(|| count(excerpt.text.lines().count(), "line"));
+    let what = excerpt
+        .result
+        .clone()
+        .unwrap_or_else(|| count(excerpt.text.lines().count(), "line").into());
     page.item("", &format!("{}: {what}", excerpt.at));
 }

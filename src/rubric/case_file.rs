@@ -61,7 +61,7 @@ impl Loader {
             name: written.name.clone(),
             check,
             limits: limits::overlay(setting.limits, written.limits.as_ref(), &self.languages)?,
-            hint: written.hint.as_deref().map(|hint| hint.trim().to_owned()),
+            hint: written.hint.as_deref().map(|hint| hint.trim().into()),
         })
     }
 

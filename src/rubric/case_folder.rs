@@ -46,7 +46,7 @@ impl Loader {
                 name: Some(name),
                 check: Check::Program(ProgramCheck { input, output, exit_code: setting.exit_code }),
                 limits: setting.limits,
-                hint: hint.map(|hint| hint.text.trim().to_owned()),
+                hint: hint.map(|hint| hint.text.trim().into()),
             });
         }
         Ok(())

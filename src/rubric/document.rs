@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::text;
+use crate::text::SafeText;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
@@ -175,7 +176,9 @@ impl Document {
         let snippet = Snippet::source(&self.text)
             .path(self.path.display().to_string())
             .annotation(AnnotationKind::Primary.span(start..end));
-        let report = Level::ERROR.primary_title(text::safe(&flaw.cause, 600)).element(snippet);
+        let report = Level::ERROR
+            .primary_title(String::from(SafeText::block(&flaw.cause, 600)))
+            .element(snippet);
         let report = report.elements(flaw.help.map(|help| Level::HELP.message(help)));
         let shown = Renderer::plain().render(&[report]);
         Error::rubric(shown.strip_prefix("error: ").unwrap_or(&shown))

@@ -36,7 +36,7 @@ impl Loader {
             withheld: written.withheld.unwrap_or(false),
             compare: compare(written)?,
             tolerance: written.tolerance.as_ref().map(tolerance).transpose()?,
-            hint: written.hint.as_deref().map(|hint| hint.trim().to_owned()),
+            hint: written.hint.as_deref().map(|hint| hint.trim().into()),
         };
         match (&written.cases, &written.calls_of, group.withheld) {
             (Some(path), None, false) => self.read_cases(written, path, problem, &mut group)?,

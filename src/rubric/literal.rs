@@ -2,6 +2,7 @@
 
 use super::document::Flaw;
 use super::model::Pattern;
+use crate::text::SafeText;
 use crate::value::{Type, Value};
 use toml::Value as Toml;
 
@@ -107,7 +108,7 @@ fn key_as(name: &str, kind: &Type) -> Toml {
 }
 
 fn misfit(written: &Toml, kind: &Type) -> Flaw {
-    let cause = format!("{} does not fit `{kind}`", crate::text::safe(&written.to_string(), 60));
+    let cause = format!("{} does not fit `{kind}`", SafeText::block(&written.to_string(), 60));
     match (kind, tag(written)) {
         (Type::Void, _) => Flaw::new("the function returns nothing", "give it a result: `-> int`"),
         (_, Some(("null", _))) => Flaw::new(cause, format!("`{kind}?` admits {{ null = true }}")),

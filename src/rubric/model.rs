@@ -3,6 +3,8 @@
 use super::Layout;
 use crate::limits::Limits;
 use crate::points::Points;
+use crate::results::RuleKind;
+use crate::text::SafeText;
 use crate::value::{Signature, Value};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -131,13 +133,13 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub fn name(&self) -> &'static str {
+    pub fn kind(&self) -> RuleKind {
         match self {
-            Self::Recursion => "recursion",
-            Self::NoRecursion => "no-recursion",
-            Self::NoLoops => "no-loops",
-            Self::NoCalls(_) => "no-calls",
-            Self::NoImports(_) => "no-imports",
+            Self::Recursion => RuleKind::Recursion,
+            Self::NoRecursion => RuleKind::NoRecursion,
+            Self::NoLoops => RuleKind::NoLoops,
+            Self::NoCalls(_) => RuleKind::NoCalls,
+            Self::NoImports(_) => RuleKind::NoImports,
         }
     }
 }
@@ -159,7 +161,7 @@ pub struct Manual {
 #[derive(Debug, Clone)]
 pub struct Hint {
     pub solution: PathBuf,
-    pub message: String,
+    pub message: SafeText,
 }
 
 #[derive(Debug, Clone)]
@@ -206,7 +208,7 @@ pub struct Group {
     pub compare: Compare,
     pub tolerance: Option<Tolerance>,
     /// Shown when any of its cases fails.
-    pub hint: Option<String>,
+    pub hint: Option<SafeText>,
 }
 
 /// The group earns nothing unless this percentage of an earlier group's cases pass.
@@ -247,7 +249,7 @@ pub struct Case {
     pub name: Option<String>,
     pub check: Check,
     pub limits: Limits,
-    pub hint: Option<String>,
+    pub hint: Option<SafeText>,
 }
 
 #[derive(Debug, Clone)]

@@ -22,7 +22,7 @@ impl Loader {
         let (inputs, stdin) = inputs::of_problem(written, target.function.as_ref())?;
         let hint = |hint: &written::Hint| Hint {
             solution: self.absolute(&hint.solution),
-            message: hint.message.trim().to_owned(),
+            message: hint.message.trim().into(),
         };
         let mut problem = Problem {
             id: (*written.id).clone(),

@@ -9,6 +9,7 @@ use crate::limits::Limits;
 use crate::rubric::{Call, ProgramInput};
 use crate::sandbox::{self, Ending, Feed, Finished, Launch, Overrun};
 use crate::text;
+use crate::text::SafeText;
 use serde_json::Value as Json;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -60,7 +61,7 @@ impl<'a> Executor<'a> {
         };
         self.engine.tally.steps.fetch_add(observation.steps, Relaxed);
         match &observation.outcome {
-            Outcome::Fault { message } => return Err(Error::fault(text::safe(message, 2000))),
+            Outcome::Fault { message } => return Err(Error::fault(SafeText::block(message, 2000))),
             // How far it got depends on the machine.
             Outcome::Slow
             | Outcome::Memory
@@ -225,7 +226,7 @@ fn read_reply(json: &[u8]) -> Result<Observation> {
     Observation::read(json).map_err(|cause| {
         Error::fault(format_args!(
             "a driver's reply could not be read: {}",
-            text::safe_line(&cause.to_string(), 200)
+            SafeText::line(&cause.to_string(), 200)
         ))
     })
 }

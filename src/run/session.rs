@@ -12,6 +12,7 @@ use crate::language::{Build, Language, Listing, Obstacle, ObstacleKind, Plan, Un
 use crate::limits::Limits;
 use crate::rubric::{Rubric, Target, TextFile};
 use crate::sandbox::Sandbox;
+use crate::text::SafeText;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tempfile::TempDir;
@@ -162,7 +163,7 @@ impl<'a> Session<'a> {
                 .repairs
                 .iter()
                 .chain(built)
-                .map(|repair| crate::text::safe_line(repair, 300))
+                .map(|repair| SafeText::line(repair, 300).into())
                 .collect::<Vec<_>>()
         };
         self.located.iter().flatten().flat_map(of).collect()
@@ -208,8 +209,8 @@ impl<'a> Session<'a> {
             }
         };
         let language = Arc::clone(&self.engine.languages[*language]);
-        let path = crate::text::safe_line(&source.path, 200);
-        let listing = Listing { path, language: language.name().to_owned(), text };
+        let path = SafeText::line(&source.path, 200);
+        let listing = Listing { path: path.into(), language: language.name().to_owned(), text };
         Ok((language, listing))
     }
 }

@@ -5,6 +5,7 @@ use super::streams::{Capped, Ends, split_replies};
 use super::{Ending, Launch, Overrun, Sandbox, os, unconfined};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
+use crate::text::SafeText;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
@@ -231,7 +232,7 @@ impl Process {
     pub(super) fn check_setup(&self, ending: Ending) -> Result<()> {
         let stderr = self.stderr();
         if ending != Ending::Exited(0) && os::is_setup_failure(&stderr) {
-            let cause = crate::text::safe_line(String::from_utf8_lossy(&stderr).trim(), 300);
+            let cause = SafeText::line(String::from_utf8_lossy(&stderr).trim(), 300);
             return Err(Error::fault(format_args!("the sandbox did not start: {cause}")));
         }
         Ok(())

@@ -90,10 +90,7 @@ pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
 
 /// The name by which other files know this one: `util` for `util (1).py` and `util-2.py.txt`.
 pub fn module_name(path: &str) -> &str {
-    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-    let numbered = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == ')');
-    let plain = numbered.strip_suffix(['-', '(']).map_or(stem, str::trim_end);
-    if plain.is_empty() { stem } else { plain }
+    crate::file_name::FileName::new(path).module()
 }
 
 pub fn text_of<'a>(node: Node, text: &'a str) -> &'a str {

@@ -10,7 +10,7 @@ use crate::points::Points;
 use crate::rubric::*;
 use crate::run::{Cache, Engine, Session};
 use crate::score::{self, Share};
-use crate::text::safe_line;
+use crate::text::SafeText;
 use crate::value::{Notation, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,7 +46,8 @@ pub fn findings(engine: &Engine, reference: &Submission) -> Result<Vec<Finding>>
 
 fn finding(problem: &Problem, score: Points, answer: Option<String>) -> Finding {
     let is_sound = score.hundredths() * 100 <= problem.points.hundredths() * MOST_PERCENT;
-    let answer = answer.map(|answer| format!(" ({})", safe_line(&answer, 40))).unwrap_or_default();
+    let answer =
+        answer.map(|answer| format!(" ({})", SafeText::line(&answer, 40))).unwrap_or_default();
     let remark = if is_sound { "" } else { ". Add cases with other answers" };
     let Problem { id, points, .. } = problem;
     let text =

@@ -3,7 +3,7 @@
 use super::Finding;
 use super::mutants::Mutant;
 use super::trial::{Fate, Trial};
-use crate::text::{count, safe, safe_line};
+use crate::text::{SafeText, count};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
@@ -39,7 +39,7 @@ impl Report {
             for text in texts {
                 // Whole files end in a newline, which leaves an empty line between them.
                 text.split('\n').try_for_each(|line| {
-                    writeln!(f, "{}", format!("  {}", safe(line, usize::MAX)).trim_end())
+                    writeln!(f, "{}", format!("  {}", SafeText::block(line, usize::MAX)).trim_end())
                 })?;
             }
         }
@@ -79,7 +79,7 @@ fn write_item(f: &mut fmt::Formatter, mark: &str, text: &str) -> fmt::Result {
 fn change(mutant: &Mutant) -> String {
     let line = |text: &str| {
         let line = text.lines().nth(mutant.line as usize - 1).unwrap_or_default();
-        safe_line(line.trim(), 140)
+        SafeText::line(line.trim(), 140)
     };
     format!("- {}\n+ {}", line(&mutant.source.text), line(&mutant.text()))
 }
@@ -115,7 +115,7 @@ impl Display for Trial {
                     "is possibly equivalent: there are no declared `inputs` to search".to_owned(),
                 ),
             };
-            let place = format!("{}:{}", safe_line(&mutant.source.path, 200), mutant.line);
+            let place = format!("{}:{}", SafeText::line(&mutant.source.path, 200), mutant.line);
             write_item(f, mark, &format!("{place} {verdict}\n{}", change(mutant)))?;
         }
         Ok(())

@@ -153,5 +153,5 @@ fn proposal(rubric: &Rubric, site: Site, found: &Counterexample) -> Proposal {
         _ => (format!("Add to {name}"), as_line(case, group).unwrap_or_default()),
     };
     let story = found.verdict.failure().map(|failure| failure.message.clone()).unwrap_or_default();
-    Proposal { story, place, text }
+    Proposal { story: story.into(), place, text }
 }

@@ -4,6 +4,7 @@ use super::edit;
 use crate::author::shown;
 use crate::error::Result;
 use crate::rubric::{Case, Check, ExitCode, Group, Output, answer_path, is_case_file, transcript};
+use crate::text::SafeText;
 use crate::{files, text};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
@@ -92,7 +93,7 @@ impl Drafts {
             let (name, old) = (shown(rubric, path), read(path).text);
             let diff = similar::TextDiff::from_lines(&old, &new);
             let hunks = diff.unified_diff().context_radius(1).to_string();
-            format!("--- {name}\n+++ {name}\n{}", text::safe(&hunks, usize::MAX))
+            format!("--- {name}\n+++ {name}\n{}", SafeText::block(&hunks, usize::MAX))
         };
         self.files().into_iter().map(diff).collect()
     }
@@ -100,7 +101,7 @@ impl Drafts {
     /// As UTF-8, with the line ends that each file had.
     pub fn save(&self) -> Result<()> {
         self.files().into_iter().try_for_each(|(path, text)| {
-            let had_crlf = read(path).repairs.iter().any(|repair| repair.contains("CRLF"));
+            let had_crlf = read(path).line_ends == text::LineEnds::Crlf;
             files::save_durably(path, if had_crlf { text.replace('\n', "\r\n") } else { text })
         })
     }

@@ -3,6 +3,7 @@
 use super::draft::Drafted;
 use crate::rubric::literal::{self, quote};
 use crate::rubric::*;
+use crate::text::SafeText;
 use crate::value::{Notation, Signature, Type, Value};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike};
 
@@ -146,7 +147,7 @@ fn set_after(
 
 fn written(value: &Value, kind: &Type) -> Drafted<toml_edit::Value> {
     literal::write(value, kind).ok_or_else(|| {
-        let shown = crate::text::safe_line(&Notation::Plain.value(value), 200);
+        let shown = SafeText::line(&Notation::Plain.value(value), 200);
         format!("the reference gives {shown}, which cannot be written as `{kind}`")
     })
 }

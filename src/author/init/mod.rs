@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::language::BUILT_IN;
+use crate::text::SafeText;
 use crate::{files, text};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
@@ -105,7 +106,7 @@ fn unknown(name: &str) -> Error {
     let guess = guess.map(|guess| format!(" Did you mean {guess}?")).unwrap_or_default();
     Error::usage(format_args!(
         "there is no assignment or language called `{}`.{guess} The choices are {}",
-        text::safe_line(name, 100),
+        SafeText::line(name, 100),
         known.join(", ")
     ))
 }

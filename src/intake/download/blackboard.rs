@@ -6,6 +6,7 @@ use crate::intake::names::{briefly, printable};
 use crate::intake::origin::Layout;
 use crate::intake::tree::Node;
 use crate::results::Flag;
+use crate::results::FlagKind;
 use jiff::civil::DateTime;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap};
@@ -125,7 +126,7 @@ fn handin(start: &str, title: &str, attempts: &BTreeMap<String, Attempt>, level:
     handin.student.attempt = Some(format!("attempt {number} of {}, made {when}", attempts.len()));
     if number < attempts.len() {
         let reason = format!("the last attempt has no files, so attempt {number} was graded");
-        handin.flags.push(Flag::new("attempt", reason));
+        handin.flags.push(Flag::new(FlagKind::Attempt, reason));
     }
     for (earlier, (_, other)) in
         numbered.take(number - 1).filter(|(_, (_, other))| !other.files.is_empty())
@@ -150,7 +151,7 @@ fn read_receipt(handin: &mut Handin, attempt: &Attempt) {
         if attempt.files.is_empty() {
             handin.parcel.stand_in = Some(why.to_owned());
         } else {
-            handin.flags.push(Flag::new("attempt", why));
+            handin.flags.push(Flag::new(FlagKind::Attempt, why));
         }
     }
 }

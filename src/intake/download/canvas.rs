@@ -8,6 +8,7 @@ use crate::intake::names::{briefly, split_extension};
 use crate::intake::origin::Layout;
 use crate::intake::tree::Node;
 use crate::results::Flag;
+use crate::results::FlagKind;
 use regex::Regex;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
@@ -174,6 +175,6 @@ fn doubt(old: &Upload, new: &Upload) -> Option<Flag> {
     (is_work && content(old).is_none_or(|old| Some(old) != content(new))).then(|| {
         let reason =
             format!("{taken} was graded in place of {left}, but may not be a later version of it");
-        Flag::new("attempt", reason)
+        Flag::new(FlagKind::Attempt, reason)
     })
 }

@@ -9,6 +9,7 @@ use crate::intake::names::{briefly, printable, split_extension};
 use crate::intake::origin::Layout;
 use crate::intake::tree::Node;
 use crate::results::Flag;
+use crate::results::FlagKind;
 use crate::text;
 use std::collections::{BTreeMap, HashMap};
 use yaml_rust2::parser::{Event, Parser};
@@ -81,7 +82,7 @@ fn add(
         members.push(Handin::new(key));
         members[0]
             .flags
-            .push(Flag::new("submitter", "Gradescope names nobody for this submission"));
+            .push(Flag::new(FlagKind::Submitter, "Gradescope names nobody for this submission"));
     }
     members.sort_by(|a, b| a.id.cmp(&b.id));
     let mut files = Some(files);

@@ -17,7 +17,7 @@ use super::origin::{Layout, Origin};
 use super::tree::Node;
 use crate::error::{Error, Result};
 use crate::rubric::Rubric;
-use crate::text;
+use crate::text::SafeText;
 use regex::Regex;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -168,7 +168,7 @@ fn wrapped_class_notice(inner: &[Level]) -> Option<String> {
     let path: Vec<_> = inner[..=last].iter().map(|level| level.name.as_str()).collect();
     Some(format!(
         "`{}` is graded as one student's work. If it holds the class, grade that instead.",
-        text::safe_line(&path.join("/"), 300)
+        SafeText::line(&path.join("/"), 300)
     ))
 }
 
@@ -203,7 +203,7 @@ fn note_typed_text(parcel: &mut Parcel, html: &str) {
     let plain = MARKUP.replace_all(html, " ");
     let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
     if !plain.is_empty() {
-        let plain = text::safe_line(&plain, 300);
+        let plain = SafeText::line(&plain, 300);
         parcel.repairs.push(format!("left out text typed into the LMS: {plain}"));
         parcel.stand_in =
             Some(format!("no file was handed in, only text typed into the LMS: {plain}"));

@@ -10,6 +10,7 @@ use crate::intake::origin::Layout;
 use crate::intake::sheet::{Row, Sheet, words};
 use crate::intake::tree::Node;
 use crate::results::Flag;
+use crate::results::FlagKind;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -184,7 +185,7 @@ fn take_last_copies(handin: &mut Handin) {
         let content = last.read(KEPT_BYTES).ok();
         if copies.iter().any(|(_, copy)| copy.read(KEPT_BYTES).ok() != content) {
             let reason = format!("Sakai does not say which copy is the newest: {choice}");
-            handin.flags.push(Flag::new("attempt", reason));
+            handin.flags.push(Flag::new(FlagKind::Attempt, reason));
         }
         handin.parcel.repairs.push(choice);
     }

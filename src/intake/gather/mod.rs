@@ -7,6 +7,7 @@ use super::submission::{Submission, SubmittedFile, Work};
 use super::tree::{self, Barred, Node};
 use crate::error::Result;
 use crate::results::Flag;
+use crate::results::FlagKind;
 use std::collections::{BTreeMap, HashSet};
 
 /// Reads what a student handed in. The paths within a sole folder or archive start from its top.
@@ -259,7 +260,8 @@ impl Gathering {
         ];
         let lists = lists.iter().filter(|(_, list)| !list.is_empty());
         let repairs = lists.map(|(verb, list)| format!("{verb} {}", briefly(list))).collect();
-        let doubt = (!self.unread.is_empty()).then(|| Flag::new("unread", sentences(&self.unread)));
+        let doubt =
+            (!self.unread.is_empty()).then(|| Flag::new(FlagKind::Unread, sentences(&self.unread)));
         Work::Handed(Submission { files, repairs, flags: doubt.into_iter().collect() })
     }
 

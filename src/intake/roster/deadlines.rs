@@ -6,7 +6,7 @@ use crate::intake::dates::Calendar;
 use crate::intake::handin::Handin;
 use crate::intake::sheet::{Role, Row, Sheet, words};
 use crate::rubric::{LatePolicy, Rubric};
-use crate::text;
+use crate::text::SafeText;
 use jiff::{SignedDuration, Span, Timestamp};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -83,7 +83,7 @@ impl Column<'_> {
             _ => self.calendar.time(cell),
         };
         let time = time.map_err(|why| {
-            let (heading, cell) = (self.sheet.list([self.column]), text::safe_line(cell, 60));
+            let (heading, cell) = (self.sheet.list([self.column]), SafeText::line(cell, 60));
             self.sheet.error(row, format!("`{cell}` under {heading} {why}"))
         })?;
         if role == Some(Role::Submitted) {

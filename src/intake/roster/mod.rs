@@ -10,8 +10,9 @@ use super::origin::Layout;
 use super::sheet::{Directory, Role, Sheet, participant_number, words};
 use crate::error::{Context, Result};
 use crate::results::Flag;
+use crate::results::FlagKind;
 use crate::rubric::Rubric;
-use crate::text::{self, count};
+use crate::text::{SafeText, count};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -123,7 +124,7 @@ fn pair(
             partners.iter().map(|&column| row.cell(column)).filter(|cell| !means_nobody(cell))
         {
             let found = find_partners(cell, &directory, handins).ok_or_else(|| {
-                let cell = text::safe_line(cell, 80);
+                let cell = SafeText::line(cell, 80);
                 sheet.error(
                     row,
                     format!("the partner `{cell}` is not one student's id, e-mail address or name"),
@@ -176,7 +177,7 @@ fn report_strangers(sheet: &Sheet, places: &Places, submitters: usize, download:
                 "not on the roster, whose deadline or partner for {} may be meant for this student",
                 other.id
             );
-            stranger.flags.push(Flag::new("roster", reason));
+            stranger.flags.push(Flag::new(FlagKind::Roster, reason));
         }
         ids.push(stranger.id.clone());
     }

@@ -8,6 +8,7 @@ pub use link::{Basis, Directory, Links, Person, participant_number};
 
 use crate::error::{Context, Error, Result};
 use crate::text;
+use crate::text::SafeText;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -73,8 +74,8 @@ impl Sheet {
                 "{name} is a workbook or a zip. Save the sheet as CSV"
             )));
         }
-        let (encoding, mark) = text::encoding_of(bytes);
-        let text = encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
+        let text::Decoded { text, encoding, has_byte_order_mark: has_mark, .. } =
+            text::decode_verbatim(bytes);
         let known: Vec<_> = known.iter().map(|heading| words(heading)).collect();
         let readings = b"|\t;,".iter().filter_map(|&delimiter| {
             let (rows, is_closed) = split(&text, delimiter);
@@ -85,7 +86,7 @@ impl Sheet {
         else {
             return Err(Error::usage(format!("{name} is empty")));
         };
-        let (name, has_mark) = (name.to_owned(), mark > 0);
+        let name = name.to_owned();
         let sheet = Self { name, delimiter, rows, header, text, encoding, has_mark };
         match sheet.rows.last() {
             Some(row) if !is_closed => Err(sheet.error(row, "a quotation mark is never closed")),
@@ -118,7 +119,7 @@ impl Sheet {
     /// Headings in backquotes, for a message.
     pub fn list(&self, columns: impl IntoIterator<Item = usize>) -> String {
         let headings = columns.into_iter().map(|column| self.headings().cell(column));
-        let quoted = headings.map(|heading| format!("`{}`", text::safe_line(heading, 80)));
+        let quoted = headings.map(|heading| format!("`{}`", SafeText::line(heading, 80)));
         quoted.collect::<Vec<_>>().join(", ")
     }
 

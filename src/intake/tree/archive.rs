@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::intake::limits::{Budget, KEPT_BYTES, MEGABYTE, Stop};
 use crate::intake::{kinds, names};
 use crate::text;
+use crate::text::SafeText;
 use std::cell::Cell;
 use std::fmt::{Debug, Display};
 use std::fs::File;
@@ -273,5 +274,5 @@ fn bad_zip(_: ZipError) -> Stop {
 }
 
 pub(super) fn corrupt(cause: impl Display) -> Stop {
-    Stop::Unreadable(format!("is corrupt: {}", text::safe_line(&cause.to_string(), 100)))
+    Stop::Unreadable(format!("is corrupt: {}", SafeText::line(&cause.to_string(), 100)))
 }

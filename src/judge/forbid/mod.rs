@@ -8,7 +8,7 @@ use crate::language::{Language, Source};
 use crate::results::Location;
 use crate::rubric::Rule;
 use crate::syntax::{Dialect, Kind, Meaning, Program, ScopeId, Use};
-use crate::text::safe_line;
+use crate::text::SafeText;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Debug, Default, PartialEq)]
@@ -81,16 +81,16 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn place(&self, file: usize, line: u32) -> Location {
-        Location { file: safe_line(&self.sources[file].path, 200), line }
+        Location { file: SafeText::line(&self.sources[file].path, 200), line }
     }
 
     fn breach(&mut self, what: &str, file: usize, line: u32) {
-        self.result.found.push((safe_line(what, 200), self.place(file, line)));
+        self.result.found.push((SafeText::line(what, 200).into(), self.place(file, line)));
     }
 
     fn doubt(&mut self, what: &str, file: usize, line: u32) {
         let place = self.place(file, line);
-        self.result.unreadable.push(format!("{place} {}", safe_line(what, 200)));
+        self.result.unreadable.push(format!("{place} {}", SafeText::line(what, 200)));
     }
 
     /// Trouble between the definitions may have hidden one, so it always counts.

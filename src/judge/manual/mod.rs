@@ -4,9 +4,11 @@ mod names;
 mod passages;
 
 use crate::language::{Language, Listing};
+use crate::results::FlagKind;
 use crate::results::{Excerpt, Flag, Location};
 use crate::rubric::Manual;
 use crate::text;
+use crate::text::SafeText;
 use passages::{Kind, Passage};
 
 const MOST_EXCERPTS: usize = 20;
@@ -26,8 +28,8 @@ pub fn excerpts(manual: &Manual, language: &dyn Language, listing: &Listing) -> 
         .filter(wanted)
         .take(MOST_EXCERPTS)
         .map(|passage| Excerpt {
-            at: Location { file: listing.path.clone(), line: passage.line },
-            text: text::safe(&passage.text, LONGEST_EXCERPT),
+            at: Location { file: listing.path.clone().into(), line: passage.line },
+            text: SafeText::block(&passage.text, LONGEST_EXCERPT),
             result: None,
         })
         .collect()
@@ -42,12 +44,12 @@ pub fn missing_names(wanted: usize, language: &dyn Language, listings: &[Listing
     }
     let seen = match found.as_slice() {
         [] => "none was found".to_owned(),
-        _ => format!("it names only {}", text::safe_line(&found.join(", "), 200)),
+        _ => format!("it names only {}", SafeText::line(&found.join(", "), 200)),
     };
     let reason =
         format!("The opening comment should name {}; {seen}.", text::count(wanted, "author"));
-    let at = vec![Location { file: listing.path.clone(), line: 1 }];
-    Some(Flag { at, ..Flag::new("names", reason) })
+    let at = vec![Location { file: listing.path.clone().into(), line: 1 }];
+    Some(Flag { at, ..Flag::new(FlagKind::Names, reason) })
 }
 
 fn names_in(language: &dyn Language, listing: &Listing) -> Vec<String> {

@@ -262,7 +262,8 @@ impl Job<'_> {
         let mut others: Vec<_> =
             standards[1..].iter().map(|standard| Recipe { standard, ..usual.clone() }).collect();
         // A header may have drawn in a broken file that this problem never calls.
-        let is_broken = |file: &usize| obstacle.at.iter().any(|at| at.file == self.name_of(*file));
+        let is_broken =
+            |file: &usize| obstacle.at.iter().any(|at| at.file.as_str() == self.name_of(*file));
         let mut sound = usual.clone();
         sound.units.retain(|file| *file == product.heart() || !is_broken(file));
         others.extend((sound.units != usual.units).then_some(sound));

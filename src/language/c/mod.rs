@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::rubric::LanguageChoice;
 use crate::sandbox::{self, Launch, Sandbox};
 use crate::syntax::Dialect;
+use crate::text::SafeText;
 use crate::{files, text};
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
@@ -119,7 +120,7 @@ impl Compiler {
             let launch = self.launch.clone().args(["-std=gnu11", "-O1"]).args(self.machine_flags());
             let finished = sandbox::run_trusted(&launch.args(arguments).writing(folder), b"")?;
             if !finished.succeeded() {
-                let said = text::safe(&text::from_output(&finished.stderr), 2000);
+                let said = SafeText::block(&text::from_output(&finished.stderr), 2000);
                 return Err(Error::toolchain(format_args!("the C compiler does not work: {said}")));
             }
         }

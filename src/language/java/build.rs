@@ -9,7 +9,7 @@ use crate::language::{Build, Entry, Obstacle, ObstacleKind, Plan, Toolchain, Uni
 use crate::limits::Limits;
 use crate::results::Location;
 use crate::sandbox::Sandbox;
-use crate::text::{count, safe_line};
+use crate::text::{SafeText, count};
 use std::fs;
 
 const MOST_ERRORS: usize = 5;
@@ -177,10 +177,10 @@ fn inputs(plan: &Plan) -> Vec<Input> {
 }
 
 fn shown(input: &Input) -> String {
-    input
-        .path
-        .as_ref()
-        .map_or_else(|| "the instructor's test code".to_owned(), |path| safe_line(path, 200))
+    input.path.as_ref().map_or_else(
+        || "the instructor's test code".to_owned(),
+        |path| SafeText::line(path, 200).into(),
+    )
 }
 
 fn compile_errors(inputs: &[Input], errors: &[CompileError]) -> Obstacle {
@@ -191,12 +191,13 @@ fn compile_errors(inputs: &[Input], errors: &[CompileError]) -> Obstacle {
             obstacle.message += &format!("\nIn {}: {}", shown(input), error.message);
             continue;
         }
-        let at = Location { file: shown(input), line: error.line };
+        let at = Location { file: shown(input).into(), line: error.line };
         let (summary, details) = error.message.split_once('\n').unwrap_or((&error.message, ""));
         let line =
             input.file.text.lines().nth(error.line.saturating_sub(1) as usize).unwrap_or_default();
         obstacle.message +=
-            format!("\n{at}: {summary}\n    {}\n{details}", safe_line(line.trim(), 160)).trim_end();
+            format!("\n{at}: {summary}\n    {}\n{details}", SafeText::line(line.trim(), 160))
+                .trim_end();
         obstacle.at.push(at);
     }
     if errors.len() > MOST_ERRORS {

@@ -8,7 +8,7 @@ use super::signature;
 use crate::error::{Error, Result};
 use crate::language::{Obstacle, Plan};
 use crate::results::Location;
-use crate::text::safe_line;
+use crate::text::SafeText;
 
 /// Uses of the library that go round `System.in` and `System.out`, or ask how much input waits.
 const REAL_STREAMS: [(&str, &str); 6] = [
@@ -55,7 +55,7 @@ impl<'a> Class<'a> {
     pub fn read(bytes: &[u8], input: &'a Input, is_in_target: bool) -> Result<Self> {
         let file = ClassFile::read(bytes)
             .ok_or_else(|| Error::fault("javac wrote a class file that cannot be read"))?;
-        let path = input.path.as_deref().map(|path| safe_line(path, 200));
+        let path = input.path.as_deref().map(|path| SafeText::line(path, 200).into());
         Ok(Self { file, path, is_in_target, source: &input.file.text })
     }
 
@@ -71,7 +71,10 @@ impl<'a> Class<'a> {
             .functions
             .into_iter()
             .rfind(|(other, line)| *other == name && *line <= first);
-        Some(Location { file: self.path.clone()?, line: declared.map_or(first, |(_, line)| line) })
+        Some(Location {
+            file: self.path.clone()?.into(),
+            line: declared.map_or(first, |(_, line)| line),
+        })
     }
 }
 

@@ -6,9 +6,10 @@ pub use naming::fold;
 
 use super::{Language, Obstacle, ObstacleKind, Outline, Source};
 use crate::intake::{Submission, SubmittedFile};
+use crate::results::FlagKind;
 use crate::results::{Flag, Location};
 use crate::rubric::{Target, TextFile};
-use crate::text::{self, safe_line};
+use crate::text::{self, SafeText};
 use naming::Marking;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -96,7 +97,8 @@ pub fn candidates(
             .collect();
         readings.sort();
         let read = |(marking, language): (Marking, usize)| {
-            let text::Decoded { text, repairs } = text::decode(&file.bytes);
+            let decoded = text::decode(&file.bytes);
+            let (repairs, text) = (decoded.differences(), decoded.text);
             if marking != Marking::Plain && text.contains('\0') {
                 return None;
             }
@@ -137,7 +139,7 @@ impl Candidate {
     }
 
     fn shown(&self) -> String {
-        safe_line(&self.source.path, 200)
+        SafeText::line(&self.source.path, 200).into()
     }
 
     fn line_of(&self, function: &str) -> Option<u32> {
@@ -234,16 +236,16 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
             modules[0],
             chosen.shown()
         );
-        flags.push(Flag::new("near-miss", reason));
+        flags.push(Flag::new(FlagKind::NearMiss, reason));
     }
     if modules.iter().filter(|module| chosen.declares(std::slice::from_ref(module))).count() > 1 {
         let reason =
             format!("{} declares more than one of {}.", chosen.shown(), modules.join(" and "));
-        flags.push(Flag::new("candidates", reason));
+        flags.push(Flag::new(FlagKind::Candidates, reason));
     }
     if chosen.is_backup() {
         flags.push(Flag::new(
-            "candidates",
+            FlagKind::Candidates,
             format!("Only a backup, {}, was found and graded.", chosen.shown()),
         ));
     }
@@ -254,7 +256,7 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Found, Obstacle
     let line = function.and_then(|function| chosen.line_of(&function.name));
     Ok(Found {
         files,
-        definition: line.map(|line| Location { file: chosen.shown(), line }),
+        definition: line.map(|line| Location { file: chosen.shown().into(), line }),
         flags,
         repairs,
     })
@@ -326,7 +328,7 @@ fn rivalry<'a>(chosen: &Candidate, others: impl Iterator<Item = &'a Candidate>) 
     let rivals: Vec<_> = rivals.take(5).map(Candidate::shown).collect();
     let reason =
         format!("{} was graded, but {} could also be meant.", chosen.shown(), rivals.join(" or "));
-    (!rivals.is_empty()).then(|| Flag::new("candidates", reason))
+    (!rivals.is_empty()).then(|| Flag::new(FlagKind::Candidates, reason))
 }
 
 fn decoding_repair(file: &Candidate) -> Option<String> {

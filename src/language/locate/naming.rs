@@ -1,9 +1,7 @@
 //! What a file's name says about it.
 
-/// Letters and digits in lower case, so that `get_sum`, `get-sum` and `getSum` are one name.
-pub fn fold(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
-}
+use crate::file_name::FileName;
+pub use crate::text::fold;
 
 /// How a name marks a file as source code, from surest to least sure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,15 +21,15 @@ const STALE_WORDS: [&str; 8] =
     ["old", "backup", "backups", "bak", "copy", "starter", "draft", "original"];
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    FileName::new(path).name()
 }
 
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    FileName::new(path).folder()
 }
 
 pub fn stem(path: &str) -> &str {
-    file_name(path).split('.').next().unwrap_or_default()
+    FileName::new(path).stem()
 }
 
 pub fn marking(path: &str, extensions: &[&str]) -> Option<Marking> {

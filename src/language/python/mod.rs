@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::rubric::LanguageChoice;
 use crate::sandbox::{self, Launch, Sandbox};
 use crate::syntax::Dialect;
+use crate::text::SafeText;
 use crate::value::Notation;
 use crate::{files, text};
 use regex::bytes::Regex;
@@ -127,7 +128,7 @@ impl Interpreter {
         for file in &workspace.files {
             workspace.save(&file.path, content(&file.source))?;
             let owner = if file.is_helper { "helper" } else { "student" };
-            let name = text::safe_line(&file.source.path, 200);
+            let name = SafeText::line(&file.source.path, 200);
             listed += &format!("{owner}\t{}\t{name}\n", full(&file.path));
         }
         let start = |module: &str| {

@@ -4,6 +4,7 @@ use crate::error::{Context, Error, Result};
 use crate::language::assets;
 use crate::rubric::TextFile;
 use crate::sandbox::{self, Launch};
+use crate::text::SafeText;
 use crate::{files, text};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -105,5 +106,9 @@ fn output_of(launch: &Launch) -> Result<Result<Vec<u8>, String>> {
     let finished = sandbox::run_trusted(launch, b"")?;
     let complaint = text::from_output(&finished.stderr);
     let complaint = complaint.split("\n  context...:").next().unwrap_or_default();
-    Ok(if finished.succeeded() { Ok(finished.stdout) } else { Err(text::safe(complaint, 2000)) })
+    Ok(if finished.succeeded() {
+        Ok(finished.stdout)
+    } else {
+        Err(SafeText::block(complaint, 2000).into())
+    })
 }

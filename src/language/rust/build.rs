@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::language::shared::{Attempt, Edits, Workspace, diagnostics, naming};
 use crate::language::{Entry, Obstacle, Plan, Unit};
 use crate::sandbox::{Ending, Finished, Launch};
-use crate::text;
+use crate::text::SafeText;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
@@ -168,7 +168,7 @@ impl<'a> Job<'a> {
             return Ok(Err(finished));
         }
         let own = self.workspace.files.iter().filter(|file| !file.is_helper);
-        let names = own.map(|f| format!("{}\t{}\n", f.path, text::safe_line(&f.source.path, 200)));
+        let names = own.map(|f| format!("{}\t{}\n", f.path, SafeText::line(&f.source.path, 200)));
         let mut launch =
             self.workspace.launch(&name).env("FAIRMARK_FILES", names.collect::<String>());
         if self.plan.trace && !is_watched {

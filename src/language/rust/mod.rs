@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::rubric::LanguageChoice;
 use crate::sandbox::{self, Launch, Sandbox};
 use crate::syntax::Dialect;
+use crate::text::SafeText;
 use crate::{files, text};
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -105,7 +106,7 @@ impl Compiler {
             .args(["--edition=2021", "--crate-type=rlib", "--crate-name=fairmark_runtime"])
             .args(["-Copt-level=1", "lib.rs", "-o", RUNTIME_LIBRARY]);
         let finished = sandbox::run_trusted(&launch, b"")?;
-        let said = text::safe(&text::from_output(&finished.stderr), 2000);
+        let said = SafeText::block(&text::from_output(&finished.stderr), 2000);
         let failure = || Error::toolchain(format_args!("rustc does not work: {said}\n{REMEDY}"));
         finished.succeeded().then_some(()).ok_or_else(failure)
     }

@@ -6,6 +6,7 @@ use crate::language::{Obstacle, ObstacleKind};
 use crate::results::Location;
 use crate::sandbox::{Ending, Finished};
 use crate::text;
+use crate::text::SafeText;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -46,7 +47,7 @@ pub fn explain(finished: &Finished, workspace: &Workspace) -> Result<Obstacle> {
     }
     let (mut lines, at) = errors(&printed, workspace);
     if lines.is_empty() {
-        let said = || text::safe(printed.trim(), 1000);
+        let said = || SafeText::block(printed.trim(), 1000);
         if BAD_FLAGS.iter().any(|sign| printed.contains(sign)) {
             return Err(Error::rubric(format_args!("the compiler refused its flags: {}", said())));
         }
@@ -68,11 +69,11 @@ fn errors(printed: &str, workspace: &Workspace) -> (Vec<String>, Vec<Location>) 
         let Some(file) = workspace.file_at(&found[1]) else { continue };
         let count = file.source.text.lines().count().max(1);
         let line = found[2].parse().unwrap_or(1).clamp(1, count);
-        let place = Location { file: file.source.path.clone(), line: line as u32 };
+        let place = Location { file: file.source.path.clone().into(), line: line as u32 };
         let code = file.source.text.lines().nth(line - 1).unwrap_or_default().trim();
-        let (what, code) = (without_paths(&found[3], workspace), text::safe_line(code, 120));
+        let (what, code) = (without_paths(&found[3], workspace), SafeText::line(code, 120));
         if places.len() < MOST_SHOWN && !places.contains(&place) {
-            lines.push(format!("{place}: {}\n    {code}", text::safe_line(&what, 300)));
+            lines.push(format!("{place}: {}\n    {code}", SafeText::line(&what, 300)));
             places.push(place);
         }
     }
@@ -87,7 +88,7 @@ fn other_errors(printed: &str, workspace: &Workspace) -> Vec<String> {
     if lines.is_empty() {
         lines = without_paths(printed, workspace).lines().map(str::to_owned).collect();
     }
-    lines.iter().take(MOST_SHOWN * 3).map(|line| text::safe_line(line, 300)).collect()
+    lines.iter().take(MOST_SHOWN * 3).map(|line| SafeText::line(line, 300).into()).collect()
 }
 
 fn without_paths(printed: &str, workspace: &Workspace) -> String {

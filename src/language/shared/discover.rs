@@ -6,6 +6,7 @@
 use crate::error::{Context, Error, Result};
 use crate::language::assets;
 use crate::sandbox::{self, Launch};
+use crate::text::SafeText;
 use crate::{files, text};
 use std::path::{Path, PathBuf};
 
@@ -63,7 +64,7 @@ fn run(program: &Path, question: &[&str]) -> Result<String> {
     if finished.succeeded() {
         return Ok(text::from_output(&finished.stdout));
     }
-    let said = text::safe(text::from_output(&finished.stderr).trim(), 500);
+    let said = SafeText::block(text::from_output(&finished.stderr).trim(), 500);
     Err(Error::toolchain(format_args!("{} does not work: {said}", program.display())))
 }
 

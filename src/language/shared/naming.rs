@@ -37,7 +37,7 @@ pub fn missing(function: &str, file: &str, defined: &[(String, u32)]) -> Obstacl
 
 /// `story` continues a sentence that opens with the place.
 pub fn near_miss(file: &str, line: u32, story: &str) -> Obstacle {
-    let at = Location { file: file.to_owned(), line };
+    let at = Location { file: file.to_owned().into(), line };
     Obstacle { kind: ObstacleKind::NearMiss, message: format!("{at} {story}"), at: vec![at] }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::text;
+use crate::text::SafeText;
 use std::io::BufRead;
 
 pub struct Dialogue<'a> {
@@ -54,7 +55,7 @@ impl<'a> Dialogue<'a> {
         self.lines_read += 1;
         let line = text::decode(&bytes).text.trim().to_owned();
         if !self.typed {
-            self.say(&format!("{}\n", text::safe_line(&line, 200)))?;
+            self.say(&format!("{}\n", SafeText::line(&line, 200)))?;
         }
         Ok(Some(line))
     }

@@ -12,6 +12,7 @@ use super::{read_results, rulings, sources};
 use crate::error::{Error, Result};
 use crate::points::Points;
 use crate::results::{Results, Status};
+use crate::text::SafeText;
 use crate::{score, text};
 use std::path::Path;
 
@@ -99,7 +100,7 @@ fn queue<'a>(results: &'a Results, selection: &Selection) -> Result<Vec<Subject<
 
     let mut asked = std::collections::HashSet::new();
     let once_for_partners = |subject: &Subject<'a>| {
-        let rules: Vec<&str> = subject.flags().iter().map(|flag| flag.rule.as_str()).collect();
+        let rules: Vec<String> = subject.flags().iter().map(|flag| flag.kind.to_string()).collect();
         asked.insert((rulings::team(subject.result).into_iter().min(), subject.problem_id(), rules))
     };
     Ok(queue.into_iter().map(|(_, subject)| subject).filter(once_for_partners).collect())
@@ -160,7 +161,7 @@ fn answer(subject: Subject, line: &str) -> Result<Answer> {
         "s" | "skip" => return Ok(Answer::Skip),
         "q" | "quit" => return Ok(Answer::Quit),
         "a" | "accept" => None,
-        _ => Some(text::safe_line(line, 100).parse().map_err(Error::usage)?),
+        _ => Some(SafeText::line(line, 100).parse().map_err(Error::usage)?),
     };
     subject.check(points).map(|()| Answer::Give(points))
 }

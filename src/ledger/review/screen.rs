@@ -5,6 +5,7 @@ use crate::ledger::marking::Subject;
 use crate::report::terminal;
 use crate::results::{Location, ProblemResult, Results, Status};
 use crate::text;
+use crate::text::SafeText;
 use std::collections::BTreeSet;
 
 /// A flag points at a definition's first line, so more is shown after it than before.
@@ -13,7 +14,7 @@ const LINES_AFTER: u32 = 12;
 const MOST_NAMES: usize = 30;
 
 pub fn line(subject: Subject) -> String {
-    let rules: Vec<&str> = subject.flags().iter().map(|flag| flag.rule.as_str()).collect();
+    let rules: Vec<String> = subject.flags().iter().map(|flag| flag.kind.to_string()).collect();
     let why = if rules.is_empty() { "no mark yet".to_owned() } else { rules.join(", ") };
     format!("{}\t{}\t{why}\n", subject.result.id, subject.problem_id().unwrap_or("(submission)"))
 }
@@ -48,7 +49,7 @@ pub fn evidence(subject: Subject, listings: &[Listing], others: &[Subject]) -> S
     let places: BTreeSet<&Location> = subject.flags().iter().flat_map(|flag| &flag.at).collect();
     for listing in listings {
         let near = |line: u32| {
-            let mut here = places.iter().filter(|place| place.file == listing.path);
+            let mut here = places.iter().filter(|place| place.file.as_str() == listing.path);
             here.any(|at| {
                 at.line <= line + LINES_BEFORE && line.saturating_sub(LINES_AFTER) <= at.line
             })
@@ -81,7 +82,7 @@ fn of_problem(problem: &ProblemResult) -> String {
 
 fn of_submission(subject: Subject) -> String {
     let mut lines = vec!["The submission as a whole".to_owned()];
-    lines.extend(subject.flags().iter().map(|flag| format!("  {}: {}", flag.rule, flag.reason)));
+    lines.extend(subject.flags().iter().map(|flag| format!("  {}: {}", flag.kind, flag.reason)));
     lines.extend(subject.result.files.iter().map(|file| format!("  file {}", file.path)));
     lines.join("\n") + "\n"
 }
@@ -106,12 +107,12 @@ pub fn whole_source(listings: &[Listing]) -> String {
 fn numbered(listing: &Listing, wanted: impl Fn(u32) -> bool) -> String {
     let lines = (1..).zip(listing.text.lines()).filter(|(number, _)| wanted(*number));
     let lines: String = lines
-        .map(|(number, line)| format!("  {number:>4} | {}\n", text::safe(line, 500)))
+        .map(|(number, line)| format!("  {number:>4} | {}\n", SafeText::block(line, 500)))
         .collect();
     if lines.is_empty() {
         lines
     } else {
-        format!("  {}\n{lines}", text::safe_line(&listing.path, 300))
+        format!("  {}\n{lines}", SafeText::line(&listing.path, 300))
     }
 }
 

@@ -5,7 +5,7 @@ use super::{Decimal, Request, Target};
 use crate::error::{Error, Result};
 use crate::intake::sheet::{Links, Role, Sheet, words};
 use crate::points::Points;
-use crate::text;
+use crate::text::SafeText;
 use regex::Regex;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
@@ -111,7 +111,7 @@ fn check_holds_no_text(sheet: &Sheet, links: &Links, column: usize) -> Result<()
     };
     let mut cells = links.rows.keys().map(|&row| sheet.rows[row].cell(column));
     cells.find(is_text).map_or(Ok(()), |cell| {
-        let (heading, cell) = (sheet.list([column]), text::safe_line(cell, 60));
+        let (heading, cell) = (sheet.list([column]), SafeText::line(cell, 60));
         let why = format!("{heading} holds text, such as `{cell}`, so it may not be for marks");
         Err(choose(sheet, &why, &matching(sheet, |_| true), "--column"))
     })

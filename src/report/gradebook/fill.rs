@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::intake::sheet::{Basis, Links, Person, Role, Sheet, words};
 use crate::intake::{Layout, Origin, briefly};
 use crate::results::{Results, SubmissionResult};
-use crate::text;
+use crate::text::SafeText;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// Sakai reads the id from here, whatever the heading.
@@ -45,7 +45,7 @@ pub fn fill<'a>(
             continue;
         }
         if !old.is_empty() && cells::parse_number(old) != Some(mark) {
-            replaced.push(format!("{} ({} to {mark})", result.id, text::safe_line(old, 60)));
+            replaced.push(format!("{} ({} to {mark})", result.id, SafeText::line(old, 60)));
         }
         row.set(column, cells::number(mark, decimal));
         if let Some(feedback) = feedback {

@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::points::Points;
 use crate::report::summary::mean;
 use crate::results::{Flag, ProblemResult, Results, Status, SubmissionResult};
-use crate::{score, text};
+use crate::score;
+use crate::text::SafeText;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
@@ -158,11 +159,12 @@ fn rates<'a>(all: &'a [SubmissionResult], problems: &'a [ProblemResult]) -> Vec<
 fn queues<'a>(all: &'a [SubmissionResult], problems: &'a [ProblemResult]) -> Vec<Queue<'a>> {
     let queue = |title, status, why: &dyn Fn(&SubmissionResult) -> Option<String>| {
         let waiting = all.iter().enumerate().filter(|(_, result)| result.status == status);
-        let item = |(position, result)| Some((position, text::safe(&why(result)?, 300)));
+        let item =
+            |(position, result)| Some((position, SafeText::block(&why(result)?, 300).into()));
         Queue { title, items: waiting.filter_map(item).collect() }
     };
     let mut queues = vec![
-        queue("The grader failed", Status::Error, &|result| result.error.clone()),
+        queue("The grader failed", Status::Error, &|result| result.error.clone().map(String::from)),
         queue("The submission as a whole", Status::Review, &|result| {
             let answered = result.ruling.as_ref().is_some_and(|ruling| !ruling.stale);
             reasons(&result.flags).filter(|_| !answered)

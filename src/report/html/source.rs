@@ -1,8 +1,9 @@
 //! A submission's source as its pages show it, coloured once for both and only when one is drawn.
 
 use super::highlight;
+use crate::files;
 use crate::language::Listing;
-use crate::{files, text};
+use crate::text::SafeText;
 use std::cell::OnceCell;
 
 /// Characters on one page.
@@ -41,9 +42,9 @@ fn draw(listing: &Listing, room: &mut usize) -> DrawnFile {
     let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
     let length = kept.chars().count();
     let is_cut = length > *room || kept.len() < listing.text.len();
-    let lines = highlight::lines(&listing.language, &text::safe(&kept, *room));
+    let lines = highlight::lines(&listing.language, &SafeText::block(&kept, *room));
     *room = room.saturating_sub(length);
-    DrawnFile { path: text::safe_line(&listing.path, 200), lines, is_cut }
+    DrawnFile { path: SafeText::line(&listing.path, 200).into(), lines, is_cut }
 }
 
 #[cfg(test)]

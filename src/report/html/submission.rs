@@ -97,10 +97,11 @@ fn notes(result: &SubmissionResult) -> Notes<'_> {
         for deduction in &problem.deductions {
             add(&mut notes, &deduction.at, ("bad", title, &deduction.reason));
         }
-        for (tone, remarks) in [("review", &problem.flags), ("good", &problem.evidence)] {
-            for Flag { at, reason, .. } in remarks {
-                add(&mut notes, at, (tone, title, reason));
-            }
+        for flag in &problem.flags {
+            add(&mut notes, &flag.at, ("review", title, &flag.reason));
+        }
+        for evidence in &problem.evidence {
+            add(&mut notes, &evidence.at, ("good", title, &evidence.reason));
         }
     }
     notes

@@ -1,8 +1,15 @@
 //! What grading found, as `results.json` stores it. Every report is drawn from these types.
 //!
-//! Text that came from a student is escaped and bounded before it gets here.
+//! A field that can hold a student's words is a [`SafeText`]. A new field reaches no student until
+//! `report::student` lists it.
 
+mod kinds;
+
+pub use kinds::{FlagKind, RuleKind};
+
+use crate::file_name::FileName;
 use crate::points::Points;
+use crate::text::SafeText;
 use serde::{Deserialize, Serialize};
 
 /// The version of `results.json`.
@@ -49,13 +56,13 @@ pub struct SubmissionResult {
     pub late: Option<Lateness>,
     /// The grader's own failure, with status `error`.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub error: Option<String>,
+    pub error: Option<SafeText>,
     /// Doubts about the submission as a whole.
     pub flags: Vec<Flag>,
     /// A person's answer to `flags`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ruling: Option<Ruling>,
-    pub repairs: Vec<String>,
+    pub repairs: Vec<SafeText>,
     /// One hash for all that was handed in; empty when nothing could be read.
     pub sha256: String,
     /// The source files.
@@ -95,7 +102,7 @@ pub struct Lateness {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileRecord {
-    pub path: String,
+    pub path: SafeText,
     pub sha256: String,
 }
 
@@ -117,7 +124,7 @@ pub struct ProblemResult {
     #[serde(default, skip_serializing_if = "is_default")]
     pub evidence: Vec<Evidence>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub hints: Vec<String>,
+    pub hints: Vec<SafeText>,
     /// A smaller failing input than any case, found against the reference. It costs nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub minimal_failure: Option<Failure>,
@@ -131,8 +138,14 @@ pub struct ProblemResult {
 /// A line of a submitted file, numbered as the student's editor shows it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
-    pub file: String,
+    pub file: SafeText,
     pub line: u32,
+}
+
+impl Location {
+    pub fn new(path: &str, line: u32) -> Self {
+        Self { file: FileName::new(path).shown(), line }
+    }
 }
 
 impl std::fmt::Display for Location {
@@ -141,32 +154,44 @@ impl std::fmt::Display for Location {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// Points lost for breaking a rule.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Deduction {
-    pub rule: String,
+    pub rule: RuleKind,
     pub points: Points,
-    pub reason: String,
+    pub reason: SafeText,
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec<Location>,
 }
 
 /// A doubt for a person to settle.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Flag {
-    pub rule: String,
-    pub reason: String,
+    #[serde(rename = "rule")]
+    pub kind: FlagKind,
+    pub reason: SafeText,
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec<Location>,
 }
 
 impl Flag {
-    pub fn new(rule: &str, reason: impl Into<String>) -> Self {
-        Self { rule: rule.to_owned(), reason: reason.into(), at: Vec::new() }
+    pub fn new(kind: FlagKind, reason: impl Into<SafeText>) -> Self {
+        Self { kind, reason: reason.into(), at: Vec::new() }
+    }
+
+    pub fn with_places(self, at: Vec<Location>) -> Self {
+        Self { at, ..self }
     }
 }
 
-/// How a rule was met. It has the fields of a flag and raises no doubt.
-pub type Evidence = Flag;
+/// How a rule was met.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub rule: RuleKind,
+    pub reason: SafeText,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Vec<Location>,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ManualItem {
@@ -177,10 +202,10 @@ pub struct ManualItem {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub at: Location,
-    pub text: String,
+    pub text: SafeText,
     /// What running it gave, for one of the student's own tests.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub result: Option<String>,
+    pub result: Option<SafeText>,
 }
 
 /// A person's mark. While it stands, it settles the flags beside it.
@@ -188,8 +213,8 @@ pub struct Excerpt {
 pub struct Ruling {
     /// `None` keeps the automatic score.
     pub points: Option<Points>,
-    pub reason: String,
-    pub author: String,
+    pub reason: SafeText,
+    pub author: SafeText,
     pub date: String,
     /// The submission, its flags or the maximum have changed since, so a person must look again.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -209,7 +234,7 @@ pub struct GroupResult {
     pub hidden: bool,
     /// Why the score is not simply the share of cases passed, or which were not run.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub notes: Vec<String>,
+    pub notes: Vec<SafeText>,
     /// One entry for each cause, showing its smallest case.
     pub failures: Vec<Failure>,
 }
@@ -242,17 +267,24 @@ pub struct Failure {
     /// How many cases failed this way.
     pub cases: usize,
     /// The whole story of the smallest of them, ready to print. It may span lines.
-    pub message: String,
+    pub message: SafeText,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub expected: Option<String>,
+    pub expected: Option<SafeText>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub actual: Option<String>,
+    pub actual: Option<SafeText>,
     /// Lines that open with "- " (expected), "+ " (printed) or two spaces.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub diff: Vec<String>,
+    pub diff: Vec<SafeText>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec<Location>,
     /// A likely cause or the instructor's hint.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub advice: Vec<String>,
+    pub advice: Vec<SafeText>,
+}
+
+impl Failure {
+    /// The failure of one case.
+    pub fn new(cause: Cause, message: impl Into<SafeText>) -> Self {
+        Self { cause, cases: 1, message: message.into(), ..Self::default() }
+    }
 }

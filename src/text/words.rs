@@ -1,0 +1,24 @@
+//! Counting things in a sentence, and telling when two names are meant to be one.
+
+/// "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A name without its case and word breaks, so that `get_sum`, `get-sum` and `getSum` are one.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+/// The option that `word` is most likely a slip for: at most one letter in three differs.
+pub fn closest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let mut near = Vec::new();
+    for option in options {
+        let distance = strsim::damerau_levenshtein(&word, &option.to_lowercase());
+        if distance <= option.len().max(word.len()).div_ceil(3) {
+            near.push((distance, option));
+        }
+    }
+    near.into_iter().min().map(|(_, option)| option)
+}
