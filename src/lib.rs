@@ -14,6 +14,7 @@ mod judge;
 mod language;
 mod ledger;
 mod limits;
+mod lms;
 mod parallel;
 mod points;
 mod report;

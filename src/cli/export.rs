@@ -2,7 +2,7 @@
 
 use super::{Exit, Global, notify, print};
 use crate::error::Result;
-use crate::report::gradebook::{self, Request};
+use crate::lms::gradebook::{self, Request};
 use crate::{files, ledger};
 use std::path::PathBuf;
 

@@ -2,8 +2,9 @@
 
 use super::{Graded, Grader, content_hash};
 use crate::error::{Error, Result};
-use crate::intake::{self, Class, Entry, Work};
+use crate::intake::Work;
 use crate::language::language_for;
+use crate::lms::{self, Class, ClassEntry};
 use crate::parallel;
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
@@ -30,17 +31,17 @@ pub struct Marked {
 pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
     let languages: Vec<_> = rubric.languages.iter().filter_map(language_for).collect();
     let extensions = languages.iter().flat_map(|l| l.extensions()).map(str::to_owned).collect();
-    intake::read_class(path, rubric, &extensions, roster)
+    lms::read_class(path, rubric, &extensions, roster)
 }
 
 /// `finished` hears of each submission as it is done. If it or the disk fails, the run stops.
 pub fn grade_class(
     grader: &Grader,
-    entries: &[&Entry],
+    entries: &[&ClassEntry],
     options: &Options,
     finished: impl Fn(&Graded) -> Result<()> + Sync,
 ) -> Result<Marked> {
-    let (partners, authors): (Vec<&Entry>, Vec<&Entry>) =
+    let (partners, authors): (Vec<&ClassEntry>, Vec<&ClassEntry>) =
         entries.iter().partition(|entry| entry.student.submitted_by.is_some());
     grader.coach.remember_in(&options.cache_folder, options.reuses_cache);
     let done = parallel::map(&authors, options.jobs, |(): &mut (), entry| {
@@ -68,7 +69,7 @@ pub fn grade_class(
 
 fn grade_entry(
     grader: &Grader,
-    entry: &Entry,
+    entry: &ClassEntry,
     options: &Options,
 ) -> Result<(Graded, Option<Error>)> {
     let failed = |error: Error| {
@@ -92,7 +93,7 @@ fn grade_entry(
     }
 }
 
-fn attributed(mut result: SubmissionResult, entry: &Entry) -> SubmissionResult {
+fn attributed(mut result: SubmissionResult, entry: &ClassEntry) -> SubmissionResult {
     result.id.clone_from(&entry.id);
     result.student = entry.student.clone();
     result.late.clone_from(&entry.late);

@@ -3,6 +3,7 @@
 use super::{Grader, content_hash};
 use crate::error::Result;
 use crate::intake::{self, Work};
+use crate::lms;
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
 use crate::run::Cache;
@@ -21,7 +22,7 @@ pub fn grade_path(grader: &Grader, path: &Path, cache: &mut Cache) -> Result<Sub
 
 /// Applies the rubric's late policy to work that came in at this time.
 pub fn charge_lateness(rubric: &Rubric, result: &mut SubmissionResult, handed_in: Timestamp) {
-    result.late = intake::lateness_at(rubric, handed_in);
+    result.late = lms::lateness_at(rubric, handed_in);
     score::settle(result);
 }
 

@@ -18,7 +18,7 @@ mod tree;
 pub use lateness::lateness_at;
 pub use names::briefly;
 pub use origin::{Layout, Origin};
-pub use submission::{Class, Entry, Submission, SubmittedFile, Work};
+pub use submission::{Class, ClassEntry, Submission, SubmittedFile, Work};
 
 use crate::error::Result;
 use crate::rubric::Rubric;
@@ -55,7 +55,7 @@ pub fn read_class(
     let entries = handins.into_iter().map(|mut handin| {
         let late = lateness::assess(&mut handin, rubric, origin.layout);
         let handin::Handin { id, student, flags, parcel, .. } = handin;
-        Entry { id, student, late, flags, parcel }
+        ClassEntry { id, student, late, flags, parcel }
     });
     let entries = entries.collect();
     unassigned.sort();

@@ -51,14 +51,24 @@ pub struct Origin {
     pub feedback_folder: Option<String>,
 }
 
+/// A file to save in `DIR/lms/`.
+#[derive(Debug)]
+pub struct KeptFile {
+    pub name: &'static str,
+    pub bytes: Vec<u8>,
+}
+
 impl Origin {
     /// The files to save under `DIR/lms/`.
-    pub(super) fn keep(self, sheet: Option<Vec<u8>>) -> Result<Vec<(String, Vec<u8>)>> {
+    pub(super) fn keep(self, sheet: Option<Vec<u8>>) -> Result<Vec<KeptFile>> {
         let origin = Self { format: FORMAT, has_sheet: sheet.is_some(), ..self };
         let json =
             serde_json::to_string_pretty(&origin).or_fault("cannot describe the download")?;
-        let sheet = sheet.map(|bytes| (SHEET.to_owned(), bytes));
-        Ok([(FILE.to_owned(), (json + "\n").into_bytes())].into_iter().chain(sheet).collect())
+        let sheet = sheet.map(|bytes| KeptFile { name: SHEET, bytes });
+        Ok([KeptFile { name: FILE, bytes: (json + "\n").into_bytes() }]
+            .into_iter()
+            .chain(sheet)
+            .collect())
     }
 
     /// What was kept in the output folder `dir`, which may be nothing.

@@ -1,6 +1,7 @@
 //! A class, and one student's files.
 
 use super::handin::Parcel;
+use super::origin::KeptFile;
 use crate::error::Result;
 use crate::results::{Flag, Lateness, Student};
 
@@ -35,17 +36,17 @@ pub enum Work {
 #[derive(Debug, Default)]
 pub struct Class {
     /// In the order of their ids, which are distinct and safe to print.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ClassEntry>,
     /// Files that belong to nobody.
     pub unassigned: Vec<String>,
     /// What `export` needs of the download, by the name to save it under in `DIR/lms/`.
-    pub kept: Vec<(String, Vec<u8>)>,
+    pub kept: Vec<KeptFile>,
     /// For whoever runs `grade`: what the class was taken to be, and what looks amiss.
     pub notices: Vec<String>,
 }
 
 #[derive(Debug, Default)]
-pub struct Entry {
+pub struct ClassEntry {
     pub id: String,
     pub student: Student,
     pub late: Option<Lateness>,
@@ -53,7 +54,7 @@ pub struct Entry {
     pub(super) parcel: Parcel,
 }
 
-impl Entry {
+impl ClassEntry {
     /// Reads the student's files.
     pub fn load(&self) -> Result<Work> {
         self.parcel.load()

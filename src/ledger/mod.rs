@@ -20,8 +20,8 @@ pub use shard::{Shard, entries_to_grade};
 
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::intake::Class;
 use crate::language::Listing;
+use crate::lms::Class;
 use crate::results::{self, Results, SubmissionResult};
 use lock::Lock;
 use marks::Marks;
@@ -75,7 +75,7 @@ impl Ledger {
     /// Keeps what `export` needs of the download.
     pub fn keep_download(&self, class: &Class) -> Result<()> {
         let folder = self.folder.join("lms");
-        class.kept.iter().try_for_each(|(name, content)| files::save(&folder.join(name), content))
+        class.kept.iter().try_for_each(|file| files::save(&folder.join(file.name), &file.bytes))
     }
 
     /// Keeps a submission's source, so that its pages can be drawn without the class at hand.

@@ -3,7 +3,7 @@
 use super::stored;
 use crate::error::Result;
 use crate::files;
-use crate::intake::{Class, Entry};
+use crate::lms::{Class, ClassEntry};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::Path;
@@ -51,8 +51,8 @@ impl Shard {
 }
 
 /// The shard's part of the class, or with none all of it. Partners go with whoever handed in.
-pub fn entries_to_grade<'a>(class: &'a Class, shard: Option<&Shard>) -> Vec<&'a Entry> {
-    let is_held = |entry: &&Entry| {
+pub fn entries_to_grade<'a>(class: &'a Class, shard: Option<&Shard>) -> Vec<&'a ClassEntry> {
+    let is_held = |entry: &&ClassEntry| {
         let author = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
         shard.is_none_or(|shard| shard.holds(author))
     };

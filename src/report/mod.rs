@@ -1,7 +1,5 @@
-//! Results in; text, JSON, HTML, XML and gradebooks out.
+//! Results in; text, JSON, HTML and XML out.
 
-pub mod gradebook;
-pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;

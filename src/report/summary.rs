@@ -40,7 +40,7 @@ pub(super) fn mean(scores: &[Points]) -> Option<Points> {
     (sum + count / 2).checked_div(count).map(Points::from_hundredths)
 }
 
-pub(super) fn status_name(status: Status) -> &'static str {
+pub fn status_name(status: Status) -> &'static str {
     match status {
         Status::Graded => "graded",
         Status::Review => "review",

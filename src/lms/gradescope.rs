@@ -1,8 +1,8 @@
 //! Gradescope's `results.json`, with a test for each problem, and its `submission_metadata.json`.
 
-use super::{student, terminal};
 use crate::error::{Context, Error, Result};
 use crate::points::Points;
+use crate::report::{student, terminal};
 use crate::results::{ProblemResult, Status, SubmissionResult};
 use crate::{score, text};
 use serde::{Deserialize, Serialize};
