@@ -1,4 +1,5 @@
-//! How much one case, or one compilation, may use.
+//! How much one case, or one compilation, may use. The rubric sets these, and the sandbox and the
+//! drivers enforce them, so the type lies below all three.
 
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -13,10 +14,13 @@ pub struct Limits {
     pub steps: u64,
     /// Calls that may be unfinished at once, where the driver counts them.
     pub depth: u32,
+    /// Memory touched, beside the runtime's own.
     pub memory_mb: u64,
+    /// Standard output that is kept and judged.
     pub output_kb: u64,
     /// Processes and threads together.
     pub processes: u32,
+    /// All the files written.
     pub scratch_mb: u64,
     /// Processor time for compiling or loading a submission.
     pub build: Duration,
@@ -39,6 +43,14 @@ impl Default for Limits {
 }
 
 impl Limits {
+    pub fn scratch_bytes(&self) -> u64 {
+        self.scratch_mb << 20
+    }
+
+    pub fn output_bytes(&self) -> usize {
+        usize::try_from(self.output_kb << 10).unwrap_or(usize::MAX)
+    }
+
     /// The limits for a compiler, which needs more room than the program it builds.
     pub fn for_building(&self) -> Self {
         Self {

@@ -1,6 +1,8 @@
-//! Shares a list of work among threads. The order in which they finish decides nothing.
+//! Shares a list of work among threads. Results come back in the list's order, so that no caller
+//! can let the number of jobs, or which finished first, reach its output.
 
 use crate::error::{Error, Result};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
@@ -12,25 +14,41 @@ pub fn map<I: Sync, S: Default, T: Send>(
     jobs: NonZeroUsize,
     work: impl Fn(&mut S, &I) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let next = AtomicUsize::new(0);
-    let worker = || -> Result<Vec<(usize, T)>> {
-        let (mut kept, mut done) = (S::default(), Vec::new());
-        loop {
-            let position = next.fetch_add(1, Relaxed);
-            let Some(item) = items.get(position) else { return Ok(done) };
-            let made = work(&mut kept, item).inspect_err(|_| next.store(items.len(), Relaxed))?;
-            done.push((position, made));
+    let next_position = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        let mut workers = Vec::new();
+        for _ in 0..jobs.get().min(items.len()) {
+            workers.push(scope.spawn(|| take_items(items, &next_position, &work)));
         }
-    };
-    let mut done = Vec::with_capacity(items.len());
-    thread::scope(|scope| -> Result<()> {
-        let workers: Vec<_> =
-            (0..jobs.get().min(items.len())).map(|_| scope.spawn(worker)).collect();
+        let mut by_position = BTreeMap::new();
         for worker in workers {
-            done.extend(worker.join().map_err(|_| Error::fault("a worker stopped unexpectedly"))??);
+            let Ok(results) = worker.join() else {
+                return Err(Error::fault("a worker stopped unexpectedly"));
+            };
+            by_position.extend(results?);
         }
-        Ok(())
-    })?;
-    done.sort_by_key(|(position, _)| *position);
-    Ok(done.into_iter().map(|(_, made)| made).collect())
+        Ok(by_position.into_values().collect())
+    })
+}
+
+/// One thread's share: whichever item is next, until none is left. The keys are their positions.
+fn take_items<I, S: Default, T>(
+    items: &[I],
+    next_position: &AtomicUsize,
+    work: impl Fn(&mut S, &I) -> Result<T>,
+) -> Result<BTreeMap<usize, T>> {
+    let mut state = S::default();
+    let mut results = BTreeMap::new();
+    loop {
+        let position = next_position.fetch_add(1, Relaxed);
+        let Some(item) = items.get(position) else { return Ok(results) };
+        match work(&mut state, item) {
+            Ok(result) => results.insert(position, result),
+            Err(error) => {
+                // The other threads then find nothing left.
+                next_position.store(items.len(), Relaxed);
+                return Err(error);
+            }
+        };
+    }
 }

@@ -1,4 +1,5 @@
-//! Points as a whole number of hundredths, so that sums are exact.
+//! Points as a whole number of hundredths, so that sums are exact. A fraction appears only where
+//! points are read or written.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::fmt::{self, Display};
@@ -6,6 +7,7 @@ use std::iter::Sum;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
+/// Far above any real assignment, and small enough that no sum can overflow.
 const LARGEST: f64 = 1e6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,14 +33,15 @@ impl TryFrom<f64> for Points {
     type Error = String;
 
     fn try_from(number: f64) -> Result<Self, String> {
-        let hundredths = number * 100.0;
         if !(0.0..=LARGEST).contains(&number) {
-            Err(format!("points must be from 0 to {LARGEST}, not {number}"))
-        } else if (hundredths - hundredths.round()).abs() > 1e-6 {
-            Err(format!("points have at most two decimals, and {number} has more"))
-        } else {
-            Ok(Self(hundredths.round() as i64))
+            return Err(format!("points must be from 0 to {LARGEST}, not {number}"));
         }
+        let hundredths = number * 100.0;
+        // Two decimals are seldom exact in binary: 0.07 * 100 is 7.000000000000001.
+        if (hundredths - hundredths.round()).abs() > 1e-6 {
+            return Err(format!("points have at most two decimals, and {number} has more"));
+        }
+        Ok(Self(hundredths.round() as i64))
     }
 }
 
@@ -46,8 +49,10 @@ impl FromStr for Points {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = text.trim().parse::<f64>();
-        number.map_err(|_| format!("`{text}` is not a number such as 2 or 1.5"))?.try_into()
+        match text.trim().parse::<f64>() {
+            Ok(number) => Self::try_from(number),
+            Err(_) => Err(format!("`{text}` is not a number such as 2 or 1.5")),
+        }
     }
 }
 
@@ -81,6 +86,7 @@ impl Sum for Points {
 
 impl Serialize for Points {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Whole points are stored as `5`, not `5.0`.
         if self.0 % 100 == 0 {
             serializer.serialize_i64(self.0 / 100)
         } else {
@@ -91,6 +97,7 @@ impl Serialize for Points {
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
+        let number = f64::deserialize(deserializer)?;
+        Self::try_from(number).map_err(de::Error::custom)
     }
 }
