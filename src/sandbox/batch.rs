@@ -1,23 +1,20 @@
-//! Runs a process to its end on given input.
+//! Runs a process to its end on given input, as for a compiler or a student's whole program. A
+//! driver that answers many requests uses `Process` directly.
 
+use super::command::InputFiles;
+use super::confinement::Confinement;
+use super::finished::{Ending, Finished, Overrun};
+use super::launch::Launch;
 use super::meter::Meter;
-use super::process::Setup;
-use super::{
-    Confinement, Ending, Finished, Launch, Overrun, Process, REPLY_MARK, Sandbox, Waited, os,
-    unconfined,
-};
-use crate::error::{Context, Result};
+use super::policy::SandboxPolicy;
+use super::process::{Pipe, Process, ProcessSetup, Waited};
+use super::streams::REPLY_MARK;
+use super::{disk, os, typing};
+use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
+use crate::text::SafeText;
 use std::fs::{self, File};
-use std::io::{PipeWriter, Write};
-use std::time::Duration;
-
-/// Written into the program's own output pipe as each line is typed, like a terminal's echo, so
-/// that the order of prompts and input needs no clock.
-const ECHO: &[u8] = b"\0\x05fairmark-echo\x05\0";
-const TYPING_POLL: Duration = Duration::from_millis(1);
-/// How many polls a program may sleep in a way that we cannot read before it is sent its line.
-const POLLS_BEFORE_GUESSING: u32 = 150;
+use std::path::Path;
 
 /// What a process is given to read.
 #[derive(Debug, Clone, Copy, Default)]
@@ -26,143 +23,128 @@ pub struct Feed<'a> {
     /// Send a line each time the program waits, and not the whole as a file.
     pub typed: bool,
     /// Names and contents of files for its working folder.
-    pub files: &'a [(&'a str, &'a [u8])],
+    pub files: InputFiles<'a>,
 }
 
-impl Sandbox {
-    pub fn run(&self, launch: &Launch, limits: &Limits, feed: &Feed) -> Result<Finished> {
+pub fn run(
+    policy: &SandboxPolicy,
+    launch: &Launch,
+    limits: &Limits,
+    feed: &Feed,
+) -> Result<Finished> {
+    let setup = ProcessSetup {
+        files: feed.files,
         // A compiler's chatter is cut short, but does not stop it.
-        let stops_at_output_limit = launch.output_folder.is_none();
-        let setup = Setup { files: feed.files, stops_at_output_limit, ..Setup::default() };
-        let mut finished = if feed.typed {
-            self.run_typing(launch, limits, feed.stdin, setup)?
-        } else {
-            self.run_on_file(launch, limits, feed.stdin, setup)?
-        };
-        if let Some(folder) = &launch.output_folder {
-            if self.confinement == Confinement::Landlock {
-                os::make_executable(folder).or_fault("cannot finish a build")?;
-            }
-            if finished.succeeded() && unconfined::folder_size(folder).0 > limits.scratch_mb << 20 {
-                finished.ending = Ending::Stopped(Overrun::Scratch);
-            }
+        stops_at_output_limit: launch.output_folder.is_none(),
+        ..ProcessSetup::default()
+    };
+    let mut finished = if feed.typed {
+        run_typing(policy, launch, limits, feed.stdin, setup)?
+    } else if feed.stdin.is_empty() {
+        run_as_set_up(policy, launch, limits, setup)?
+    } else {
+        run_on_file(policy, launch, limits, feed.stdin, setup)?
+    };
+    if let Some(folder) = &launch.output_folder {
+        if policy.confinement == Confinement::Landlock {
+            os::make_executable(folder).or_fault("cannot finish a build")?;
         }
-        Ok(finished)
-    }
-
-    fn run_on_file(
-        &self,
-        launch: &Launch,
-        limits: &Limits,
-        stdin: &[u8],
-        setup: Setup,
-    ) -> Result<Finished> {
-        if stdin.is_empty() {
-            let mut process = self.spawn_with(launch, limits, setup)?;
-            let meter = process.meter(limits);
-            return finish(process, meter, Vec::new(), launch);
+        // A quick compiler can pass the limit and end between two samples.
+        if finished.succeeded() && disk::folder_size(folder).bytes > limits.scratch_bytes() {
+            finished.ending = Ending::Stopped(Overrun::Scratch);
         }
-        let folder = self.temporary_folder()?;
-        let path = folder.path().join("input");
-        let file = fs::write(&path, stdin).and_then(|()| File::open(&path));
-        let stdin = Some(file.or_fault("cannot write a program's input")?);
-        // Programs that open /dev/stdin need the file itself to be readable.
-        let launch = launch.clone().reading(folder.path());
-        let mut process = self.spawn_with(&launch, limits, Setup { stdin, ..setup })?;
-        let meter = process.meter(limits);
-        finish(process, meter, Vec::new(), &launch)
     }
-
-    fn run_typing(
-        &self,
-        launch: &Launch,
-        limits: &Limits,
-        stdin: &[u8],
-        setup: Setup,
-    ) -> Result<Finished> {
-        let (reader, writer) = os::pipe().or_fault("cannot make a pipe")?;
-        let echo = writer.try_clone().or_fault("cannot make a pipe")?;
-        let mut process =
-            self.spawn_with(launch, limits, Setup { stdout: Some((reader, writer)), ..setup })?;
-        let mut meter = process.meter(limits);
-        let mut reply = Vec::new();
-        let order_is_known = type_lines(&mut process, &mut meter, stdin, echo, &mut reply)?;
-        let mut finished = finish(process, meter, reply, launch)?;
-        let typed_at = remove_echoes(&mut finished.stdout);
-        finished.typed_at = order_is_known.then_some(typed_at);
-        Ok(finished)
-    }
+    Ok(finished)
 }
 
-/// Says whether every line was sent just as the program asked for it.
-fn type_lines(
-    process: &mut Process,
-    meter: &mut Meter,
+fn run_as_set_up(
+    policy: &SandboxPolicy,
+    launch: &Launch,
+    limits: &Limits,
+    setup: ProcessSetup,
+) -> Result<Finished> {
+    let mut process = Process::start(policy, launch, limits, setup)?;
+    let meter = process.meter(limits);
+    finish(process, meter, None)
+}
+
+fn run_on_file(
+    policy: &SandboxPolicy,
+    launch: &Launch,
+    limits: &Limits,
     stdin: &[u8],
-    mut echo: PipeWriter,
-    reply: &mut Vec<u8>,
-) -> Result<bool> {
-    let mut order_is_known = true;
-    let mut lines = stdin.split_inclusive(|byte| *byte == b'\n').peekable();
-    let mut unclear_polls = 0;
-    while let Some(line) = lines.peek() {
-        let wanted = process.wants_input();
-        unclear_polls = if wanted.is_none() { unclear_polls + 1 } else { 0 };
-        if wanted == Some(true) || unclear_polls > POLLS_BEFORE_GUESSING {
-            order_is_known &= wanted.is_some();
-            unclear_polls = 0;
-            echo.write_all(ECHO).or_fault("cannot write to a pipe")?;
-            process.send(line.to_vec())?;
-            lines.next();
-        } else if let Some(Waited::Reply(last)) = process.wait_briefly(meter, TYPING_POLL) {
-            *reply = last;
-        }
-        if process.has_ended() {
-            break;
-        }
-    }
-    Ok(order_is_known)
+    mut setup: ProcessSetup,
+) -> Result<Finished> {
+    let folder = policy.workspace.temporary_folder()?;
+    setup.stdin =
+        Some(input_file(folder.path(), stdin).or_fault("cannot write a program's input")?);
+    // Programs that open /dev/stdin need the file itself to be readable.
+    let launch = launch.clone().reading(folder.path());
+    run_as_set_up(policy, &launch, limits, setup)
 }
 
-fn remove_echoes(stdout: &mut Vec<u8>) -> Vec<usize> {
-    let (mut kept, mut offsets) = (Vec::with_capacity(stdout.len()), Vec::new());
-    let mut rest = stdout.as_slice();
-    while let Some((first, others)) = rest.split_first() {
-        rest = match rest.strip_prefix(ECHO) {
-            Some(after) => {
-                offsets.push(kept.len());
-                after
-            }
-            None => {
-                kept.push(*first);
-                others
-            }
-        };
-    }
-    *stdout = kept;
-    offsets
+fn input_file(folder: &Path, content: &[u8]) -> std::io::Result<File> {
+    let path = folder.join("input");
+    fs::write(&path, content)?;
+    File::open(&path)
 }
 
+fn run_typing(
+    policy: &SandboxPolicy,
+    launch: &Launch,
+    limits: &Limits,
+    stdin: &[u8],
+    mut setup: ProcessSetup,
+) -> Result<Finished> {
+    let stdout = Pipe::new().or_fault("cannot make a pipe")?;
+    let echo = stdout.writer.try_clone().or_fault("cannot make a pipe")?;
+    setup.stdout = Some(stdout);
+    let mut process = Process::start(policy, launch, limits, setup)?;
+    let mut meter = process.meter(limits);
+    let typed = typing::type_lines(&mut process, &mut meter, stdin, echo)?;
+    let mut finished = finish(process, meter, typed.last_reply)?;
+    let typed_at = typing::remove_echoes(&mut finished.stdout);
+    if typed.order_is_known {
+        finished.typed_at = Some(typed_at);
+    }
+    Ok(finished)
+}
+
+/// Waits for the end. `last_reply` is any that came while input was being typed.
 fn finish(
     mut process: Process,
     mut meter: Meter,
-    mut reply: Vec<u8>,
-    launch: &Launch,
+    mut last_reply: Option<Vec<u8>>,
 ) -> Result<Finished> {
     process.close_input();
     let mut ending = loop {
         match process.wait(&mut meter) {
-            Waited::Reply(last) => reply = last,
+            Waited::Reply(reply) => last_reply = Some(reply),
             Waited::Ended(ending) => break ending,
         }
     };
-    process.check_setup(ending)?;
-    if process.output_overflowed() && launch.output_folder.is_none() {
+    let mut stderr = process.stderr();
+    check_setup(ending, &stderr)?;
+    // A flood that ends between two samples must be marked as one that was caught.
+    if process.has_flooded() {
         ending = Ending::Stopped(Overrun::Output);
     }
-    let mut stderr = process.stderr();
-    if !reply.is_empty() {
-        stderr.extend([b"\n", REPLY_MARK.as_bytes(), &reply].concat());
+    // Replies are set apart as they are read, so that cutting a long `stderr` cannot lose one.
+    if let Some(reply) = last_reply
+        && !reply.is_empty()
+    {
+        stderr.push(b'\n');
+        stderr.extend(REPLY_MARK.as_bytes());
+        stderr.extend(reply);
     }
     Ok(Finished { ending, stdout: process.stdout(), stderr, typed_at: None })
+}
+
+/// A failure to set the sandbox up must never pass for a student's crash.
+fn check_setup(ending: Ending, stderr: &[u8]) -> Result<()> {
+    if ending != Ending::Exited(0) && os::is_setup_failure(stderr) {
+        let cause = SafeText::line(String::from_utf8_lossy(stderr).trim(), 300);
+        return Err(Error::fault(format_args!("the sandbox did not start: {cause}")));
+    }
+    Ok(())
 }

@@ -1,5 +1,7 @@
-//! A description of a process to start, and of how one ended.
+//! A description of a process to start. Languages write these and never start anything themselves,
+//! so every process goes through the same confinement.
 
+use crate::limits::Limits;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -51,65 +53,26 @@ impl Launch {
     }
 
     /// The launch with `{memory_mb}` in its arguments replaced by the case's limit.
-    pub fn within(&self, limits: &crate::limits::Limits) -> Self {
-        let fill = |argument: &OsString| match argument.to_str() {
-            Some(text) => text.replace("{memory_mb}", &limits.memory_mb.to_string()).into(),
-            None => argument.clone(),
-        };
-        Self { arguments: self.arguments.iter().map(fill).collect(), ..self.clone() }
+    pub fn within(&self, limits: &Limits) -> Self {
+        let mut filled = self.clone();
+        for argument in &mut filled.arguments {
+            if let Some(text) = argument.to_str() {
+                *argument = text.replace("{memory_mb}", &limits.memory_mb.to_string()).into();
+            }
+        }
+        filled
     }
 
     pub fn runtime_mb(mut self, megabytes: u64) -> Self {
         self.runtime_mb = megabytes;
         self
     }
-}
 
-/// A limit that a process was stopped for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Overrun {
-    Time,
-    Memory,
-    Output,
-    Processes,
-    Scratch,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    /// Death by signal N shows as 128 + N, as in a shell.
-    Exited(i32),
-    Stopped(Overrun),
-}
-
-/// A process that ran to its end.
-#[derive(Debug, Clone)]
-pub struct Finished {
-    pub ending: Ending,
-    pub stdout: Vec<u8>,
-    /// The start and the end of it, where it was long.
-    pub stderr: Vec<u8>,
-    /// How many bytes of `stdout` came before each typed line, where that could be seen.
-    pub typed_at: Option<Vec<usize>>,
-}
-
-impl Finished {
-    pub fn succeeded(&self) -> bool {
-        self.ending == Ending::Exited(0)
-    }
-}
-
-impl std::fmt::Display for Ending {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Exited(code) => write!(f, "exit code {code}"),
-            Self::Stopped(Overrun::Time) => f.write_str("over the time limit"),
-            Self::Stopped(Overrun::Memory) => f.write_str("over the memory limit"),
-            Self::Stopped(Overrun::Output) => f.write_str("over the output limit"),
-            Self::Stopped(Overrun::Processes) => {
-                f.write_str("over the limit on processes and threads")
-            }
-            Self::Stopped(Overrun::Scratch) => f.write_str("over the limit on files written"),
-        }
+    /// The program and everything else that it asked to read.
+    #[cfg(target_os = "linux")]
+    pub(super) fn paths_to_read(&self) -> Vec<&Path> {
+        let mut paths: Vec<&Path> = self.readable.iter().map(PathBuf::as_path).collect();
+        paths.push(&self.program);
+        paths
     }
 }

@@ -1,6 +1,8 @@
-//! Holds samples of a process tree against the limits, so that load decides nothing.
+//! Holds samples of a process tree against the limits. It reads no clock and no process itself, so
+//! the rule that a busy machine must not change a mark can be tested on made-up samples.
 
-use super::Overrun;
+use super::finished::Overrun;
+use super::usage::ResourceUsage;
 use crate::limits::Limits;
 use std::time::Duration;
 
@@ -8,25 +10,17 @@ use std::time::Duration;
 pub const TICK: Duration = Duration::from_millis(20);
 /// A size limit bounds bytes, not empty files.
 const MOST_SCRATCH_FILES: u64 = 10_000;
-/// The wrappers that a confinement runs around the program.
+/// Bubblewrap keeps one process outside the sandbox and one inside it, beside the program.
 pub const WRAPPER_TASKS: u32 = 2;
-
-/// A process tree at one moment.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Usage {
-    pub cpu: Duration,
-    /// No thread is running, or waiting for a core or a disk.
-    pub asleep: bool,
-    pub memory_bytes: u64,
-    pub tasks: u32,
-    pub scratch_bytes: u64,
-    pub scratch_files: u64,
-}
+/// After this many times the wall limit a case ends whatever the samples say. That catches work
+/// that hides in processes too brief to be sampled.
+const WALL_BACKSTOP: u32 = 100;
 
 /// The account of one case. It opens at the first sample, so quick cases cost no sampling.
 pub struct Meter {
     limits: Limits,
     runtime_mb: u64,
+    /// The total at the last sample, which includes a driver's start-up and its earlier cases.
     last_cpu: Option<Duration>,
     cpu: Duration,
     asleep: Duration,
@@ -34,39 +28,56 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(limits: &Limits, runtime_mb: u64) -> Self {
+    pub(super) fn new(limits: &Limits, runtime_mb: u64) -> Self {
         let zero = Duration::ZERO;
         Self { limits: *limits, runtime_mb, last_cpu: None, cpu: zero, asleep: zero, elapsed: zero }
     }
 
     /// Adds a tick. Time is counted in ticks, so a suspended laptop costs the student nothing.
     /// Where the system gives no `usage`, only the wall limit applies.
-    pub fn tick(&mut self, usage: Option<Usage>) -> Option<Overrun> {
+    pub(super) fn tick(&mut self, usage: Option<ResourceUsage>) -> Option<Overrun> {
         self.elapsed += TICK;
-        let Some(usage) = usage else {
-            return (self.elapsed > self.limits.wall).then_some(Overrun::Time);
-        };
-        self.cpu += usage.cpu.saturating_sub(self.last_cpu.unwrap_or(usage.cpu));
+        match usage {
+            Some(usage) => {
+                self.charge_time(&usage);
+                self.overrun(&usage)
+            }
+            None if self.elapsed > self.limits.wall => Some(Overrun::Time),
+            None => None,
+        }
+    }
+
+    fn charge_time(&mut self, usage: &ResourceUsage) {
+        if let Some(last_cpu) = self.last_cpu {
+            // The total falls when a process ends and none of ours waits for it.
+            self.cpu += usage.cpu.saturating_sub(last_cpu);
+        }
         self.last_cpu = Some(usage.cpu);
         if usage.asleep {
             self.asleep += TICK;
         }
+    }
+
+    /// Time comes last, since a program that hoards or forks is slow as well.
+    fn overrun(&self, usage: &ResourceUsage) -> Option<Overrun> {
         let limits = &self.limits;
-        // The last bound catches work that hides in processes too brief to be sampled.
-        let slow = self.cpu > limits.cpu
-            || self.cpu + self.asleep > limits.wall
-            || self.elapsed > limits.wall * 100;
         if usage.memory_bytes >> 20 > limits.memory_mb + self.runtime_mb {
-            Some(Overrun::Memory)
-        } else if usage.tasks > limits.processes.saturating_add(WRAPPER_TASKS) {
-            Some(Overrun::Processes)
-        } else if usage.scratch_bytes > limits.scratch_mb << 20
-            || usage.scratch_files > MOST_SCRATCH_FILES
-        {
-            Some(Overrun::Scratch)
-        } else {
-            slow.then_some(Overrun::Time)
+            return Some(Overrun::Memory);
         }
+        if usage.tasks > limits.processes.saturating_add(WRAPPER_TASKS) {
+            return Some(Overrun::Processes);
+        }
+        if usage.scratch.bytes > limits.scratch_bytes() || usage.scratch.files > MOST_SCRATCH_FILES
+        {
+            return Some(Overrun::Scratch);
+        }
+        if self.cpu > limits.cpu
+            || self.cpu + self.asleep > limits.wall
+            || self.elapsed > limits.wall * WALL_BACKSTOP
+        {
+            return Some(Overrun::Time);
+        }
+        None
     }
 }
 
@@ -74,7 +85,7 @@ impl Meter {
 mod tests {
     use super::*;
 
-    fn ticks_until_stopped(usage: impl Fn(u32) -> Option<Usage>) -> Option<u32> {
+    fn ticks_until_stopped(usage: impl Fn(u32) -> Option<ResourceUsage>) -> Option<u32> {
         let mut meter = Meter::new(&Limits::default(), 0);
         (1..5000).find(|tick| meter.tick(usage(*tick)).is_some())
     }
@@ -82,7 +93,9 @@ mod tests {
     #[test]
     fn waiting_for_a_core_is_free() {
         let with_share = |share: u32| {
-            ticks_until_stopped(|tick| Some(Usage { cpu: TICK * tick / share, ..Usage::default() }))
+            ticks_until_stopped(|tick| {
+                Some(ResourceUsage { cpu: TICK * tick / share, ..ResourceUsage::default() })
+            })
         };
         assert_eq!(with_share(1), Some(102));
         assert_eq!(with_share(10), Some(1002));
@@ -90,7 +103,7 @@ mod tests {
 
     #[test]
     fn sleep_counts_against_the_wall_limit() {
-        let asleep = Usage { asleep: true, ..Usage::default() };
+        let asleep = ResourceUsage { asleep: true, ..ResourceUsage::default() };
         assert_eq!(ticks_until_stopped(|_| Some(asleep)), Some(301));
     }
 

@@ -1,38 +1,41 @@
-//! macOS and Windows: no confinement, and no view of a running process.
+//! What `os` needs on macOS and Windows, where there is no confinement and no view of a running
+//! process. It is enough for students to check their own code.
 
-use super::meter::Usage;
-use super::unconfined::{self, Prepared};
-use super::{Confinement, Launch, Sandbox};
+use super::command::{self, InputFiles, PreparedCommand};
+use super::confinement::Confinement;
+use super::launch::Launch;
+use super::policy::SandboxPolicy;
+use super::usage::{InputDemand, ResourceUsage};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use std::io::{self, PipeWriter};
 use std::path::{Path, PathBuf};
-use std::process::Child;
+use std::process::{Child, Command};
 
 pub use std::io::pipe;
 
 pub fn confine(
-    sandbox: &Sandbox,
+    policy: &SandboxPolicy,
     launch: &Launch,
     _: &Limits,
-    files: &[(&str, &[u8])],
-) -> Result<Prepared> {
-    if sandbox.confinement != Confinement::None || sandbox.drops_root || sandbox.refuses_root {
+    files: InputFiles,
+) -> Result<PreparedCommand> {
+    if policy.confinement != Confinement::None || policy.uses_guests || policy.refuses_root {
         return Err(Error::toolchain("this system has no such confinement"));
     }
-    unconfined::prepare(sandbox, launch, files).map(in_own_group)
+    let mut prepared = command::prepare(&policy.workspace, launch, files)?;
+    start_own_group(&mut prepared.command);
+    Ok(prepared)
 }
 
+/// The reaper kills a process and its descendants by their group.
 #[cfg(unix)]
-fn in_own_group(mut prepared: Prepared) -> Prepared {
-    std::os::unix::process::CommandExt::process_group(&mut prepared.command, 0);
-    prepared
+fn start_own_group(command: &mut Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
 }
 
 #[cfg(not(unix))]
-fn in_own_group(prepared: Prepared) -> Prepared {
-    prepared
-}
+fn start_own_group(_: &mut Command) {}
 
 pub fn trivial_launch() -> Launch {
     if cfg!(windows) {
@@ -42,10 +45,12 @@ pub fn trivial_launch() -> Launch {
     }
 }
 
+/// There are no guests here, so root is treated as any other user.
 pub fn is_root() -> bool {
     false
 }
 
+/// No wrapper runs before the program.
 pub fn is_setup_failure(_stderr: &[u8]) -> bool {
     false
 }
@@ -67,11 +72,11 @@ impl Sampler {
         Self
     }
 
-    pub fn sample(&mut self) -> Option<Usage> {
+    pub fn sample(&mut self) -> Option<ResourceUsage> {
         None
     }
 
-    pub fn wants_input(&self, _: &PipeWriter) -> Option<bool> {
-        None
+    pub fn input_demand(&self, _: &PipeWriter) -> InputDemand {
+        InputDemand::Unclear
     }
 }

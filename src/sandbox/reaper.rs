@@ -17,6 +17,8 @@ mod unix {
     use std::path::Path;
     use std::process::{Child, Command, Stdio};
 
+    /// Reads lines of `started GROUP` and `ended GROUP`. An ended group is forgotten because its
+    /// number may be given to someone else's. `chmod` is for folders that student code has closed.
     const SCRIPT: &str = r#"
         live=
         while read -r change group; do
@@ -34,7 +36,9 @@ mod unix {
     impl Reaper {
         pub fn start(folder: &Path) -> Result<Self> {
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", SCRIPT, "fairmark-reaper"]).arg(folder).process_group(0);
+            shell.args(["-c", SCRIPT, "fairmark-reaper"]).arg(folder);
+            // Ctrl-C goes to fairmark's whole group, and the shell has to outlive it.
+            shell.process_group(0);
             shell.env("PATH", "/usr/bin:/bin");
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
             shell.spawn().map(Self).or_fault("cannot start /bin/sh")
@@ -60,6 +64,7 @@ mod unix {
 
     impl Drop for Reaper {
         fn drop(&mut self) {
+            // `wait` closes the shell's input first, which is its cue to clean up.
             let _ = self.0.wait();
         }
     }
@@ -84,6 +89,7 @@ mod windows {
         pub fn kill_group(&self, child: &mut Child) {
             if matches!(child.try_wait(), Ok(None)) {
                 let id = child.id().to_string();
+                // `/T` takes its descendants too, and `/F` does not ask them first.
                 let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id]).output();
                 let _ = child.kill();
             }

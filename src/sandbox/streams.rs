@@ -1,80 +1,148 @@
-//! Reads a process's output as fast as it comes, keeping a bounded amount.
+//! Reads a process's output as fast as it comes, keeping a bounded amount. A process that prints
+//! without end then neither blocks on a full pipe nor fills fairmark's memory.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 /// Opens a line of standard error that is meant for fairmark.
 pub const REPLY_MARK: &str = "@fairmark ";
 const LONGEST_REPLY: u64 = 64 << 20;
+/// Other lines are read in pieces of this size, since one may never end.
+const LONGEST_PIECE: u64 = 4096;
 const KEPT_AT_EACH_END: usize = 32 << 10;
 
-/// Passes `each` the content of every marked line until it says to stop, and `stray` all the rest.
-pub fn split_replies(
-    stream: impl Read,
-    mut each: impl FnMut(Vec<u8>) -> bool,
-    mut stray: impl FnMut(&[u8]),
-) {
+/// What a process has written so far. A thread reads each stream until it closes.
+pub struct OutputStreams {
+    stdout: Arc<Mutex<CappedBytes>>,
+    stderr: Arc<Mutex<StartAndEnd>>,
+    replies: Receiver<Vec<u8>>,
+}
+
+impl OutputStreams {
+    pub fn read(stdout: PipeReader, stderr: PipeReader, stdout_limit: usize) -> io::Result<Self> {
+        // With room for only one, a flood of replies waits in the pipe and not in our memory.
+        let (sender, replies) = sync_channel(1);
+        let streams = Self {
+            stdout: Arc::new(Mutex::new(CappedBytes::new(stdout_limit))),
+            stderr: Arc::default(),
+            replies,
+        };
+
+        let kept = Arc::clone(&streams.stdout);
+        let unused_sender = sender.clone();
+        thread::Builder::new().spawn(move || {
+            read_stdout(stdout, &kept);
+            // Held until here, so that the channel closes only when both streams have.
+            drop(unused_sender);
+        })?;
+
+        let kept = Arc::clone(&streams.stderr);
+        thread::Builder::new().spawn(move || read_stderr(stderr, sender, &kept))?;
+        Ok(streams)
+    }
+
+    /// `Disconnected` means that both streams have closed, and all that they held has been read.
+    pub fn next_reply(&self, patience: Duration) -> Result<Vec<u8>, RecvTimeoutError> {
+        self.replies.recv_timeout(patience)
+    }
+
+    pub fn stdout(&self) -> Vec<u8> {
+        locked(&self.stdout).bytes.clone()
+    }
+
+    pub fn stdout_overflowed(&self) -> bool {
+        locked(&self.stdout).overflowed
+    }
+
+    pub fn stderr(&self) -> Vec<u8> {
+        locked(&self.stderr).bytes()
+    }
+}
+
+fn locked<T>(kept: &Mutex<T>) -> MutexGuard<'_, T> {
+    kept.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn read_stdout(mut stream: PipeReader, kept: &Mutex<CappedBytes>) {
+    let mut chunk = [0; 16 << 10];
+    while let Ok(count @ 1..) = stream.read(&mut chunk) {
+        locked(kept).push(&chunk[..count]);
+    }
+}
+
+/// Sends on the content of every marked line, and keeps the rest.
+fn read_stderr(stream: impl Read, replies: SyncSender<Vec<u8>>, kept: &Mutex<StartAndEnd>) {
     let mut stream = BufReader::new(stream);
-    let mut read_line = |limit: u64, line: &mut Vec<u8>| {
-        stream.by_ref().take(limit).read_until(b'\n', line).is_ok_and(|count| count > 0)
-    };
     let mut line = Vec::new();
-    while read_line(4096, &mut line) {
+    while read_line(&mut stream, LONGEST_PIECE, &mut line) {
         if line.starts_with(REPLY_MARK.as_bytes()) {
             if !line.ends_with(b"\n") {
-                read_line(LONGEST_REPLY, &mut line);
+                read_line(&mut stream, LONGEST_REPLY, &mut line);
             }
-            if !each(line.split_off(REPLY_MARK.len())) {
+            let reply = line.split_off(REPLY_MARK.len());
+            if replies.send(reply).is_err() {
+                // The process has been dropped.
                 return;
             }
         } else {
-            stray(&line);
+            locked(kept).push(&line);
         }
         line.clear();
     }
 }
 
-/// The replies within a finished process's standard error.
-pub fn replies_in(stderr: &[u8]) -> impl Iterator<Item = &[u8]> {
-    stderr.split(|byte| *byte == b'\n').filter_map(|line| line.strip_prefix(REPLY_MARK.as_bytes()))
+/// Adds at most `limit` bytes to `line`, and says whether there were any.
+fn read_line(stream: &mut impl BufRead, limit: u64, line: &mut Vec<u8>) -> bool {
+    matches!(stream.take(limit).read_until(b'\n', line), Ok(1..))
 }
 
-/// The start and the end of a stream of any length.
+/// The replies within a finished process's standard error.
+pub fn replies_in(stderr: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = stderr.split(|byte| *byte == b'\n');
+    lines.filter_map(|line| line.strip_prefix(REPLY_MARK.as_bytes()))
+}
+
+/// Both ends of a stream of any length: a compiler's first error comes first, and a crash last.
 #[derive(Default)]
-pub struct Ends {
+struct StartAndEnd {
     start: Vec<u8>,
     end: Vec<u8>,
 }
 
-impl Ends {
-    pub fn push(&mut self, bytes: &[u8]) {
+impl StartAndEnd {
+    fn push(&mut self, bytes: &[u8]) {
         if self.start.len() < KEPT_AT_EACH_END {
             self.start.extend_from_slice(bytes);
             return;
         }
         self.end.extend_from_slice(bytes);
+        // Letting it double before each cut keeps the copying in proportion to the stream.
         if self.end.len() > 2 * KEPT_AT_EACH_END {
             self.end.drain(..self.end.len() - KEPT_AT_EACH_END);
         }
     }
 
-    pub fn bytes(&self) -> Vec<u8> {
+    fn bytes(&self) -> Vec<u8> {
         [self.start.as_slice(), &self.end].concat()
     }
 }
 
 /// The start of a stream, and whether there was more.
-pub struct Capped {
-    pub bytes: Vec<u8>,
-    pub overflowed: bool,
+struct CappedBytes {
+    bytes: Vec<u8>,
+    overflowed: bool,
     limit: usize,
 }
 
-impl Capped {
-    pub fn new(limit: usize) -> Self {
+impl CappedBytes {
+    fn new(limit: usize) -> Self {
         Self { bytes: Vec::new(), overflowed: false, limit }
     }
 
-    pub fn push(&mut self, bytes: &[u8]) {
+    fn push(&mut self, bytes: &[u8]) {
         let room = self.limit - self.bytes.len();
         self.overflowed |= bytes.len() > room;
         self.bytes.extend_from_slice(&bytes[..bytes.len().min(room)]);
@@ -98,17 +166,19 @@ mod tests {
         ) {
             let reply = format!("{}\n", "x".repeat(length));
             let stream = [&before[..], b"\n", REPLY_MARK.as_bytes(), reply.as_bytes(), &after].concat();
-            let mut found = Vec::new();
-            split_replies(&stream[..], |line| { found.push(line); true }, |_| {});
-            prop_assert_eq!(found, vec![reply.into_bytes()]);
+            let (sender, found) = sync_channel(10);
+            read_stderr(&stream[..], sender, &Mutex::default());
+            prop_assert_eq!(found.iter().collect::<Vec<_>>(), vec![reply.into_bytes()]);
         }
     }
 
     #[test]
     fn a_flood_keeps_only_its_ends() {
-        let mut ends = Ends::default();
+        let mut ends = StartAndEnd::default();
         ends.push(b"first");
-        (0..100_000).for_each(|_| ends.push(&[b'x'; 100]));
+        for _ in 0..100_000 {
+            ends.push(&[b'x'; 100]);
+        }
         ends.push(b"last");
         let kept = ends.bytes();
         assert!(kept.starts_with(b"first") && kept.ends_with(b"last") && kept.len() < 100_000);

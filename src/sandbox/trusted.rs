@@ -1,10 +1,12 @@
-//! Runs tools and the instructor's own programs, which need no confinement.
+//! Runs tools and the instructor's own programs, which need no confinement. They take the same
+//! `Launch` as the rest, so that no other module has a reason to start a process.
 
-use super::{Ending, Finished, Launch, unconfined};
+use super::finished::Finished;
+use super::launch::Launch;
 use crate::error::{Context, Result};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 
 /// Looks a program up in `PATH`.
@@ -21,14 +23,19 @@ pub fn run_trusted(launch: &Launch, stdin: &[u8]) -> Result<Finished> {
         command.current_dir(folder);
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().or_fault(&doing)?;
-    let input = child.stdin.take();
-    let output = thread::scope(|scope| {
-        // It may well end without reading everything.
-        scope.spawn(|| input.map(|mut input| input.write_all(stdin)));
-        child.wait_with_output()
-    });
-    let output = output.or_fault(&doing)?;
-    let ending = Ending::Exited(unconfined::exit_code(output.status));
+    let child = command.spawn().or_fault(&doing)?;
+    let output = feed_and_wait(child, stdin).or_fault(&doing)?;
+    let ending = output.status.into();
     Ok(Finished { ending, stdout: output.stdout, stderr: output.stderr, typed_at: None })
+}
+
+/// Writes from another thread, since a program may fill its output pipe before it reads.
+fn feed_and_wait(mut child: Child, stdin: &[u8]) -> io::Result<Output> {
+    thread::scope(|scope| {
+        if let Some(mut input) = child.stdin.take() {
+            // A failed write is no fault: it may well end without reading everything.
+            scope.spawn(move || input.write_all(stdin));
+        }
+        child.wait_with_output()
+    })
 }

@@ -1,95 +1,82 @@
-//! Confinement by namespaces, through the `bwrap` program.
+//! Confinement by namespaces, through the `bwrap` program. The process gets an empty root, and sees
+//! only what is mounted here. `bwrap` acts on its arguments in order, so a later mount covers an
+//! earlier one.
 
-use super::super::meter::WRAPPER_TASKS;
-use super::super::unconfined::{Prepared, set_environment};
-use super::super::{Launch, Sandbox, find_program};
-use super::child::Restrictions;
-use super::identity::Guest;
+use super::guest::GuestUser;
+use super::permissions::is_root;
+use super::scratch_mount::SCRATCH;
 use super::{seccomp, visible};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
+use crate::sandbox::command::{InputFiles, PreparedCommand, set_environment};
+use crate::sandbox::launch::Launch;
+use crate::sandbox::meter::WRAPPER_TASKS;
+use crate::sandbox::policy::SandboxPolicy;
+use crate::sandbox::trusted::find_program;
 use rustix::fs::{MemfdFlags, memfd_create};
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-pub const SCRATCH: &str = "/scratch";
+/// How `bwrap` and the programs that it runs before the launch's own open their complaints.
+const WRAPPER_PREFIXES: [&str; 4] = ["bwrap: ", "setpriv: ", "setarch: ", "prlimit: "];
 
+/// Adds to `inherited` the descriptors that the command names, which must stay open for it.
 pub fn prepare(
-    sandbox: &Sandbox,
+    policy: &SandboxPolicy,
     launch: &Launch,
     limits: &Limits,
-    files: &[(&str, &[u8])],
-    guest: Option<Guest>,
-    restrictions: &mut Restrictions,
-) -> Result<Prepared> {
+    files: InputFiles,
+    guest: Option<GuestUser>,
+    inherited: &mut Vec<OwnedFd>,
+) -> Result<PreparedCommand> {
     static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| find_program("bwrap"));
-    let program = PROGRAM.as_ref().ok_or_else(|| Error::toolchain("bwrap is not installed"))?;
+    let Some(program) = PROGRAM.as_ref() else {
+        return Err(Error::toolchain("bwrap is not installed"));
+    };
     let mut command = Command::new(program);
     set_environment(&mut command, launch, Path::new(SCRATCH));
-    command.args(["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]);
-    command.args(["--hostname", "sandbox", "--cap-drop", "ALL"]);
-    mount_readable(&mut command, sandbox, launch);
-
-    let mut pass = |content: &[u8]| -> Result<String> {
-        let file = in_memory(content).or_fault("cannot pass a file to the sandbox")?;
-        let descriptor = file.as_raw_fd().to_string();
-        restrictions.inherited.push(file.into());
-        Ok(descriptor)
-    };
-    command.args([
-        "--perms",
-        "0777",
-        "--size",
-        &(limits.scratch_mb << 20).to_string(),
-        "--tmpfs",
-        SCRATCH,
-    ]);
-    for (name, content) in files {
-        command.args(["--perms", "0666", "--file", &pass(content)?, &format!("{SCRATCH}/{name}")]);
-    }
+    separate_from_machine(&mut command);
+    mount_readable(&mut command, policy, launch);
+    mount_scratch(&mut command, limits, files, inherited)?;
     if let Some(folder) = &launch.output_folder {
         command.arg("--bind").args([folder, folder]);
     }
     command.arg("--chdir").arg(launch.output_folder.as_deref().unwrap_or(Path::new(SCRATCH)));
-    command.args([
-        "--remount-ro",
-        "/dev",
-        "--remount-ro",
-        "/",
-        "--seccomp",
-        &pass(seccomp::for_bubblewrap()?)?,
-    ]);
-
-    if let Some(Guest { id, .. }) = guest {
-        command.args([
-            "--cap-add",
-            "CAP_SETUID",
-            "--cap-add",
-            "CAP_SETGID",
-            "--",
-            "/usr/bin/setpriv",
-        ]);
-        command.args([format!("--reuid={id}"), format!("--regid={id}")]);
-        command.args(["--clear-groups", "--inh-caps=-all"]);
-        // Starting a program as root turned address randomisation back on.
-        command.args(["--", "/usr/bin/setarch", "--addr-no-randomize"]);
-    } else {
-        // Inside a user namespace the limit counts this sandbox's tasks alone.
-        let tasks = format!("--nproc={}", limits.processes + WRAPPER_TASKS - 1);
-        command.args(["--unshare-user", "--", "/usr/bin/prlimit", &tasks]);
+    // Both are file systems in memory with no size limit, so writing there would escape `scratch`.
+    command.args(["--remount-ro", "/dev", "--remount-ro", "/"]);
+    command.arg("--seccomp").arg(pass_content(seccomp::for_bubblewrap()?, inherited)?);
+    match guest {
+        Some(guest) => run_as_guest(&mut command, guest),
+        None => run_as_same_user(&mut command, limits),
     }
     command.arg("--").arg(&launch.program).args(&launch.arguments);
-    Ok(Prepared { command, scratch: None, caps_tasks: !super::is_root() })
+    // The kernel's limit on tasks never binds root, even inside a user namespace.
+    Ok(PreparedCommand { command, scratch: None, kernel_limits_tasks: !is_root() })
 }
 
-fn mount_readable(command: &mut Command, sandbox: &Sandbox, launch: &Launch) {
-    for path in visible::readable(sandbox, launch) {
-        // Folders that bubblewrap makes unasked can be closed to a guest.
-        if let Some(parent) = path.parent().filter(|parent| parent.parent().is_some()) {
+fn separate_from_machine(command: &mut Command) {
+    // It can neither see nor signal other processes, and all of its own die with the first.
+    command.arg("--unshare-pid");
+    // Its loopback is its own, and it has no other interface.
+    command.arg("--unshare-net");
+    // The machine's System V queues, semaphores and shared memory are out of reach.
+    command.arg("--unshare-ipc");
+    // A program that prints the host's name prints the same on every machine.
+    command.args(["--unshare-uts", "--hostname", "sandbox"]);
+    // Started by root, it would otherwise keep root's capabilities.
+    command.args(["--cap-drop", "ALL"]);
+}
+
+fn mount_readable(command: &mut Command, policy: &SandboxPolicy, launch: &Launch) {
+    // Folders that bubblewrap makes unasked can be closed to a guest, so `--dir` asks for each.
+    for path in visible::readable(policy, launch) {
+        if let Some(parent) = path.parent()
+            && parent != Path::new("/")
+        {
             command.arg("--dir").arg(parent);
         }
         command.arg("--ro-bind").args([&path, &path]);
@@ -97,24 +84,73 @@ fn mount_readable(command: &mut Command, sandbox: &Sandbox, launch: &Launch) {
     if let Some(parent) = launch.output_folder.as_deref().and_then(Path::parent) {
         command.arg("--dir").arg(parent);
     }
+    // Programs name their loader by these, as in `/lib64/ld-linux-x86-64.so.2`.
     for link in visible::TOP_LEVEL {
         if let Ok(target) = fs::read_link(link) {
             command.arg("--symlink").arg(target).arg(link);
         }
     }
-    command.args(["--proc", "/proc", "--dev", "/dev"]);
+    // Runtimes read `/proc/self`. This one shows only the sandbox's processes.
+    command.args(["--proc", "/proc"]);
+    // A new `/dev`, with `null`, `urandom`, `stdin` and the like, and no disks.
+    command.args(["--dev", "/dev"]);
 }
 
-fn in_memory(content: &[u8]) -> io::Result<File> {
+fn mount_scratch(
+    command: &mut Command,
+    limits: &Limits,
+    files: InputFiles,
+    inherited: &mut Vec<OwnedFd>,
+) -> Result<()> {
+    // `--perms` and `--size` apply to the one mount or file that follows. The modes are open since
+    // a guest owns neither, and the size makes the kernel itself hold the scratch limit.
+    command.args(["--perms", "0777", "--size"]).arg(limits.scratch_bytes().to_string());
+    command.args(["--tmpfs", SCRATCH]);
+    for (name, content) in files {
+        let descriptor = pass_content(content, inherited)?;
+        command.args(["--perms", "0666", "--file", &descriptor, &format!("{SCRATCH}/{name}")]);
+    }
+    Ok(())
+}
+
+/// `bwrap` cannot change to another user of the machine, so `setpriv` does that inside it.
+fn run_as_guest(command: &mut Command, guest: GuestUser) {
+    // `setpriv` needs these two, and loses them by leaving user 0.
+    command.args(["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]);
+    command.args(["--", "/usr/bin/setpriv"]);
+    command.args([format!("--reuid={}", guest.id), format!("--regid={}", guest.id)]);
+    // Root's other groups and its inheritable capabilities would outlast the change.
+    command.args(["--clear-groups", "--inh-caps=-all"]);
+    // Starting a program as root turned address randomisation back on.
+    command.args(["--", "/usr/bin/setarch", "--addr-no-randomize"]);
+}
+
+fn run_as_same_user(command: &mut Command, limits: &Limits) {
+    // This is what lets an ordinary user make the other namespaces.
+    command.arg("--unshare-user");
+    // Set inside the user namespace, the limit counts this sandbox's tasks alone. One wrapper stays
+    // outside it.
+    let tasks = limits.processes + WRAPPER_TASKS - 1;
+    command.args(["--", "/usr/bin/prlimit", &format!("--nproc={tasks}")]);
+}
+
+/// The number of a descriptor from which `bwrap` can read `content`.
+fn pass_content(content: &[u8], inherited: &mut Vec<OwnedFd>) -> Result<String> {
+    let file = file_in_memory(content).or_fault("cannot pass a file to the sandbox")?;
+    let number = file.as_raw_fd().to_string();
+    inherited.push(file.into());
+    Ok(number)
+}
+
+fn file_in_memory(content: &[u8]) -> io::Result<File> {
+    // Close-on-exec keeps it from the sandboxes that other threads are starting.
     let mut file = File::from(memfd_create("fairmark", MemfdFlags::CLOEXEC)?);
     file.write_all(content)?;
     file.rewind()?;
     Ok(file)
 }
 
-/// Each wrapper opens its complaints with its own name, before any student code has run.
+/// A wrapper complains before any student code has run, so its name is the first thing written.
 pub fn is_setup_failure(stderr: &[u8]) -> bool {
-    [&b"bwrap: "[..], b"setpriv: ", b"setarch: ", b"prlimit: "]
-        .iter()
-        .any(|name| stderr.starts_with(name))
+    WRAPPER_PREFIXES.iter().any(|prefix| stderr.starts_with(prefix.as_bytes()))
 }

@@ -1,4 +1,7 @@
 //! What a new process does to itself between `fork` and `exec`. All unsafe code is here.
+//!
+//! Another thread may have held a lock at the fork, the allocator's included. So everything is
+//! worked out beforehand, and `enter` and what it calls make system calls and nothing else.
 
 #![allow(unsafe_code)]
 
@@ -14,10 +17,15 @@ use std::process::Command;
 use std::{fs, io};
 
 const OPEN_FILES: u64 = 1024;
+/// Room for the user's other programs, and for other sandboxes, to grow while this one runs.
+const SPARE_TASKS: u64 = 1024;
+/// Assumed where `/proc/loadavg` cannot be read.
+const MANY_TASKS: u64 = 1 << 15;
 
-pub struct Restrictions {
+pub struct ChildRestrictions {
     /// For the whole user, so only a backstop unless the sandbox has a user of its own.
     pub tasks: u64,
+    /// The user and group id to change to.
     pub user: Option<u32>,
     pub landlock: Option<OwnedFd>,
     pub filters: Vec<BpfProgram>,
@@ -28,18 +36,22 @@ pub struct Restrictions {
     file_bytes: u64,
 }
 
-impl Restrictions {
+impl ChildRestrictions {
     pub fn new(limits: &Limits, runtime_mb: u64) -> Self {
+        let other_tasks = tasks_on_machine().unwrap_or(MANY_TASKS);
+        // Memory in use is sampled. This bounds what is merely reserved, as by a huge array, and
+        // is loose because runtimes reserve far more than they touch.
+        let data_mb = (limits.memory_mb + runtime_mb) * 4 + 2048;
         Self {
-            tasks: tasks_on_machine().saturating_add(u64::from(limits.processes) + 1024),
+            tasks: other_tasks.saturating_add(u64::from(limits.processes) + SPARE_TASKS),
             user: None,
             landlock: None,
             filters: Vec::new(),
             inherited: Vec::new(),
-            // Memory in use is sampled. This bounds what is merely reserved, as by a huge array.
-            data_bytes: ((limits.memory_mb + runtime_mb) * 4 + 2048) << 20,
-            stack_bytes: limits.memory_mb.min(1024) << 19,
-            file_bytes: limits.scratch_mb << 20,
+            data_bytes: data_mb << 20,
+            // With half the memory, endless recursion overflows the stack before it passes that limit.
+            stack_bytes: (limits.memory_mb.min(1024) << 20) / 2,
+            file_bytes: limits.scratch_bytes(),
         }
     }
 
@@ -49,67 +61,96 @@ impl Restrictions {
     }
 
     fn enter(&self) -> io::Result<()> {
+        // Its processes are found by this session and killed by this group. It also loses the
+        // user's terminal.
         setsid()?;
+        // What one guest compiles, another has to read, whatever the user's own mask.
         umask(Mode::from_raw_mode(0o022));
-        // SAFETY: only marks descriptors. Kernels before 5.11 refuse, and then std's own marks serve.
-        unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
-        // With the same addresses each time, code that reads stray memory gets the same mark each time.
-        // SAFETY: takes a plain number. Some containers refuse it, which costs only that.
-        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
-        for descriptor in &self.inherited {
-            fcntl_setfd(descriptor, FdFlags::empty())?;
-        }
+        self.keep_only_inherited_descriptors()?;
+        fix_addresses();
         if let Some(id) = self.user {
-            // SAFETY: plain system calls, in a process that has one thread.
-            unsafe {
-                checked(libc::syscall(libc::SYS_setgroups, 0, 0))?;
-                checked(libc::syscall(libc::SYS_setresgid, id, id, id))?;
-                checked(libc::syscall(libc::SYS_setresuid, id, id, id))?;
-            }
+            become_user(id)?;
         }
+        // After the change of user: one who is over the task limit at the change cannot `exec`.
         self.set_resource_limits()?;
         if let Some(ruleset) = &self.landlock {
-            set_no_new_privs(true)?;
-            let none = CapabilitySet::empty();
-            set_capabilities(
-                None,
-                CapabilitySets { effective: none, permitted: none, inheritable: none },
-            )?;
-            // SAFETY: the descriptor is open, and the call touches no memory.
-            checked(unsafe {
-                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
-            })?;
+            enter_landlock(ruleset)?;
         }
+        // Last, so that no filter has to allow the steps above.
         for filter in &self.filters {
             seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
         }
         Ok(())
     }
 
-    fn set_resource_limits(&self) -> io::Result<()> {
-        for (resource, wanted) in [
-            (Resource::Core, 0),
-            (Resource::Nofile, OPEN_FILES),
-            (Resource::Nproc, self.tasks),
-            (Resource::Data, self.data_bytes),
-            (Resource::Stack, self.stack_bytes),
-            (Resource::Fsize, self.file_bytes),
-        ] {
-            let limit = Some(getrlimit(resource).maximum.map_or(wanted, |most| most.min(wanted)));
-            setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+    /// A descriptor that fairmark was itself started with would lead out of any confinement.
+    fn keep_only_inherited_descriptors(&self) -> io::Result<()> {
+        // They are marked and not closed, since std reports a failed `exec` through one of them.
+        // SAFETY: only marks descriptors. Kernels before 5.11 refuse, and then std's own marks serve.
+        unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
+        for descriptor in &self.inherited {
+            fcntl_setfd(descriptor, FdFlags::empty())?;
         }
         Ok(())
     }
+
+    fn set_resource_limits(&self) -> io::Result<()> {
+        // A crash must not spend time and disk on a core dump.
+        set_limit(Resource::Core, 0)?;
+        // The same on every machine, and few enough for the sampler to look through.
+        set_limit(Resource::Nofile, OPEN_FILES)?;
+        // A fork bomb would fill the machine between two samples.
+        set_limit(Resource::Nproc, self.tasks)?;
+        set_limit(Resource::Data, self.data_bytes)?;
+        set_limit(Resource::Stack, self.stack_bytes)?;
+        // No one file can pass the scratch limit, even where their total is only sampled.
+        set_limit(Resource::Fsize, self.file_bytes)
+    }
+}
+
+/// Sets the hard limit too, so that the program cannot raise it again.
+fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
+    // Asking for more than fairmark's own hard limit would fail.
+    let most = getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let limit = Some(wanted.min(most));
+    Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+}
+
+/// With the same addresses each time, code that reads stray memory gets the same mark each time.
+fn fix_addresses() {
+    // SAFETY: takes a plain number. Some containers refuse it, which costs only that.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
+}
+
+/// Groups go first, since only root may change them. All three ids change, so there is no way back.
+fn become_user(id: u32) -> io::Result<()> {
+    // SAFETY: plain system calls, in a process that has one thread.
+    unsafe {
+        checked(libc::syscall(libc::SYS_setgroups, 0, 0))?;
+        checked(libc::syscall(libc::SYS_setresgid, id, id, id))?;
+        checked(libc::syscall(libc::SYS_setresuid, id, id, id))
+    }
+}
+
+fn enter_landlock(ruleset: &OwnedFd) -> io::Result<()> {
+    // Landlock requires this. It also keeps `exec` from giving root its capabilities back.
+    set_no_new_privs(true)?;
+    // For root that could not become a guest. Landlock does not govern what capabilities allow.
+    let none = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    // SAFETY: the descriptor is open, and the call touches no memory.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
 }
 
 fn checked(status: libc::c_long) -> io::Result<()> {
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-fn tasks_on_machine() -> u64 {
-    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
-    let total = load.split_once('/').and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
-    total.unwrap_or(1 << 15)
+/// The 812 of `0.20 0.18 0.12 1/812 11206`.
+fn tasks_on_machine() -> Option<u64> {
+    let load = fs::read_to_string("/proc/loadavg").ok()?;
+    let (_, after_slash) = load.split_once('/')?;
+    after_slash.split(' ').next()?.parse().ok()
 }
 
 /// The session of a process. The safe wrapper rejects the 0 that kernel threads give.

@@ -1,43 +1,58 @@
-//! Confinement of files by Landlock, for machines that block user namespaces.
+//! Confinement of files by Landlock, for machines that block user namespaces. A ruleset denies each
+//! kind of access that it handles, except beneath the paths that it lists. What Landlock cannot
+//! see is left to `seccomp`.
 
-use super::super::{Launch, Sandbox};
 use super::visible;
 use crate::error::{Context, Error, Result};
+use crate::sandbox::launch::Launch;
+use crate::sandbox::policy::SandboxPolicy;
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use std::os::fd::OwnedFd;
-use std::path::Path;
+use std::path::PathBuf;
 
+/// Linux 6.12's. It is fixed so that a newer kernel denies nothing that has not been tested.
 const NEWEST_USED: ABI = ABI::V6;
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 /// What runtimes read to size themselves. The rest of `/proc` would show other processes.
 const MACHINE_FACTS: [&str; 4] =
     ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"];
 
-pub fn ruleset(sandbox: &Sandbox, launch: &Launch, scratch: Option<&Path>) -> Result<OwnedFd> {
-    let build = || -> Result<RulesetCreated, RulesetError> {
-        let read = AccessFs::from_read(NEWEST_USED);
-        let write = AccessFs::from_all(NEWEST_USED) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        Ruleset::default()
-            .set_compatibility(CompatLevel::HardRequirement)
-            .handle_access(AccessFs::from_all(ABI::V1))?
-            .set_compatibility(CompatLevel::BestEffort)
-            .handle_access(AccessFs::from_all(NEWEST_USED))?
-            .handle_access(AccessNet::from_all(NEWEST_USED))?
-            .scope(Scope::from_all(NEWEST_USED))?
-            .create()?
-            .add_rules(path_beneath_rules(visible::readable(sandbox, launch), read))?
-            .add_rules(path_beneath_rules(MACHINE_FACTS, read))?
-            .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
-            .add_rules(path_beneath_rules(
-                launch.output_folder.as_deref().into_iter().chain(scratch),
-                write,
-            ))
-    };
-    let descriptor: Option<OwnedFd> = build().or_fault("Landlock refused its rules")?.into();
+/// The rules as a descriptor, for the new process to enter.
+pub fn ruleset(policy: &SandboxPolicy, launch: &Launch, writable: &[PathBuf]) -> Result<OwnedFd> {
+    let readable = visible::readable(policy, launch);
+    let rules = allow_only(&readable, writable).or_fault("Landlock refused its rules")?;
+    let descriptor: Option<OwnedFd> = rules.into();
     descriptor.ok_or_else(|| Error::toolchain("this kernel does not enforce Landlock"))
+}
+
+fn allow_only(readable: &[PathBuf], writable: &[PathBuf]) -> Result<RulesetCreated, RulesetError> {
+    // Reading includes running.
+    let read = AccessFs::from_read(NEWEST_USED);
+    // A device file of its own making could open a whole disk.
+    let write = AccessFs::from_all(NEWEST_USED) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    deny_everything()?
+        .add_rules(path_beneath_rules(readable, read))?
+        .add_rules(path_beneath_rules(MACHINE_FACTS, read))?
+        .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
+        .add_rules(path_beneath_rules(writable, write))
+}
+
+fn deny_everything() -> Result<RulesetCreated, RulesetError> {
+    Ruleset::default()
+        // Without the first version's rules there is no confinement at all.
+        .set_compatibility(CompatLevel::HardRequirement)
+        .handle_access(AccessFs::from_all(ABI::V1))?
+        // `seccomp` stands in for the later ones on a kernel that lacks them.
+        .set_compatibility(CompatLevel::BestEffort)
+        .handle_access(AccessFs::from_all(NEWEST_USED))?
+        // TCP, for which no port is then allowed.
+        .handle_access(AccessNet::from_all(NEWEST_USED))?
+        // Signals and abstract Unix sockets that lead outside the sandbox.
+        .scope(Scope::from_all(NEWEST_USED))?
+        .create()
 }
 
 /// Whether Landlock itself keeps signals inside the sandbox, as it does from Linux 6.12.

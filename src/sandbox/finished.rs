@@ -1,0 +1,72 @@
+//! How a process ended, in the same terms on every system and under every confinement.
+
+use std::fmt::{self, Display};
+use std::process::ExitStatus;
+
+/// Death by signal N shows as this plus N, as in a shell. Bubblewrap reports it in no other way.
+const SIGNAL_BASE: i32 = 128;
+const SEGMENTATION_FAULT: i32 = 11;
+
+/// A limit that a process was stopped for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overrun {
+    Time,
+    Memory,
+    Output,
+    Processes,
+    Scratch,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// Death by signal N shows as 128 + N, as in a shell.
+    Exited(i32),
+    Stopped(Overrun),
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        #[cfg(unix)]
+        if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+            return Self::Exited(SIGNAL_BASE + signal);
+        }
+        let code = status.code().unwrap_or(1);
+        // Windows reports a crash as a status from 0xC0000000 up.
+        if code.cast_unsigned() >> 28 == 0xC {
+            return Self::Exited(SIGNAL_BASE + SEGMENTATION_FAULT);
+        }
+        Self::Exited(code)
+    }
+}
+
+impl Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exited(code) => write!(f, "exit code {code}"),
+            Self::Stopped(Overrun::Time) => f.write_str("over the time limit"),
+            Self::Stopped(Overrun::Memory) => f.write_str("over the memory limit"),
+            Self::Stopped(Overrun::Output) => f.write_str("over the output limit"),
+            Self::Stopped(Overrun::Processes) => {
+                f.write_str("over the limit on processes and threads")
+            }
+            Self::Stopped(Overrun::Scratch) => f.write_str("over the limit on files written"),
+        }
+    }
+}
+
+/// A process that ran to its end.
+#[derive(Debug, Clone)]
+pub struct Finished {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    /// The start and the end of it, where it was long.
+    pub stderr: Vec<u8>,
+    /// How many bytes of `stdout` came before each typed line, where that could be seen.
+    pub typed_at: Option<Vec<usize>>,
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0)
+    }
+}

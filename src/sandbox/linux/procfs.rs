@@ -1,0 +1,119 @@
+//! Reads `/proc`, whose formats no other file needs to know. A process may end between any two
+//! reads, so what cannot be read counts as nothing and is never an error.
+
+use super::child;
+use std::fs::{self, DirEntry};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The folders in `/proc` of the processes of one session.
+pub fn processes_in(session: i32) -> Vec<PathBuf> {
+    let mut processes = Vec::new();
+    for entry in entries(Path::new("/proc")) {
+        let Ok(id) = entry.file_name().to_string_lossy().parse() else { continue };
+        // One system call, where reading each `stat` on the machine would take three.
+        if child::session_of(id) == session {
+            processes.push(entry.path());
+        }
+    }
+    processes
+}
+
+/// The folders of these processes' threads.
+pub fn threads_of(processes: &[PathBuf]) -> Vec<PathBuf> {
+    let mut threads = Vec::new();
+    for process in processes {
+        for entry in entries(&process.join("task")) {
+            threads.push(entry.path());
+        }
+    }
+    threads
+}
+
+fn entries(folder: &Path) -> Vec<DirEntry> {
+    match fs::read_dir(folder) {
+        Ok(entries) => entries.flatten().collect(),
+        Err(_) => Vec::new(),
+    }
+}
+
+/// What the `stat` file says of a process or a thread.
+pub struct TaskStat {
+    /// Running, or waiting for a core or a disk.
+    pub is_active: bool,
+    /// Its own time and that of the children it has waited for.
+    pub cpu: Duration,
+    pub threads: u32,
+    /// Libraries and other mapped files included.
+    pub resident_bytes: u64,
+}
+
+impl TaskStat {
+    // The fields, numbered as proc_pid_stat(5) does.
+    const STATE: usize = 3;
+    const CPU_TICKS: [usize; 4] = [14, 15, 16, 17];
+    const THREADS: usize = 20;
+    const RESIDENT_PAGES: usize = 24;
+
+    pub fn read(task: &Path) -> Option<Self> {
+        let bytes = fs::read(task.join("stat")).ok()?;
+        // A program chooses its own name, which comes second. It need not be UTF-8 and may hold
+        // `) `, so the fields start after the last of those.
+        let text = String::from_utf8_lossy(&bytes);
+        let (_, after_name) = text.rsplit_once(") ")?;
+        let fields: Vec<&str> = after_name.split(' ').collect();
+
+        let mut ticks = 0;
+        for field in Self::CPU_TICKS {
+            ticks += Self::number(&fields, field);
+        }
+        let page_bytes = rustix::param::page_size() as u64;
+        Some(Self {
+            is_active: matches!(fields.first(), Some(&"R" | &"D")),
+            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+            threads: Self::number(&fields, Self::THREADS) as u32,
+            resident_bytes: Self::number(&fields, Self::RESIDENT_PAGES) * page_bytes,
+        })
+    }
+
+    fn number(fields_from_state: &[&str], field: usize) -> u64 {
+        let Some(text) = fields_from_state.get(field - Self::STATE) else { return 0 };
+        text.parse().unwrap_or(0)
+    }
+}
+
+/// A blocked thread's `syscall` file gives the call's number and then its arguments, of which a
+/// read's first is the descriptor.
+pub fn is_reading_stdin(thread: &Path) -> bool {
+    let call = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
+    [libc::SYS_read, libc::SYS_readv].iter().any(|read| call.starts_with(&format!("{read} 0x0 ")))
+}
+
+/// Bytes of memory that no file backs. Shared and swapped memory count, or they would be free.
+pub fn own_memory(process: &Path) -> u64 {
+    let status = fs::read(process.join("status")).unwrap_or_default();
+    let mut kilobytes = 0;
+    // Lines such as `RssAnon:    1234 kB`.
+    for line in String::from_utf8_lossy(&status).lines() {
+        let mut words = line.split_whitespace();
+        if let Some("RssAnon:" | "RssShmem:" | "VmSwap:") = words.next()
+            && let Some(amount) = words.next()
+        {
+            kilobytes += amount.parse::<u64>().unwrap_or(0);
+        }
+    }
+    kilobytes << 10
+}
+
+/// Files that are deleted but still open take room without showing in any folder.
+pub fn deleted_bytes(process: &Path) -> u64 {
+    let mut bytes: u64 = 0;
+    for descriptor in entries(&process.join("fd")) {
+        let Ok(file) = fs::metadata(descriptor.path()) else { continue };
+        if file.is_file() && file.nlink() == 0 {
+            bytes = bytes.saturating_add(file.len());
+        }
+    }
+    bytes
+}

@@ -1,0 +1,32 @@
+//! Bubblewrap's scratch folder, as seen from outside. It is a file system that exists only in the
+//! sandbox, so the one way to it is through `/proc/ID/root` of a process in there.
+
+use rustix::fs::{Mode, OFlags};
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+/// Where it is mounted inside the sandbox.
+pub const SCRATCH: &str = "/scratch";
+
+/// How many files it holds. The mount limits their bytes, but not their number.
+pub fn file_count(processes: &[PathBuf]) -> Option<u64> {
+    let mount = rustix::fs::fstatvfs(open(processes)?).ok()?;
+    Some(mount.f_files.saturating_sub(mount.f_ffree))
+}
+
+/// `None` until one of the sandbox's processes has moved into its new root.
+fn open(processes: &[PathBuf]) -> Option<OwnedFd> {
+    processes.iter().find_map(|process| open_through(process))
+}
+
+fn open_through(process: &Path) -> Option<OwnedFd> {
+    // `PATH` gives a handle without reading, so the folder's mode cannot refuse it.
+    let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let root = rustix::fs::open(process.join("root"), flags, Mode::empty()).ok()?;
+    // The outer `bwrap` keeps the machine's root, which may have a `/scratch` of its own.
+    if rustix::fs::fstat(&root).ok()?.st_dev == rustix::fs::stat("/").ok()?.st_dev {
+        return None;
+    }
+    let name = SCRATCH.trim_start_matches('/');
+    rustix::fs::openat(&root, name, flags | OFlags::NOFOLLOW, Mode::empty()).ok()
+}

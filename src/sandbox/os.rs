@@ -1,0 +1,12 @@
+//! What the rest of the sandbox asks of an operating system. `linux` and `portable` each supply
+//! this whole list, so the callers need no conditions.
+
+#[cfg(target_os = "linux")]
+use super::linux as system;
+#[cfg(not(target_os = "linux"))]
+use super::portable as system;
+
+pub use system::{
+    Sampler, confine, is_root, is_setup_failure, machine_cache, make_executable, pipe, seal, share,
+    trivial_launch,
+};

@@ -1,0 +1,19 @@
+//! How every process of a run is to be confined. It is plain data, so that the files that act on
+//! it need nothing from `Sandbox`, which calls them.
+
+use super::confinement::Confinement;
+use super::workspace::SandboxWorkspace;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct SandboxPolicy {
+    pub confinement: Confinement,
+    /// Whether root hands each process to a guest: a user id that owns nothing.
+    pub uses_guests: bool,
+    /// Whether to fail where a process would otherwise run as root.
+    pub refuses_root: bool,
+    /// Real paths that are kept out of reach even where they lie inside a readable folder.
+    pub secrets: Vec<PathBuf>,
+    pub workspace: Arc<SandboxWorkspace>,
+}
