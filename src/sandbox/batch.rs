@@ -1,6 +1,8 @@
 //! Runs a process to its end on given input, as for a compiler or a student's whole program. A
 //! driver that answers many requests uses `Process` directly.
 
+use super::collect::FileCollector;
+use super::collected::CollectedFile;
 use super::command::InputFiles;
 use super::confinement::Confinement;
 use super::finished::{Ending, Finished, Overrun};
@@ -65,7 +67,9 @@ fn run_as_set_up(
 ) -> Result<Finished> {
     let mut process = Process::start(policy, launch, limits, setup)?;
     let meter = process.meter(limits);
-    finish(process, meter, None)
+    let mut finished = finish(&mut process, meter, None)?;
+    finished.collected = collect_files(&process, launch, limits)?;
+    Ok(finished)
 }
 
 fn run_on_file(
@@ -102,7 +106,8 @@ fn run_typing(
     let mut process = Process::start(policy, launch, limits, setup)?;
     let mut meter = process.meter(limits);
     let typed = typing::type_lines(&mut process, &mut meter, stdin, echo)?;
-    let mut finished = finish(process, meter, typed.last_reply)?;
+    let mut finished = finish(&mut process, meter, typed.last_reply)?;
+    finished.collected = collect_files(&process, launch, limits)?;
     let typed_at = typing::remove_echoes(&mut finished.stdout);
     if typed.order_is_known {
         finished.typed_at = Some(typed_at);
@@ -112,7 +117,7 @@ fn run_typing(
 
 /// Waits for the end. `last_reply` is any that came while input was being typed.
 fn finish(
-    mut process: Process,
+    process: &mut Process,
     mut meter: Meter,
     mut last_reply: Option<Vec<u8>>,
 ) -> Result<Finished> {
@@ -137,7 +142,23 @@ fn finish(
         stderr.extend(REPLY_MARK.as_bytes());
         stderr.extend(reply);
     }
-    Ok(Finished { ending, stdout: process.stdout(), stderr, typed_at: None })
+    Ok(Finished { ending, stdout: process.stdout(), stderr, typed_at: None, collected: Vec::new() })
+}
+
+fn collect_files(
+    process: &Process,
+    launch: &Launch,
+    limits: &Limits,
+) -> Result<Vec<CollectedFile>> {
+    let mut collector = FileCollector::new(limits.scratch_bytes());
+    let mut collected = Vec::new();
+    for name in &launch.to_collect {
+        let Some(folder) = process.start_folder() else {
+            return Err(Error::fault("the sandbox ended before it had a scratch folder"));
+        };
+        collected.push(collector.collect(folder, name)?);
+    }
+    Ok(collected)
 }
 
 /// A failure to set the sandbox up must never pass for a student's crash.

@@ -4,9 +4,10 @@
 use super::launch::Launch;
 use super::workspace::SandboxWorkspace;
 use crate::error::{Context, Result};
+use std::fs;
+use std::io::{self, PipeWriter};
 use std::path::Path;
 use std::process::Command;
-use std::{fs, io};
 use tempfile::TempDir;
 
 /// Files to put in the scratch folder, each as its name and its content.
@@ -19,6 +20,9 @@ pub struct PreparedCommand {
     pub scratch: Option<TempDir>,
     /// Whether the kernel itself refuses a process too many, so that none need be counted.
     pub kernel_limits_tasks: bool,
+    /// Where there is one, the sandbox makes its scratch mount and then holds the program back until
+    /// a byte is written here. That is the time to open the mount, which goes when the program does.
+    pub start_gate: Option<PipeWriter>,
 }
 
 /// The launch as it stands, with a new scratch folder that holds `files`.
@@ -33,7 +37,12 @@ pub fn prepare(
     command.args(&launch.arguments);
     command.current_dir(launch.output_folder.as_deref().unwrap_or(scratch.path()));
     set_environment(&mut command, launch, scratch.path());
-    Ok(PreparedCommand { command, scratch: Some(scratch), kernel_limits_tasks: false })
+    Ok(PreparedCommand {
+        command,
+        scratch: Some(scratch),
+        kernel_limits_tasks: false,
+        start_gate: None,
+    })
 }
 
 fn write_files(folder: &Path, files: InputFiles) -> io::Result<()> {

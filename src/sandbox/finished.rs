@@ -1,5 +1,6 @@
 //! How a process ended, in the same terms on every system and under every confinement.
 
+use super::collected::CollectedFile;
 use std::fmt::{self, Display};
 use std::process::ExitStatus;
 
@@ -63,6 +64,8 @@ pub struct Finished {
     pub stderr: Vec<u8>,
     /// How many bytes of `stdout` came before each typed line, where that could be seen.
     pub typed_at: Option<Vec<usize>>,
+    /// One for each file that the launch named, in that order, however the process ended.
+    pub collected: Vec<CollectedFile>,
 }
 
 impl Finished {

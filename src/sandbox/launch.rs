@@ -20,6 +20,8 @@ pub struct Launch {
     pub output_folder: Option<PathBuf>,
     /// Memory that the runtime needs on top of the student's limit.
     pub runtime_mb: u64,
+    /// Files to read back once the process has ended.
+    pub to_collect: Vec<PathBuf>,
 }
 
 impl Launch {
@@ -49,6 +51,13 @@ impl Launch {
 
     pub fn writing(mut self, folder: impl AsRef<Path>) -> Self {
         self.output_folder = Some(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Asks for a file in `Finished::collected`. The name is relative to the folder that the
+    /// process starts in, and only for `run_trusted` may it be absolute or have a `..` in it.
+    pub fn collecting(mut self, name: impl AsRef<Path>) -> Self {
+        self.to_collect.push(name.as_ref().to_owned());
         self
     }
 

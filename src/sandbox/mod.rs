@@ -11,6 +11,11 @@
 
 mod batch;
 mod choose;
+mod collect;
+#[cfg(target_os = "linux")]
+#[cfg(test)]
+mod collect_tests;
+mod collected;
 mod command;
 mod confinement;
 mod disk;
@@ -19,6 +24,7 @@ mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
 mod meter;
+mod open_folder;
 mod os;
 mod policy;
 #[cfg(not(target_os = "linux"))]
@@ -33,6 +39,7 @@ mod usage;
 mod workspace;
 
 pub use batch::Feed;
+pub use collected::{CollectedFile, NotCollected};
 pub use confinement::Confinement;
 pub use finished::{Ending, Finished, Overrun};
 pub use launch::Launch;
@@ -107,7 +114,8 @@ impl Sandbox {
         batch::run(&self.policy, launch, limits, feed)
     }
 
-    /// Starts a process that is to be sent requests. `files` are as in [`Feed::files`].
+    /// Starts a process that is to be sent requests. `files` are as in [`Feed::files`]. Only
+    /// [`Self::run`] collects files.
     pub fn spawn(
         &self,
         launch: &Launch,

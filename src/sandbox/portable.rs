@@ -4,6 +4,7 @@
 use super::command::{self, InputFiles, PreparedCommand};
 use super::confinement::Confinement;
 use super::launch::Launch;
+use super::open_folder::OpenFolder;
 use super::policy::SandboxPolicy;
 use super::usage::{InputDemand, ResourceUsage};
 use crate::error::{Error, Result};
@@ -53,6 +54,11 @@ pub fn is_root() -> bool {
 /// No wrapper runs before the program.
 pub fn is_setup_failure(_stderr: &[u8]) -> bool {
     false
+}
+
+/// Never called, since no command here has a start gate.
+pub fn open_scratch_mount(_: &mut Child) -> io::Result<Option<OpenFolder>> {
+    Ok(None)
 }
 
 pub fn machine_cache() -> Option<PathBuf> {

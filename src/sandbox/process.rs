@@ -5,6 +5,7 @@ use super::command::{InputFiles, PreparedCommand};
 use super::finished::{Ending, Overrun};
 use super::launch::Launch;
 use super::meter::{Meter, TICK};
+use super::open_folder::OpenFolder;
 use super::os;
 use super::policy::SandboxPolicy;
 use super::streams::OutputStreams;
@@ -14,6 +15,7 @@ use crate::error::{Context, Result};
 use crate::limits::Limits;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Write};
+use std::path::Path;
 use std::process::Child;
 use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
@@ -39,6 +41,8 @@ pub struct Process {
     next_tick: Instant,
     ending: Option<Ending>,
     stops_at_output_limit: bool,
+    /// Held only where the launch collects files.
+    start_folder: Option<OpenFolder>,
     /// Deleted when this is dropped.
     _scratch: Option<TempDir>,
 }
@@ -92,7 +96,9 @@ impl Process {
     ) -> io::Result<Self> {
         // The command holds the child's end of each pipe. It is dropped on return, and only then
         // can the output streams close.
-        let PreparedCommand { mut command, scratch, kernel_limits_tasks } = prepared;
+        let PreparedCommand { mut command, scratch, kernel_limits_tasks, start_gate } = prepared;
+        let scratch_path = scratch.as_ref().map(TempDir::path);
+        let start_folder = open_start_folder(launch, scratch_path)?;
         let stdin = if let Some(file) = setup.stdin {
             command.stdin(file);
             None
@@ -112,9 +118,9 @@ impl Process {
         // Nothing may fail from here until `Self` exists, since only its `drop` kills the child.
         let child = command.spawn()?;
         workspace.reaper.adopt(&child);
-        Ok(Self {
+        let mut process = Self {
             workspace: Arc::clone(workspace),
-            sampler: os::Sampler::new(&child, launch, scratch.as_ref().map(TempDir::path)),
+            sampler: os::Sampler::new(&child, launch, scratch_path),
             child,
             runtime_mb: launch.runtime_mb,
             kernel_limits_tasks,
@@ -123,8 +129,16 @@ impl Process {
             next_tick: Instant::now() + TICK,
             ending: None,
             stops_at_output_limit: setup.stops_at_output_limit,
+            start_folder,
             _scratch: scratch,
-        })
+        };
+        // Borrowed, so that on a failure the process is killed before the gate's closing frees it.
+        if let Some(mut gate) = start_gate.as_ref() {
+            process.start_folder = os::open_scratch_mount(&mut process.child)?;
+            // If the sandbox has already ended, its standard error says why.
+            let _ = gate.write_all(b"\n");
+        }
+        Ok(process)
     }
 
     /// Writes to the process without ever waiting for it. One that has ended is not an error here.
@@ -225,6 +239,11 @@ impl Process {
         self.stops_at_output_limit && self.output.stdout_overflowed()
     }
 
+    /// The folder that it started in, if its launch collects files and the sandbox got that far.
+    pub(super) fn start_folder(&self) -> Option<&OpenFolder> {
+        self.start_folder.as_ref()
+    }
+
     pub fn stdout(&self) -> Vec<u8> {
         self.output.stdout()
     }
@@ -233,6 +252,15 @@ impl Process {
     pub fn stderr(&self) -> Vec<u8> {
         self.output.stderr()
     }
+}
+
+/// `None` where nothing is to be collected, or the folder is a mount that has yet to be made.
+fn open_start_folder(launch: &Launch, scratch: Option<&Path>) -> io::Result<Option<OpenFolder>> {
+    if launch.to_collect.is_empty() {
+        return Ok(None);
+    }
+    let Some(path) = launch.output_folder.as_deref().or(scratch) else { return Ok(None) };
+    Ok(Some(OpenFolder::open(path)?))
 }
 
 impl Drop for Process {

@@ -1,11 +1,14 @@
 //! Runs tools and the instructor's own programs, which need no confinement. They take the same
 //! `Launch` as the rest, so that no other module has a reason to start a process.
 
+use super::collect::FileCollector;
+use super::collected::CollectedFile;
 use super::finished::Finished;
 use super::launch::Launch;
 use crate::error::{Context, Result};
+use crate::limits::Limits;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 
@@ -25,8 +28,24 @@ pub fn run_trusted(launch: &Launch, stdin: &[u8]) -> Result<Finished> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let child = command.spawn().or_fault(&doing)?;
     let output = feed_and_wait(child, stdin).or_fault(&doing)?;
-    let ending = output.status.into();
-    Ok(Finished { ending, stdout: output.stdout, stderr: output.stderr, typed_at: None })
+    Ok(Finished {
+        ending: output.status.into(),
+        stdout: output.stdout,
+        stderr: output.stderr,
+        typed_at: None,
+        collected: collect_files(launch)?,
+    })
+}
+
+/// It has no limits of its own, but its files may quote a student at any length.
+fn collect_files(launch: &Launch) -> Result<Vec<CollectedFile>> {
+    let start = launch.output_folder.as_deref().unwrap_or(Path::new("."));
+    let mut collector = FileCollector::new(Limits::default().scratch_bytes());
+    let mut collected = Vec::new();
+    for name in &launch.to_collect {
+        collected.push(collector.collect_trusted(start, name)?);
+    }
+    Ok(collected)
 }
 
 /// Writes from another thread, since a program may fill its output pipe before it reads.

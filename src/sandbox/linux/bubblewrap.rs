@@ -15,7 +15,7 @@ use crate::sandbox::policy::SandboxPolicy;
 use crate::sandbox::trusted::find_program;
 use rustix::fs::{MemfdFlags, memfd_create};
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, PipeWriter, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -49,13 +49,18 @@ pub fn prepare(
     // Both are file systems in memory with no size limit, so writing there would escape `scratch`.
     command.args(["--remount-ro", "/dev", "--remount-ro", "/"]);
     command.arg("--seccomp").arg(pass_content(seccomp::for_bubblewrap()?, inherited)?);
+    let mut start_gate = None;
+    // An output folder is the machine's own, and can be opened without the sandbox's help.
+    if !launch.to_collect.is_empty() && launch.output_folder.is_none() {
+        start_gate = Some(add_start_gate(&mut command, inherited)?);
+    }
     match guest {
         Some(guest) => run_as_guest(&mut command, guest),
         None => run_as_same_user(&mut command, limits),
     }
     command.arg("--").arg(&launch.program).args(&launch.arguments);
     // The kernel's limit on tasks never binds root, even inside a user namespace.
-    Ok(PreparedCommand { command, scratch: None, kernel_limits_tasks: !is_root() })
+    Ok(PreparedCommand { command, scratch: None, kernel_limits_tasks: !is_root(), start_gate })
 }
 
 fn separate_from_machine(command: &mut Command) {
@@ -111,6 +116,14 @@ fn mount_scratch(
         command.args(["--perms", "0666", "--file", &descriptor, &format!("{SCRATCH}/{name}")]);
     }
     Ok(())
+}
+
+/// With its mounts made, `bwrap` waits for a byte from this pipe before it starts the program.
+fn add_start_gate(command: &mut Command, inherited: &mut Vec<OwnedFd>) -> Result<PipeWriter> {
+    let (reader, writer) = io::pipe().or_fault("cannot make a pipe")?;
+    command.arg("--block-fd").arg(reader.as_raw_fd().to_string());
+    inherited.push(reader.into());
+    Ok(writer)
 }
 
 /// `bwrap` cannot change to another user of the machine, so `setpriv` does that inside it.

@@ -24,3 +24,4 @@ pub use bubblewrap::is_setup_failure;
 pub use confine::{confine, trivial_launch};
 pub use permissions::{is_root, machine_cache, make_executable, pipe, seal, share};
 pub use sampler::Sampler;
+pub use scratch_mount::open_scratch_mount;

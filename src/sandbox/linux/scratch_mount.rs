@@ -1,12 +1,37 @@
 //! Bubblewrap's scratch folder, as seen from outside. It is a file system that exists only in the
 //! sandbox, so the one way to it is through `/proc/ID/root` of a process in there.
 
+use super::procfs;
+use crate::sandbox::open_folder::OpenFolder;
 use rustix::fs::{Mode, OFlags};
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::time::Duration;
+use std::{io, thread};
 
 /// Where it is mounted inside the sandbox.
 pub const SCRATCH: &str = "/scratch";
+const MOUNT_POLL: Duration = Duration::from_millis(1);
+/// Half a minute or more, where a few polls are usual. Counted, so that a suspended laptop loses none.
+const MOST_MOUNT_POLLS: u32 = 30_000;
+
+/// Waits for `bwrap` to make the mount, which it has no way to announce. `None` if it ends first.
+///
+/// The handle keeps the mount and its files alive after the last process has gone. Binding a folder
+/// of the machine's there would be simpler, but the kernel would not limit its size.
+pub fn open_scratch_mount(bwrap: &mut Child) -> io::Result<Option<OpenFolder>> {
+    for _ in 0..MOST_MOUNT_POLLS {
+        thread::sleep(MOUNT_POLL);
+        if let Some(mount) = open(&procfs::processes_in(bwrap.id().cast_signed())) {
+            return Ok(Some(mount.into()));
+        }
+        if bwrap.try_wait()?.is_some() {
+            return Ok(None);
+        }
+    }
+    Err(io::Error::other("its scratch folder cannot be reached through /proc"))
+}
 
 /// How many files it holds. The mount limits their bytes, but not their number.
 pub fn file_count(processes: &[PathBuf]) -> Option<u64> {
