@@ -31,6 +31,7 @@ mod policy;
 mod portable;
 mod process;
 mod reaper;
+mod room;
 mod self_test;
 mod streams;
 mod trusted;
@@ -107,6 +108,11 @@ impl Sandbox {
     /// An empty folder that a launch can list as readable, or write its output to.
     pub fn temporary_folder(&self) -> Result<TempDir> {
         self.policy.workspace.temporary_folder()
+    }
+
+    /// A fault if the disk, or the user's quota, has too little room left to trust a failed build.
+    pub fn check_room(&self) -> Result<()> {
+        room::check_room(self.policy.workspace.root())
     }
 
     /// Runs a process to its end.
