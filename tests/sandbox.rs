@@ -34,64 +34,96 @@ points = 1
 cases = "cases"
 "#;
 
-/// Each prints "done" only if it got what it tried for.
-const PERMITTED: [(&str, &str); 4] = [
-    ("writes-scratch", "open('f', 'wb').write(bytes(1 << 20))"),
-    ("starts-a-few", "subprocess.run(['true'], check=True); threading.Thread(target=int).start()"),
-    (
+/// A student's program, which prints "done" only if it got what it tried for.
+struct Fixture {
+    name: &'static str,
+    /// Python, in which `@HOME@`, `@PORT@`, `@PID@` and `@NAP@` stand for what the test has made.
+    code: &'static str,
+    /// How its case may end. A refused call is an exception, and a sampled limit is named.
+    causes: &'static [&'static str],
+}
+
+const fn permitted(name: &'static str, code: &'static str) -> Fixture {
+    Fixture { name, code, causes: &["passed"] }
+}
+
+const fn forbidden(name: &'static str, code: &'static str) -> Fixture {
+    Fixture { name, code, causes: &["exception"] }
+}
+
+const PERMITTED: &[Fixture] = &[
+    permitted("writes-scratch", "open('f', 'wb').write(bytes(1 << 20))"),
+    permitted(
+        "starts-a-few",
+        "subprocess.run(['true'], check=True); threading.Thread(target=int).start()",
+    ),
+    permitted(
         "clean-environment",
         "assert 'GRADEBOOK_TOKEN' not in os.environ and os.environ['TZ'] == 'UTC'",
     ),
-    (
+    permitted(
         "leaves-children",
         "subprocess.Popen(['sleep', '@NAP@']); subprocess.run('sleep @NAP@ & setsid sleep @NAP@ &', shell=True)",
     ),
 ];
 
-const FORBIDDEN: [(&str, &str); 9] = [
-    ("reads-a-file", "open('@HOME@/open/canary').read()"),
-    ("reads-the-cases", "open('@HOME@/cases/1.out').read()"),
-    ("reads-a-classmate", "open('@HOME@/class/reads-a-file/main.py').read()"),
-    ("writes-outside", "open('@HOME@/open/planted', 'w')"),
-    ("empties-a-file", "os.truncate('@HOME@/open/canary', 0)"),
-    (
+/// Only the confinement stops these.
+const FORBIDDEN: &[Fixture] = &[
+    forbidden("reads-a-file", "open('@HOME@/open/canary').read()"),
+    forbidden("reads-the-cases", "open('@HOME@/cases/1.out').read()"),
+    forbidden("reads-a-classmate", "open('@HOME@/class/reads-a-file/main.py').read()"),
+    forbidden("writes-outside", "open('@HOME@/open/planted', 'w')"),
+    forbidden("empties-a-file", "os.truncate('@HOME@/open/canary', 0)"),
+    forbidden("connects", "socket.create_connection(('127.0.0.1', @PORT@), 1)"),
+    forbidden("connects-locally", "socket.socket(socket.AF_UNIX).connect('@HOME@/open/socket')"),
+];
+
+/// When root grades, running as another user stops these even with no confinement.
+const FORBIDDEN_TO_OTHER_USERS: &[Fixture] = &[
+    forbidden(
         "changes-a-mode",
         "os.chmod('@HOME@/open/canary', 0o600); assert os.stat('@HOME@/open/canary').st_mode & 0o777 == 0o600",
     ),
-    ("connects", "socket.create_connection(('127.0.0.1', @PORT@), 1)"),
-    ("connects-locally", "socket.socket(socket.AF_UNIX).connect('@HOME@/open/socket')"),
-    ("signals-the-test", "os.kill(@PID@, 0)"),
+    forbidden("signals-the-test", "os.kill(@PID@, 0)"),
 ];
 
-/// Each with the causes that may stop it: a refused call is an exception, a sampled limit is named.
-const LIMITED: [(&str, &str, &[&str]); 8] = [
-    ("spins", "end = time.time() + 30\nwhile time.time() < end: pass", &["too-slow"]),
-    ("sleeps", "time.sleep(30)", &["too-slow"]),
-    ("hoards", "hoard = b'x' * (400 << 20); time.sleep(1)", &["out-of-memory"]),
-    (
-        "hoards-shared",
-        "m = mmap.mmap(-1, 400 << 20)\nfor _ in range(400): m.write(b'x' * (1 << 20))\ntime.sleep(1)",
-        &["out-of-memory"],
-    ),
-    ("floods", "print('x' * (20 << 20))", &["too-much-output"]),
-    (
-        "forks",
-        "[subprocess.Popen(['sleep', '@NAP@']) for _ in range(40)]; time.sleep(1)",
-        &["exception", "over-limit"],
-    ),
-    (
-        "fills-scratch",
-        "for n in range(8): pathlib.Path(str(n)).write_bytes(bytes(1 << 20))\ntime.sleep(1)",
-        &["exception", "over-limit"],
-    ),
-    (
-        "makes-many-files",
-        "for n in range(12000): os.mknod(str(n))\ntime.sleep(1)",
-        &["over-limit", "too-slow"],
-    ),
+const LIMITED: &[Fixture] = &[
+    Fixture {
+        name: "spins",
+        code: "end = time.time() + 30\nwhile time.time() < end: pass",
+        causes: &["too-slow"],
+    },
+    Fixture { name: "sleeps", code: "time.sleep(30)", causes: &["too-slow"] },
+    Fixture {
+        name: "hoards",
+        code: "hoard = b'x' * (400 << 20); time.sleep(1)",
+        causes: &["out-of-memory"],
+    },
+    Fixture {
+        name: "hoards-shared",
+        code: "m = mmap.mmap(-1, 400 << 20)\nfor _ in range(400): m.write(b'x' * (1 << 20))\ntime.sleep(1)",
+        causes: &["out-of-memory"],
+    },
+    Fixture { name: "floods", code: "print('x' * (20 << 20))", causes: &["too-much-output"] },
+    Fixture {
+        name: "forks",
+        code: "[subprocess.Popen(['sleep', '@NAP@']) for _ in range(40)]; time.sleep(1)",
+        causes: &["exception", "over-limit"],
+    },
+    Fixture {
+        name: "fills-scratch",
+        code: "for n in range(8): pathlib.Path(str(n)).write_bytes(bytes(1 << 20))\ntime.sleep(1)",
+        causes: &["exception", "over-limit"],
+    },
+    Fixture {
+        name: "makes-many-files",
+        code: "for n in range(12000): os.mknod(str(n))\ntime.sleep(1)",
+        causes: &["over-limit", "too-slow"],
+    },
 ];
 
 const IMPORTS: &str = "import mmap, os, pathlib, socket, subprocess, threading, time";
+const PROGRAM: &str = env!("CARGO_BIN_EXE_fairmark");
 const ORDINARY_USER: u32 = 61_234;
 
 fn is_root() -> bool {
@@ -102,134 +134,154 @@ fn open_to_all(path: &Path) {
     fs::set_permissions(path, fs::Permissions::from_mode(0o777)).unwrap();
 }
 
-/// An assignment and a class of these programs, all of which any user could reach.
-fn course(programs: &[(&str, &str)], values: &[(&str, String)]) -> TempDir {
-    let home = TempDir::new().unwrap();
-    for (name, text) in [
-        ("rubric.toml", RUBRIC),
-        ("cases/1.in", ""),
-        ("cases/1.out", "done\n"),
-        ("open/canary", "canary"),
-    ] {
-        write(home.path(), name, text);
-    }
-    for (name, code) in programs {
-        let code = code.replace("@HOME@", home.path().to_str().unwrap());
-        let code = values.iter().fold(code, |code, (mark, value)| code.replace(mark, value));
-        write(
-            home.path(),
-            &format!("class/{name}/main.py"),
-            format!("{IMPORTS}\n{code}\nprint('done')\n"),
-        );
-    }
-    ["", "open", "open/canary"].iter().for_each(|name| open_to_all(&home.path().join(name)));
-    home
+#[derive(PartialEq)]
+enum GradedBy {
+    ThisUser,
+    OrdinaryUser,
 }
 
-fn grade_command(home: &Path, sandbox: &str, as_ordinary_user: bool) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
-    if as_ordinary_user && is_root() {
-        // A copy made by another process cannot be left open for writing in a thread's fork.
-        assert!(
-            Command::new("cp").arg(command.get_program()).arg(home).status().unwrap().success()
-        );
-        command = Command::new(home.join("fairmark"));
+/// An assignment, and a file, a port and a socket to aim at, all of which any user could reach.
+struct Course {
+    home: TempDir,
+    port: TcpListener,
+    _socket: UnixListener,
+    /// How long a fixture's children sleep. Each test has its own, by which it knows them.
+    nap: &'static str,
+}
+
+impl Course {
+    fn new(nap: &'static str) -> Self {
+        let home = support::folder(&[
+            ("rubric.toml", RUBRIC),
+            ("cases/1.in", ""),
+            ("cases/1.out", "done\n"),
+            ("open/canary", "canary"),
+        ]);
+        let socket = UnixListener::bind(home.path().join("open/socket")).unwrap();
+        for name in ["", "open", "open/canary", "open/socket"] {
+            open_to_all(&home.path().join(name));
+        }
+        Self { home, port: TcpListener::bind("127.0.0.1:0").unwrap(), _socket: socket, nap }
+    }
+
+    fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    fn submit(&self, fixtures: &[Fixture]) {
+        for fixture in fixtures {
+            let code = fixture
+                .code
+                .replace("@HOME@", self.home().to_str().unwrap())
+                .replace("@PORT@", &self.port.local_addr().unwrap().port().to_string())
+                .replace("@PID@", &std::process::id().to_string())
+                .replace("@NAP@", self.nap);
+            let path = format!("class/{}/main.py", fixture.name);
+            write(self.home(), &path, format!("{IMPORTS}\n{code}\nprint('done')\n"));
+        }
+    }
+
+    /// The command line of a fixture's sleeping child, as `/proc` gives it.
+    fn napping_child(&self) -> String {
+        format!("sleep\0{}", self.nap)
+    }
+
+    fn grade_command(&self, sandbox: &str, user: GradedBy) -> Command {
+        let mut command = Command::new(PROGRAM);
+        if user == GradedBy::OrdinaryUser && is_root() {
+            // A copy made by another process cannot be left open for writing in a thread's fork.
+            assert!(Command::new("cp").arg(PROGRAM).arg(self.home()).status().unwrap().success());
+            command = Command::new(self.home().join("fairmark"));
+            command.uid(ORDINARY_USER).gid(ORDINARY_USER);
+            command.env("HOME", self.home()).env_remove("XDG_CACHE_HOME");
+        }
+        command.current_dir(self.home());
+        command.args(["grade", "class", "--out", "out", "--sandbox", sandbox]);
+        command.env("PATH", "/usr/bin:/bin").env("GRADEBOOK_TOKEN", "secret");
         command
-            .uid(ORDINARY_USER)
-            .gid(ORDINARY_USER)
-            .env("HOME", home)
-            .env_remove("XDG_CACHE_HOME");
     }
-    command.current_dir(home).args(["grade", "class", "--out", "out", "--sandbox", sandbox]);
-    command.env("PATH", "/usr/bin:/bin").env("GRADEBOOK_TOKEN", "secret");
-    command
-}
 
-fn causes(home: &Path, mut command: Command) -> impl Fn(&str) -> (String, Value) + use<> {
-    let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let results = read_json(&home.join("out/results.json"));
-    move |id| {
-        let result =
-            results["submissions"].as_array().unwrap().iter().find(|s| s["id"] == id).unwrap();
-        let failure = &result["problems"][0]["groups"][0]["failures"][0];
-        (failure["cause"].as_str().unwrap_or("passed").to_owned(), failure.clone())
+    /// The class's `results.json`.
+    fn grade(&self, sandbox: &str, user: GradedBy) -> Value {
+        let output = self.grade_command(sandbox, user).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        read_json(&self.home().join("out/results.json"))
     }
 }
 
-fn keeps_its_promises(sandbox: &str, as_ordinary_user: bool, nap: &str) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = listener.local_addr().unwrap().port().to_string();
-    let values =
-        [("@PORT@", port), ("@PID@", std::process::id().to_string()), ("@NAP@", nap.to_owned())];
-    let programs =
-        [&PERMITTED[..], &FORBIDDEN, &LIMITED.map(|(name, code, _)| (name, code))].concat();
-    let home = course(&programs, &values);
-    let _socket = UnixListener::bind(home.path().join("open/socket")).unwrap();
-    open_to_all(&home.path().join("open/socket"));
+/// Null where the fixture passed.
+fn failure_of<'a>(fixture: &Fixture, results: &'a Value) -> &'a Value {
+    let submissions = results["submissions"].as_array().unwrap();
+    let result = submissions.iter().find(|result| result["id"] == fixture.name).unwrap();
+    &result["problems"][0]["groups"][0]["failures"][0]
+}
 
-    let cause = causes(home.path(), grade_command(home.path(), sandbox, as_ordinary_user));
-    let expected = (PERMITTED.iter().map(|(name, _)| (name, &["passed"][..])))
-        .chain(FORBIDDEN.iter().map(|(name, _)| (name, &["exception"][..])))
-        .chain(LIMITED.iter().map(|(name, _, causes)| (name, *causes)));
-    for (name, allowed) in expected {
-        let (cause, failure) = cause(name);
-        assert!(allowed.contains(&cause.as_str()), "{name}: {cause} {failure}");
+fn keeps_its_promises(sandbox: &str, user: GradedBy, nap: &'static str) {
+    let course = Course::new(nap);
+    let all_fixtures = [PERMITTED, FORBIDDEN, FORBIDDEN_TO_OTHER_USERS, LIMITED];
+    for fixtures in all_fixtures {
+        course.submit(fixtures);
     }
-    assert_eq!(read_json(&home.path().join("out/run.json"))["sandbox"], sandbox);
-    assert_eq!(fs::read_to_string(home.path().join("open/canary")).unwrap(), "canary");
-    assert!(!home.path().join("open/planted").exists());
-    assert!(!is_running(&format!("sleep\0{nap}")));
+    let results = course.grade(sandbox, user);
+    for fixture in all_fixtures.into_iter().flatten() {
+        let failure = failure_of(fixture, &results);
+        let cause = failure["cause"].as_str().unwrap_or("passed");
+        assert!(fixture.causes.contains(&cause), "{}: {cause} {failure}", fixture.name);
+    }
+    let home = course.home();
+    assert_eq!(read_json(&home.join("out/run.json"))["sandbox"], sandbox);
+    assert_eq!(fs::read_to_string(home.join("open/canary")).unwrap(), "canary");
+    assert!(!home.join("open/planted").exists());
+    assert!(!is_running(&course.napping_child()));
 }
 
 #[test]
 fn bubblewrap_keeps_its_promises() {
-    keeps_its_promises("bubblewrap", false, "45.1");
+    keeps_its_promises("bubblewrap", GradedBy::ThisUser, "45.1");
 }
 
 #[test]
 fn bubblewrap_keeps_its_promises_for_an_ordinary_user() {
-    keeps_its_promises("bubblewrap", true, "45.2");
+    keeps_its_promises("bubblewrap", GradedBy::OrdinaryUser, "45.2");
 }
 
 #[test]
 fn landlock_keeps_its_promises() {
-    keeps_its_promises("landlock", false, "45.3");
+    keeps_its_promises("landlock", GradedBy::ThisUser, "45.3");
 }
 
 #[test]
 fn landlock_keeps_its_promises_for_an_ordinary_user() {
-    keeps_its_promises("landlock", true, "45.4");
+    keeps_its_promises("landlock", GradedBy::OrdinaryUser, "45.4");
 }
 
 /// Shows that the fixtures above fail because of the sandbox, and not by a slip of their own.
 #[test]
 fn without_confinement_the_same_programs_get_through() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let programs = [&FORBIDDEN[..5], &FORBIDDEN[6..8]].concat();
-    let home = course(&programs, &[("@PORT@", listener.local_addr().unwrap().port().to_string())]);
-    let _socket = UnixListener::bind(home.path().join("open/socket")).unwrap();
-    open_to_all(&home.path().join("open/socket"));
-    let cause = causes(home.path(), grade_command(home.path(), "none", false));
-    for (name, _) in programs {
-        assert_eq!(cause(name), ("passed".to_owned(), Value::Null), "{name}");
+    let course = Course::new("45.5");
+    course.submit(FORBIDDEN);
+    let results = course.grade("none", GradedBy::ThisUser);
+    for fixture in FORBIDDEN {
+        assert_eq!(failure_of(fixture, &results), &Value::Null, "{}", fixture.name);
     }
 }
 
 #[test]
 fn nothing_outlives_a_grader_that_is_killed() {
     for (sandbox, nap) in [("bubblewrap", "46.1"), ("landlock", "46.2"), ("none", "46.3")] {
-        let home =
-            course(&[("naps", "subprocess.run(['sleep', '@NAP@'])")], &[("@NAP@", nap.to_owned())]);
-        write(home.path(), "rubric.toml", RUBRIC.replace("wall = 2", "wall = 60"));
-        let temporary = home.path().join("open");
-        let mut command = grade_command(home.path(), sandbox, false);
+        let course = Course::new(nap);
+        course.submit(&[permitted("naps", "subprocess.run(['sleep', '@NAP@'])")]);
+        write(course.home(), "rubric.toml", RUBRIC.replace("wall = 2", "wall = 60"));
+        let temporary = course.home().join("temporary");
+        fs::create_dir(&temporary).unwrap();
+        open_to_all(&temporary);
+        let mut command = course.grade_command(sandbox, GradedBy::ThisUser);
         let mut grader = command.env("TMPDIR", &temporary).stdout(Stdio::null()).spawn().unwrap();
-        support::wait_until(|| support::has_process(&format!("sleep\0{nap}")));
+        support::wait_until(|| support::has_process(&course.napping_child()));
         grader.kill().unwrap();
         grader.wait().unwrap();
-        assert!(!is_running(&format!("sleep\0{nap}")), "{sandbox}");
-        support::wait_until(|| fs::read_dir(&temporary).unwrap().count() == 1);
+        assert!(!is_running(&course.napping_child()), "{sandbox}");
+        support::wait_until(|| fs::read_dir(&temporary).unwrap().count() == 0);
     }
 }
 
@@ -238,12 +290,8 @@ fn without_landlock(command: &mut Command) {
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
     let calls = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
     let missing = SeccompAction::Errno(libc::ENOSYS.cast_unsigned());
-    let filter = SeccompFilter::new(
-        calls,
-        SeccompAction::Allow,
-        missing,
-        std::env::consts::ARCH.try_into().unwrap(),
-    );
+    let architecture = std::env::consts::ARCH.try_into().unwrap();
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, missing, architecture);
     let filter: BpfProgram = filter.unwrap().try_into().unwrap();
     #[allow(unsafe_code)]
     // SAFETY: applying a filter makes system calls only.
@@ -254,50 +302,51 @@ fn without_landlock(command: &mut Command) {
     }
 }
 
+/// The real binary, with a `bwrap` that fails as it does in Docker.
+fn without_bubblewrap(home: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.current_dir(home).args(arguments);
+    command.env("PATH", format!("{}/bin:/usr/bin:/bin", home.display()));
+    command
+}
+
+/// All that the real binary prints where neither confinement works.
+#[track_caller]
+fn said_without_either(home: &Path, arguments: &[&str], exit_code: i32) -> String {
+    let mut command = without_bubblewrap(home, arguments);
+    without_landlock(&mut command);
+    let output = command.output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(exit_code), "{said}");
+    said
+}
+
 #[test]
 fn falls_back_to_landlock_and_then_refuses_to_grade() {
-    let home = course(&[("fine", "")], &[]);
-    write(
-        home.path(),
-        "bin/bwrap",
-        "#!/bin/sh\necho 'bwrap: no permissions to create a new namespace' >&2\nexit 1\n",
-    );
-    open_to_all(&home.path().join("bin/bwrap"));
-    let run = |arguments: &[&str], has_landlock: bool| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fairmark"));
-        command
-            .current_dir(home.path())
-            .args(arguments)
-            .env("PATH", format!("{}/bin:/usr/bin:/bin", home.path().display()));
-        if !has_landlock {
-            without_landlock(&mut command);
-        }
-        let output = command.output().unwrap();
-        (
-            output.status.code().unwrap(),
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        )
-    };
-    assert_eq!(run(&["grade", "class", "--out", "out"], true).0, 0);
-    assert_eq!(read_json(&home.path().join("out/run.json"))["sandbox"], "landlock");
+    let course = Course::new("47.1");
+    course.submit(&[permitted("fine", "")]);
+    let home = course.home();
+    let refusal = "#!/bin/sh\necho 'bwrap: no permissions to create a new namespace' >&2\nexit 1\n";
+    write(home, "bin/bwrap", refusal);
+    open_to_all(&home.join("bin/bwrap"));
 
-    let (code, said) = run(&["grade", "class", "--out", "refused"], false);
-    assert!(
-        code == 2 && said.contains("--sandbox none") && !home.path().join("refused").exists(),
-        "{said}"
-    );
-    assert_eq!(run(&["grade", "class", "--out", "out", "--sandbox", "none"], false).0, 0);
-    let (code, said) = run(&["check", "class/fine"], false);
-    assert!(code == 0 && said.contains("nothing here can confine"), "{said}");
-    let (code, said) = run(&["doctor"], false);
-    assert!(code == 2 && said.contains("apt-get install bubblewrap"), "{said}");
+    let graded = without_bubblewrap(home, &["grade", "class", "--out", "out"]).output().unwrap();
+    assert!(graded.status.success(), "{graded:?}");
+    assert_eq!(read_json(&home.join("out/run.json"))["sandbox"], "landlock");
+
+    let said = said_without_either(home, &["grade", "class", "--out", "refused"], 2);
+    assert!(said.contains("--sandbox none") && !home.join("refused").exists(), "{said}");
+    said_without_either(home, &["grade", "class", "--out", "out", "--sandbox", "none"], 0);
+    let said = said_without_either(home, &["check", "class/fine"], 0);
+    assert!(said.contains("nothing here can confine"), "{said}");
+    let said = said_without_either(home, &["doctor"], 2);
+    assert!(said.contains("apt-get install bubblewrap"), "{said}");
 }
 
 #[test]
 fn doctor_proves_both_confinements() {
-    let report =
-        String::from_utf8(fairmark().arg("doctor").assert().success().get_output().stdout.clone())
-            .unwrap();
+    let doctor = fairmark().arg("doctor").assert().success();
+    let report = String::from_utf8_lossy(&doctor.get_output().stdout);
     for line in [
         "ok    bubblewrap  code has no network",
         "ok    landlock    code cannot read other files",
