@@ -1,12 +1,14 @@
 //! The library's face: grade a path, then read or render the result.
+//!
+//! These wrappers are all that other crates see, so the types inside them are free to change.
 
 use crate::error::Error;
 use crate::grade::{self, single::grade_path};
 use crate::points::Points;
+use crate::report::view::StaffView;
 use crate::report::{json, terminal};
 use crate::results::{Status, SubmissionResult};
 use crate::rubric::Rubric;
-use crate::run::Cache;
 use crate::sandbox::{Confinement, Sandbox};
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -37,12 +39,12 @@ impl Grader {
     /// When the path cannot be read, a toolchain is missing or the grader fails. A student's own
     /// failure is never an error: it is in the report.
     pub fn grade(&self, submission: impl AsRef<Path>) -> Result<Report, Error> {
-        grade_path(&self.0, submission.as_ref(), &mut Cache::default()).map(Report)
+        grade_path(&self.0, submission.as_ref()).map(Report)
     }
 }
 
-/// One submission's marks and feedback, hidden groups included. It displays as `fairmark check`
-/// prints it, and is the same on every machine.
+/// One submission's marks and feedback, hidden groups included. It displays as
+/// `fairmark check --show-hidden` prints it, and is the same on every machine.
 #[derive(Debug, Clone)]
 pub struct Report(SubmissionResult);
 
@@ -67,17 +69,17 @@ impl Report {
         self.0.status == Status::Review
     }
 
-    /// The report as `fairmark check --format json` prints it.
+    /// The report as `fairmark check --show-hidden --format json` prints it.
     ///
     /// # Errors
     /// When it cannot be encoded.
     pub fn to_json(&self) -> Result<String, Error> {
-        json::render(&self.0)
+        json::render(&StaffView(&self.0))
     }
 }
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&terminal::submission(&self.0))
+        f.write_str(&terminal::submission(&StaffView(&self.0)))
     }
 }

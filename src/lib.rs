@@ -2,6 +2,7 @@
 
 mod api;
 mod author;
+mod class_run;
 mod cli;
 mod coach;
 mod doctor;
@@ -15,6 +16,7 @@ mod language;
 mod ledger;
 mod limits;
 mod lms;
+mod marking;
 mod parallel;
 mod points;
 mod report;

@@ -2,17 +2,19 @@
 
 use super::{Exit, Global, notify, print};
 use crate::error::Result;
-use crate::grade::Grader;
-use crate::grade::single::{Watcher, charge_lateness, grade_path};
+use crate::grade::single::{SingleRun, SingleRunSettings};
 use crate::lms::gradescope;
+use crate::report::view::{ResultView, StaffView};
 use crate::report::{json, junit, student, terminal};
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
-use crate::run::Cache;
-use crate::sandbox::{Confinement, Sandbox};
 use crate::score;
 use std::io::IsTerminal;
 use std::path::PathBuf;
+
+const UNCONFINED_NOTE: &str =
+    "note: nothing here can confine the code, so it runs as you. Check only code that you trust.";
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Mark one submission and say what to fix
 #[derive(clap::Args)]
@@ -25,8 +27,8 @@ pub struct Arguments {
     /// A folder, an archive or one file
     #[arg(default_value = ".")]
     path: PathBuf,
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    format: CheckFormat,
     /// Check again whenever a file changes
     #[arg(long)]
     watch: bool,
@@ -42,7 +44,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum CheckFormat {
     Text,
     Json,
     Junit,
@@ -51,35 +53,26 @@ enum Format {
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     let rubric = Rubric::load(global.rubric_path()?)?;
-    let sandbox = Sandbox::choose(global.sandbox)?;
-    if global.sandbox.is_none() && sandbox.confinement() == Confinement::None {
-        notify(
-            "note: nothing here can confine the code, so it runs as you. Check only code that you trust.",
-        );
+    let settings =
+        SingleRunSettings { confinement: global.sandbox, refuses_root: arguments.unprivileged };
+    let run = SingleRun::new(&rubric, &settings)?;
+    if run.fell_back_to_unconfined {
+        notify(UNCONFINED_NOTE);
     }
-    let grader = Grader::new(
-        &rubric,
-        if arguments.unprivileged { sandbox.refusing_root() } else { sandbox },
-    )?;
     if arguments.watch {
-        return watch(&grader, &arguments);
+        return watch(&run, &rubric.title, &arguments);
     }
-    let mut result = grade_path(&grader, &arguments.path, &mut Cache::default())?;
-    if let Some(metadata) = &arguments.gradescope_metadata {
-        charge_lateness(&rubric, &mut result, gradescope::submitted_at(metadata)?);
-    }
-    print(render(&rubric, &result, &arguments)?)?;
+    let result = run.grade(&arguments.path, arguments.gradescope_metadata.as_deref())?;
+    print(render(&rubric.title, &result, &arguments)?)?;
     Ok(if score::lost_nothing(&result) { Exit::Done } else { Exit::Found })
 }
 
-fn watch(grader: &Grader, arguments: &Arguments) -> Result<Exit> {
-    let mut watcher = Watcher::new(grader, &arguments.path)?;
+fn watch(run: &SingleRun, title: &str, arguments: &Arguments) -> Result<Exit> {
+    let mut watcher = run.watch(&arguments.path)?;
     loop {
-        let report = watcher
-            .next_result()
-            .and_then(|result| render(&grader.engine.rubric, &result, arguments));
+        let report = watcher.next_result().and_then(|result| render(title, &result, arguments));
         if std::io::stdout().is_terminal() {
-            print("\x1b[2J\x1b[H")?;
+            print(CLEAR_SCREEN)?;
         }
         match report {
             Ok(report) => print(report)?,
@@ -89,12 +82,14 @@ fn watch(grader: &Grader, arguments: &Arguments) -> Result<Exit> {
     }
 }
 
-fn render(rubric: &Rubric, result: &SubmissionResult, arguments: &Arguments) -> Result<String> {
-    let shown = if arguments.show_hidden { result.clone() } else { student::view(result) };
+fn render(title: &str, result: &SubmissionResult, arguments: &Arguments) -> Result<String> {
+    let view: &dyn ResultView =
+        if arguments.show_hidden { &StaffView(result) } else { &student::view(result) };
     match arguments.format {
-        Format::Text => Ok(terminal::submission(&shown)),
-        Format::Json => json::render(&shown),
-        Format::Junit => junit::render(&rubric.title, &shown),
-        Format::Gradescope => gradescope::render(result),
+        CheckFormat::Text => Ok(terminal::submission(view)),
+        CheckFormat::Json => json::render(view),
+        CheckFormat::Junit => junit::render(title, view),
+        // Students read this one, so it makes their view by itself, whatever was asked for.
+        CheckFormat::Gradescope => gradescope::render(result),
     }
 }

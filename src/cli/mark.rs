@@ -2,8 +2,11 @@
 
 use super::{Exit, Global, print};
 use crate::error::Result;
-use crate::ledger::{self, Decision};
+use crate::ledger::Published;
+use crate::marking::{self, Decision, MarkScope, SubjectKey};
 use crate::points::Points;
+use crate::report::changes;
+use crate::text::count;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -56,21 +59,31 @@ pub struct Arguments {
 }
 
 pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
-    let Arguments { dir, id, problem, points, reason, author, .. } = arguments;
-    let report = match id.as_deref().map(|id| (id, problem.as_deref())) {
-        None => {
-            format!("{}The results and pages are up to date.\n", ledger::refresh(&dir)?.changes)
-        }
-        Some(subject) if arguments.remove => ledger::remove_mark(&dir, subject)?,
-        Some(subject) => {
-            let (reason, author) = (reason.unwrap_or_default(), ledger::author(author));
-            ledger::mark(
-                &dir,
-                subject,
-                &Decision { points, reason, author },
-                arguments.same_failure,
-            )?
-        }
+    let folder = &arguments.dir;
+    // Only `--refresh` goes without an id.
+    let Some(student) = arguments.id else {
+        let published = marking::refresh(folder)?;
+        print(format!("{}The results and pages are up to date.\n", what_changed(&published)))?;
+        return Ok(Exit::Done);
     };
-    print(report).map(|()| Exit::Done)
+    let key = SubjectKey { student, problem: arguments.problem };
+    if arguments.remove {
+        let published = marking::remove(folder, &key)?;
+        print(format!("Removed the mark.\n{}", what_changed(&published)))?;
+        return Ok(Exit::Done);
+    }
+    let decision = Decision {
+        points: arguments.points,
+        reason: arguments.reason.unwrap_or_default(),
+        author: marking::author(arguments.author.as_deref()),
+    };
+    let scope =
+        if arguments.same_failure { MarkScope::EveryoneAlike } else { MarkScope::OneStudent };
+    let saved = marking::give(folder, &key, &decision, scope)?;
+    print(format!("Saved {}.\n{}", count(saved.count, "mark"), what_changed(&saved.published)))?;
+    Ok(Exit::Done)
+}
+
+fn what_changed(published: &Published) -> String {
+    changes::render(&published.changes, &published.unused_marks)
 }

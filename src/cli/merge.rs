@@ -2,8 +2,10 @@
 
 use super::{Exit, Global, print};
 use crate::error::Result;
-use crate::results::Status;
-use crate::{ledger, text};
+use crate::ledger::{self, CLASS_PAGE, MergeOutcome};
+use crate::report::changes;
+use crate::score;
+use crate::text::count;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -25,19 +27,21 @@ pub struct Arguments {
 }
 
 pub(super) fn run(_: &Global, Arguments { shards, out }: Arguments) -> Result<Exit> {
-    let finished = ledger::merge(&shards, &out)?;
-    let all = &finished.results.submissions;
+    let MergeOutcome { published, superseded_marks } = ledger::merge(&shards, &out)?;
+    print(changes::render(&published.changes, &published.unused_marks))?;
+    for mark in &superseded_marks {
+        print(format!("{}\n", mark.sentence()))?;
+    }
     print(format!(
-        "{}Merged {} from {}. Open {}\n",
-        finished.changes,
-        text::count(all.len(), "submission"),
-        text::count(shards.len(), "shard"),
-        out.join("index.html").display()
+        "Merged {} from {}. Open {}\n",
+        count(published.results.submissions.len(), "submission"),
+        count(shards.len(), "shard"),
+        out.join(CLASS_PAGE).display()
     ))?;
-    let failed = all.iter().filter(|result| result.status == Status::Error).count();
-    if failed == 0 {
+    let failed = score::grader_failures(&published.results);
+    if failed.is_empty() {
         return Ok(Exit::Done);
     }
-    print(format!("The grader failed on {}.\n", text::count(failed, "submission")))?;
+    print(format!("The grader failed on {}.\n", count(failed.len(), "submission")))?;
     Ok(Exit::Fault)
 }

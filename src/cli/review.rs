@@ -2,9 +2,8 @@
 
 use super::{Exit, Global, print};
 use crate::error::Result;
-use crate::ledger::review::{Dialogue, Selection};
-use crate::ledger::{self, review};
-use std::io::IsTerminal;
+use crate::marking::terminal::{self, MarkerDialogue};
+use crate::marking::{self, QueueFilter};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -34,15 +33,14 @@ pub struct Arguments {
 }
 
 pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
-    let Arguments { dir, problem, student, list, author } = arguments;
-    let selection = Selection { student, problem };
-    if list {
-        print(review::list(&dir, &selection)?)?;
+    let filter = QueueFilter { student: arguments.student, problem: arguments.problem };
+    if arguments.list {
+        print(terminal::list(&arguments.dir, &filter)?)?;
     } else {
+        let author = marking::author(arguments.author.as_deref());
         let mut input = std::io::stdin().lock();
-        let typed = input.is_terminal();
-        let mut dialogue = Dialogue::new(&mut input, |text| print(text), typed);
-        review::walk(&dir, &selection, &ledger::author(author), &mut dialogue)?;
+        let mut dialogue = MarkerDialogue::new(&mut input, |text| print(text));
+        terminal::walk(&arguments.dir, &filter, &author, &mut dialogue)?;
     }
     Ok(Exit::Done)
 }

@@ -14,17 +14,23 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-pub struct Options {
+pub struct ClassSettings {
     pub jobs: NonZeroUsize,
     /// Where each submission's observations are saved as it finishes.
     pub cache_folder: PathBuf,
     pub reuses_cache: bool,
 }
 
-pub struct Marked {
+pub struct GradedClass {
     pub results: Vec<SubmissionResult>,
     /// The grader's own failures, whose submissions have status `error`.
     pub errors: Vec<Error>,
+}
+
+/// One submission's result, which has status `error` if there is an `error`.
+struct GradedEntry {
+    graded: Graded,
+    error: Option<Error>,
 }
 
 /// Reads a class, in which a loose file counts as work if it is in one of the rubric's languages.
@@ -34,70 +40,87 @@ pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result
     lms::read_class(path, rubric, &extensions, roster)
 }
 
-/// `finished` hears of each submission as it is done. If it or the disk fails, the run stops.
+/// How many times `grade_class` will call `on_graded`.
+pub fn count_submissions(entries: &[&ClassEntry]) -> usize {
+    entries.iter().filter(|entry| is_submitter(entry)).count()
+}
+
+/// `on_graded` hears of each submission as it is done. If it or the disk fails, the run stops.
 pub fn grade_class(
     grader: &Grader,
     entries: &[&ClassEntry],
-    options: &Options,
-    finished: impl Fn(&Graded) -> Result<()> + Sync,
-) -> Result<Marked> {
-    let (partners, authors): (Vec<&ClassEntry>, Vec<&ClassEntry>) =
-        entries.iter().partition(|entry| entry.student.submitted_by.is_some());
-    grader.coach.remember_in(&options.cache_folder, options.reuses_cache);
-    let done = parallel::map(&authors, options.jobs, |(): &mut (), entry| {
-        let (graded, error) = grade_entry(grader, entry, options)?;
-        finished(&graded)?;
-        Ok((entry.id.as_str(), (graded.result, error)))
+    settings: &ClassSettings,
+    on_graded: impl Fn(&Graded) -> Result<()> + Sync,
+) -> Result<GradedClass> {
+    let mut submitters = entries.to_vec();
+    submitters.retain(|entry| is_submitter(entry));
+    grader.coach.remember_in(&settings.cache_folder, settings.reuses_cache);
+    let done = parallel::map(&submitters, settings.jobs, |(): &mut (), entry| {
+        let mut done = grade_entry(grader, entry, settings)?;
+        on_graded(&done.graded)?;
+        // Otherwise the source of the whole class would stay in memory.
+        done.graded.listings = Vec::new();
+        Ok(done)
     })?;
-    let mut by_id = BTreeMap::from_iter(done);
 
-    let mut marked = Marked { results: Vec::with_capacity(entries.len()), errors: Vec::new() };
-    for partner in partners {
-        let shared = partner.student.submitted_by.as_deref().and_then(|author| by_id.get(author));
-        let (result, _) = shared
-            .ok_or_else(|| Error::fault(format_args!("{}'s partner was not graded", partner.id)))?;
-        marked.results.push(attributed(result.clone(), partner));
+    let mut class = GradedClass { results: Vec::new(), errors: Vec::new() };
+    let mut by_submitter = BTreeMap::new();
+    for (submitter, done) in submitters.iter().zip(done) {
+        by_submitter.insert(&submitter.id, done.graded.result);
+        class.errors.extend(done.error);
     }
-    for author in authors {
-        if let Some((result, error)) = by_id.remove(author.id.as_str()) {
-            marked.results.push(attributed(result, author));
-            marked.errors.extend(error);
-        }
+    for entry in entries {
+        let submitter = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
+        let Some(result) = by_submitter.get(submitter) else {
+            return Err(Error::fault(format_args!("{}'s partner was not graded", entry.id)));
+        };
+        class.results.push(attributed(result.clone(), entry));
     }
-    Ok(marked)
+    Ok(class)
 }
 
+/// The others are partners, who get a copy of their submitter's result.
+fn is_submitter(entry: &ClassEntry) -> bool {
+    entry.student.submitted_by.is_none()
+}
+
+/// Fails only when the cache cannot be saved. Any other failure costs just this submission.
 fn grade_entry(
     grader: &Grader,
     entry: &ClassEntry,
-    options: &Options,
-) -> Result<(Graded, Option<Error>)> {
-    let failed = |error: Error| {
-        (Graded { result: grader.failed(&error), listings: Vec::new() }, Some(error))
-    };
+    settings: &ClassSettings,
+) -> Result<GradedEntry> {
     let work = match entry.load() {
         Ok(work) => work,
-        Err(error) => return Ok(failed(error)),
+        Err(error) => return Ok(failed_entry(grader, String::new(), error)),
     };
-    let sha256 =
-        if let Work::Handed(submission) = &work { content_hash(submission) } else { String::new() };
-    let path = options.cache_folder.join(&sha256);
-    let mut cache = if options.reuses_cache { Cache::load(&path) } else { Cache::default() };
+    let sha256 = match &work {
+        Work::Handed(submission) => content_hash(submission),
+        Work::Missing | Work::Refused(_) => String::new(),
+    };
+    let cache_file = settings.cache_folder.join(&sha256);
+    let mut cache = if settings.reuses_cache { Cache::load(&cache_file) } else { Cache::default() };
     match grader.grade_work(&work, &mut cache) {
-        Ok(graded) => cache.save(&path).map(|()| (graded, None)),
-        Err(error) => {
-            let (mut graded, error) = failed(error);
-            graded.result.sha256 = sha256;
-            Ok((graded, error))
+        Ok(graded) => {
+            cache.save(&cache_file)?;
+            Ok(GradedEntry { graded, error: None })
         }
+        Err(error) => Ok(failed_entry(grader, sha256, error)),
     }
 }
 
+/// The hash stays, so that people's marks on these files do not turn stale.
+fn failed_entry(grader: &Grader, sha256: String, error: Error) -> GradedEntry {
+    let result = SubmissionResult { sha256, ..grader.failed(&error) };
+    GradedEntry { graded: Graded { result, listings: Vec::new() }, error: Some(error) }
+}
+
+/// Adds what the download and the roster say of this student.
 fn attributed(mut result: SubmissionResult, entry: &ClassEntry) -> SubmissionResult {
     result.id.clone_from(&entry.id);
     result.student = entry.student.clone();
     result.late.clone_from(&entry.late);
-    result.flags.extend(entry.flags.iter().cloned());
+    result.flags.extend_from_slice(&entry.flags);
     score::settle(&mut result);
     result
 }

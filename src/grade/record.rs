@@ -1,4 +1,6 @@
 //! `run.json`: the facts about a run that may differ while its results do not.
+//!
+//! They are kept out of `results.json`, so that the same class gives the same bytes there.
 
 use crate::error::{Context, Result};
 use crate::files;
@@ -8,7 +10,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-const FORMAT: u32 = 1;
+pub const FILE: &str = "run.json";
+pub const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
 struct RunRecord<'a> {
@@ -35,5 +38,5 @@ pub fn save(folder: &Path, engine: &Engine, jobs: usize, took: Duration) -> Resu
         tally: &engine.tally,
     };
     let json = serde_json::to_string_pretty(&record).or_fault("cannot write JSON")?;
-    files::save(&folder.join("run.json"), json + "\n")
+    files::save(&folder.join(FILE), json + "\n")
 }

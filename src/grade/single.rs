@@ -1,29 +1,70 @@
-//! Grades the submission at a path, once or after each change.
+//! Grades the submission at a path, once or after each change. This is what `check` does.
 
 use super::{Grader, content_hash};
 use crate::error::Result;
 use crate::intake::{self, Work};
-use crate::lms;
+use crate::lms::{self, gradescope};
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
 use crate::run::Cache;
+use crate::sandbox::{Confinement, Sandbox};
 use crate::score;
 use crate::text::SafeText;
-use jiff::Timestamp;
 use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(25);
 
-pub fn grade_path(grader: &Grader, path: &Path, cache: &mut Cache) -> Result<SubmissionResult> {
-    grade_named(grader, path, &read(&grader.engine.rubric, path)?, cache)
+pub struct SingleRunSettings {
+    /// `None` is the strongest that works.
+    pub confinement: Option<Confinement>,
+    pub refuses_root: bool,
 }
 
-/// Applies the rubric's late policy to work that came in at this time.
-pub fn charge_lateness(rubric: &Rubric, result: &mut SubmissionResult, handed_in: Timestamp) {
-    result.late = lms::lateness_at(rubric, handed_in);
-    score::settle(result);
+/// A grader for one's own work. Unlike a class's, it goes on where nothing can confine the code.
+pub struct SingleRun {
+    grader: Grader,
+    /// The code will run with the user's rights, and they did not ask for that.
+    pub fell_back_to_unconfined: bool,
+}
+
+impl SingleRun {
+    pub fn new(rubric: &Rubric, settings: &SingleRunSettings) -> Result<Self> {
+        let mut sandbox = Sandbox::choose(settings.confinement)?;
+        let fell_back_to_unconfined =
+            settings.confinement.is_none() && sandbox.confinement() == Confinement::None;
+        if settings.refuses_root {
+            sandbox = sandbox.refusing_root();
+        }
+        Ok(Self { grader: Grader::new(rubric, sandbox)?, fell_back_to_unconfined })
+    }
+
+    /// With Gradescope's metadata, which has the time of submission, the late policy applies.
+    pub fn grade(
+        &self,
+        path: &Path,
+        gradescope_metadata: Option<&Path>,
+    ) -> Result<SubmissionResult> {
+        let mut result = grade_path(&self.grader, path)?;
+        if let Some(metadata) = gradescope_metadata {
+            let handed_in = gradescope::submitted_at(metadata)?;
+            result.late = lms::lateness_at(&self.grader.engine.rubric, handed_in);
+            score::settle(&mut result);
+        }
+        Ok(result)
+    }
+
+    pub fn watch<'a>(&'a self, path: &'a Path) -> Result<Watcher<'a>> {
+        // A wrong path fails now. One that goes missing later is reported, and still watched.
+        intake::read_submission(path)?;
+        Ok(Watcher { grader: &self.grader, path, cache: Cache::default(), last_graded: None })
+    }
+}
+
+pub fn grade_path(grader: &Grader, path: &Path) -> Result<SubmissionResult> {
+    let work = read(&grader.engine.rubric, path)?;
+    grade_named(grader, path, &work, &mut Cache::default())
 }
 
 fn grade_named(
@@ -32,12 +73,12 @@ fn grade_named(
     work: &Work,
     cache: &mut Cache,
 ) -> Result<SubmissionResult> {
+    let mut result = grader.grade_work(work, cache)?.result;
+    // So that `.` goes by its folder's name.
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = real.file_name().unwrap_or_default().to_string_lossy();
-    Ok(SubmissionResult {
-        id: SafeText::line(intake::id_of(&name), 200).into(),
-        ..grader.grade_work(work, cache)?.result
-    })
+    result.id = SafeText::line(intake::id_of(&name), 200).to_string();
+    Ok(result)
 }
 
 /// Reads the path, leaving out the assignment's own code where that lies inside it. Otherwise a
@@ -81,36 +122,37 @@ pub struct Watcher<'a> {
     grader: &'a Grader,
     path: &'a Path,
     cache: Cache,
-    graded: Option<String>,
+    /// A [`fingerprint`].
+    last_graded: Option<String>,
 }
 
-impl<'a> Watcher<'a> {
-    pub fn new(grader: &'a Grader, path: &'a Path) -> Result<Self> {
-        intake::read_submission(path)?;
-        Ok(Self { grader, path, cache: Cache::default(), graded: None })
-    }
-
+impl Watcher<'_> {
     /// Waits until the files differ from those last graded, and grades them.
     pub fn next_result(&mut self) -> Result<SubmissionResult> {
         let mut last_seen = None;
         loop {
             let started = Instant::now();
             let work = read(&self.grader.engine.rubric, self.path);
-            let state = Some(match &work {
-                Ok(Work::Handed(submission)) => content_hash(submission),
-                other => format!("{other:?}"),
-            });
-            // Seen twice, so that a save still under way is not graded.
-            if state != self.graded && state == last_seen {
-                self.graded = state;
+            let seen = Some(fingerprint(&work));
+            if seen == self.last_graded {
+                // A large folder is slow to read, and must not keep a core busy.
+                thread::sleep(POLL.max(started.elapsed() * 10));
+            } else if seen != last_seen {
+                // It must be seen twice, so that a save still under way is not graded.
+                thread::sleep(POLL / 3);
+            } else {
+                self.last_graded = seen;
                 return grade_named(self.grader, self.path, &work?, &mut self.cache);
             }
-            thread::sleep(if state == self.graded {
-                POLL.max(started.elapsed() * 10)
-            } else {
-                POLL / 3
-            });
-            last_seen = state;
+            last_seen = seen;
         }
+    }
+}
+
+/// A failure to read has one too, so that it is reported once and not at every look.
+fn fingerprint(work: &Result<Work>) -> String {
+    match work {
+        Ok(Work::Handed(submission)) => content_hash(submission),
+        other => format!("{other:?}"),
     }
 }

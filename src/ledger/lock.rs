@@ -2,19 +2,22 @@
 
 use crate::error::{Context, Error, Result};
 use std::fs::{File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+/// How long a marker waits for the lock: enough for others' saves, not for a run of `grade`.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+
 const FILE: &str = ".fairmark-lock";
 const PAUSE: Duration = Duration::from_millis(25);
 
-pub struct Lock {
+pub struct FolderLock {
     _file: File,
 }
 
-impl Lock {
+impl FolderLock {
     /// Whether any run has ever locked the folder.
     pub fn was_taken(folder: &Path) -> bool {
         folder.join(FILE).exists()
@@ -22,11 +25,8 @@ impl Lock {
 
     /// Locks the folder, waiting at most `patience` for another run to let go of it.
     pub fn take(folder: &Path, patience: Duration) -> Result<Self> {
-        let path = folder.join(FILE);
-        let file = File::options().append(true).create(true).open(&path);
-        // A colleague's lock file, or a shard on a read-only disk, can still be locked.
-        let file = file.or_else(|cause| File::open(&path).map_err(|_| cause));
-        let file = file.or_usage(format_args!("cannot write to {}", folder.display()))?;
+        let file = open_or_create(&folder.join(FILE))
+            .or_usage(format_args!("cannot write to {}", folder.display()))?;
         let start = Instant::now();
         loop {
             match file.try_lock() {
@@ -39,11 +39,21 @@ impl Lock {
                     )));
                 }
                 // Some cluster file systems have no locks. Each save is still atomic there.
-                Err(TryLockError::Error(cause)) if cause.kind() != ErrorKind::Unsupported => {
+                Err(TryLockError::Error(cause)) if cause.kind() == ErrorKind::Unsupported => break,
+                Err(TryLockError::Error(cause)) => {
                     return Err(cause).or_fault(format_args!("cannot lock {}", folder.display()));
                 }
-                _ => return Ok(Self { _file: file }),
+                Ok(()) => break,
             }
         }
+        Ok(Self { _file: file })
+    }
+}
+
+fn open_or_create(path: &Path) -> io::Result<File> {
+    match File::options().append(true).create(true).open(path) {
+        Ok(file) => Ok(file),
+        // A colleague's lock file, or a shard on a read-only disk, can still be locked.
+        Err(cause) => File::open(path).or(Err(cause)),
     }
 }

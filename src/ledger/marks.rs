@@ -2,14 +2,16 @@
 //! people marked the same problem of the same student.
 
 use super::names;
-use super::stored::{self, Versioned};
+use super::stored::{self, FormatField};
 use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::file_name::FileName;
 use crate::points::Points;
+use crate::report::marks::MarkName;
 use crate::results::FlagKind;
+use crate::{files, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fmt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 pub const FOLDER: &str = "marks";
@@ -31,77 +33,103 @@ pub struct Mark {
     pub reason: String,
     pub author: String,
     pub date: jiff::Timestamp,
-    /// The rules of the flags that the author saw.
+    /// The kinds of the flags that the author saw.
     #[serde(default)]
     pub flags: Vec<FlagKind>,
     /// The files that the author saw.
     pub submission_sha256: String,
 }
 
-impl fmt::Display for Mark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let subject = self.problem.as_deref().unwrap_or("the submission");
-        write!(f, "{}'s mark for {} on {subject}", self.author, self.student)
+impl Mark {
+    pub(super) fn name(&self) -> MarkName {
+        MarkName {
+            author: self.author.clone(),
+            student: self.student.clone(),
+            problem: self.problem.clone(),
+        }
     }
 }
 
-/// A student's id, and a problem's unless the whole submission is meant.
-type Key = (String, Option<String>);
-
-pub struct Marks {
-    folder: PathBuf,
-    by_subject: BTreeMap<Key, (PathBuf, Mark)>,
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MarkKey {
+    student: String,
+    problem: Option<String>,
 }
 
-impl Marks {
+impl MarkKey {
+    fn new(student: &str, problem: Option<&str>) -> Self {
+        Self { student: student.to_owned(), problem: problem.map(str::to_owned) }
+    }
+}
+
+/// A file may have been renamed or moved by hand, so what it marks is read from inside it.
+struct MarkFile {
+    path: PathBuf,
+    mark: Mark,
+}
+
+/// All the marks of an output folder. A change is on disk when its call returns.
+pub struct MarkStore {
+    folder: PathBuf,
+    files: BTreeMap<MarkKey, MarkFile>,
+}
+
+impl MarkStore {
     /// Any file that cannot be read is an error: passing over it would change a mark.
-    pub fn read(output: &Path) -> Result<Self> {
+    pub(super) fn read(output: &Path) -> Result<Self> {
         let folder = output.join(FOLDER);
-        let mut by_subject = BTreeMap::new();
+        let mut files: BTreeMap<MarkKey, MarkFile> = BTreeMap::new();
         for path in stored::files_under(&folder)? {
-            if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if FileName::new(&name).extension() != "toml" {
                 continue;
             }
             let mark = read_mark(&path)?;
-            let key = (mark.student.clone(), mark.problem.clone());
-            if let Some((other, _)) = by_subject.insert(key, (path.clone(), mark)) {
+            let key = MarkKey::new(&mark.student, mark.problem.as_deref());
+            if let Some(other) = files.get(&key) {
                 return Err(Error::usage(format_args!(
                     "{} and {} mark the same work. Delete the one that should not count",
-                    other.display(),
+                    other.path.display(),
                     path.display()
                 )));
             }
+            files.insert(key, MarkFile { path, mark });
         }
-        Ok(Self { folder, by_subject })
+        Ok(Self { folder, files })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Mark> {
-        self.by_subject.values().map(|(_, mark)| mark)
+        self.files.values().map(|file| &file.mark)
     }
 
     pub fn get(&self, student: &str, problem: Option<&str>) -> Option<&Mark> {
-        self.by_subject.get(&key(student, problem)).map(|(_, mark)| mark)
+        self.files.get(&MarkKey::new(student, problem)).map(|file| &file.mark)
     }
 
     pub fn save(&mut self, mark: Mark) -> Result<()> {
-        let key = key(&mark.student, mark.problem.as_deref());
-        let path = match self.by_subject.get(&key) {
-            Some((path, _)) => path.clone(),
+        let key = MarkKey::new(&mark.student, mark.problem.as_deref());
+        let path = match self.files.get(&key) {
+            Some(file) => file.path.clone(),
             None => self.new_path(&mark)?,
         };
         files::save_durably(&path, toml::to_string(&mark).or_fault("cannot write a mark")?)?;
-        self.by_subject.insert(key, (path, mark));
+        self.files.insert(key, MarkFile { path, mark });
         Ok(())
     }
 
-    /// Whether there was such a mark.
-    pub fn remove(&mut self, student: &str, problem: Option<&str>) -> Result<bool> {
-        let removed = self.by_subject.remove(&key(student, problem));
-        removed.map_or(Ok(false), |(path, _)| stored::remove(&path).map(|()| true))
+    /// Does nothing if there is no such mark.
+    pub fn remove(&mut self, student: &str, problem: Option<&str>) -> Result<()> {
+        match self.files.remove(&MarkKey::new(student, problem)) {
+            Some(file) => stored::remove(&file.path),
+            None => Ok(()),
+        }
     }
 
     fn new_path(&self, mark: &Mark) -> Result<PathBuf> {
-        let name = mark.problem.as_deref().map_or(WHOLE_SUBMISSION.to_owned(), names::stem);
+        let name = match &mark.problem {
+            Some(problem) => names::stem(problem),
+            None => WHOLE_SUBMISSION.to_owned(),
+        };
         let path = self.folder.join(names::stem(&mark.student)).join(format!("{name}.toml"));
         if path.exists() {
             return Err(Error::usage(format_args!(
@@ -113,25 +141,25 @@ impl Marks {
     }
 }
 
-fn key(student: &str, problem: Option<&str>) -> Key {
-    (student.to_owned(), problem.map(str::to_owned))
-}
-
 fn read_mark(path: &Path) -> Result<Mark> {
-    let text = stored::read_text(path)?;
-    let refusal = |why: &str| Error::usage(format_args!("{} {why}", path.display()));
-    let mark = toml::from_str::<Mark>(&text);
-    if !mark.as_ref().is_ok_and(|mark| mark.format == FORMAT) {
-        if text.lines().any(|line| line.starts_with("<<<<<<<")) {
-            return Err(refusal("has a git conflict: two people marked the same work. Keep one"));
-        }
-        if let Ok(version) = toml::from_str::<Versioned>(&text) {
-            version.refuse_if_later(path, FORMAT)?;
-        }
+    let shown = path.display();
+    let bytes = fs::read(path).or_usage(format_args!("cannot read {shown}"))?;
+    // People edit marks and git checks them out, so they come in any encoding and line ends.
+    let text = text::decode(&bytes).text;
+    if let Ok(format) = toml::from_str::<FormatField>(&text) {
+        format.refuse_if_later(path, FORMAT)?;
     }
-    let mark = mark.or_usage(format_args!("cannot read the mark in {}", path.display()))?;
+    let mark: Mark = match toml::from_str(&text) {
+        Ok(mark) => mark,
+        Err(_) if text.lines().any(|line| line.starts_with("<<<<<<<")) => {
+            return Err(Error::usage(format_args!(
+                "{shown} has a git conflict: two people marked the same work. Keep one"
+            )));
+        }
+        Err(cause) => return Err(cause).or_usage(format_args!("cannot read the mark in {shown}")),
+    };
     if mark.problem.is_none() && mark.points.is_some() {
-        return Err(refusal("gives points but names no `problem`"));
+        return Err(Error::usage(format_args!("{shown} gives points but names no `problem`")));
     }
     Ok(mark)
 }

@@ -1,6 +1,8 @@
 //! Ids as file names that are safe, and distinct, on every system and in a link.
 
+use crate::file_name::FileName;
 use crate::files;
+use lazy_regex::regex;
 use unicode_normalization::UnicodeNormalization;
 
 const LONGEST: usize = 64;
@@ -10,32 +12,21 @@ pub fn stem(id: &str) -> String {
     if is_plain(id) {
         return id.to_owned();
     }
-    let letters: String = id.nfd().filter(char::is_ascii).collect();
-    let words = letters.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let readable: String = words.collect::<Vec<_>>().join("-").chars().take(LONGEST).collect();
+    // Decomposed, `ë` is an `e` and an accent, and only the accent is dropped.
+    let ascii: String = id.nfd().filter(char::is_ascii).collect();
+    let words: Vec<&str> = regex!("[A-Za-z0-9]+").find_iter(&ascii).map(|w| w.as_str()).collect();
+    let mut readable = words.join("-");
+    readable.truncate(LONGEST);
     format!("{readable}~{}", &files::hash(id)[..12])
 }
 
-/// Capitals are not plain, because most laptops take `Ann` and `ann` for one file.
+/// Capitals are not plain, because most laptops take `Ann` and `ann` for one file. Windows drops a
+/// last dot, and takes `nul.html` for a device.
 fn is_plain(id: &str) -> bool {
-    let letter_or_digit = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     id.len() <= LONGEST
-        && id.starts_with(letter_or_digit)
+        && regex!("^[a-z0-9][a-z0-9_.@-]*$").is_match(id)
         && !id.ends_with('.')
-        && id.chars().all(|c| letter_or_digit(c) || "-_.@".contains(c))
-        && !is_windows_device(id)
-}
-
-fn is_windows_device(id: &str) -> bool {
-    matches!(
-        id.split('.').next().unwrap_or(id).as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'0'..=b'9']
-            | [b'l', b'p', b't', b'0'..=b'9']
-    )
+        && !regex!("^(con|prn|aux|nul|com[0-9]|lpt[0-9])$").is_match(FileName::new(id).stem())
 }
 
 #[cfg(test)]

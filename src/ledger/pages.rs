@@ -1,76 +1,81 @@
 //! Keeps the folder's pages in step with its results, drawing only those that would differ.
 
-use super::{alike, names, sources, stored};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::report::html::{self, Audience, ClassPage, Source, SubmissionPage};
+use super::shard::Shard;
+use super::{names, sources, stored};
+use crate::error::Result;
+use crate::report::html::{self, ClassPage, PageSource, SubmissionPage};
+use crate::report::marks::UnusedMark;
+use crate::report::student;
 use crate::results::{Results, SubmissionResult};
+use crate::{files, parallel};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::thread;
 
-const STAFF: &str = "staff";
-const COPIES: [(&str, Audience); 2] = [(STAFF, Audience::Staff), ("students", Audience::Student)];
+pub const CLASS_PAGE: &str = "index.html";
+const STAFF_FOLDER: &str = "staff";
+const STUDENTS_FOLDER: &str = "students";
 /// Bounds the memory that drawing takes on a machine with many cores.
-const MOST_THREADS: usize = 8;
+const MOST_THREADS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
-pub fn write(folder: &Path, results: &Results, notices: &[String]) -> Result<()> {
-    write_submissions(folder, results)?;
+pub fn write(
+    folder: &Path,
+    results: &Results,
+    unused_marks: &[UnusedMark],
+    shard: Option<&Shard>,
+) -> Result<()> {
+    let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).min(MOST_THREADS);
+    parallel::map(&results.submissions, threads, |(): &mut (), result| {
+        write_submission(folder, &results.title, result)
+    })?;
+
     let names: Vec<String> = results.submissions.iter().map(file_name).collect();
-    let class = ClassPage {
+    let class_page = ClassPage {
         results,
-        links: names.iter().map(|name| format!("{STAFF}/{name}")).collect(),
-        shared_failures: alike::shared_failures(results),
-        notices,
+        links: names.iter().map(|name| format!("{STAFF_FOLDER}/{name}")).collect(),
+        unused_marks,
+        shard: shard.map(Shard::to_string),
     };
-    files::save(&folder.join("index.html"), class.render()?)?;
+    files::save(&folder.join(CLASS_PAGE), class_page.render()?)?;
 
-    let wanted: HashSet<&str> = names.iter().map(String::as_str).collect();
-    for (copies, _) in COPIES {
-        let copies = folder.join(copies);
-        // Only pages that fairmark wrote, in case the folder also holds someone's own files.
-        stored::sweep(&copies, |name| {
-            !wanted.contains(name) && starts_with(&copies.join(name), html::OPENING)
-        })?;
-    }
-    Ok(())
+    remove_other_pages(&folder.join(STAFF_FOLDER), &names)?;
+    remove_other_pages(&folder.join(STUDENTS_FOLDER), &names)
 }
 
 fn file_name(result: &SubmissionResult) -> String {
     format!("{}.html", names::stem(&result.id))
 }
 
-fn write_submissions(folder: &Path, results: &Results) -> Result<()> {
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let share = results.submissions.len().div_ceil(threads).max(1);
-    let write_all = |part: &[SubmissionResult]| {
-        part.iter().try_for_each(|result| write_copies(folder, &results.title, result))
-    };
-    thread::scope(|scope| {
-        let parts = results.submissions.chunks(share);
-        let workers: Vec<_> = parts.map(|part| scope.spawn(|| write_all(part))).collect();
-        workers.into_iter().try_for_each(|worker| {
-            worker.join().unwrap_or_else(|_| Err(Error::fault("a page could not be drawn")))
-        })
+fn write_submission(folder: &Path, title: &str, result: &SubmissionResult) -> Result<()> {
+    let name = file_name(result);
+    let source = PageSource::new(sources::read(folder, &result.sha256)?);
+    let staff_page = SubmissionPage::for_staff(title, result, &source);
+    write_if_changed(&folder.join(STAFF_FOLDER).join(&name), &staff_page)?;
+    let view = student::view(result);
+    let student_page = SubmissionPage::for_student(title, &view, &source);
+    write_if_changed(&folder.join(STUDENTS_FOLDER).join(&name), &student_page)
+}
+
+fn write_if_changed(path: &Path, page: &SubmissionPage) -> Result<()> {
+    if starts_with(path, &format!("{}{}", html::OPENING, page.fingerprint()?)) {
+        return Ok(());
+    }
+    files::save(path, page.render()?)
+}
+
+/// Only pages that fairmark wrote, in case the folder also holds someone's own files.
+fn remove_other_pages(folder: &Path, wanted: &[String]) -> Result<()> {
+    let wanted: HashSet<&str> = wanted.iter().map(String::as_str).collect();
+    stored::sweep(folder, |name| {
+        !wanted.contains(name) && starts_with(&folder.join(name), html::OPENING)
     })
 }
 
-fn write_copies(folder: &Path, title: &str, result: &SubmissionResult) -> Result<()> {
-    let source = Source::new(sources::read(folder, &result.sha256)?);
-    for (copies, audience) in COPIES {
-        let page = SubmissionPage::new(title, result, &source, audience)?;
-        let path = folder.join(copies).join(file_name(result));
-        if !starts_with(&path, &format!("{}{}", html::OPENING, page.fingerprint)) {
-            files::save(&path, page.render()?)?;
-        }
-    }
-    Ok(())
-}
-
 fn starts_with(path: &Path, opening: &str) -> bool {
+    let Ok(mut file) = File::open(path) else { return false };
     let mut start = vec![0; opening.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == opening.as_bytes()
+    file.read_exact(&mut start).is_ok() && start == opening.as_bytes()
 }

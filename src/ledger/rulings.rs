@@ -1,113 +1,156 @@
 //! Lays people's marks over automatic results. Doing it again, with other marks, starts afresh.
+//!
+//! A `Mark` is what a person saved. A `Ruling` is how that bears on today's result, which may have
+//! other files, flags or points than the person saw.
 
-use super::Shard;
-use super::marks::{Mark, Marks};
+use super::marks::{Mark, MarkStore};
+use super::shard::Shard;
 use crate::points::Points;
-use crate::results::FlagKind;
-use crate::results::{Flag, Results, Ruling, Status, SubmissionResult};
+use crate::report::marks::{UnusedCause, UnusedMark};
+use crate::results::{Flag, FlagKind, Results, Ruling, Status, SubmissionResult};
 use crate::score;
 use crate::text::SafeText;
 use std::collections::HashMap;
 
 const LONGEST_REASON: usize = 20_000;
+const LONGEST_AUTHOR: usize = 200;
 
-pub fn apply(marks: &Marks, results: &mut Results) {
+pub fn apply(marks: &MarkStore, results: &mut Results) {
     for result in &mut results.submissions {
-        let had_rulings = clear(result);
-        if lay_over(marks, result) || had_rulings {
+        let had_rulings = has_rulings(result);
+        clear(result);
+        if had_rulings {
+            restore_unmarked_status(result);
+        }
+        lay_over(marks, result);
+        if had_rulings || has_rulings(result) {
             score::settle(result);
             // Earlier marks for a few problems must not pass for the total.
-            result.score = result.score.filter(|_| result.status != Status::Error);
+            if result.status == Status::Error {
+                result.score = None;
+            }
         }
     }
 }
 
 /// The ids that a submission's marks may be filed under, first the one that handed it in.
 pub fn team(result: &SubmissionResult) -> Vec<String> {
-    let student = &result.student;
-    student.submitted_by.iter().chain([&result.id]).chain(&student.partners).cloned().collect()
+    let mut ids = Vec::new();
+    ids.extend(result.student.submitted_by.clone());
+    ids.push(result.id.clone());
+    ids.extend_from_slice(&result.student.partners);
+    ids
 }
 
-/// Whether there was anything to clear.
-fn clear(result: &mut SubmissionResult) -> bool {
-    let mut cleared = result.ruling.take().is_some();
-    result.flags.retain(|flag| flag.kind != FlagKind::StaleMark);
-    for problem in &mut result.problems {
-        cleared |= problem.ruling.take().is_some();
-        problem.flags.retain(|flag| flag.kind != FlagKind::StaleMark);
-    }
-    if cleared && result.error.is_some() {
-        result.status = Status::Error;
-    } else if cleared
-        && result.sha256.is_empty()
-        && result.flags.iter().all(|f| f.kind != FlagKind::Refused)
-    {
-        result.status = Status::Missing;
-    }
-    cleared
-}
-
-/// Whether there was any mark.
-fn lay_over(marks: &Marks, result: &mut SubmissionResult) -> bool {
-    let (team, sha256) = (team(result), &result.sha256);
-    let find = |problem: Option<&str>| {
-        let candidates = team.iter().filter_map(|id| marks.get(id, problem));
-        candidates.max_by_key(|mark| (mark.submission_sha256 == *sha256, mark.date, &mark.student))
-    };
-    // An answer to flags that have all gone has nothing left to settle.
-    let answer = find(None).filter(|_| !result.flags.is_empty());
-    result.ruling = answer.map(|mark| rule(mark, sha256, result.max, &mut result.flags));
-    for problem in &mut result.problems {
-        let mark = find(Some(&problem.id));
-        problem.ruling = mark.map(|mark| rule(mark, sha256, problem.max, &mut problem.flags));
-    }
+fn has_rulings(result: &SubmissionResult) -> bool {
     result.ruling.is_some() || result.problems.iter().any(|problem| problem.ruling.is_some())
 }
 
-/// The mark as it bears on today's result. A reason to look at it again joins the flags.
-fn rule(mark: &Mark, sha256: &str, max: Points, flags: &mut Vec<Flag>) -> Ruling {
-    let doubt = doubt(mark, sha256, max, flags);
-    let stale = doubt.is_some();
-    flags.extend(doubt.map(|reason| Flag::new(FlagKind::StaleMark, reason)));
-    Ruling {
+fn clear(result: &mut SubmissionResult) {
+    result.ruling = None;
+    result.flags.retain(|flag| flag.kind != FlagKind::StaleMark);
+    for problem in &mut result.problems {
+        problem.ruling = None;
+        problem.flags.retain(|flag| flag.kind != FlagKind::StaleMark);
+    }
+}
+
+/// Marks can make missing or failed work `graded`, and `settle` cannot tell what it was before.
+fn restore_unmarked_status(result: &mut SubmissionResult) {
+    let is_refused = result.flags.iter().any(|flag| flag.kind == FlagKind::Refused);
+    if result.error.is_some() {
+        result.status = Status::Error;
+    } else if result.sha256.is_empty() && !is_refused {
+        result.status = Status::Missing;
+    }
+}
+
+fn lay_over(marks: &MarkStore, result: &mut SubmissionResult) {
+    let team = team(result);
+    let sha256 = &result.sha256;
+    // An answer to flags that have all gone has nothing left to settle.
+    if !result.flags.is_empty()
+        && let Some(mark) = counting_mark(marks, &team, None, sha256)
+    {
+        result.ruling = Some(ruling(mark, sha256, result.max, &mut result.flags));
+    }
+    for problem in &mut result.problems {
+        if let Some(mark) = counting_mark(marks, &team, Some(&problem.id), sha256) {
+            problem.ruling = Some(ruling(mark, sha256, problem.max, &mut problem.flags));
+        }
+    }
+}
+
+/// Partners may each have a mark, from before they were paired. One on today's files beats one on
+/// other files, and then the latest counts.
+fn counting_mark<'a>(
+    marks: &'a MarkStore,
+    team: &[String],
+    problem: Option<&str>,
+    sha256: &str,
+) -> Option<&'a Mark> {
+    let candidates = team.iter().filter_map(|id| marks.get(id, problem));
+    candidates.max_by_key(|mark| (mark.submission_sha256 == sha256, mark.date, &mark.student))
+}
+
+/// A reason to look at the mark again joins the `flags`.
+fn ruling(mark: &Mark, sha256: &str, max: Points, flags: &mut Vec<Flag>) -> Ruling {
+    let mut ruling = Ruling {
         points: mark.points.filter(|points| *points <= max),
         reason: SafeText::block(&mark.reason, LONGEST_REASON),
-        author: SafeText::line(&mark.author, 200),
+        author: SafeText::line(&mark.author, LONGEST_AUTHOR),
         date: mark.date.to_string(),
-        stale,
-    }
-}
-
-fn doubt(mark: &Mark, sha256: &str, max: Points, flags: &[Flag]) -> Option<String> {
-    match (mark.points, mark.max) {
-        (Some(points), _) if points > max => Some(format!(
-            "The mark of {points} is above the {max} that the problem is now worth, so it is not counted."
-        )),
-        _ if mark.submission_sha256 != sha256 => {
-            Some("The submission has changed since it was marked.".to_owned())
-        }
-        (Some(points), Some(then)) if then != max => Some(format!(
-            "The mark of {points} was given out of {then}, and the problem is now worth {max}."
-        )),
-        _ => (flags.iter().find(|flag| !mark.flags.contains(&flag.kind)))
-            .map(|flag| format!("The `{}` flag was raised after the mark was given.", flag.kind)),
-    }
-}
-
-/// A sentence for each mark whose student or problem is not in the results.
-pub fn unused(marks: &Marks, results: &Results, shard: Option<&Shard>) -> Vec<String> {
-    let by_id: HashMap<&str, _> =
-        results.submissions.iter().map(|result| (result.id.as_str(), result)).collect();
-    let lacks = |result: &SubmissionResult, id: &str| result.problems.iter().all(|p| p.id != id);
-    let explain = |mark: &Mark| {
-        let why = match (by_id.get(mark.student.as_str()), &mark.problem) {
-            (None, _) if shard.is_none() => "the class has no such student",
-            (Some(result), Some(problem)) if lacks(result, problem) => {
-                "the results have no such problem"
-            }
-            _ => return None,
-        };
-        Some(SafeText::line(&format!("{mark} is kept but not counted: {why}."), 500).into())
+        stale: false,
     };
-    marks.all().filter_map(explain).collect()
+    if let Some(reason) = why_stale(mark, sha256, max, flags) {
+        ruling.stale = true;
+        flags.push(Flag::new(FlagKind::StaleMark, reason));
+    }
+    ruling
+}
+
+fn why_stale(mark: &Mark, sha256: &str, max: Points, flags: &[Flag]) -> Option<String> {
+    if let Some(points) = mark.points
+        && points > max
+    {
+        return Some(format!(
+            "The mark of {points} is above the {max} that the problem is now worth, so it is not \
+             counted."
+        ));
+    }
+    if mark.submission_sha256 != sha256 {
+        return Some("The submission has changed since it was marked.".to_owned());
+    }
+    if let Some(points) = mark.points
+        && let Some(max_then) = mark.max
+        && max_then != max
+    {
+        return Some(format!(
+            "The mark of {points} was given out of {max_then}, and the problem is now worth {max}."
+        ));
+    }
+    let unseen = flags.iter().find(|flag| !mark.flags.contains(&flag.kind))?;
+    Some(format!("The `{}` flag was raised after the mark was given.", unseen.kind))
+}
+
+/// Each mark whose student or problem is not in the results.
+pub fn unused(marks: &MarkStore, results: &Results, shard: Option<&Shard>) -> Vec<UnusedMark> {
+    let by_id: HashMap<&str, &SubmissionResult> =
+        results.submissions.iter().map(|result| (result.id.as_str(), result)).collect();
+    let mut unused = Vec::new();
+    for mark in marks.all() {
+        let Some(result) = by_id.get(mark.student.as_str()) else {
+            // The student may well be in another shard.
+            if shard.is_none() {
+                unused.push(UnusedMark { mark: mark.name(), cause: UnusedCause::NoSuchStudent });
+            }
+            continue;
+        };
+        if let Some(id) = &mark.problem
+            && !result.problems.iter().any(|problem| problem.id == *id)
+        {
+            unused.push(UnusedMark { mark: mark.name(), cause: UnusedCause::NoSuchProblem });
+        }
+    }
+    unused
 }

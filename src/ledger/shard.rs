@@ -21,8 +21,9 @@ pub struct Shard {
     pub(super) class_sha256: String,
 }
 
+/// `shard.json`. It is written last, so a folder that has one holds a finished shard.
 #[derive(Serialize, Deserialize)]
-pub struct Label {
+pub struct ShardLabel {
     format: u32,
     pub fairmark: String,
     #[serde(flatten)]
@@ -31,37 +32,47 @@ pub struct Label {
 
 impl Shard {
     /// Notes the whole class that this is a part of.
-    pub fn of(self, class: &Class) -> Self {
-        let entries = class.entries.iter().map(|entry| {
-            serde_json::to_string(&(&entry.id, &entry.student, &entry.late)).unwrap_or_default()
-        });
-        Self { class_sha256: files::hash_parts(entries), ..self }
+    pub fn of(&self, class: &Class) -> Self {
+        let mut entries = Vec::new();
+        for entry in &class.entries {
+            let facts = (&entry.id, &entry.student, &entry.late);
+            entries.push(serde_json::to_string(&facts).unwrap_or_default());
+        }
+        Self { class_sha256: files::hash_parts(entries), ..*self }
     }
 
     /// Depends on the id alone, so a student stays with the same cache when others join the class.
     fn holds(&self, id: &str) -> bool {
         let number = u64::from_str_radix(&files::hash(id)[..16], 16).unwrap_or_default();
-        number.checked_rem(self.count.into()).map(|rest| rest + 1) == Some(self.index.into())
-    }
-
-    pub(super) fn save_label(&self, folder: &Path) -> Result<()> {
-        let fairmark = env!("CARGO_PKG_VERSION").to_owned();
-        stored::save(&folder.join(LABEL), &Label { format: FORMAT, fairmark, shard: self.clone() })
+        let Some(remainder) = number.checked_rem(u64::from(self.count)) else { return false };
+        remainder + 1 == u64::from(self.index)
     }
 }
 
 /// The shard's part of the class, or with none all of it. Partners go with whoever handed in.
 pub fn entries_to_grade<'a>(class: &'a Class, shard: Option<&Shard>) -> Vec<&'a ClassEntry> {
-    let is_held = |entry: &&ClassEntry| {
-        let author = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
-        shard.is_none_or(|shard| shard.holds(author))
-    };
-    class.entries.iter().filter(is_held).collect()
+    let mut entries = Vec::new();
+    for entry in &class.entries {
+        let submitter = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
+        if shard.is_none_or(|shard| shard.holds(submitter)) {
+            entries.push(entry);
+        }
+    }
+    entries
 }
 
-pub fn read_label(folder: &Path) -> Result<Option<Label>> {
+pub fn save_label(folder: &Path, shard: &Shard) -> Result<()> {
+    let fairmark = env!("CARGO_PKG_VERSION").to_owned();
+    let label = ShardLabel { format: FORMAT, fairmark, shard: shard.clone() };
+    stored::save(&folder.join(LABEL), &label)
+}
+
+pub fn read_label(folder: &Path) -> Result<Option<ShardLabel>> {
     let path = folder.join(LABEL);
-    path.is_file().then(|| stored::read(&path, FORMAT)).transpose()
+    if !path.is_file() {
+        return Ok(None);
+    }
+    Ok(Some(stored::read(&path, FORMAT)?))
 }
 
 pub fn remove_label(folder: &Path) -> Result<()> {
@@ -72,14 +83,14 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = |part: &str| part.trim().parse::<u32>().ok();
-        let parts = text.split_once('/').and_then(|(i, n)| number(i).zip(number(n)));
-        match parts {
-            Some((index, count)) if (1..=count).contains(&index) => {
-                Ok(Self { index, count, class_sha256: String::new() })
-            }
-            _ => Err("a shard is I/N with I from 1 to N, such as 2/8".to_owned()),
+        if let Some((index, count)) = text.split_once('/')
+            && let Ok(index) = index.trim().parse()
+            && let Ok(count) = count.trim().parse()
+            && (1..=count).contains(&index)
+        {
+            return Ok(Self { index, count, class_sha256: String::new() });
         }
+        Err("a shard is I/N with I from 1 to N, such as 2/8".to_owned())
     }
 }
 

@@ -2,8 +2,10 @@
 
 use super::{names, stored};
 use crate::error::Result;
+use crate::file_name::FileName;
 use crate::language::Listing;
 use crate::results::Results;
+use lazy_regex::regex;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -13,7 +15,7 @@ pub const FOLDER: &str = "sources";
 const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Kept<'a> {
+struct StoredSources<'a> {
     format: u32,
     files: Cow<'a, [Listing]>,
 }
@@ -23,22 +25,26 @@ fn path(folder: &Path, sha256: &str) -> PathBuf {
 }
 
 pub fn save(folder: &Path, sha256: &str, listings: &[Listing]) -> Result<()> {
+    // Missing or refused work has no hash, and no source.
     if sha256.is_empty() {
         return Ok(());
     }
-    stored::save(&path(folder, sha256), &Kept { format: FORMAT, files: listings.into() })
+    stored::save(&path(folder, sha256), &StoredSources { format: FORMAT, files: listings.into() })
 }
 
 /// Nothing where the file is gone or damaged: the next `grade` writes it again.
 pub fn read(folder: &Path, sha256: &str) -> Result<Vec<Listing>> {
-    let kept = stored::read_if_sound::<Kept>(&path(folder, sha256), FORMAT)?;
-    Ok(kept.map(|kept| kept.files.into_owned()).unwrap_or_default())
+    match stored::read_if_sound::<StoredSources>(&path(folder, sha256), FORMAT)? {
+        Some(sources) => Ok(sources.files.into_owned()),
+        None => Ok(Vec::new()),
+    }
 }
 
+/// Removes the sources of work that has been replaced or has left the class.
 pub fn keep_only(folder: &Path, results: &Results) -> Result<()> {
     let wanted: HashSet<&str> = results.submissions.iter().map(|one| one.sha256.as_str()).collect();
-    let is_hash = |stem: &str| stem.len() == 64 && stem.bytes().all(|b| b.is_ascii_hexdigit());
     stored::sweep(&folder.join(FOLDER), |name| {
-        name.strip_suffix(".json").is_some_and(|stem| is_hash(stem) && !wanted.contains(stem))
+        let is_ours = regex!(r"^[0-9a-fA-F]{64}\.json$").is_match(name);
+        is_ours && !wanted.contains(FileName::new(name).stem())
     })
 }

@@ -1,7 +1,10 @@
 //! The folder's files: JSON that opens with its `format`, and the removal of what is out of date.
+//!
+//! Only fairmark writes this JSON, always in UTF-8. So it skips `text::decode`, whose detector takes
+//! about a tenth of a second for each megabyte once it has met an accent.
 
 use crate::error::{Context, Error, Result};
-use crate::{files, text};
+use crate::files;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -10,11 +13,11 @@ use std::path::{Path, PathBuf};
 
 /// What every stored file has in common, whichever version wrote it.
 #[derive(Deserialize)]
-pub struct Versioned {
+pub struct FormatField {
     format: u32,
 }
 
-impl Versioned {
+impl FormatField {
     pub fn refuse_if_later(&self, path: &Path, known: u32) -> Result<()> {
         if self.format <= known {
             return Ok(());
@@ -28,36 +31,31 @@ impl Versioned {
 }
 
 pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_vec_pretty(value);
-    let mut json = json.or_fault(format_args!("cannot write {}", path.display()))?;
+    let mut json = serde_json::to_vec_pretty(value)
+        .or_fault(format_args!("cannot write {}", path.display()))?;
     json.push(b'\n');
     files::save(path, json)
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
-    Ok(text::decode(&bytes).text)
-}
-
 pub fn read<T: DeserializeOwned>(path: &Path, format: u32) -> Result<T> {
-    parse(path, &read_text(path)?, format)?.or_usage(format_args!("{} is damaged", path.display()))
+    let json = fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
+    refuse_if_later(path, &json, format)?;
+    serde_json::from_slice(&json).or_usage(format_args!("{} is damaged", path.display()))
 }
 
 /// `None` for a file that is absent or damaged, and so may be replaced. A later format may not.
 pub fn read_if_sound<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option<T>> {
-    let Ok(text) = read_text(path) else { return Ok(None) };
-    Ok(parse(path, &text, format)?.ok())
+    let Ok(json) = fs::read(path) else { return Ok(None) };
+    refuse_if_later(path, &json, format)?;
+    Ok(serde_json::from_slice(&json).ok())
 }
 
-fn parse<T: DeserializeOwned>(
-    path: &Path,
-    text: &str,
-    format: u32,
-) -> Result<serde_json::Result<T>> {
-    if let Ok(version) = serde_json::from_str::<Versioned>(text) {
-        version.refuse_if_later(path, format)?;
+/// Reads the format by itself, since the rest of a later one may not parse and is not damaged.
+fn refuse_if_later(path: &Path, json: &[u8], known: u32) -> Result<()> {
+    match serde_json::from_slice::<FormatField>(json) {
+        Ok(format) => format.refuse_if_later(path, known),
+        Err(_) => Ok(()),
     }
-    Ok(serde_json::from_str(text))
 }
 
 pub fn remove(path: &Path) -> Result<()> {
@@ -69,9 +67,10 @@ pub fn remove(path: &Path) -> Result<()> {
 
 /// Removes the files in `folder` whose names are `outdated`, and drafts that a killed run left.
 pub fn sweep(folder: &Path, outdated: impl Fn(&str) -> bool) -> Result<()> {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        if name.to_str().is_some_and(|name| name.starts_with(".draft-") || outdated(name)) {
+    let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
+    for entry in entries.flatten() {
+        let Ok(name) = entry.file_name().into_string() else { continue };
+        if name.starts_with(".draft-") || outdated(&name) {
             remove(&entry.path())?;
         }
     }

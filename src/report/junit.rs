@@ -1,114 +1,131 @@
 //! JUnit XML: a suite for each problem, and a test case for each group, deduction and flag.
 
+use super::view::ResultView;
 use crate::error::{Context, Result};
 use crate::points::Points;
-use crate::results::{Failure, Flag, GroupResult, ProblemResult, Status, SubmissionResult};
+use crate::results::{Flag, GroupResult, ProblemResult, Status, SubmissionResult};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use std::collections::HashMap;
 use std::time::Duration;
 
+struct JunitCase {
+    name: String,
+    status: TestCaseStatus,
+}
+
+impl JunitCase {
+    fn new(name: impl Into<String>, status: TestCaseStatus) -> Self {
+        Self { name: name.into(), status }
+    }
+}
+
 /// Every time is zero and there is no date or uuid, so the same result gives the same bytes.
-pub fn render(title: &str, result: &SubmissionResult) -> Result<String> {
+pub fn render(title: &str, result: &dyn ResultView) -> Result<String> {
     let mut report = Report::new(title);
     report.set_time(Duration::ZERO);
-    let whole = of_submission(result);
+    let whole = submission_cases(result);
     if !whole.is_empty() {
         report.add_test_suite(suite("(submission)", whole, result.score, result.max));
     }
     for problem in &result.problems {
-        report.add_test_suite(suite(&problem.id, of_problem(problem), problem.score, problem.max));
+        let cases = problem_cases(problem);
+        report.add_test_suite(suite(&problem.id, cases, problem.score, problem.max));
     }
     let xml = report.to_string().or_fault("cannot write JUnit XML")?;
     Ok(format!("{}\n", xml.trim_end()))
 }
 
-type Named = (String, TestCaseStatus);
-
-fn suite(id: &str, cases: Vec<Named>, score: Option<Points>, max: Points) -> TestSuite {
+fn suite(id: &str, cases: Vec<JunitCase>, score: Option<Points>, max: Points) -> TestSuite {
     let mut suite = TestSuite::new(id);
     suite.set_time(Duration::ZERO);
     if let Some(score) = score {
         suite.add_property(("score", score.to_string().as_str()));
     }
     suite.add_property(("max", max.to_string().as_str()));
-    for (index, (name, status)) in cases.iter().enumerate() {
+    let mut uses_of_name: HashMap<String, usize> = HashMap::new();
+    for JunitCase { mut name, status } in cases {
         // Some readers keep only one case of each name.
-        let name = match cases.iter().take(index).filter(|(other, _)| other == name).count() {
-            0 => name.clone(),
-            earlier => format!("{name} ({})", earlier + 1),
-        };
-        let mut case = TestCase::new(name, status.clone());
+        let uses = uses_of_name.entry(name.clone()).or_default();
+        *uses += 1;
+        if *uses > 1 {
+            name += &format!(" ({uses})");
+        }
+        let mut case = TestCase::new(name, status);
         case.set_classname(id).set_time(Duration::ZERO);
         suite.add_test_case(case);
     }
     suite
 }
 
-fn of_submission(result: &SubmissionResult) -> Vec<Named> {
+fn submission_cases(result: &SubmissionResult) -> Vec<JunitCase> {
     let mut cases = Vec::new();
     if let Some(error) = &result.error {
         let status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        cases.push(("grader".to_owned(), explained(status, error)));
+        cases.push(JunitCase::new("grader", explained(status, error)));
     }
     if result.status == Status::Missing {
-        cases.push(("handed in".to_owned(), failed("Nothing was handed in.")));
+        cases.push(JunitCase::new("handed in", failed("Nothing was handed in.")));
     }
-    if let Some(late) = result.late.as_ref().filter(|late| late.penalty > Points::ZERO) {
-        cases.push(("on time".to_owned(), failed(&format!("-{}: {}", late.penalty, late.reason))));
+    if let Some(late) = &result.late
+        && late.penalty > Points::ZERO
+    {
+        let message = format!("-{}: {}", late.penalty, late.reason);
+        cases.push(JunitCase::new("on time", failed(&message)));
     }
-    cases.extend(result.flags.iter().map(of_flag));
+    cases.extend(result.flags.iter().map(flag_case));
     cases
 }
 
-fn of_problem(problem: &ProblemResult) -> Vec<Named> {
-    let mut cases: Vec<Named> =
-        problem.groups.iter().map(|group| (group.title.clone(), of_group(group))).collect();
+fn problem_cases(problem: &ProblemResult) -> Vec<JunitCase> {
+    let mut cases = Vec::new();
+    for group in &problem.groups {
+        cases.push(JunitCase::new(&group.title, group_status(group)));
+    }
     if cases.is_empty() && problem.score.is_none() {
-        cases.push((problem.title.clone(), skipped("A person gives this mark.")));
+        cases.push(JunitCase::new(&problem.title, skipped("A person gives this mark.")));
     }
     for deduction in &problem.deductions {
-        let story = format!("-{}: {}", deduction.points, deduction.reason);
-        cases.push((format!("rule: {}", deduction.rule), failed(&story)));
+        let message = format!("-{}: {}", deduction.points, deduction.reason);
+        cases.push(JunitCase::new(format!("rule: {}", deduction.rule), failed(&message)));
     }
-    cases.extend(problem.flags.iter().map(of_flag));
+    cases.extend(problem.flags.iter().map(flag_case));
     cases
 }
 
-fn of_group(group: &GroupResult) -> TestCaseStatus {
+fn group_status(group: &GroupResult) -> TestCaseStatus {
     let Some(score) = group.score else { return skipped("Not tested.") };
     if score == group.max && group.failures.is_empty() {
         return TestCaseStatus::success();
     }
-    let detail = match group.hidden {
-        true => "the cases are hidden".to_owned(),
-        false => format!("{} of {} cases passed", group.passed, group.cases),
+    let detail = if group.hidden {
+        "the cases are hidden".to_owned()
+    } else {
+        format!("{} of {} cases passed", group.passed, group.cases)
     };
-    let mut lines = vec![format!("{score} of {} points; {detail}", group.max)];
-    lines.extend(group.failures.iter().flat_map(story));
-    lines.extend(group.notes.iter().map(ToString::to_string));
+    let mut lines = vec![format!("{score} of {} points; {detail}", group.max).into()];
+    for failure in &group.failures {
+        lines.push(failure.message.clone());
+        lines.extend_from_slice(&failure.diff);
+        lines.extend_from_slice(&failure.advice);
+    }
+    lines.extend_from_slice(&group.notes);
     failed(&lines.join("\n"))
 }
 
-fn story(failure: &Failure) -> impl Iterator<Item = String> {
-    [&failure.message]
-        .into_iter()
-        .chain(&failure.diff)
-        .chain(&failure.advice)
-        .map(ToString::to_string)
+fn flag_case(flag: &Flag) -> JunitCase {
+    JunitCase::new(format!("review: {}", flag.kind), skipped(&flag.reason))
 }
 
-fn of_flag(flag: &Flag) -> Named {
-    (format!("review: {}", flag.kind), skipped(&flag.reason))
+fn failed(message: &str) -> TestCaseStatus {
+    explained(TestCaseStatus::non_success(NonSuccessKind::Failure), message)
 }
 
-fn failed(story: &str) -> TestCaseStatus {
-    explained(TestCaseStatus::non_success(NonSuccessKind::Failure), story)
+fn skipped(message: &str) -> TestCaseStatus {
+    explained(TestCaseStatus::skipped(), message)
 }
 
-fn skipped(story: &str) -> TestCaseStatus {
-    explained(TestCaseStatus::skipped(), story)
-}
-
-fn explained(mut status: TestCaseStatus, story: &str) -> TestCaseStatus {
-    status.set_message(story.lines().next().unwrap_or(story)).set_description(story);
+fn explained(mut status: TestCaseStatus, message: &str) -> TestCaseStatus {
+    let first_line = message.lines().next().unwrap_or(message);
+    status.set_message(first_line).set_description(message);
     status
 }

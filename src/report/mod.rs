@@ -1,8 +1,15 @@
 //! Results in; text, JSON, HTML and XML out.
+//!
+//! The wording of results lives here, so that the modules above can return data. Nothing here
+//! reads or writes a file.
 
+pub mod alike;
+pub mod changes;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod marks;
 pub mod student;
 pub mod summary;
 pub mod terminal;
+pub mod view;

@@ -1,122 +1,292 @@
-//! What a student may see of their own result.
+//! What a student may see of their own result: every score, and nothing of hidden cases, of the
+//! marking guide or of any other person.
+//!
+//! This file is the list of what may be shown. Each result type is built anew here, field by
+//! field, and never cloned or finished with `..`. So a field that is added to one reaches no
+//! student, and does not compile, until someone decides here what a student gets of it.
 
-use crate::results::FlagKind;
+use super::view::ResultView;
 use crate::results::{
-    Cause, Failure, Flag, GroupResult, ProblemResult, Ruling, Student, SubmissionResult,
+    Cause, Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult,
+    Lateness, Location, ManualItem, ProblemResult, Ruling, Student, SubmissionResult,
 };
+use crate::text::SafeText;
+use std::ops::Deref;
 
-/// Flags whose reasons name other students.
-const NAMING_OTHERS: [FlagKind; 2] = [FlagKind::Partners, FlagKind::Roster];
 const WITHHELD: &str = "A person will look at this.";
 
-/// The result with nothing of hidden cases, of the marking guide or of any other person.
-/// Every score stays as it is.
-pub fn view(result: &SubmissionResult) -> SubmissionResult {
-    let mut shown = result.clone();
-    hide_others(&mut shown);
-    hide_marker(&mut shown.ruling, &mut shown.flags);
-    for problem in &mut shown.problems {
-        hide_marker(&mut problem.ruling, &mut problem.flags);
-        hide_cases(problem);
-        if let Some(manual) = &mut problem.manual {
-            manual.guide.clear();
-        }
+/// A result that holds only what its student may see. Only [`view`] makes one.
+pub struct StudentView(SubmissionResult);
+
+impl Deref for StudentView {
+    type Target = SubmissionResult;
+
+    fn deref(&self) -> &SubmissionResult {
+        &self.0
+    }
+}
+
+impl ResultView for StudentView {}
+
+pub fn view(result: &SubmissionResult) -> StudentView {
+    let who = &result.student;
+    let mut repairs = result.repairs.clone();
+    repairs.retain(|repair| !names_a_partner(repair, who));
+    StudentView(SubmissionResult {
+        id: result.id.clone(),
+        status: result.status,
+        score: result.score,
+        pending: result.pending,
+        max: result.max,
+        student: student(who),
+        late: result.late.as_ref().map(lateness),
+        error: result.error.clone(),
+        flags: flags(&result.flags, &[], who),
+        ruling: result.ruling.as_ref().map(ruling),
+        repairs,
+        sha256: result.sha256.clone(),
+        files: result.files.iter().map(file_record).collect(),
+        problems: result.problems.iter().map(|whole| problem(whole, who)).collect(),
+    })
+}
+
+fn student(student: &Student) -> Student {
+    Student {
+        name: student.name.clone(),
+        email: student.email.clone(),
+        other_ids: student.other_ids.clone(),
+        partners: Vec::new(),
+        submitted_by: None,
+        attempt: student.attempt.clone().filter(|attempt| !names_a_partner(attempt, student)),
+        submitted_at: student.submitted_at,
+    }
+}
+
+fn lateness(late: &Lateness) -> Lateness {
+    Lateness { penalty: late.penalty, reason: late.reason.clone() }
+}
+
+fn file_record(file: &FileRecord) -> FileRecord {
+    FileRecord { path: file.path.clone(), sha256: file.sha256.clone() }
+}
+
+fn ruling(ruling: &Ruling) -> Ruling {
+    Ruling {
+        points: ruling.points,
+        reason: ruling.reason.clone(),
+        author: SafeText::default(),
+        date: ruling.date.clone(),
+        stale: ruling.stale,
+    }
+}
+
+fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
+    let groups: Vec<GroupResult> = problem.groups.iter().map(group).collect();
+    ProblemResult {
+        id: problem.id.clone(),
+        title: problem.title.clone(),
+        score: problem.score,
+        max: problem.max,
+        automatic: problem.automatic,
+        untested: problem.untested,
+        deductions: problem.deductions.iter().map(deduction).collect(),
+        flags: flags(&problem.flags, &groups, who),
+        evidence: problem.evidence.iter().map(evidence).collect(),
+        hints: problem.hints.clone(),
+        minimal_failure: problem.minimal_failure.as_ref().map(failure),
+        manual: problem.manual.as_ref().map(manual_item),
+        ruling: problem.ruling.as_ref().map(ruling),
+        groups,
+    }
+}
+
+fn group(group: &GroupResult) -> GroupResult {
+    let mut shown = GroupResult {
+        id: group.id.clone(),
+        title: group.title.clone(),
+        score: group.score,
+        max: group.max,
+        hidden: group.hidden,
+        passed: 0,
+        cases: 0,
+        notes: Vec::new(),
+        failures: Vec::new(),
+    };
+    if !group.hidden {
+        shown.passed = group.passed;
+        shown.cases = group.cases;
+        shown.notes = group.notes.clone();
+        shown.failures = group.failures.iter().map(failure).collect();
     }
     shown
 }
 
-fn hide_others(result: &mut SubmissionResult) {
-    let Student { partners, submitted_by, .. } = &mut result.student;
-    let others: Vec<String> =
-        std::mem::take(partners).into_iter().chain(submitted_by.take()).collect();
-    let names_another = |text: &str| others.iter().any(|id| has_word(text, id));
-    result.repairs.retain(|repair| !names_another(repair));
-    result.student.attempt.take_if(|attempt| names_another(attempt));
-    for flag in &mut result.flags {
-        if NAMING_OTHERS.contains(&flag.kind) || names_another(&flag.reason) {
-            *flag = Flag::new(flag.kind, WITHHELD);
-        }
+fn failure(failure: &Failure) -> Failure {
+    Failure {
+        cause: failure.cause,
+        cases: failure.cases,
+        message: failure.message.clone(),
+        expected: failure.expected.clone(),
+        actual: failure.actual.clone(),
+        diff: failure.diff.clone(),
+        at: places(&failure.at),
+        advice: failure.advice.clone(),
     }
+}
+
+fn deduction(deduction: &Deduction) -> Deduction {
+    Deduction {
+        rule: deduction.rule,
+        points: deduction.points,
+        reason: deduction.reason.clone(),
+        at: places(&deduction.at),
+    }
+}
+
+fn evidence(evidence: &Evidence) -> Evidence {
+    Evidence { rule: evidence.rule, reason: evidence.reason.clone(), at: places(&evidence.at) }
+}
+
+fn manual_item(manual: &ManualItem) -> ManualItem {
+    ManualItem { guide: String::new(), excerpts: manual.excerpts.iter().map(excerpt).collect() }
+}
+
+fn excerpt(excerpt: &Excerpt) -> Excerpt {
+    Excerpt { at: place(&excerpt.at), text: excerpt.text.clone(), result: excerpt.result.clone() }
+}
+
+fn places(at: &[Location]) -> Vec<Location> {
+    at.iter().map(place).collect()
+}
+
+fn place(at: &Location) -> Location {
+    Location { file: at.file.clone(), line: at.line }
+}
+
+/// `shown_groups` are the problem's groups as the student sees them.
+fn flags(flags: &[Flag], shown_groups: &[GroupResult], who: &Student) -> Vec<Flag> {
+    flags.iter().filter_map(|whole| flag(whole, shown_groups, who)).collect()
+}
+
+fn flag(flag: &Flag, shown_groups: &[GroupResult], who: &Student) -> Option<Flag> {
+    let shown = Flag { kind: flag.kind, reason: flag.reason.clone(), at: places(&flag.at) };
+    let withheld = Flag::new(flag.kind, WITHHELD);
+    match flag.kind {
+        // Fixed sentences, and facts about the student's own code, whichever group met them.
+        FlagKind::Late
+        | FlagKind::Submitter
+        | FlagKind::Candidates
+        | FlagKind::NearMiss
+        | FlagKind::Slow
+        | FlagKind::NoMain
+        | FlagKind::LateError
+        | FlagKind::ExitCode
+        | FlagKind::PromptOrder
+        | FlagKind::ExtraPrompts
+        | FlagKind::Encoding
+        | FlagKind::Rule(_) => Some(shown),
+        // These quote an upload's name or its opening comment, which may be a partner's.
+        FlagKind::Refused
+        | FlagKind::Unread
+        | FlagKind::Attempt
+        | FlagKind::Names
+        | FlagKind::OverlookedFiles => {
+            Some(if names_a_partner(&flag.reason, who) { withheld } else { shown })
+        }
+        // These are about other students, and name them.
+        FlagKind::Partners | FlagKind::Roster => Some(withheld),
+        // Its reason retells a case, which may be a hidden one.
+        FlagKind::Undecided => match undecided_failure(flag, shown_groups) {
+            Some(failure) => {
+                Some(Flag::new(flag.kind, failure.message.clone()).with_places(places(&failure.at)))
+            }
+            None => Some(withheld),
+        },
+        // This one is between markers. The ruling's own `stale` tells the student.
+        FlagKind::StaleMark => None,
+    }
+}
+
+/// A failure that the student sees anyway: the flag's own if it is one of them, else the first.
+fn undecided_failure<'a>(flag: &Flag, shown_groups: &'a [GroupResult]) -> Option<&'a Failure> {
+    let mut first = None;
+    for failure in shown_groups.iter().flat_map(|group| &group.failures) {
+        if failure.cause != Cause::Undecided {
+            continue;
+        }
+        if failure.message == flag.reason {
+            return Some(failure);
+        }
+        first = first.or(Some(failure));
+    }
+    first
+}
+
+/// Whether a partner's id is a word of the text, as in "left out the same files from bo".
+///
+/// This is the one search of text. Repairs, attempts and reasons are stored as sentences, with no
+/// field for whom they name, and an LMS puts the sender's id into the names of files.
+fn names_a_partner(text: &str, student: &Student) -> bool {
+    student.partners.iter().chain(&student.submitted_by).any(|id| has_word(text, id))
 }
 
 fn has_word(text: &str, word: &str) -> bool {
-    text.match_indices(word).any(|(start, _)| {
-        let (before, after) = (&text[..start], &text[start + word.len()..]);
-        !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
-    })
-}
-
-fn hide_marker(ruling: &mut Option<Ruling>, flags: &mut Vec<Flag>) {
-    flags.retain(|flag| flag.kind != FlagKind::StaleMark);
-    if let Some(ruling) = ruling {
-        ruling.author = Default::default();
-    }
-}
-
-fn hide_cases(problem: &mut ProblemResult) {
-    for flag in &mut problem.flags {
-        // A misnamed function is a fact about the code, whichever group met it.
-        let repeats = |failure: &Failure| {
-            failure.cause != Cause::NotFound && flag.reason.contains(failure.message.as_str())
-        };
-        let told_by = |hidden| {
-            let groups = problem.groups.iter().filter(|group| group.hidden == hidden);
-            groups.flat_map(|group| &group.failures).any(repeats)
-        };
-        if told_by(true) && !told_by(false) {
-            *flag = Flag::new(flag.kind, WITHHELD);
+    for (start, _) in text.match_indices(word) {
+        let before = &text[..start];
+        let after = &text[start + word.len()..];
+        if !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric) {
+            return true;
         }
     }
-    for group in problem.groups.iter_mut().filter(|group| group.hidden) {
-        *group = GroupResult {
-            id: std::mem::take(&mut group.id),
-            title: std::mem::take(&mut group.title),
-            score: group.score,
-            max: group.max,
-            hidden: true,
-            ..GroupResult::default()
-        };
-    }
+    false
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn shown(result: SubmissionResult) -> String {
-        serde_json::to_string(&view(&result)).unwrap()
+    fn undecided_group(message: &str) -> GroupResult {
+        let failures = vec![Failure::new(Cause::Undecided, message)];
+        GroupResult { cases: 1, failures, ..GroupResult::default() }
+    }
+
+    fn hidden(group: GroupResult) -> GroupResult {
+        GroupResult { hidden: true, ..group }
+    }
+
+    /// What a student reads in an `undecided` flag that tells of `f(777)`.
+    fn undecided_reason(groups: Vec<GroupResult>) -> String {
+        let flags = vec![Flag::new(FlagKind::Undecided, "f(777) hung")];
+        let problems = vec![ProblemResult { flags, groups, ..ProblemResult::default() }];
+        let shown = view(&SubmissionResult { problems, ..SubmissionResult::default() });
+        shown.problems[0].flags[0].reason.to_string()
     }
 
     #[test]
-    fn a_hidden_failure_is_not_retold_by_a_flag() {
-        let failure = Failure { message: "f(777) gave 1".into(), ..Failure::default() };
-        let failures = vec![failure.clone()];
-        let problem = |hidden| ProblemResult {
-            flags: vec![Flag::new(FlagKind::Undecided, failure.message.clone())],
-            groups: vec![GroupResult {
-                hidden,
-                cases: 1,
-                failures: failures.clone(),
-                ..Default::default()
-            }],
-            ..Default::default()
-        };
-        let of = |hidden| {
-            shown(SubmissionResult { problems: vec![problem(hidden)], ..Default::default() })
-        };
-        assert_eq!(of(false).matches("777").count(), 2);
-        assert!(!of(true).contains("777") && of(true).contains("undecided"));
+    fn an_undecided_flag_has_only_the_words_of_a_visible_failure() {
+        let (own, other) = (undecided_group("f(777) hung"), undecided_group("f(1) hung"));
+        assert_eq!(undecided_reason(vec![other.clone(), own.clone()]), "f(777) hung");
+        assert_eq!(undecided_reason(vec![hidden(own.clone()), other]), "f(1) hung");
+        assert_eq!(undecided_reason(vec![hidden(own)]), WITHHELD);
+        // A group lists only its commonest failures, so the flag's own may be in none.
+        assert_eq!(undecided_reason(vec![hidden(undecided_group("f(2) hung"))]), WITHHELD);
     }
 
     #[test]
     fn no_other_student_is_named() {
-        let text = shown(SubmissionResult {
-            student: Student { partners: vec!["bo".into()], ..Student::default() },
+        let attempt = Some("the working tree at bo-fixes".into());
+        let shown = view(&SubmissionResult {
+            student: Student { partners: vec!["bo".into()], attempt, ..Student::default() },
             repairs: vec!["left out the same files from bo".into(), "renamed board.txt".into()],
-            flags: vec![Flag::new(FlagKind::Roster, "may be meant for cyd")],
-            ..Default::default()
+            flags: vec![
+                Flag::new(FlagKind::Roster, "may be meant for cyd"),
+                Flag::new(FlagKind::Refused, "bo.zip is corrupt"),
+                Flag::new(FlagKind::Unread, "extra.zip is corrupt"),
+            ],
+            ..SubmissionResult::default()
         });
+        let text = serde_json::to_string(&*shown).unwrap();
         assert!(!has_word(&text, "bo") && !text.contains("cyd"), "{text}");
-        assert!(text.contains("board.txt"));
+        assert!(text.contains("board.txt") && text.contains("extra.zip"), "{text}");
     }
 }

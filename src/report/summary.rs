@@ -1,43 +1,46 @@
-//! A class as a table of plain text.
+//! A class as a table of plain text, which `grade` prints.
 
 use crate::points::Points;
 use crate::results::{Results, Status, SubmissionResult};
 use crate::text::{SafeText, count};
 
-pub fn class(results: &Results) -> String {
-    let problems = results.submissions.first().map_or(&[][..], |first| &first.problems);
-    let has_names = results.submissions.iter().any(|result| result.student.name.is_some());
-    let headings = ["id"]
-        .into_iter()
-        .chain(has_names.then_some("name"))
-        .chain(problems.iter().map(|problem| problem.id.as_str()))
-        .chain(["total", "status"]);
-    let mut rows = vec![headings.map(str::to_owned).collect::<Vec<_>>()];
-    rows.extend(results.submissions.iter().map(|result| row(result, has_names)));
+const LONGEST_NAME: usize = 40;
 
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max()
-    };
-    let widths: Vec<usize> = (0..).map_while(width).collect();
-    let mut table = String::new();
-    for row in &rows {
-        let cells =
-            row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| match column {
-                _ if column <= usize::from(has_names) || column + 1 == widths.len() => {
-                    format!("{cell:<width$}")
-                }
-                _ => format!("{cell:>width$}"),
-            });
-        table += cells.collect::<Vec<_>>().join("  ").trim_end();
-        table.push('\n');
+enum Alignment {
+    Left,
+    Right,
+}
+
+struct TableColumn {
+    alignment: Alignment,
+    /// The heading, and then a cell for each student.
+    cells: Vec<String>,
+}
+
+pub fn class(results: &Results) -> String {
+    let all = &results.submissions;
+    let mut lines = vec![String::new(); all.len() + 1];
+    for column in columns(all) {
+        let width = column.cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        for (line, cell) in lines.iter_mut().zip(&column.cells) {
+            *line += &match column.alignment {
+                Alignment::Left => format!("{cell:<width$}  "),
+                Alignment::Right => format!("{cell:>width$}  "),
+            };
+        }
     }
-    format!("{table}\n{}\n", totals(&results.submissions))
+    let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
+    format!("{}\n\n{}\n", lines.join("\n"), totals(all))
 }
 
 /// To the nearest hundredth.
 pub(super) fn mean(scores: &[Points]) -> Option<Points> {
-    let (sum, count) = (scores.iter().copied().sum::<Points>().hundredths(), scores.len() as i64);
-    (sum + count / 2).checked_div(count).map(Points::from_hundredths)
+    if scores.is_empty() {
+        return None;
+    }
+    let sum: Points = scores.iter().copied().sum();
+    let count = scores.len() as i64;
+    Some(Points::from_hundredths((sum.hundredths() + count / 2) / count))
 }
 
 pub fn status_name(status: Status) -> &'static str {
@@ -49,31 +52,59 @@ pub fn status_name(status: Status) -> &'static str {
     }
 }
 
-fn row(result: &SubmissionResult, has_names: bool) -> Vec<String> {
-    let scores = result.problems.iter().map(|problem| problem.score).chain([result.score]);
-    let scores =
-        scores.map(|score| score.map_or_else(|| "-".to_owned(), |score| score.to_string()));
-    [result.id.clone()]
-        .into_iter()
-        .chain(
-            has_names.then(|| {
-                SafeText::line(result.student.name.as_deref().unwrap_or_default(), 40).into()
-            }),
-        )
-        .chain(scores)
-        .chain([status_name(result.status).to_owned()])
-        .collect()
+fn columns(all: &[SubmissionResult]) -> Vec<TableColumn> {
+    let mut columns = vec![column("id", Alignment::Left, all, |result| result.id.clone())];
+    if all.iter().any(|result| result.student.name.is_some()) {
+        columns.push(column("name", Alignment::Left, all, name_cell));
+    }
+    if let Some(first) = all.first() {
+        for (index, problem) in first.problems.iter().enumerate() {
+            columns.push(column(&problem.id, Alignment::Right, all, |result| {
+                score_cell(result.problems.get(index).and_then(|problem| problem.score))
+            }));
+        }
+    }
+    columns.push(column("total", Alignment::Right, all, |result| score_cell(result.score)));
+    columns
+        .push(column("status", Alignment::Left, all, |result| status_name(result.status).into()));
+    columns
 }
 
-fn totals(results: &[SubmissionResult]) -> String {
-    let tally = |status| {
-        let number = results.iter().filter(|result| result.status == status).count();
-        (number > 0).then(|| format!("{number} {}", status_name(status)))
-    };
-    let statuses = [Status::Graded, Status::Review, Status::Missing, Status::Error];
-    let tallies: Vec<_> = statuses.into_iter().filter_map(tally).collect();
-    let scores: Vec<Points> = results.iter().filter_map(|result| result.score).collect();
-    let mean = mean(&scores).map(|mean| format!(" Mean score {:.2}.", mean.to_f64()));
-    let mean = mean.unwrap_or_default();
-    format!("{}: {}.{mean}", count(results.len(), "submission"), tallies.join(", "))
+fn column(
+    heading: &str,
+    alignment: Alignment,
+    all: &[SubmissionResult],
+    cell: impl Fn(&SubmissionResult) -> String,
+) -> TableColumn {
+    let mut cells = vec![heading.to_owned()];
+    cells.extend(all.iter().map(cell));
+    TableColumn { alignment, cells }
+}
+
+fn name_cell(result: &SubmissionResult) -> String {
+    SafeText::line(result.student.name.as_deref().unwrap_or_default(), LONGEST_NAME).to_string()
+}
+
+/// A dash where there is no mark.
+pub(super) fn score_cell(score: Option<Points>) -> String {
+    match score {
+        Some(score) => score.to_string(),
+        None => "-".to_owned(),
+    }
+}
+
+fn totals(all: &[SubmissionResult]) -> String {
+    let mut tallies = Vec::new();
+    for status in [Status::Graded, Status::Review, Status::Missing, Status::Error] {
+        let number = all.iter().filter(|result| result.status == status).count();
+        if number > 0 {
+            tallies.push(format!("{number} {}", status_name(status)));
+        }
+    }
+    let mut text = format!("{}: {}.", count(all.len(), "submission"), tallies.join(", "));
+    let scores: Vec<Points> = all.iter().filter_map(|result| result.score).collect();
+    if let Some(mean) = mean(&scores) {
+        text += &format!(" Mean score {:.2}.", mean.to_f64());
+    }
+    text
 }

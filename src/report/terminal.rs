@@ -1,8 +1,10 @@
-//! One submission as plain text.
+//! One submission as plain text, for the terminal and for feedback that goes to an LMS.
 
+use super::summary::score_cell;
+use super::view::ResultView;
 use crate::points::Points;
 use crate::results::{
-    Cause, Excerpt, Failure, Flag, GroupResult, ProblemResult, Status, SubmissionResult,
+    Cause, Excerpt, Failure, GroupResult, ProblemResult, Status, SubmissionResult,
 };
 use crate::text::count;
 
@@ -10,124 +12,138 @@ const WIDTH: usize = 72;
 const MARGIN: &str = "        ";
 
 #[derive(Default)]
-struct Page(String);
+struct TextPage {
+    text: String,
+}
 
-impl Page {
+impl TextPage {
+    fn line(&mut self, line: &str) {
+        self.text += line.trim_end();
+        self.text.push('\n');
+    }
+
     /// `left` at the margin and `right` against the right edge.
     fn row(&mut self, left: &str, right: &str) {
         let gap = WIDTH.saturating_sub(left.chars().count() + right.chars().count()).max(2);
-        self.0 += format!("{left}{}{right}", " ".repeat(gap)).trim_end();
-        self.0.push('\n');
+        self.line(&format!("{left}{}{right}", " ".repeat(gap)));
     }
 
     /// Every line is indented, so that a student's text cannot pass for a line of the report.
     fn item(&mut self, label: &str, text: &str) {
-        for (index, line) in text.lines().enumerate() {
-            let margin = if index == 0 { format!("  {label:<5} ") } else { MARGIN.to_owned() };
-            self.row(&format!("{margin}{line}"), "");
+        let mut lines = text.lines();
+        if let Some(first) = lines.next() {
+            self.line(&format!("  {label:<5} {first}"));
+        }
+        for line in lines {
+            self.line(&format!("{MARGIN}{line}"));
         }
     }
 
-    fn flags(&mut self, flags: &[Flag]) {
-        flags.iter().for_each(|flag| self.item("flag", &flag.reason));
+    /// An item with no label.
+    fn detail(&mut self, text: &str) {
+        self.item("", text);
     }
 }
 
 pub fn out_of(score: Option<Points>, max: Points) -> String {
-    format!("{} / {max}", score.map_or_else(|| "-".to_owned(), |score| score.to_string()))
+    format!("{} / {max}", score_cell(score))
 }
 
-pub fn submission(result: &SubmissionResult) -> String {
-    let mut page = Page::default();
-    if result.score.is_some()
-        || result
-            .problems
-            .iter()
-            .any(|problem| !problem.groups.is_empty() || problem.manual.is_some())
-    {
-        page.0.extend(result.problems.iter().map(problem));
-        page.0.push('\n');
+pub fn submission(result: &dyn ResultView) -> String {
+    let mut page = TextPage::default();
+    // Missing or refused work would only list every problem with no score.
+    if result.score.is_some() || result.problems.iter().any(was_examined) {
+        page.text.extend(result.problems.iter().map(problem));
+        page.line("");
     }
+    write_total(&mut page, result);
+    for flag in &result.flags {
+        page.item("flag", &flag.reason);
+    }
+    if let Some(ruling) = &result.ruling {
+        page.item("mark", &ruling.reason);
+    }
+    if !result.repairs.is_empty() {
+        page.line("\nHarmless differences, mended on a copy:");
+        for repair in &result.repairs {
+            page.line(&format!("  {repair}"));
+        }
+    }
+    page.text
+}
+
+fn was_examined(problem: &ProblemResult) -> bool {
+    !problem.groups.is_empty() || problem.manual.is_some()
+}
+
+/// The total, and why it may be less than the maximum though no case failed.
+fn write_total(page: &mut TextPage, result: &SubmissionResult) {
     page.row("Total", &out_of(result.score, result.max));
     if let Some(late) = &result.late {
         page.item(&format!("-{}", late.penalty), &late.reason);
     }
     let untested: Points = result.problems.iter().map(|problem| problem.untested).sum();
-    match result.status {
-        Status::Missing => page.item("", "Nothing was handed in."),
-        Status::Error => {
-            page.item("error", result.error.as_deref().unwrap_or("The grader failed."))
-        }
-        _ if result.pending > untested => {
-            page.item(
-                "",
-                &format!("Awaiting a person: {} of the points.", result.pending - untested),
-            );
-        }
-        _ => {}
+    let awaiting = result.pending - untested;
+    if result.status == Status::Missing {
+        page.detail("Nothing was handed in.");
+    } else if result.status == Status::Error {
+        page.item("error", result.error.as_deref().unwrap_or("The grader failed."));
+    } else if awaiting > Points::ZERO {
+        page.detail(&format!("Awaiting a person: {awaiting} of the points."));
     }
     if untested > Points::ZERO {
-        page.item(
-            "",
-            &format!("Not tested here: {untested} of the points, whose cases are hidden."),
-        );
+        page.detail(&format!("Not tested here: {untested} of the points, whose cases are hidden."));
     }
-    page.flags(&result.flags);
-    result.ruling.iter().for_each(|ruling| page.item("mark", &ruling.reason));
-    if !result.repairs.is_empty() {
-        page.row("\nHarmless differences, mended on a copy:", "");
-        result.repairs.iter().for_each(|repair| page.row(&format!("  {repair}"), ""));
-    }
-    page.0
 }
 
+/// Shows all that the problem holds. For a student, take it from `student::view`.
 pub fn problem(problem: &ProblemResult) -> String {
-    let mut page = Page::default();
+    let mut page = TextPage::default();
     page.row(&problem.title, &out_of(problem.score, problem.max));
-    let mut told: Vec<&Failure> = Vec::new();
-    for group in &problem.groups {
-        group_heading(&mut page, group);
-        for failed in &group.failures {
-            if told.iter().any(|earlier| is_same_cause(earlier, failed)) {
-                page.item("", "The cause is the same as above.");
-            } else {
-                failure(&mut page, failed, &told);
-                told.push(failed);
-            }
-        }
-        group.notes.iter().for_each(|note| page.item("", note));
-    }
+    let told = write_groups(&mut page, &problem.groups);
     if let Some(minimal) = &problem.minimal_failure {
         page.item("try", "The smallest failing input found:");
-        failure(&mut page, minimal, &told);
+        write_failure(&mut page, minimal, &told);
     }
-    problem.hints.iter().for_each(|hint| page.item("hint", hint));
-    problem.evidence.iter().for_each(|evidence| page.item("ok", &evidence.reason));
+    for hint in &problem.hints {
+        page.item("hint", hint);
+    }
+    for evidence in &problem.evidence {
+        page.item("ok", &evidence.reason);
+    }
     for deduction in &problem.deductions {
         page.item(&format!("-{}", deduction.points), &deduction.reason);
     }
     for flag in &problem.flags {
+        // A near miss's flag has the very words of the failure above it.
         let is_told = told.iter().any(|failure| failure.message == flag.reason);
         page.item("flag", if is_told { "A person will look at this." } else { &flag.reason });
     }
-    if let Some(manual) = &problem.manual {
-        if problem.ruling.is_none() {
-            page.item("wait", "A person marks this.");
-        }
-        manual.excerpts.iter().for_each(|found| excerpt(&mut page, found));
-    }
-    if let Some(ruling) = &problem.ruling {
-        let stale = if ruling.stale {
-            " (something has changed since, so a person must look again)"
-        } else {
-            ""
-        };
-        page.item("mark", &format!("{}{stale}", ruling.reason));
-    }
-    page.0
+    write_marking(&mut page, problem);
+    page.text
 }
 
-fn group_heading(page: &mut Page, group: &GroupResult) {
+/// Returns the failures that were told in full.
+fn write_groups<'a>(page: &mut TextPage, groups: &'a [GroupResult]) -> Vec<&'a Failure> {
+    let mut told: Vec<&Failure> = Vec::new();
+    for group in groups {
+        write_group_heading(page, group);
+        for failure in &group.failures {
+            if told.iter().any(|earlier| is_same_cause(earlier, failure)) {
+                page.detail("The cause is the same as above.");
+            } else {
+                write_failure(page, failure, &told);
+                told.push(failure);
+            }
+        }
+        for note in &group.notes {
+            page.detail(note);
+        }
+    }
+    told
+}
+
+fn write_group_heading(page: &mut TextPage, group: &GroupResult) {
     let label = match group.score {
         None => "?",
         Some(score) if score == group.max && group.passed == group.cases => "ok",
@@ -135,49 +151,90 @@ fn group_heading(page: &mut Page, group: &GroupResult) {
         Some(_) if group.passed == group.cases && !group.hidden => "--",
         Some(_) => "FAIL",
     };
-    let (hidden, tally) = match group.cases {
-        0 if group.hidden => (" (hidden)", out_of(group.score, group.max)),
-        0 => ("", String::new()),
-        cases => ("", format!("{} of {cases}", group.passed)),
-    };
-    page.row(&format!("  {label:<5} {}{hidden}", group.title), &tally);
+    let heading = format!("  {label:<5} {}", group.title);
+    if group.cases > 0 {
+        page.row(&heading, &format!("{} of {}", group.passed, group.cases));
+    } else if group.hidden {
+        // A student's view has no counts for a hidden group, so its points stand in for them.
+        page.row(&format!("{heading} (hidden)"), &out_of(group.score, group.max));
+    } else {
+        page.line(&heading);
+    }
 }
 
 fn is_same_cause(earlier: &Failure, later: &Failure) -> bool {
-    earlier.cause == later.cause
-        && match later.cause {
-            Cause::WrongValue
-            | Cause::WrongOutput
-            | Cause::WrongArgument
-            | Cause::WrongExitCode
-            | Cause::TooSlow => false,
-            Cause::Exited | Cause::WaitedForInput | Cause::OutOfMemory => true,
-            _ => {
-                earlier.message == later.message || (!later.at.is_empty() && earlier.at == later.at)
-            }
-        }
+    if earlier.cause != later.cause {
+        return false;
+    }
+    match later.cause {
+        // Each tells of another input, which is worth reading.
+        Cause::WrongValue
+        | Cause::WrongOutput
+        | Cause::WrongArgument
+        | Cause::WrongExitCode
+        | Cause::TooSlow => false,
+        Cause::Exited | Cause::WaitedForInput | Cause::OutOfMemory => true,
+        _ => earlier.message == later.message || (!later.at.is_empty() && earlier.at == later.at),
+    }
 }
 
-fn failure(page: &mut Page, failure: &Failure, told: &[&Failure]) {
+/// Leaves out advice that came with a failure already `told`.
+fn write_failure(page: &mut TextPage, failure: &Failure, told: &[&Failure]) {
     let legend = if failure.diff.is_empty() { "" } else { " (- expected, + printed)" };
-    page.item("", &format!("{}{legend}", failure.message));
-    failure.diff.iter().for_each(|line| page.item("", line));
-    if let (Cause::WrongOutput, [], Some(actual)) =
-        (failure.cause, &failure.diff[..], &failure.actual)
-    {
-        page.item("", &format!("It printed {actual:?}"));
+    page.detail(&format!("{}{legend}", failure.message));
+    for line in &failure.diff {
+        page.detail(line);
     }
-    let is_new = |advice: &&crate::text::SafeText| {
-        !told.iter().any(|earlier| earlier.advice.contains(advice))
-    };
-    failure.advice.iter().filter(is_new).for_each(|advice| page.item("", advice));
+    if failure.cause == Cause::WrongOutput
+        && failure.diff.is_empty()
+        && let Some(actual) = &failure.actual
+    {
+        page.detail(&format!("It printed {:?}", actual.as_str()));
+    }
+    for advice in &failure.advice {
+        if !told.iter().any(|earlier| earlier.advice.contains(advice)) {
+            page.detail(advice);
+        }
+    }
+}
+
+fn write_marking(page: &mut TextPage, problem: &ProblemResult) {
+    if let Some(manual) = &problem.manual {
+        if problem.ruling.is_none() {
+            page.item("wait", "A person marks this.");
+        }
+        for excerpt in &manual.excerpts {
+            write_excerpt(page, excerpt);
+        }
+    }
+    if let Some(ruling) = &problem.ruling {
+        let mut text = ruling.reason.to_string();
+        if ruling.stale {
+            text += " (something has changed since, so a person must look again)";
+        }
+        page.item("mark", &text);
+    }
 }
 
 /// Says where the marker will look. The student has the text itself.
-fn excerpt(page: &mut Page, excerpt: &Excerpt) {
-    let what = excerpt
-        .result
-        .clone()
-        .unwrap_or_else(|| count(excerpt.text.lines().count(), "line").into());
-    page.item("", &format!("{}: {what}", excerpt.at));
+fn write_excerpt(page: &mut TextPage, excerpt: &Excerpt) {
+    let what = match &excerpt.result {
+        Some(result) => result.to_string(),
+        None => count(excerpt.text.lines().count(), "line"),
+    };
+    page.detail(&format!("{}: {what}", excerpt.at));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrong_output_with_no_diff_is_quoted() {
+        let failure =
+            Failure { actual: Some("7\n".into()), ..Failure::new(Cause::WrongOutput, "No") };
+        let mut page = TextPage::default();
+        write_failure(&mut page, &failure, &[]);
+        assert_eq!(page.text, "        No\n        It printed \"7\\n\"\n");
+    }
 }

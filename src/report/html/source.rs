@@ -1,6 +1,7 @@
 //! A submission's source as its pages show it, coloured once for both and only when one is drawn.
 
 use super::highlight;
+use crate::file_name::FileName;
 use crate::files;
 use crate::language::Listing;
 use crate::text::SafeText;
@@ -11,40 +12,44 @@ const PAGE_LIMIT: usize = 300_000;
 /// Lines of one file.
 const LINE_LIMIT: usize = 10_000;
 
-pub struct Source {
+pub struct PageSource {
     listings: Vec<Listing>,
     pub(super) hash: String,
     drawn: OnceCell<Vec<DrawnFile>>,
 }
 
 pub(super) struct DrawnFile {
-    pub path: String,
+    pub path: SafeText,
     /// As HTML.
     pub lines: Vec<String>,
     pub is_cut: bool,
 }
 
-impl Source {
+impl PageSource {
     pub fn new(listings: Vec<Listing>) -> Self {
         let parts = listings.iter().flat_map(|file| [&file.path, &file.language, &file.text]);
         Self { hash: files::hash_parts(parts), listings, drawn: OnceCell::new() }
     }
 
     pub(super) fn files(&self) -> &[DrawnFile] {
-        self.drawn.get_or_init(|| {
-            let mut room = PAGE_LIMIT;
-            self.listings.iter().map(|listing| draw(listing, &mut room)).collect()
-        })
+        self.drawn.get_or_init(|| draw(&self.listings))
     }
 }
 
-fn draw(listing: &Listing, room: &mut usize) -> DrawnFile {
-    let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
-    let length = kept.chars().count();
-    let is_cut = length > *room || kept.len() < listing.text.len();
-    let lines = highlight::lines(&listing.language, &SafeText::block(&kept, *room));
-    *room = room.saturating_sub(length);
-    DrawnFile { path: SafeText::line(&listing.path, 200).into(), lines, is_cut }
+fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
+    let mut files = Vec::new();
+    let mut room = PAGE_LIMIT;
+    for listing in listings {
+        let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
+        let length = kept.chars().count();
+        files.push(DrawnFile {
+            path: FileName::new(&listing.path).shown(),
+            lines: highlight::lines(&listing.language, &SafeText::block(&kept, room)),
+            is_cut: length > room || kept.len() < listing.text.len(),
+        });
+        room = room.saturating_sub(length);
+    }
+    files
 }
 
 #[cfg(test)]
@@ -57,14 +62,14 @@ mod tests {
 
     #[test]
     fn a_comment_over_two_lines_is_closed_on_each() {
-        let source = Source::new(vec![java("/* <a>\n\u{1b} */\n".into())]);
+        let source = PageSource::new(vec![java("/* <a>\n\u{1b} */\n".into())]);
         let comment = |html| format!("<span class=\"comment\">{html}</span>");
         assert_eq!(source.files()[0].lines, ["/* &lt;a&gt;", "\\x1b */"].map(comment));
     }
 
     #[test]
     fn a_page_has_room_for_only_so_much() {
-        let source = Source::new(vec![java("(".repeat(200_000)), java("é".repeat(200_000))]);
+        let source = PageSource::new(vec![java("(".repeat(200_000)), java("é".repeat(200_000))]);
         let size = |file: &DrawnFile| (file.lines.concat().chars().count() / 1000, file.is_cut);
         assert_eq!(
             source.files().iter().map(size).collect::<Vec<_>>(),

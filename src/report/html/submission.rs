@@ -1,108 +1,122 @@
 //! One submission's page: its arithmetic, its failures, and its source with notes on the lines.
 
-use super::DESIGN;
-use super::source::{DrawnFile, Source};
+use super::source::{DrawnFile, PageSource};
+use super::templates::{self, DESIGN, value};
 use crate::error::{Context, Result};
 use crate::files;
-use crate::report::student;
-use crate::results::{Flag, Location, SubmissionResult};
-use minijinja::value::Serde;
+use crate::report::student::StudentView;
+use crate::results::{Location, SubmissionResult};
 use minijinja::{Value, context};
 use serde::Serialize;
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    Staff,
-    Student,
-}
 
 pub struct SubmissionPage<'a> {
     title: &'a str,
-    result: Cow<'a, SubmissionResult>,
-    source: &'a Source,
-    staff: bool,
-    /// A hash of all that the page shows. A page that has it already need not be drawn again.
-    pub fingerprint: String,
+    result: &'a SubmissionResult,
+    source: &'a PageSource,
+    is_for_staff: bool,
 }
 
-#[derive(PartialEq, Serialize)]
-struct Note<'a> {
-    tone: &'static str,
+/// Each is a class in `style.css`.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum NoteTone {
+    Good,
+    Bad,
+    Review,
+}
+
+/// A remark that is shown under a line of source.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+struct LineNote<'a> {
+    tone: NoteTone,
     problem: &'a str,
     text: &'a str,
 }
 
-type Notes<'a> = BTreeMap<(&'a str, u32), Vec<Note<'a>>>;
+#[derive(Default)]
+struct LineNotes<'a>(BTreeMap<Location, Vec<LineNote<'a>>>);
 
 impl<'a> SubmissionPage<'a> {
-    pub fn new(
-        title: &'a str,
-        result: &'a SubmissionResult,
-        source: &'a Source,
-        audience: Audience,
-    ) -> Result<Self> {
-        let staff = audience == Audience::Staff;
-        let result = if staff { Cow::Borrowed(result) } else { Cow::Owned(student::view(result)) };
-        let inputs = serde_json::to_vec(&(&*DESIGN, title, &result, &source.hash, staff));
-        let fingerprint = files::hash(inputs.or_fault("cannot draw a page")?);
-        Ok(Self { title, result, source, staff, fingerprint })
+    pub fn for_staff(title: &'a str, result: &'a SubmissionResult, source: &'a PageSource) -> Self {
+        Self { title, result, source, is_for_staff: true }
+    }
+
+    pub fn for_student(title: &'a str, result: &'a StudentView, source: &'a PageSource) -> Self {
+        Self { title, result, source, is_for_staff: false }
+    }
+
+    /// A hash of all that the page shows. A page that has it already need not be drawn again.
+    pub fn fingerprint(&self) -> Result<String> {
+        let shown = (&*DESIGN, self.title, self.result, &self.source.hash, self.is_for_staff);
+        Ok(files::hash(serde_json::to_vec(&shown).or_fault("cannot draw a page")?))
     }
 
     pub fn render(&self) -> Result<String> {
-        let notes = notes(&self.result);
-        let files = self.source.files();
-        let sources: Vec<Value> = files.iter().map(|file| annotated(file, &notes)).collect();
-        let numbers: BTreeMap<_, _> = files.iter().map(|file| &file.path).zip(1..).collect();
+        let notes = LineNotes::of(self.result);
+        let mut sources = Vec::new();
+        let mut file_numbers = BTreeMap::new();
+        for (number, file) in (1..).zip(self.source.files()) {
+            sources.push(annotated(file, &notes));
+            file_numbers.insert(&file.path, number);
+        }
         let context = context! {
             title => self.title,
-            result => Value::from(Serde(&*self.result)),
-            staff => self.staff,
+            result => value(self.result),
+            staff => self.is_for_staff,
             sources,
-            file_numbers => Value::from(Serde(&numbers)),
+            file_numbers => value(file_numbers),
         };
-        super::render("submission.html", &self.fingerprint, context)
+        templates::render("submission.html", &self.fingerprint()?, context)
     }
 }
 
-fn annotated(file: &DrawnFile, notes: &Notes) -> Value {
-    let line = |(html, number): (&String, u32)| {
-        let notes = notes.get(&(file.path.as_str(), number)).map_or(&[][..], Vec::as_slice);
-        context! { html => Value::from_safe_string(html.clone()), notes => Value::from(Serde(notes)) }
-    };
-    let lines: Vec<Value> = file.lines.iter().zip(1..).map(line).collect();
+fn annotated(file: &DrawnFile, notes: &LineNotes) -> Value {
+    let mut lines = Vec::new();
+    for (line, html) in (1..).zip(&file.lines) {
+        lines.push(context! {
+            html => Value::from_safe_string(html.clone()),
+            notes => value(notes.at(&Location { file: file.path.clone(), line })),
+        });
+    }
     context! { path => file.path.as_str(), lines, cut => file.is_cut }
 }
 
-fn notes(result: &SubmissionResult) -> Notes<'_> {
-    fn add<'a>(notes: &mut Notes<'a>, at: &'a [Location], note: (&'static str, &'a str, &'a str)) {
-        for place in at {
-            let note = Note { tone: note.0, problem: note.1, text: note.2 };
-            let on_line = notes.entry((&place.file, place.line)).or_default();
+impl<'a> LineNotes<'a> {
+    fn of(result: &'a SubmissionResult) -> Self {
+        let mut notes = Self::default();
+        for flag in &result.flags {
+            notes.add(&flag.at, NoteTone::Review, "Submission", &flag.reason);
+        }
+        for problem in &result.problems {
+            for failure in problem.groups.iter().flat_map(|group| &group.failures) {
+                notes.add(&failure.at, NoteTone::Bad, &problem.title, &failure.message);
+            }
+            for deduction in &problem.deductions {
+                notes.add(&deduction.at, NoteTone::Bad, &problem.title, &deduction.reason);
+            }
+            for flag in &problem.flags {
+                notes.add(&flag.at, NoteTone::Review, &problem.title, &flag.reason);
+            }
+            for evidence in &problem.evidence {
+                notes.add(&evidence.at, NoteTone::Good, &problem.title, &evidence.reason);
+            }
+        }
+        notes
+    }
+
+    fn add(&mut self, places: &[Location], tone: NoteTone, problem: &'a str, text: &'a str) {
+        let note = LineNote { tone, problem, text };
+        for place in places {
+            let on_line = self.0.entry(place.clone()).or_default();
+            // A compile error fails every group with the same words.
             if !on_line.contains(&note) {
                 on_line.push(note);
             }
         }
     }
-    let mut notes = Notes::new();
-    for Flag { at, reason, .. } in &result.flags {
-        add(&mut notes, at, ("review", "Submission", reason));
+
+    fn at(&self, place: &Location) -> &[LineNote<'a>] {
+        self.0.get(place).map(Vec::as_slice).unwrap_or_default()
     }
-    for problem in &result.problems {
-        let title = problem.title.as_str();
-        for failure in problem.groups.iter().flat_map(|group| &group.failures) {
-            add(&mut notes, &failure.at, ("bad", title, &failure.message));
-        }
-        for deduction in &problem.deductions {
-            add(&mut notes, &deduction.at, ("bad", title, &deduction.reason));
-        }
-        for flag in &problem.flags {
-            add(&mut notes, &flag.at, ("review", title, &flag.reason));
-        }
-        for evidence in &problem.evidence {
-            add(&mut notes, &evidence.at, ("good", title, &evidence.reason));
-        }
-    }
-    notes
 }

@@ -1,0 +1,166 @@
+//! What `review` puts before the marker.
+
+use crate::language::Listing;
+use crate::marking::queue::ReviewItem;
+use crate::marking::subject::MarkSubject;
+use crate::report::terminal;
+use crate::results::{
+    Flag, FlagKind, ManualItem, ProblemResult, Results, Ruling, SubmissionResult,
+};
+use crate::score;
+use crate::text::{SafeText, count};
+
+/// A flag points at a definition's first line, so more is shown after it than before.
+const LINES_BEFORE: u32 = 1;
+const LINES_AFTER: u32 = 12;
+const MOST_NAMES: usize = 30;
+
+pub fn queue_line(subject: MarkSubject) -> String {
+    let kinds: Vec<String> = subject.flag_kinds().iter().map(FlagKind::to_string).collect();
+    let why = if kinds.is_empty() { "no mark yet".to_owned() } else { kinds.join(", ") };
+    format!("{}\t{}\t{why}\n", subject.result.id, subject.problem_id().unwrap_or("(submission)"))
+}
+
+pub fn remainder(open: usize, results: &Results) -> String {
+    let mut text = match open {
+        0 => "Nothing is left to review.\n".to_owned(),
+        _ => format!("{} left to review.\n", count(open, "item")),
+    };
+    let failed = score::grader_failures(results);
+    if !failed.is_empty() {
+        text += &format!("The grader failed on {}. Grade again.\n", ids(&failed));
+    }
+    text
+}
+
+pub fn evidence(item: &ReviewItem) -> String {
+    let subject = item.subject;
+    let mut text = heading(subject.result);
+    text += &match subject.problem {
+        Some(problem) => problem_evidence(problem),
+        None => submission_evidence(subject.result),
+    };
+    if let Some(ruling) = subject.ruling() {
+        text += &earlier_ruling(ruling);
+    }
+    for listing in &item.listings {
+        text += &numbered(listing, |line| is_near_a_flag(&listing.path, line, subject.flags()));
+    }
+    if !item.alike.is_empty() {
+        let others: Vec<_> = item.alike.iter().map(|other| other.result).collect();
+        text += &format!("The same evidence: {}\n", ids(&others));
+    }
+    text
+}
+
+fn heading(result: &SubmissionResult) -> String {
+    let mut text = result.id.clone();
+    if let Some(name) = &result.student.name {
+        text += &format!(" ({name})");
+    }
+    for partner in &result.student.partners {
+        text += &format!(", with {partner}");
+    }
+    text + "\n"
+}
+
+fn problem_evidence(problem: &ProblemResult) -> String {
+    // The usual report, less the two parts that a marker is shown more fully.
+    let mut text =
+        terminal::problem(&ProblemResult { manual: None, ruling: None, ..problem.clone() });
+    if let Some(manual) = &problem.manual {
+        text += &manual_evidence(manual);
+    }
+    text
+}
+
+fn manual_evidence(manual: &ManualItem) -> String {
+    let mut text = String::new();
+    for line in manual.guide.lines() {
+        text += &format!("  guide {line}\n");
+    }
+    for excerpt in &manual.excerpts {
+        text += &format!("  {}\n", excerpt.at);
+        for line in excerpt.text.lines() {
+            text += &format!("       | {line}\n");
+        }
+        if let Some(result) = &excerpt.result {
+            text += &format!("       When run: {result}\n");
+        }
+    }
+    if manual.excerpts.is_empty() {
+        text += "  No likely passage was picked out. The answer may still be in the source.\n";
+    }
+    text
+}
+
+fn submission_evidence(result: &SubmissionResult) -> String {
+    let mut text = "The submission as a whole\n".to_owned();
+    for flag in &result.flags {
+        text += &format!("  {}: {}\n", flag.kind, flag.reason);
+    }
+    for file in &result.files {
+        text += &format!("  file {}\n", file.path);
+    }
+    text
+}
+
+fn earlier_ruling(ruling: &Ruling) -> String {
+    let did = match ruling.points {
+        Some(points) => format!("gave {points}"),
+        None => "accepted it".to_owned(),
+    };
+    format!("  Earlier, {} {did} on {}: {}\n", ruling.author, ruling.date, ruling.reason)
+}
+
+fn is_near_a_flag(path: &str, line: u32, flags: &[Flag]) -> bool {
+    for place in flags.iter().flat_map(|flag| &flag.at) {
+        let near = place.line.saturating_sub(LINES_BEFORE)..=place.line.saturating_add(LINES_AFTER);
+        if place.file.as_str() == path && near.contains(&line) {
+            return true;
+        }
+    }
+    false
+}
+
+pub fn choices(subject: MarkSubject) -> String {
+    let mut choices = Vec::new();
+    if let Some(problem) = subject.problem {
+        choices.push(format!("Points from 0 to {}", problem.max));
+        if let Some(automatic) = problem.automatic {
+            choices.push(format!("(a)ccept {automatic}"));
+        }
+    } else {
+        choices.push("(a)ccept".to_owned());
+    }
+    format!("{}, (v)iew source, (s)kip or (q)uit", choices.join(", "))
+}
+
+pub fn whole_source(listings: &[Listing]) -> String {
+    if listings.is_empty() {
+        return "No source could be read from this submission.\n".to_owned();
+    }
+    listings.iter().map(|listing| numbered(listing, |_| true)).collect()
+}
+
+/// The wanted lines under the file's name, or nothing if there are none.
+fn numbered(listing: &Listing, is_wanted: impl Fn(u32) -> bool) -> String {
+    let mut lines = String::new();
+    for (number, line) in (1..).zip(listing.text.lines()) {
+        if is_wanted(number) {
+            lines += &format!("  {number:>4} | {}\n", SafeText::block(line, 500));
+        }
+    }
+    if lines.is_empty() {
+        return lines;
+    }
+    format!("  {}\n{lines}", SafeText::line(&listing.path, 300))
+}
+
+fn ids(results: &[&SubmissionResult]) -> String {
+    let named: Vec<&str> = results.iter().take(MOST_NAMES).map(|one| one.id.as_str()).collect();
+    match results.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
