@@ -111,3 +111,22 @@ fn the_class_and_another_sites_folder_are_refused_as_out() {
     fs::remove_file(course.path("out/.fairmark-lock")).unwrap();
     course.grade();
 }
+
+#[test]
+fn a_regrade_says_what_became_of_the_rubrics_groups() {
+    let course = Course::graded(&[("ann", SMALL_ONLY, GREET)]);
+    course.edit("rubric.toml", "points = 4", "points = 3");
+    course.edit(
+        "rubric.toml",
+        "id = \"large\"\ntitle = \"large n\"\npoints = 2",
+        "id = \"huge\"\ntitle = \"huge n\"\npoints = 3",
+    );
+    assert_has(
+        &course.grade(),
+        &[
+            "ann: 6 (review) -> 5 (review) (-1); the rubric changed",
+            "triangle: 4 -> 3; \"small n\" is worth 3 (was 4); ",
+            "\"huge n\" is new and passes 0 of 2; \"large n\" is gone",
+        ],
+    );
+}

@@ -11,3 +11,4 @@ mod marks;
 mod packs;
 mod review;
 mod shards;
+mod student_view;
