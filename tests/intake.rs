@@ -65,6 +65,19 @@ fn every_shape_of_submission_is_graded() {
 }
 
 #[test]
+fn a_name_in_windows_1252_is_read_however_short() {
+    let course = Course::new("");
+    let names =
+        ["Anaïs", "Guðrún", "MÜLLER", "Núñez", "O’Hara", "Søren", "Zoë", "Åsa", "é", "Šimon"];
+    let paths = names
+        .map(|name| encoding_rs::WINDOWS_1252.encode(&format!("{name}/double.py")).0.into_owned());
+    let entries: Vec<_> = paths.iter().map(|path| (&path[..], Regular, RIGHT.as_bytes())).collect();
+    course.write("class.tar.gz", tar_gz(&entries));
+    course.run("grade class.tar.gz --out out");
+    assert_eq!(course.marks(), names.map(|name| format!("{name} graded 10")));
+}
+
+#[test]
 fn clutter_is_left_out_but_never_the_only_source() {
     let course = Course::new("");
     let clutter = [

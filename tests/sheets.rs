@@ -164,6 +164,35 @@ fn one_column_is_filled_and_every_other_byte_kept() {
 }
 
 #[test]
+fn a_gradebook_in_any_alphabet_keeps_its_other_cells() {
+    use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251};
+    let course = graded();
+    // The raw bytes are a character that would not come back as it was if it were encoded again.
+    let books: [(_, _, &[u8]); 7] = [
+        (SHIFT_JIS, "山田太郎さんのレポートはとてもよくできています", b"\x87\x9a"),
+        (EUC_JP, "山田太郎さんのレポートはとてもよくできています", b"\x8f\xb0\xa1"),
+        (BIG5, "陳大文的作業寫得很好，我們下個星期再討論", b"\x88\x62"),
+        (GBK, "王小明的作业写得很好，我们下个星期再讨论", b"\x95\x32\x82\x36"),
+        (EUC_KR, "김민준 학생의 과제는 아주 훌륭합니다", b""),
+        (WINDOWS_1251, "Работа сдана вовремя и выполнена хорошо", b""),
+        (WINDOWS_1250, "Příliš žluťoučký kůň úpěl ďábelské ódy", b""),
+    ];
+    for (encoding, remark, raw) in books {
+        let remark = [&encoding.encode(remark).0, raw].concat();
+        let book = |mark: &[u8]| {
+            [b"id|Notes|Grade|More\r\nann|", &remark[..], b"|", mark, b"|", &remark, b"\r\n"]
+                .concat()
+        };
+        course.write("book.csv", book(&remark));
+        let printed =
+            course.run("export out --to csv --gradebook book.csv --column Grade --out up.csv");
+        assert_eq!(course.bytes("up.csv"), book(b"2.5"), "{}", encoding.name());
+        // The cell that was replaced is named, which shows that the encoding was recognised.
+        assert_has(printed, &encoding.decode(&remark).0);
+    }
+}
+
+#[test]
 fn an_ambiguous_gradebook_is_refused_until_an_option_settles_it() {
     let course = graded();
     let export = "export out --to csv --gradebook book.csv --out up.csv";

@@ -2,9 +2,13 @@
 
 use super::{Exit, Global, notify, print};
 use crate::error::Result;
-use crate::lms::gradebook::{self, Request};
+use crate::lms::{self, DecimalMark, ExportSettings, ExportTarget};
+use crate::points::Points;
 use crate::{files, ledger};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,14 +26,71 @@ pub struct Arguments {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    #[command(flatten)]
-    request: Request,
+    /// What to write
+    #[arg(long, value_name = "KIND")]
+    to: ExportTarget,
+    /// A sheet downloaded from the LMS. One column is filled in, and all else is kept
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The column for the marks, by heading or by number from 1
+    #[arg(long, value_name = "HEADING")]
+    column: Option<String>,
+    /// The column that says which student a row is
+    #[arg(long, value_name = "HEADING")]
+    id_column: Option<String>,
+    /// Also fill this column with each student's feedback, as HTML
+    #[arg(long, value_name = "HEADING")]
+    feedback_column: Option<String>,
+    /// Scale the marks to this maximum [default: the rubric's total]
+    #[arg(long, value_name = "POINTS")]
+    out_of: Option<Points>,
+    /// The decimal mark [default: the gradebook's own]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+    /// Leave the rows of open marks and errors as they are, instead of refusing
+    #[arg(long)]
+    leave_open: bool,
 }
 
-pub(super) fn run(_: &Global, Arguments { dir, out, request }: Arguments) -> Result<Exit> {
-    let export = gradebook::export(&ledger::read_whole_class(&dir)?, &dir, &request)?;
-    files::save(&out, &export.bytes)?;
+// These two are written out here, and not derived, so that `lms` knows nothing of clap.
+impl ValueEnum for ExportTarget {
+    fn value_variants<'a>() -> &'a [Self] {
+        static TARGETS: LazyLock<Vec<ExportTarget>> = LazyLock::new(ExportTarget::all);
+        &TARGETS
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(self.help()))
+    }
+}
+
+impl ValueEnum for DecimalMark {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Point, Self::Comma]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Point => "point",
+            Self::Comma => "comma",
+        }))
+    }
+}
+
+pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+    let settings = ExportSettings {
+        column: arguments.column,
+        id_column: arguments.id_column,
+        feedback_column: arguments.feedback_column,
+        out_of: arguments.out_of,
+        decimal: arguments.decimal,
+        leave_open: arguments.leave_open,
+    };
+    let results = ledger::read_whole_class(&arguments.dir)?;
+    let gradebook = arguments.gradebook.as_deref();
+    let export = lms::export(&results, &arguments.dir, arguments.to, gradebook, &settings)?;
+    files::save(&arguments.out, &export.file.bytes)?;
     export.notices.iter().for_each(notify);
-    print(format!("Wrote {} to {}.\n", export.summary, out.display()))?;
+    print(format!("Wrote {} to {}.\n", export.file.summary, arguments.out.display()))?;
     Ok(Exit::Done)
 }

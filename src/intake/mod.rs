@@ -1,63 +1,37 @@
-//! Folders, archives and LMS downloads in, submissions out.
+//! Reads one submission into memory from a folder, an archive or a single file.
+//!
+//! Everything here treats its input as hostile: no link is followed, no name from an archive
+//! reaches the disk, and every size is limited. Whose work it is, and when it came in, is the
+//! business of `lms`, which searches a download with the same [`FileNode`] tree.
 
-mod dates;
-mod download;
+mod clutter;
+mod failure;
+mod found;
 mod gather;
-mod handin;
-mod kinds;
-mod lateness;
 mod limits;
 mod names;
-mod origin;
-mod roster;
-pub mod sheet;
 mod submission;
-mod teams;
 mod tree;
 
-pub use lateness::lateness_at;
-pub use names::briefly;
-pub use origin::{Layout, Origin};
-pub use submission::{Class, ClassEntry, Submission, SubmittedFile, Work};
+pub mod file_kinds;
+
+pub use clutter::{OUTPUT_MARK, is_litter};
+pub use failure::IntakeFailure;
+pub use found::FoundFiles;
+pub use limits::{KEPT_BYTES, MEGABYTE, UnpackBudget};
+pub use names::{briefly, printable};
+pub use submission::{Submission, SubmittedFile, Work};
+pub use tree::{FileNode, unpack};
 
 use crate::error::Result;
-use crate::rubric::Rubric;
-use std::collections::BTreeSet;
 use std::path::Path;
-use tree::Node;
 
 /// Reads one submission: a folder, an archive or a single file.
 pub fn read_submission(path: &Path) -> Result<Work> {
-    gather::gather(&[Node::open(path)?])
+    gather::gather(&[FileNode::open(path)?])
 }
 
 /// A submission's id: its name without an archive's extension.
 pub fn id_of(file_name: &str) -> &str {
-    kinds::archive_stem(file_name).unwrap_or(file_name)
-}
-
-/// Works out who is in a class, what each handed in and when. `extensions` are those of source files.
-pub fn read_class(
-    path: &Path,
-    rubric: &Rubric,
-    extensions: &BTreeSet<String>,
-    roster: Option<&Path>,
-) -> Result<Class> {
-    let mut download = download::read(path, rubric, extensions)?;
-    if let Some(roster) = roster {
-        roster::apply(roster, rubric, &mut download)?;
-    }
-    let download::Download { origin, mut handins, mut unassigned, sheet, mut notices } = download;
-    download::keep_ids_apart(&mut handins);
-    handins.sort_by(|a, b| a.id.cmp(&b.id));
-    teams::share(&mut handins)?;
-    notices.extend(lateness::untimed_notice(&handins, rubric));
-    let entries = handins.into_iter().map(|mut handin| {
-        let late = lateness::assess(&mut handin, rubric, origin.layout);
-        let handin::Handin { id, student, flags, parcel, .. } = handin;
-        ClassEntry { id, student, late, flags, parcel }
-    });
-    let entries = entries.collect();
-    unassigned.sort();
-    Ok(Class { entries, unassigned, kept: origin.keep(sheet)?, notices })
+    file_kinds::archive_stem(file_name).unwrap_or(file_name)
 }

@@ -1,9 +1,6 @@
-//! A class, and one student's files.
+//! One student's files, as the rest of the grader sees them.
 
-use super::handin::Parcel;
-use super::origin::KeptFile;
-use crate::error::Result;
-use crate::results::{Flag, Lateness, Student};
+use crate::results::Flag;
 
 /// One student's files, held in memory so that the originals are never touched.
 #[derive(Debug, Clone, Default)]
@@ -30,33 +27,4 @@ pub enum Work {
     Missing,
     /// Corrupt, unsafe or over a limit, for this reason. A person must look.
     Refused(String),
-}
-
-/// Who is to be graded. Files are read an entry at a time, so a large class stays small.
-#[derive(Debug, Default)]
-pub struct Class {
-    /// In the order of their ids, which are distinct and safe to print.
-    pub entries: Vec<ClassEntry>,
-    /// Files that belong to nobody.
-    pub unassigned: Vec<String>,
-    /// What `export` needs of the download, by the name to save it under in `DIR/lms/`.
-    pub kept: Vec<KeptFile>,
-    /// For whoever runs `grade`: what the class was taken to be, and what looks amiss.
-    pub notices: Vec<String>,
-}
-
-#[derive(Debug, Default)]
-pub struct ClassEntry {
-    pub id: String,
-    pub student: Student,
-    pub late: Option<Lateness>,
-    pub flags: Vec<Flag>,
-    pub(super) parcel: Parcel,
-}
-
-impl ClassEntry {
-    /// Reads the student's files.
-    pub fn load(&self) -> Result<Work> {
-        self.parcel.load()
-    }
 }

@@ -1,6 +1,28 @@
 //! Reads a class as a learning management system hands it over, and writes the marks back.
+//!
+//! All that is peculiar to one service, in both directions, is in its part of `services`. The rest
+//! of this module is what they share: finding the download, rosters, teams, lateness and sheets.
 
-pub mod gradebook;
-pub mod gradescope;
+mod class;
+mod class_folder;
+mod dates;
+mod download;
+mod draft;
+mod export;
+mod gradebook;
+mod lateness;
+mod matching;
+mod recognise;
+mod record;
+mod roster;
+mod service;
+mod services;
+mod sheet;
+mod teams;
+mod words;
 
-pub use crate::intake::{Class, ClassEntry, lateness_at, read_class};
+pub use class::{Class, ClassEntry, read_class};
+pub use export::{ExportTarget, export};
+pub use gradebook::{DecimalMark, ExportSettings};
+pub use lateness::lateness_at;
+pub use services::gradescope;

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::io::{Cursor, Write};
 
-type Files = Vec<(Vec<u8>, Vec<u8>)>;
+type RawFiles = Vec<(Vec<u8>, Vec<u8>)>;
 
-fn zip(files: &Files) -> Vec<u8> {
+fn zip(files: &RawFiles) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in files {
         let options = zip::write::SimpleFileOptions::default();
@@ -19,7 +19,7 @@ fn zip(files: &Files) -> Vec<u8> {
 }
 
 /// Names go straight into the headers, past the tar crate's own checks.
-fn tar(files: &Files) -> Vec<u8> {
+fn tar(files: &RawFiles) -> Vec<u8> {
     let mut tar = tar::Builder::new(Vec::new());
     for (path, content) in files {
         let (mut header, length) = (tar::Header::new_gnu(), path.len().min(100));
@@ -31,13 +31,13 @@ fn tar(files: &Files) -> Vec<u8> {
     tar.into_inner().unwrap()
 }
 
-fn tar_gz(files: &Files) -> Vec<u8> {
+fn tar_gz(files: &RawFiles) -> Vec<u8> {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(&tar(files)).unwrap();
     gzip.finish().unwrap()
 }
 
-const PACKERS: [fn(&Files) -> Vec<u8>; 3] = [zip, tar, tar_gz];
+const PACKERS: [fn(&RawFiles) -> Vec<u8>; 3] = [zip, tar, tar_gz];
 
 fn read(archive: &[u8]) -> Work {
     let file = tempfile::Builder::new().suffix(".zip").tempfile().unwrap();
@@ -45,12 +45,12 @@ fn read(archive: &[u8]) -> Work {
     crate::intake::read_submission(file.path()).unwrap()
 }
 
-fn contents(work: Work) -> Option<Files> {
+fn contents(work: Work) -> Option<RawFiles> {
     let Work::Handed(submission) = work else { return None };
     Some(submission.files.into_iter().map(|file| (file.path.into_bytes(), file.bytes)).collect())
 }
 
-fn odd_files() -> impl Strategy<Value = Files> {
+fn odd_files() -> impl Strategy<Value = RawFiles> {
     let parts = [
         "a", "A", "b.py", "/", "/", "\\", ".", "..", "C:", " ", "ë", "\0", "\n", "\x1b", "bin",
         "x.zip",
@@ -63,7 +63,13 @@ fn odd_files() -> impl Strategy<Value = Files> {
     prop::collection::vec((path, prop::collection::vec(any::<u8>(), 0..4)), 1..5)
 }
 
-fn plain_files() -> impl Strategy<Value = Files> {
+/// The only reason for refusing one of [`odd_files`]. A tar file ends a name at its first zero.
+fn may_climb(path: &[u8]) -> bool {
+    lazy_regex::regex!(r"^([A-Za-z]:)?[/\\]|(^|[/\\])\.\.([/\\\x00]|$)")
+        .is_match(&String::from_utf8_lossy(path))
+}
+
+fn plain_files() -> impl Strategy<Value = RawFiles> {
     let files =
         prop::collection::btree_map("([a-cA-C ë]x/){0,3}[a-cA-C]\\.py", "[a-z]{0,40}", 1..6);
     files.prop_map(|files| {
@@ -75,8 +81,25 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 300, ..Default::default() })]
 
     #[test]
-    fn paths_are_relative_distinct_and_printable(files in odd_files(), packer in 0..3usize) {
-        let kept = contents(read(&PACKERS[packer](&files))).unwrap_or_default();
+    fn paths_are_relative_distinct_and_printable(
+        odd in odd_files(),
+        mut ordinary in plain_files(),
+        packer in 0..3usize,
+    ) {
+        // In a folder of their own, where no odd name can displace them.
+        for (path, _) in &mut ordinary {
+            path.splice(..0, *b"work/");
+        }
+        let work = read(&PACKERS[packer](&[odd.clone(), ordinary.clone()].concat()));
+        if let Work::Refused(why) = &work {
+            prop_assert!(why.contains("climbs out"), "{why}");
+            prop_assert!(odd.iter().any(|(path, _)| may_climb(path)), "{why}");
+            return Ok(());
+        }
+        let kept = contents(work).unwrap_or_default();
+        for file in &ordinary {
+            prop_assert!(kept.contains(file), "{} was lost", String::from_utf8_lossy(&file.0));
+        }
         prop_assert!(kept.is_sorted_by(|a, b| a.0 < b.0));
         for (path, _) in kept {
             let path = String::from_utf8(path).unwrap();

@@ -1,43 +1,29 @@
-//! What goes into a cell: a mark, or text that no spreadsheet will run.
+//! Text for a cell. Names and output come from students, and staff open the sheet in a program
+//! that runs whatever looks like a formula, so every writer takes its text from here.
 
-use super::Decimal;
-use crate::points::Points;
 use crate::report::{student, terminal};
 use crate::results::SubmissionResult;
-use std::fmt::Write;
 
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// Puts `'` before whatever could open a formula, also after `;`, where some spreadsheets split.
-pub fn inert(text: &str) -> String {
-    let (mut safe, mut at_start) = (String::with_capacity(text.len()), true);
+pub fn without_formulas(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    let mut at_start = true;
     for c in text.chars() {
         if at_start && FORMULA_STARTS.contains(&c) {
             safe.push('\'');
         }
         safe.push(if c.is_control() { ' ' } else { c });
-        at_start = c == ';' || (at_start && (c.is_whitespace() || c.is_control() || c == '"'));
+        let is_skipped = c.is_whitespace() || c.is_control() || c == '"';
+        at_start = c == ';' || (at_start && is_skipped);
     }
     safe
 }
 
-pub fn number(points: Points, decimal: Decimal) -> String {
-    match decimal {
-        Decimal::Point => points.to_string(),
-        Decimal::Comma => points.to_string().replace('.', ","),
-    }
-}
-
-/// A number with either decimal mark.
-pub fn parse_number(cell: &str) -> Option<Points> {
-    cell.replace(',', ".").parse().ok()
-}
-
-/// Rounds to a hundredth. A mark that lost anything never becomes full.
-pub fn scale(score: Points, from: Points, to: Points) -> Points {
-    let [earned, whole, wanted] = [score, from, to].map(|points| i128::from(points.hundredths()));
-    let scaled = (2 * earned * wanted + whole) / (2 * whole).max(1);
-    Points::from_hundredths(if score < from { scaled.min(wanted - 1) } else { scaled } as i64)
+/// As [`without_formulas`], and empty for `None`.
+pub fn optional(text: Option<&str>) -> String {
+    without_formulas(text.unwrap_or_default())
 }
 
 /// The report as its student may see it.
@@ -49,17 +35,17 @@ pub fn feedback(result: &SubmissionResult) -> String {
 pub fn html(text: &str) -> String {
     let mut html = String::from("<pre>");
     for c in text.trim_end().chars() {
-        let follows_entity = html.trim_end_matches(' ').ends_with(';');
-        let _ = match c {
-            '\n' => html.write_str("<br>"),
-            '<' => html.write_str("&lt;"),
-            '>' => html.write_str("&gt;"),
-            '&' => html.write_str("&amp;"),
-            ' '..='~' if c != '"' && !(follows_entity && FORMULA_STARTS.contains(&c)) => {
-                html.write_char(c)
-            }
-            _ => write!(html, "&#{};", u32::from(c)),
-        };
+        // Every entity ends in `;`, so `&lt;=1` could be split into a formula too.
+        let opens_formula =
+            FORMULA_STARTS.contains(&c) && html.trim_end_matches(' ').ends_with(';');
+        match c {
+            '\n' => html.push_str("<br>"),
+            '<' => html.push_str("&lt;"),
+            '>' => html.push_str("&gt;"),
+            '&' => html.push_str("&amp;"),
+            ' '..='~' if c != '"' && !opens_formula => html.push(c),
+            _ => html.push_str(&format!("&#{};", u32::from(c))),
+        }
     }
     html + "</pre>"
 }
@@ -70,22 +56,10 @@ mod tests {
 
     #[test]
     fn no_text_opens_a_formula() {
-        assert_eq!(inert("=1+1"), "'=1+1");
-        assert_eq!(inert("\t@SUM(A1)"), " '@SUM(A1)");
-        assert_eq!(inert("x;-2"), "x;'-2");
-        assert_eq!(inert("Smith-Jones, a@b"), "Smith-Jones, a@b");
+        assert_eq!(without_formulas("=1+1"), "'=1+1");
+        assert_eq!(without_formulas("\t@SUM(A1)"), " '@SUM(A1)");
+        assert_eq!(without_formulas("x;-2"), "x;'-2");
+        assert_eq!(without_formulas("Smith-Jones, a@b"), "Smith-Jones, a@b");
         assert_eq!(html("ë <b>\nx; =1"), "<pre>&#235; &lt;b&gt;<br>x; &#61;1</pre>");
-    }
-
-    #[test]
-    fn scaling_rounds_but_never_up_to_full() {
-        let scaled = |marks: [&str; 3]| {
-            let [score, from, to] = marks.map(|mark| mark.parse().unwrap());
-            scale(score, from, to).to_string()
-        };
-        assert_eq!(scaled(["17.5", "20", "100"]), "87.5");
-        assert_eq!(scaled(["2", "3", "1"]), "0.67");
-        assert_eq!(scaled(["19.99", "20", "1"]), "0.99");
-        assert_eq!(scaled(["20", "20", "7"]), "7");
     }
 }

@@ -1,166 +1,144 @@
-//! Which column of a gradebook takes the marks, out of how much, and with which decimal mark.
+//! Finds the column that an option names, or guesses the one for the marks. A wrong guess would
+//! overwrite another assignment's marks, so any doubt is an error that lists the choices.
 
-use super::cells::parse_number;
-use super::{Decimal, Request, Target};
 use crate::error::{Error, Result};
-use crate::intake::sheet::{Links, Role, Sheet, words};
-use crate::points::Points;
+use crate::lms::matching::RowLinks;
+use crate::lms::sheet::{ColumnRole, Sheet};
+use crate::lms::words::words;
 use crate::text::SafeText;
-use regex::Regex;
-use std::sync::LazyLock;
+use lazy_regex::regex;
 use unicode_normalization::UnicodeNormalization;
 
-/// What Canvas, Blackboard, Brightspace, Sakai and Moodle put round an assignment's title.
-static TRIMMINGS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?i)^assignment: |\s*(\((\d+|real)\)|\[.*\](\s*\|\d+)?|\|\d+|points grade\s*<.*>)$";
-    Regex::new(pattern).expect("a fixed pattern")
-});
-static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(?:\[(?:Total Pts: )?|MaxPoints:)(\d+(?:[.,]\d+)?)[\] >]")
-        .expect("a fixed pattern")
-});
-
 /// The letters of what an LMS writes in place of a mark.
-const STAND_INS: [&str; 8] =
+const PLACEHOLDERS: [&str; 8] =
     ["ex", "excused", "exempt", "na", "nograde", "needsgrading", "needsmarking", "inprogress"];
-
-fn title_in(heading: &str) -> String {
-    words(&trimmed(heading))
-}
-
-fn trimmed(heading: &str) -> String {
-    TRIMMINGS.replace_all(&heading.nfkc().collect::<String>(), "").into_owned()
-}
-
-/// "Homework 3: recursion" is usually "Homework 3" in the gradebook, or the other way round.
-fn short(title: &str) -> String {
-    let title = trimmed(title).replace(" - ", ":");
-    words(title.split([':', '(', ',', '–', '—']).next().unwrap_or_default()).replace(' ', "")
-}
+/// The last word of a heading that is not an assignment's, such as `Current Score`.
+const BOOKKEEPING: [&str; 8] =
+    ["section", "sections", "score", "points", "grade", "total", "account", "indicator"];
 
 /// The column that `option` names: exactly, else loosely, else by its number.
 pub fn named(sheet: &Sheet, name: &str, option: &str) -> Result<usize> {
-    let readings: [fn(&str) -> String; 3] = [|name| name.trim().to_owned(), words, title_in];
-    let mut found =
-        readings.iter().map(|read| matching(sheet, |heading| read(heading) == read(name)));
-    let by_number = || name.parse::<usize>().ok().filter(|n| (1..=sheet.width()).contains(n));
-    match found.find(|found| !found.is_empty()).as_deref() {
-        Some(&[column]) => Ok(column),
-        Some(several) => {
-            Err(choose(sheet, &format!("`{name}` fits more than one column"), several, option))
-        }
-        None => by_number().map(|number| number - 1).ok_or_else(|| {
-            choose(
-                sheet,
-                &format!("there is no column `{name}`"),
-                &matching(sheet, |_| true),
-                option,
-            )
-        }),
+    let found = first_that_finds_any([
+        matching(sheet, |heading| heading.trim() == name.trim()),
+        matching(sheet, |heading| words(heading) == words(name)),
+        matching(sheet, |heading| title_in(heading) == title_in(name)),
+    ]);
+    if let [column] = found[..] {
+        return Ok(column);
     }
+    if !found.is_empty() {
+        let why = format!("`{name}` fits more than one column");
+        return Err(ask_for_column(sheet, &why, &found, option));
+    }
+    if let Ok(number) = name.parse::<usize>()
+        && (1..=sheet.width()).contains(&number)
+    {
+        return Ok(number - 1);
+    }
+    Err(ask_for_column(sheet, &format!("there is no column `{name}`"), &all_headed(sheet), option))
+}
+
+/// `title` is the rubric's.
+pub fn guess_for_marks(sheet: &Sheet, links: &RowLinks, title: &str) -> Result<usize> {
+    let found = first_that_finds_any([
+        matching(sheet, |heading| title_in(heading) == words(title)),
+        matching(sheet, |heading| one_shortens_the_other(heading, title)),
+        sheet.columns(ColumnRole::Grade),
+        Vec::from_iter(sole_free_column(sheet, links, title)),
+    ]);
+    if let [column] = found[..] {
+        check_holds_no_text(sheet, links, column)?;
+        return Ok(column);
+    }
+    if !found.is_empty() {
+        let why = "the marks could go in more than one column";
+        return Err(ask_for_column(sheet, why, &found, "--column"));
+    }
+    let unfamiliar = matching(sheet, |heading| ColumnRole::of(heading).is_none());
+    let choices = first_that_finds_any([unfamiliar, all_headed(sheet)]);
+    Err(ask_for_column(sheet, &format!("no column is named after `{title}`"), &choices, "--column"))
+}
+
+pub fn ask_for_column(sheet: &Sheet, why: &str, choices: &[usize], option: &str) -> Error {
+    let mut message =
+        format!("{}: {why}. Give {option} one of these headings or numbers:", sheet.name);
+    for &column in choices {
+        message.push_str(&format!("\n  {:>3}  {}", column + 1, sheet.quote_heading(column)));
+    }
+    Error::usage(message)
 }
 
 fn matching(sheet: &Sheet, fits: impl Fn(&str) -> bool) -> Vec<usize> {
-    let headings = sheet.headings().cells().enumerate();
-    headings.filter(|(_, heading)| !heading.is_empty() && fits(heading)).map(|(at, _)| at).collect()
+    all_headed(sheet).into_iter().filter(|&column| fits(sheet.headings().cell(column))).collect()
 }
 
-pub fn choose(sheet: &Sheet, why: &str, columns: &[usize], option: &str) -> Error {
-    let listed =
-        columns.iter().map(|&column| format!("\n  {:>3}  {}", column + 1, sheet.list([column])));
-    let (name, listed) = (&sheet.name, listed.collect::<String>());
-    Error::usage(format!("{name}: {why}. Give {option} one of these headings or numbers:{listed}"))
+fn all_headed(sheet: &Sheet) -> Vec<usize> {
+    (0..sheet.width()).filter(|&column| !sheet.headings().cell(column).is_empty()).collect()
 }
 
-pub fn for_marks(sheet: &Sheet, links: &Links, title: &str, request: &Request) -> Result<usize> {
-    if let Some(name) = &request.column {
-        return named(sheet, name, "--column");
-    }
-    if request.to == Target::Sakai {
-        return Ok(sheet.sakai_grade_column());
-    }
-    // "Lab 2: written part" is not "Lab 2: doubling", so one of the two must be the short form.
-    let is_short = |title: &str| short(title) == title_in(title).replace(' ', "");
-    let guesses = [
-        matching(sheet, |heading| title_in(heading) == words(title)),
-        matching(sheet, |other| {
-            short(other) == short(title) && (is_short(other) || is_short(title))
-        }),
-        sheet.columns(Role::Grade),
-        sole_free_column(sheet, links, title).into_iter().collect(),
-    ];
-    match guesses.iter().find(|found| !found.is_empty()).map(Vec::as_slice) {
-        Some(&[column]) => check_holds_no_text(sheet, links, column).map(|()| column),
-        Some(several) => {
-            Err(choose(sheet, "the marks could go in more than one column", several, "--column"))
-        }
-        None => {
-            let free = matching(sheet, |heading| Role::of(heading).is_none());
-            let all = if free.is_empty() { matching(sheet, |_| true) } else { free };
-            Err(choose(sheet, &format!("no column is named after `{title}`"), &all, "--column"))
-        }
-    }
+fn first_that_finds_any(searches: impl IntoIterator<Item = Vec<usize>>) -> Vec<usize> {
+    searches.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// Drops what an LMS puts round an assignment's title, such as Canvas's `(551)`, Moodle's
+/// `Assignment: ` and `(Real)`, Blackboard's `[Total Pts: 10 Score] |88` or Brightspace's
+/// `Points Grade <Numeric MaxPoints:10>`.
+fn without_lms_additions(heading: &str) -> String {
+    let additions = regex!(
+        r"(?i)^assignment: |\s*(\((\d+|real)\)|\[.*\](\s*\|\d+)?|\|\d+|points grade\s*<.*>)$"
+    );
+    additions.replace_all(&heading.nfkc().collect::<String>(), "").into_owned()
+}
+
+fn title_in(heading: &str) -> String {
+    words(&without_lms_additions(heading))
+}
+
+/// `homework3` for "Homework 3: recursion".
+fn short_title(title: &str) -> String {
+    let title = without_lms_additions(title).replace(" - ", ":");
+    words(title.split([':', '(', ',', '–', '—']).next().unwrap_or_default()).replace(' ', "")
+}
+
+fn is_short(title: &str) -> bool {
+    short_title(title) == title_in(title).replace(' ', "")
+}
+
+/// "Lab 2" is "Lab 2: doubling", but "Lab 2: written part" is not.
+fn one_shortens_the_other(one: &str, other: &str) -> bool {
+    short_title(one) == short_title(other) && (is_short(one) || is_short(other))
 }
 
 /// `Note` is French for a grade and English for a remark, so a guess must not cost anyone's words.
-fn check_holds_no_text(sheet: &Sheet, links: &Links, column: usize) -> Result<()> {
-    let is_text = |cell: &&str| {
+fn check_holds_no_text(sheet: &Sheet, links: &RowLinks, column: usize) -> Result<()> {
+    for &row in links.rows.keys() {
+        let cell = sheet.rows[row].cell(column);
         let letters: String = words(cell).chars().filter(|c| c.is_alphabetic()).collect();
-        !letters.is_empty() && !STAND_INS.contains(&letters.as_str())
-    };
-    let mut cells = links.rows.keys().map(|&row| sheet.rows[row].cell(column));
-    cells.find(is_text).map_or(Ok(()), |cell| {
-        let (heading, cell) = (sheet.list([column]), SafeText::line(cell, 60));
-        let why = format!("{heading} holds text, such as `{cell}`, so it may not be for marks");
-        Err(choose(sheet, &why, &matching(sheet, |_| true), "--column"))
-    })
+        if !letters.is_empty() && !PLACEHOLDERS.contains(&letters.as_str()) {
+            let heading = sheet.quote_heading(column);
+            let cell = SafeText::line(cell, 60);
+            let why = format!("{heading} holds text, such as `{cell}`, so it may not be for marks");
+            return Err(ask_for_column(sheet, &why, &all_headed(sheet), "--column"));
+        }
+    }
+    Ok(())
 }
 
-/// A gradebook's only assignment, if it is still empty and bears no other number than the title.
-fn sole_free_column(sheet: &Sheet, links: &Links, title: &str) -> Option<usize> {
-    let is_bookkeeping = |heading: &str| {
-        let heading = words(heading);
-        let endings =
-            ["section", "sections", "score", "points", "grade", "total", "account", "indicator"];
-        endings.iter().any(|ending| heading.rsplit(' ').next() == Some(ending))
-    };
-    let [column] = matching(sheet, |h| Role::of(h).is_none() && !is_bookkeeping(h))[..] else {
-        return None;
-    };
-    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
-    let number = digits(&title_in(sheet.headings().cell(column)));
+/// A gradebook's only assignment, if it is still empty and bears the title's number, as `HW3` does
+/// for "Homework 3".
+fn sole_free_column(sheet: &Sheet, links: &RowLinks, title: &str) -> Option<usize> {
+    let [column] = matching(sheet, could_be_an_assignment)[..] else { return None };
+    let number = digits_in(&title_in(sheet.headings().cell(column)));
     let is_empty = links.rows.keys().all(|&row| sheet.rows[row].cell(column).is_empty());
-    (is_empty && !number.is_empty() && number == digits(title)).then_some(column)
+    if is_empty && !number.is_empty() && number == digits_in(title) { Some(column) } else { None }
 }
 
-/// What the gradebook says that the column is out of.
-pub fn maximum(sheet: &Sheet, column: usize) -> Option<Points> {
-    let in_heading = MAXIMUM.captures(sheet.headings().cell(column));
-    let possible = sheet
-        .body()
-        .find(|(_, row)| row.cells().any(|cell| cell.eq_ignore_ascii_case("points possible")));
-    let beside = sheet.columns(Role::MaximumGrade).first().copied();
-    let beside = beside.filter(|_| sheet.role(column) == Some(Role::Grade));
-    let stated = in_heading
-        .and_then(|found| parse_number(&found[1]))
-        .or_else(|| parse_number(possible?.1.cell(column)))
-        .or_else(|| sheet.body().find_map(|(_, row)| parse_number(row.cell(beside?))));
-    // Extra credit is out of nothing.
-    stated.filter(|&points| points > Points::ZERO)
+fn could_be_an_assignment(heading: &str) -> bool {
+    let heading_words = words(heading);
+    let last_word = heading_words.rsplit(' ').next().unwrap_or_default();
+    ColumnRole::of(heading).is_none() && !BOOKKEEPING.contains(&last_word)
 }
 
-/// As the column's own numbers have it, or else the sheet's, or else as its separator suggests.
-pub fn decimal(sheet: &Sheet, column: usize) -> Decimal {
-    let mark_of = |cell: &str| {
-        let (whole, fraction) = cell.split_once(['.', ','])?;
-        let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
-        let is_decimal = is_digits(whole) && is_digits(fraction) && fraction.len() != 3;
-        is_decimal.then(|| if cell.contains(',') { Decimal::Comma } else { Decimal::Point })
-    };
-    let others = (0..sheet.width()).filter(|&other| sheet.role(other) != Some(Role::Id));
-    let mut columns = [column].into_iter().chain(others);
-    let seen =
-        columns.find_map(|column| sheet.body().find_map(|(_, row)| mark_of(row.cell(column))));
-    seen.unwrap_or(if sheet.delimiter == b';' { Decimal::Comma } else { Decimal::Point })
+fn digits_in(text: &str) -> String {
+    text.chars().filter(char::is_ascii_digit).collect()
 }

@@ -1,199 +1,190 @@
-//! Puts each mark in its student's row, and says what could not be placed.
+//! Puts each mark in its student's row. Whatever was in a cell before is named in a notice, since
+//! the upload will overwrite it in the LMS.
 
-use super::{Decimal, Request, Target, cells, columns};
+use super::input::{ExportInput, MarksFile};
+use super::numbers::{self, DecimalMark};
+use super::{cells, columns, rows};
 use crate::error::{Error, Result};
-use crate::intake::sheet::{Basis, Links, Person, Role, Sheet, words};
-use crate::intake::{Layout, Origin, briefly};
-use crate::results::{Results, SubmissionResult};
-use crate::text::SafeText;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use crate::intake::briefly;
+use crate::lms::matching::{LinkBasis, RowLinks};
+use crate::lms::sheet::{ColumnRole, Sheet, SheetRow};
+use crate::lms::words::words;
+use crate::points::Points;
+use crate::results::SubmissionResult;
+use crate::text::{SafeText, count};
+use std::collections::BTreeMap;
 
-/// Sakai reads the id from here, whatever the heading.
-pub const SAKAI_ID: usize = 1;
+/// Columns that a service reads by position, whatever their headings. The user's options come first.
+#[derive(Default)]
+pub struct FixedColumns {
+    pub id: Option<usize>,
+    pub marks: Option<usize>,
+}
 
-pub struct Filled<'a> {
-    pub column: usize,
+pub struct FilledSheet<'a> {
+    pub sheet: Sheet,
+    pub marks_column: usize,
     /// Whose mark went into each row.
     pub rows: BTreeMap<usize, &'a SubmissionResult>,
 }
 
-pub fn fill<'a>(
-    sheet: &mut Sheet,
-    results: &'a Results,
-    origin: &Origin,
-    request: &Request,
-    notices: &mut Vec<String>,
-) -> Result<Filled<'a>> {
-    let links = link(sheet, results, origin, request)?;
-    let column = columns::for_marks(sheet, &links, &results.title, request)?;
-    let feedback = request
-        .feedback_column
-        .as_ref()
-        .map(|name| columns::named(sheet, name, "--feedback-column"));
-    let feedback = feedback.transpose()?;
-    check_columns(sheet, &links, column, feedback)?;
-    check_maximum(sheet, column, results, request)?;
-    let decimal = request.decimal.unwrap_or_else(|| columns::decimal(sheet, column));
-    let (mut rows, mut excused, mut replaced) = (BTreeMap::new(), Vec::new(), Vec::new());
-    let mut rewritten = Vec::new();
-    for (index, result) in owners(sheet, &links, results, request)? {
-        let Some(mark) = request.mark(result) else { continue };
-        let row = &mut sheet.rows[index];
-        let old = row.cell(column);
-        if ["ex", "excused", "exempt"].contains(&words(old).as_str()) {
-            excused.push(&result.id);
-            continue;
+impl FilledSheet<'_> {
+    /// `bytes` are the sheet, or something made from it.
+    pub fn to_file(&self, bytes: Vec<u8>) -> MarksFile {
+        let heading = self.sheet.quote_heading(self.marks_column);
+        MarksFile { bytes, summary: format!("{} under {heading}", count(self.rows.len(), "mark")) }
+    }
+
+    /// For a service that imports only UTF-8, with the headings on the first line.
+    pub fn to_utf8_file(&self, service_name: &str, notices: &mut Vec<String>) -> MarksFile {
+        if self.sheet.rows_above_headings().iter().any(|row| row.filled() > 0) {
+            notices.push(format!(
+                "{service_name} wants the headings first. Delete what is above line {} before \
+                 uploading.",
+                self.sheet.headings().line
+            ));
         }
-        if !old.is_empty() && cells::parse_number(old) != Some(mark) {
-            replaced.push(format!("{} ({} to {mark})", result.id, SafeText::line(old, 60)));
-        }
-        row.set(column, cells::number(mark, decimal));
-        if let Some(feedback) = feedback {
-            let (old, new) = (row.cell(feedback), cells::html(&cells::feedback(result)));
-            if !old.is_empty() && old != new.trim() {
-                rewritten.push(result.id.as_str());
-            }
-            row.set(feedback, new);
-        }
-        rows.insert(index, result);
+        self.to_file(self.sheet.encode_as_utf8(&self.sheet.edited_text()))
     }
-    let has_fraction = |result: &&SubmissionResult| {
-        request.mark(result).is_some_and(|mark| mark.hundredths() % 100 != 0)
-    };
-    if (request.decimal, decimal) == (None, Decimal::Comma) && rows.values().any(has_fraction) {
-        notices.push(
-            "Wrote decimal commas to suit the sheet. --decimal point overrides that.".to_owned(),
-        );
-    }
-    if !excused.is_empty() {
-        notices.push(format!("Left excused: {}.", briefly(&excused)));
-    }
-    if !replaced.is_empty() {
-        notices.push(format!("Replaced the gradebook's marks for {}.", replaced.join(", ")));
-    }
-    if !rewritten.is_empty() {
-        notices.push(format!("Replaced the gradebook's feedback for {}.", rewritten.join(", ")));
-    }
-    notices.extend(without_a_row(sheet, &links, results, request));
-    Ok(Filled { column, rows })
 }
 
-fn link(sheet: &Sheet, results: &Results, origin: &Origin, request: &Request) -> Result<Links> {
-    let submissions = results.submissions.iter();
-    let people: Vec<_> =
-        submissions.map(|result| Person { id: &result.id, student: &result.student }).collect();
-    let links = match &request.id_column {
-        Some(name) => {
-            Some(Links::by_column(sheet, &people, columns::named(sheet, name, "--id-column")?))
-        }
-        None if request.to == Target::Sakai && origin.layout == Layout::Sakai => {
-            Some(Links::by_column(sheet, &people, SAKAI_ID))
-        }
-        None => Links::find(
-            sheet,
-            &people,
-            origin.layout == Layout::Moodle,
-            "Choose one with --id-column",
-        )?,
+pub fn fill<'a>(
+    mut sheet: Sheet,
+    input: &ExportInput<'a>,
+    fixed: &FixedColumns,
+    notices: &mut Vec<String>,
+) -> Result<FilledSheet<'a>> {
+    let settings = input.settings;
+    let links = rows::link(&sheet, input, fixed.id)?;
+    let marks_column = if let Some(name) = &settings.column {
+        columns::named(&sheet, name, "--column")?
+    } else if let Some(column) = fixed.marks {
+        column
+    } else {
+        columns::guess_for_marks(&sheet, &links, &input.results.title)?
     };
-    links.filter(|links| !links.rows.is_empty()).ok_or_else(|| {
-        let ids = briefly(&people.iter().map(|person| person.id).collect::<Vec<_>>());
-        let why = format!("no row matches any student ({ids}), by id or by what a --roster adds");
-        columns::choose(sheet, &why, &(0..sheet.width()).collect::<Vec<_>>(), "--id-column")
-    })
+    let feedback_column = match &settings.feedback_column {
+        Some(name) => Some(columns::named(&sheet, name, "--feedback-column")?),
+        None => None,
+    };
+    check_columns(&sheet, &links, marks_column, feedback_column)?;
+    check_maximum(&sheet, marks_column, input)?;
+
+    let decimal = settings.decimal.unwrap_or_else(|| DecimalMark::of_sheet(&sheet, marks_column));
+    let mut filler = RowFiller { marks_column, feedback_column, decimal, log: FillLog::default() };
+    let mut filled_rows = BTreeMap::new();
+    for (index, result) in rows::owners(&sheet, &links, input)? {
+        let Some(mark) = input.mark(result) else { continue };
+        let row = &mut sheet.rows[index];
+        if ["ex", "excused", "exempt"].contains(&words(row.cell(marks_column)).as_str()) {
+            filler.log.excused.push(result.id.clone());
+            continue;
+        }
+        filler.write(row, result, mark);
+        filled_rows.insert(index, result);
+    }
+    if settings.decimal.is_none() && filler.log.wrote_a_comma {
+        let notice = "Wrote decimal commas to suit the sheet. --decimal point overrides that.";
+        notices.push(notice.to_owned());
+    }
+    filler.log.add_to(notices);
+    notices.extend(rows::unplaced_notice(&sheet, &links, input));
+    Ok(FilledSheet { sheet, marks_column, rows: filled_rows })
+}
+
+struct RowFiller {
+    marks_column: usize,
+    feedback_column: Option<usize>,
+    decimal: DecimalMark,
+    log: FillLog,
+}
+
+impl RowFiller {
+    fn write(&mut self, row: &mut SheetRow, result: &SubmissionResult, mark: Points) {
+        let old_mark = row.cell(self.marks_column);
+        if !old_mark.is_empty() && numbers::parse(old_mark) != Some(mark) {
+            let old_mark = SafeText::line(old_mark, 60);
+            self.log.replaced_marks.push(format!("{} ({old_mark} to {mark})", result.id));
+        }
+        let shown = self.decimal.show(mark);
+        self.log.wrote_a_comma |= shown.contains(',');
+        row.set(self.marks_column, shown);
+
+        let Some(column) = self.feedback_column else { return };
+        let feedback = cells::html(&cells::feedback(result));
+        if !row.cell(column).is_empty() && row.cell(column) != feedback {
+            self.log.replaced_feedback.push(result.id.clone());
+        }
+        row.set(column, feedback);
+    }
+}
+
+/// What the user should hear of.
+#[derive(Default)]
+struct FillLog {
+    wrote_a_comma: bool,
+    excused: Vec<String>,
+    replaced_marks: Vec<String>,
+    replaced_feedback: Vec<String>,
+}
+
+impl FillLog {
+    fn add_to(&self, notices: &mut Vec<String>) {
+        if !self.excused.is_empty() {
+            notices.push(format!("Left excused: {}.", briefly(&self.excused)));
+        }
+        if !self.replaced_marks.is_empty() {
+            let changes = self.replaced_marks.join(", ");
+            notices.push(format!("Replaced the gradebook's marks for {changes}."));
+        }
+        if !self.replaced_feedback.is_empty() {
+            let ids = self.replaced_feedback.join(", ");
+            notices.push(format!("Replaced the gradebook's feedback for {ids}."));
+        }
+    }
 }
 
 /// Nothing that identifies a student may be overwritten.
 fn check_columns(
     sheet: &Sheet,
-    links: &Links,
+    links: &RowLinks,
     marks: usize,
     feedback: Option<usize>,
 ) -> Result<()> {
-    let identifies = |column: &usize| {
-        links.basis == Basis::Column(*column)
-            || matches!(
-                sheet.role(*column),
-                Some(Role::Id | Role::Email | Role::Name | Role::FirstName | Role::LastName)
-            )
-    };
-    let why = match [marks].into_iter().chain(feedback).find(identifies) {
-        Some(column) => {
-            format!("{} says who each student is, and cannot be filled in", sheet.list([column]))
+    use ColumnRole::{Email, FirstName, Id, LastName, Name};
+    for column in [marks].into_iter().chain(feedback) {
+        let is_personal =
+            matches!(sheet.role(column), Some(Id | Email | Name | FirstName | LastName));
+        if is_personal || links.basis == LinkBasis::Column(column) {
+            return Err(Error::usage(format!(
+                "{}: {} says who each student is, and cannot be filled in",
+                sheet.name,
+                sheet.quote_heading(column)
+            )));
         }
-        None if feedback == Some(marks) => "marks and feedback cannot share a column".to_owned(),
-        None => return Ok(()),
-    };
-    Err(Error::usage(format!("{}: {why}", sheet.name)))
+    }
+    if feedback == Some(marks) {
+        return Err(Error::usage(format!(
+            "{}: marks and feedback cannot share a column",
+            sheet.name
+        )));
+    }
+    Ok(())
 }
 
 /// 17 out of 20 must not be uploaded as 17 out of 100.
-fn check_maximum(sheet: &Sheet, column: usize, results: &Results, request: &Request) -> Result<()> {
-    let total = results.submissions.iter().map(|result| result.max).max();
-    match (columns::maximum(sheet, column), total, request.out_of) {
-        (Some(theirs), Some(ours), None) if theirs != ours => Err(Error::usage(format!(
+fn check_maximum(sheet: &Sheet, column: usize, input: &ExportInput) -> Result<()> {
+    if input.settings.out_of.is_none()
+        && let Some(theirs) = numbers::stated_maximum(sheet, column)
+        && let Some(ours) = input.results.submissions.iter().map(|result| result.max).max()
+        && theirs != ours
+    {
+        return Err(Error::usage(format!(
             "{}: {} is out of {theirs}, and the rubric is out of {ours}. Pass --out-of {theirs} \
              to scale the marks, or --out-of {ours} to write them as they are",
             sheet.name,
-            sheet.list([column])
-        ))),
-        _ => Ok(()),
+            sheet.quote_heading(column)
+        )));
     }
-}
-
-/// The one result behind each row. A group's row may match several, who must share their mark.
-fn owners<'a>(
-    sheet: &Sheet,
-    links: &Links,
-    results: &'a Results,
-    request: &Request,
-) -> Result<Vec<(usize, &'a SubmissionResult)>> {
-    let (names, mut first_rows, mut owners) = (sheet.name_columns(), HashMap::new(), Vec::new());
-    for (&index, people) in &links.rows {
-        let row = &sheet.rows[index];
-        sheet.check_width(row)?;
-        let found: Vec<_> = people.iter().map(|&person| &results.submissions[person]).collect();
-        let Some(&owner) = found.iter().min_by_key(|result| result.student.submitted_by.is_some())
-        else {
-            continue;
-        };
-        let agrees = |other: &&SubmissionResult| {
-            other.id == owner.id
-                || (owner.student.partners.contains(&other.id)
-                    && request.mark(other) == request.mark(owner))
-        };
-        if !found.iter().all(agrees) {
-            let ids = briefly(&found.iter().map(|result| &result.id).collect::<Vec<_>>());
-            return Err(sheet.error(row, format!("this row fits {ids}, who do not share one mark")));
-        }
-        let first = *first_rows.entry(&owner.id).or_insert(row);
-        if links.basis != Basis::Group && names.name(first) != names.name(row) {
-            let why = format!(
-                "{} is also on line {}, under another name. Try --id-column",
-                owner.id, first.line
-            );
-            return Err(sheet.error(row, why));
-        }
-        owners.push((index, owner));
-    }
-    Ok(owners)
-}
-
-fn without_a_row(
-    sheet: &Sheet,
-    links: &Links,
-    results: &Results,
-    request: &Request,
-) -> Option<String> {
-    let placed: HashSet<_> = links.people().into_iter().collect();
-    let unplaced = results.submissions.iter().enumerate().filter(|(at, _)| !placed.contains(at));
-    let marks = unplaced
-        .filter_map(|(_, result)| Some(format!("{} ({})", result.id, request.mark(result)?)));
-    let marks = marks.collect::<Vec<_>>().join(", ");
-    (!marks.is_empty()).then(|| {
-        format!(
-            "warning: {} has no row for these marks, which were not exported: {marks}.",
-            sheet.name
-        )
-    })
+    Ok(())
 }

@@ -1,0 +1,73 @@
+//! From a download and a roster to the list of who is to be graded. The steps are in
+//! [`read_class`]; each adds to the same draft entries, and none grades anything.
+
+use super::draft::{DraftEntry, keep_ids_apart};
+use super::recognise::{RecognisedDownload, recognise};
+use super::record::KeptFile;
+use super::{lateness, roster, teams};
+use crate::error::Result;
+use crate::intake::{FoundFiles, Work};
+use crate::results::{Flag, Lateness, Student};
+use crate::rubric::Rubric;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// Who is to be graded. Files are read an entry at a time, so a large class stays small.
+#[derive(Debug, Default)]
+pub struct Class {
+    /// In the order of their ids, which are distinct and safe to print.
+    pub entries: Vec<ClassEntry>,
+    /// Files that belong to nobody.
+    pub unassigned: Vec<String>,
+    /// What `export` needs of the download.
+    pub kept: Vec<KeptFile>,
+    /// For whoever runs `grade`: what the class was taken to be, and what looks amiss.
+    pub notices: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct ClassEntry {
+    pub id: String,
+    pub student: Student,
+    pub late: Option<Lateness>,
+    pub flags: Vec<Flag>,
+    files: FoundFiles,
+}
+
+impl ClassEntry {
+    /// Reads the student's files.
+    pub fn load(&self) -> Result<Work> {
+        self.files.load()
+    }
+}
+
+/// Works out who is in a class, what each handed in and when. `extensions` are those of source files.
+pub fn read_class(
+    path: &Path,
+    rubric: &Rubric,
+    extensions: &BTreeSet<String>,
+    roster: Option<&Path>,
+) -> Result<Class> {
+    let RecognisedDownload { service, mut download } = recognise(path, rubric, extensions)?;
+    if let Some(roster) = roster {
+        roster::apply(roster, rubric, service.id_scheme, &mut download)?;
+    }
+    let mut drafts = download.entries;
+    keep_ids_apart(&mut drafts);
+    drafts.sort_by(|a, b| a.id.cmp(&b.id));
+    teams::share_work(&mut drafts)?;
+    download.notices.extend(lateness::untimed_notice(&drafts, rubric));
+    let mut entries = Vec::new();
+    for mut draft in drafts {
+        let late = lateness::assess(&mut draft, rubric, service.name);
+        let DraftEntry { id, student, flags, files, .. } = draft;
+        entries.push(ClassEntry { id, student, late, flags, files });
+    }
+    download.unassigned.sort();
+    Ok(Class {
+        entries,
+        unassigned: download.unassigned,
+        kept: download.record.into_files(service.key, download.sheet)?,
+        notices: download.notices,
+    })
+}

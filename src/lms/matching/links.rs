@@ -1,0 +1,170 @@
+//! Chooses the column that says who each row is, and refuses to choose between two that disagree.
+
+use super::directory::{IdDirectory, KnownStudent, StudentsByRow};
+use super::names::{match_names, names_overlap};
+use crate::error::{Error, Result};
+use crate::lms::sheet::{ColumnRole, Sheet};
+use crate::lms::words::{is_digits, words};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// What the ids in a service's download stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IdScheme {
+    /// A login or number that is the student's in every sheet.
+    Lasting,
+    /// Small numbers given out afresh for each assignment, to students or to teams, as in Moodle.
+    /// They can match another sheet's by chance, so a match must be borne out by the name.
+    PerAssignment,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LinkBasis {
+    Column(usize),
+    Names,
+    /// Moodle names a team's folder after the group, and gives it a number that no row has.
+    Group,
+}
+
+#[derive(Debug, Clone)]
+pub struct RowLinks {
+    pub basis: LinkBasis,
+    pub rows: StudentsByRow,
+}
+
+impl RowLinks {
+    /// Everyone who has a row.
+    pub fn students(&self) -> BTreeSet<usize> {
+        self.rows.values().flatten().copied().collect()
+    }
+
+    /// Links by the column that finds the most students. `advice` says how to settle a tie.
+    pub fn find(
+        sheet: &Sheet,
+        students: &[KnownStudent],
+        scheme: IdScheme,
+        advice: &str,
+    ) -> Result<Option<Self>> {
+        let mut candidates = candidates(sheet, students, scheme);
+        let most = candidates.iter().map(|links| links.students().len()).max().unwrap_or(0);
+        if most == 0 {
+            return Ok(None);
+        }
+        candidates.retain(|links| links.students().len() == most);
+        let best = candidates.remove(0);
+        if let Some(rival) = candidates.iter().find(|links| links.rows != best.rows)
+            && let LinkBasis::Column(one) = best.basis
+            && let LinkBasis::Column(other) = rival.basis
+        {
+            return Err(Error::usage(format!(
+                "{}: the columns {} fit the students equally well, and disagree on who is who. \
+                 {advice}",
+                sheet.name,
+                sheet.quote_headings(&[one, other])
+            )));
+        }
+        Ok(Some(best))
+    }
+
+    /// Links by a column that the user chose, which may hold names.
+    pub fn by_column(sheet: &Sheet, students: &[KnownStudent], column: usize) -> Self {
+        let rows = IdDirectory::of(students).match_column(sheet, column);
+        if !rows.is_empty() {
+            return Self { basis: LinkBasis::Column(column), rows };
+        }
+        let names = sheet.body().map(|(index, row)| (index, row.cell(column).to_owned()));
+        Self { basis: LinkBasis::Names, rows: match_names(&names.collect(), students) }
+    }
+
+    pub fn by_name(sheet: &Sheet, students: &[KnownStudent]) -> Self {
+        let columns = sheet.name_columns();
+        let mut names = BTreeMap::new();
+        for (index, row) in sheet.body() {
+            if let Some(name) = columns.name(row) {
+                names.insert(index, name);
+            }
+        }
+        Self { basis: LinkBasis::Names, rows: match_names(&names, students) }
+    }
+}
+
+/// Every way of linking that is worth comparing. Unfamiliar headings are tried last.
+fn candidates(sheet: &Sheet, students: &[KnownStudent], scheme: IdScheme) -> Vec<RowLinks> {
+    let directory = IdDirectory::of(students);
+    let link_by = |column| {
+        let mut rows = directory.match_column(sheet, column);
+        if scheme == IdScheme::PerAssignment {
+            drop_chance_matches(&mut rows, sheet, column, students);
+        }
+        RowLinks { basis: LinkBasis::Column(column), rows }
+    };
+    let mut familiar = Vec::new();
+    for column in 0..sheet.width() {
+        if matches!(sheet.role(column), Some(ColumnRole::Id | ColumnRole::Email)) {
+            familiar.push(link_by(column));
+        }
+    }
+    if scheme == IdScheme::PerAssignment {
+        familiar.extend(link_by_group(sheet, students));
+    }
+    if familiar.iter().any(|links| !links.rows.is_empty()) {
+        return familiar;
+    }
+    let columns = (0..sheet.width()).filter(|&column| could_hold_ids(sheet, column));
+    let mut unfamiliar: Vec<_> = columns.map(link_by).collect();
+    unfamiliar.retain(|links| links.students().len() * 2 >= students.len());
+    unfamiliar
+}
+
+fn link_by_group(sheet: &Sheet, teams: &[KnownStudent]) -> Option<RowLinks> {
+    let column = sheet.first_column(ColumnRole::Group)?;
+    let mut teams_by_name = HashMap::new();
+    for (index, team) in teams.iter().enumerate() {
+        if let Some(name) = &team.student.name {
+            teams_by_name.insert(words(name), index);
+        }
+    }
+    let mut rows = StudentsByRow::new();
+    for (index, row) in sheet.body() {
+        if let Some(&team) = teams_by_name.get(&words(row.cell(column))) {
+            rows.insert(index, vec![team]);
+        }
+    }
+    Some(RowLinks { basis: LinkBasis::Group, rows })
+}
+
+/// Drops each row whose name has no word in common with that of anyone it matched.
+fn drop_chance_matches(
+    rows: &mut StudentsByRow,
+    sheet: &Sheet,
+    column: usize,
+    students: &[KnownStudent],
+) {
+    let name_columns = sheet.name_columns();
+    rows.retain(|&row, found| {
+        let row = &sheet.rows[row];
+        let Some(listed_name) = name_columns.name(row) else { return true };
+        // An address never matches by chance.
+        row.cell(column).contains('@')
+            || found.iter().any(|&index| could_be_called(students[index], &listed_name))
+    });
+}
+
+fn could_be_called(known: KnownStudent, name: &str) -> bool {
+    known.student.name.as_ref().is_none_or(|own| names_overlap(own, name))
+}
+
+/// Whether a column that is not headed as ids could hold them: its cells all differ.
+fn could_hold_ids(sheet: &Sheet, column: usize) -> bool {
+    if !matches!(sheet.role(column), None | Some(ColumnRole::Name)) {
+        return false;
+    }
+    let mut seen = BTreeSet::new();
+    for cell in sheet.cells_under(column).filter(|cell| !cell.is_empty()) {
+        // Marks and row numbers would pass for the ids 1, 2 and 3.
+        let is_small_number = cell.len() < 3 && is_digits(cell);
+        if is_small_number || !seen.insert(cell) {
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,50 @@
+//! Refuses a roster whose headings may be misspelt. Unknown columns are ignored, so a slip would
+//! otherwise lose every extension or pair without a word.
+
+use crate::error::Result;
+use crate::lms::sheet::Sheet;
+use crate::lms::words::words;
+
+pub fn check(sheet: &Sheet) -> Result<()> {
+    let headings = sheet.headings();
+    let unknown: Vec<_> =
+        (0..sheet.width()).filter(|&column| sheet.role(column).is_none()).collect();
+    if unknown.len() == sheet.width() {
+        let why = "a roster needs a row of headings, with `id`, `email` or `name` among them";
+        return Err(sheet.error(headings, why));
+    }
+    for column in unknown {
+        if let Some(advice) = advice_on(&words(headings.cell(column))) {
+            let why = format!("{} is not a known heading. {advice}", sheet.quote_heading(column));
+            return Err(sheet.error(headings, why));
+        }
+    }
+    Ok(())
+}
+
+/// `None` for a heading that has nothing to do with deadlines or partners.
+fn advice_on(heading: &str) -> Option<String> {
+    for term in ["extension", "partner", "submitted", "deadline"] {
+        if strsim::damerau_levenshtein(heading, term) <= term.len() / 4 {
+            return Some(format!("Did you mean `{term}`?"));
+        }
+    }
+    let term = term_within(heading)?;
+    Some(format!(
+        "Call it `{term}` if it is one; otherwise remove the column or give it an unrelated name"
+    ))
+}
+
+/// The known heading that an unknown one speaks of.
+fn term_within(heading: &str) -> Option<&'static str> {
+    if heading.contains("extension") || heading.contains("extended") {
+        return Some("extension");
+    }
+    if heading.contains("partner") {
+        return Some("partner");
+    }
+    // `due` must stand alone, unlike in `Purdue ID`.
+    let is_about_a_deadline = heading.split(' ').any(|word| word == "due")
+        || ["deadline", "duedate", "duetime"].iter().any(|part| heading.contains(part));
+    if is_about_a_deadline { Some("due") } else { None }
+}

@@ -1,0 +1,131 @@
+//! Adds what a roster knows to a download: who is in the class, who works with whom, and who has
+//! longer. A roster is typed by hand, so whatever could cost a mark if misread is refused.
+
+mod deadlines;
+mod headings;
+mod partners;
+mod places;
+
+use super::download::Download;
+use super::draft::DraftEntry;
+use super::matching::{IdScheme, participant_number};
+use super::sheet::{ColumnRole, Sheet};
+use crate::error::Result;
+use crate::intake::{briefly, printable};
+use crate::results::{Flag, FlagKind};
+use crate::rubric::Rubric;
+use crate::text::count;
+use places::RosterPlace;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub fn apply(
+    path: &Path,
+    rubric: &Rubric,
+    scheme: IdScheme,
+    download: &mut Download,
+) -> Result<()> {
+    let sheet = Sheet::read(path, &[])?;
+    headings::check(&sheet)?;
+    let entries_in_download = download.entries.len();
+    let places = places::find(&sheet, scheme, download)?;
+    add_names_and_ids(&sheet, &places, &mut download.entries);
+
+    let is_worksheet = sheet.cells_under(0).any(|cell| participant_number(cell).is_some());
+    let mut team_columns = sheet.columns(ColumnRole::Team);
+    let group_columns = sheet.columns(ColumnRole::Group);
+    // In Moodle's grading worksheet a group is a team. Elsewhere it is often a lab section.
+    if is_worksheet {
+        team_columns.extend(group_columns);
+    } else if !group_columns.is_empty() {
+        download.notices.push(format!(
+            "{} in {} was not used. Call it `team` if its members share a mark.",
+            sheet.quote_headings(&group_columns),
+            sheet.name
+        ));
+    }
+    partners::apply(&sheet, &places, &team_columns, &mut download.entries)?;
+
+    match &rubric.late {
+        Some(policy) => deadlines::apply(&sheet, &places, policy, &mut download.entries)?,
+        None => download.notices.extend(deadlines::unused_notice(&sheet)),
+    }
+    report_differences(&sheet, &places, entries_in_download, download);
+    // The worksheet is what takes the marks back, and it does not come in the download.
+    if is_worksheet && scheme == IdScheme::PerAssignment {
+        download.sheet = Some(sheet.into_original_bytes());
+    }
+    Ok(())
+}
+
+fn add_names_and_ids(sheet: &Sheet, places: &[RosterPlace], entries: &mut [DraftEntry]) {
+    let name_columns = sheet.name_columns();
+    let id_columns = sheet.columns(ColumnRole::Id);
+    let email_columns = sheet.columns(ColumnRole::Email);
+    for place in places {
+        let entry = &mut entries[place.entry];
+        entry.set_name(&name_columns.name(place.row).unwrap_or_default());
+        for &column in &id_columns {
+            let key = place.row.cell(column);
+            entry.add_alias(participant_number(key).unwrap_or(key));
+        }
+        for &column in &email_columns {
+            add_email(entry, place.row.cell(column));
+        }
+    }
+}
+
+fn add_email(entry: &mut DraftEntry, email: &str) {
+    match &entry.student.email {
+        _ if email.is_empty() => {}
+        None => entry.student.email = Some(printable(email)),
+        Some(known) if known.eq_ignore_ascii_case(email) => {}
+        Some(_) => entry.add_alias(email),
+    }
+}
+
+/// Names those who are only on the roster, and those who are only in the download.
+fn report_differences(
+    sheet: &Sheet,
+    places: &[RosterPlace],
+    entries_in_download: usize,
+    download: &mut Download,
+) {
+    let listed: BTreeSet<_> = places.iter().map(|place| place.entry).collect();
+    let (downloaded, roster_only) = download.entries.split_at_mut(entries_in_download);
+    let mut unlisted_ids = Vec::new();
+    for (index, entry) in downloaded.iter_mut().enumerate() {
+        if !listed.contains(&index) {
+            entry.flags.extend(mistyped_id_flag(&entry.id, roster_only));
+            unlisted_ids.push(&entry.id);
+        }
+    }
+    if !roster_only.is_empty() {
+        let ids: Vec<_> = roster_only.iter().map(|entry| &entry.id).collect();
+        download.notices.push(format!(
+            "{} in {} with no work of their own: {}.",
+            count(ids.len(), "student"),
+            sheet.name,
+            briefly(&ids)
+        ));
+    }
+    if !unlisted_ids.is_empty() {
+        let ids = briefly(&unlisted_ids);
+        download.notices.push(format!("Graded, though not in {}: {ids}.", sheet.name));
+    }
+}
+
+/// If the roster gives `jsmiht` an extension, `jsmith` would be charged as late without a word.
+fn mistyped_id_flag(id: &str, roster_only: &[DraftEntry]) -> Option<Flag> {
+    for other in roster_only {
+        let affects_a_mark = other.due.is_some() || !other.team_labels.is_empty();
+        if affects_a_mark && strsim::damerau_levenshtein(&other.id, id) <= 1 {
+            let reason = format!(
+                "not on the roster, whose deadline or partner for {} may be meant for this student",
+                other.id
+            );
+            return Some(Flag::new(FlagKind::Roster, reason));
+        }
+    }
+    None
+}

@@ -1,0 +1,88 @@
+//! Reads the roster's columns about who works with whom. It only labels the entries; `teams` joins
+//! those labels with the download's own.
+
+use super::places::RosterPlace;
+use crate::error::Result;
+use crate::lms::draft::{DraftEntry, known_students};
+use crate::lms::matching::IdDirectory;
+use crate::lms::sheet::{ColumnRole, Sheet};
+use crate::lms::words::words;
+use crate::text::SafeText;
+use std::collections::BTreeSet;
+
+/// Written as [`words`] gives them.
+const NOBODY: [&str; 10] =
+    ["", "none", "n a", "na", "null", "no", "solo", "alone", "default group", "default team"];
+
+/// What may stand between partners, tried in turn. `Ray, Bob` is one student and `ann, bob` two.
+const SEPARATORS: [&[char]; 4] = [&[], &[';', '&', '+'], &[';', '&', '+', ','], &[';', ',', ' ']];
+
+pub fn apply(
+    sheet: &Sheet,
+    places: &[RosterPlace],
+    team_columns: &[usize],
+    entries: &mut [DraftEntry],
+) -> Result<()> {
+    let partner_columns = sheet.columns(ColumnRole::Partner);
+    let directory = IdDirectory::of(&known_students(entries));
+    for &RosterPlace { row, entry } in places {
+        for &column in team_columns {
+            let team = row.cell(column);
+            if !means_nobody(team) {
+                entries[entry].team_labels.push(format!("column {column}: {}", words(team)));
+            }
+        }
+        for &column in &partner_columns {
+            let cell = row.cell(column);
+            if means_nobody(cell) {
+                continue;
+            }
+            let Some(partners) = find_partners(cell, &directory, entries) else {
+                let cell = SafeText::line(cell, 80);
+                let why = "is not one student's id, e-mail address or name";
+                return Err(sheet.error(row, format!("the partner `{cell}` {why}")));
+            };
+            for member in partners.into_iter().chain([entry]) {
+                entries[member].team_labels.push(format!("line {}", row.line));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn means_nobody(cell: &str) -> bool {
+    NOBODY.contains(&words(cell).as_str())
+}
+
+/// By the first way of splitting the cell in which every piece is one student.
+fn find_partners(
+    cell: &str,
+    directory: &IdDirectory,
+    entries: &[DraftEntry],
+) -> Option<Vec<usize>> {
+    for separators in SEPARATORS {
+        let keys = cell.split(separators).map(str::trim).filter(|key| !key.is_empty());
+        let found: Option<Vec<_>> = keys.map(|key| find_one(key, directory, entries)).collect();
+        if found.is_some() {
+            return found;
+        }
+    }
+    None
+}
+
+fn find_one(key: &str, directory: &IdDirectory, entries: &[DraftEntry]) -> Option<usize> {
+    let mut found = directory.find(key).to_vec();
+    if found.is_empty() {
+        let wanted = words_in_any_order(key);
+        for (index, entry) in entries.iter().enumerate() {
+            if entry.student.name.as_ref().is_some_and(|name| words_in_any_order(name) == wanted) {
+                found.push(index);
+            }
+        }
+    }
+    if let [one] = found[..] { Some(one) } else { None }
+}
+
+fn words_in_any_order(name: &str) -> BTreeSet<String> {
+    words(name).split(' ').map(str::to_owned).collect()
+}

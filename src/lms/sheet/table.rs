@@ -1,0 +1,179 @@
+//! A whole sheet: its rows and columns, errors that name its lines, and its edited form.
+
+use super::heading::ColumnRole;
+use super::parse::{ParsedSheet, parse};
+use super::row::SheetRow;
+use super::splice::{self, CellEdit};
+use crate::error::{Context, Error, Result};
+use crate::intake::printable;
+use crate::text::{self, Decoded, SafeText};
+use std::fmt::Display;
+use std::path::Path;
+
+const XLSX_START: &[u8] = b"PK\x03\x04";
+const XLS_START: &[u8] = b"\xd0\xcf\x11\xe0";
+
+#[derive(Debug, Clone)]
+pub struct Sheet {
+    /// For messages.
+    pub name: String,
+    pub delimiter: char,
+    /// Every row that is not an empty line.
+    pub rows: Vec<SheetRow>,
+    /// The index of the row of headings.
+    pub header: usize,
+    bytes: Vec<u8>,
+    decoded: Decoded,
+}
+
+impl Sheet {
+    /// `named_headings` are those that the user gave as options, which help to find their row.
+    pub fn read(path: &Path, named_headings: &[&str]) -> Result<Self> {
+        let bytes = std::fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
+        Self::parse(&path.display().to_string(), bytes, named_headings)
+    }
+
+    pub fn parse(name: &str, bytes: Vec<u8>, named_headings: &[&str]) -> Result<Self> {
+        if bytes.starts_with(XLSX_START) || bytes.starts_with(XLS_START) {
+            let why = "is a workbook or a zip. Save the sheet as CSV";
+            return Err(Error::usage(format!("{name} {why}")));
+        }
+        let decoded = text::decode_verbatim(&bytes);
+        let Some(parsed) = parse(&decoded.text, named_headings) else {
+            return Err(Error::usage(format!("{name} is empty")));
+        };
+        let ParsedSheet { delimiter, rows, header, ends_in_quotes, .. } = parsed;
+        let delimiter = char::from(delimiter);
+        let sheet = Self { name: name.to_owned(), delimiter, rows, header, bytes, decoded };
+        if ends_in_quotes && let Some(row) = sheet.rows.last() {
+            return Err(sheet.error(row, "a quotation mark is never closed"));
+        }
+        Ok(sheet)
+    }
+
+    pub fn headings(&self) -> &SheetRow {
+        &self.rows[self.header]
+    }
+
+    pub fn rows_above_headings(&self) -> &[SheetRow] {
+        &self.rows[..self.header]
+    }
+
+    pub fn width(&self) -> usize {
+        self.headings().cells.len()
+    }
+
+    /// The filled rows below the headings, with their indexes. Headings that are repeated, as
+    /// where two sections' lists were pasted together, are passed over.
+    pub fn body(&self) -> impl Iterator<Item = (usize, &SheetRow)> {
+        let below = self.rows.iter().enumerate().skip(self.header + 1);
+        below.filter(|(_, row)| row.filled() > 0 && row.cells != self.headings().cells)
+    }
+
+    /// One column of [`Self::body`].
+    pub fn cells_under(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.body().map(move |(_, row)| row.cell(column))
+    }
+
+    pub fn role(&self, column: usize) -> Option<ColumnRole> {
+        ColumnRole::of(self.headings().cell(column))
+    }
+
+    pub fn columns(&self, role: ColumnRole) -> Vec<usize> {
+        (0..self.width()).filter(|&column| self.role(column) == Some(role)).collect()
+    }
+
+    /// The columns of the first role, then those of the second, and so on.
+    pub fn columns_of_each(&self, roles: &[ColumnRole]) -> Vec<usize> {
+        roles.iter().flat_map(|&role| self.columns(role)).collect()
+    }
+
+    pub fn first_column(&self, role: ColumnRole) -> Option<usize> {
+        self.columns(role).first().copied()
+    }
+
+    pub fn name_columns(&self) -> NameColumns {
+        NameColumns {
+            first: self.first_column(ColumnRole::FirstName),
+            last: self.first_column(ColumnRole::LastName),
+            whole: self.first_column(ColumnRole::Name),
+        }
+    }
+
+    /// In backquotes, for a message.
+    pub fn quote_heading(&self, column: usize) -> String {
+        format!("`{}`", SafeText::line(self.headings().cell(column), 80))
+    }
+
+    pub fn quote_headings(&self, columns: &[usize]) -> String {
+        let quoted: Vec<_> = columns.iter().map(|&column| self.quote_heading(column)).collect();
+        quoted.join(", ")
+    }
+
+    /// An unquoted separator moves every later cell into the wrong column.
+    pub fn check_width(&self, row: &SheetRow) -> Result<()> {
+        if row.cells().skip(self.width()).all(str::is_empty) {
+            return Ok(());
+        }
+        let separator = self.delimiter.escape_default();
+        let why =
+            format!("more cells than headings. Put quotes round a cell that holds `{separator}`");
+        Err(self.error(row, why))
+    }
+
+    pub fn error(&self, row: &SheetRow, why: impl Display) -> Error {
+        Error::usage(format!("{}, line {}: {why}", self.name, row.line))
+    }
+
+    pub fn line_end(&self) -> &'static str {
+        let after = self.decoded.text.get(self.headings().span.end..).unwrap_or_default();
+        ["\r\n", "\r"].into_iter().find(|end| after.starts_with(end)).unwrap_or("\n")
+    }
+
+    pub fn into_original_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// The file with its edits made, in the encoding that it came in.
+    pub fn edited_bytes(&self) -> Vec<u8> {
+        splice::edit_bytes(&self.bytes, self.decoded.encoding, &self.decoded.text, &self.edits())
+    }
+
+    pub fn edited_text(&self) -> String {
+        splice::edit_text(&self.decoded.text, &self.edits())
+    }
+
+    /// `text` as UTF-8, with a byte-order mark if the sheet came with one.
+    pub fn encode_as_utf8(&self, text: &str) -> Vec<u8> {
+        let mark = if self.decoded.has_byte_order_mark { "\u{feff}" } else { "" };
+        format!("{mark}{text}").into_bytes()
+    }
+
+    fn edits(&self) -> Vec<CellEdit> {
+        self.rows.iter().flat_map(|row| row.edits(&self.decoded.text, self.delimiter)).collect()
+    }
+}
+
+pub struct NameColumns {
+    first: Option<usize>,
+    last: Option<usize>,
+    whole: Option<usize>,
+}
+
+impl NameColumns {
+    /// The student's name in a row, from one column or from two.
+    pub fn name(&self, row: &SheetRow) -> Option<String> {
+        let first = optional_cell(row, self.first);
+        let last = optional_cell(row, self.last);
+        let has_both = !first.is_empty() && !last.is_empty();
+        // Beside a column of first names alone, `Name` is the surname.
+        let whole = if has_both { "" } else { optional_cell(row, self.whole) };
+        let name = format!("{first} {whole} {last}");
+        let parts: Vec<_> = name.split_whitespace().collect();
+        if parts.is_empty() { None } else { Some(printable(&parts.join(" "))) }
+    }
+}
+
+fn optional_cell(row: &SheetRow, column: Option<usize>) -> &str {
+    column.map_or("", |column| row.cell(column))
+}
