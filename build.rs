@@ -1,7 +1,7 @@
-//! The bundled assignments are embedded whole, so a new file in one must trigger a rebuild.
+//! The bundled assignments, drivers and templates are embedded as whole folders, so a new file in one must trigger a rebuild.
 
 fn main() {
-    for folder in ["cases", "reference", "starter", "templates"] {
+    for folder in ["cases", "reference", "starter", "src"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

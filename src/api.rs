@@ -3,7 +3,7 @@
 //! These wrappers are all that other crates see, so the types inside them are free to change.
 
 use crate::error::Error;
-use crate::grade::{self, single::grade_path};
+use crate::grade::{SubmissionGrader, single::grade_path};
 use crate::points::Points;
 use crate::report::view::StaffView;
 use crate::report::{json, terminal};
@@ -14,7 +14,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 /// Grades submissions by one rubric. It keeps compilers warm, and can be shared between threads.
-pub struct Grader(grade::Grader);
+pub struct Grader(SubmissionGrader);
 
 impl Grader {
     /// Confines code as strongly as this machine allows.
@@ -22,7 +22,7 @@ impl Grader {
     /// # Errors
     /// Where no confinement works, as on macOS and Windows. See [`Grader::unconfined`].
     pub fn new(rubric: &Rubric) -> Result<Self, Error> {
-        grade::Grader::new(rubric, Sandbox::choose_confined(None)?).map(Self)
+        Ok(Self(SubmissionGrader::new(rubric, Sandbox::choose_confined(None)?)))
     }
 
     /// Runs code with all of the user's rights. Use it only for code that you trust.
@@ -30,7 +30,7 @@ impl Grader {
     /// # Errors
     /// When no temporary folder can be made.
     pub fn unconfined(rubric: &Rubric) -> Result<Self, Error> {
-        grade::Grader::new(rubric, Sandbox::choose(Some(Confinement::None))?).map(Self)
+        Ok(Self(SubmissionGrader::new(rubric, Sandbox::choose(Some(Confinement::None))?)))
     }
 
     /// Grades a folder, an archive or one file.

@@ -1,9 +1,9 @@
 //! Finds out whether this machine can grade.
 
 use crate::error::Result;
-use crate::language::{BUILT_IN, language_for};
-use crate::rubric::{LanguageChoice, Rubric};
-use crate::sandbox::{Confinement, Sandbox};
+use crate::language::{BUILT_IN, Language};
+use crate::rubric::Rubric;
+use crate::sandbox::{Confinement, Sandbox, TestedPromise};
 
 pub struct Health {
     pub report: String,
@@ -23,36 +23,40 @@ pub fn examine(rubric: Option<&Rubric>, forced: Option<Confinement>) -> Result<H
     report += "\nLanguages\n";
     let sandbox = Sandbox::choose(Some(Confinement::None))?;
     let needed = rubric.map_or(&[][..], |rubric| &rubric.languages);
-    let others =
-        BUILT_IN.into_iter().filter(|name| needed.iter().all(|choice| choice.name != *name));
-    let others = others.map(|name| LanguageChoice { name: name.to_owned(), ..Default::default() });
     let mut is_installed = true;
-    for (position, choice) in needed.iter().cloned().chain(others).enumerate() {
-        let Some(language) = language_for(&choice) else { continue };
-        match language.toolchain(&choice, &sandbox) {
-            Ok(toolchain) => line(&mut report, "ok", &choice.name, &toolchain.version()),
-            Err(error) => {
-                is_installed &= position >= needed.len();
-                line(
-                    &mut report,
-                    if position < needed.len() { "FAIL" } else { "no" },
-                    &choice.name,
-                    &error.to_string(),
-                );
-            }
+    for language in needed {
+        is_installed &= look_for(language, &sandbox, "FAIL", &mut report);
+    }
+    for spec in BUILT_IN {
+        if needed.iter().all(|language| language.name != spec.name) {
+            look_for(&Language::new(spec), &sandbox, "no", &mut report);
         }
     }
     Ok(Health { report, is_ready: is_confined && is_installed })
 }
 
+fn look_for(
+    language: &Language,
+    sandbox: &Sandbox,
+    label_if_absent: &str,
+    report: &mut String,
+) -> bool {
+    let found = language.find_toolchain(sandbox);
+    match &found {
+        Ok(toolchain) => line(report, "ok", &language.name, &toolchain.version()),
+        Err(error) => line(report, label_if_absent, &language.name, &error.to_string()),
+    }
+    found.is_ok()
+}
+
 fn prove(confinement: Confinement, report: &mut String) -> bool {
     let name = confinement.to_string();
-    match Sandbox::choose(Some(confinement)).and_then(|sandbox| sandbox.self_test()) {
+    match Sandbox::choose(Some(confinement)).and_then(|sandbox| sandbox.test_promises()) {
         Ok(promises) => {
-            for (promise, held) in &promises {
+            for TestedPromise { promise, held } in &promises {
                 line(report, if *held { "ok" } else { "FAIL" }, &name, &format!("code {promise}"));
             }
-            promises.iter().all(|(_, held)| *held)
+            promises.iter().all(|tested| tested.held)
         }
         Err(error) => {
             line(report, "no", &name, &error.to_string());

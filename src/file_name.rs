@@ -45,6 +45,11 @@ impl<'a> FileName<'a> {
         }
     }
 
+    /// The module, or the folder's name for a file that stands for its folder, as `__init__` does.
+    pub fn imported_as(self, folder_module: Option<&str>) -> &'a str {
+        if folder_module == Some(self.module()) { self.folder_name() } else { self.module() }
+    }
+
     /// `py` and `txt`: all that follows the stem, in lower case.
     pub fn endings(self) -> Vec<String> {
         self.name().split('.').skip(1).map(str::to_lowercase).collect()

@@ -62,3 +62,10 @@ fn hexadecimal(bytes: &[u8]) -> String {
         text
     })
 }
+
+/// A file of the instructor's, such as a helper or a program's input.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct TextFile {
+    pub name: String,
+    pub text: String,
+}

@@ -132,3 +132,16 @@ fn a_game_tree_that_is_only_a_number_earns_nothing() {
     ]);
     assert_eq!(problem(&report, "evaluate")["score"], 0);
 }
+
+#[test]
+fn a_placeholder_left_for_a_partner_is_not_a_name() {
+    let starter =
+        std::fs::read_to_string(support::project("starter/lab9/racket/lab9.rkt")).unwrap();
+    let flags = |text: &str| {
+        let work = support::folder(&[("lab9.rkt", text)]);
+        support::check(work.path(), &support::project("rubric.lab9.toml"))["flags"].clone()
+    };
+    let alone = starter.replace("YOUR NAME", "Ada Winter");
+    assert!(flags(&alone)[0]["reason"].as_str().unwrap().ends_with("it names only Ada Winter."));
+    assert_eq!(flags(&alone.replace("YOUR PARTNER", "Bo Hall")), serde_json::json!([]));
+}

@@ -5,7 +5,7 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::grade::class::{ClassSettings, count_submissions, grade_class, read_class};
-use crate::grade::{Grader, record};
+use crate::grade::{SubmissionGrader, record};
 use crate::ledger::{self, Ledger, Published, Shard};
 use crate::results::{FORMAT, Results};
 use crate::rubric::Rubric;
@@ -67,7 +67,7 @@ pub fn run(
         reuses_cache: request.reuses_cache,
     };
     // Either may lie where student code can read, and both hold other students' work.
-    let grader = Grader::new(rubric, sandbox.hiding(&request.class).hiding(&request.out))?;
+    let grader = SubmissionGrader::new(rubric, sandbox.hiding(&request.class).hiding(&request.out));
     on_event(ClassEvent::GradingBegan { submissions: count_submissions(&entries) });
     let graded = grade_class(&grader, &entries, &settings, |graded| {
         on_event(ClassEvent::SubmissionGraded);

@@ -3,7 +3,6 @@
 use super::{Exit, Global, print};
 use crate::author::audit::{Options, audit};
 use crate::error::Result;
-use crate::rubric::Rubric;
 use crate::sandbox::Sandbox;
 use std::num::NonZeroUsize;
 
@@ -23,7 +22,7 @@ pub struct Arguments {
 }
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
-    let rubric = Rubric::load(global.rubric_path()?)?;
+    let rubric = global.load_rubric()?;
     let jobs = arguments.jobs.or(std::thread::available_parallelism().ok());
     let options = Options { mutants: arguments.mutants, jobs: jobs.unwrap_or(NonZeroUsize::MIN) };
     let bar = indicatif::ProgressBar::no_length();

@@ -7,7 +7,6 @@ use crate::lms::gradescope;
 use crate::report::view::{ResultView, StaffView};
 use crate::report::{json, junit, student, terminal};
 use crate::results::SubmissionResult;
-use crate::rubric::Rubric;
 use crate::score;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -52,7 +51,7 @@ enum CheckFormat {
 }
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
-    let rubric = Rubric::load(global.rubric_path()?)?;
+    let rubric = global.load_rubric()?;
     let settings =
         SingleRunSettings { confinement: global.sandbox, refuses_root: arguments.unprivileged };
     let run = SingleRun::new(&rubric, &settings)?;

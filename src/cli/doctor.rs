@@ -3,7 +3,6 @@
 use super::{Exit, Global, print};
 use crate::doctor::examine;
 use crate::error::{Error, Result};
-use crate::rubric::Rubric;
 
 /// Say what is installed, prove the sandbox, and give the fix for whatever is missing
 #[derive(clap::Args)]
@@ -14,7 +13,7 @@ Examples:
 pub struct Arguments {}
 
 pub(super) fn run(global: &Global, _: Arguments) -> Result<Exit> {
-    let rubric = global.rubric_path().ok().map(Rubric::load).transpose()?;
+    let rubric = if global.rubric_path().is_ok() { Some(global.load_rubric()?) } else { None };
     let health = examine(rubric.as_ref(), global.sandbox)?;
     print(&health.report)?;
     if health.is_ready {

@@ -5,7 +5,6 @@ use crate::class_run::{self, ClassEvent, ClassOutcome, ClassRequest};
 use crate::error::Result;
 use crate::ledger::{CLASS_PAGE, Shard};
 use crate::report::{changes, summary};
-use crate::rubric::Rubric;
 use crate::{intake, score};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::num::NonZeroUsize;
@@ -38,7 +37,7 @@ pub struct Arguments {
 }
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
-    let rubric = Rubric::load(global.rubric_path()?)?;
+    let rubric = global.load_rubric()?;
     let request = ClassRequest {
         class: arguments.class,
         roster: arguments.roster,

@@ -3,20 +3,28 @@
 use super::{Exit, Global, print};
 use crate::author::init;
 use crate::error::Result;
+use crate::language::{BUILT_IN, SUGGESTED};
 use crate::text;
 use std::path::{Path, PathBuf};
 
-const EXAMPLES: &str = "\
-Examples:
-  fairmark init python week1    a small assignment to make your own
-  fairmark init hw3 hw3         the bundled Homework 3";
+fn examples() -> String {
+    format!(
+        "Examples:\n  {:<30}a small assignment to make your own\n  {:<30}the bundled Homework 3",
+        format!("fairmark init {} week1", SUGGESTED.name),
+        "fairmark init hw3 hw3"
+    )
+}
+
+fn choices() -> String {
+    let names: Vec<&str> = BUILT_IN.iter().map(|spec| spec.name).collect();
+    format!("hw3, lab9, or a language: {}", names.join(", "))
+}
 
 /// Write out a bundled assignment, or a small new one
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = examples())]
 pub struct Arguments {
-    /// hw3, lab9, or a language: java, racket, python, c or rust
-    #[arg(default_value = "python", value_name = "WHAT")]
+    #[arg(help = choices(), default_value = SUGGESTED.name, value_name = "WHAT")]
     name: String,
     /// Where to write it. No file that is there will be changed
     #[arg(default_value = ".", value_name = "DIR")]

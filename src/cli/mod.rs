@@ -14,6 +14,7 @@ mod review;
 mod schema;
 
 use crate::error::{Context, Error, ErrorKind, Result};
+use crate::rubric::{self, Rubric};
 use crate::sandbox::Confinement;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::io::Write;
@@ -81,6 +82,15 @@ enum Exit {
 }
 
 impl Global {
+    /// The rubric, with its warnings written to standard error.
+    fn load_rubric(&self) -> Result<Rubric> {
+        let rubric = Rubric::load(self.rubric_path()?)?;
+        for warning in rubric::warnings(&rubric) {
+            notify(format_args!("warning: {warning}"));
+        }
+        Ok(rubric)
+    }
+
     fn rubric_path(&self) -> Result<PathBuf> {
         if let Some(path) = &self.rubric {
             return Ok(path.clone());

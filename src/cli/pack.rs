@@ -3,7 +3,6 @@
 use super::{Exit, Global, print};
 use crate::author::pack::{self, Extras};
 use crate::error::{Error, Result};
-use crate::rubric::Rubric;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -45,7 +44,7 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     if out.is_dir() || out.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("zip")) {
         return Err(Error::usage("--out must name the zip to write, such as pack.zip"));
     }
-    let rubric = Rubric::load(global.rubric_path()?)?;
+    let rubric = global.load_rubric()?;
     let summary = match recipient {
         Recipient::Students if binary.is_some() || setup.is_some() => {
             return Err(Error::usage("--binary and --setup go with --for gradescope"));

@@ -1,55 +1,60 @@
-//! Turns what the reference did into what a case expects.
+//! Turns what the reference did into what a step expects.
 
+use crate::observation::Observation;
 use crate::rubric::{
-    Call, CallCheck, Case, Check, ExitCode, Expect, Output, Pattern, ProgramCheck,
+    Action, ArgumentAfter, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput, Step,
 };
-use crate::run::{Observation, Outcome};
 
-/// The case, expecting what was seen. `None` unless the code came to an ordinary end.
-pub fn answered(case: &Case, seen: &Observation) -> Option<Case> {
-    let check = match &case.check {
-        Check::Call(check) => Check::Call(answered_call(check, seen)?),
-        Check::Program(check) => Check::Program(answered_program(check, seen)?),
-    };
-    Some(Case { check, ..case.clone() })
+/// The step, expecting what was seen. `None` unless the code came to an ordinary end.
+pub fn answered(step: &Step, seen: &Observation) -> Option<Step> {
+    match &step.action {
+        Action::Call(_) | Action::Expression(_) => answered_call(step, seen),
+        Action::Program(input) => answered_program(step, input, seen),
+    }
 }
 
-fn answered_call(check: &CallCheck, seen: &Observation) -> Option<CallCheck> {
+fn answered_call(step: &Step, seen: &Observation) -> Option<Step> {
     let value = seen.value()?;
-    let expect = match check.expect {
-        Expect::Returns(Pattern::Anything) => check.expect.clone(),
-        _ => Expect::Returns(Pattern::Equal(value.clone())),
+    let pattern = match step.expected.returns() {
+        Some(Pattern::Anything) => Pattern::Anything,
+        _ => Pattern::Equal(value.clone()),
     };
-    let before = if let Call::Arguments(arguments) = &check.call { &arguments[..] } else { &[] };
-    let arguments = seen.args.as_deref().unwrap_or(before);
-    let after = check.after.iter().map(|(at, _)| Some((*at, arguments.get(*at)?.clone())));
-    Some(CallCheck { expect, after: after.collect::<Option<_>>()?, ..check.clone() })
+    let mut answered = Step::call(step.action.clone(), ExpectedEnding::Returns(pattern));
+    let arguments = seen.args.as_deref().unwrap_or(step.action.arguments());
+    for &ArgumentAfter { position, .. } in &step.expected.after {
+        answered
+            .expected
+            .after
+            .push(ArgumentAfter { position, value: arguments.get(position)?.clone() });
+    }
+    Some(answered)
 }
 
-fn answered_program(check: &ProgramCheck, seen: &Observation) -> Option<ProgramCheck> {
-    let code = match seen.outcome {
-        Outcome::Returned { .. } => 0,
-        Outcome::Exited { code } => code,
-        _ => return None,
-    };
-    let exit_code = match check.exit_code {
+fn answered_program(step: &Step, input: &ProgramInput, seen: &Observation) -> Option<Step> {
+    let code = seen.exit_code()?;
+    let exit_code = match step.expected.exit_code()? {
         ExitCode::Any => ExitCode::Any,
         ExitCode::Unstated if code == 0 => ExitCode::Unstated,
         _ => ExitCode::Is(code),
     };
-    let output = if check.input.typed {
-        Output::Transcript(around_typing(seen, check.input.stdin.lines().count())?)
+    let output = if input.typed {
+        ExpectedOutput::Transcript(around_typing(seen, input.stdin.lines().count())?)
     } else {
-        Output::Text(seen.stdout.clone())
+        ExpectedOutput::Text(seen.stdout.clone())
     };
-    Some(ProgramCheck { input: check.input.clone(), output, exit_code })
+    Some(Step::program(input.clone(), output, exit_code))
 }
 
 /// What was printed before each typed line, and last what followed.
 fn around_typing(seen: &Observation, lines: usize) -> Option<Vec<String>> {
-    let read_at = seen.typed_at.as_ref()?.iter().copied().take(lines);
-    let ends = read_at.chain(std::iter::repeat(seen.stdout.len())).take(lines + 1);
-    let mut start = 0;
-    ends.map(|end| Some(seen.stdout.get(std::mem::replace(&mut start, end)..end)?.to_owned()))
-        .collect()
+    let typed_at = seen.typed_at.as_ref()?;
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for line in 0..lines {
+        // A line that was never read comes after all the output.
+        let end = typed_at.get(line).copied().unwrap_or(seen.stdout.len());
+        pieces.push(seen.stdout.get(start..end)?.to_owned());
+        start = end;
+    }
+    pieces.push(seen.stdout.get(start..)?.to_owned());
+    Some(pieces)
 }

@@ -1,81 +1,80 @@
 //! Whether a student's answers are those of a known-wrong solution.
 
-use super::Oracle;
-use super::search::is_wrong_answer;
-use crate::judge::case::Verdict;
-use crate::judge::group::judge_group;
-use crate::judge::output;
-use crate::judge::values::Matcher;
-use crate::results::Cause;
-use crate::rubric::{Check, Compare, Problem};
-use crate::run::{Observation, Site};
-use crate::value::Notation;
+use super::solution::RunningSolution;
+use crate::groups::{CaseRun, ProblemRun, Verdict, run_problem};
+use crate::judge::{Matcher, output};
+use crate::observation::{Observation, Outcome};
+use crate::rubric::{Compare, Comparison, Problem, Step};
+use crate::value::Value;
 
-/// A known-wrong solution's verdicts, by group and case.
-#[derive(Default)]
-pub struct Answers(Vec<Vec<Verdict>>);
+/// A student must repeat one in this many of the solution's mistakes, so that one lucky match is
+/// not enough.
+const FEWEST_REPEATED: usize = 3;
 
-impl Answers {
-    pub fn of(solution: Option<Oracle>, problem: usize) -> Option<Self> {
-        let judged = solution?.ask(move |session| {
-            let mut verdicts = Vec::new();
-            for (at, group) in session.rubric().problems[problem].groups.iter().enumerate() {
-                verdicts.push(judge_group(session, Site { problem, group: at }, group, &verdicts)?);
-            }
-            Ok(verdicts)
-        });
-        judged.ok().map(Self)
+/// What a known-wrong solution did with each group of one problem.
+pub struct KnownAnswers {
+    groups: Vec<Vec<CaseRun>>,
+}
+
+impl KnownAnswers {
+    pub fn of(solution: &RunningSolution, problem: &Problem) -> Option<Self> {
+        let run = run_problem(&mut solution.runner(), problem).ok()?;
+        Some(Self { groups: run.groups.into_iter().map(|group| group.cases).collect() })
     }
 
     /// In the groups where the solution goes wrong, no answer of the student's may differ from it.
-    /// Their code may be too slow or crash on some cases, but it must repeat a third of the
-    /// solution's mistakes, so that one lucky match is not enough.
-    pub fn are_shared(&self, problem: &Problem, student: &[Vec<Verdict>]) -> bool {
+    /// Their code may be too slow or crash on some cases, which is no answer.
+    pub fn are_shared_by(&self, student: &ProblemRun) -> bool {
         let (mut mistakes, mut repeated) = (0, 0);
-        for ((group, known), theirs) in problem.groups.iter().zip(&self.0).zip(student) {
-            if !known.iter().any(is_wrong_answer) {
+        for (known_cases, their_group) in self.groups.iter().zip(&student.groups) {
+            if !known_cases.iter().any(|known| known.verdict.is_wrong_answer()) {
                 continue;
             }
-            for ((case, known), theirs) in group.cases.iter().zip(known).zip(theirs) {
-                let is_mistake = is_wrong_answer(known);
-                let is_same = match (&known.observation, &theirs.observation) {
-                    _ if !is_mistake => theirs.passed(),
-                    (Some(a), Some(b)) => {
-                        known.cause() == theirs.cause() && are_alike(&case.check, a, b)
+            for (known, theirs) in known_cases.iter().zip(their_group.verdicts()) {
+                if known.verdict.is_wrong_answer() {
+                    mistakes += 1;
+                    if is_same_mistake(known, theirs) {
+                        repeated += 1;
+                    } else if theirs.passed() || theirs.is_mismatch() {
+                        return false;
                     }
-                    _ => false,
-                };
-                if !is_same && has_answered(theirs) && (is_mistake || known.passed()) {
+                } else if known.verdict.passed() && theirs.is_mismatch() {
                     return false;
                 }
-                mistakes += usize::from(is_mistake);
-                repeated += usize::from(is_mistake && is_same);
             }
         }
-        repeated > 0 && repeated * 3 >= mistakes
+        repeated > 0 && repeated * FEWEST_REPEATED >= mistakes
     }
 }
 
-fn has_answered(verdict: &Verdict) -> bool {
-    use Cause::{WrongArgument, WrongExitCode, WrongOutput, WrongValue};
-    verdict.passed()
-        || matches!(verdict.cause(), Some(WrongValue | WrongOutput | WrongArgument | WrongExitCode))
+fn is_same_mistake(known: &CaseRun, theirs: &Verdict) -> bool {
+    let Some(((step, known_seen), their_seen)) = known.steps().last().zip(theirs.observation())
+    else {
+        return false;
+    };
+    known.verdict.cause() == theirs.cause()
+        && known.verdict.observations.len() == theirs.observations.len()
+        && are_alike(step, known_seen, their_seen)
 }
 
-fn are_alike(check: &Check, known: &Observation, theirs: &Observation) -> bool {
-    use crate::run::Outcome::{Returned, Threw};
-    let matcher = Matcher { tolerance: None, notation: Notation::Plain };
-    match (check, &known.outcome, &theirs.outcome) {
-        (_, Threw { types: a, .. }, Threw { types: b, .. }) => a.first() == b.first(),
-        (Check::Call(check), Returned { value: a }, Returned { value: b }) => {
-            let argument = |seen: &Observation, at: usize| seen.args.as_ref()?.get(at).cloned();
-            (a == b || matcher.equal(a, b))
-                && check.after.iter().all(|(at, _)| argument(known, *at) == argument(theirs, *at))
-        }
-        (Check::Call(_), ..) => true,
-        (Check::Program(_), ..) => {
-            let words = Compare::Tokens { ignore_case: true };
-            output::matches(&words, None, &known.stdout, &theirs.stdout)
-        }
+fn are_alike(step: &Step, known: &Observation, theirs: &Observation) -> bool {
+    if let Outcome::Threw { types: known_types, .. } = &known.outcome
+        && let Outcome::Threw { types: their_types, .. } = &theirs.outcome
+    {
+        return known_types.first() == their_types.first();
     }
+    if step.action.program().is_some() {
+        let by_words =
+            Comparison { output: Compare::Tokens { ignore_case: true }, tolerance: None };
+        return output::matches(&by_words, &known.stdout, &theirs.stdout);
+    }
+    // The causes are the same, and a crash or an overflow has no more to compare.
+    let Some((known_value, their_value)) = known.value().zip(theirs.value()) else { return true };
+    let mut watched = step.expected.after.iter().map(|after| after.position);
+    (known_value == their_value || Matcher::plain(None).equal(known_value, their_value))
+        && watched.all(|position| argument(known, position) == argument(theirs, position))
+}
+
+fn argument(seen: &Observation, position: usize) -> Option<&Value> {
+    seen.args.as_ref()?.get(position)
 }

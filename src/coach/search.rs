@@ -2,26 +2,26 @@
 
 use super::answer::answered;
 use super::simpler;
-use crate::judge::case::{Verdict, judge_case};
-use crate::results::Cause;
-use crate::rubric::{
-    CallCheck, Case, Check, Compare, ExitCode, Expect, Group, Pattern, ProgramCheck, Rubric, Space,
-};
-use crate::run::{Observation, Outcome, Session, Site};
+use super::solution::RunningSolution;
+use crate::groups::{CaseRun, Verdict, run_case};
+use crate::limits::Limits;
+use crate::observation::{Observation, Outcome};
+use crate::rubric::{Case, Compare, Group, Pattern, Problem, Space, Step};
+use crate::run::{Runner, Stimulus};
 use crate::value::{Type, Value};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// What the reference does with a case, if it can be asked.
-pub type Reference<'a> = &'a dyn Fn(Site, &Case) -> Option<Arc<Observation>>;
+/// Gives the reference, if it can be had. It is not started until an input is tried.
+pub type FindReference<'a> = &'a dyn Fn() -> Option<&'a RunningSolution>;
 
-pub struct Search<'a> {
-    site: Site,
+pub struct InputSearch<'a> {
     group: &'a Group,
-    /// Every case that is tried is like this one, but for its input.
-    model: Case,
+    /// Every step that is tried is like this one, but for its input.
+    model: &'a Step,
+    limits: Limits,
     space: Space<'a>,
-    reference: Reference<'a>,
+    reference: FindReference<'a>,
     /// Inputs that have been tried, or must not be.
     excluded: BTreeSet<String>,
     tries_left: usize,
@@ -34,127 +34,144 @@ pub struct Counterexample {
     pub verdict: Verdict,
 }
 
-/// Whether the code ran and failed, other than by using up time or space.
-pub fn is_wrong_answer(verdict: &Verdict) -> bool {
-    use Cause::*;
-    matches!(
-        verdict.cause(),
-        Some(
-            WrongValue
-                | WrongOutput
-                | WrongExitCode
-                | WrongArgument
-                | Exception
-                | Crash
-                | Exited
-                | TooDeep
-        )
-    )
-}
-
-impl<'a> Search<'a> {
-    /// `None` unless the problem declares inputs for such a case, and each has one right answer.
+impl<'a> InputSearch<'a> {
+    /// `None` unless the problem declares inputs for such a step, and each has one right answer.
     pub fn new(
-        rubric: &'a Rubric,
-        site: Site,
-        model: Case,
-        reference: Reference<'a>,
+        problem: &'a Problem,
+        group: &'a Group,
+        model: &'a Step,
+        limits: Limits,
+        reference: FindReference<'a>,
     ) -> Option<Self> {
-        let problem = &rubric.problems[site.problem];
-        let group = &problem.groups[site.group];
-        let space = Space::declared(problem, group, &model)?;
-        let answering =
-            problem.groups.iter().filter(|g| g.target == group.target && g.calls_of.is_none());
-        let is_open = group.compare == Compare::Regex
-            || answering.flat_map(|group| &group.cases).any(|case| has_many_answers(case, group));
-        let excluded = BTreeSet::new();
-        (!is_open).then_some(Self { site, group, model, space, reference, excluded, tries_left: 0 })
+        let space = Space::declared(problem, group, model)?;
+        if has_many_answers(problem, group) {
+            return None;
+        }
+        Some(Self {
+            group,
+            model,
+            limits,
+            space,
+            reference,
+            excluded: BTreeSet::new(),
+            tries_left: 0,
+        })
     }
 
     pub fn exclude<'c>(&mut self, cases: impl Iterator<Item = &'c Case>) {
-        self.excluded.extend(cases.map(|case| case.check.input_key()));
+        self.excluded.extend(cases.map(Case::input_key));
     }
 
     /// A failure that is known already, if its input is among the declared ones.
-    pub fn adopt(&self, case: &Case, verdict: &Verdict) -> Option<Counterexample> {
-        let input = self.space.input_of(&case.check)?;
-        Some(Counterexample { input, case: case.clone(), verdict: verdict.clone() })
+    pub fn adopt(&self, failed: &CaseRun) -> Option<Counterexample> {
+        let input = self.space.input_of(&failed.case)?;
+        Some(Counterexample {
+            input,
+            case: Case::clone(&failed.case),
+            verdict: failed.verdict.clone(),
+        })
     }
 
     /// The first failure among a fixed sample of inputs, simplest first, that is simpler than `known`.
     pub fn find(
         &mut self,
-        session: &mut Session,
+        runner: &mut Runner,
         known: Option<&Counterexample>,
         tries: usize,
     ) -> Option<Counterexample> {
         self.tries_left = tries;
         let mut samples = simpler::samples(&self.space.domains, tries);
-        samples.retain(|input| {
-            known.is_none_or(|known| simpler::size(input) < simpler::size(&known.input))
-        });
-        samples.into_iter().find_map(|input| self.attempt(session, input))
+        if let Some(known) = known {
+            samples.retain(|input| simpler::size(input) < simpler::size(&known.input));
+        }
+        samples.into_iter().find_map(|input| self.attempt(runner, input))
     }
 
     /// Takes each step to a simpler input that still fails, until none does or the tries run out.
     /// A time-out ends it, since each would cost the whole limit.
     pub fn shrink(
         &mut self,
-        session: &mut Session,
+        runner: &mut Runner,
         mut best: Counterexample,
         tries: usize,
     ) -> Counterexample {
-        let domains = self.space.domains.clone();
-        self.tries_left = if is_wrong_answer(&best.verdict) { tries } else { 0 };
-        loop {
-            let mut better = None;
-            for input in simpler::steps(&best.input, &domains) {
-                better = self.attempt(session, input);
-                if better.is_some() || self.tries_left == 0 {
-                    break;
-                }
+        self.tries_left = if best.verdict.is_wrong_answer() { tries } else { 0 };
+        while let Some(better) = self.one_step_simpler(runner, &best.input) {
+            if !better.verdict.is_wrong_answer() {
+                break;
             }
-            match better {
-                Some(better) if is_wrong_answer(&better.verdict) => best = better,
-                _ => return best,
-            }
+            best = better;
         }
+        best
     }
 
-    fn attempt(&mut self, session: &mut Session, input: Vec<Value>) -> Option<Counterexample> {
-        let case = self.space.case_like(&self.model, &input);
-        if self.tries_left == 0 || !self.excluded.insert(case.check.input_key()) {
+    fn one_step_simpler(&mut self, runner: &mut Runner, input: &[Value]) -> Option<Counterexample> {
+        let domains = self.space.domains.clone();
+        for simpler in simpler::steps(input, &domains) {
+            let failure = self.attempt(runner, simpler);
+            if failure.is_some() || self.tries_left == 0 {
+                return failure;
+            }
+        }
+        None
+    }
+
+    /// The code's failure on this input, if it is a new and fair one and the code does fail.
+    fn attempt(&mut self, runner: &mut Runner, input: Vec<Value>) -> Option<Counterexample> {
+        let unanswered = Case::of_step(self.space.step_like(self.model, &input), self.limits);
+        if self.tries_left == 0 || !self.excluded.insert(unanswered.input_key()) {
             return None;
         }
         self.tries_left -= 1;
-        let case = self.expecting(&case)?;
-        let verdict = judge_case(session, self.site, self.group, &case).ok()?;
-        let has_failed = verdict.failure().is_some() && verdict.obstacle().is_none();
-        has_failed.then_some(Counterexample { input, case, verdict })
+        let case = unanswered.with_step(self.answered_by_reference(unanswered.only_step()?)?);
+        let verdict = run_case(runner, self.group, &case).ok()?;
+        if verdict.failure().is_none() || verdict.obstacle().is_some() {
+            return None;
+        }
+        Some(Counterexample { input, case, verdict })
     }
 
     /// An input that the reference rejects, or cannot finish, is no fair test.
-    fn expecting(&mut self, case: &Case) -> Option<Case> {
-        let seen = (self.reference)(self.site, case);
-        if seen.as_ref().is_none_or(|seen| matches!(seen.outcome, Outcome::Slow)) {
+    fn answered_by_reference(&mut self, step: &Step) -> Option<Step> {
+        let seen = self.ask_reference(step);
+        // Each such input costs the whole time limit, so few more are tried.
+        if seen.as_ref().is_none_or(|seen| seen.outcome == Outcome::Slow) {
             self.tries_left /= 2;
         }
-        let expecting = answered(case, &*seen?)?;
-        let exit_code = |case: &Case| match &case.check {
-            Check::Program(ProgramCheck { exit_code, .. }) => *exit_code,
-            Check::Call(_) => ExitCode::Any,
-        };
-        (exit_code(case) == exit_code(&expecting)).then_some(expecting)
+        let answered = answered(step, seen.as_deref()?)?;
+        if answered.expected.exit_code() == step.expected.exit_code() {
+            Some(answered)
+        } else {
+            None
+        }
+    }
+
+    fn ask_reference(&self, step: &Step) -> Option<Arc<Observation>> {
+        let mut runner = (self.reference)()?.runner();
+        runner.observe(&self.group.target, &Stimulus::of(&step.action), &self.limits).ok()
     }
 }
 
-fn has_many_answers(case: &Case, group: &Group) -> bool {
-    let is_void = group.target.function.as_ref().is_some_and(|f| f.returns == Type::Void);
-    match &case.check {
-        Check::Call(CallCheck { varies: Some(_), .. }) => true,
-        Check::Call(CallCheck { expect: Expect::Returns(pattern), .. }) => {
-            !is_void && !matches!(pattern, Pattern::Equal(_))
-        }
-        _ => false,
+/// Whether any case of the group's code admits several answers. Then a student's that differs from
+/// the reference's may be right too.
+fn has_many_answers(problem: &Problem, group: &Group) -> bool {
+    if group.comparison.output == Compare::Regex {
+        return true;
     }
+    let is_void =
+        group.target.function.as_ref().is_some_and(|function| function.returns == Type::Void);
+    for other in problem.groups() {
+        if other.target.id != group.target.id || other.repeats().is_some() {
+            continue;
+        }
+        for case in other.cases() {
+            let mut patterns = case.steps.iter().filter_map(|step| step.expected.returns());
+            if case.varies.is_some()
+                || (!is_void && patterns.any(|pattern| !matches!(pattern, Pattern::Equal(_))))
+            {
+                return true;
+            }
+        }
+    }
+    false
 }

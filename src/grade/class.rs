@@ -1,9 +1,8 @@
 //! Grades many submissions side by side. The order in which they finish decides nothing.
 
-use super::{Graded, Grader, content_hash};
+use super::submission::{Graded, SubmissionGrader, content_hash};
 use crate::error::{Error, Result};
 use crate::intake::Work;
-use crate::language::language_for;
 use crate::lms::{self, Class, ClassEntry};
 use crate::parallel;
 use crate::results::SubmissionResult;
@@ -35,8 +34,8 @@ struct GradedEntry {
 
 /// Reads a class, in which a loose file counts as work if it is in one of the rubric's languages.
 pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
-    let languages: Vec<_> = rubric.languages.iter().filter_map(language_for).collect();
-    let extensions = languages.iter().flat_map(|l| l.extensions()).map(str::to_owned).collect();
+    let extensions =
+        rubric.languages.iter().flat_map(|language| language.extensions.clone()).collect();
     lms::read_class(path, rubric, &extensions, roster)
 }
 
@@ -47,7 +46,7 @@ pub fn count_submissions(entries: &[&ClassEntry]) -> usize {
 
 /// `on_graded` hears of each submission as it is done. If it or the disk fails, the run stops.
 pub fn grade_class(
-    grader: &Grader,
+    grader: &SubmissionGrader,
     entries: &[&ClassEntry],
     settings: &ClassSettings,
     on_graded: impl Fn(&Graded) -> Result<()> + Sync,
@@ -86,7 +85,7 @@ fn is_submitter(entry: &ClassEntry) -> bool {
 
 /// Fails only when the cache cannot be saved. Any other failure costs just this submission.
 fn grade_entry(
-    grader: &Grader,
+    grader: &SubmissionGrader,
     entry: &ClassEntry,
     settings: &ClassSettings,
 ) -> Result<GradedEntry> {
@@ -110,7 +109,7 @@ fn grade_entry(
 }
 
 /// The hash stays, so that people's marks on these files do not turn stale.
-fn failed_entry(grader: &Grader, sha256: String, error: Error) -> GradedEntry {
+fn failed_entry(grader: &SubmissionGrader, sha256: String, error: Error) -> GradedEntry {
     let result = SubmissionResult { sha256, ..grader.failed(&error) };
     GradedEntry { graded: Graded { result, listings: Vec::new() }, error: Some(error) }
 }

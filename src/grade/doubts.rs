@@ -1,52 +1,35 @@
 //! The situations in which an automatic mark may be unfair, and a person should look.
 
+use super::encoding;
+use crate::file_name::FileName;
+use crate::groups::{GroupRun, ProblemRun, Verdict};
 use crate::intake::Submission;
-use crate::judge::case::{Finding, Verdict};
-use crate::judge::group::has_given_up;
-use crate::language::ObstacleKind;
-use crate::results::FlagKind;
-use crate::results::{Cause, Flag};
-use crate::run::{Session, Site};
-use crate::text::SafeText;
+use crate::locate::LocatedSubmission;
+use crate::observation::ObstacleKind;
+use crate::results::{Cause, Flag, FlagKind};
 
-pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>]) -> Vec<Flag> {
-    let groups = &session.rubric().problems[index].groups;
-    let all = || verdicts.iter().flatten();
+const MOST_FILES_NAMED: usize = 5;
 
-    let located =
-        (0..groups.len()).filter_map(|group| session.located(Site { problem: index, group }));
-    let mut doubts: Vec<Flag> = located.flat_map(|located| located.found.flags.clone()).collect();
-    doubts.extend(all().filter_map(|verdict| verdict.doubt.clone()));
-    for (rule, kind) in [
-        (FlagKind::NearMiss, ObstacleKind::NearMiss),
-        (FlagKind::Undecided, ObstacleKind::Undecided),
-    ] {
-        let failure =
-            all().find(|verdict| verdict.obstacle() == Some(kind)).and_then(Verdict::failure);
-        doubts.extend(failure.map(|failure| Flag {
-            at: failure.at.clone(),
-            ..Flag::new(rule, failure.message.clone())
-        }));
+/// Each doubt once, however many cases raise it.
+pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
+    let mut doubts = Vec::new();
+    for group in &run.groups {
+        if let Some(located) = code.code_of(&group.group.target)
+            && !group.group.is_withheld()
+        {
+            doubts.extend_from_slice(&located.flags);
+            doubts.extend(encoding::doubt(group, located));
+        }
     }
-    let gave_up =
-        groups.iter().zip(verdicts).any(|(group, verdicts)| has_given_up(group, verdicts))
-            || all().any(|verdict| matches!(verdict.finding, Finding::NotRun));
-    let is_wrong = |verdict: &Verdict| {
-        verdict.cause().is_some_and(|cause| cause != Cause::TooSlow) && !lacks_main(verdict)
-    };
-    if gave_up && all().any(Verdict::passed) && !all().any(is_wrong) {
-        doubts.push(Flag::new(
-            FlagKind::Slow,
-            "Right but slow: every case that finished was right, and the rest ran out of time.",
-        ));
+    doubts.extend(run.verdicts().flat_map(|verdict| verdict.doubts.clone()));
+    doubts.extend(first_obstacle(run, ObstacleKind::NearMiss, FlagKind::NearMiss));
+    doubts.extend(first_obstacle(run, ObstacleKind::Undecided, FlagKind::Undecided));
+    if is_right_but_slow(run) {
+        let reason =
+            "Right but slow: every case that finished was right, and the rest ran out of time.";
+        doubts.push(Flag::new(FlagKind::Slow, reason));
     }
-    // Whether the arguments were left alone has no bearing on this.
-    let answers = groups.iter().zip(verdicts).filter(|(group, _)| group.calls_of.is_none());
-    let mut answers = answers
-        .flat_map(|(_, verdicts)| verdicts)
-        .filter(|verdict| !lacks_main(verdict))
-        .peekable();
-    if all().any(lacks_main) && answers.peek().is_some() && answers.all(Verdict::passed) {
+    if is_right_but_for_main(run) {
         let reason = "Every call is right, but that file has no main, so the program's cases earned nothing.";
         doubts.push(Flag::new(FlagKind::NoMain, reason));
     }
@@ -60,24 +43,55 @@ pub fn about_problem(session: &Session, index: usize, verdicts: &[Vec<Verdict>])
     distinct
 }
 
+fn first_obstacle(run: &ProblemRun, obstacle: ObstacleKind, kind: FlagKind) -> Option<Flag> {
+    let failure = run.verdicts().find(|verdict| verdict.obstacle() == Some(obstacle))?.failure()?;
+    Some(Flag::new(kind, failure.message.clone()).with_places(failure.at.clone()))
+}
+
+fn is_right_but_slow(run: &ProblemRun) -> bool {
+    let gave_up = run.groups.iter().any(GroupRun::has_given_up)
+        || run.verdicts().any(Verdict::was_left_unrun);
+    let has_other_failure = run.verdicts().any(|verdict| {
+        verdict.cause().is_some_and(|cause| cause != Cause::TooSlow) && !lacks_main(verdict)
+    });
+    gave_up && run.verdicts().any(Verdict::passed) && !has_other_failure
+}
+
+fn is_right_but_for_main(run: &ProblemRun) -> bool {
+    let mut answers = Vec::new();
+    // Whether the arguments were left alone has no bearing on this.
+    for group in run.groups.iter().filter(|own| own.group.repeats().is_none()) {
+        answers.extend(group.verdicts().filter(|verdict| !lacks_main(verdict)));
+    }
+    run.verdicts().any(lacks_main)
+        && !answers.is_empty()
+        && answers.into_iter().all(Verdict::passed)
+}
+
 fn lacks_main(verdict: &Verdict) -> bool {
     verdict.obstacle() == Some(ObstacleKind::NoMain)
 }
 
 /// Code is missing while files lie unused, so it may be there in a form that was not recognised.
-pub fn overlooked_files(session: &Session, submission: &Submission) -> Option<Flag> {
-    if !session.lacks_code() {
+pub fn overlooked_files(code: &LocatedSubmission, submission: &Submission) -> Option<Flag> {
+    if !code.lacks_code() {
         return None;
     }
-    let is_used = |path: &str| session.sources().any(|source| source == (path, true));
-    let unused = submission
-        .files
-        .iter()
-        .filter(|file| !file.bytes.trim_ascii().is_empty() && !is_used(&file.path));
-    let names: Vec<_> = unused.take(5).map(|file| SafeText::line(&file.path, 200)).collect();
+    let mut names = Vec::new();
+    for file in &submission.files {
+        if names.len() < MOST_FILES_NAMED
+            && !file.bytes.trim_ascii().is_empty()
+            && !code.is_used(&file.path)
+        {
+            names.push(FileName::new(&file.path).shown());
+        }
+    }
+    if names.is_empty() {
+        return None;
+    }
     let reason = format!(
         "Some code was not found, and earned nothing. It may be in {}.",
         names.join(" or ")
     );
-    (!names.is_empty()).then(|| Flag::new(FlagKind::OverlookedFiles, reason))
+    Some(Flag::new(FlagKind::OverlookedFiles, reason))
 }

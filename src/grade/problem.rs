@@ -1,17 +1,20 @@
 //! Marks one problem from the verdicts on its cases.
 
-use super::{doubts, rules};
+use super::{doubts, group};
 use crate::error::Result;
-use crate::judge::case::{Finding, Verdict};
-use crate::judge::group::{TIME_OUTS_IN_A_ROW, failures, judge_group};
-use crate::judge::numbers;
-use crate::points::Points;
-use crate::results::{Cause, GroupResult, ProblemResult};
-use crate::rubric::{CallCheck, Check, Expect, Group, Pattern, Problem};
-use crate::run::{Session, Site};
-use crate::score::{self, Share};
-use crate::text::count;
+use crate::groups::{ProblemRun, run_problem};
+use crate::judge::{WrongNumber, likely_arithmetic_cause};
+use crate::results::{Cause, ProblemResult};
+use crate::rubric::{Pattern, Problem};
+use crate::run::Runner;
 use crate::value::Value;
+use crate::{rules, score};
+
+/// An automatic mark, and the cases behind it.
+pub struct GradedProblem<'a> {
+    pub result: ProblemResult,
+    pub run: ProblemRun<'a>,
+}
 
 pub(super) fn unmarked(problem: &Problem) -> ProblemResult {
     ProblemResult {
@@ -22,108 +25,49 @@ pub(super) fn unmarked(problem: &Problem) -> ProblemResult {
     }
 }
 
-/// The automatic mark, and the verdicts behind it by group and case.
-pub fn grade_problem(
-    session: &mut Session,
-    index: usize,
-) -> Result<(ProblemResult, Vec<Vec<Verdict>>)> {
-    let problem = &session.rubric().problems[index];
+/// For a problem whose marking is automatic.
+pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<GradedProblem<'a>> {
+    let run = run_problem(runner, problem)?;
     let mut result = unmarked(problem);
-    let (mut verdicts, mut shares) = (Vec::new(), Vec::new());
-    for (position, group) in problem.groups.iter().enumerate() {
-        let judged =
-            judge_group(session, Site { problem: index, group: position }, group, &verdicts)?;
-        let (summary, share) = summarise(group, &judged, &result.groups);
-        result.untested =
-            result.untested + if group.withheld { group.points } else { Points::ZERO };
-        result.groups.push(summary);
-        shares.extend(share);
-        verdicts.push(judged);
-    }
-    explain_numbers(problem, &verdicts, &mut result);
-    result.flags = doubts::about_problem(session, index, &verdicts);
-    rules::apply(session, index, &verdicts, &mut result)?;
-
-    let deducted = result.deductions.iter().map(|deduction| deduction.points).sum();
-    let is_decided = result
-        .groups
-        .iter()
-        .zip(&problem.groups)
-        .all(|(summary, group)| summary.score.is_some() || group.withheld);
-    result.automatic = is_decided.then(|| score::points(&shares, deducted));
-    result.score = result.automatic;
-    Ok((result, verdicts))
-}
-
-fn summarise(
-    group: &Group,
-    verdicts: &[Verdict],
-    earlier: &[GroupResult],
-) -> (GroupResult, Option<Share>) {
-    let tally =
-        |test: fn(&Verdict) -> bool| verdicts.iter().filter(|verdict| test(verdict)).count();
-    let passed = tally(Verdict::passed);
-    let cases = tally(|verdict| !matches!(verdict.finding, Finding::NotCounted));
-    let not_run = tally(|verdict| matches!(verdict.finding, Finding::NotRun));
-    let unmet = group.needs.and_then(|needs| {
-        let other = earlier.get(needs.group)?;
-        (other.passed * 100 < other.cases * needs.percent as usize)
-            .then_some((needs.percent, &other.title))
-    });
-
-    let mut notes = Vec::new();
-    if not_run > 0 {
-        let after = count(if group.all_or_nothing { 1 } else { TIME_OUTS_IN_A_ROW }, "time-out");
-        notes.push(format!("{} not run after {after}.", count(not_run, "case")));
-    }
-    if let Some((percent, title)) = unmet {
-        notes.push(format!("This counts only when {percent}% of \"{title}\" is right."));
-    } else if group.all_or_nothing && passed > 0 && passed < cases {
-        notes.push("All or nothing: every case must pass.".to_owned());
-    } else if cases == 0 && !group.withheld {
-        notes.push("No call returned, so there was nothing to check.".to_owned());
-    }
-    let earns_nothing = unmet.is_some() || (group.all_or_nothing && passed < cases);
-    let is_undecided = verdicts.iter().any(|verdict| verdict.cause() == Some(Cause::Undecided));
-    let share = Share {
-        points: group.points,
-        earned: if earns_nothing { 0 } else { passed },
-        out_of: cases,
-    };
-    let share = (!group.withheld && !is_undecided).then_some(share);
-    let summary = GroupResult {
-        id: group.id.clone(),
-        title: group.title.clone(),
-        score: share.map(|share| score::points(&[share], Points::ZERO)),
-        max: group.points,
-        passed,
-        cases,
-        hidden: group.hidden || group.withheld,
-        notes: notes.into_iter().map(Into::into).collect(),
-        failures: failures(verdicts),
-    };
-    (summary, share)
-}
-
-/// Looks at all wrong numbers together, since one alone rarely shows overflow.
-fn explain_numbers(problem: &Problem, verdicts: &[Vec<Verdict>], result: &mut ProblemResult) {
-    let cases = problem.groups.iter().flat_map(|group| &group.cases);
-    let wrong = cases.zip(verdicts.iter().flatten()).filter_map(|(case, verdict)| {
-        let Check::Call(CallCheck { expect: Expect::Returns(Pattern::Equal(expected)), .. }) =
-            &case.check
-        else {
-            return None;
-        };
-        match (expected, verdict.observation.as_ref()?.value()?) {
-            (Value::Int(expected), Value::Int(actual)) if expected != actual => {
-                Some((*expected, *actual))
+    let mut shares = Vec::new();
+    let mut is_decided = true;
+    for group_run in &run.groups {
+        let marked = group::mark(group_run, &result.groups);
+        match marked.share {
+            Some(share) => shares.push(share),
+            None if group_run.group.is_withheld() => {
+                result.untested = result.untested + group_run.group.points
             }
-            _ => None,
+            None => is_decided = false,
         }
-    });
-    let Some(cause) = numbers::likely_cause(&wrong.collect::<Vec<_>>()) else { return };
+        result.groups.push(marked.result);
+    }
+    explain_wrong_numbers(&run, &mut result);
+    result.flags = doubts::about_problem(&run, runner.code());
+    rules::apply(&run, runner, &mut result)?;
+
+    if is_decided {
+        let deducted = result.deductions.iter().map(|deduction| deduction.points).sum();
+        result.automatic = Some(score::points(&shares, deducted));
+    }
+    result.score = result.automatic;
+    Ok(GradedProblem { result, run })
+}
+
+/// Adds a likely cause, such as overflow, to the first wrong value that is shown.
+fn explain_wrong_numbers(run: &ProblemRun, result: &mut ProblemResult) {
+    let mut wrong = Vec::new();
+    for (step, seen) in run.cases().flat_map(|case| case.steps()) {
+        if let Some(&Pattern::Equal(Value::Int(expected))) = step.expected.returns()
+            && let Some(&Value::Int(actual)) = seen.value()
+            && expected != actual
+        {
+            wrong.push(WrongNumber { expected, actual });
+        }
+    }
+    let Some(cause) = likely_arithmetic_cause(&wrong) else { return };
     let mut failures = result.groups.iter_mut().flat_map(|group| &mut group.failures);
     if let Some(failure) = failures.find(|failure| failure.cause == Cause::WrongValue) {
-        failure.advice.insert(0, cause.to_owned().into());
+        failure.advice.insert(0, cause.into());
     }
 }

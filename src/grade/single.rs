@@ -1,8 +1,8 @@
 //! Grades the submission at a path, once or after each change. This is what `check` does.
 
-use super::{Grader, content_hash};
+use super::submission::{SubmissionGrader, content_hash};
 use crate::error::Result;
-use crate::intake::{self, Work};
+use crate::intake::{self, SubmittedFile, Work};
 use crate::lms::{self, gradescope};
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
@@ -10,7 +10,7 @@ use crate::run::Cache;
 use crate::sandbox::{Confinement, Sandbox};
 use crate::score;
 use crate::text::SafeText;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,7 @@ pub struct SingleRunSettings {
 
 /// A grader for one's own work. Unlike a class's, it goes on where nothing can confine the code.
 pub struct SingleRun {
-    grader: Grader,
+    grader: SubmissionGrader,
     /// The code will run with the user's rights, and they did not ask for that.
     pub fell_back_to_unconfined: bool,
 }
@@ -37,7 +37,7 @@ impl SingleRun {
         if settings.refuses_root {
             sandbox = sandbox.refusing_root();
         }
-        Ok(Self { grader: Grader::new(rubric, sandbox)?, fell_back_to_unconfined })
+        Ok(Self { grader: SubmissionGrader::new(rubric, sandbox), fell_back_to_unconfined })
     }
 
     /// With Gradescope's metadata, which has the time of submission, the late policy applies.
@@ -62,13 +62,13 @@ impl SingleRun {
     }
 }
 
-pub fn grade_path(grader: &Grader, path: &Path) -> Result<SubmissionResult> {
+pub fn grade_path(grader: &SubmissionGrader, path: &Path) -> Result<SubmissionResult> {
     let work = read(&grader.engine.rubric, path)?;
     grade_named(grader, path, &work, &mut Cache::default())
 }
 
 fn grade_named(
-    grader: &Grader,
+    grader: &SubmissionGrader,
     path: &Path,
     work: &Work,
     cache: &mut Cache,
@@ -88,38 +88,32 @@ fn read(rubric: &Rubric, path: &Path) -> Result<Work> {
     let (Work::Handed(submission), Ok(root)) = (&mut work, path.canonicalize()) else {
         return Ok(work);
     };
-    let inside = |own: &Path| Some(own.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned());
-    let problems = || rubric.problems.iter();
-    let own = (rubric
-        .reference
-        .iter()
-        .chain(&rubric.starter)
-        .map(|solution| solution.path.as_path()))
-    .chain(rubric.known.iter().map(|known| known.path.as_path()))
-    .chain(problems().flat_map(|problem| &problem.hints).map(|hint| hint.solution.as_path()))
-    .chain(
-        problems().flat_map(|problem| &problem.groups).filter_map(|group| group.source.as_deref()),
-    );
-    let own: Vec<_> =
-        own.filter_map(inside).filter(|relative| !relative.as_os_str().is_empty()).collect();
-    let helpers: Vec<_> = problems()
-        .flat_map(|problem| &problem.groups)
-        .flat_map(|group| &group.target.helpers)
-        .collect();
-    if inside(&rubric.path).is_some() {
+    if relative_to(&root, &rubric.path).is_some() {
+        let mut own: Vec<PathBuf> =
+            rubric.named_paths().filter_map(|named| relative_to(&root, named)).collect();
+        // A reference of `.` is the very work that is being checked.
+        own.retain(|relative| !relative.as_os_str().is_empty());
         submission.files.retain(|file| {
-            let is_helper = helpers.iter().any(|helper| {
-                file.path.ends_with(&helper.name) && file.bytes == helper.text.as_bytes()
-            });
-            !is_helper && !own.iter().any(|own| Path::new(&file.path).starts_with(own))
+            !is_helper(rubric, file)
+                && !own.iter().any(|own| Path::new(&file.path).starts_with(own))
         });
     }
     Ok(work)
 }
 
+fn relative_to(root: &Path, path: &Path) -> Option<PathBuf> {
+    Some(path.canonicalize().ok()?.strip_prefix(root).ok()?.to_owned())
+}
+
+fn is_helper(rubric: &Rubric, file: &SubmittedFile) -> bool {
+    let groups = rubric.problems.iter().flat_map(|problem| problem.groups());
+    let mut helpers = groups.flat_map(|group| &group.target.helpers);
+    helpers.any(|helper| file.path.ends_with(&helper.name) && file.bytes == helper.text.as_bytes())
+}
+
 /// Keeps the compiler warm and the observations at hand, so that a save reruns only what it changed.
 pub struct Watcher<'a> {
-    grader: &'a Grader,
+    grader: &'a SubmissionGrader,
     path: &'a Path,
     cache: Cache,
     /// A [`fingerprint`].

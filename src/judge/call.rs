@@ -1,161 +1,145 @@
-//! Judges a function call.
+//! Judges a call or an expression: its result or exception, and what became of its arguments.
 
-use super::mishap;
+use super::no_answer::short_type_name;
+use super::terms::JudgedStep;
 use super::values::Matcher;
-use crate::limits::Limits;
+use crate::observation::Outcome;
 use crate::results::{Cause, Failure};
-use crate::rubric::{Call, CallCheck, Expect, Pattern};
-use crate::run::{Observation, Outcome};
+use crate::rubric::{Action, ArgumentAfter, ExpectedEnding, Pattern};
 use crate::text::SafeText;
-use crate::value::{Signature, Value};
+use crate::value::Value;
 
 /// Long enough to show any value in full that a person would read.
 const LONGEST_VALUE: usize = 2000;
 
-/// A call and the terms in which to speak of it.
-pub struct CallJudge<'a> {
-    pub check: &'a CallCheck,
-    pub name: Option<&'a str>,
-    pub signature: Option<&'a Signature>,
-    /// The function's name as the student's language spells it.
-    pub function: String,
-    pub language: &'a str,
-    pub matcher: Matcher,
-    pub limits: &'a Limits,
+pub fn failure(judged: JudgedStep) -> Option<Failure> {
+    let mut failure = wrong_ending(judged).or_else(|| changed_argument(judged))?;
+    if let Some(note) = &judged.observation.note {
+        failure.advice.push(SafeText::block(note, LONGEST_VALUE));
+    }
+    Some(failure)
 }
 
-impl CallJudge<'_> {
-    /// The call as the student would write it.
-    pub fn subject(&self, observation: &Observation) -> SafeText {
-        let written = match (&observation.shown, &self.check.call) {
-            (Some(shown), _) => shown.clone(),
-            (None, Call::Expression(expression)) => self.name.unwrap_or(expression).to_owned(),
-            (None, Call::Arguments(arguments)) => {
-                self.matcher.notation.call(&self.function, arguments)
-            }
-        };
-        SafeText::block(&written, LONGEST_VALUE)
-    }
-
-    pub fn failure(&self, observation: &Observation) -> Option<Failure> {
-        let mut failure = match (&self.check.expect, &observation.outcome) {
-            (Expect::Returns(pattern), Outcome::Returned { value })
-                if !self.matcher.fits(pattern, value) =>
-            {
-                self.wrong_value(observation, value, self.expected(pattern))
-            }
-            (Expect::Throws(names), Outcome::Returned { value }) => {
-                self.wrong_value(observation, value, thrown(names))
-            }
-            (Expect::Throws(names), Outcome::Threw { types, .. }) if is_among(names, types) => {
-                self.changed_argument(observation)?
-            }
-            (_, Outcome::Returned { .. }) => self.changed_argument(observation)?,
-            (expect, outcome) => {
-                let mut failure = mishap::failure(
-                    &self.subject(observation),
-                    outcome,
-                    self.limits,
-                    self.language,
-                );
-                if let (Expect::Throws(names), Cause::Exception) = (expect, failure.cause) {
-                    failure.advice.push(format!("Expected {}.", thrown(names)).into());
-                }
-                failure
-            }
-        };
-        failure
-            .advice
-            .extend(observation.note.iter().map(|note| SafeText::block(note, LONGEST_VALUE)));
-        Some(failure)
-    }
-
-    pub fn never_varies(&self, observation: &Observation, times: u32) -> Failure {
-        let message = format!(
-            "{} gave the same result {times} times. It should be random.",
-            self.subject(observation)
-        );
-        Failure {
-            cause: Cause::WrongValue,
-            cases: 1,
-            message: message.into(),
-            ..Failure::default()
-        }
-    }
-
-    fn expected(&self, pattern: &Pattern) -> String {
-        let described = SafeText::block(&self.matcher.describe(pattern), LONGEST_VALUE);
-        match self.matcher.tolerance {
-            Some(tolerance) if tolerance.absolute > 0.0 => {
-                format!("{described} (within {})", tolerance.absolute)
-            }
-            _ => described.into(),
-        }
-    }
-
-    fn shown(&self, value: &Value) -> SafeText {
-        SafeText::block(&self.matcher.notation.value(value), LONGEST_VALUE)
-    }
-
-    fn wrong_value(&self, observation: &Observation, value: &Value, expected: String) -> Failure {
-        let actual = self.shown(value);
-        Failure {
-            cause: Cause::WrongValue,
-            cases: 1,
-            message: format!(
-                "{} returned {actual}, expected {expected}",
-                self.subject(observation)
-            )
-            .into(),
-            expected: Some(expected.into()),
-            actual: Some(actual),
-            ..Failure::default()
-        }
-    }
-
-    fn changed_argument(&self, observation: &Observation) -> Option<Failure> {
-        let Call::Arguments(before) = &self.check.call else { return None };
-        let (position, wanted, actual) =
-            self.check.after.iter().find_map(|(position, wanted)| {
-                // A driver reports nothing for a language in which arguments cannot change.
-                let actual = observation.args.as_ref().unwrap_or(before).get(*position)?;
-                (!self.matcher.equal(wanted, actual)).then_some((*position, wanted, actual))
-            })?;
-        let parameter = self.signature.and_then(|signature| signature.parameters.get(position));
-        let name = parameter
-            .map_or_else(|| "its argument".to_owned(), |p| SafeText::line(&p.name, 100).into());
-        let (subject, expected, actual) =
-            (self.subject(observation), self.shown(wanted), self.shown(actual));
-        let message = if before.get(position) == Some(wanted) {
-            format!(
-                "{subject}: {name} changed from {expected} to {actual}. It must be left as it was."
-            )
-        } else {
-            format!("{subject} left {name} as {actual}, expected {expected}")
-        };
-        let (expected, actual) = (Some(expected), Some(actual));
-        Some(Failure {
-            cause: Cause::WrongArgument,
-            cases: 1,
-            message: message.into(),
-            expected,
-            actual,
-            ..Failure::default()
-        })
-    }
+/// For a case that passed with every one of `times` seeds, but always with the same answer.
+pub fn never_varies(judged: JudgedStep, times: u32) -> Failure {
+    let message =
+        format!("{} gave the same result {times} times. It should be random.", subject(judged));
+    Failure::new(Cause::WrongValue, message)
 }
 
-fn is_among(names: &[String], types: &[String]) -> bool {
-    let is_named = |class: &String| {
-        names.iter().any(|name| name == class || name == mishap::short_name(class))
-    };
-    names.is_empty() || types.iter().any(is_named)
+fn matcher(judged: JudgedStep<'_>) -> Matcher<'_> {
+    Matcher { tolerance: judged.group.comparison.tolerance, conventions: judged.conventions }
 }
 
-fn thrown(names: &[String]) -> String {
-    if names.is_empty() {
-        "an exception".to_owned()
+/// The call as the student would write it.
+fn subject(judged: JudgedStep) -> SafeText {
+    let conventions = judged.conventions;
+    let written = if let Some(shown) = &judged.observation.shown {
+        shown.clone()
+    } else if let Action::Expression(expression) = &judged.step.action {
+        judged.case.name.as_ref().unwrap_or(expression).clone()
     } else {
-        format!("it to throw {}", names.join(" or "))
+        let function = judged.group.target.function.as_ref().map_or("", |function| &function.name);
+        conventions
+            .notation
+            .call(&(conventions.spell_function)(function), judged.step.action.arguments())
+    };
+    SafeText::block(&written, LONGEST_VALUE)
+}
+
+fn shown(judged: JudgedStep, value: &Value) -> SafeText {
+    SafeText::block(&judged.conventions.notation.value(value), LONGEST_VALUE)
+}
+
+fn wrong_ending(judged: JudgedStep) -> Option<Failure> {
+    let expected = &judged.step.expected.ending;
+    match &judged.observation.outcome {
+        Outcome::Returned { value } => match expected {
+            ExpectedEnding::Returns(pattern) if !matcher(judged).fits(pattern, value) => {
+                Some(wrong_value(judged, value, described(judged, pattern)))
+            }
+            ExpectedEnding::Throws(names) => Some(wrong_value(judged, value, throwing(names))),
+            _ => None,
+        },
+        Outcome::Threw { types, .. } => match expected {
+            ExpectedEnding::Throws(names) if is_among(names, types) => None,
+            ExpectedEnding::Throws(names) => {
+                let mut failure = judged.without_answer(&subject(judged));
+                failure.advice.push(format!("Expected {}.", throwing(names)).into());
+                Some(failure)
+            }
+            _ => Some(judged.without_answer(&subject(judged))),
+        },
+        _ => Some(judged.without_answer(&subject(judged))),
+    }
+}
+
+fn described(judged: JudgedStep, pattern: &Pattern) -> SafeText {
+    let described = SafeText::block(&matcher(judged).describe(pattern), LONGEST_VALUE);
+    match judged.group.comparison.tolerance {
+        Some(tolerance) if tolerance.absolute > 0.0 => {
+            format!("{described} (within {})", tolerance.absolute).into()
+        }
+        _ => described,
+    }
+}
+
+fn wrong_value(judged: JudgedStep, value: &Value, expected: SafeText) -> Failure {
+    let actual = shown(judged, value);
+    let message = format!("{} returned {actual}, expected {expected}", subject(judged));
+    Failure {
+        expected: Some(expected),
+        actual: Some(actual),
+        ..Failure::new(Cause::WrongValue, message)
+    }
+}
+
+fn changed_argument(judged: JudgedStep) -> Option<Failure> {
+    let before = judged.step.action.arguments();
+    // A driver reports nothing for a language in which arguments cannot change.
+    let afterwards = judged.observation.args.as_deref().unwrap_or(before);
+    for wanted in &judged.step.expected.after {
+        if let Some(actual) = afterwards.get(wanted.position)
+            && !matcher(judged).equal(&wanted.value, actual)
+        {
+            return Some(wrong_argument(judged, wanted, actual));
+        }
+    }
+    None
+}
+
+fn wrong_argument(judged: JudgedStep, wanted: &ArgumentAfter, actual: &Value) -> Failure {
+    let function = judged.group.target.function.as_ref();
+    let parameter = function.and_then(|function| function.parameters.get(wanted.position));
+    let name = SafeText::line(parameter.map_or("its argument", |parameter| &parameter.name), 100);
+    let subject = subject(judged);
+    let (expected, actual) = (shown(judged, &wanted.value), shown(judged, actual));
+    let is_to_be_unchanged =
+        judged.step.action.arguments().get(wanted.position) == Some(&wanted.value);
+    let message = if is_to_be_unchanged {
+        format!("{subject}: {name} changed from {expected} to {actual}. It must be left as it was.")
+    } else {
+        format!("{subject} left {name} as {actual}, expected {expected}")
+    };
+    Failure {
+        expected: Some(expected),
+        actual: Some(actual),
+        ..Failure::new(Cause::WrongArgument, message)
+    }
+}
+
+/// Whether an exception, given as its class and that class's ancestors, is one of those named.
+fn is_among(names: &[String], types: &[String]) -> bool {
+    names.is_empty()
+        || types
+            .iter()
+            .any(|class| names.iter().any(|name| name == class || name == short_type_name(class)))
+}
+
+fn throwing(names: &[String]) -> SafeText {
+    if names.is_empty() {
+        "an exception".into()
+    } else {
+        format!("it to throw {}", names.join(" or ")).into()
     }
 }

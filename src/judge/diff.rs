@@ -10,7 +10,7 @@ const WINDOW: usize = 60;
 const MOST_SHOWN: usize = 24;
 const WIDEST: usize = 200;
 
-pub fn diff(expected: &str, actual: &str) -> Vec<String> {
+pub fn diff(expected: &str, actual: &str) -> Vec<SafeText> {
     let (expected, actual) = (lines(expected), lines(actual));
     let first = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
     let skipped = first.saturating_sub(CONTEXT);
@@ -37,7 +37,7 @@ pub fn diff(expected: &str, actual: &str) -> Vec<String> {
         shown.truncate(needed.min(MOST_SHOWN));
         shown.extend((needed > 0).then(|| "  [...]".to_owned()));
     }
-    shown
+    shown.into_iter().map(SafeText::from).collect()
 }
 
 /// A long line is shown from just before the column where it starts to differ.

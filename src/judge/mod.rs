@@ -1,17 +1,24 @@
-//! Observations and expectations in, verdicts out.
+//! Compares what a step did with what it should do, and words the difference.
+//!
+//! It runs nothing and reads no file, so a verdict depends only on the observation and the case.
 
-mod arithmetic;
 mod call;
-pub mod case;
 mod checker;
 mod diff;
-pub mod forbid;
-pub mod group;
-pub mod manual;
-pub mod mishap;
-pub mod numbers;
+mod no_answer;
 pub mod output;
+mod overflow;
 mod program;
-pub mod recursion;
+mod step;
+mod terms;
 mod transcript;
-pub mod values;
+mod values;
+
+pub use call::never_varies;
+pub use checker::{CheckerAnswer, CheckerQuestion};
+pub use no_answer::{failure_to_answer, short_type_name};
+pub use overflow::{WrongNumber, likely_arithmetic_cause};
+pub use program::checker_question;
+pub use step::{input_size, judge_step};
+pub use terms::JudgedStep;
+pub use values::Matcher;

@@ -1,15 +1,11 @@
 //! Whether printed text is the text expected.
 
 use super::values::is_close;
-use crate::rubric::{Compare, Tolerance};
+use crate::rubric::{Compare, Comparison, Tolerance};
 
 /// Compares by any rule but a checker program, which has to be run.
-pub fn matches(
-    compare: &Compare,
-    tolerance: Option<Tolerance>,
-    expected: &str,
-    actual: &str,
-) -> bool {
+pub fn matches(comparison: &Comparison, expected: &str, actual: &str) -> bool {
+    let tolerance = comparison.tolerance;
     let by_line = |ignore_case| {
         let (expected, actual) = (lines(expected), lines(actual));
         expected.len() == actual.len()
@@ -18,7 +14,7 @@ pub fn matches(
                 None => same_text(expected, actual, ignore_case),
             })
     };
-    match compare {
+    match &comparison.output {
         // Windows prints CRLF for a newline, and a mark must not depend on the system.
         Compare::Exact if cfg!(windows) => expected == actual.replace("\r\n", "\n"),
         Compare::Exact => expected == actual,

@@ -1,176 +1,185 @@
-//! Judges a run of a whole program.
+//! Judges a run of a whole program: its output and its exit code.
 
-use super::case::Finding;
-use super::transcript::{Agreement, Dialogue, as_seen};
-use super::{checker, diff::diff, mishap, output};
-use crate::error::Result;
-use crate::results::FlagKind;
-use crate::results::{Cause, Failure, Flag};
-use crate::rubric::{Case, Compare, ExitCode, Group, Output, ProgramCheck};
-use crate::run::{Observation, Outcome, Session};
+use super::checker::{CheckerAnswer, CheckerQuestion};
+use super::diff::diff;
+use super::no_answer::without_addresses;
+use super::output;
+use super::terms::{JudgedStep, StepVerdict};
+use super::transcript::{Agreement, Conversation, as_seen};
+use crate::observation::Outcome;
+use crate::results::{Cause, Failure, Flag, FlagKind};
+use crate::rubric::{Compare, ExitCode, ExpectedOutput, ProgramInput};
 use crate::text::SafeText;
 
 const LONGEST_TEXT: usize = 1000;
+const LATE_ERROR: &str = "The output was right, but then the program failed, as it does when it asks for \
+    more input. That was counted as wrong.";
+const FAILING_EXIT_CODE: &str = "The output is right, and counted, but the program's exit code says that it failed. \
+    A group's `exit_code` settles this for everyone.";
+const EXTRA_PROMPTS: &str = "The answers are right, but the program also prints prompts or labels that the cases do not \
+    expect. That was counted as wrong.";
+const PROMPT_ORDER: &str =
+    "The words are right, but prompts and input come in another order. That was counted as wrong.";
 
-pub struct ProgramJudge<'a> {
-    pub group: &'a Group,
-    pub case: &'a Case,
-    pub check: &'a ProgramCheck,
-    pub language: &'a str,
+/// What the group's checker must be asked before this step can be judged.
+pub fn checker_question(judged: JudgedStep<'_>) -> Option<CheckerQuestion<'_>> {
+    let Compare::Checker(command) = &judged.group.comparison.output else { return None };
+    let Some(ExpectedOutput::Text(expected)) = &judged.step.expected.output else { return None };
+    if exit_code(judged).is_none() && !threw_after_printing(judged) {
+        return None;
+    }
+    let input = &judged.step.action.program()?.stdin;
+    Some(CheckerQuestion { command, input, expected, printed: &judged.observation.stdout })
 }
 
-impl ProgramJudge<'_> {
-    pub fn judge(
-        &self,
-        session: &Session,
-        observation: &Observation,
-    ) -> Result<(Finding, Option<Flag>)> {
-        let code = match &observation.outcome {
-            Outcome::Returned { .. } => 0,
-            Outcome::Exited { code } => *code,
-            // Java and Python exit with 1 after an uncaught exception.
-            Outcome::Threw { .. } if self.check.exit_code == ExitCode::Is(1) => 1,
-            outcome => {
-                let failure =
-                    mishap::failure(&self.subject(), outcome, &self.case.limits, self.language);
-                let is_late = matches!(outcome, Outcome::Threw { .. })
-                    && !observation.stdout.is_empty()
-                    && self.wrong_output(session, observation)?.is_none();
-                let reason = "The output was right, but then the program failed, as it does when it asks for \
-                              more input. That was counted as wrong.";
-                return Ok((
-                    Finding::failed(failure),
-                    is_late.then(|| Flag::new(FlagKind::LateError, reason)),
-                ));
-            }
-        };
-        if let Some((mut failure, doubt)) = self.wrong_output(session, observation)? {
-            if code != 0 && self.check.exit_code != ExitCode::Is(code) {
-                failure.advice.push(format!("It ended with exit code {code}.").into());
-            }
-            return Ok((Finding::failed(failure), doubt));
+pub fn verdict(
+    judged: JudgedStep,
+    input: &ProgramInput,
+    checker: Option<CheckerAnswer>,
+) -> StepVerdict {
+    let subject = subject(judged, input);
+    let Some(code) = exit_code(judged) else {
+        let mut verdict = StepVerdict::failed(judged.without_answer(&subject));
+        if threw_after_printing(judged) && output_verdict(judged, input, checker).failure.is_none()
+        {
+            verdict.doubt = Some(Flag::new(FlagKind::LateError, LATE_ERROR));
         }
-        Ok(match self.check.exit_code {
-            ExitCode::Is(wanted) if wanted != code => {
-                let message =
-                    format!("{} ended with exit code {code}, expected {wanted}", self.subject());
-                (
-                    Finding::failed(Failure {
-                        cause: Cause::WrongExitCode,
-                        cases: 1,
-                        message: message.into(),
-                        ..Failure::default()
-                    }),
-                    None,
-                )
-            }
-            ExitCode::Unstated if code != 0 => {
-                let reason = "The output is right, and counted, but the program's exit code says that it failed. \
-                              A group's `exit_code` settles this for everyone.";
-                (Finding::Passed, Some(Flag::new(FlagKind::ExitCode, reason)))
-            }
-            _ => (Finding::Passed, None),
-        })
+        return verdict;
+    };
+    let wanted = judged.step.expected.exit_code().unwrap_or_default();
+    let mut verdict = output_verdict(judged, input, checker);
+    if let Some(failure) = &mut verdict.failure {
+        if code != 0 && wanted != ExitCode::Is(code) {
+            failure.advice.push(format!("It ended with exit code {code}.").into());
+        }
+        return verdict;
     }
-
-    fn subject(&self) -> String {
-        let input = &self.check.input;
-        let mut given = Vec::new();
-        if !input.arguments.is_empty() {
-            given.push(format!(
-                "arguments {}",
-                SafeText::line(&format!("{:?}", input.arguments), 300)
-            ));
+    match wanted {
+        ExitCode::Is(wanted) if wanted != code => {
+            let message = format!("{subject} ended with exit code {code}, expected {wanted}");
+            verdict.failure = Some(Failure::new(Cause::WrongExitCode, message));
         }
-        if !input.stdin.is_empty() {
-            given.push(format!(
-                "input \"{}\"",
-                SafeText::line(input.stdin.trim_end_matches('\n'), 300)
-            ));
+        ExitCode::Unstated if code != 0 => {
+            verdict.doubt = Some(Flag::new(FlagKind::ExitCode, FAILING_EXIT_CODE))
         }
-        let name = self
-            .case
-            .name
-            .as_ref()
-            .map(|name| format!("{}: ", SafeText::line(name, 100)))
-            .unwrap_or_default();
-        let given = if given.is_empty() { "no input".to_owned() } else { given.join(" and ") };
-        format!("{name}with {given}, the program")
+        _ => {}
     }
+    verdict
+}
 
-    fn wrong_output(
-        &self,
-        session: &Session,
-        observation: &Observation,
-    ) -> Result<Option<(Failure, Option<Flag>)>> {
-        let (Group { compare, tolerance, .. }, stdin, stdout) =
-            (self.group, &self.check.input.stdin, &observation.stdout);
-        Ok(match (&self.check.output, compare) {
-            (Output::Unblessed, _) => None,
-            (Output::Text(expected), Compare::Checker(command)) => {
-                let checked = checker::check(
-                    command,
-                    session.rubric(),
-                    session.sandbox(),
-                    [stdin, expected, stdout],
-                )?;
-                let failure = Failure {
-                    diff: Vec::new(),
-                    advice: Vec::from_iter(checked.message),
-                    ..self.mismatch(expected, stdout)
-                };
-                (!checked.accepted).then_some((failure, None))
-            }
-            (Output::Text(expected), _) => {
-                (!output::matches(compare, *tolerance, expected, stdout))
-                    .then(|| (self.mismatch(expected, stdout), prompt_doubt(expected, stdout)))
-            }
-            (Output::Transcript(expected), _) => {
-                let dialogue =
-                    Dialogue { expected, stdout, typed_at: observation.typed_at.as_deref() };
-                let mismatch = || {
-                    self.mismatch(&as_seen(expected, stdin), &as_seen(&dialogue.pieces(), stdin))
-                };
-                match dialogue.agreement(compare, *tolerance) {
-                    Agreement::Same => None,
-                    Agreement::Different => Some((mismatch(), None)),
-                    Agreement::OutOfOrder => {
-                        let advice = vec![
-                            "Print each prompt, and flush it, before reading its answer.".into(),
-                        ];
-                        let doubt = "The words are right, but prompts and input come in another order. That was counted as wrong.";
-                        Some((
-                            Failure { advice, ..mismatch() },
-                            Some(Flag::new(FlagKind::PromptOrder, doubt)),
-                        ))
-                    }
-                }
-            }
-        })
-    }
-
-    fn mismatch(&self, expected: &str, actual: &str) -> Failure {
-        let expects_addresses = mishap::without_addresses(expected) != expected;
-        let actual =
-            &*if expects_addresses { actual.into() } else { mishap::without_addresses(actual) };
-        Failure {
-            cause: Cause::WrongOutput,
-            cases: 1,
-            message: format!("{} printed the wrong output", self.subject()).into(),
-            expected: Some(SafeText::block(expected, LONGEST_TEXT)),
-            actual: Some(SafeText::block(actual, LONGEST_TEXT)),
-            diff: diff(expected, actual).into_iter().map(Into::into).collect(),
-            advice: output::subtle_difference(expected, actual)
-                .map(SafeText::from)
-                .into_iter()
-                .collect(),
-            ..Failure::default()
-        }
+/// `None` for a program that did not come to an end that the step could expect.
+fn exit_code(judged: JudgedStep) -> Option<i32> {
+    let expects_one = judged.step.expected.exit_code() == Some(ExitCode::Is(1));
+    match judged.observation.outcome {
+        // Java and Python exit with 1 after an uncaught exception.
+        Outcome::Threw { .. } if expects_one => Some(1),
+        _ => judged.observation.exit_code(),
     }
 }
 
-fn prompt_doubt(expected: &str, actual: &str) -> Option<Flag> {
-    let reason = "The answers are right, but the program also prints prompts or labels that the cases do not \
-                  expect. That was counted as wrong.";
-    output::only_adds_prompts(expected, actual).then(|| Flag::new(FlagKind::ExtraPrompts, reason))
+fn threw_after_printing(judged: JudgedStep) -> bool {
+    matches!(judged.observation.outcome, Outcome::Threw { .. })
+        && !judged.observation.stdout.is_empty()
+}
+
+/// Such as `first: with input "3", the program`.
+fn subject(judged: JudgedStep, input: &ProgramInput) -> String {
+    let mut given = Vec::new();
+    if !input.arguments.is_empty() {
+        given.push(format!("arguments {}", SafeText::line(&format!("{:?}", input.arguments), 300)));
+    }
+    if !input.stdin.is_empty() {
+        given
+            .push(format!("input \"{}\"", SafeText::line(input.stdin.trim_end_matches('\n'), 300)));
+    }
+    let given = if given.is_empty() { "no input".to_owned() } else { given.join(" and ") };
+    match &judged.case.name {
+        Some(name) => format!("{}: with {given}, the program", SafeText::line(name, 100)),
+        None => format!("with {given}, the program"),
+    }
+}
+
+fn output_verdict(
+    judged: JudgedStep,
+    input: &ProgramInput,
+    checker: Option<CheckerAnswer>,
+) -> StepVerdict {
+    match &judged.step.expected.output {
+        None | Some(ExpectedOutput::Unblessed) => StepVerdict::default(),
+        Some(ExpectedOutput::Text(expected)) => text_verdict(judged, input, expected, checker),
+        Some(ExpectedOutput::Transcript(expected)) => transcript_verdict(judged, input, expected),
+    }
+}
+
+fn text_verdict(
+    judged: JudgedStep,
+    input: &ProgramInput,
+    expected: &str,
+    checker: Option<CheckerAnswer>,
+) -> StepVerdict {
+    let printed = &judged.observation.stdout;
+    let is_right = match &checker {
+        Some(answer) => answer.accepted,
+        None => output::matches(&judged.group.comparison, expected, printed),
+    };
+    if is_right {
+        return StepVerdict::default();
+    }
+    let failure = wrong_output(judged, input, expected, printed);
+    if let Some(answer) = checker {
+        // A checker accepts many outputs, so a diff against one of them would mislead.
+        return StepVerdict::failed(Failure {
+            diff: Vec::new(),
+            advice: Vec::from_iter(answer.message),
+            ..failure
+        });
+    }
+    let mut verdict = StepVerdict::failed(failure);
+    if output::only_adds_prompts(expected, printed) {
+        verdict.doubt = Some(Flag::new(FlagKind::ExtraPrompts, EXTRA_PROMPTS));
+    }
+    verdict
+}
+
+fn transcript_verdict(
+    judged: JudgedStep,
+    input: &ProgramInput,
+    expected: &[String],
+) -> StepVerdict {
+    let seen = judged.observation;
+    let conversation =
+        Conversation { expected, stdout: &seen.stdout, typed_at: seen.typed_at.as_deref() };
+    let agreement = conversation.agreement(&judged.group.comparison);
+    if agreement == Agreement::Same {
+        return StepVerdict::default();
+    }
+    let printed = as_seen(&conversation.pieces(), &input.stdin);
+    let mut failure = wrong_output(judged, input, &as_seen(expected, &input.stdin), &printed);
+    if agreement == Agreement::Different {
+        return StepVerdict::failed(failure);
+    }
+    failure.advice = vec!["Print each prompt, and flush it, before reading its answer.".into()];
+    StepVerdict {
+        failure: Some(failure),
+        doubt: Some(Flag::new(FlagKind::PromptOrder, PROMPT_ORDER)),
+    }
+}
+
+fn wrong_output(
+    judged: JudgedStep,
+    input: &ProgramInput,
+    expected: &str,
+    printed: &str,
+) -> Failure {
+    // An email address in the expected text looks like an object's address, and must stay.
+    let expects_addresses = without_addresses(expected) != expected;
+    let printed = if expects_addresses { printed.into() } else { without_addresses(printed) };
+    let message = format!("{} printed the wrong output", subject(judged, input));
+    Failure {
+        expected: Some(SafeText::block(expected, LONGEST_TEXT)),
+        actual: Some(SafeText::block(&printed, LONGEST_TEXT)),
+        diff: diff(expected, &printed),
+        advice: Vec::from_iter(output::subtle_difference(expected, &printed).map(SafeText::from)),
+        ..Failure::new(Cause::WrongOutput, message)
+    }
 }

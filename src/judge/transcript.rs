@@ -4,7 +4,7 @@
 //! end in a space or a newline, and no prompt can be taken for an answer.
 
 use super::output::{self, is_blank};
-use crate::rubric::{Compare, Tolerance};
+use crate::rubric::{Compare, Comparison};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Agreement {
@@ -14,22 +14,21 @@ pub enum Agreement {
     Different,
 }
 
-pub struct Dialogue<'a> {
+pub struct Conversation<'a> {
     /// What should be printed before each typed line, and last what follows them all.
     pub expected: &'a [String],
     pub stdout: &'a str,
     pub typed_at: Option<&'a [usize]>,
 }
 
-impl<'a> Dialogue<'a> {
-    pub fn agreement(&self, compare: &Compare, tolerance: Option<Tolerance>) -> Agreement {
+impl<'a> Conversation<'a> {
+    pub fn agreement(&self, comparison: &Comparison) -> Agreement {
         let agree = |pieces: Vec<&str>| {
             let piece = |index: usize| pieces.get(index).copied().unwrap_or_default();
-            self.expected.iter().enumerate().all(|(index, expected)| match compare {
-                Compare::Exact => output::matches(compare, tolerance, expected, piece(index)),
+            self.expected.iter().enumerate().all(|(index, expected)| match comparison.output {
+                Compare::Exact => output::matches(comparison, expected, piece(index)),
                 _ => output::matches(
-                    compare,
-                    tolerance,
+                    comparison,
                     after_blank_lines(expected),
                     after_blank_lines(piece(index)),
                 ),
@@ -104,7 +103,8 @@ mod tests {
         let offsets: Vec<_> =
             (1..printed.len()).map(|count| printed[..count].concat().len()).collect();
         let typed_at = order_is_known.then_some(&offsets[..]);
-        Dialogue { expected, stdout: &printed.concat(), typed_at }.agreement(&Compare::Lines, None)
+        Conversation { expected, stdout: &printed.concat(), typed_at }
+            .agreement(&Comparison::default())
     }
 
     fn pieces() -> impl Strategy<Value = Vec<String>> {
@@ -141,7 +141,7 @@ mod tests {
 
         #[test]
         fn any_offsets_keep_all_the_output(expected in pieces(), stdout: String, offsets in prop::collection::vec(0..50usize, 0..8)) {
-            let dialogue = Dialogue { expected: &expected, stdout: &stdout, typed_at: Some(&offsets) };
+            let dialogue = Conversation { expected: &expected, stdout: &stdout, typed_at: Some(&offsets) };
             prop_assert_eq!(dialogue.pieces().concat(), stdout.as_str());
         }
     }

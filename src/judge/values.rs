@@ -1,15 +1,15 @@
 //! Whether a value is the one expected.
 
 use crate::rubric::{Pattern, Tolerance};
-use crate::value::{Notation, Value};
+use crate::value::{Conventions, Value};
 
 /// Forgives only the last digits, which differ with the order of the arithmetic.
 const ROUNDING: Tolerance = Tolerance { absolute: 1e-12, relative: 1e-9 };
 
-#[derive(Debug, Clone, Copy)]
-pub struct Matcher {
+#[derive(Clone, Copy)]
+pub struct Matcher<'a> {
     pub tolerance: Option<Tolerance>,
-    pub notation: Notation,
+    pub conventions: &'a Conventions,
 }
 
 pub fn is_close(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
@@ -19,7 +19,12 @@ pub fn is_close(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
         || (gap.is_finite() && gap <= tolerance.absolute.max(tolerance.relative * expected.abs()))
 }
 
-impl Matcher {
+impl Matcher<'_> {
+    /// For answers that are in no particular language.
+    pub fn plain(tolerance: Option<Tolerance>) -> Self {
+        Self { tolerance, conventions: &Conventions::PLAIN }
+    }
+
     pub fn fits(self, pattern: &Pattern, actual: &Value) -> bool {
         match (pattern, actual) {
             (Pattern::Anything, _) => true,
@@ -51,7 +56,7 @@ impl Matcher {
             }
             // Some languages have no characters, and some no tuples.
             (Char(c), String(text)) | (String(text), Char(c)) => text.parse() == Ok(*c),
-            (Tuple(a), List(b)) => self.notation != Notation::Python && in_order(a, b),
+            (Tuple(a), List(b)) => self.conventions.list_passes_for_tuple && in_order(a, b),
             (List(a), List(b)) | (Tuple(a), Tuple(b)) => in_order(a, b),
             (Set(a), Set(b)) => in_any_order(a, b, |a, b| self.equal(a, b)),
             (Map(a), Map(b)) => {
@@ -79,11 +84,12 @@ impl Matcher {
         let each =
             |patterns: &[Pattern]| patterns.iter().map(|p| self.describe(p)).collect::<Vec<_>>();
         match pattern {
-            Pattern::Equal(value) => self.notation.value(value),
+            Pattern::Equal(value) => self.conventions.notation.value(value),
             Pattern::Anything => "anything".to_owned(),
             Pattern::Between(low, high) => format!("a number from {low} to {high}"),
             Pattern::OneOf(options) => each(options).join(" or "),
             Pattern::Items(items) => self
+                .conventions
                 .notation
                 .value(&Value::List(each(items).into_iter().map(Value::Other).collect())),
         }
@@ -107,7 +113,7 @@ mod tests {
     use super::*;
     use Value::*;
 
-    const PLAIN: Matcher = Matcher { tolerance: None, notation: Notation::Plain };
+    const PLAIN: Matcher = Matcher { tolerance: None, conventions: &Conventions::PLAIN };
 
     #[test]
     fn a_float_must_hit_a_whole_number_exactly() {

@@ -13,7 +13,7 @@ pub struct Driver {
     token: u64,
 }
 
-pub enum Answer {
+pub enum DriverAnswer {
     /// The JSON of the reply.
     Reply(Vec<u8>),
     /// The driver ended first, and is of no more use.
@@ -52,8 +52,8 @@ impl Driver {
             "ready",
             &Limits { processes: limits.processes.max(patient.processes), ..patient },
         ) {
-            Answer::Reply(_) => Ok(driver),
-            Answer::Ended(ending) => Err(Error::fault(format_args!(
+            DriverAnswer::Reply(_) => Ok(driver),
+            DriverAnswer::Ended(ending) => Err(Error::fault(format_args!(
                 "{} did not start ({ending}): {}",
                 launch.program.display(),
                 driver.last_words()
@@ -61,7 +61,7 @@ impl Driver {
         }
     }
 
-    pub fn ask(&mut self, request: &impl Serialize, limits: &Limits) -> Result<Answer> {
+    pub fn ask(&mut self, request: &impl Serialize, limits: &Limits) -> Result<DriverAnswer> {
         self.token = self.token.wrapping_add(1);
         let id = format!("{:x}", self.token);
         let mut line =
@@ -71,12 +71,12 @@ impl Driver {
         Ok(self.await_reply(&id, limits))
     }
 
-    fn await_reply(&mut self, id: &str, limits: &Limits) -> Answer {
+    fn await_reply(&mut self, id: &str, limits: &Limits) -> DriverAnswer {
         let mut meter = self.process.meter(limits);
         loop {
             match self.process.wait(&mut meter) {
-                Waited::Ended(ending) => return Answer::Ended(ending),
-                Waited::Reply(json) if answers(&json, id) => return Answer::Reply(json),
+                Waited::Ended(ending) => return DriverAnswer::Ended(ending),
+                Waited::Reply(json) if answers(&json, id) => return DriverAnswer::Reply(json),
                 Waited::Reply(_) => {}
             }
         }

@@ -1,20 +1,23 @@
-//! What an installed language does: turn chosen files into something that can be started.
+//! What an installed language does: turn plans into something that can be started.
+//!
+//! A toolchain only describes how to start the result. `run` starts it, so limits, the cache and
+//! the reading of crashes are the same for every language.
 
-use super::{Plan, Source};
-use crate::error::Result;
+use super::plan::Plan;
+use super::source::Source;
+use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::results::Location;
+use crate::observation::Obstacle;
 use crate::sandbox::Launch;
-use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 pub trait Toolchain: Send + Sync {
     /// Shown by `doctor` and in `run.json`. Cached results are keyed by it.
     fn version(&self) -> String;
 
-    /// Builds one submission's plans, giving a unit for each in order. One plan's trouble must
-    /// not reach another. An `Err` is the grader's fault, never the student's.
-    fn build(&self, build: &Build) -> Result<Vec<Unit>>;
+    /// Builds one submission's plans, with a result for each in order. One plan's trouble must not
+    /// reach another. An `Err` is the grader's fault, never the student's.
+    fn build(&self, request: &BuildRequest) -> Result<Vec<Built>>;
 
     /// The text that the student's editor shows, where that differs from the file's.
     fn listing(&self, source: &Source) -> Result<String> {
@@ -22,7 +25,8 @@ pub trait Toolchain: Send + Sync {
     }
 }
 
-pub struct Build<'a> {
+pub struct BuildRequest<'a> {
+    /// Those for one target stand together, with its calls before its program.
     pub plans: &'a [&'a Plan],
     /// Empty, private to this submission, and kept until its last case has run. Its path is the
     /// same inside the sandbox, and must appear in no message.
@@ -31,21 +35,33 @@ pub struct Build<'a> {
     pub limits: &'a Limits,
 }
 
-/// One plan, built. An entry that the plan did not ask for may be any obstacle.
+impl<'a> BuildRequest<'a> {
+    /// The plans in order, in runs that differ only in their product. No run is empty.
+    pub fn plans_by_code(&self) -> impl Iterator<Item = &'a [&'a Plan]> + use<'a> {
+        self.plans.chunk_by(|a, b| a.has_same_code(b))
+    }
+}
+
+/// What came of one plan.
 #[derive(Debug, Clone)]
-pub struct Unit {
-    pub calls: Result<Entry, Obstacle>,
-    pub program: Result<Entry, Obstacle>,
+pub struct Built {
+    pub entry: Result<Entry, Obstacle>,
     /// Harmless differences that were mended on the copy.
     pub repairs: Vec<String>,
 }
 
-impl Unit {
-    pub fn blocked(obstacle: Obstacle) -> Self {
-        Self { calls: Err(obstacle.clone()), program: Err(obstacle), repairs: Vec::new() }
+impl Built {
+    /// Keeps the student's trouble as data, and passes the grader's on.
+    pub fn new(entry: BuildResult<Entry>, repairs: Vec<String>) -> Result<Self> {
+        match entry {
+            Ok(entry) => Ok(Self { entry: Ok(entry), repairs }),
+            Err(BuildError::Student(obstacle)) => Ok(Self { entry: Err(obstacle), repairs }),
+            Err(BuildError::Grader(error)) => Err(error),
+        }
     }
 }
 
+/// How to start what was built.
 #[derive(Debug, Clone)]
 pub enum Entry {
     /// A driver that speaks the protocol. Entries with equal launches share one process.
@@ -56,31 +72,23 @@ pub enum Entry {
     Process { launch: Launch, prompts_visible: bool },
 }
 
-/// Why the student's code cannot be run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Obstacle {
-    pub kind: ObstacleKind,
-    /// In words that a first-year student can act on, with their own file names.
-    pub message: String,
-    #[serde(default)]
-    pub at: Vec<Location>,
+/// Why a step of a build failed. `?` turns an [`Obstacle`] or an [`Error`] into one.
+#[derive(Debug, Clone)]
+pub enum BuildError {
+    Student(Obstacle),
+    Grader(Error),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ObstacleKind {
-    DoesNotCompile,
-    NotFound,
-    /// Misnamed, not static or of another type. It scores nothing and is flagged.
-    NearMiss,
-    /// There is no program to run.
-    NoMain,
-    /// The grader or a helper cannot tell. The problem gets no score and is flagged.
-    Undecided,
+pub type BuildResult<T> = Result<T, BuildError>;
+
+impl From<Obstacle> for BuildError {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::Student(obstacle)
+    }
 }
 
-impl Obstacle {
-    pub fn new(kind: ObstacleKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), at: Vec::new() }
+impl From<Error> for BuildError {
+    fn from(error: Error) -> Self {
+        Self::Grader(error)
     }
 }

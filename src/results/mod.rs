@@ -146,6 +146,11 @@ impl Location {
     pub fn new(path: &str, line: u32) -> Self {
         Self { file: FileName::new(path).shown(), line }
     }
+
+    /// A place that a driver reported, with its file's name cut down to one line.
+    pub fn bounded(&self) -> Self {
+        Self::new(&self.file, self.line)
+    }
 }
 
 impl std::fmt::Display for Location {

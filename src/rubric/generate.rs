@@ -1,6 +1,6 @@
 //! Inputs drawn from a seed. Case files hold them, so the values for a seed must never change.
 
-use super::model::Domain;
+use super::model::domain::Domain;
 use crate::value::Value;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -88,7 +88,7 @@ impl Generator {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::value::Notation;
+    use crate::value::{Notation, PlainNotation};
 
     #[test]
     fn a_seed_always_gives_the_same_inputs() {
@@ -103,7 +103,7 @@ mod tests {
         let mut generator = Generator::new(7);
         let mut inputs = generator.distinct(&domains, 4);
         generator.shuffle(&mut inputs);
-        let calls: Vec<_> = inputs.iter().map(|input| Notation::Plain.call("f", input)).collect();
+        let calls: Vec<_> = inputs.iter().map(|input| PlainNotation.call("f", input)).collect();
         insta::assert_snapshot!(calls.join("\n"), @r#"
         f(-6519689063382884535, 2.045, "FTFF-", [-4, -1], false)
         f(7476903334594390631, 1.016, "-FTFTF", [-4, 5, 9, -7], false)

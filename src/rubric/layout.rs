@@ -1,11 +1,11 @@
 //! A problem's `stdin`: how named inputs are written out for a program.
 
 use super::document::Flaw;
-use super::model::Domain;
-use crate::value::{Notation, Value};
+use super::model::domain::Domain;
+use crate::value::{Notation, PlainNotation, Value};
 
 #[derive(Debug, Clone)]
-pub struct Layout {
+pub struct StdinLayout {
     /// In the order of their first use.
     names: Vec<String>,
     pieces: Vec<Piece>,
@@ -23,7 +23,7 @@ enum Piece {
     Lines(usize),
 }
 
-impl Layout {
+impl StdinLayout {
     pub(super) fn parse(text: &str, declared: &[&str]) -> Result<Self, Flaw> {
         let mut layout = Self { names: Vec::new(), pieces: Vec::new() };
         let mut rest = text;
@@ -137,6 +137,6 @@ fn plain(value: &Value, between: &str) -> String {
             let between = if matches!(items[..], [Value::List(_), ..]) { "\n" } else { between };
             items.iter().map(|item| plain(item, " ")).collect::<Vec<_>>().join(between)
         }
-        other => Notation::Plain.value(other),
+        other => PlainNotation.value(other),
     }
 }

@@ -1,9 +1,9 @@
 //! TOML values read as a signature's types, and written back.
 
 use super::document::Flaw;
-use super::model::Pattern;
+use super::model::case::Pattern;
 use crate::text::SafeText;
-use crate::value::{Type, Value};
+use crate::value::{Notation, PlainNotation, Type, Value};
 use toml::Value as Toml;
 
 const TAGS: [&str; 7] = ["null", "symbol", "char", "tuple", "set", "map", "int"];
@@ -75,7 +75,7 @@ fn fitting(number: Value, kind: &Type) -> Result<Value, Flaw> {
         (Value::BigInt(_), Type::Int | Type::Long) => "bigint",
         _ => return Ok(number),
     };
-    let shown = crate::value::Notation::Plain.value(&number);
+    let shown = PlainNotation.value(&number);
     Err(Flaw::new(format!("{shown} does not fit `{kind}`"), format!("declare it as `{wider}`")))
 }
 

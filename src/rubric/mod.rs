@@ -1,29 +1,33 @@
 //! Rubric and case files in, a validated [`Rubric`] out. `docs/rubric.md` describes the files.
+//!
+//! Every mistake is reported here, with its file and line, so that the code above can trust what
+//! it is given.
 
-mod case_file;
-mod case_folder;
+mod capabilities;
 mod document;
 mod generate;
-mod group;
-mod inputs;
-mod kattis;
-mod languages;
-mod late;
 mod layout;
-mod limits;
 pub mod literal;
-mod load;
 mod model;
-mod problem;
+mod read;
 mod signature;
 mod space;
 pub mod transcript;
-mod written;
+mod uses;
 
-pub use case_folder::{answer_path, is_case_file};
+pub use capabilities::warnings;
 pub use generate::Generator;
-pub use kattis::kattis_settings;
-pub use layout::Layout;
-pub use model::*;
+pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
+pub use model::case::{
+    Action, ArgumentAfter, Case, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput,
+    Step,
+};
+pub use model::domain::Domain;
+pub use model::group::{Compare, Comparison, Group, GroupKind, Needs, Scoring, Tolerance};
+pub use model::problem::{Hint, ManualMarking, Marking, Problem, Requirement};
+pub use model::target::{Target, TargetId};
+pub use read::case_folder::{answer_path, is_case_file};
+pub use read::kattis::kattis_settings;
+pub use read::written::{case_file_schema, rubric_schema};
 pub use space::Space;
-pub use written::{case_file_schema, rubric_schema};
+pub use uses::{TargetUse, product_for, target_uses};

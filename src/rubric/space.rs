@@ -1,8 +1,13 @@
 //! All the inputs that a group's cases may have, and the way from one of them to a case.
 
-use super::Layout;
 use super::document::Flaw;
-use super::model::*;
+use super::layout::StdinLayout;
+use super::model::case::{
+    Action, Case, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput, Step,
+};
+use super::model::domain::Domain;
+use super::model::group::Group;
+use super::model::problem::Problem;
 use crate::value::{Signature, Type, Value};
 use std::collections::BTreeMap;
 
@@ -16,14 +21,14 @@ pub struct Space<'a> {
 #[derive(Debug, Clone, Copy)]
 enum Form<'a> {
     Arguments(&'a Signature),
-    Stdin(&'a Layout),
+    Stdin(&'a StdinLayout),
 }
 
 impl<'a> Space<'a> {
     pub(super) fn new(
         declared: &BTreeMap<String, Domain>,
         function: Option<&'a Signature>,
-        layout: Option<&'a Layout>,
+        layout: Option<&'a StdinLayout>,
     ) -> Result<Self, Flaw> {
         let (form, names) = match (function, layout) {
             (Some(function), _) => {
@@ -45,71 +50,61 @@ impl<'a> Space<'a> {
         Ok(Self { domains: names.iter().map(domain).collect::<Result<_, _>>()?, form })
     }
 
-    /// The declared inputs of the kind that this case of the group has.
-    pub fn declared(problem: &'a Problem, group: &'a Group, case: &Case) -> Option<Self> {
-        let function = match &case.check {
-            Check::Call(CallCheck { call: Call::Arguments(_), .. })
-                if group.target.function == problem.target.function =>
-            {
+    /// The declared inputs of the kind that this step of the group has.
+    pub fn declared(problem: &'a Problem, group: &'a Group, step: &Step) -> Option<Self> {
+        let function = match step.action {
+            Action::Call(_) if group.target.function == problem.target.function => {
                 group.target.function.as_ref()
             }
-            Check::Call(_) => return None,
-            Check::Program(_) => None,
+            Action::Call(_) | Action::Expression(_) => return None,
+            Action::Program(_) => None,
         };
-        Self::new(&problem.inputs, function, problem.stdin.as_ref()).ok()
+        let inputs = &problem.automatic()?.inputs;
+        Self::new(&inputs.domains, function, inputs.stdin.as_ref()).ok()
     }
 
-    /// The input that a check has, if it lies in this space.
-    pub fn input_of(&self, check: &Check) -> Option<Vec<Value>> {
-        let values = match (self.form, check) {
-            (Form::Arguments(_), Check::Call(CallCheck { call: Call::Arguments(values), .. })) => {
-                values.clone()
-            }
-            (Form::Stdin(layout), Check::Program(check)) => {
-                layout.read(&check.input.stdin, &self.domains)?
+    /// The input that a case has, if it lies in this space.
+    pub fn input_of(&self, case: &Case) -> Option<Vec<Value>> {
+        let values = match (self.form, &case.only_step()?.action) {
+            (Form::Arguments(_), Action::Call(values)) => values.clone(),
+            (Form::Stdin(layout), Action::Program(input)) => {
+                layout.read(&input.stdin, &self.domains)?
             }
             _ => return None,
         };
         values.into_iter().zip(&self.domains).map(|(value, domain)| within(value, domain)).collect()
     }
 
-    /// The case that is like `model` but for its input, with nothing expected yet.
-    pub fn case_like(&self, model: &Case, input: &[Value]) -> Case {
-        let mut check = self.check(input.to_vec(), ExitCode::Unstated);
-        match (&mut check, &model.check) {
-            (Check::Call(check), Check::Call(model)) => {
-                check.after.clone_from(&model.after);
-                if let Expect::Returns(Pattern::Anything) = model.expect {
-                    check.expect = model.expect.clone();
-                }
-            }
-            (Check::Program(check), Check::Program(model)) => {
-                let stdin = std::mem::take(&mut check.input.stdin);
-                check.input = ProgramInput { stdin, ..model.input.clone() };
-                check.exit_code = model.exit_code;
-            }
-            _ => {}
+    /// The step that is like `model` but for its input, with no answer expected yet.
+    pub fn step_like(&self, model: &Step, input: &[Value]) -> Step {
+        let mut step = self.step(input.to_vec(), model.expected.exit_code().unwrap_or_default());
+        step.expected.after.clone_from(&model.expected.after);
+        if let Some(Pattern::Anything) = model.expected.returns() {
+            step.expected.ending = ExpectedEnding::Returns(Pattern::Anything);
         }
-        Case { name: None, check, limits: model.limits, hint: None }
+        if let Action::Program(own) = &mut step.action
+            && let Action::Program(models) = &model.action
+        {
+            *own = ProgramInput { stdin: std::mem::take(&mut own.stdin), ..models.clone() };
+        }
+        step
     }
 
-    /// A check of this input, with nothing expected yet.
-    pub(super) fn check(&self, values: Vec<Value>, exit_code: ExitCode) -> Check {
+    /// A step with this input, and no answer expected yet.
+    pub(super) fn step(&self, values: Vec<Value>, exit_code: ExitCode) -> Step {
         match self.form {
-            Form::Arguments(function) => Check::Call(CallCheck {
-                call: Call::Arguments(as_arguments(values, function)),
-                expect: match function.returns {
-                    Type::Void => Expect::Returns(Pattern::Anything),
-                    _ => Expect::Unblessed,
-                },
-                after: Vec::new(),
-                varies: None,
-            }),
-            Form::Stdin(layout) => Check::Program(ProgramCheck {
-                input: ProgramInput { stdin: layout.write(&values), ..ProgramInput::default() },
-                output: Output::Unblessed,
-                exit_code,
-            }),
+            Form::Arguments(function) => {
+                let ending = match function.returns {
+                    Type::Void => ExpectedEnding::Returns(Pattern::Anything),
+                    _ => ExpectedEnding::Unblessed,
+                };
+                Step::call(Action::Call(as_arguments(values, function)), ending)
+            }
+            Form::Stdin(layout) => {
+                let input =
+                    ProgramInput { stdin: layout.write(&values), ..ProgramInput::default() };
+                Step::program(input, ExpectedOutput::Unblessed, exit_code)
+            }
         }
     }
 }
@@ -158,16 +153,4 @@ fn within(value: Value, domain: &Domain) -> Option<Value> {
         _ => false,
     };
     is_within.then_some(value)
-}
-
-impl Check {
-    /// Equal for checks that give the code the same input.
-    pub fn input_key(&self) -> String {
-        match self {
-            Self::Call(check) => format!("{:?}", check.call),
-            Self::Program(ProgramCheck { input, .. }) => {
-                format!("{:?}", (input.stdin.trim_end(), &input.arguments, &input.files))
-            }
-        }
-    }
 }

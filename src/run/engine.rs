@@ -1,33 +1,15 @@
-//! What all submissions of a run share: the rubric's targets, the toolchains and the sandbox.
+//! What all submissions of a run share: the rubric, the toolchains and the sandbox.
 
 use crate::error::{Error, Result};
 use crate::intake::{self, Work};
-use crate::language::locate::Candidate;
-use crate::language::{Language, Toolchain, language_for, locate};
-use crate::rubric::{Check, Problem, Rubric, Rule, Target};
+use crate::language::{Language, Toolchain};
+use crate::locate::Locator;
+use crate::rubric::{Rubric, TargetUse, target_uses};
 use crate::sandbox::Sandbox;
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
-
-/// A group of a problem, by position. A manual problem has the one group 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Site {
-    pub problem: usize,
-    pub group: usize,
-}
-
-/// A target and the ways it will be used. Groups of a problem that share a target share a job.
-pub(super) struct Job {
-    pub target: Target,
-    pub helpers_use: BTreeSet<String>,
-    pub calls: bool,
-    pub program: bool,
-    pub trace: bool,
-    /// Whether any case asks what became of the arguments.
-    pub watch: bool,
-}
 
 /// How much work a run really did.
 #[derive(Debug, Default, Serialize)]
@@ -42,103 +24,66 @@ pub struct Engine {
     pub rubric: Rubric,
     pub sandbox: Sandbox,
     pub tally: Tally,
-    pub(super) languages: Vec<Arc<dyn Language>>,
-    pub(super) starter: Vec<Candidate>,
-    pub(super) jobs: Vec<Job>,
-    pub(super) job_at: BTreeMap<Site, usize>,
-    /// Found on first need, so that a class in Java does not call for a Rust compiler.
-    tools: Vec<OnceLock<Result<Tools>>>,
+    pub locator: Locator,
+    pub(super) uses: Vec<TargetUse>,
+    /// By language. Found on first need, so that a class in Java does not call for a Rust compiler.
+    toolchains: BTreeMap<String, OnceLock<Result<FoundToolchain>>>,
 }
 
-pub(super) struct Tools {
+pub(super) struct FoundToolchain {
     pub toolchain: Box<dyn Toolchain>,
     /// All but the submission and the case that could change an observation.
     pub fingerprint: String,
 }
 
 impl Engine {
-    pub fn new(rubric: &Rubric, sandbox: Sandbox) -> Result<Self> {
-        let language = |choice| {
-            language_for(choice).ok_or_else(|| Error::rubric("a language has no commands"))
-        };
-        let mut engine = Self {
+    pub fn new(rubric: &Rubric, mut sandbox: Sandbox) -> Arc<Self> {
+        if let Some(assignment_folder) = rubric.path.parent() {
+            sandbox = sandbox.hiding(assignment_folder);
+        }
+        let mut starters = Vec::new();
+        for starter in &rubric.starter {
+            // Grading goes on without a starter that is not at hand.
+            if let Ok(Work::Handed(files)) = intake::read_submission(&starter.path) {
+                starters.push(files);
+            }
+        }
+        let uses = target_uses(rubric);
+        let names = rubric.languages.iter().map(|language| language.name.clone());
+        Arc::new(Self {
             rubric: rubric.clone(),
-            sandbox: rubric.path.parent().into_iter().fold(sandbox, Sandbox::hiding),
+            sandbox,
             tally: Tally::default(),
-            languages: rubric.languages.iter().map(language).collect::<Result<_>>()?,
-            starter: Vec::new(),
-            jobs: Vec::new(),
-            job_at: BTreeMap::new(),
-            tools: rubric.languages.iter().map(|_| OnceLock::new()).collect(),
-        };
-        for (index, problem) in rubric.problems.iter().enumerate() {
-            engine.add_jobs(index, problem);
-        }
-        // Grading goes on without a starter that is not at hand.
-        for given in &rubric.starter {
-            if let Ok(Work::Handed(files)) = intake::read_submission(&given.path) {
-                engine.starter.extend(locate::candidates(&files, &engine.languages, &[]));
-            }
-        }
-        Ok(engine)
+            locator: Locator::new(&rubric.languages, &uses, &starters),
+            uses,
+            toolchains: names.map(|name| (name, OnceLock::new())).collect(),
+        })
     }
 
-    fn add_jobs(&mut self, index: usize, problem: &Problem) {
-        let trace = problem.rules.iter().any(|required| required.rule == Rule::Recursion);
-        let new_job = |target: &Target| Job {
-            target: target.clone(),
-            helpers_use: locate::helpers_use(target, &self.languages),
-            calls: false,
-            program: false,
-            trace,
-            watch: false,
+    pub(super) fn toolchain(&self, language: &Language) -> Result<&FoundToolchain> {
+        let Some(slot) = self.toolchains.get(&language.name) else {
+            return Err(Error::fault(format_args!("the rubric does not list {}", language.name)));
         };
-        let first = self.jobs.len();
-        if problem.manual.as_ref().is_some_and(|manual| manual.tests.is_some()) {
-            self.job_at.insert(Site { problem: index, group: 0 }, first);
-            self.jobs.push(Job { calls: true, ..new_job(&problem.target) });
-        }
-        for (position, group) in
-            problem.groups.iter().enumerate().filter(|(_, group)| !group.withheld)
-        {
-            let shared =
-                (first..self.jobs.len()).find(|job| self.jobs[*job].target == group.target);
-            let place = shared.unwrap_or_else(|| {
-                self.jobs.push(new_job(&group.target));
-                self.jobs.len() - 1
-            });
-            self.job_at.insert(Site { problem: index, group: position }, place);
-            let job = &mut self.jobs[place];
-            job.calls |= group.cases.is_empty() && job.target.function.is_some();
-            for case in &group.cases {
-                match &case.check {
-                    Check::Call(check) => {
-                        (job.calls, job.watch) = (true, job.watch || !check.after.is_empty())
-                    }
-                    Check::Program(_) => job.program = true,
-                }
-            }
-        }
+        slot.get_or_init(|| self.find_toolchain(language)).as_ref().map_err(Clone::clone)
     }
 
-    pub(super) fn tools(&self, language: usize) -> Result<&Tools> {
-        let find = || {
-            let choice = &self.rubric.languages[language];
-            let toolchain = self.languages[language].toolchain(choice, &self.sandbox)?;
-            let confinement = self.sandbox.confinement();
-            let fingerprint =
-                format!("{} {choice:?} {confinement} {}", toolchain.version(), own_build());
-            Ok(Tools { toolchain, fingerprint })
-        };
-        self.tools[language].get_or_init(find).as_ref().map_err(Clone::clone)
+    fn find_toolchain(&self, language: &Language) -> Result<FoundToolchain> {
+        let toolchain = language.find_toolchain(&self.sandbox)?;
+        let confinement = self.sandbox.confinement();
+        let fingerprint =
+            format!("{} {language:?} {confinement} {}", toolchain.version(), own_build());
+        Ok(FoundToolchain { toolchain, fingerprint })
     }
 
     /// The versions of the toolchains that have been needed so far, by language.
     pub fn versions(&self) -> BTreeMap<String, String> {
-        let version = |(language, tools): (&Arc<dyn Language>, &OnceLock<Result<Tools>>)| {
-            Some((language.name().to_owned(), tools.get()?.as_ref().ok()?.toolchain.version()))
-        };
-        self.languages.iter().zip(&self.tools).filter_map(version).collect()
+        let mut versions = BTreeMap::new();
+        for (name, slot) in &self.toolchains {
+            if let Some(Ok(found)) = slot.get() {
+                versions.insert(name.clone(), found.toolchain.version());
+            }
+        }
+        versions
     }
 }
 

@@ -1,24 +1,27 @@
 //! Runs one case: through a driver that stays up between cases, or as a process of its own.
 
-use super::{Action, Engine, Observation, Outcome, Stimulus};
+use super::engine::Engine;
+use super::stimulus::{Stimulus, Task};
 use crate::error::{Error, Result};
-use crate::language::driver::{Answer, Driver};
-use crate::language::protocol::{Operation, Request};
-use crate::language::{Entry, Obstacle, ObstacleKind};
+use crate::language::Entry;
+use crate::language::driver::{Driver, DriverAnswer};
+use crate::language::protocol::{DriverRequest, Operation};
 use crate::limits::Limits;
-use crate::rubric::{Call, ProgramInput};
+use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
+use crate::rubric::{Action, ProgramInput};
 use crate::sandbox::{self, Ending, Feed, Finished, Launch, Overrun};
 use crate::text;
 use crate::text::SafeText;
 use serde_json::Value as Json;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Neither a program nor its limits send this, so it comes from outside, as when memory is short.
 const KILLED: Ending = Ending::Exited(128 + 9);
 const ABORTED: Ending = Ending::Exited(128 + 6);
 
-pub struct Executor<'a> {
-    engine: &'a Engine,
+pub struct Executor {
+    engine: Arc<Engine>,
     running: Option<Running>,
     /// Code that could not be loaded: a whole launch, or one target of it.
     unloadable: Vec<(Launch, Option<Json>, Observation)>,
@@ -33,9 +36,9 @@ struct Running {
     cases_served: usize,
 }
 
-impl<'a> Executor<'a> {
-    pub fn new(engine: &'a Engine) -> Self {
-        Self { engine, running: None, unloadable: Vec::new() }
+impl Executor {
+    pub fn new(engine: &Arc<Engine>) -> Self {
+        Self { engine: Arc::clone(engine), running: None, unloadable: Vec::new() }
     }
 
     pub fn execute(
@@ -45,12 +48,12 @@ impl<'a> Executor<'a> {
         limits: &Limits,
         watch: bool,
     ) -> Result<Observation> {
-        let mut observation = match (entry, stimulus.action) {
+        let mut observation = match (entry, stimulus.task) {
             (Entry::Driver { launch, target }, _) => {
                 let request = request(stimulus, target, limits, watch);
                 self.ask_driver(&launch.within(limits), &request, limits, &files_of(stimulus))?
             }
-            (Entry::Process { launch, prompts_visible }, Action::Program(input)) => {
+            (Entry::Process { launch, prompts_visible }, Task::Step(Action::Program(input))) => {
                 let mut observation = self.run_program(launch, stimulus, input, limits)?;
                 observation.typed_at.take_if(|_| !prompts_visible);
                 observation
@@ -79,7 +82,7 @@ impl<'a> Executor<'a> {
     fn ask_driver(
         &mut self,
         launch: &Launch,
-        request: &Request,
+        request: &DriverRequest,
         limits: &Limits,
         files: &[(&str, &[u8])],
     ) -> Result<Observation> {
@@ -90,13 +93,13 @@ impl<'a> Executor<'a> {
                 Err(trouble) => return Ok(trouble),
             };
             match running.driver.ask(request, limits)? {
-                Answer::Reply(json) => {
+                DriverAnswer::Reply(json) => {
                     let observation = read_reply(&json)?;
                     running.cases_served += 1;
                     self.running = (!observation.spent && files.is_empty()).then_some(running);
                     return Ok(observation);
                 }
-                Answer::Ended(ending) => {
+                DriverAnswer::Ended(ending) => {
                     // What an earlier case left behind must not be charged to this one.
                     let inherited =
                         running.cases_served > 0 && ending != Ending::Stopped(Overrun::Time);
@@ -144,16 +147,16 @@ impl<'a> Executor<'a> {
             return Ok(Ok(running));
         }
         let building = limits.for_building();
-        let load = Request {
+        let load = DriverRequest {
             operation: Operation::Load,
             target,
             seed: 1,
             watch: false,
             cut: &[],
-            budget: (&building).into(),
+            limits: (&building).into(),
         };
         let (part, trouble) = match running.driver.ask(&load, &building)? {
-            Answer::Reply(json) => {
+            DriverAnswer::Reply(json) => {
                 let observation = read_reply(&json)?;
                 if observation.value().is_some() {
                     running.loaded.push(target.clone());
@@ -162,8 +165,10 @@ impl<'a> Executor<'a> {
                 self.running = (!observation.spent && files.is_empty()).then_some(running);
                 (Some(target.clone()), observation)
             }
-            Answer::Ended(KILLED) => return Err(Error::fault("a driver was killed from outside")),
-            Answer::Ended(ending) => {
+            DriverAnswer::Ended(KILLED) => {
+                return Err(Error::fault("a driver was killed from outside"));
+            }
+            DriverAnswer::Ended(ending) => {
                 let message = format!("The code could not be loaded ({ending}).");
                 (None, Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message)).into())
             }
@@ -200,25 +205,27 @@ fn request<'a>(
     target: &'a Json,
     limits: &Limits,
     watch: bool,
-) -> Request<'a> {
-    let operation = match stimulus.action {
-        Action::Call(Call::Arguments(args)) => Operation::Call { args },
-        Action::Call(Call::Expression(expr)) => Operation::Eval { expr },
-        Action::Program(input) => Operation::Main { stdin: &input.stdin, argv: &input.arguments },
-        Action::Tests(function) => Operation::Tests { function },
+) -> DriverRequest<'a> {
+    let operation = match stimulus.task {
+        Task::Step(Action::Call(args)) => Operation::Call { args },
+        Task::Step(Action::Expression(expr)) => Operation::Eval { expr },
+        Task::Step(Action::Program(input)) => {
+            Operation::Main { stdin: &input.stdin, argv: &input.arguments }
+        }
+        Task::OwnTests(function) => Operation::Tests { function },
     };
-    Request {
+    DriverRequest {
         operation,
         target,
         seed: stimulus.seed,
         watch,
         cut: stimulus.cut,
-        budget: limits.into(),
+        limits: limits.into(),
     }
 }
 
 fn files_of<'a>(stimulus: &Stimulus<'a>) -> Vec<(&'a str, &'a [u8])> {
-    let Action::Program(input) = stimulus.action else { return Vec::new() };
+    let Task::Step(Action::Program(input)) = stimulus.task else { return Vec::new() };
     input.files.iter().map(|file| (file.name.as_str(), file.text.as_bytes())).collect()
 }
 

@@ -2,11 +2,9 @@
 //!
 //! Every script is bounded and ends by itself, and its links lead only to what the test has made.
 
-use super::NotCollected::{Absent, NotRegular, TooLarge, Unreadable};
-use super::{
-    CollectedFile, Confinement, Ending, Feed, Finished, Launch, NotCollected, Overrun, Sandbox, os,
-    run_trusted,
-};
+use super::collected::NotCollected::{Absent, NotRegular, TooLarge, Unreadable};
+use super::collected::{CollectedFile, NotCollected};
+use super::{Confinement, Ending, Feed, Finished, Launch, Overrun, Sandbox, os, run_trusted};
 use crate::error::ErrorKind;
 use crate::limits::Limits;
 use std::fs::{self, Permissions};

@@ -40,7 +40,6 @@ mod usage;
 mod workspace;
 
 pub use batch::Feed;
-pub use collected::{CollectedFile, NotCollected};
 pub use confinement::Confinement;
 pub use finished::{Ending, Finished, Overrun};
 pub use launch::Launch;
@@ -135,10 +134,5 @@ impl Sandbox {
     /// Tries, from inside, the things that the confinement must stop.
     pub fn test_promises(&self) -> Result<Vec<TestedPromise>> {
         self_test::test_promises(&self.policy)
-    }
-
-    /// [`Self::test_promises`] as pairs of a promise and whether it held.
-    pub fn self_test(&self) -> Result<Vec<(&'static str, bool)>> {
-        Ok(self.test_promises()?.iter().map(|tested| (tested.promise, tested.held)).collect())
     }
 }

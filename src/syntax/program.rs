@@ -1,13 +1,17 @@
 //! Several files read together: what each name means, and what a function can reach.
 
-use super::{Dialect, Facts, Import, Kind, Scope, Use, module_name};
+use super::facts::{Facts, Import, NameUse, Scope, ScopeKind};
+use super::grammar::Syntax;
+use super::names::NameRules;
+use crate::file_name::FileName;
+use crate::graph;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A file's position, and a scope's within it.
 pub type ScopeId = (usize, usize);
 
 pub struct Program {
-    dialect: Dialect,
+    rules: &'static NameRules,
     /// The name of each file as a module, and its facts.
     files: Vec<(String, Facts)>,
     by_name: BTreeMap<String, Vec<ScopeId>>,
@@ -38,9 +42,14 @@ enum Binding<'a> {
 
 impl Program {
     /// Reads files, each given as its path and its text.
-    pub fn read<'a>(dialect: Dialect, files: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let files = files.map(|(path, text)| (imported_as(path), dialect.facts(text))).collect();
-        let mut program = Self { dialect, files, by_name: BTreeMap::new() };
+    pub fn read<'a>(
+        syntax: &'static Syntax,
+        files: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        let files = files
+            .map(|(path, text)| (imported_as(path, &syntax.names), syntax.facts(text)))
+            .collect();
+        let mut program = Self { rules: &syntax.names, files, by_name: BTreeMap::new() };
         for id in program.all() {
             program.by_name.entry(program.scope(id).name.clone()).or_default().push(id);
         }
@@ -68,44 +77,47 @@ impl Program {
 
     /// The scopes that running `roots` can enter. A method counts once its class has been named.
     pub fn reachable(&self, roots: Vec<ScopeId>) -> BTreeSet<ScopeId> {
-        let (mut reached, mut waiting) = (BTreeSet::new(), roots);
-        let mut methods = BTreeSet::new();
-        while !waiting.is_empty() {
-            while let Some(id) = waiting.pop() {
-                if !reached.insert(id) {
-                    continue;
-                }
-                waiting.extend(self.entered_with(id));
-                for used in &self.scope(id).uses {
-                    let meaning = self.meaning(id, used);
-                    waiting.extend(meaning.own.into_iter().chain(meaning.holders));
-                    methods.extend(meaning.methods);
+        let mut entered = BTreeSet::new();
+        // For each class not yet entered, those of its methods that some call may mean.
+        let mut postponed: BTreeMap<ScopeId, Vec<ScopeId>> = BTreeMap::new();
+        graph::reachable(roots, |&id| {
+            entered.insert(id);
+            let mut next = self.entered_with(id);
+            next.extend(postponed.remove(&id).unwrap_or_default());
+            for used in &self.scope(id).uses {
+                let meaning = self.meaning(id, used);
+                next.extend(meaning.own);
+                next.extend(meaning.holders);
+                for method in meaning.methods {
+                    match self.parent(method) {
+                        Some(class) if entered.contains(&class) => next.push(method),
+                        Some(class) => postponed.entry(class).or_default().push(method),
+                        None => {}
+                    }
                 }
             }
-            let is_named = |id: &ScopeId| self.parent(*id).is_some_and(|up| reached.contains(&up));
-            waiting.extend(methods.iter().filter(|id| !reached.contains(*id) && is_named(id)));
-        }
-        reached
+            next
+        })
     }
 
     /// What runs without being named: a method's class, and a class's special methods.
     fn entered_with(&self, id: ScopeId) -> Vec<ScopeId> {
         let scope = self.scope(id);
-        let class = self.parent(id).filter(|up| self.scope(*up).kind == Kind::Class);
+        let class = self.parent(id).filter(|up| self.scope(*up).kind == ScopeKind::Class);
         let is_special = |member: &ScopeId| {
             self.parent(*member) == Some(id) && self.scope(*member).name.ends_with("__")
         };
         match scope.kind {
-            Kind::Class => self.all().into_iter().filter(is_special).collect(),
+            ScopeKind::Class => self.all().into_iter().filter(is_special).collect(),
             _ => class.into_iter().collect(),
         }
     }
 
-    pub fn meaning(&self, from: ScopeId, used: &Use) -> Meaning<'_> {
+    pub fn meaning(&self, from: ScopeId, used: &NameUse) -> Meaning<'_> {
         let Some((first, rest)) = used.path.split_first() else { return Meaning::default() };
-        let is_self = matches!(first.as_str(), "self" | "this" | "Self" | "cls");
+        let is_self = self.rules.self_words.contains(&first.as_str());
         if let (true, [member]) = (is_self, rest) {
-            let class = self.ancestors(from).find(|id| self.scope(*id).kind == Kind::Class);
+            let class = self.ancestors(from).find(|id| self.scope(*id).kind == ScopeKind::Class);
             let own = class.map(|class| self.members(&self.scope(class).name, member, used));
             if let Some(own) = own.filter(|own| !own.is_empty()) {
                 return Meaning { own, ..Meaning::default() };
@@ -140,21 +152,20 @@ impl Program {
     }
 
     /// The definitions of `name` that `used` can mean. Java keeps methods apart from variables.
-    fn named(&self, name: &str, used: &Use) -> impl Iterator<Item = ScopeId> {
+    fn named(&self, name: &str, used: &NameUse) -> impl Iterator<Item = ScopeId> {
         let is_last = used.path.last().is_some_and(|last| last == name);
-        let wants_function = (self.dialect == Dialect::Java).then_some(used.called && is_last);
+        let wants_function = self.rules.methods_are_apart.then_some(used.called && is_last);
         self.by_name.get(name).into_iter().flatten().copied().filter(move |id| {
             let scope = self.scope(*id);
-            wants_function.is_none_or(|wanted| wanted == (scope.kind == Kind::Function))
+            wants_function.is_none_or(|wanted| wanted == (scope.kind == ScopeKind::Function))
                 && scope.arity.zip(used.arguments).is_none_or(|(takes, given)| takes == given)
         })
     }
 
-    fn binding(&self, from: ScopeId, name: &str, used: &Use) -> Binding<'_> {
-        let is_java = self.dialect == Dialect::Java;
+    fn binding(&self, from: ScopeId, name: &str, used: &NameUse) -> Binding<'_> {
         for id in self.ancestors(from) {
             let scope = self.scope(id);
-            if scope.kind == Kind::Class && !is_java && id != from {
+            if scope.kind == ScopeKind::Class && !self.rules.methods_see_members && id != from {
                 continue;
             }
             let mut own: Vec<_> =
@@ -163,7 +174,9 @@ impl Program {
             if !own.is_empty() {
                 return Binding::Own(own);
             }
-            if scope.locals.contains(name) && !(is_java && used.called && used.path.len() == 1) {
+            if scope.locals.contains(name)
+                && !(self.rules.methods_are_apart && used.called && used.path.len() == 1)
+            {
                 return Binding::Local;
             }
             for import in self.imports(id.0).iter().filter(|import| import.scope == id.1) {
@@ -172,81 +185,85 @@ impl Program {
                 }
             }
         }
-        let shares_names = !matches!(self.dialect, Dialect::Python | Dialect::Rust);
         let elsewhere = self.named(name, used).filter(|id| self.scope(*id).parent == Some(0));
         match elsewhere.collect::<Vec<_>>() {
-            own if shares_names && !own.is_empty() => Binding::Own(own),
+            own if self.rules.files_share_names && !own.is_empty() => Binding::Own(own),
             _ => Binding::Unknown,
         }
     }
 
     /// Whether a Python variable gets its value only after this call, as in `max = max(xs)`.
-    fn is_set_too_late(&self, value: ScopeId, from: ScopeId, used: &Use) -> bool {
+    fn is_set_too_late(&self, value: ScopeId, from: ScopeId, used: &NameUse) -> bool {
         let [name] = &used.path[..] else { return false };
-        if self.dialect != Dialect::Python
-            || self.scope(value).kind != Kind::Value
+        if !self.rules.assigns_in_order
+            || self.scope(value).kind != ScopeKind::Value
             || !used.called
             || self.scope(from).in_lambdas.contains(name)
         {
             return false;
         }
-        let runs_in_order = self.ancestors(from).all(|id| self.scope(id).kind != Kind::Function);
+        let runs_in_order =
+            self.ancestors(from).all(|id| self.scope(id).kind != ScopeKind::Function);
         (runs_in_order && used.line < self.scope(value).line) || self.calls_into(value, from)
     }
 
     /// Whether `start` is `goal`, or calls it by way of functions in the same file.
     fn calls_into(&self, start: ScopeId, goal: ScopeId) -> bool {
-        let (mut seen, mut waiting) = (BTreeSet::from([start]), vec![start]);
-        while let Some(id) = waiting.pop() {
-            let scope = self.scope(id);
-            for used in scope.uses.iter().filter(|used| used.called) {
-                let [name] = &used.path[..] else { continue };
-                let is_entered = |callee: &ScopeId| {
-                    callee.0 == start.0
-                        && self.scope(*callee).kind == Kind::Function
-                        && !scope.in_lambdas.contains(name)
-                        && seen.insert(*callee)
-                };
-                waiting.extend(self.named(name, used).filter(is_entered));
+        graph::reachable([start], |&id| self.called_at_once(id)).contains(&goal)
+    }
+
+    /// The functions of its own file that a scope calls by a plain name, outside its lambdas.
+    fn called_at_once(&self, caller: ScopeId) -> Vec<ScopeId> {
+        let scope = self.scope(caller);
+        let mut callees = Vec::new();
+        for used in &scope.uses {
+            if let [name] = &used.path[..]
+                && used.called
+                && !scope.in_lambdas.contains(name)
+            {
+                callees.extend(self.named(name, used));
             }
         }
-        seen.contains(&goal)
+        callees.retain(|id| id.0 == caller.0 && self.scope(*id).kind == ScopeKind::Function);
+        callees
     }
 
     /// The definitions of `name` in any class, module or file called `owner`.
-    fn members(&self, owner: &str, name: &str, used: &Use) -> Vec<ScopeId> {
+    fn members(&self, owner: &str, name: &str, used: &NameUse) -> Vec<ScopeId> {
         let is_owner = |id: ScopeId| match self.scope(id).kind {
-            Kind::File => self.files[id.0].0 == owner || matches!(owner, "crate" | "super"),
-            Kind::Class | Kind::Module => self.scope(id).name == owner,
-            Kind::Function | Kind::Value => false,
+            ScopeKind::File => {
+                self.files[id.0].0 == owner || self.rules.root_words.contains(&owner)
+            }
+            ScopeKind::Class | ScopeKind::Module => self.scope(id).name == owner,
+            ScopeKind::Function | ScopeKind::Value => false,
         };
         self.named(name, used).filter(|id| self.parent(*id).is_some_and(is_owner)).collect()
     }
 
-    fn qualified(&self, path: &[String], used: &Use) -> Vec<ScopeId> {
+    fn qualified(&self, path: &[String], used: &NameUse) -> Vec<ScopeId> {
         match path {
             [.., owner, name] => self.members(owner, name, used),
             _ => Vec::new(),
         }
     }
 
-    fn global(&self, paths: Vec<Vec<String>>, used: &Use) -> Meaning<'_> {
+    fn global(&self, paths: Vec<Vec<String>>, used: &NameUse) -> Meaning<'_> {
         let own: Vec<_> = paths.iter().flat_map(|path| self.qualified(path, used)).collect();
         let outside = if own.is_empty() { paths } else { Vec::new() };
         Meaning { own, outside, ..Meaning::default() }
     }
 
-    fn on_value(&self, holders: Vec<ScopeId>, used: &Use) -> Meaning<'_> {
-        let is_member =
-            |id: &ScopeId| self.parent(*id).is_some_and(|up| self.scope(up).kind == Kind::Class);
+    fn on_value(&self, holders: Vec<ScopeId>, used: &NameUse) -> Meaning<'_> {
+        let is_member = |id: &ScopeId| {
+            self.parent(*id).is_some_and(|up| self.scope(up).kind == ScopeKind::Class)
+        };
         let name = used.path.last().map_or("", String::as_str);
         let methods = self.named(name, used).filter(is_member).collect();
         Meaning { holders, on_value: true, methods, ..Meaning::default() }
     }
 }
 
-/// A `mod.rs` or `__init__.py` goes by the name of its folder.
-fn imported_as(path: &str) -> String {
-    let mut names = path.rsplit('/').map(module_name);
-    names.find(|name| !matches!(*name, "mod" | "__init__")).unwrap_or_default().to_owned()
+/// The name by which other files know this one.
+fn imported_as(path: &str, rules: &NameRules) -> String {
+    FileName::new(path).imported_as(rules.folder_module).to_owned()
 }

@@ -14,7 +14,7 @@ const CUT_MARK: &str = " [...]";
 ///
 /// Escaping twice changes nothing. So a sentence is built with `format!` from pieces that
 /// [`SafeText::line`] or [`SafeText::block`] has bounded, and then converted with `into`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct SafeText(String);
 
@@ -93,6 +93,13 @@ impl AsRef<str> for SafeText {
 impl std::borrow::Borrow<str> for SafeText {
     fn borrow(&self) -> &str {
         &self.0
+    }
+}
+
+/// As a string's, so that `{:?}` quotes it in a message.
+impl fmt::Debug for SafeText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
     }
 }
 

@@ -1,79 +1,59 @@
-//! Values and calls written the way a student's language writes them.
+//! Values and calls written as a student would type them, so that feedback can be pasted back.
 
-use super::Value;
+use super::data::Value;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Notation {
-    /// `f([1, 2], true, null)`
-    Plain,
-    /// `f([1, 2], True, None)`
-    Python,
-    /// `(f (list 1 2) #true 'none)`
-    Racket,
+/// The defaults write as most languages do. A language gives only what it writes differently.
+pub trait Notation: Sync {
+    /// The value, if this language has a way of its own to write it.
+    fn own_form(&self, value: &Value) -> Option<String>;
+
+    fn call(&self, function: &str, arguments: &[Value]) -> String {
+        format!("{function}({})", self.joined(arguments, ", "))
+    }
+
+    fn value(&self, value: &Value) -> String {
+        if let Some(written) = self.own_form(value) {
+            return written;
+        }
+        match value {
+            Value::Null => "null".to_owned(),
+            Value::Bool(truth) => truth.to_string(),
+            Value::Int(number) => number.to_string(),
+            Value::Float(number) => format!("{number:?}"),
+            Value::Char(c) => format!("{c:?}"),
+            Value::String(text) => format!("{text:?}"),
+            Value::BigInt(text) | Value::Symbol(text) | Value::Other(text) => text.clone(),
+            Value::List(items) => format!("[{}]", self.joined(items, ", ")),
+            Value::Tuple(items) if items.len() == 1 => format!("({},)", self.value(&items[0])),
+            Value::Tuple(items) => format!("({})", self.joined(items, ", ")),
+            Value::Set(items) => format!("{{{}}}", self.joined(items, ", ")),
+            Value::Map(pairs) => {
+                let mut entries = Vec::new();
+                for (key, value) in pairs {
+                    entries.push(format!("{}: {}", self.value(key), self.value(value)));
+                }
+                format!("{{{}}}", entries.join(", "))
+            }
+        }
+    }
+
+    fn joined(&self, items: &[Value], separator: &str) -> String {
+        items.iter().map(|item| self.value(item)).collect::<Vec<_>>().join(separator)
+    }
 }
 
-impl Notation {
-    pub fn call(self, function: &str, arguments: &[Value]) -> String {
-        match self {
-            Self::Racket => self.form(function, arguments),
-            _ => format!("{function}({})", self.joined(arguments)),
-        }
-    }
+/// `f([1, 2], true, null)`, which is also how messages to a rubric's author write values.
+pub struct PlainNotation;
 
-    pub fn value(self, value: &Value) -> String {
-        match (self, value) {
-            (_, Value::Int(number)) => number.to_string(),
-            (_, Value::BigInt(text) | Value::Other(text)) => text.clone(),
-            (_, Value::Float(number)) => format!("{number:?}"),
-            (_, Value::String(text)) => format!("{text:?}"),
-            (Self::Racket, Value::Null) => "(void)".to_owned(),
-            (Self::Racket, Value::Bool(truth)) => format!("#{truth}"),
-            (Self::Racket, Value::Char(' ')) => "#\\space".to_owned(),
-            (Self::Racket, Value::Char('\n')) => "#\\newline".to_owned(),
-            (Self::Racket, Value::Char(c)) => format!("#\\{c}"),
-            (Self::Racket, Value::Symbol(name)) => format!("'{name}"),
-            (Self::Racket, Value::List(items)) if items.is_empty() => "'()".to_owned(),
-            (Self::Racket, Value::List(items)) => self.form("list", items),
-            (Self::Racket, Value::Tuple(items)) => self.form("vector", items),
-            (Self::Racket, Value::Set(items)) => self.form("set", items),
-            (Self::Racket, Value::Map(pairs)) => {
-                let flat: Vec<_> = pairs.iter().flat_map(|(k, v)| [k.clone(), v.clone()]).collect();
-                self.form("hash", &flat)
-            }
-            (Self::Python, Value::Null) => "None".to_owned(),
-            (Self::Python, Value::Bool(truth)) => if *truth { "True" } else { "False" }.to_owned(),
-            (Self::Python, Value::Set(items)) if items.is_empty() => "set()".to_owned(),
-            (_, Value::Null) => "null".to_owned(),
-            (_, Value::Bool(truth)) => truth.to_string(),
-            (_, Value::Char(c)) => format!("{c:?}"),
-            (_, Value::Symbol(name)) => name.clone(),
-            (_, Value::List(items)) => self.list(items),
-            (_, Value::Tuple(items)) if items.len() == 1 => format!("({},)", self.joined(items)),
-            (_, Value::Tuple(items)) => format!("({})", self.joined(items)),
-            (_, Value::Set(items)) => format!("{{{}}}", self.joined(items)),
-            (_, Value::Map(pairs)) => {
-                let pairs =
-                    pairs.iter().map(|(k, v)| format!("{}: {}", self.value(k), self.value(v)));
-                format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
-            }
-        }
-    }
-
+impl Notation for PlainNotation {
     /// Characters read best run together: `"T-F"`, not `['T', '-', 'F']`.
-    fn list(self, items: &[Value]) -> String {
-        let as_char = |item: &Value| if let Value::Char(c) = item { Some(*c) } else { None };
-        match items.iter().map(as_char).collect::<Option<String>>() {
-            Some(text) if self == Self::Plain && !text.is_empty() => format!("{text:?}"),
-            _ => format!("[{}]", self.joined(items)),
+    fn own_form(&self, value: &Value) -> Option<String> {
+        let Value::List(items) = value else { return None };
+        let mut text = String::new();
+        for item in items {
+            let Value::Char(c) = item else { return None };
+            text.push(*c);
         }
-    }
-
-    fn joined(self, items: &[Value]) -> String {
-        items.iter().map(|item| self.value(item)).collect::<Vec<_>>().join(", ")
-    }
-
-    fn form(self, head: &str, items: &[Value]) -> String {
-        let rest: String = items.iter().map(|item| format!(" {}", self.value(item))).collect();
-        format!("({head}{rest})")
+        if text.is_empty() { None } else { Some(format!("{text:?}")) }
     }
 }

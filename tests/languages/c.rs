@@ -204,3 +204,9 @@ fn the_signature_is_read_as_the_compiler_reads_it() {
         triangle.mark("a.c", code).perfect();
     }
 }
+
+#[test]
+fn a_students_words_are_not_taken_for_a_full_disk() {
+    let broken = "int main() { puts(\"No space left on device\") }";
+    adder("c", "").mark("a.c", broken).scores(0.0).flags(0).says("does not compile");
+}

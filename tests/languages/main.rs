@@ -1,7 +1,9 @@
 //! The languages, through the real binary and the real compilers.
 
 mod c;
+mod capabilities;
 mod custom;
+mod encodings;
 mod forbid;
 mod python;
 mod rust;

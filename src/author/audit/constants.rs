@@ -2,17 +2,17 @@
 
 use super::{Finding, mutants};
 use crate::error::Result;
-use crate::grade::grade_problem;
+use crate::grade::{PassCount, grade_problem, share_of};
 use crate::intake::Submission;
-use crate::judge::output;
-use crate::judge::values::Matcher;
+use crate::judge::{Matcher, output};
 use crate::points::Points;
-use crate::rubric::*;
-use crate::run::{Cache, Engine, Session};
-use crate::score::{self, Share};
+use crate::rubric::{Action, Case, Compare, ExpectedOutput, Group, Pattern, Problem, Step};
+use crate::run::{Cache, Engine, Runner};
+use crate::score;
 use crate::text::SafeText;
-use crate::value::{Notation, Value};
+use crate::value::{Notation, PlainNotation, Value};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// A yes-or-no function cannot do better than half.
 const MOST_PERCENT: i64 = 60;
@@ -23,18 +23,18 @@ const CANDIDATES: usize = 20;
 #[derive(Clone, Copy)]
 struct Constant<'a> {
     value: Option<&'a Value>,
-    output: Option<&'a Output>,
+    output: Option<&'a ExpectedOutput>,
 }
 
 /// The scores are from the cases alone, before any rule deducts from them.
-pub fn findings(engine: &Engine, reference: &Submission) -> Result<Vec<Finding>> {
+pub fn findings(engine: &Arc<Engine>, reference: &Submission) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for (index, problem) in engine.rubric.problems.iter().enumerate() {
         // A problem with one input has one answer, and rightly so.
-        if checks(problem).map(Check::input_key).collect::<BTreeSet<_>>().len() < 2 {
+        if cases(problem).map(Case::input_key).collect::<BTreeSet<_>>().len() < 2 {
             continue;
         }
-        let best = if problem.groups.iter().all(is_direct) {
+        let best = if problem.groups().iter().all(is_direct) {
             best_reckoned(problem)
         } else {
             best_run(engine, reference, index)?
@@ -55,52 +55,51 @@ fn finding(problem: &Problem, score: Points, answer: Option<String>) -> Finding 
     Finding { is_sound, text }
 }
 
-fn checks(problem: &Problem) -> impl Iterator<Item = &Check> {
-    problem.groups.iter().flat_map(|group| &group.cases).map(|case| &case.check)
+fn cases(problem: &Problem) -> impl Iterator<Item = &Case> {
+    problem.groups().iter().flat_map(Group::cases).map(Arc::as_ref)
+}
+
+fn steps(problem: &Problem) -> impl Iterator<Item = &Step> {
+    cases(problem).flat_map(|case| &case.steps)
 }
 
 /// Where other code stands between the answer and the case, only running it can tell.
 fn best_run(
-    engine: &Engine,
+    engine: &Arc<Engine>,
     reference: &Submission,
     index: usize,
 ) -> Result<Option<(Points, Option<String>)>> {
     let mut scores = Vec::new();
-    for (answer, mutant) in
-        mutants::constants(&Session::new(engine, reference, Cache::default()), index)
-    {
-        let mut session = Session::new(engine, &mutant.applied_to(reference), Cache::default());
-        let groups = grade_problem(&mut session, index)?.0.groups;
-        scores.push((groups.iter().filter_map(|group| group.score).sum(), Some(answer)));
+    for constant in mutants::constants(&engine.rubric, &engine.locator.locate(reference), index) {
+        let mut runner =
+            Runner::new(engine, &constant.mutant.applied_to(reference), Cache::default());
+        let groups = grade_problem(&mut runner, &engine.rubric.problems[index])?.result.groups;
+        scores.push((
+            groups.iter().filter_map(|group| group.score).sum(),
+            Some(constant.answer.to_owned()),
+        ));
     }
     Ok(scores.into_iter().max())
 }
 
 fn best_reckoned(problem: &Problem) -> Option<(Points, Option<String>)> {
-    let values = commonest(checks(problem).flat_map(|check| match check {
-        Check::Call(CallCheck { expect: Expect::Returns(pattern), .. }) => examples(pattern),
-        _ => Vec::new(),
-    }));
-    let outputs = commonest(checks(problem).filter_map(|check| match check {
-        Check::Program(check) => Some(&check.output),
-        Check::Call(_) => None,
-    }));
+    let values =
+        commonest(steps(problem).filter_map(|step| step.expected.returns()).flat_map(examples));
+    let outputs = commonest(steps(problem).filter_map(|step| step.expected.output.as_ref()));
     let constants = values
         .iter()
         .flat_map(|value| outputs.iter().map(|output| Constant { value: *value, output: *output }));
     let scored = constants.map(|constant| (earned(problem, constant), constant));
     let (score, best) = scored.rev().max_by_key(|(score, _)| *score)?;
-    Some((score, best.value.map(|value| Notation::Plain.value(value))))
+    Some((score, best.value.map(|value| PlainNotation.value(value))))
 }
 
 /// Whether a case sees the student's own answer, and not what other code makes of it.
 fn is_direct(group: &Group) -> bool {
-    let is_expression = |case: &Case| {
-        matches!(&case.check, Check::Call(CallCheck { call: Call::Expression(_), .. }))
-    };
+    let mut steps = group.cases().iter().flat_map(|case| &case.steps);
     group.target.helpers.is_empty()
-        && !matches!(group.compare, Compare::Checker(_) | Compare::Regex)
-        && !group.cases.iter().any(is_expression)
+        && !matches!(group.comparison.output, Compare::Checker(_) | Compare::Regex)
+        && !steps.any(|step| matches!(step.action, Action::Expression(_)))
 }
 
 fn examples(pattern: &Pattern) -> Vec<&Value> {
@@ -123,50 +122,52 @@ fn commonest<'a, T: std::fmt::Debug>(items: impl Iterator<Item = &'a T>) -> Vec<
 }
 
 fn earned(problem: &Problem, constant: Constant) -> Points {
-    let mut passed = Vec::new();
-    let mut shares = Vec::new();
-    for group in &problem.groups {
-        let passing = group.cases.iter().filter(|case| passes(group, case, constant));
-        let (count, out_of) = (passing.count(), group.cases.len());
-        let is_unmet = group.needs.is_some_and(|needs| {
-            passed[needs.group] * 100
-                < problem.groups[needs.group].cases.len() * needs.percent as usize
-        });
-        let is_void = is_unmet || (group.all_or_nothing && count < out_of);
-        shares.push(Share {
-            points: group.points,
-            earned: if is_void { 0 } else { count },
-            out_of,
-        });
-        passed.push(count);
+    let (mut counts, mut shares) = (Vec::new(), Vec::new());
+    for group in problem.groups() {
+        let passed = group.cases().iter().filter(|case| passes(group, case, constant)).count();
+        let own = PassCount { passed, cases: group.cases().len() };
+        shares.push(share_of(group, own, &counts));
+        counts.push(own);
     }
     score::points(&shares, Points::ZERO)
 }
 
 fn passes(group: &Group, case: &Case, constant: Constant) -> bool {
-    let matcher = Matcher { tolerance: group.tolerance, notation: Notation::Plain };
-    let same = |a: &String, b: &String| output::matches(&group.compare, group.tolerance, a, b);
-    match (&case.check, constant.output) {
-        (
-            Check::Call(CallCheck {
-                call: Call::Arguments(before),
-                expect: Expect::Returns(pattern),
-                after,
-                varies: None,
-            }),
-            _,
-        ) => {
-            matcher.fits(pattern, constant.value.unwrap_or(&Value::Other(String::new())))
-                && after.iter().all(|(at, wanted)| matcher.equal(wanted, &before[*at]))
-        }
-        (Check::Program(check), Some(printed)) => match (&check.output, printed) {
-            (Output::Text(expected), Output::Text(printed)) => same(expected, printed),
-            (Output::Transcript(expected), Output::Transcript(printed)) => {
-                expected.len() == printed.len()
-                    && expected.iter().zip(printed).all(|(a, b)| same(a, b))
+    case.varies.is_none()
+        && case.steps.iter().all(|step| match &step.expected.output {
+            Some(expected) => {
+                constant.output.is_some_and(|printed| prints_right(group, expected, printed))
             }
-            _ => false,
-        },
+            None => returns_right(group, step, constant.value),
+        })
+}
+
+/// Such code leaves its arguments as they were.
+fn returns_right(group: &Group, step: &Step, value: Option<&Value>) -> bool {
+    let matcher = Matcher::plain(group.comparison.tolerance);
+    let (Some(pattern), before) = (step.expected.returns(), step.action.arguments()) else {
+        return false;
+    };
+    matcher.fits(pattern, value.unwrap_or(&Value::Other(String::new())))
+        && step
+            .expected
+            .after
+            .iter()
+            .all(|after| matcher.equal(&after.value, &before[after.position]))
+}
+
+fn prints_right(group: &Group, expected: &ExpectedOutput, printed: &ExpectedOutput) -> bool {
+    match (expected, printed) {
+        (ExpectedOutput::Text(expected), ExpectedOutput::Text(printed)) => {
+            output::matches(&group.comparison, expected, printed)
+        }
+        (ExpectedOutput::Transcript(expected), ExpectedOutput::Transcript(printed)) => {
+            expected.len() == printed.len()
+                && expected
+                    .iter()
+                    .zip(printed)
+                    .all(|(a, b)| output::matches(&group.comparison, a, b))
+        }
         _ => false,
     }
 }

@@ -2,7 +2,6 @@
 
 mod constants;
 mod mutants;
-mod operators;
 mod reach;
 mod report;
 mod solutions;
@@ -16,7 +15,6 @@ use crate::rubric::Rubric;
 use crate::run::Engine;
 use crate::sandbox::Sandbox;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
 pub struct Options {
     /// The most to try for each reference.
@@ -37,7 +35,7 @@ pub fn audit(
     options: &Options,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Report> {
-    let engine = Arc::new(Engine::new(rubric, sandbox)?);
+    let engine = Engine::new(rubric, sandbox);
     let mut report = Report::default();
     let mut sound = Vec::new();
     for reference in super::references(rubric)? {

@@ -1,18 +1,18 @@
 //! Copies of a reference that each differ from it by one small mistake.
 
-use super::operators::{Mutator, boolean};
-use super::reach::{Outline, Reach};
+use super::reach::{FileParts, Reach};
 use crate::intake::Submission;
 use crate::language::Source;
-use crate::language::locate::fold;
-use crate::rubric::Generator;
-use crate::run::{Session, Site};
-use crate::syntax::{Dialect, children, descendants, line_of};
+use crate::locate::LocatedSubmission;
+use crate::rubric::{Generator, Rubric};
+use crate::syntax::mutation::{MutationRules, Mutator};
+use crate::syntax::{children, descendants, line_of};
+use crate::text::fold;
 use crate::value::Type;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
-use tree_sitter::Tree;
+use tree_sitter::{Node, Tree};
 
 #[derive(Clone)]
 pub struct Mutant {
@@ -39,114 +39,123 @@ impl Mutant {
     }
 }
 
-struct File {
+/// A file of the reference that some problem uses.
+struct ReferenceFile {
     source: Arc<Source>,
-    dialect: Dialect,
+    rules: &'static MutationRules,
     tree: Tree,
-    /// The problems that are built with it.
+    /// The problems that are built with it, by position.
     problems: BTreeSet<usize>,
 }
 
-/// Every mutant, in the order of the text.
-pub fn all(reference: &Session) -> Vec<Mutant> {
-    let problems = &reference.rubric().problems;
-    let files = files(reference);
-    let outlines: Vec<_> =
-        files.iter().map(|f| Outline::new(f.dialect, f.tree.root_node(), &f.source.text)).collect();
-    let reached = |index: usize, dialect| {
-        let used = files.iter().zip(&outlines).filter(|(file, _)| file.problems.contains(&index));
-        let used: Vec<_> = used.map(|(_, outline)| outline).collect();
-        (index, Reach::new(&problems[index], dialect, &used))
-    };
-    let of_file = |(file, outline): (&File, &Outline)| {
-        let reached: Vec<_> =
-            file.problems.iter().map(|index| reached(*index, file.dialect)).collect();
-        mutants_of(file, outline, &reached)
-    };
-    files.iter().zip(&outlines).flat_map(of_file).collect()
+impl ReferenceFile {
+    fn parts(&self) -> FileParts<'_> {
+        FileParts::new(self.rules, self.tree.root_node(), &self.source.text)
+    }
+
+    fn mutant(&self, node: Node, replacement: String, problems: Vec<usize>) -> Mutant {
+        let source = Arc::clone(&self.source);
+        Mutant { source, line: line_of(node), range: node.byte_range(), replacement, problems }
+    }
+
+    fn body_of(&self, function: &str) -> Option<Node<'_>> {
+        let mut parts = self.parts().parts.into_iter();
+        let part = parts.find(|part| part.name.as_deref().map(fold) == Some(fold(function)))?;
+        let definition =
+            self.tree.root_node().descendant_for_byte_range(part.range.start, part.range.end)?;
+        // A grammar that has only lists names no fields, and the body comes last.
+        definition.child_by_field_name("body").or(children(definition).pop())
+    }
 }
 
-fn mutants_of(file: &File, outline: &Outline, reached: &[(usize, Reach)]) -> Vec<Mutant> {
-    let mutator = Mutator::new(file.dialect, file.tree.root_node(), &file.source.text);
+/// Every mutant, in the order of the text.
+pub fn all(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<Mutant> {
+    let files = files(rubric, reference);
+    let all_parts: Vec<FileParts> = files.iter().map(ReferenceFile::parts).collect();
+    let mut mutants = Vec::new();
+    for (file, parts) in files.iter().zip(&all_parts) {
+        let mut reaches = BTreeMap::new();
+        for &problem in &file.problems {
+            let used = (0..files.len()).filter(|other| files[*other].problems.contains(&problem));
+            let used: Vec<&FileParts> = used.map(|other| &all_parts[other]).collect();
+            reaches.insert(problem, Reach::new(&rubric.problems[problem], file.rules, &used));
+        }
+        mutants.extend(mutants_of(file, parts, &reaches));
+    }
+    mutants
+}
+
+fn mutants_of(
+    file: &ReferenceFile,
+    parts: &FileParts,
+    reaches: &BTreeMap<usize, Reach>,
+) -> Vec<Mutant> {
+    let mutator = Mutator::new(file.rules, file.tree.root_node(), &file.source.text);
     let mut mutants = Vec::new();
     for node in descendants(file.tree.root_node()) {
-        let part = outline.part_at(node.start_byte());
-        let touched = reached.iter().filter_map(|(at, reach)| Some((reach.remoteness(part)?, *at)));
-        let touched: BTreeSet<_> = touched.collect();
-        if !touched.is_empty() {
-            mutants.extend(mutator.replacements(node).into_iter().map(|replacement| Mutant {
-                source: Arc::clone(&file.source),
-                line: line_of(node),
-                range: node.byte_range(),
-                replacement,
-                problems: touched.iter().map(|(_, at)| *at).collect(),
-            }));
+        let part = parts.part_at(node.start_byte());
+        let mut problems: Vec<usize> = reaches.keys().copied().collect();
+        problems.retain(|problem| reaches[problem].remoteness(part).is_some());
+        if problems.is_empty() {
+            continue;
+        }
+        problems.sort_by_key(|problem| reaches[problem].remoteness(part));
+        for replacement in mutator.replacements(node) {
+            mutants.push(file.mutant(node, replacement, problems.clone()));
         }
     }
     mutants
 }
 
-/// The reference with a problem's function giving one answer always, for a few likely answers.
-pub fn constants(reference: &Session, problem: usize) -> Vec<(String, Mutant)> {
-    let of_file = |file: &File| {
-        let function = reference.rubric().problems[problem].target.function.as_ref()?;
-        let (root, name) = (file.tree.root_node(), Some(fold(&function.name)));
-        let parts = Outline::new(file.dialect, root, &file.source.text).parts;
-        let part = parts.into_iter().find(|part| part.name.as_deref().map(fold) == name)?;
-        let definition = root.descendant_for_byte_range(part.range.start, part.range.end)?;
-        let body = definition.child_by_field_name("body").or(children(definition).pop())?;
-        let answers = match function.returns {
-            Type::Bool => [true, false].map(|truth| boolean(file.dialect, truth)),
-            Type::Float => ["0.0", "1.0"].map(str::to_owned),
-            _ => ["0", "1"].map(str::to_owned),
-        };
-        Some(answers.map(|answer| {
-            let replacement = match file.dialect {
-                Dialect::Racket => answer.clone(),
-                Dialect::Python => format!("return {answer}"),
-                Dialect::C | Dialect::Java | Dialect::Rust => format!("{{ return {answer}; }}"),
-            };
-            let (source, line) = (Arc::clone(&file.source), line_of(body));
-            (
-                answer,
-                Mutant {
-                    source,
-                    line,
-                    range: body.byte_range(),
-                    replacement,
-                    problems: vec![problem],
-                },
-            )
-        }))
-    };
-    let files = files(reference);
-    files
-        .iter()
-        .filter(|file| file.problems.contains(&problem))
-        .filter_map(of_file)
-        .flatten()
-        .collect()
+/// The reference with a problem's function giving one answer always.
+pub struct ConstantMutant {
+    pub answer: &'static str,
+    pub mutant: Mutant,
 }
 
-fn files(reference: &Session) -> Vec<File> {
-    let mut files: BTreeMap<&str, File> = BTreeMap::new();
-    for (index, problem) in reference.rubric().problems.iter().enumerate() {
-        let sites = (0..problem.groups.len()).map(|group| Site { problem: index, group });
-        for located in sites.filter_map(|site| reference.located(site)) {
-            let Some(dialect) = Dialect::named(located.language.name()) else { continue };
-            for source in &located.plan.sources {
-                if !files.contains_key(source.path.as_str())
-                    && let Some(tree) = dialect.parse(&source.text)
-                {
-                    let file = File {
-                        source: Arc::new(source.clone()),
-                        dialect,
+/// One for each of a few likely answers.
+pub fn constants(
+    rubric: &Rubric,
+    reference: &LocatedSubmission,
+    problem: usize,
+) -> Vec<ConstantMutant> {
+    let Some(function) = &rubric.problems[problem].target.function else { return Vec::new() };
+    let mut constants = Vec::new();
+    for file in files(rubric, reference).iter().filter(|file| file.problems.contains(&problem)) {
+        let Some(body) = file.body_of(&function.name) else { continue };
+        let answers = match function.returns {
+            Type::Bool => [file.rules.true_literal, file.rules.false_literal],
+            Type::Float => ["0.0", "1.0"],
+            _ => ["0", "1"],
+        };
+        for answer in answers {
+            let mutant = file.mutant(body, (file.rules.body_returning)(answer), vec![problem]);
+            constants.push(ConstantMutant { answer, mutant });
+        }
+    }
+    constants
+}
+
+/// In the order of their paths. A language with no syntax has none.
+fn files(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<ReferenceFile> {
+    let mut files: BTreeMap<&str, ReferenceFile> = BTreeMap::new();
+    for (position, problem) in rubric.problems.iter().enumerate() {
+        let tested = problem.groups().iter().filter(|group| !group.is_withheld());
+        for located in tested.filter_map(|group| reference.code_of(&group.target)) {
+            let Some(syntax) = located.language.spec.syntax else { continue };
+            for source in &located.sources {
+                if let Some(known) = files.get_mut(source.path.as_str()) {
+                    known.problems.insert(position);
+                } else if let Some(tree) = syntax.parse(&source.text) {
+                    let problems = BTreeSet::from([position]);
+                    let file = ReferenceFile {
+                        source: Arc::clone(source),
+                        rules: &syntax.mutation,
                         tree,
-                        problems: BTreeSet::new(),
+                        problems,
                     };
                     files.insert(&source.path, file);
                 }
-                files.entry(&source.path).and_modify(|file| file.problems.extend([index]));
             }
         }
     }

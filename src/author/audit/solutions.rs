@@ -3,15 +3,15 @@
 use super::Finding;
 use crate::author::shown;
 use crate::coach::read_solution;
-use crate::coach::search::is_wrong_answer;
 use crate::error::Result;
-use crate::grade::grade_problem;
+use crate::grade::{GradedProblem, grade_problem};
 use crate::points::Points;
 use crate::report::terminal;
 use crate::results::ProblemResult;
-use crate::rubric::{Hint, KnownSubmission};
-use crate::run::{Cache, Engine, Session};
+use crate::rubric::{Hint, KnownSubmission, Problem};
+use crate::run::{Cache, Engine, Runner};
 use std::path::Path;
+use std::sync::Arc;
 
 struct Marks {
     name: String,
@@ -21,15 +21,16 @@ struct Marks {
     problems: Vec<ProblemResult>,
 }
 
-fn session<'a>(engine: &'a Engine, path: &Path) -> Result<Session<'a>> {
-    Ok(Session::new(engine, &read_solution(path)?, Cache::default()))
+fn runner_for(engine: &Arc<Engine>, path: &Path) -> Result<Runner> {
+    Ok(Runner::new(engine, &read_solution(path)?, Cache::default()))
 }
 
-fn marks(engine: &Engine, path: &Path) -> Result<Marks> {
-    let mut session = session(engine, path)?;
-    let automatic = engine.rubric.problems.iter().enumerate().filter(|(_, p)| p.manual.is_none());
-    let problems = automatic.map(|(index, _)| Ok(grade_problem(&mut session, index)?.0));
-    let problems = problems.collect::<Result<Vec<_>>>()?;
+fn marks(engine: &Arc<Engine>, path: &Path) -> Result<Marks> {
+    let mut runner = runner_for(engine, path)?;
+    let mut problems = Vec::new();
+    for problem in engine.rubric.problems.iter().filter(|problem| problem.automatic().is_some()) {
+        problems.push(grade_problem(&mut runner, problem)?.result);
+    }
     Ok(Marks {
         name: shown(&engine.rubric.path, path),
         score: problems.iter().filter_map(|problem| problem.automatic).sum(),
@@ -39,7 +40,7 @@ fn marks(engine: &Engine, path: &Path) -> Result<Marks> {
 }
 
 /// A flag fails it too: every student who solves it the same way would need a person.
-pub fn reference(engine: &Engine, path: &Path) -> Result<Finding> {
+pub fn reference(engine: &Arc<Engine>, path: &Path) -> Result<Finding> {
     let Marks { name, score, most, problems } = marks(engine, path)?;
     let is_flawed = |problem: &&ProblemResult| {
         problem.automatic != Some(problem.max - problem.untested)
@@ -51,24 +52,25 @@ pub fn reference(engine: &Engine, path: &Path) -> Result<Finding> {
     Ok(Finding { is_sound: flaws.is_empty(), text })
 }
 
-pub fn others(engine: &Engine) -> Result<Vec<Finding>> {
+pub fn others(engine: &Arc<Engine>) -> Result<Vec<Finding>> {
     let rubric = &engine.rubric;
     let starters = rubric.starter.iter().map(|solution| starter(engine, &solution.path));
     let knowns = rubric.known.iter().map(|submission| known(engine, submission));
-    let hints = rubric.problems.iter().enumerate().flat_map(|(index, problem)| {
-        problem.hints.iter().map(move |wrong| hint(engine, index, wrong))
-    });
+    let hints = rubric
+        .problems
+        .iter()
+        .flat_map(|problem| problem.hints().iter().map(move |wrong| hint(engine, problem, wrong)));
     starters.chain(knowns).chain(hints).collect()
 }
 
-fn starter(engine: &Engine, path: &Path) -> Result<Finding> {
+fn starter(engine: &Arc<Engine>, path: &Path) -> Result<Finding> {
     let Marks { name, score, most, .. } = marks(engine, path)?;
     let is_sound = score + score <= most;
     let remark = if is_sound { "" } else { ", which is more than half" };
     Ok(Finding { is_sound, text: format!("the starter in {name} earns {score} of {most}{remark}") })
 }
 
-fn known(engine: &Engine, known: &KnownSubmission) -> Result<Finding> {
+fn known(engine: &Arc<Engine>, known: &KnownSubmission) -> Result<Finding> {
     let Marks { name, score, .. } = marks(engine, &known.path)?;
     let is_sound = score == known.score;
     let remark = if is_sound {
@@ -82,9 +84,10 @@ fn known(engine: &Engine, known: &KnownSubmission) -> Result<Finding> {
     })
 }
 
-fn hint(engine: &Engine, index: usize, hint: &Hint) -> Result<Finding> {
-    let (result, verdicts) = grade_problem(&mut session(engine, &hint.solution)?, index)?;
-    let wrong = verdicts.iter().flatten().filter(|verdict| is_wrong_answer(verdict)).count();
+fn hint(engine: &Arc<Engine>, problem: &Problem, hint: &Hint) -> Result<Finding> {
+    let GradedProblem { result, run } =
+        grade_problem(&mut runner_for(engine, &hint.solution)?, problem)?;
+    let wrong = run.verdicts().filter(|verdict| verdict.is_wrong_answer()).count();
     let name = shown(&engine.rubric.path, &hint.solution);
     let text = match wrong {
         0 => format!(

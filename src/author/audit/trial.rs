@@ -4,16 +4,15 @@ use super::Options;
 use super::mutants::{self, Mutant};
 use crate::author::bless::as_line;
 use crate::author::shown;
-use crate::coach::search::{Counterexample, Search};
-use crate::coach::{Oracle, read_solution};
+use crate::coach::{Counterexample, InputSearch, RunningSolution, read_solution};
 use crate::error::Result;
 use crate::grade::grade_problem;
-use crate::judge::case::judge_case;
-use crate::language::ObstacleKind;
+use crate::groups::run_case;
+use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
-use crate::rubric::{Case, Check, Group, Output, ProgramCheck, Rubric, is_case_file, transcript};
-use crate::run::{Cache, Engine, Session, Site};
+use crate::rubric::{Case, ExpectedOutput, Group, Problem, Rubric, is_case_file, transcript};
+use crate::run::{Cache, Engine, Runner};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -56,17 +55,16 @@ pub fn run(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Trial> {
     let reference = read_solution(path)?;
-    let all = mutants::all(&Session::new(engine, &reference, Cache::default()));
+    let all = mutants::all(&engine.rubric, &engine.locator.locate(&reference));
     let possible = all.len();
     let chosen = mutants::sample(all, options.mutants);
-    let oracle = Oracle::start(engine, reference.clone(), None)?;
+    let running = RunningSolution::new(engine, &reference, None);
     let done = AtomicUsize::new(0);
     // Handed from mutant to mutant, so that files without a change are not built again.
     let fates = parallel::map(&chosen, options.jobs, |cache: &mut Cache, mutant| {
-        let mut session =
-            Session::new(engine, &mutant.applied_to(&reference), std::mem::take(cache));
-        let fate = fate(&mut session, mutant, &oracle)?;
-        *cache = session.into_cache();
+        let mut runner = Runner::new(engine, &mutant.applied_to(&reference), std::mem::take(cache));
+        let fate = fate(&engine.rubric, &mut runner, mutant, &running)?;
+        *cache = runner.into_cache();
         progress(done.fetch_add(1, Relaxed) + 1, chosen.len());
         Ok(fate)
     })?;
@@ -74,84 +72,111 @@ pub fn run(
     Ok(Trial { reference: shown(&engine.rubric.path, path), possible, fates })
 }
 
-/// The groups of the mutant's problems in which a failure costs something.
-fn groups<'a>(rubric: &'a Rubric, mutant: &Mutant) -> Vec<(Site, &'a Group)> {
-    let of_problem = |&problem: &usize| {
-        let groups = rubric.problems[problem].groups.iter().enumerate();
-        groups.map(move |(at, group)| (Site { problem, group: at }, group))
-    };
-    mutant
-        .problems
-        .iter()
-        .flat_map(of_problem)
-        .filter(|(_, group)| group.points > Points::ZERO)
-        .collect()
+/// A group in which a failure costs something.
+#[derive(Clone, Copy)]
+struct PaidGroup<'a> {
+    problem: &'a Problem,
+    group: &'a Group,
 }
 
-fn fate(session: &mut Session, mutant: &Mutant, reference: &Oracle) -> Result<Fate> {
-    let rubric = session.rubric();
-    let groups = groups(rubric, mutant);
-    for (site, group) in &groups {
-        for case in &group.cases {
-            let verdict = judge_case(session, *site, group, case)?;
-            match verdict.obstacle() {
-                Some(ObstacleKind::DoesNotCompile) => return Ok(Fate::DoesNotCompile),
-                _ if !verdict.passed() => return Ok(Fate::Caught),
-                _ => {}
+fn paid_groups<'a>(rubric: &'a Rubric, mutant: &Mutant) -> Vec<PaidGroup<'a>> {
+    let mut paid = Vec::new();
+    for problem in mutant.problems.iter().map(|position| &rubric.problems[*position]) {
+        let groups = problem.groups().iter().filter(|group| group.points > Points::ZERO);
+        paid.extend(groups.map(|group| PaidGroup { problem, group }));
+    }
+    paid
+}
+
+fn fate(
+    rubric: &Rubric,
+    runner: &mut Runner,
+    mutant: &Mutant,
+    reference: &RunningSolution,
+) -> Result<Fate> {
+    let groups = paid_groups(rubric, mutant);
+    for PaidGroup { group, .. } in &groups {
+        for case in group.cases() {
+            let verdict = run_case(runner, group, case)?;
+            if verdict.obstacle() == Some(ObstacleKind::DoesNotCompile) {
+                return Ok(Fate::DoesNotCompile);
+            }
+            if !verdict.passed() {
+                return Ok(Fate::Caught);
             }
         }
     }
-    for problem in &mutant.problems {
-        if !grade_problem(session, *problem)?.0.deductions.is_empty() {
+    for position in &mutant.problems {
+        if !grade_problem(runner, &rubric.problems[*position])?.result.deductions.is_empty() {
             return Ok(Fate::Caught);
         }
     }
-    Ok(search(session, &groups, reference))
+    Ok(search(rubric, runner, &groups, reference))
 }
 
-fn search(session: &mut Session, groups: &[(Site, &Group)], reference: &Oracle) -> Fate {
-    let rubric = session.rubric();
-    let ask = |site, case: &Case| reference.observe(site, case).ok();
+fn search(
+    rubric: &Rubric,
+    runner: &mut Runner,
+    groups: &[PaidGroup],
+    reference: &RunningSolution,
+) -> Fate {
+    let find_reference = || Some(reference);
     let mut searched = Vec::new();
-    for (site, group) in groups {
-        let Some(model) = group.cases.iter().max_by_key(|case| watched(case)) else { continue };
-        let is_call = matches!(model.check, Check::Call(_));
-        let kind = (site.problem, &group.target, is_call, watched(model));
-        let search =
-            Search::new(rubric, *site, model.clone(), &ask).filter(|_| !searched.contains(&kind));
-        let Some(mut search) = search else { continue };
+    for &paid in groups {
+        let Some(model) = paid.group.cases().iter().max_by_key(|case| arguments_watched(case))
+        else {
+            continue;
+        };
+        let Some(step) = model.only_step() else { continue };
+        // Groups that agree in these would try the same inputs and look for the same things.
+        let kind = (paid.group.target.id, model.runs_program(), arguments_watched(model));
+        if searched.contains(&kind) {
+            continue;
+        }
+        let Some(mut search) =
+            InputSearch::new(paid.problem, paid.group, step, model.limits, &find_reference)
+        else {
+            continue;
+        };
         searched.push(kind);
-        let tries = if is_call { CALLS } else { PROGRAM_RUNS };
-        if let Some(found) = search.find(session, None, tries) {
-            return Fate::Exposed(proposal(rubric, *site, &search.shrink(session, found, tries)));
+        let tries = if model.runs_program() { PROGRAM_RUNS } else { CALLS };
+        if let Some(found) = search.find(runner, None, tries) {
+            return Fate::Exposed(proposal(rubric, paid, &search.shrink(runner, found, tries)));
         }
     }
     Fate::Survived { was_searched: !searched.is_empty() }
 }
 
-fn watched(case: &Case) -> usize {
-    if let Check::Call(check) = &case.check { check.after.len() } else { 0 }
+fn arguments_watched(case: &Case) -> usize {
+    case.steps.iter().map(|step| step.expected.after.len()).sum()
 }
 
-fn proposal(rubric: &Rubric, site: Site, found: &Counterexample) -> Proposal {
-    let groups = &rubric.problems[site.problem].groups;
-    let mut group = &groups[site.group];
-    let case = &found.case;
+fn proposal(
+    rubric: &Rubric,
+    PaidGroup { problem, mut group }: PaidGroup,
+    found: &Counterexample,
+) -> Proposal {
     // A repeated call belongs with the calls that it repeats, where `bless` will give it a result.
-    while let Some(original) = group.calls_of {
-        group = &groups[original];
+    while let Some(original) = group.repeats() {
+        group = &problem.groups()[original];
     }
-    let source = group.source.as_deref().unwrap_or(&rubric.path);
+    let source = group.source().unwrap_or(&rubric.path);
     let name = shown(&rubric.path, source);
-    let (place, text) = match &case.check {
-        Check::Program(ProgramCheck { input, output: Output::Transcript(printed), .. }) => {
-            (format!("Add a transcript to {name}"), transcript::write(&input.stdin, printed))
+    let story =
+        found.verdict.failure().map(|failure| failure.message.to_string()).unwrap_or_default();
+    let step = found.case.only_step();
+    if let Some(step) = step
+        && let Some(input) = step.action.program()
+    {
+        if let Some(ExpectedOutput::Transcript(printed)) = &step.expected.output {
+            let text = transcript::write(&input.stdin, printed);
+            return Proposal { story, place: format!("Add a transcript to {name}"), text };
         }
-        Check::Program(ProgramCheck { input, .. }) if !is_case_file(source) => {
-            (format!("Add a .in file to {name}, and run `fairmark bless`"), input.stdin.clone())
+        if !is_case_file(source) {
+            let place = format!("Add a .in file to {name}, and run `fairmark bless`");
+            return Proposal { story, place, text: input.stdin.clone() };
         }
-        _ => (format!("Add to {name}"), as_line(case, group).unwrap_or_default()),
-    };
-    let story = found.verdict.failure().map(|failure| failure.message.clone()).unwrap_or_default();
-    Proposal { story: story.into(), place, text }
+    }
+    let text = step.and_then(|step| as_line(step, group)).unwrap_or_default();
+    Proposal { story, place: format!("Add to {name}"), text }
 }

@@ -3,7 +3,7 @@
 use super::edit;
 use crate::author::shown;
 use crate::error::Result;
-use crate::rubric::{Case, Check, ExitCode, Group, Output, answer_path, is_case_file, transcript};
+use crate::rubric::{ExitCode, ExpectedOutput, Group, Step, answer_path, is_case_file, transcript};
 use crate::text::SafeText;
 use crate::{files, text};
 use std::collections::btree_map::Entry;
@@ -30,14 +30,14 @@ impl Drafts {
         if edit::case_at(document, index).is_some() {
             return Ok(false);
         }
-        edit::append(document, edit::input_of(&group.cases[index], group)?);
+        edit::append(document, edit::input_of(step_at(group, index)?, group)?);
         self.edited.insert(path.to_owned());
         Ok(true)
     }
 
-    pub fn change(&mut self, group: &Group, index: usize, new: &Case) -> Drafted<()> {
-        let old = &group.cases[index];
-        let Some(path) = case_file(group) else { return self.change_text(group, old, new) };
+    pub fn change(&mut self, group: &Group, index: usize, new: &Step) -> Drafted<()> {
+        let old = step_at(group, index)?;
+        let Some(path) = case_file(group) else { return self.change_text(group, index, new) };
         self.list(group, index)?;
         self.edited.insert(path.to_owned());
         let table =
@@ -55,13 +55,14 @@ impl Drafts {
         })
     }
 
-    fn change_text(&mut self, group: &Group, old: &Case, new: &Case) -> Drafted<()> {
-        let (Some(source), Some(name), Check::Program(before), Check::Program(after)) =
-            (&group.source, &old.name, &old.check, &new.check)
+    fn change_text(&mut self, group: &Group, index: usize, new: &Step) -> Drafted<()> {
+        let (Some(source), Some(name), Some(input)) =
+            (group.source(), &group.cases()[index].name, new.action.program())
         else {
             return Err("it has no file to write to".to_owned());
         };
-        if let (ExitCode::Is(wanted), ExitCode::Is(code)) = (before.exit_code, after.exit_code)
+        if let Some(ExitCode::Is(wanted)) = step_at(group, index)?.expected.exit_code()
+            && let Some(ExitCode::Is(code)) = new.expected.exit_code()
             && wanted != code
         {
             return Err(format!(
@@ -69,13 +70,20 @@ impl Drafts {
             ));
         }
         let file = |ending| {
-            if source.is_dir() { source.join(format!("{name}.{ending}")) } else { source.clone() }
+            if source.is_dir() {
+                source.join(format!("{name}.{ending}"))
+            } else {
+                source.to_owned()
+            }
         };
-        match &after.output {
-            Output::Text(text) => self.texts.insert(answer_path(&file("in")), text.clone()),
-            Output::Transcript(printed) if printed.iter().any(|part| !part.trim().is_empty()) => {
-                self.texts
-                    .insert(file("transcript"), transcript::write(&after.input.stdin, printed))
+        match &new.expected.output {
+            Some(ExpectedOutput::Text(text)) => {
+                self.texts.insert(answer_path(&file("in")), text.clone())
+            }
+            Some(ExpectedOutput::Transcript(printed))
+                if printed.iter().any(|part| !part.trim().is_empty()) =>
+            {
+                self.texts.insert(file("transcript"), transcript::write(&input.stdin, printed))
             }
             _ => return Err("the reference prints nothing".to_owned()),
         };
@@ -107,8 +115,12 @@ impl Drafts {
     }
 }
 
+fn step_at(group: &Group, index: usize) -> Drafted<&Step> {
+    group.cases()[index].only_step().ok_or_else(|| "a case file holds cases of one step".to_owned())
+}
+
 fn case_file(group: &Group) -> Option<&Path> {
-    group.source.as_deref().filter(|source| is_case_file(source))
+    group.source().filter(|source| is_case_file(source))
 }
 
 /// An answer that has yet to be written reads as empty.

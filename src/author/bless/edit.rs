@@ -2,15 +2,17 @@
 
 use super::draft::Drafted;
 use crate::rubric::literal::{self, quote};
-use crate::rubric::*;
+use crate::rubric::{
+    Action, ArgumentAfter, ExitCode, ExpectedEnding, ExpectedOutput, Group, Pattern, Step,
+};
 use crate::text::SafeText;
-use crate::value::{Notation, Signature, Type, Value};
+use crate::value::{Notation, PlainNotation, Signature, Type, Value};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike};
 
 /// A whole case, ready to paste into a case file.
-pub fn as_line(case: &Case, group: &Group) -> Option<String> {
-    let mut table = input_of(case, group).ok()?;
-    expect(&mut table, group, None, case).ok()?;
+pub fn as_line(step: &Step, group: &Group) -> Option<String> {
+    let mut table = input_of(step, group).ok()?;
+    expect(&mut table, group, None, step).ok()?;
     table.fmt();
     Some(format!("{table},"))
 }
@@ -41,18 +43,18 @@ pub fn append(document: &mut DocumentMut, case: InlineTable) {
     }
 }
 
-pub fn input_of(case: &Case, group: &Group) -> Drafted<InlineTable> {
+pub fn input_of(step: &Step, group: &Group) -> Drafted<InlineTable> {
     let mut table = InlineTable::new();
-    match &case.check {
-        Check::Call(CallCheck { call: Call::Expression(expression), .. }) => {
+    match &step.action {
+        Action::Expression(expression) => {
             table.insert("expr", quote(expression));
         }
-        Check::Call(CallCheck { call: Call::Arguments(values), .. }) => {
+        Action::Call(values) => {
             let parameters = group.target.function.iter().flat_map(|f| &f.parameters);
             let values = values.iter().zip(parameters).map(|(value, p)| written(value, &p.kind));
             table.insert("args", values.collect::<Drafted<_>>()?);
         }
-        Check::Program(ProgramCheck { input, .. }) => {
+        Action::Program(input) => {
             table.insert("stdin", quote(&input.stdin));
             if !input.arguments.is_empty() {
                 table.insert("argv", input.arguments.iter().map(|word| quote(word)).collect());
@@ -72,35 +74,38 @@ pub fn input_of(case: &Case, group: &Group) -> Drafted<InlineTable> {
 pub fn expect(
     table: &mut dyn TableLike,
     group: &Group,
-    old: Option<&Case>,
-    new: &Case,
+    old: Option<&Step>,
+    new: &Step,
 ) -> Drafted<()> {
-    match (&new.check, old.map(|old| &old.check)) {
-        (Check::Call(new), old) => {
-            let old = if let Some(Check::Call(old)) = old { Some(old) } else { None };
-            let function =
-                group.target.function.as_ref().filter(|_| matches!(new.call, Call::Arguments(_)));
-            set_result(table, &new.expect, function.map_or(&Type::Any, |f| &f.returns))?;
-            function.map_or(Ok(()), |function| set_after(table, function, old, new))
-        }
-        (Check::Program(new), old) => {
-            if let Output::Text(text) = &new.output {
-                set(table, "stdout", quote(text));
-            }
-            let old =
-                if let Some(Check::Program(old)) = old { old.exit_code } else { ExitCode::Is(0) };
-            if let ExitCode::Is(code) = new.exit_code
-                && old != new.exit_code
-            {
-                set(table, "exit_code", i64::from(code).into());
-            }
+    let ending = &new.expected.ending;
+    match (&new.action, &group.target.function) {
+        (Action::Program(_), _) => {
+            set_output(table, old, new);
             Ok(())
         }
+        (Action::Call(_), Some(function)) => {
+            set_result(table, ending, &function.returns)?;
+            set_after(table, function, old, new)
+        }
+        _ => set_result(table, ending, &Type::Any),
     }
 }
 
-fn set_result(table: &mut dyn TableLike, expect: &Expect, kind: &Type) -> Drafted<()> {
-    if let Expect::Throws(names) = expect {
+fn set_output(table: &mut dyn TableLike, old: Option<&Step>, new: &Step) {
+    if let Some(ExpectedOutput::Text(text)) = &new.expected.output {
+        set(table, "stdout", quote(text));
+    }
+    // A new case need not say that it exits with 0.
+    let stated = old.and_then(|old| old.expected.exit_code()).unwrap_or(ExitCode::Is(0));
+    if let Some(ExitCode::Is(code)) = new.expected.exit_code()
+        && stated != ExitCode::Is(code)
+    {
+        set(table, "exit_code", i64::from(code).into());
+    }
+}
+
+fn set_result(table: &mut dyn TableLike, expect: &ExpectedEnding, kind: &Type) -> Drafted<()> {
+    if let ExpectedEnding::Throws(names) = expect {
         table.remove("returns");
         table.remove("after");
         let all = || names.iter().map(|name| quote(name)).collect();
@@ -108,7 +113,7 @@ fn set_result(table: &mut dyn TableLike, expect: &Expect, kind: &Type) -> Drafte
         return Ok(());
     }
     table.remove("throws");
-    if let Expect::Returns(Pattern::Equal(value)) = expect
+    if let ExpectedEnding::Returns(Pattern::Equal(value)) = expect
         && *kind != Type::Void
     {
         set(table, "returns", written(value, kind)?);
@@ -119,19 +124,21 @@ fn set_result(table: &mut dyn TableLike, expect: &Expect, kind: &Type) -> Drafte
 fn set_after(
     table: &mut dyn TableLike,
     function: &Signature,
-    old: Option<&CallCheck>,
-    new: &CallCheck,
+    old: Option<&Step>,
+    new: &Step,
 ) -> Drafted<()> {
-    let Call::Arguments(before) = &new.call else { return Ok(()) };
+    let before = new.action.arguments();
     let mut after = InlineTable::new();
-    for (at, value) in &new.after {
+    for ArgumentAfter { position: at, value } in &new.expected.after {
         let parameter = &function.parameters[*at];
         let is_listed =
             table.get("after").is_some_and(|after| after.get(&parameter.name).is_some());
         if !is_listed && *value == before[*at] {
             continue;
         }
-        if !is_listed && old.is_some_and(|old| old.after.iter().any(|(watched, _)| watched == at)) {
+        if !is_listed
+            && old.is_some_and(|old| old.expected.after.iter().any(|after| after.position == *at))
+        {
             return Err(format!(
                 "the reference changes `{}`, which is to be unchanged",
                 parameter.name
@@ -147,7 +154,7 @@ fn set_after(
 
 fn written(value: &Value, kind: &Type) -> Drafted<toml_edit::Value> {
     literal::write(value, kind).ok_or_else(|| {
-        let shown = SafeText::line(&Notation::Plain.value(value), 200);
+        let shown = SafeText::line(&PlainNotation.value(value), 200);
         format!("the reference gives {shown}, which cannot be written as `{kind}`")
     })
 }

@@ -1,79 +1,90 @@
 //! What one case should expect, given what every reference does.
 
-use crate::coach::answer::answered;
+use crate::coach::answered;
 use crate::error::Result;
-use crate::judge::case::{Verdict, judge_case};
-use crate::judge::mishap;
-use crate::rubric::*;
-use crate::run::{Observation, Outcome, Session, Site, Stimulus};
+use crate::groups::run_case;
+use crate::judge::short_type_name;
+use crate::observation::{Observation, Outcome};
+use crate::rubric::{
+    Action, ArgumentAfter, Case, Compare, ExpectedEnding, Group, Marking, Pattern, Rubric, Step,
+};
+use crate::run::{Runner, Stimulus};
 use crate::value::Type;
 use std::sync::Arc;
 
-pub struct Reference<'a> {
+const WRITE_BY_HAND: &str =
+    "write by hand what it expects: no single answer of the reference's can stand for it";
+
+pub struct Reference {
     pub name: String,
-    pub session: Session<'a>,
+    pub runner: Runner,
 }
 
 pub enum Settled {
     Stands,
-    Becomes(Box<Case>),
+    Becomes(Box<Step>),
     Trouble(String),
     /// Trouble that every other case of the group would repeat.
     Blocked(String),
+}
+
+/// How some reference fails a case.
+struct Objection {
+    why: String,
+    /// Its code could not be run at all.
+    is_blocked: bool,
 }
 
 /// A function that returns nothing is judged by its arguments. Where a case says nothing of them,
 /// this expects them unchanged, so that any change shows and is written down.
 pub fn watching_void_calls(rubric: &Rubric) -> Rubric {
     let mut rubric = rubric.clone();
-    let groups = rubric.problems.iter_mut().flat_map(|problem| &mut problem.groups);
-    let is_void = |group: &&mut Group| {
-        group.target.function.as_ref().is_some_and(|f| f.returns == Type::Void)
-    };
-    for case in groups.filter(is_void).flat_map(|group| &mut group.cases) {
-        if let Check::Call(CallCheck {
-            call: Call::Arguments(arguments),
-            expect: Expect::Returns(_),
-            after,
-            ..
-        }) = &mut case.check
-            && after.is_empty()
-        {
-            after.extend(arguments.iter().cloned().enumerate());
+    for problem in &mut rubric.problems {
+        let Marking::Automatic(automatic) = &mut problem.marking else { continue };
+        for group in &mut automatic.groups {
+            if group.target.function.as_ref().is_some_and(|function| function.returns == Type::Void)
+            {
+                group.cases_mut().flat_map(|case| &mut case.steps).for_each(watch_arguments);
+            }
         }
     }
     rubric
 }
 
-pub fn settle(
-    references: &mut [Reference],
-    site: Site,
-    group: &Group,
-    case: &Case,
-) -> Result<Settled> {
-    let objection = first_objection(references, site, group, case)?;
-    match objection {
-        None if !is_unblessed(case) => return Ok(Settled::Stands),
-        Some((why, verdict)) if verdict.obstacle().is_some() => return Ok(Settled::Blocked(why)),
-        Some((why, _)) if group.source.is_none() || is_by_hand(case, group) => {
-            return Ok(Settled::Trouble(why));
+fn watch_arguments(step: &mut Step) {
+    if step.expected.returns().is_some() && step.expected.after.is_empty() {
+        for (position, value) in step.action.arguments().iter().cloned().enumerate() {
+            step.expected.after.push(ArgumentAfter { position, value });
         }
-        _ => {}
     }
+}
+
+pub fn settle(references: &mut [Reference], group: &Group, case: &Case) -> Result<Settled> {
+    let objection = first_objection(references, group, case)?;
+    let is_unblessed = case.steps.iter().any(|step| step.expected.is_unblessed());
+    let why = match objection {
+        None if !is_unblessed => return Ok(Settled::Stands),
+        Some(Objection { why, is_blocked: true }) => return Ok(Settled::Blocked(why)),
+        Some(Objection { why, .. }) => why,
+        None => WRITE_BY_HAND.to_owned(),
+    };
+    let Some(step) = rewritable_step(case, group) else { return Ok(Settled::Trouble(why)) };
+    let stimulus = Stimulus::of(&step.action);
     let mut seen = Vec::new();
     for reference in references.iter_mut() {
-        seen.push(reference.session.observe(site, &Stimulus::from(&case.check), &case.limits)?);
+        seen.push(reference.runner.observe(&group.target, &stimulus, &case.limits)?);
     }
-    let new = all_throwing(case, &seen).or_else(|| answered(case, seen.first()?));
-    let Some(new) = new.filter(|_| !is_by_hand(case, group)) else {
-        let why =
-            "write by hand what it expects: no single answer of the reference's can stand for it";
-        return Ok(Settled::Trouble(objection.map_or(why.to_owned(), |(why, _)| why)));
+    let Some(new) = all_throwing(step, &seen).or_else(|| answered(step, seen.first()?)) else {
+        return Ok(Settled::Trouble(why));
     };
-    if let Some((why, _)) = first_objection(references, site, group, &new)? {
+    if let Some(Objection { why, .. }) =
+        first_objection(references, group, &case.with_step(new.clone()))?
+    {
         return Ok(Settled::Trouble(format!("the references disagree. {why}")));
     }
-    if is_random(&mut references[0].session, site, case, &seen[0])? {
+    let reseeded = Stimulus { seed: Stimulus::FIRST_SEED + 1, ..stimulus };
+    if !references[0].runner.observe(&group.target, &reseeded, &case.limits)?.answers_like(&seen[0])
+    {
         let why = "the reference's answer is random. Expect a pattern, with `varies`";
         return Ok(Settled::Trouble(why.to_owned()));
     }
@@ -82,55 +93,42 @@ pub fn settle(
 
 fn first_objection(
     references: &mut [Reference],
-    site: Site,
     group: &Group,
     case: &Case,
-) -> Result<Option<(String, Verdict)>> {
+) -> Result<Option<Objection>> {
     for reference in references {
-        let verdict = judge_case(&mut reference.session, site, group, case)?;
+        let verdict = run_case(&mut reference.runner, group, case)?;
         if let Some(failure) = verdict.failure() {
-            return Ok(Some((format!("In {}, {}", reference.name, failure.message), verdict)));
+            let why = format!("In {}, {}", reference.name, failure.message);
+            return Ok(Some(Objection { why, is_blocked: verdict.obstacle().is_some() }));
         }
     }
     Ok(None)
 }
 
-fn is_unblessed(case: &Case) -> bool {
-    matches!(
-        case.check,
-        Check::Call(CallCheck { expect: Expect::Unblessed, .. })
-            | Check::Program(ProgramCheck { output: Output::Unblessed, .. })
-    )
-}
-
-/// A pattern says more than any one answer, so it is never replaced by one.
-fn is_by_hand(case: &Case, group: &Group) -> bool {
-    match &case.check {
-        Check::Call(CallCheck { varies: Some(_), .. }) => true,
-        Check::Call(CallCheck { expect: Expect::Returns(pattern), .. }) => {
-            !matches!(pattern, Pattern::Equal(_) | Pattern::Anything)
-        }
-        Check::Call(_) => false,
-        Check::Program(_) => group.compare == Compare::Regex,
-    }
+/// The step whose expectation the reference's answer may replace. A pattern says more than any one
+/// answer, so it is never replaced by one.
+fn rewritable_step<'a>(case: &'a Case, group: &Group) -> Option<&'a Step> {
+    let step = case.only_step()?;
+    let is_pattern = match step.expected.returns() {
+        Some(pattern) => !matches!(pattern, Pattern::Equal(_) | Pattern::Anything),
+        None => step.expected.output.is_some() && group.comparison.output == Compare::Regex,
+    };
+    if is_pattern || case.varies.is_some() || group.source().is_none() { None } else { Some(step) }
 }
 
 /// Each language has its own name for an exception, so all of them are accepted.
-fn all_throwing(case: &Case, seen: &[Arc<Observation>]) -> Option<Case> {
-    let Check::Call(check) = &case.check else { return None };
+fn all_throwing(step: &Step, seen: &[Arc<Observation>]) -> Option<Step> {
+    if matches!(step.action, Action::Program(_)) {
+        return None;
+    }
     let mut names = Vec::new();
     for observation in seen {
         let Outcome::Threw { types, .. } = &observation.outcome else { return None };
-        let name = mishap::short_name(types.first()?).to_owned();
+        let name = short_type_name(types.first()?).to_owned();
         if !names.contains(&name) {
             names.push(name);
         }
     }
-    let check = CallCheck { expect: Expect::Throws(names), after: Vec::new(), ..check.clone() };
-    Some(Case { check: Check::Call(check), ..case.clone() })
-}
-
-fn is_random(session: &mut Session, site: Site, case: &Case, first: &Observation) -> Result<bool> {
-    let stimulus = Stimulus { seed: 2, ..Stimulus::from(&case.check) };
-    Ok(!session.observe(site, &stimulus, &case.limits)?.answers_like(first))
+    Some(Step::call(step.action.clone(), ExpectedEnding::Throws(names)))
 }

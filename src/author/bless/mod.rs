@@ -8,8 +8,8 @@ pub use edit::as_line;
 
 use crate::coach::read_solution;
 use crate::error::Result;
-use crate::rubric::{Group, Rubric};
-use crate::run::{Cache, Engine, Session, Site};
+use crate::rubric::{Group, Problem, Rubric};
+use crate::run::{Cache, Engine, Runner};
 use crate::sandbox::Sandbox;
 use crate::text::count;
 use draft::Drafts;
@@ -31,12 +31,12 @@ pub struct Blessing {
 impl Blessing {
     pub fn prepare(path: &Path, sandbox: Sandbox) -> Result<Self> {
         let written = Rubric::load_for_blessing(path)?;
-        let engine = Engine::new(&expectation::watching_void_calls(&written), sandbox)?;
+        let engine = Engine::new(&expectation::watching_void_calls(&written), sandbox);
         let mut references = Vec::new();
         for solution in super::references(&written)? {
-            let session = Session::new(&engine, &read_solution(&solution.path)?, Cache::default());
+            let runner = Runner::new(&engine, &read_solution(&solution.path)?, Cache::default());
             references
-                .push(Reference { name: super::shown(&written.path, &solution.path), session });
+                .push(Reference { name: super::shown(&written.path, &solution.path), runner });
         }
         let mut blessing = Self {
             rubric: written.path.clone(),
@@ -45,14 +45,9 @@ impl Blessing {
             changed: 0,
             troubles: vec![],
         };
-        for (problem, groups) in engine.rubric.problems.iter().map(|p| &p.groups).enumerate() {
-            for (at, group) in groups.iter().enumerate() {
-                blessing.add_group(
-                    &written,
-                    &mut references,
-                    Site { problem, group: at },
-                    group,
-                )?;
+        for (problem, watching) in written.problems.iter().zip(&engine.rubric.problems) {
+            for (as_written, group) in problem.groups().iter().zip(watching.groups()) {
+                blessing.add_group(&mut references, problem, as_written, group)?;
             }
         }
         Ok(blessing)
@@ -60,21 +55,19 @@ impl Blessing {
 
     fn add_group(
         &mut self,
-        written: &Rubric,
         references: &mut [Reference],
-        site: Site,
+        problem: &Problem,
+        as_written: &Group,
         group: &Group,
     ) -> Result<()> {
-        let problem = &written.problems[site.problem];
-        for (index, case) in group.cases.iter().enumerate() {
+        for (index, case) in group.cases().iter().enumerate() {
             if self.troubles.len() >= MOST_TROUBLES {
                 break;
             }
-            self.cases += usize::from(group.source.is_some());
-            let as_written = &problem.groups[site.group];
+            self.cases += usize::from(group.source().is_some());
             let name = case.name.clone().unwrap_or_else(|| (index + 1).to_string());
             let trouble = |why| format!("{}/{}, case {name}: {why}", problem.id, group.id);
-            let drafted = match expectation::settle(references, site, group, case)? {
+            let drafted = match expectation::settle(references, group, case)? {
                 Settled::Stands => self.drafts.list(as_written, index),
                 Settled::Becomes(new) => self.drafts.change(as_written, index, &new).map(|()| true),
                 Settled::Trouble(why) => Err(why),

@@ -1,7 +1,7 @@
 //! Writes out a bundled assignment, or a small new one in a chosen language.
 
 use crate::error::{Error, Result};
-use crate::language::BUILT_IN;
+use crate::language::{BUILT_IN, built_in};
 use crate::text::SafeText;
 use crate::{files, text};
 use include_dir::{Dir, DirEntry, include_dir};
@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 const RUBRIC: &str = "rubric.toml";
 const MOST_NAMED: usize = 5;
 
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+/// The rubric and cases that every language's template shares.
+static COMMON: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/init/common");
 /// Each has a folder for every bundled assignment.
 static MATERIAL: [(&str, Dir); 3] = [
     ("cases", include_dir!("$CARGO_MANIFEST_DIR/cases")),
@@ -68,8 +69,8 @@ fn assignment(name: &str) -> Option<(Files, PathBuf)> {
         files.push((RUBRIC.into(), rubric.as_bytes().to_vec()));
         return Some((files, reference));
     }
-    let own = TEMPLATES.get_dir(name).filter(|_| BUILT_IN.contains(&name))?;
-    let mut files = [contents(own), contents(TEMPLATES.get_dir("common")?)].concat();
+    let own = built_in(name)?.template?;
+    let mut files = [contents(own), contents(&COMMON)].concat();
     files.sort_by_key(|(path, _)| path == Path::new(RUBRIC));
     let (_, rubric) = files.last_mut()?;
     *rubric = text::decode(rubric).text.replace("@LANGUAGE@", name).into_bytes();
@@ -101,7 +102,11 @@ fn clash(path: &Path, content: &[u8]) -> Option<PathBuf> {
 }
 
 fn unknown(name: &str) -> Error {
-    let known: Vec<&str> = BUNDLED.iter().map(|(name, _)| *name).chain(BUILT_IN).collect();
+    let known: Vec<&str> = BUNDLED
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(BUILT_IN.iter().map(|spec| spec.name))
+        .collect();
     let guess = text::closest(name, known.iter().copied());
     let guess = guess.map(|guess| format!(" Did you mean {guess}?")).unwrap_or_default();
     Error::usage(format_args!(

@@ -97,7 +97,7 @@ impl<'a> Assignment<'a> {
         let rubric = self.rubric;
         for (table, problem) in tables(&mut written, "problem").zip(&rubric.problems) {
             self.add_named(table.get_mut("helpers"))?;
-            for (table, group) in tables(table, "group").zip(&problem.groups) {
+            for (table, group) in tables(table, "group").zip(problem.groups()) {
                 self.add_group(table, group)?;
             }
         }
@@ -108,11 +108,12 @@ impl<'a> Assignment<'a> {
 
     fn add_group(&mut self, table: &mut Table, group: &Group) -> Result<()> {
         self.add_named(table.get_mut("helpers"))?;
-        if let Some((written, source)) = table.get_mut("cases").zip(group.source.as_ref()) {
+        if let Some((written, source)) = table.get_mut("cases").zip(group.source()) {
             *written = self.place(source).into();
             self.add_cases(&tidy(source))?;
         }
-        if let (Some(written), Compare::Checker(words)) = (table.get_mut("checker"), &group.compare)
+        if let (Some(written), Compare::Checker(words)) =
+            (table.get_mut("checker"), &group.comparison.output)
         {
             let words = words.iter().map(|word| self.add_if_file(word));
             *written = words.collect::<Result<Vec<_>>>()?.into();
@@ -172,14 +173,19 @@ fn check_same(original: &Rubric, bundle: &Bundle) -> Result<()> {
     bundle.unpack(folder.path())?;
     let packed = Rubric::load(folder.path().join(RUBRIC)).or_fault("the pack would not load")?;
     let tests = |group: &Group| {
-        let compare = Some(&group.compare).filter(|how| !matches!(how, Compare::Checker(_)));
-        format!("{:?}", (&group.cases, &group.target, group.tolerance, compare))
+        let crate::rubric::Target { modules, function, helpers, .. } = &group.target;
+        let compare =
+            Some(&group.comparison.output).filter(|how| !matches!(how, Compare::Checker(_)));
+        format!(
+            "{:?}",
+            (group.cases(), modules, function, helpers, group.comparison.tolerance, compare)
+        )
     };
     let groups = |rubric: &'_ Rubric| -> Vec<Group> {
-        rubric.problems.iter().flat_map(|problem| problem.groups.clone()).collect()
+        rubric.problems.iter().flat_map(|problem| problem.groups().to_vec()).collect()
     };
     let mut pairs = groups(original).into_iter().zip(groups(&packed));
-    match pairs.find(|(was, is)| !is.withheld && tests(was) != tests(is)) {
+    match pairs.find(|(was, is)| !is.is_withheld() && tests(was) != tests(is)) {
         Some((group, _)) => Err(Error::fault(format_args!(
             "the packed cases of `{}` would differ from the rubric's",
             group.id

@@ -14,16 +14,6 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("check.sh", include_str!("assets/check.sh")),
 ];
 
-/// A language, a program that it needs, and the Ubuntu 22.04 packages that bring it.
-const PACKAGES: [(&str, &str, &str); 6] = [
-    ("java", "javac", "openjdk-17-jdk-headless"),
-    ("racket", "racket", "racket"),
-    ("python", "python3", "python3"),
-    ("c", "gcc", "gcc libc6-dev"),
-    ("rust", "gcc", "gcc libc6-dev"),
-    ("rust", "rustc", "rustc"),
-];
-
 pub struct Extras {
     /// The fairmark to pack, in place of the one that is running.
     pub binary: Option<PathBuf>,
@@ -73,10 +63,10 @@ pub fn for_gradescope(
 }
 
 fn add_scripts(bundle: &mut Bundle, rubric: &Rubric, references: Vec<String>) -> Result<()> {
-    let used = |name: &str| rubric.languages.iter().any(|language| language.name == name);
-    let needed = PACKAGES.iter().filter(|(language, ..)| used(language));
-    let needs: String =
-        needed.map(|(_, program, packages)| format!("need {program} {packages}\n")).collect();
+    let mut needs = String::new();
+    for needed in rubric.languages.iter().flat_map(|language| language.spec.packages) {
+        needs += &format!("need {} {}\n", needed.program, needed.packages.join(" "));
+    }
     let references = shlex::try_join(references.iter().map(String::as_str));
     let references = references.or_usage("cannot pack the reference solution")?;
     let values = [("needs", needs.as_str()), ("references", &references)];

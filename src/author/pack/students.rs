@@ -32,7 +32,7 @@ pub fn for_students(rubric: &Rubric, include: &[PathBuf], out: &Path) -> Result<
     keep(&mut written, &RUBRIC_KEYS);
     let problems = tables(&mut written, "problem").zip(&rubric.problems);
     let withheld: Points = problems.map(|(table, problem)| pare(table, problem)).sum();
-    let by_hand = rubric.problems.iter().filter(|problem| problem.manual.is_some());
+    let by_hand = rubric.problems.iter().filter(|problem| problem.automatic().is_none());
     let by_hand: Points = by_hand.map(|problem| problem.points).sum();
     let reach = reach(rubric.total, withheld, by_hand);
 
@@ -75,10 +75,10 @@ fn secrets(rubric: &Rubric) -> Vec<Secret> {
     secrets.extend(rubric.known.iter().map(|one| secret(&one.path, "a known submission")));
     for problem in &rubric.problems {
         secrets
-            .extend(problem.hints.iter().map(|hint| secret(&hint.solution, "a hint's solution")));
-        for group in problem.groups.iter().filter(|group| group.hidden) {
+            .extend(problem.hints().iter().map(|hint| secret(&hint.solution, "a hint's solution")));
+        for group in problem.groups().iter().filter(|group| group.hidden) {
             let what = format!("the hidden group `{}`", group.id);
-            let cases = group.source.iter().map(|path| secret(path, &what));
+            let cases = group.source().map(|path| secret(&path.to_owned(), &what));
             secrets.extend(cases.map(|secret| Secret { is_cases: true, ..secret }));
         }
     }
@@ -110,14 +110,14 @@ fn pare(table: &mut Table, problem: &Problem) -> Points {
         keep(manual, &MANUAL_KEYS);
     }
     let (mut withheld, mut needs_helpers) = (Points::ZERO, false);
-    for (written, group) in tables(table, "group").zip(&problem.groups) {
+    for (written, group) in tables(table, "group").zip(problem.groups()) {
         if is_withheld(group, problem) {
             keep(written, &WITHHELD_KEYS);
             written.insert("withheld".to_owned(), true.into());
             written.extend(group.hidden.then(|| ("hidden".to_owned(), true.into())));
             withheld = withheld + group.points;
         } else {
-            needs_helpers |= group.calls_of.is_none() && !written.contains_key("helpers");
+            needs_helpers |= group.repeats().is_none() && !written.contains_key("helpers");
         }
     }
     if !needs_helpers {
@@ -127,9 +127,9 @@ fn pare(table: &mut Table, problem: &Problem) -> Points {
 }
 
 fn is_withheld(group: &Group, problem: &Problem) -> bool {
-    let rests_on = group.calls_of.into_iter().chain(group.needs.map(|needs| needs.group));
-    let mut rests_on = rests_on.filter_map(|earlier| problem.groups.get(earlier));
-    group.hidden || group.withheld || rests_on.any(|earlier| is_withheld(earlier, problem))
+    let rests_on = group.repeats().into_iter().chain(group.needs.map(|needs| needs.group));
+    let mut rests_on = rests_on.filter_map(|earlier| problem.groups().get(earlier));
+    group.hidden || group.is_withheld() || rests_on.any(|earlier| is_withheld(earlier, problem))
 }
 
 fn keep(table: &mut Table, keys: &[&str]) {

@@ -1,7 +1,7 @@
 //! Matches a rubric's signature to a C function's parameters. `docs/languages.md` has the rules.
 
 use super::types::{Declared, Scalar};
-use crate::language::locate::fold;
+use crate::text::fold;
 use crate::value::{Signature, Type};
 
 /// What one of the C function's parameters is for.

@@ -4,8 +4,10 @@ use super::scan::{self, Function, Scan};
 use super::types::{Aliases, Declared};
 use super::{Compiler, binding, glue, outline, returns};
 use crate::error::Result;
-use crate::language::shared::{Attempt, Edits, Workspace, diagnostics, naming};
-use crate::language::{Entry, Obstacle, ObstacleKind, Plan, Unit};
+use crate::language::plan::{Plan, Product};
+use crate::language::shared::{Edits, Workspace, diagnostics, naming};
+use crate::language::toolchain::{BuildResult, Entry};
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Ending, Finished, Launch};
 use crate::text;
 use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
@@ -47,7 +49,7 @@ struct Job<'a> {
 
 /// What is being made, and which file is at the heart of it.
 #[derive(Clone, Copy)]
-enum Product {
+enum Binary {
     Program { main: usize },
     Library { holder: usize },
 }
@@ -64,18 +66,17 @@ pub fn unit(
     driver: &Path,
     plan: &Plan,
     workspace: &Workspace,
-) -> Result<Unit> {
+    repairs: &mut Vec<String>,
+) -> BuildResult<Entry> {
     let texts: Vec<_> = workspace.files.iter().map(|f| outline::compiled_text(&f.source)).collect();
     let scans: Vec<_> = texts.iter().map(|text| Scan::new(text)).collect();
     let aliases = scans.iter().rev().flat_map(|scan| scan.aliases.clone()).collect();
     let job = Job { compiler, driver, plan, workspace, texts: &texts, scans, aliases };
-    let unasked = || Err(naming::calls_need_a_function("C"));
     job.mend_includes()?;
-    let mut repairs = Vec::new();
-    let calls = if plan.calls { job.library(&mut repairs)? } else { unasked() };
-    let program = if plan.program { job.program(&mut repairs)? } else { unasked() };
-    repairs.dedup();
-    Ok(Unit { calls, program, repairs })
+    Ok(match plan.product {
+        Product::Calls => job.library(repairs)??,
+        Product::Program => job.program(repairs)??,
+    })
 }
 
 impl Job<'_> {
@@ -102,9 +103,9 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn program(&self, repairs: &mut Vec<String>) -> Attempt<Entry> {
+    fn program(&self, repairs: &mut Vec<String>) -> Result<Result<Entry, Obstacle>> {
         let main = self.scans.iter().position(|scan| scan.function("main").is_some());
-        let product = Product::Program { main: main.unwrap_or(0) };
+        let product = Binary::Program { main: main.unwrap_or(0) };
         Ok(match self.make(product, repairs)? {
             Ok(is_watched) => {
                 let launch = marked(self.workspace.launch("program"), is_watched);
@@ -117,17 +118,17 @@ impl Job<'_> {
         })
     }
 
-    fn library(&self, repairs: &mut Vec<String>) -> Attempt<Entry> {
+    fn library(&self, repairs: &mut Vec<String>) -> Result<Result<Entry, Obstacle>> {
         let (holder, call) = match self.call()? {
             Ok(found) => found,
             // A file that does not compile may well have been misread.
             Err(obstacle) => {
                 self.workspace.save("call.h", "")?;
-                return Ok(self.make(Product::Library { holder: 0 }, repairs)?.and(Err(obstacle)));
+                return Ok(self.make(Binary::Library { holder: 0 }, repairs)?.and(Err(obstacle)));
             }
         };
         self.workspace.save("call.h", call)?;
-        let is_watched = match self.make(Product::Library { holder }, repairs)? {
+        let is_watched = match self.make(Binary::Library { holder }, repairs)? {
             Ok(is_watched) => is_watched,
             Err(obstacle) => {
                 self.workspace.save("call.h", "")?;
@@ -136,7 +137,7 @@ impl Job<'_> {
                     self.name_of(holder)
                 );
                 let alone = obstacle.at.is_empty()
-                    && self.make(Product::Library { holder }, repairs)?.is_ok();
+                    && self.make(Binary::Library { holder }, repairs)?.is_ok();
                 return Ok(Err(if alone {
                     Obstacle::new(ObstacleKind::Undecided, message)
                 } else {
@@ -151,8 +152,8 @@ impl Job<'_> {
     }
 
     /// The file that defines the graded function, and the code that calls it.
-    fn call(&self) -> Attempt<(usize, String)> {
-        let Some(signature) = self.plan.target.function.as_ref() else {
+    fn call(&self) -> Result<Result<(usize, String), Obstacle>> {
+        let Some(signature) = self.plan.function.as_ref() else {
             return Ok(Err(naming::calls_need_a_function("C")));
         };
         if let Some(kind) = binding::unsupported(signature) {
@@ -192,7 +193,7 @@ impl Job<'_> {
             let error = format!(r#" _Pragma("GCC error \"{}\"") "#, mark(rival));
             edits.insert(rival.name.start, error);
         }
-        let product = Product::Library { holder: file };
+        let product = Binary::Library { holder: file };
         self.workspace.save("call.h", "")?;
         self.write(product, |_| false)?;
         self.workspace.save(&self.workspace.files[file].path, edits.apply(&self.texts[file]))?;
@@ -202,7 +203,7 @@ impl Job<'_> {
     }
 
     /// Leaves the product in the folder, and says whether all recursion in it will be seen.
-    fn make(&self, product: Product, repairs: &mut Vec<String>) -> Attempt<bool> {
+    fn make(&self, product: Binary, repairs: &mut Vec<String>) -> Result<Result<bool, Obstacle>> {
         self.write(product, |_| false)?;
         let recipe = match self.find_recipe(product)? {
             Ok(recipe) => recipe,
@@ -212,7 +213,7 @@ impl Job<'_> {
         {
             repairs.push(format!("{}: compiled with {standard}", self.name_of(0)));
         }
-        if !self.plan.trace {
+        if !self.plan.is_traced() {
             return Ok(Ok(true));
         }
         if self.scans.iter().any(glue::defeats_probes) {
@@ -231,7 +232,7 @@ impl Job<'_> {
     }
 
     /// Builds the product again with probes, unless they could change its answers or break it.
-    fn add_probes(&self, product: Product, recipe: &Recipe) -> Result<bool> {
+    fn add_probes(&self, product: Binary, recipe: &Recipe) -> Result<bool> {
         self.write(product, |_| true)?;
         let finished = self.compile(product, recipe, &["-Wno-error", RETURN_WARNING])?;
         let warnings = text::from_output(&finished.stderr);
@@ -248,7 +249,7 @@ impl Job<'_> {
         Ok(self.compile(product, recipe, &["-w"])?.succeeded())
     }
 
-    fn find_recipe(&self, product: Product) -> Attempt<Recipe> {
+    fn find_recipe(&self, product: Binary) -> Result<Result<Recipe, Obstacle>> {
         let standards = if self.compiler.flags.is_some() { &[&[][..]][..] } else { &STANDARDS };
         let usual = Recipe { standard: standards[0], units: self.units(product) };
         let first = self.compile(product, &usual, &[])?;
@@ -276,7 +277,7 @@ impl Job<'_> {
     }
 
     /// The files to compile: no header, and none that another includes.
-    fn units(&self, product: Product) -> Vec<usize> {
+    fn units(&self, product: Binary) -> Vec<usize> {
         let included: Vec<_> =
             self.scans.iter().flat_map(|s| &s.includes).map(|n| outline::include_name(n)).collect();
         let is_unit = |file: &usize| {
@@ -287,7 +288,7 @@ impl Job<'_> {
         (0..self.scans.len()).filter(is_unit).collect()
     }
 
-    fn write(&self, product: Product, is_probed: impl Fn(&Function) -> bool) -> Result<()> {
+    fn write(&self, product: Binary, is_probed: impl Fn(&Function) -> bool) -> Result<()> {
         for (index, (file, scan)) in self.workspace.files.iter().zip(&self.scans).enumerate() {
             let (mut edits, mut tail) = (Edits::default(), "");
             for function in scan.functions.iter().filter(|f| is_probed(f) && !file.is_helper) {
@@ -299,13 +300,13 @@ impl Job<'_> {
                     edits.insert(main.name.start, format!("fairmark_{index}_"));
                 }
                 // Its exit code would be whatever was left in a register.
-                (Product::Program { .. }, Some(main)) if main.returns.contains(&"void") => {
+                (Binary::Program { .. }, Some(main)) if main.returns.contains(&"void") => {
                     let mentions = scan::tokens(&self.texts[index]).filter(|t| t.text == "main");
                     mentions.for_each(|token| edits.insert(token.start, "fairmark_"));
                     tail = "\n\n#include \"void_main.h\"\n";
                     self.workspace.save("void_main.h", void_main(main))?;
                 }
-                (Product::Library { holder }, _) if holder == index => {
+                (Binary::Library { holder }, _) if holder == index => {
                     tail = "\n\n#include \"call.h\"\n"
                 }
                 _ => {}
@@ -315,15 +316,15 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn compile(&self, product: Product, recipe: &Recipe, extra: &[&str]) -> Result<Finished> {
+    fn compile(&self, product: Binary, recipe: &Recipe, extra: &[&str]) -> Result<Finished> {
         let defaults = || DEFAULT_FLAGS.map(str::to_owned).to_vec();
         let mut flags = self.compiler.flags.clone().unwrap_or_else(defaults);
         if extra.contains(&RETURN_WARNING) {
             flags.retain(|flag| flag != "-w");
         }
         let output = match product {
-            Product::Program { .. } => format!("program{EXE_SUFFIX}"),
-            Product::Library { .. } => {
+            Binary::Program { .. } => format!("program{EXE_SUFFIX}"),
+            Binary::Library { .. } => {
                 flags.retain(|flag| flag != "-static");
                 format!("calls{DLL_SUFFIX}")
             }
@@ -345,7 +346,7 @@ impl Job<'_> {
     }
 }
 
-impl Product {
+impl Binary {
     fn heart(self) -> usize {
         match self {
             Self::Program { main: file } | Self::Library { holder: file } => file,

@@ -2,19 +2,21 @@
 
 mod binding;
 mod build;
+mod facts;
 mod glue;
 mod outline;
 mod returns;
 mod scan;
+mod syntax;
 mod types;
 
-use super::shared::{self, discover, naming};
-use super::{Build, Grammar, Language, Outline, Source, Toolchain, Unit, assets};
 use crate::error::{Error, Result};
-use crate::rubric::LanguageChoice;
+use crate::language::shared::{self, assets, discover, naming};
+use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::toolchain::{BuildRequest, Built, Toolchain};
 use crate::sandbox::{self, Launch, Sandbox};
-use crate::syntax::Dialect;
 use crate::text::SafeText;
+use crate::value::Conventions;
 use crate::{files, text};
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
@@ -31,46 +33,35 @@ const DRIVER: [(&str, &str); 5] = [
     ("values.h", include_str!("driver/values.h")),
 ];
 
-pub struct C;
+pub static SPEC: LanguageSpec = LanguageSpec {
+    name: "c",
+    extensions: &EXTENSIONS,
+    capabilities: &[Capability::Calls, Capability::WatchRecursion, Capability::ReadSyntax],
+    least_memory_mb: 8,
+    conventions: Conventions { spell_function: naming::snake_case, ..Conventions::PLAIN },
+    outline: outline::read,
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain,
+    packages: &[SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] }],
+    template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/c/template")),
+};
 
-impl Language for C {
-    fn name(&self) -> &str {
-        "c"
+fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    let mut program = discover::program(&["gcc", "clang", "cc"], REMEDY)?;
+    // ccache's stand-in needs a cache folder, which the sandbox does not have.
+    if program.canonicalize().is_ok_and(|real| real.ends_with("ccache")) {
+        program = discover::program(&["/usr/bin/gcc", "/usr/bin/cc"], REMEDY)?;
     }
-
-    fn extensions(&self) -> Vec<&str> {
-        EXTENSIONS.to_vec()
-    }
-
-    fn outline(&self, source: &Source) -> Outline {
-        outline::read(source)
-    }
-
-    fn spell(&self, function: &str) -> String {
-        naming::snake_case(function)
-    }
-
-    fn grammar(&self) -> Option<Grammar> {
-        Some(Grammar { parser: Dialect::C.grammar(), highlights: tree_sitter_c::HIGHLIGHT_QUERY })
-    }
-
-    fn toolchain(&self, choice: &LanguageChoice, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        let mut program = discover::program(&["gcc", "clang", "cc"], REMEDY)?;
-        // ccache's stand-in needs a cache folder, which the sandbox does not have.
-        if program.canonicalize().is_ok_and(|real| real.ends_with("ccache")) {
-            program = discover::program(&["/usr/bin/gcc", "/usr/bin/cc"], REMEDY)?;
-        }
-        let version = discover::ask(&program, &["--version"])?;
-        let mut launch = Launch::new(&program).env("LC_ALL", "C");
-        launch.readable.extend(discover::prefix(&program));
-        Ok(Box::new(Compiler {
-            launch,
-            version: version.lines().next().unwrap_or_default().to_owned(),
-            flags: choice.flags.clone(),
-            sandbox: sandbox.clone(),
-            driver: OnceLock::new(),
-        }))
-    }
+    let version = discover::ask(&program, &["--version"])?;
+    let mut launch = Launch::new(&program).env("LC_ALL", "C");
+    launch.readable.extend(discover::prefix(&program));
+    Ok(Box::new(Compiler {
+        launch,
+        version: version.lines().next().unwrap_or_default().to_owned(),
+        flags: language.flags.clone(),
+        sandbox: sandbox.clone(),
+        driver: OnceLock::new(),
+    }))
 }
 
 struct Compiler {
@@ -87,15 +78,15 @@ impl Toolchain for Compiler {
         self.version.clone()
     }
 
-    fn build(&self, build: &Build) -> Result<Vec<Unit>> {
+    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
         let prepare = || {
             let mut key = [&[self.version.as_str()][..], &DRIVER.map(|(_, text)| text)].concat();
             key.extend(self.machine_flags());
             assets::prepare("c", &key, |folder| self.build_driver(folder))
         };
         let driver = self.driver.get_or_init(prepare).clone()?;
-        shared::build_apart(build, &EXTENSIONS, |plan, files| {
-            build::unit(self, &driver, plan, files)
+        shared::build_apart(build, &EXTENSIONS, |plan, files, repairs| {
+            build::unit(self, &driver, plan, files, repairs)
         })
     }
 }

@@ -1,15 +1,15 @@
 //! What a C file declares, and its text as the compiler is to get it.
 
 use super::scan::{self, Scan};
-use crate::language::shared::module_name;
-use crate::language::{Outline, Source};
+use crate::file_name::FileName;
+use crate::language::source::{Definition, Outline, Source};
 use encoding_rs::WINDOWS_1252;
 
 /// How an `#include` and a file are matched, whatever their folders and letter case.
 pub fn include_name(path: &str) -> String {
     let path = path.replace('\\', "/").to_lowercase();
     let name = path.rsplit('/').next().unwrap_or_default();
-    format!("{}.{}", module_name(name), if is_header(name) { "h" } else { "c" })
+    format!("{}.{}", FileName::new(name).module(), if is_header(name) { "h" } else { "c" })
 }
 
 pub fn is_header(path: &str) -> bool {
@@ -29,7 +29,7 @@ pub fn read(source: &Source) -> Outline {
     let is_own = |name: &&&str| scan.function(name).is_some() || scan.macros.contains(*name);
     for function in &scan.functions {
         let name = function.name.text;
-        outline.functions.push((name.to_owned(), function.line));
+        outline.functions.push(Definition::new(name, function.line));
         if !function.returns.contains(&"static") && name != "main" && !is_header(&source.path) {
             outline.provides.insert(declared(name));
             outline.provides.extend((!has_main).then(|| name.to_owned()));

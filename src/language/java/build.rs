@@ -5,8 +5,10 @@ use super::compiler::{CompileError, Compiled, Compilers, File};
 use super::jdk::{Jdk, Role};
 use super::mending::{MENDINGS, first_choice};
 use crate::error::{Context, Result};
-use crate::language::{Build, Entry, Obstacle, ObstacleKind, Plan, Toolchain, Unit};
+use crate::language::plan::{Plan, Product};
+use crate::language::toolchain::{BuildRequest, Built, Entry, Toolchain};
 use crate::limits::Limits;
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
 use crate::sandbox::Sandbox;
 use crate::text::{SafeText, count};
@@ -49,7 +51,7 @@ impl JavaTools {
         inputs: &[Input],
         mut known: Option<Compiled>,
         limits: &Limits,
-    ) -> Result<Result<Built, Obstacle>> {
+    ) -> Result<Result<Compilation, Obstacle>> {
         let mut failures: Vec<(Vec<Input>, Vec<CompileError>)> = Vec::new();
         for mend in MENDINGS {
             let files =
@@ -58,7 +60,9 @@ impl JavaTools {
                 continue;
             }
             match known.take().map_or_else(|| self.compile(&files, limits), Ok)? {
-                Compiled::Classes(classes) => return Ok(Ok(Built { inputs: files, classes })),
+                Compiled::Classes(classes) => {
+                    return Ok(Ok(Compilation { inputs: files, classes }));
+                }
                 Compiled::Errors(errors) => failures.push((files, errors)),
                 Compiled::NoAnswer => {
                     let message = format!("The compiler hung or gave up on {}.", shown(&inputs[0]));
@@ -72,8 +76,14 @@ impl JavaTools {
         Ok(Err(compile_errors(files, errors)))
     }
 
-    fn unit(&self, build: &Build, index: usize, own: &[Input], built: &Built) -> Result<Unit> {
-        let plan = build.plans[index];
+    fn unit(
+        &self,
+        build: &BuildRequest,
+        index: usize,
+        plans: &[&Plan],
+        own: &[Input],
+        built: &Compilation,
+    ) -> Result<Vec<Built>> {
         let mut classes = Vec::new();
         for (source, bytes) in &built.classes {
             let Some(input) = built.inputs.get(*source) else { continue };
@@ -84,7 +94,7 @@ impl JavaTools {
                 classes.push(Class::read(bytes, input, position == 0)?);
             }
         }
-        let bundled = bundle::assemble(classes, plan, self.jdk.release)?;
+        let bundled = bundle::assemble(classes, plans, self.jdk.release)?;
         let path = build.folder.join(format!("{index}.unit"));
         fs::write(&path, &bundled.bytes).or_fault("cannot save compiled classes")?;
 
@@ -102,15 +112,19 @@ impl JavaTools {
             },
             false => driver.clone(),
         };
-        Ok(Unit {
-            calls: bundled.function.map(|()| driver),
-            program: bundled.main.map(|()| program),
-            repairs: bundled.repairs,
-        })
+        let mut built = Vec::new();
+        for plan in plans {
+            let entry = match plan.product {
+                Product::Calls => bundled.function.clone().map(|()| driver.clone()),
+                Product::Program => bundled.main.clone().map(|()| program.clone()),
+            };
+            built.push(Built { entry, repairs: bundled.repairs.clone() });
+        }
+        Ok(built)
     }
 }
 
-struct Built {
+struct Compilation {
     inputs: Vec<Input>,
     classes: Vec<(usize, Vec<u8>)>,
 }
@@ -120,8 +134,9 @@ impl Toolchain for JavaTools {
         format!("JDK {}", self.jdk.version)
     }
 
-    fn build(&self, build: &Build) -> Result<Vec<Unit>> {
-        let each: Vec<Vec<Input>> = build.plans.iter().map(|plan| inputs(plan)).collect();
+    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
+        let runs: Vec<&[&Plan]> = build.plans_by_code().collect();
+        let each: Vec<Vec<Input>> = runs.iter().map(|plans| inputs(plans[0])).collect();
         let mut all: Vec<Input> = Vec::new();
         for input in each.iter().flat_map(|own| first_choice(own)) {
             if !all.contains(&input) {
@@ -131,21 +146,29 @@ impl Toolchain for JavaTools {
         // One compilation serves a submission that has no errors.
         let mut failed = match self.compile(&all, build.limits)? {
             Compiled::Classes(classes) => {
-                let built = Built { inputs: all, classes };
-                return each
-                    .iter()
-                    .enumerate()
-                    .map(|(index, own)| self.unit(build, index, &first_choice(own), &built))
-                    .collect();
+                let built = Compilation { inputs: all, classes };
+                let mut units = Vec::new();
+                for (index, own) in each.iter().enumerate() {
+                    units.extend(self.unit(
+                        build,
+                        index,
+                        runs[index],
+                        &first_choice(own),
+                        &built,
+                    )?);
+                }
+                return Ok(units);
             }
             failed => Some(failed),
         };
         let mut units = Vec::new();
         for (index, own) in each.iter().enumerate() {
             let first = failed.take_if(|_| first_choice(own) == all);
-            units.push(match self.compile_alone(own, first, build.limits)? {
-                Ok(built) => self.unit(build, index, own, &built)?,
-                Err(obstacle) => Unit::blocked(obstacle),
+            units.extend(match self.compile_alone(own, first, build.limits)? {
+                Ok(built) => self.unit(build, index, runs[index], own, &built)?,
+                Err(obstacle) => {
+                    vec![Built { entry: Err(obstacle), repairs: Vec::new() }; runs[index].len()]
+                }
             });
         }
         Ok(units)
@@ -169,8 +192,7 @@ fn inputs(plan: &Plan) -> Vec<Input> {
         file: file(&source.path, &source.text),
     });
     let helpers = plan
-        .target
-        .helpers
+        .support
         .iter()
         .map(|helper| Input { path: None, file: file(&helper.name, &helper.text) });
     own.chain(helpers).collect()

@@ -6,7 +6,8 @@ use super::mending::COMMON_PACKAGE;
 use super::outline::outline;
 use super::signature;
 use crate::error::{Error, Result};
-use crate::language::{Obstacle, Plan};
+use crate::language::plan::{Plan, Product};
+use crate::observation::Obstacle;
 use crate::results::Location;
 use crate::text::SafeText;
 
@@ -70,10 +71,10 @@ impl<'a> Class<'a> {
         let declared = outline(self.source)
             .functions
             .into_iter()
-            .rfind(|(other, line)| *other == name && *line <= first);
+            .rfind(|other| other.name == name && other.line <= first);
         Some(Location {
             file: self.path.clone()?.into(),
-            line: declared.map_or(first, |(_, line)| line),
+            line: declared.map_or(first, |found| found.line),
         })
     }
 }
@@ -104,9 +105,11 @@ impl Writer {
     }
 }
 
-pub fn assemble(mut classes: Vec<Class>, plan: &Plan, release: u32) -> Result<Bundle> {
-    let function = signature::find_function(&classes, &plan.target);
-    let main = signature::find_main(&classes, &plan.target, release);
+pub fn assemble(mut classes: Vec<Class>, plans: &[&Plan], release: u32) -> Result<Bundle> {
+    let plan = plans[0];
+    let is_wanted = |product| plans.iter().any(|plan| plan.product == product);
+    let function = signature::find_function(&classes, plan);
+    let main = signature::find_main(&classes, plan, release);
     let (function_id, main_id) = (function.as_ref().ok().copied(), main.as_ref().ok().copied());
     let uses_any =
         |listed: &[(&str, &str)]| classes.iter().any(|class| class.file.uses_any(listed));
@@ -120,12 +123,14 @@ pub fn assemble(mut classes: Vec<Class>, plan: &Plan, release: u32) -> Result<Bu
 
     // A new class loader for each case is slow. Where only the class that is entered first has
     // static state, running its initialiser again comes to the same.
-    let entered: Vec<usize> =
-        [function_id.filter(|_| plan.calls), main_id.filter(|_| plan.program)]
-            .into_iter()
-            .flatten()
-            .map(|(class, _)| class)
-            .collect();
+    let entered: Vec<usize> = [
+        function_id.filter(|_| is_wanted(Product::Calls)),
+        main_id.filter(|_| is_wanted(Product::Program)),
+    ]
+    .into_iter()
+    .flatten()
+    .map(|(class, _)| class)
+    .collect();
     let stateful: Vec<usize> =
         (0..classes.len()).filter(|class| classes[*class].file.has_static_state()).collect();
     let resettable = match stateful[..] {
@@ -138,7 +143,7 @@ pub fn assemble(mut classes: Vec<Class>, plan: &Plan, release: u32) -> Result<Bu
         _ => None,
     };
 
-    let (functions, untraced) = place_probes(&mut classes, plan.trace, function_id);
+    let (functions, untraced) = place_probes(&mut classes, plan.is_traced(), function_id);
     let mut out = Writer::default();
     out.0.extend(
         [untraced, spoils_process, resettable.is_none() && !stateful.is_empty()].map(u8::from),

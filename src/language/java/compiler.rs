@@ -2,7 +2,7 @@
 
 use super::jdk::{COMPILER_FLAGS, Jdk, Role};
 use crate::error::{Context, Error, Result};
-use crate::language::driver::{Answer, Driver};
+use crate::language::driver::{Driver, DriverAnswer};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Overrun, Sandbox};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -130,12 +130,12 @@ impl Compilers {
                 }
             };
             match compiler.ask(&Request { sources, flags: &self.flags }, limits)? {
-                Answer::Reply(json) => {
+                DriverAnswer::Reply(json) => {
                     *slot = Some(compiler);
                     return read(&json);
                 }
-                Answer::Ended(Ending::Stopped(Overrun::Time)) => break,
-                Answer::Ended(_) => {}
+                DriverAnswer::Ended(Ending::Stopped(Overrun::Time)) => break,
+                DriverAnswer::Ended(_) => {}
             }
         }
         Ok(Compiled::NoAnswer)

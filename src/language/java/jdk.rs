@@ -1,7 +1,7 @@
 //! Finds the JDK, and readies the drivers for it.
 
 use crate::error::{Context, Error, Result};
-use crate::language::assets;
+use crate::language::shared::assets;
 use crate::sandbox::{Launch, find_program, run_trusted};
 use crate::text;
 use std::fs::{self, File};

@@ -7,49 +7,43 @@ mod build;
 mod bundle;
 mod bytecode;
 mod compiler;
+mod facts;
 mod jdk;
 mod mending;
+mod naming;
 mod outline;
 mod signature;
+mod syntax;
 
-use super::{Grammar, Language, Outline, Source, Toolchain};
 use crate::error::Result;
-use crate::rubric::LanguageChoice;
+use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::toolchain::Toolchain;
 use crate::sandbox::Sandbox;
-use heck::ToLowerCamelCase;
+use crate::value::Conventions;
 
-pub struct Java;
+pub static SPEC: LanguageSpec = LanguageSpec {
+    name: "java",
+    extensions: &["java"],
+    capabilities: &[
+        Capability::Calls,
+        Capability::WatchRecursion,
+        Capability::CountSteps,
+        Capability::ReadSyntax,
+    ],
+    least_memory_mb: 32,
+    conventions: Conventions {
+        spell_function: naming::camel_case,
+        exit_function: "System.exit",
+        ..Conventions::PLAIN
+    },
+    outline: |source| outline::outline(&source.text),
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain,
+    packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],
+    template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template")),
+};
 
-impl Language for Java {
-    fn name(&self) -> &str {
-        "java"
-    }
-
-    fn extensions(&self) -> Vec<&str> {
-        vec!["java"]
-    }
-
-    fn outline(&self, source: &Source) -> Outline {
-        outline::outline(&source.text)
-    }
-
-    fn spell(&self, function: &str) -> String {
-        if function.contains(['_', '-', '?']) {
-            function.to_lower_camel_case()
-        } else {
-            function.to_owned()
-        }
-    }
-
-    fn grammar(&self) -> Option<Grammar> {
-        Some(Grammar {
-            parser: tree_sitter_java::LANGUAGE.into(),
-            highlights: tree_sitter_java::HIGHLIGHTS_QUERY,
-        })
-    }
-
-    fn toolchain(&self, choice: &LanguageChoice, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        let flags = choice.flags.clone().unwrap_or_default();
-        Ok(Box::new(build::JavaTools::new(jdk::Jdk::find()?, flags, sandbox)))
-    }
+fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    let flags = language.flags.clone().unwrap_or_default();
+    Ok(Box::new(build::JavaTools::new(jdk::Jdk::find()?, flags, sandbox)))
 }

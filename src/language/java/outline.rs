@@ -1,6 +1,6 @@
 //! What a Java file declares, read from its tokens so that broken or very new syntax does no harm.
 
-use crate::language::Outline;
+use crate::language::source::{Definition, Outline};
 
 const NOT_A_TYPE: [&str; 7] = ["new", "return", "else", "throw", "record", "yield", "assert"];
 
@@ -63,13 +63,13 @@ pub fn outline(text: &str) -> Outline {
                 }
             }
             _ if word(at + 1) == "(" && is_type(before) && has_body(&tokens[at + 1..]) => {
-                outline.functions.push((token.to_owned(), line));
+                outline.functions.push(Definition::new(token, line));
             }
             _ if !outline.uses.contains(token) => drop(outline.uses.insert(token.to_owned())),
             _ => {}
         }
     }
-    outline.has_main = outline.functions.iter().any(|(name, _)| name == "main");
+    outline.has_main = outline.functions.iter().any(|function| function.name == "main");
     outline.unmistakable = !classes.is_empty() && !outline.functions.is_empty();
     outline.modules = Some(classes);
     outline
@@ -104,6 +104,6 @@ mod tests {
         );
         assert_eq!(found.modules.unwrap(), ["A", "C"]);
         assert_eq!(Vec::from_iter(found.provides), ["A"]);
-        assert_eq!(found.functions, [("f".to_owned(), 4)]);
+        assert_eq!(found.functions, [Definition::new("f", 4)]);
     }
 }

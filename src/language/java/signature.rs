@@ -1,12 +1,11 @@
 //! Finds the method that the rubric means, or says how the nearest one differs.
 
-use super::Java;
 use super::bundle::{Class, MethodId};
 use super::bytecode::{Member, STATIC, SYNTHETIC, split_descriptor};
-use crate::language::locate::fold;
-use crate::language::{Language, Obstacle, ObstacleKind};
-use crate::rubric::Target;
-use crate::text::closest;
+use super::naming;
+use crate::language::plan::Plan;
+use crate::observation::{Obstacle, ObstacleKind};
+use crate::text::{closest, fold};
 use crate::value::{Signature, Type};
 
 /// From this release `main` need be neither static nor take arguments.
@@ -26,7 +25,7 @@ pub fn simple_name(class: &str) -> &str {
 }
 
 /// The class that the rubric names, then those of the submission that it inherits from.
-fn lineage(classes: &[Class], target: &Target) -> Vec<usize> {
+fn lineage(classes: &[Class], target: &Plan) -> Vec<usize> {
     let is_named = |class: &Class| {
         class.is_in_target
             && target.modules.iter().any(|module| module == simple_name(&class.file.name()))
@@ -67,11 +66,11 @@ fn methods<'a>(classes: &'a [Class], lineage: &[usize]) -> Vec<Method<'a>> {
     found
 }
 
-pub fn find_function(classes: &[Class], target: &Target) -> Result<MethodId, Obstacle> {
+pub fn find_function(classes: &[Class], target: &Plan) -> Result<MethodId, Obstacle> {
     let Some(wanted) = &target.function else {
         return Err(Obstacle::new(ObstacleKind::NotFound, "The rubric names no function."));
     };
-    let name = Java.spell(&wanted.name);
+    let name = naming::camel_case(&wanted.name);
     let lineage = lineage(classes, target);
     let methods = methods(classes, &lineage);
     let is_placed = |method: &Method| {
@@ -123,7 +122,7 @@ pub fn find_function(classes: &[Class], target: &Target) -> Result<MethodId, Obs
     Err(nearest.obstacle(ObstacleKind::NearMiss, &format!("{difference}. It must be {asked}")))
 }
 
-pub fn find_main(classes: &[Class], target: &Target, release: u32) -> Result<MethodId, Obstacle> {
+pub fn find_main(classes: &[Class], target: &Plan, release: u32) -> Result<MethodId, Obstacle> {
     let lineage = lineage(classes, target);
     let methods = methods(classes, &lineage);
     // Where the file holds several problems, another class's main serves only if it uses this one.

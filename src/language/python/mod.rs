@@ -1,15 +1,19 @@
 //! Python. Calls go through a driver that forks for each case, and programs through a launcher.
 
+mod facts;
+mod notation;
 mod outline;
+mod syntax;
 
-use super::shared::{self, Workspace, discover, naming};
-use super::{Build, Entry, Grammar, Language, Outline, Plan, Source, Toolchain, Unit, assets};
 use crate::error::{Error, Result};
-use crate::rubric::LanguageChoice;
+use crate::language::plan::{Plan, Product};
+use crate::language::shared::{self, Workspace, assets, discover, naming};
+use crate::language::source::Source;
+use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::sandbox::{self, Launch, Sandbox};
-use crate::syntax::Dialect;
 use crate::text::SafeText;
-use crate::value::Notation;
+use crate::value::Conventions;
 use crate::{files, text};
 use regex::bytes::Regex;
 use serde_json::json;
@@ -38,54 +42,49 @@ const DRIVER: [(&str, &str); 9] = [
 static CODING: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?-u)\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)").ok());
 
-pub struct Python;
+pub static SPEC: LanguageSpec = LanguageSpec {
+    name: "python",
+    extensions: &["py"],
+    capabilities: &[
+        Capability::Calls,
+        Capability::Expressions,
+        Capability::OwnTests,
+        Capability::WatchRecursion,
+        Capability::ReadSyntax,
+    ],
+    least_memory_mb: 24,
+    conventions: Conventions {
+        notation: &notation::PythonNotation,
+        spell_function: naming::snake_case,
+        list_passes_for_tuple: false,
+        ..Conventions::PLAIN
+    },
+    outline: outline::read,
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain,
+    packages: &[SystemPackage { program: "python3", packages: &["python3"] }],
+    template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/python/template")),
+};
 
-impl Language for Python {
-    fn name(&self) -> &str {
-        "python"
-    }
-
-    fn extensions(&self) -> Vec<&str> {
-        vec!["py"]
-    }
-
-    fn outline(&self, source: &Source) -> Outline {
-        outline::read(source)
-    }
-
-    fn spell(&self, function: &str) -> String {
-        naming::snake_case(function)
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Python
-    }
-
-    fn grammar(&self) -> Option<Grammar> {
-        let highlights = tree_sitter_python::HIGHLIGHTS_QUERY;
-        Some(Grammar { parser: Dialect::Python.grammar(), highlights })
-    }
-
-    fn toolchain(&self, choice: &LanguageChoice, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        // On Windows, `python3` is usually only an invitation to the store.
-        let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
-        let shim = discover::program(&names, REMEDY)?;
-        let question = ["-I", "-X", "utf8", "-c", "import sys; print(sys.executable)"];
-        let program = discover::behind(&shim, &question, |path| PathBuf::from(path))?;
-        let description = discover::ask(&program, &["-I", "-X", "utf8", "-c", DESCRIBE])?;
-        let mut lines = description.lines();
-        let version = format!("Python {}", lines.next().unwrap_or_default());
-        let mut interpreter = Launch::new(&program)
-            .args(["-s", "-B"])
-            .args(choice.flags.iter().flatten())
-            .env("PYTHONHASHSEED", "0")
-            .env("PYTHONUTF8", "1")
-            .env("PYTHONINTMAXSTRDIGITS", "0")
-            .env("OMP_NUM_THREADS", "1")
-            .runtime_mb(RUNTIME_MB);
-        interpreter.readable.extend(lines.map(PathBuf::from));
-        Ok(Box::new(Interpreter { interpreter, version, driver: OnceLock::new() }))
-    }
+fn find_toolchain(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    // On Windows, `python3` is usually only an invitation to the store.
+    let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
+    let shim = discover::program(&names, REMEDY)?;
+    let question = ["-I", "-X", "utf8", "-c", "import sys; print(sys.executable)"];
+    let program = discover::behind(&shim, &question, |path| PathBuf::from(path))?;
+    let description = discover::ask(&program, &["-I", "-X", "utf8", "-c", DESCRIBE])?;
+    let mut lines = description.lines();
+    let version = format!("Python {}", lines.next().unwrap_or_default());
+    let mut interpreter = Launch::new(&program)
+        .args(["-s", "-B"])
+        .args(language.flags.iter().flatten())
+        .env("PYTHONHASHSEED", "0")
+        .env("PYTHONUTF8", "1")
+        .env("PYTHONINTMAXSTRDIGITS", "0")
+        .env("OMP_NUM_THREADS", "1")
+        .runtime_mb(RUNTIME_MB);
+    interpreter.readable.extend(lines.map(PathBuf::from));
+    Ok(Box::new(Interpreter { interpreter, version, driver: OnceLock::new() }))
 }
 
 struct Interpreter {
@@ -99,11 +98,11 @@ impl Toolchain for Interpreter {
         self.version.clone()
     }
 
-    fn build(&self, build: &Build) -> Result<Vec<Unit>> {
+    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
         let key = [&[self.version.as_str()][..], &DRIVER.map(|(_, text)| text)].concat();
         let prepare = || assets::prepare("python", &key, |folder| self.write_driver(folder));
         let driver = self.driver.get_or_init(prepare).clone()?;
-        shared::build_apart(build, &["py"], |plan, files| self.build_one(plan, files, &driver))
+        shared::build_apart(build, &["py"], |plan, files, _| self.build_one(plan, files, &driver))
     }
 }
 
@@ -121,7 +120,7 @@ impl Interpreter {
     }
 
     /// Nothing is compiled here: a syntax error comes back as the answer to the first case.
-    fn build_one(&self, plan: &Plan, workspace: &Workspace, driver: &Path) -> Result<Unit> {
+    fn build_one(&self, plan: &Plan, workspace: &Workspace, driver: &Path) -> BuildResult<Entry> {
         let full = |path: &str| workspace.folder.join(path).display().to_string();
         // Each line is one file: whose it is, where its copy lies and what its author calls it.
         let mut listed = String::new();
@@ -136,32 +135,32 @@ impl Interpreter {
                 format!("import sys;sys.path[0]=sys.argv.pop(1);import {module} as m;m.main()");
             (self.interpreter.clone().args(["-c", &code]).arg(driver))
                 .env("FAIRMARK_FILES", &listed)
-                .env("FAIRMARK_TRACE", if plan.trace { "1" } else { "0" })
+                .env("FAIRMARK_TRACE", if plan.is_traced() { "1" } else { "0" })
                 .reading(driver)
                 .reading(&workspace.folder)
         };
+        if plan.product == Product::Calls {
+            return Ok(Entry::Driver { launch: start("fairmark_driver"), target: target(plan) });
+        }
         let mut students = workspace.files.iter().filter(|file| !file.is_helper);
         let several = workspace.files.len() > 1;
         let main = students.find(|file| several && outline::read(&file.source).has_main);
         let main = main.or(workspace.files.first()).map_or("", |file| &file.path);
         let launch = start("fairmark_program").arg(full(main));
-        Ok(Unit {
-            calls: Ok(Entry::Driver { launch: start("fairmark_driver"), target: target(plan) }),
-            program: Ok(Entry::Process { launch, prompts_visible: true }),
-            repairs: Vec::new(),
-        })
+        Ok(Entry::Process { launch, prompts_visible: true })
     }
 }
 
 /// What the driver is to look for. Only it can tell whether an import or a decorator supplies it.
 fn target(plan: &Plan) -> serde_json::Value {
-    let (Some(function), Some(source)) = (&plan.target.function, plan.sources.first()) else {
+    let (Some(function), Some(source)) = (&plan.function, plan.sources.first()) else {
         return json!({ "names": [], "classes": [] });
     };
-    let defined = if plan.calls { outline::read(source).functions } else { Vec::new() };
+    let defined =
+        if plan.product == Product::Calls { outline::read(source).functions } else { Vec::new() };
     json!({
         "names": naming::spellings(&function.name),
-        "classes": plan.target.modules,
+        "classes": plan.modules,
         "signature": function,
         "missing": naming::missing(&function.name, &source.path, &defined),
     })

@@ -1,8 +1,9 @@
 //! What a Python file declares.
 
-use crate::language::shared::module_name;
-use crate::language::{Outline, Source};
-use crate::syntax::{Dialect, Kind};
+use super::syntax::SYNTAX;
+use crate::file_name::FileName;
+use crate::language::source::{Definition, Outline, Source};
+use crate::syntax::ScopeKind;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -11,19 +12,20 @@ static DEFINITION: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"^(?:async\s+)?def\s+(\w+)\s*\(").ok());
 
 pub fn read(source: &Source) -> Outline {
-    let facts = Dialect::Python.facts(&source.text);
-    let mut functions: Vec<_> = facts.functions().map(|f| (f.name.clone(), f.line)).collect();
+    let facts = SYNTAX.facts(&source.text);
+    let mut functions: Vec<_> =
+        facts.functions().map(|f| Definition::new(&f.name, f.line)).collect();
     if facts.scopes.iter().any(|scope| scope.broken.is_some()) {
         functions.extend(source.text.lines().zip(1..).filter_map(|(text, line)| {
-            Some((DEFINITION.as_ref()?.captures(text)?[1].to_owned(), line))
+            Some(Definition::new(&DEFINITION.as_ref()?.captures(text)?[1], line))
         }));
     }
-    let top_level = facts.scopes.iter().filter(|scope| scope.kind == Kind::File);
+    let top_level = facts.scopes.iter().filter(|scope| scope.kind == ScopeKind::File);
     let has_main = top_level.flat_map(|scope| &scope.uses).any(|used| used.called);
     let mut uses = facts.scopes.iter().flat_map(|scope| &scope.uses);
     let prints = uses.any(|used| used.called && used.path == ["print"]);
     let is_clean = facts.scopes.iter().all(|scope| scope.broken.is_none());
-    let name = match module_name(&source.path) {
+    let name = match FileName::new(&source.path).module() {
         "__init__" => source.path.rsplit('/').nth(1).unwrap_or_default(),
         name => name,
     };

@@ -1,8 +1,8 @@
 //! The installed Racket, and the driver and helpers compiled with it once for this machine.
 
 use crate::error::{Context, Error, Result};
-use crate::language::assets;
-use crate::rubric::TextFile;
+use crate::files::TextFile;
+use crate::language::shared::assets;
 use crate::sandbox::{self, Launch};
 use crate::text::SafeText;
 use crate::{files, text};

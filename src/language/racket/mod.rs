@@ -3,53 +3,49 @@
 //! Nothing is compiled ahead of a case. The driver in `driver/` reads, expands and runs the
 //! student's files, all inside the sandbox.
 
+mod facts;
 mod installation;
+mod mutation;
+mod naming;
+mod notation;
 mod outline;
 mod saved_file;
+mod syntax;
 mod target;
 mod toolchain;
 
-use super::{Grammar, Language, Outline, Source, Toolchain};
 use crate::error::Result;
-use crate::rubric::LanguageChoice;
+use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::toolchain::Toolchain;
 use crate::sandbox::Sandbox;
-use crate::value::Notation;
-use heck::ToKebabCase;
+use crate::value::Conventions;
 
-pub struct Racket;
+pub static SPEC: LanguageSpec = LanguageSpec {
+    name: "racket",
+    extensions: &["rkt", "scm", "ss"],
+    capabilities: &[
+        Capability::Calls,
+        Capability::Expressions,
+        Capability::OwnTests,
+        Capability::WatchRecursion,
+        Capability::CountSteps,
+        Capability::ReadSyntax,
+    ],
+    least_memory_mb: 64,
+    conventions: Conventions {
+        notation: &notation::RacketNotation,
+        spell_function: naming::kebab_case,
+        ..Conventions::PLAIN
+    },
+    outline: outline::of,
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain,
+    packages: &[SystemPackage { program: "racket", packages: &["racket"] }],
+    template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/racket/template")),
+};
 
-impl Language for Racket {
-    fn name(&self) -> &str {
-        "racket"
-    }
-
-    fn extensions(&self) -> Vec<&str> {
-        vec!["rkt", "scm", "ss"]
-    }
-
-    fn outline(&self, source: &Source) -> Outline {
-        outline::of(source)
-    }
-
-    fn spell(&self, function: &str) -> String {
-        let is_foreign = function.chars().all(|c| c.is_alphanumeric() || c == '_');
-        if is_foreign { function.to_kebab_case() } else { function.to_owned() }
-    }
-
-    fn notation(&self) -> Notation {
-        Notation::Racket
-    }
-
-    fn grammar(&self) -> Option<Grammar> {
-        Some(Grammar {
-            parser: tree_sitter_racket::LANGUAGE.into(),
-            highlights: tree_sitter_racket::HIGHLIGHTS_QUERY,
-        })
-    }
-
-    fn toolchain(&self, _: &LanguageChoice, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        Ok(Box::new(toolchain::RacketTools::new(installation::Installation::find()?, sandbox)))
-    }
+fn find_toolchain(_: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    Ok(Box::new(toolchain::RacketTools::new(installation::Installation::find()?, sandbox)))
 }
 
 fn pattern(text: &str) -> regex::Regex {

@@ -1,7 +1,7 @@
 //! What a Racket file declares, read by eye so that an unbalanced bracket hides nothing.
 
 use super::{pattern, saved_file};
-use crate::language::{Outline, Source};
+use crate::language::source::{Definition, Outline, Source};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -45,13 +45,13 @@ pub fn without_comments(text: &str) -> String {
     COMMENT.replace_all(text, blank).into_owned()
 }
 
-fn definitions(code: &str) -> Vec<(String, u32)> {
+fn definitions(code: &str) -> Vec<Definition> {
     let (mut line, mut counted) = (1, 0);
     let located = |found: regex::Captures| {
         let start = found.get_match().start();
         line += code[counted..start].matches('\n').count() as u32;
         counted = start;
-        (found[1].to_owned(), line)
+        Definition::new(&found[1], line)
     };
     DEFINITION.captures_iter(code).map(located).collect()
 }

@@ -1,7 +1,6 @@
 //! What the driver is told about the code to load. It comes back with every request.
 
-use super::Racket;
-use crate::language::Language;
+use super::naming;
 use crate::value::{Signature, Type};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -52,7 +51,7 @@ pub struct Function {
 
 impl From<&Signature> for Function {
     fn from(signature: &Signature) -> Self {
-        let usual = Racket.spell(&signature.name);
+        let usual = naming::kebab_case(&signature.name);
         let mut names = vec![usual.clone(), signature.name.clone()];
         // A name borrowed from another language could not have had Racket's own marks.
         if !usual.ends_with(['?', '!']) {

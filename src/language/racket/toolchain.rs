@@ -4,9 +4,12 @@ use super::installation::Installation;
 use super::target::{self, File, Mode, Target};
 use super::{outline, pattern, saved_file};
 use crate::error::{Context, Result};
-use crate::language::{Build, Entry, Obstacle, ObstacleKind, Plan, Source, Toolchain, Unit};
+use crate::files::TextFile;
+use crate::language::plan::{Plan, Product};
+use crate::language::source::Source;
+use crate::language::toolchain::{BuildRequest, Built, Entry, Toolchain};
 use crate::limits::Limits;
-use crate::rubric::TextFile;
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Feed, Launch, Sandbox};
 use crate::{files, text};
 use regex::Regex;
@@ -42,7 +45,7 @@ impl Toolchain for RacketTools {
         self.installation.version.clone()
     }
 
-    fn build(&self, build: &Build) -> Result<Vec<Unit>> {
+    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
         let mut laid_out = BTreeMap::new();
         for source in build.plans.iter().flat_map(|plan| &plan.sources) {
             if !laid_out.contains_key(&source.path) {
@@ -51,7 +54,7 @@ impl Toolchain for RacketTools {
             }
         }
         let helper_folders: Vec<_> = (build.plans.iter())
-            .map(|plan| self.helper_folder(&plan.target.helpers))
+            .map(|plan| self.helper_folder(&plan.support))
             .collect::<Result<_>>()?;
         let launch = (helper_folders.iter().flatten())
             .fold(self.installation.launch("fairmark/driver"), Launch::reading)
@@ -61,7 +64,7 @@ impl Toolchain for RacketTools {
             let own = plan.sources.iter().map(|source| laid_out[&source.path].clone());
             match own.collect::<Result<Vec<_>, _>>() {
                 Ok(own) => unit(plan, own, helper_folder.as_deref(), &launch),
-                Err(obstacle) => Ok(Unit::blocked(obstacle)),
+                Err(obstacle) => Ok(Built { entry: Err(obstacle), repairs: Vec::new() }),
             }
         };
         build.plans.iter().zip(&helper_folders).map(unit).collect()
@@ -156,24 +159,21 @@ fn unit(
     own: Vec<LaidOut>,
     helper_folder: Option<&Path>,
     launch: &Launch,
-) -> Result<Unit> {
+) -> Result<Built> {
     let (files, repairs): (Vec<_>, Vec<_>) = own.into_iter().map(|it| (it.file, it.repair)).unzip();
-    let entry = |mode| -> Result<Entry> {
-        let target = Target {
-            files: &files,
-            mode,
-            trace: plan.trace,
-            function: plan.target.function.as_ref().map(Into::into),
-            helper_folder,
-            helpers: plan.target.helpers.iter().map(|helper| &*helper.name).collect(),
-        };
-        let target =
-            serde_json::to_value(target).or_fault("cannot describe the files to Racket")?;
-        Ok(Entry::Driver { launch: launch.clone(), target })
+    let mode = match plan.product {
+        Product::Calls => Mode::Calls,
+        Product::Program => Mode::Program,
     };
-    Ok(Unit {
-        calls: Ok(entry(Mode::Calls)?),
-        program: Ok(entry(Mode::Program)?),
-        repairs: repairs.into_iter().flatten().collect(),
-    })
+    let target = Target {
+        files: &files,
+        mode,
+        trace: plan.is_traced(),
+        function: plan.function.as_ref().map(Into::into),
+        helper_folder,
+        helpers: plan.support.iter().map(|helper| &*helper.name).collect(),
+    };
+    let target = serde_json::to_value(target).or_fault("cannot describe the files to Racket")?;
+    let entry = Ok(Entry::Driver { launch: launch.clone(), target });
+    Ok(Built { entry, repairs: repairs.into_iter().flatten().collect() })
 }

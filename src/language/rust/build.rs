@@ -4,8 +4,10 @@ use super::items::{self, Item, Parsed};
 use super::layout::{self, Member};
 use super::{Compiler, glue};
 use crate::error::Result;
-use crate::language::shared::{Attempt, Edits, Workspace, diagnostics, naming};
-use crate::language::{Entry, Obstacle, Plan, Unit};
+use crate::language::plan::{Plan, Product};
+use crate::language::shared::{Edits, Workspace, diagnostics, naming};
+use crate::language::toolchain::{BuildResult, Entry};
+use crate::observation::Obstacle;
 use crate::sandbox::{Ending, Finished, Launch};
 use crate::text::SafeText;
 use std::env::consts::EXE_SUFFIX;
@@ -41,9 +43,17 @@ struct Recipe<'a> {
     edition: &'static str,
 }
 
+#[derive(Clone)]
 struct Binary {
     launch: Launch,
     can_call: bool,
+}
+
+/// The crate that was built for a target's calls. It is also its program, if its root has `main`.
+pub struct CallsCrate {
+    folder: std::path::PathBuf,
+    root: usize,
+    binary: Result<Binary, Obstacle>,
 }
 
 pub fn unit(
@@ -51,30 +61,40 @@ pub fn unit(
     runtime: &Path,
     plan: &Plan,
     workspace: &Workspace,
-) -> Result<Unit> {
+    latest: &mut Option<CallsCrate>,
+) -> BuildResult<Entry> {
     let parsed: Vec<_> = workspace.files.iter().map(|f| Parsed::new(&f.source.text)).collect();
     let job = Job { compiler, runtime, plan, workspace, parsed: &parsed };
-    let target = job.target();
-    let main = parsed.iter().position(|file| file.main().is_some());
-    let holder = target.as_ref().map_or(0, |target| target.file);
-    let root =
-        main.filter(|_| !plan.calls).unwrap_or_else(|| layout::root_of(workspace, &parsed, holder));
-    let binary = match job.make(root, target.as_ref().ok())? {
-        Ok(binary) => binary,
-        Err(obstacle) => return Ok(Unit::blocked(obstacle)),
-    };
-    let program = match main {
-        Some(main) if main != root && plan.program => job.make(main, None)?.map(|own| own.launch),
-        Some(_) => Ok(binary.launch.clone()),
-        None => Err(naming::no_main(job.name_of(0))),
-    };
-    let launch = binary.launch.env("FAIRMARK_ROLE", "driver");
-    let calls = target.and_then(|target| {
-        let entry = Entry::Driver { launch, target: serde_json::Value::Null };
-        if binary.can_call { Ok(entry) } else { Err(target.mismatch) }
-    });
-    let program = program.map(|launch| Entry::Process { launch, prompts_visible: true });
-    Ok(Unit { calls, program, repairs: Vec::new() })
+    match plan.product {
+        Product::Calls => {
+            let target = job.target();
+            let holder = target.as_ref().map_or(0, |target| target.file);
+            let root = layout::root_of(workspace, &parsed, holder);
+            let binary = job.make(root, target.as_ref().ok())?;
+            *latest =
+                Some(CallsCrate { folder: workspace.folder.clone(), root, binary: binary.clone() });
+            let (binary, target) = (binary?, target?);
+            if !binary.can_call {
+                return Err(target.mismatch.into());
+            }
+            let launch = binary.launch.env("FAIRMARK_ROLE", "driver");
+            Ok(Entry::Driver { launch, target: serde_json::Value::Null })
+        }
+        Product::Program => {
+            let main = parsed.iter().position(|file| file.main().is_some());
+            let root = main.unwrap_or_else(|| layout::root_of(workspace, &parsed, 0));
+            let binary = match latest {
+                Some(built) if built.folder == workspace.folder && built.root == root => {
+                    built.binary.clone()?
+                }
+                _ => job.make(root, None)??,
+            };
+            if main.is_none() {
+                return Err(naming::no_main(job.name_of(0)).into());
+            }
+            Ok(Entry::Process { launch: binary.launch, prompts_visible: true })
+        }
+    }
 }
 
 impl<'a> Job<'a> {
@@ -83,7 +103,7 @@ impl<'a> Job<'a> {
     }
 
     fn target(&self) -> Result<Target<'a>, Obstacle> {
-        let signature = self.plan.target.function.as_ref().filter(|_| self.plan.calls);
+        let signature = self.plan.function.as_ref();
         let signature = signature.ok_or_else(|| naming::calls_need_a_function("Rust"))?;
         let names = naming::spellings(&signature.name);
         let named = |(file, parsed): (usize, &'a Parsed)| {
@@ -100,8 +120,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn make(&self, root: usize, target: Option<&Target>) -> Attempt<Binary> {
-        let whole = Recipe { root, target, traced: self.plan.trace, edition: EDITIONS[0] };
+    fn make(&self, root: usize, target: Option<&Target>) -> Result<Result<Binary, Obstacle>> {
+        let whole = Recipe { root, target, traced: self.plan.is_traced(), edition: EDITIONS[0] };
         let mut failure = match self.attempt(whole)? {
             Ok(binary) => return Ok(Ok(binary)),
             Err(failure) => failure,
@@ -171,7 +191,7 @@ impl<'a> Job<'a> {
         let names = own.map(|f| format!("{}\t{}\n", f.path, SafeText::line(&f.source.path, 200)));
         let mut launch =
             self.workspace.launch(&name).env("FAIRMARK_FILES", names.collect::<String>());
-        if self.plan.trace && !is_watched {
+        if self.plan.is_traced() && !is_watched {
             launch = launch.env("FAIRMARK_UNTRACED", "1");
         }
         Ok(Ok(Binary { launch, can_call: recipe.target.is_some() }))

@@ -1,8 +1,8 @@
 //! The Rust that is written for a submission: the call of its function, and probes for recursion.
 
 use super::items::{Item, PRIMITIVES, Parsed};
-use crate::language::Obstacle;
 use crate::language::shared::{Edits, naming};
+use crate::observation::Obstacle;
 use crate::syntax::{children, descendants, line_of, text_of};
 use crate::value::{Signature, Type};
 use serde_json::json;

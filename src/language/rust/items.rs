@@ -1,8 +1,9 @@
 //! What a Rust file declares.
 
-use crate::language::shared::module_name;
-use crate::language::{Outline, Source};
-use crate::syntax::{self, Dialect, Kind, children, text_of};
+use super::syntax::SYNTAX;
+use crate::file_name::FileName;
+use crate::language::source::{Definition, Outline, Source};
+use crate::syntax::{self, ScopeKind, children, text_of};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -34,7 +35,7 @@ pub struct Item<'a> {
 
 impl<'a> Parsed<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, tree: Dialect::Rust.parse(text) }
+        Self { text, tree: SYNTAX.parse(text) }
     }
 
     pub fn field(&self, node: Node, name: &str) -> &'a str {
@@ -84,7 +85,7 @@ impl<'a> Parsed<'a> {
 
 /// The name of the module that a file is.
 pub fn module_of(path: &str) -> String {
-    match module_name(path) {
+    match FileName::new(path).module() {
         "mod" => path.rsplit('/').nth(1).unwrap_or("mod").to_lowercase(),
         name => name.to_lowercase(),
     }
@@ -92,7 +93,7 @@ pub fn module_of(path: &str) -> String {
 
 /// The crates that a file names, apart from the standard ones. One may be its package's library.
 pub fn other_crates(text: &str) -> BTreeSet<String> {
-    let facts = Dialect::Rust.facts(text);
+    let facts = SYNTAX.facts(text);
     let imported =
         facts.imports.iter().filter(|import| import.path.len() > 1 || import.binds.is_none());
     let used = facts.scopes.iter().flat_map(|scope| &scope.uses).filter(|used| used.path.len() > 1);
@@ -101,7 +102,10 @@ pub fn other_crates(text: &str) -> BTreeSet<String> {
         BUILT_IN.contains(&name)
             || PRIMITIVES.contains(&name)
             || !name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
-            || facts.scopes.iter().any(|scope| scope.kind == Kind::Module && scope.name == name)
+            || facts
+                .scopes
+                .iter()
+                .any(|scope| scope.kind == ScopeKind::Module && scope.name == name)
             || facts.imports.iter().flat_map(|i| &i.binds).any(|(bound, _)| bound == name)
     };
     paths.filter_map(|path| path.first()).filter(|name| !is_known(name)).cloned().collect()
@@ -109,11 +113,12 @@ pub fn other_crates(text: &str) -> BTreeSet<String> {
 
 /// A module that stands alone is built alone. One that reaches into its crate needs the crate.
 pub fn outline(source: &Source) -> Outline {
-    let (parsed, facts) = (Parsed::new(&source.text), Dialect::Rust.facts(&source.text));
-    let mut functions: Vec<_> = facts.functions().map(|f| (f.name.clone(), f.line)).collect();
+    let (parsed, facts) = (Parsed::new(&source.text), SYNTAX.facts(&source.text));
+    let mut functions: Vec<_> =
+        facts.functions().map(|f| Definition::new(&f.name, f.line)).collect();
     if !parsed.is_clean() {
         functions.extend(source.text.lines().zip(1..).filter_map(|(text, line)| {
-            Some((FUNCTION.as_ref()?.captures(text)?[1].to_owned(), line))
+            Some(Definition::new(&FUNCTION.as_ref()?.captures(text)?[1], line))
         }));
     }
     let own = module_of(&source.path);
@@ -133,7 +138,7 @@ pub fn outline(source: &Source) -> Outline {
     provides.insert(own);
     Outline {
         modules: None,
-        has_main: functions.iter().any(|(name, _)| name == "main"),
+        has_main: functions.iter().any(|function| function.name == "main"),
         unmistakable: parsed.is_clean() && !functions.is_empty(),
         functions,
         provides,

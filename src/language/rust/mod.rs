@@ -1,17 +1,19 @@
 //! Rust, built with `rustc` alone, from single files or a Cargo-style `src/` tree.
 
 mod build;
+mod facts;
 mod glue;
 mod items;
 mod layout;
+mod syntax;
 
-use super::shared::{self, discover, naming};
-use super::{Build, Grammar, Language, Outline, Source, Toolchain, Unit, assets};
 use crate::error::{Error, Result};
-use crate::rubric::LanguageChoice;
+use crate::language::shared::{self, assets, discover, naming};
+use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::toolchain::{BuildRequest, Built, Toolchain};
 use crate::sandbox::{self, Launch, Sandbox};
-use crate::syntax::Dialect;
 use crate::text::SafeText;
+use crate::value::Conventions;
 use crate::{files, text};
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -29,46 +31,36 @@ const RUNTIME: [(&str, &str); 7] = [
     ("value.rs", include_str!("runtime/value.rs")),
 ];
 
-pub struct Rust;
+pub static SPEC: LanguageSpec = LanguageSpec {
+    name: "rust",
+    extensions: &["rs"],
+    capabilities: &[Capability::Calls, Capability::WatchRecursion, Capability::ReadSyntax],
+    least_memory_mb: 8,
+    conventions: Conventions { spell_function: naming::snake_case, ..Conventions::PLAIN },
+    outline: items::outline,
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain,
+    packages: &[
+        SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] },
+        SystemPackage { program: "rustc", packages: &["rustc"] },
+    ],
+    template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/template")),
+};
 
-impl Language for Rust {
-    fn name(&self) -> &str {
-        "rust"
-    }
-
-    fn extensions(&self) -> Vec<&str> {
-        vec!["rs"]
-    }
-
-    fn outline(&self, source: &Source) -> Outline {
-        items::outline(source)
-    }
-
-    fn spell(&self, function: &str) -> String {
-        naming::snake_case(function)
-    }
-
-    fn grammar(&self) -> Option<Grammar> {
-        let highlights = tree_sitter_rust::HIGHLIGHTS_QUERY;
-        Some(Grammar { parser: Dialect::Rust.grammar(), highlights })
-    }
-
-    fn toolchain(&self, choice: &LanguageChoice, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        let shim = discover::program(&["rustc"], REMEDY)?;
-        let in_sysroot =
-            |root: &str| Path::new(root).join("bin").join(format!("rustc{EXE_SUFFIX}"));
-        let program = discover::behind(&shim, &["--print", "sysroot"], in_sysroot)?;
-        let version = discover::ask(&program, &["--version"])?.trim().to_owned();
-        let mut launch = Launch::new(&program);
-        launch.readable.extend(discover::prefix(&program));
-        Ok(Box::new(Compiler {
-            launch,
-            version,
-            flags: choice.flags.clone(),
-            sandbox: sandbox.clone(),
-            runtime: OnceLock::new(),
-        }))
-    }
+fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    let shim = discover::program(&["rustc"], REMEDY)?;
+    let in_sysroot = |root: &str| Path::new(root).join("bin").join(format!("rustc{EXE_SUFFIX}"));
+    let program = discover::behind(&shim, &["--print", "sysroot"], in_sysroot)?;
+    let version = discover::ask(&program, &["--version"])?.trim().to_owned();
+    let mut launch = Launch::new(&program);
+    launch.readable.extend(discover::prefix(&program));
+    Ok(Box::new(Compiler {
+        launch,
+        version,
+        flags: language.flags.clone(),
+        sandbox: sandbox.clone(),
+        runtime: OnceLock::new(),
+    }))
 }
 
 struct Compiler {
@@ -85,7 +77,7 @@ impl Toolchain for Compiler {
         self.version.clone()
     }
 
-    fn build(&self, build: &Build) -> Result<Vec<Unit>> {
+    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
         let prepare = || {
             let stamp = discover::stamp(&self.launch.program);
             let key =
@@ -93,7 +85,10 @@ impl Toolchain for Compiler {
             assets::prepare("rust", &key, |folder| self.build_runtime(folder))
         };
         let runtime = self.runtime.get_or_init(prepare).clone()?.join(RUNTIME_LIBRARY);
-        shared::build_apart(build, &["rs"], |plan, files| build::unit(self, &runtime, plan, files))
+        let mut latest = None;
+        shared::build_apart(build, &["rs"], |plan, files, _| {
+            build::unit(self, &runtime, plan, files, &mut latest)
+        })
     }
 }
 

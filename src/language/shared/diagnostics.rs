@@ -1,8 +1,8 @@
 //! A compiler's complaints, in the student's own file names and with no path of this machine.
 
-use super::Workspace;
+use super::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::language::{Obstacle, ObstacleKind};
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
 use crate::sandbox::{Ending, Finished};
 use crate::text;

@@ -4,7 +4,7 @@
 //! sandbox.
 
 use crate::error::{Context, Error, Result};
-use crate::language::assets;
+use crate::language::shared::assets;
 use crate::sandbox::{self, Launch};
 use crate::text::SafeText;
 use crate::{files, text};

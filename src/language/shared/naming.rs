@@ -1,9 +1,10 @@
 //! Which of a student's functions is the one asked for, and what to say when none is.
 
-use crate::language::locate::fold;
-use crate::language::{Obstacle, ObstacleKind};
+use crate::language::source::Definition;
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
 use crate::text;
+use crate::text::fold;
 use heck::ToSnakeCase;
 
 /// `get_sum` for `getSum`. A name that is already in lower case is left alone.
@@ -21,14 +22,14 @@ pub fn spellings(function: &str) -> [String; 2] {
 }
 
 /// Why `function` is not among those that `file` defines, given by name and line.
-pub fn missing(function: &str, file: &str, defined: &[(String, u32)]) -> Obstacle {
+pub fn missing(function: &str, file: &str, defined: &[Definition]) -> Obstacle {
     let wanted = snake_case(function);
-    let others = || defined.iter().filter(|(name, _)| name != "main");
-    let closest = text::closest(&wanted, others().map(|(name, _)| name.as_str()));
-    let alike = others().find(|(name, _)| fold(name) == fold(function));
+    let others = || defined.iter().filter(|other| other.name != "main");
+    let closest = text::closest(&wanted, others().map(|other| other.name.as_str()));
+    let alike = others().find(|other| fold(&other.name) == fold(function));
     let only = others().next().filter(|_| others().count() == 1);
-    match alike.or_else(|| others().find(|(name, _)| Some(name.as_str()) == closest)).or(only) {
-        Some((name, line)) => {
+    match alike.or_else(|| others().find(|other| Some(other.name.as_str()) == closest)).or(only) {
+        Some(Definition { name, line }) => {
             near_miss(file, *line, &format!("defines {name}, but the name must be {wanted}."))
         }
         None => Obstacle::new(ObstacleKind::NotFound, format!("{file} does not define {wanted}.")),

@@ -1,11 +1,13 @@
 //! A copy of one plan's files, under names that a compiler accepts.
 
 use crate::error::Result;
+use crate::file_name::FileName;
 use crate::files;
-use crate::language::{Plan, Source};
+use crate::language::plan::Plan;
+use crate::language::source::Source;
+use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry};
 use crate::limits::Limits;
 use crate::sandbox::{Feed, Finished, Launch, Sandbox};
-use crate::syntax::module_name;
 use std::path::PathBuf;
 
 const LONGEST_NAME: usize = 50;
@@ -24,15 +26,34 @@ pub struct Copied {
     pub is_helper: bool,
 }
 
+/// Builds each plan with `build_one`. Different code gets a different folder, so that one plan's
+/// trouble cannot reach another. `build_one` adds to the list of repairs that it is given.
+pub fn build_apart(
+    request: &BuildRequest,
+    extensions: &[&str],
+    mut build_one: impl FnMut(&Plan, &Workspace, &mut Vec<String>) -> BuildResult<Entry>,
+) -> Result<Vec<Built>> {
+    let mut built = Vec::new();
+    for (index, plans) in request.plans_by_code().enumerate() {
+        let folder = request.folder.join(index.to_string());
+        let workspace = Workspace::new(folder, plans[0], extensions, request.limits);
+        for plan in plans {
+            let mut repairs = Vec::new();
+            let entry = build_one(plan, &workspace, &mut repairs);
+            built.push(Built::new(entry, repairs)?);
+        }
+    }
+    Ok(built)
+}
+
 impl Workspace {
-    pub(super) fn new(folder: PathBuf, plan: &Plan, extensions: &[&str], limits: &Limits) -> Self {
+    fn new(folder: PathBuf, plan: &Plan, extensions: &[&str], limits: &Limits) -> Self {
         let mut files: Vec<Copied> = Vec::new();
         let home = plan.sources.first().and_then(|first| first.path.rsplit_once('/'));
         let home = home.map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let helpers = plan.target.helpers.iter().map(|helper| {
+        let helpers = plan.support.iter().map(|helper| {
             let name = helper.name.rsplit('/').next().unwrap_or_default();
-            let source =
-                Source { path: name.to_owned(), text: helper.text.clone(), bytes: Vec::new() };
+            let source = Source::from_text(name, &helper.text);
             Copied {
                 path: copy_path(&format!("{home}{name}"), extensions),
                 source,
@@ -50,7 +71,7 @@ impl Workspace {
             if files.iter().chain(&helpers).any(is_taken) {
                 path = path.replacen("code/", &format!("code/{index}/"), 1);
             }
-            files.push(Copied { source: source.clone(), path, is_helper: false });
+            files.push(Copied { source: Source::clone(source), path, is_helper: false });
         }
         files.extend(helpers);
         Self { folder, files, limits: limits.for_building() }
@@ -106,7 +127,7 @@ fn copy_path(path: &str, extensions: &[&str]) -> String {
     let extension = known.next().or(extensions.first().copied()).unwrap_or_default();
     let folders = folder.split('/').filter(|part| !part.is_empty());
     let folder: String = folders.map(|part| portable(part) + "/").collect();
-    format!("code/{folder}{}.{extension}", portable(module_name(name)))
+    format!("code/{folder}{}.{extension}", portable(FileName::new(name).module()))
 }
 
 /// Changes to a text, which add no line so that every line keeps its number.

@@ -68,7 +68,7 @@ fn expected_modules(rubric: &Rubric) -> HashSet<String> {
     let mut modules = Vec::new();
     for problem in &rubric.problems {
         modules.extend(&problem.target.modules);
-        for group in &problem.groups {
+        for group in problem.groups() {
             modules.extend(&group.target.modules);
         }
         // A problem that names no file is taken to expect one named after itself.

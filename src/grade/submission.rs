@@ -1,0 +1,157 @@
+//! Takes one submission through all of a rubric's problems, to its result.
+
+use super::doubts;
+use super::problem::{self, GradedProblem, grade_problem};
+use crate::coach::Coach;
+use crate::error::{Error, Result};
+use crate::intake::{Submission, Work};
+use crate::language::Listing;
+use crate::manual::{self, ShownFile};
+use crate::results::{FileRecord, Flag, FlagKind, ProblemResult, Status, SubmissionResult};
+use crate::rubric::{Marking, Problem, Rubric};
+use crate::run::{Cache, Engine, Runner};
+use crate::sandbox::Sandbox;
+use crate::text::SafeText;
+use crate::{files, score};
+use std::sync::Arc;
+
+/// Of repairs, and of files.
+const MOST_LISTED: usize = 100;
+
+/// Shared by all the threads of a run.
+pub struct SubmissionGrader {
+    pub engine: Arc<Engine>,
+    pub coach: Coach,
+}
+
+/// A result, and the source that its lines refer to.
+pub struct Graded {
+    pub result: SubmissionResult,
+    pub listings: Vec<Listing>,
+}
+
+impl SubmissionGrader {
+    pub fn new(rubric: &Rubric, sandbox: Sandbox) -> Self {
+        let engine = Engine::new(rubric, sandbox);
+        Self { coach: Coach::new(&engine), engine }
+    }
+
+    /// Runs only what `cache` does not know, and adds to it.
+    pub fn grade_work(&self, work: &Work, cache: &mut Cache) -> Result<Graded> {
+        let result = match work {
+            Work::Handed(submission) => return self.grade_submission(submission, cache),
+            Work::Missing => self.unmarked(Status::Missing, Vec::new()),
+            Work::Refused(reason) => {
+                let flag = Flag::new(FlagKind::Refused, SafeText::block(reason, 1000));
+                self.unmarked(Status::Review, vec![flag])
+            }
+        };
+        Ok(Graded { result, listings: Vec::new() })
+    }
+
+    /// The result of a submission on which the grader itself failed.
+    pub fn failed(&self, error: &Error) -> SubmissionResult {
+        SubmissionResult {
+            error: Some(SafeText::block(&error.to_string(), 3000)),
+            ..self.unmarked(Status::Error, Vec::new())
+        }
+    }
+
+    fn unmarked(&self, status: Status, flags: Vec<Flag>) -> SubmissionResult {
+        let rubric = &self.engine.rubric;
+        let problems = rubric.problems.iter().map(problem::unmarked).collect();
+        let mut result =
+            SubmissionResult { status, max: rubric.total, flags, problems, ..Default::default() };
+        score::settle(&mut result);
+        result
+    }
+
+    fn grade_submission(&self, submission: &Submission, cache: &mut Cache) -> Result<Graded> {
+        let mut runner = Runner::new(&self.engine, submission, std::mem::take(cache));
+        let graded = self.grade_with(&mut runner, submission);
+        // What was observed before a failure is still worth keeping.
+        *cache = runner.into_cache();
+        graded
+    }
+
+    fn grade_with(&self, runner: &mut Runner, submission: &Submission) -> Result<Graded> {
+        let rubric = &self.engine.rubric;
+        let files = manual::shown_files(runner)?;
+        let mut problems = Vec::new();
+        for problem in &rubric.problems {
+            problems.push(self.mark_problem(runner, problem, &files)?);
+        }
+        let mut flags = submission.flags.clone();
+        if let Some(wanted) = rubric.names {
+            flags.extend(manual::missing_names(wanted, &files, self.engine.locator.starter()));
+        }
+        flags.extend(doubts::overlooked_files(runner.code(), submission));
+        let mut result = SubmissionResult {
+            max: rubric.total,
+            flags,
+            repairs: repairs(submission, runner),
+            sha256: content_hash(submission),
+            files: file_records(runner),
+            problems,
+            ..Default::default()
+        };
+        score::settle(&mut result);
+        Ok(Graded { result, listings: files.into_iter().map(|file| file.listing).collect() })
+    }
+
+    fn mark_problem(
+        &self,
+        runner: &mut Runner,
+        problem: &Problem,
+        files: &[ShownFile],
+    ) -> Result<ProblemResult> {
+        match &problem.marking {
+            Marking::Automatic(_) => {
+                let GradedProblem { mut result, run } = grade_problem(runner, problem)?;
+                self.coach.advise(runner, &run, &mut result);
+                Ok(result)
+            }
+            Marking::Manual(marking) => {
+                let manual = Some(manual::prepare(runner, problem, marking, files)?);
+                Ok(ProblemResult { manual, ..problem::unmarked(problem) })
+            }
+        }
+    }
+}
+
+/// One hash for all that was handed in. Marks record it, so it must never change.
+pub fn content_hash(submission: &Submission) -> String {
+    files::hash_parts(submission.files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]))
+}
+
+fn repairs(submission: &Submission, runner: &Runner) -> Vec<SafeText> {
+    let mut all: Vec<SafeText> =
+        submission.repairs.iter().map(|repair| SafeText::from(&**repair)).collect();
+    all.extend(runner.repairs());
+    for file in runner.code().source_files() {
+        if !runner.code().is_used(&file.source.path) {
+            all.push(
+                format!("{}: left out, as no problem needs it", file.source.file_name().shown())
+                    .into(),
+            );
+        }
+    }
+    let mut distinct = Vec::new();
+    for repair in all {
+        if distinct.len() < MOST_LISTED && !distinct.contains(&repair) {
+            distinct.push(repair);
+        }
+    }
+    distinct
+}
+
+fn file_records(runner: &Runner) -> Vec<FileRecord> {
+    let mut records = Vec::new();
+    for file in runner.code().source_files().take(MOST_LISTED) {
+        records.push(FileRecord {
+            path: file.source.file_name().shown(),
+            sha256: files::hash(&file.source.bytes),
+        });
+    }
+    records
+}

@@ -1,0 +1,93 @@
+//! Runs one case, a step at a time, and gives its verdict.
+
+use super::runs::{CaseStatus, GroupRun, Verdict};
+use crate::error::Result;
+use crate::judge::{self, JudgedStep};
+use crate::rubric::{Case, Group};
+use crate::run::{Runner, Stimulus, ask_checker};
+use crate::value::Conventions;
+
+pub(super) fn run_unless_given_up(
+    runner: &mut Runner,
+    so_far: &GroupRun,
+    case: &Case,
+) -> Result<Verdict> {
+    if so_far.has_given_up() {
+        return Ok(Verdict::new(CaseStatus::NotRun));
+    }
+    run_case(runner, so_far.group, case)
+}
+
+pub fn run_case(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdict> {
+    let mut verdict = take_steps(runner, group, case, Stimulus::FIRST_SEED)?;
+    // A hint about the method is no help with code that does not compile.
+    let ran_code = verdict.ran_code();
+    if let Some(times) = case.varies
+        && verdict.passed()
+    {
+        verdict = try_other_seeds(runner, group, case, verdict, times)?;
+    }
+    if let CaseStatus::Failed(failure) = &mut verdict.status
+        && ran_code
+    {
+        failure.advice.extend(case.hint.iter().chain(&group.hint).cloned());
+    }
+    Ok(verdict)
+}
+
+/// Takes the steps in order, up to the first that fails.
+fn take_steps(runner: &mut Runner, group: &Group, case: &Case, seed: u64) -> Result<Verdict> {
+    let conventions = conventions(runner, group);
+    let mut verdict = Verdict::new(CaseStatus::Passed);
+    for step in &case.steps {
+        let stimulus = Stimulus { seed, ..Stimulus::of(&step.action) };
+        let observation = runner.observe(&group.target, &stimulus, &case.limits)?;
+        let judged = JudgedStep { group, case, step, observation: &observation, conventions };
+        let checker_answer = match judge::checker_question(judged) {
+            Some(question) => Some(ask_checker(runner.engine(), &question)?),
+            None => None,
+        };
+        let of_step = judge::judge_step(judged, checker_answer);
+        verdict.size += judge::input_size(step, &observation);
+        verdict.doubts.extend(of_step.doubt);
+        verdict.observations.push(observation);
+        if let Some(failure) = of_step.failure {
+            verdict.status = CaseStatus::Failed(Box::new(failure));
+            break;
+        }
+    }
+    Ok(verdict)
+}
+
+/// A random case must pass with every seed, and answer otherwise than `first` with at least one.
+fn try_other_seeds(
+    runner: &mut Runner,
+    group: &Group,
+    case: &Case,
+    first: Verdict,
+    times: u32,
+) -> Result<Verdict> {
+    let mut has_varied = false;
+    let mut latest = first.clone();
+    for seed in Stimulus::FIRST_SEED + 1..=u64::from(times) {
+        latest = take_steps(runner, group, case, seed)?;
+        if !latest.passed() {
+            return Ok(latest);
+        }
+        let mut pairs = latest.observations.iter().zip(&first.observations);
+        has_varied |= pairs.any(|(again, before)| !again.answers_like(before));
+    }
+    if !has_varied && let Some((step, observation)) = case.steps.last().zip(first.observation()) {
+        let judged =
+            JudgedStep { group, case, step, observation, conventions: conventions(runner, group) };
+        latest.status = CaseStatus::Failed(Box::new(judge::never_varies(judged, times)));
+    }
+    Ok(latest)
+}
+
+fn conventions(runner: &Runner, group: &Group) -> &'static Conventions {
+    match runner.code().code_of(&group.target) {
+        Some(located) => &located.language.spec.conventions,
+        None => &Conventions::PLAIN,
+    }
+}

@@ -1,0 +1,32 @@
+//! Takes a problem's groups through running and judging, and pairs each case with its verdict.
+//!
+//! This is where `run` and `judge` meet. Each [`GroupKind`] has a file here, and an arm below.
+
+mod case;
+mod failures;
+mod listed;
+mod repeated;
+mod runs;
+
+pub use case::run_case;
+pub use failures::failures_by_cause;
+pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
+
+use crate::error::Result;
+use crate::rubric::{GroupKind, Problem};
+use crate::run::Runner;
+
+pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
+    let mut groups: Vec<GroupRun> = Vec::new();
+    for group in problem.groups() {
+        let run = match &group.kind {
+            GroupKind::Listed { cases, .. } => listed::run(runner, group, cases)?,
+            GroupKind::Repeated { of_group, cases } => {
+                repeated::run(runner, group, cases, &groups[*of_group])?
+            }
+            GroupKind::Withheld { .. } => GroupRun::new(group),
+        };
+        groups.push(run);
+    }
+    Ok(ProblemRun { problem, groups })
+}

@@ -1,0 +1,155 @@
+//! A problem, its groups and their cases, each beside what came of it.
+
+use crate::observation::{Observation, ObstacleKind};
+use crate::results::{Cause, Failure, Flag};
+use crate::rubric::{Case, Group, Problem, Scoring, Step};
+use std::sync::Arc;
+
+const TIME_OUTS_IN_A_ROW: usize = 3;
+
+pub struct ProblemRun<'a> {
+    pub problem: &'a Problem,
+    pub groups: Vec<GroupRun<'a>>,
+}
+
+pub struct GroupRun<'a> {
+    pub group: &'a Group,
+    pub cases: Vec<CaseRun>,
+}
+
+/// It holds its case, so a kind of group may learn what its cases are only by running them.
+#[derive(Debug, Clone)]
+pub struct CaseRun {
+    pub case: Arc<Case>,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Clone)]
+pub struct Verdict {
+    pub status: CaseStatus,
+    /// One for each step that was taken. The last decided the case.
+    pub observations: Vec<Arc<Observation>>,
+    pub doubts: Vec<Flag>,
+    /// Orders failing cases from simplest to most complex.
+    pub size: f64,
+}
+
+#[derive(Debug, Clone)]
+pub enum CaseStatus {
+    Passed,
+    Failed(Box<Failure>),
+    /// Left out after time-outs. It earns nothing.
+    NotRun,
+    /// It repeats a call that did not return, and counts neither way.
+    NotCounted,
+}
+
+impl ProblemRun<'_> {
+    pub fn cases(&self) -> impl Iterator<Item = &CaseRun> {
+        self.groups.iter().flat_map(|group| &group.cases)
+    }
+
+    pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        self.cases().map(|run| &run.verdict)
+    }
+}
+
+impl<'a> GroupRun<'a> {
+    pub fn new(group: &'a Group) -> Self {
+        Self { group, cases: Vec::new() }
+    }
+
+    pub fn add(&mut self, case: &Arc<Case>, verdict: Verdict) {
+        self.cases.push(CaseRun { case: Arc::clone(case), verdict });
+    }
+
+    pub fn verdicts(&self) -> impl DoubleEndedIterator<Item = &Verdict> {
+        self.cases.iter().map(|run| &run.verdict)
+    }
+
+    /// How many time-outs in a row leave the rest of the cases unrun.
+    pub fn time_outs_allowed(&self) -> usize {
+        match self.group.scoring {
+            Scoring::PerCase => TIME_OUTS_IN_A_ROW,
+            // One already decides the group.
+            Scoring::AllOrNothing => 1,
+        }
+    }
+
+    /// Whether the cases so far end in enough time-outs to leave the rest.
+    pub fn has_given_up(&self) -> bool {
+        let enough = self.time_outs_allowed();
+        let latest = self.verdicts().rev().take(enough);
+        latest.take_while(|verdict| verdict.is_lost_to_time()).count() == enough
+    }
+}
+
+impl CaseRun {
+    /// Each step that was taken, with what it did.
+    pub fn steps(&self) -> impl Iterator<Item = (&Step, &Observation)> {
+        self.case.steps.iter().zip(self.verdict.observations.iter().map(Arc::as_ref))
+    }
+}
+
+impl Verdict {
+    /// With nothing observed yet.
+    pub(super) fn new(status: CaseStatus) -> Self {
+        Self { status, observations: Vec::new(), doubts: Vec::new(), size: 0.0 }
+    }
+
+    pub fn passed(&self) -> bool {
+        matches!(self.status, CaseStatus::Passed)
+    }
+
+    pub fn was_left_unrun(&self) -> bool {
+        matches!(self.status, CaseStatus::NotRun)
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        if let CaseStatus::Failed(failure) = &self.status { Some(failure) } else { None }
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        self.failure().map(|failure| failure.cause)
+    }
+
+    /// What the deciding step did; `None` for a case that was not run.
+    pub fn observation(&self) -> Option<&Observation> {
+        self.observations.last().map(Arc::as_ref)
+    }
+
+    pub fn obstacle(&self) -> Option<ObstacleKind> {
+        Some(self.observation()?.obstacle()?.kind)
+    }
+
+    /// Whether any of the student's code ran.
+    pub fn ran_code(&self) -> bool {
+        self.observations.first().is_some_and(|seen| seen.obstacle().is_none())
+    }
+
+    /// Whether the code ran and failed, other than by using up time or space.
+    pub fn is_wrong_answer(&self) -> bool {
+        let fails_outright = matches!(
+            self.cause(),
+            Some(Cause::Exception | Cause::Crash | Cause::Exited | Cause::TooDeep)
+        );
+        fails_outright || self.is_mismatch()
+    }
+
+    /// Whether the code came to an end with an answer, and the answer was wrong.
+    pub fn is_mismatch(&self) -> bool {
+        matches!(
+            self.cause(),
+            Some(
+                Cause::WrongValue
+                    | Cause::WrongOutput
+                    | Cause::WrongArgument
+                    | Cause::WrongExitCode
+            )
+        )
+    }
+
+    fn is_lost_to_time(&self) -> bool {
+        self.was_left_unrun() || self.cause() == Some(Cause::TooSlow)
+    }
+}

@@ -1,0 +1,101 @@
+//! Facts from a C tree. A macro counts as a function, and its body is read word by word.
+
+use crate::syntax::{FactReader, ScopeKind, children, descendants};
+use regex::Regex;
+use std::sync::LazyLock;
+use tree_sitter::Node;
+
+/// Literals and comments, to pass over; `while (0)`, which is no loop; and names.
+static MACRO_WORD: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let skipped = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//.*|while\s*\(\s*(?:0|false)\s*\)"#;
+    Regex::new(&format!(r"{skipped}|(?:\.|->)\s*\w+|\b([A-Za-z_]\w*)\s*(\()?")).ok()
+});
+
+pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    match node.kind() {
+        "function_definition" => {
+            let Some(declarator) = node.child_by_field_name("declarator") else { return };
+            reader.define(ScopeKind::Function, declared(reader, declarator), node);
+            let lists = descendants(declarator).filter(|part| part.kind() == "parameter_list");
+            lists.for_each(|list| reader.bind_all(Some(list)));
+            backward_jumps(reader, node);
+            reader.queue_fields(node, &["body"]);
+        }
+        "declaration" => {
+            for declarator in node.children_by_field_name("declarator", &mut node.walk()) {
+                reader.queue(declarator);
+                let is_variable = reader.in_function() || declarator.kind() != "init_declarator";
+                if is_variable && !is_prototype(declarator) {
+                    reader.bind(declared(reader, declarator));
+                }
+            }
+        }
+        "init_declarator" => {
+            if !reader.in_function() {
+                reader.define(ScopeKind::Value, declared(reader, node), node);
+            }
+            reader.queue_fields(node, &["value"]);
+        }
+        "preproc_def" | "preproc_function_def" => define_macro(reader, node),
+        "preproc_include" => {
+            let header = reader.field(node, "path").trim_matches(['<', '>', '"']);
+            reader.import(header.split('/').map(str::to_owned).collect(), None, node);
+        }
+        "preproc_if" if reader.field(node, "condition") == "0" => {
+            reader.queue_fields(node, &["alternative"]);
+        }
+        "do_statement" if reader.field(node, "condition").trim_matches(['(', ')', ' ']) == "0" => {
+            reader.queue_children(node);
+        }
+        kind @ ("for_statement" | "while_statement" | "do_statement") => {
+            reader.note_loop(&format!("a {} loop", kind.trim_end_matches("_statement")), node);
+            reader.queue_children(node);
+        }
+        "call_expression" => match node.child_by_field_name("function") {
+            Some(function) if function.kind() == "identifier" => {
+                reader.note(vec![reader.text(function).to_owned()], true, node);
+                reader.queue_fields(node, &["arguments"]);
+            }
+            _ => reader.queue_children(node),
+        },
+        "identifier" => reader.mention(node),
+        "function_declarator" => {}
+        _ => reader.queue_children(node),
+    }
+}
+
+fn declared<'t>(reader: &FactReader<'t>, declarator: Node) -> &'t str {
+    descendants(declarator).find(|part| part.kind() == "identifier").map_or("", |n| reader.text(n))
+}
+
+fn is_prototype(declarator: Node) -> bool {
+    let name = descendants(declarator).find(|part| part.kind() == "identifier");
+    name.and_then(|name| name.parent()).is_some_and(|up| up.kind() == "function_declarator")
+}
+
+fn backward_jumps(reader: &mut FactReader, function: Node) {
+    let mut labels = Vec::new();
+    for node in descendants(function) {
+        match node.kind() {
+            "labeled_statement" => labels.push(reader.field(node, "label")),
+            "goto_statement" if labels.contains(&reader.field(node, "label")) => {
+                reader.note_loop("a goto that jumps back", node);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn define_macro<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    reader.define(ScopeKind::Value, reader.field(node, "name"), node);
+    let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
+    parameters.into_iter().for_each(|parameter| reader.bind(reader.text(parameter)));
+    let body = reader.field(node, "value");
+    for word in MACRO_WORD.iter().flat_map(|pattern| pattern.captures_iter(body)) {
+        match word.get(1).map(|name| name.as_str()) {
+            Some(name @ ("for" | "while")) => reader.note_loop(&format!("a {name} loop"), node),
+            Some(name) => reader.note(vec![name.to_owned()], word.get(2).is_some(), node),
+            None => {}
+        }
+    }
+}

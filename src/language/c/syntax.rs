@@ -1,0 +1,55 @@
+//! C's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
+
+use super::facts;
+use crate::syntax::mutation::{MutationRules, Runs};
+use crate::syntax::{NameRules, PassageRules, Syntax, descendants, text_of};
+use tree_sitter::Node;
+
+pub static SYNTAX: Syntax = Syntax {
+    grammar: || tree_sitter_c::LANGUAGE.into(),
+    highlights: tree_sitter_c::HIGHLIGHT_QUERY,
+    read_node: facts::read,
+    names: NameRules {
+        files_share_names: true,
+        split_function: |name| vec![name.trim_end_matches("()").to_owned()],
+        split_library: split_header,
+        is_in_library: |path, header| path.join("/").trim_end_matches(".h") == header.join("/"),
+        ..NameRules::PLAIN
+    },
+    passages: PassageRules {
+        is_preamble: |node, _| node.kind() == "preproc_include",
+        ..PassageRules::PLAIN
+    },
+    // `true` needs a header.
+    mutation: MutationRules {
+        true_literal: "1",
+        false_literal: "0",
+        runs,
+        ..MutationRules::BRACES
+    },
+};
+
+/// `sys` and `time` for `<sys/time.h>`, `sys/time.h` or `sys/time`.
+fn split_header(name: &str) -> Vec<String> {
+    let parts = name.trim_matches(['<', '>', '"']).trim_end_matches(".h").split('/');
+    parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
+}
+
+fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
+    match node.kind() {
+        "function_definition" => match function_name(node) {
+            Some(name) => Runs::WhenNamed(text_of(name, text)),
+            None => Runs::WithItsSurroundings,
+        },
+        // A prototype names a function without calling it.
+        "declaration" if descendants(node).any(|part| part.kind() == "function_declarator") => {
+            Runs::Never
+        }
+        _ => Runs::WithItsSurroundings,
+    }
+}
+
+fn function_name(definition: Node<'_>) -> Option<Node<'_>> {
+    let declarator = definition.child_by_field_name("declarator")?;
+    descendants(declarator).find(|node| node.kind() == "identifier")
+}

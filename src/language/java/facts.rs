@@ -1,0 +1,88 @@
+//! Facts from a Java tree.
+
+use crate::syntax::{FactReader, ScopeKind, children, split_path};
+use tree_sitter::Node;
+
+const FIELD: [&str; 3] = ["field_access", "object", "field"];
+
+pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    match node.kind() {
+        "class_declaration"
+        | "interface_declaration"
+        | "enum_declaration"
+        | "record_declaration" => {
+            reader.define(ScopeKind::Class, reader.field(node, "name"), node);
+            reader.queue_fields(node, &["superclass", "parameters", "body"]);
+        }
+        "method_declaration" => function(reader, node, reader.field(node, "name")),
+        "constructor_declaration" | "compact_constructor_declaration" => {
+            function(reader, node, "new");
+        }
+        "variable_declarator" | "formal_parameter" | "catch_formal_parameter" => {
+            if reader.in_function() {
+                reader.bind(reader.field(node, "name"));
+            } else {
+                reader.define(ScopeKind::Value, reader.field(node, "name"), node);
+            }
+            reader.queue_fields(node, &["type", "value"]);
+        }
+        "lambda_expression" => {
+            reader.bind_all(node.child_by_field_name("parameters"));
+            reader.queue_fields(node, &["body"]);
+        }
+        "enhanced_for_statement" => {
+            reader.note_loop("a for loop", node);
+            reader.bind(reader.field(node, "name"));
+            reader.queue_fields(node, &["value", "body"]);
+        }
+        kind @ ("for_statement" | "while_statement" | "do_statement") => {
+            reader.note_loop(&format!("a {} loop", kind.trim_end_matches("_statement")), node);
+            reader.queue_children(node);
+        }
+        "method_invocation" => invocation(reader, node),
+        "method_reference" => {
+            let Some(owner) = node.named_child(0) else { return };
+            let mut path = reader.dotted(owner, FIELD);
+            path.extend(reader.text(node).rsplit("::").next().map(|name| name.trim().to_owned()));
+            reader.note(path, true, node);
+        }
+        "object_creation_expression" => {
+            let class = reader.field(node, "type").split('<').next().unwrap_or_default();
+            reader.note([split_path(class), vec!["new".to_owned()]].concat(), true, node);
+            reader.queue_children(node);
+        }
+        "field_access" | "identifier" => {
+            let path = reader.dotted(node, FIELD);
+            reader.note(path, false, node);
+        }
+        "type_identifier" | "scoped_type_identifier" => {
+            reader.note(split_path(reader.text(node)), false, node);
+        }
+        "import_declaration" => match children(node)[..] {
+            [name] => reader.import_as(split_path(reader.text(name)), None, node),
+            [name, ..] => reader.import(split_path(reader.text(name)), None, node),
+            [] => {}
+        },
+        "package_declaration" | "modifiers" => {}
+        _ => reader.queue_children(node),
+    }
+}
+
+fn function<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: &str) {
+    reader.define(ScopeKind::Function, name, node);
+    let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
+    let is_fixed = parameters.iter().all(|parameter| parameter.kind() != "spread_parameter");
+    reader.current().arity = is_fixed.then_some(parameters.len());
+    reader.queue_fields(node, &["parameters", "body"]);
+}
+
+fn invocation<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    let object = node.child_by_field_name("object");
+    let mut path = object.map(|object| reader.dotted(object, FIELD)).unwrap_or_default();
+    path.push(reader.field(node, "name").to_owned());
+    reader.note(path, true, node.child_by_field_name("name").unwrap_or(node));
+    if let Some(noted) = reader.current().uses.last_mut() {
+        noted.arguments = node.child_by_field_name("arguments").map(|list| children(list).len());
+    }
+    reader.queue_fields(node, &["arguments"]);
+}

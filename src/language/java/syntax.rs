@@ -1,0 +1,37 @@
+//! Java's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
+
+use super::facts;
+use crate::syntax::mutation::{MutationRules, Runs};
+use crate::syntax::{NameRules, PassageRules, Syntax, text_of};
+use tree_sitter::Node;
+
+pub static SYNTAX: Syntax = Syntax {
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    highlights: tree_sitter_java::HIGHLIGHTS_QUERY,
+    read_node: facts::read,
+    names: NameRules {
+        methods_are_apart: true,
+        methods_see_members: true,
+        files_share_names: true,
+        libraries_need_no_import: true,
+        self_words: &["this"],
+        root_words: &["super"],
+        is_in_library: NameRules::contains_library,
+        ..NameRules::PLAIN
+    },
+    passages: PassageRules {
+        containers: &["class_declaration"],
+        is_preamble: |node, _| matches!(node.kind(), "import_declaration" | "package_declaration"),
+        ..PassageRules::PLAIN
+    },
+    mutation: MutationRules { runs, ..MutationRules::BRACES },
+};
+
+fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
+    // The library calls an override, such as `toString`, without the student naming it.
+    if node.kind() == "method_declaration" && !text_of(node, text).starts_with("@Override") {
+        Runs::by_name_of(node, text)
+    } else {
+        Runs::WithItsSurroundings
+    }
+}

@@ -1,0 +1,51 @@
+//! One thing for a toolchain to build.
+
+use super::source::Source;
+use crate::files::TextFile;
+use crate::value::Signature;
+use serde::Serialize;
+use std::sync::Arc;
+
+/// Some files, and what to make of them. Each plan is built to one entry or one obstacle.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    /// The student's files: first the one that holds the target, then all that it needs.
+    pub sources: Vec<Arc<Source>>,
+    /// The instructor's helpers in this language, built with them.
+    pub support: Vec<TextFile>,
+    /// Accepted names of the class or module. Empty accepts any.
+    pub modules: Vec<String>,
+    pub function: Option<Signature>,
+    pub product: Product,
+    pub variant: Variant,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Product {
+    /// The definitions, ready to be called. The student's `main` does not run.
+    Calls,
+    /// The program, as the student would start it.
+    Program,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Variant {
+    Plain,
+    /// With probes that report each function that is entered while it is already active.
+    Traced,
+}
+
+impl Plan {
+    pub fn is_traced(&self) -> bool {
+        self.variant == Variant::Traced
+    }
+
+    /// Whether the two differ only in their product, so that one compilation may serve both.
+    pub fn has_same_code(&self, other: &Self) -> bool {
+        self.sources == other.sources
+            && self.support == other.support
+            && self.modules == other.modules
+            && self.function == other.function
+            && self.variant == other.variant
+    }
+}

@@ -1,0 +1,127 @@
+//! Facts from a Racket tree, which has only lists: the forms are known by their first word.
+
+use crate::syntax::{FactReader, ScopeKind, children, descendants};
+use tree_sitter::Node;
+
+pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    match node.kind() {
+        "list" => form(reader, node),
+        "symbol" => reader.mention(node),
+        "quasiquote" => {
+            let escapes = descendants(node).filter(|part| part.kind().starts_with("unquote"));
+            escapes.for_each(|escape| reader.queue(escape));
+        }
+        "quote" | "extension" => {}
+        kind if kind.ends_with("comment") => {}
+        _ => reader.queue_children(node),
+    }
+}
+
+fn form<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    let items = children(node);
+    let Some((&head, rest)) = items.split_first() else { return };
+    let word = if head.kind() == "symbol" { reader.text(head) } else { "" };
+    let body = match (word, rest) {
+        ("", _) => &items[..],
+        ("quote", _) => &[],
+        ("require", _) => return rest.iter().for_each(|wanted| require(reader, *wanted)),
+        ("define" | "define/contract" | "define-syntax-rule", [header, body @ ..]) => {
+            define(reader, node, *header, body.first());
+            body
+        }
+        ("lambda" | "λ", [parameters, body @ ..]) => {
+            bind_symbols(reader, *parameters);
+            body
+        }
+        ("let", [name, clauses, body @ ..]) if name.kind() == "symbol" => {
+            bind_clauses(reader, *clauses);
+            reader.note(vec![reader.text(*name).to_owned()], true, node);
+            reader.define(ScopeKind::Function, reader.text(*name), node);
+            body
+        }
+        ("let" | "let*" | "letrec" | "let-values" | "let*-values", [clauses, body @ ..]) => {
+            bind_clauses(reader, *clauses);
+            body
+        }
+        (_, [clauses, body @ ..]) if is_loop(word) => {
+            reader.note_loop(&format!("a {word} loop"), node);
+            bind_clauses(reader, *clauses);
+            body
+        }
+        _ if is_clause(reader, node) && head.kind() == "symbol" => {
+            return clause(reader, node, head, rest);
+        }
+        _ => {
+            reader.note(vec![word.to_owned()], true, node);
+            rest
+        }
+    };
+    body.iter().for_each(|part| reader.queue(*part));
+}
+
+fn is_loop(word: &str) -> bool {
+    matches!(word.split('/').next(), Some("for" | "for*")) || word == "do"
+}
+
+fn is_lambda(reader: &FactReader, value: Option<&Node>) -> bool {
+    let head = value.filter(|value| value.kind() == "list").and_then(|list| list.named_child(0));
+    head.is_some_and(|head| matches!(reader.text(head), "lambda" | "λ" | "case-lambda"))
+}
+
+fn define<'t>(reader: &mut FactReader<'t>, node: Node<'t>, header: Node<'t>, value: Option<&Node>) {
+    let mut symbols = descendants(header).filter(|part| part.kind() == "symbol");
+    let name = symbols.next().map_or("", |name| reader.text(name));
+    let is_function = header.kind() == "list" || is_lambda(reader, value);
+    reader.define(if is_function { ScopeKind::Function } else { ScopeKind::Value }, name, node);
+    symbols.for_each(|parameter| reader.bind(reader.text(parameter)));
+}
+
+fn bind_symbols(reader: &mut FactReader, names: Node) {
+    let symbols = descendants(names).filter(|part| part.kind() == "symbol");
+    symbols.for_each(|name| reader.bind(reader.text(name)));
+}
+
+fn bind_clauses<'t>(reader: &mut FactReader<'t>, clauses: Node<'t>) {
+    for clause in children(clauses) {
+        match &children(clause)[..] {
+            [_, value] if is_lambda(reader, Some(value)) && is_clause(reader, clause) => {
+                reader.queue(clause);
+            }
+            [names, values @ ..] => {
+                bind_symbols(reader, *names);
+                values.iter().for_each(|value| reader.queue(*value));
+            }
+            [] => {}
+        }
+    }
+}
+
+/// Whether this is `[name value]` in a `letrec`, where a function can reach itself.
+fn is_clause(reader: &FactReader, node: Node) -> bool {
+    let holder = node.parent().and_then(|clauses| clauses.prev_named_sibling());
+    holder.is_some_and(|word| word.kind() == "symbol" && reader.text(word) == "letrec")
+}
+
+fn clause<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: Node<'t>, values: &[Node<'t>]) {
+    reader.define(ScopeKind::Function, reader.text(name), node);
+    values.iter().for_each(|value| reader.queue(*value));
+}
+
+fn require<'t>(reader: &mut FactReader<'t>, wanted: Node<'t>) {
+    let path_of = |reader: &FactReader, module: Node| -> Vec<String> {
+        reader.text(module).trim_matches('"').split('/').map(str::to_owned).collect()
+    };
+    let items = if wanted.kind() == "list" { children(wanted) } else { Vec::new() };
+    let (module, names) = match &items[..] {
+        [head, _, module] if reader.text(*head) == "prefix-in" => (*module, &[][..]),
+        [_, module, names @ ..] => (*module, names),
+        _ => (wanted, &[][..]),
+    };
+    reader.import(path_of(reader, module), None, wanted);
+    for renamed in names {
+        if let [original, alias] = children(*renamed)[..] {
+            let path = [path_of(reader, module), vec![reader.text(original).to_owned()]].concat();
+            reader.import_as(path, Some(reader.text(alias)), wanted);
+        }
+    }
+}

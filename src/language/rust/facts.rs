@@ -1,0 +1,151 @@
+//! Facts from a Rust tree. What a macro is given is only tokens, and is read as such.
+
+use crate::syntax::{FactReader, ScopeKind, children, split_path};
+use tree_sitter::Node;
+
+pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    match node.kind() {
+        _ if is_test(reader, node) => {}
+        "function_item" => define(reader, ScopeKind::Function, node, &["parameters", "body"]),
+        "mod_item" if node.child_by_field_name("body").is_some() => {
+            define(reader, ScopeKind::Module, node, &["body"]);
+        }
+        "mod_item" => reader.import_as(split_path(reader.field(node, "name")), None, node),
+        "struct_item" | "enum_item" | "trait_item" => {
+            define(reader, ScopeKind::Class, node, &["body"])
+        }
+        "const_item" | "static_item" => define(reader, ScopeKind::Value, node, &["value"]),
+        "macro_definition" => {
+            reader.define(ScopeKind::Value, reader.field(node, "name"), node);
+            children(node).into_iter().for_each(|rule| reader.queue_fields(rule, &["right"]));
+        }
+        "impl_item" => {
+            let name = path_of(reader.field(node, "type")).pop().unwrap_or_default();
+            reader.define(ScopeKind::Class, &name, node);
+            reader.queue_fields(node, &["body"]);
+        }
+        "let_declaration" | "let_condition" | "parameter" | "match_arm" => {
+            reader.bind_all(node.child_by_field_name("pattern"));
+            reader.queue_fields(node, &["type", "value", "alternative"]);
+            let pattern = node.child_by_field_name("pattern");
+            pattern.into_iter().for_each(|guarded| reader.queue_fields(guarded, &["condition"]));
+        }
+        "closure_parameters" => reader.bind_all(Some(node)),
+        kind @ ("for_expression" | "while_expression" | "loop_expression") => {
+            note_loop(reader, kind.trim_end_matches("_expression"), node);
+            reader.bind_all(node.child_by_field_name("pattern"));
+            reader.queue_fields(node, &["value", "condition", "body"]);
+        }
+        "call_expression" => call(reader, node),
+        "identifier" | "scoped_identifier" | "type_identifier" | "scoped_type_identifier" => {
+            reader.note(path_of(reader.text(node)), false, node);
+        }
+        "macro_invocation" => {
+            reader.note(path_of(reader.field(node, "macro")), true, node);
+            children(node).into_iter().skip(1).for_each(|tokens| reader.queue(tokens));
+        }
+        "token_tree" | "token_repetition" => tokens(reader, node),
+        "use_declaration" => import(reader, node),
+        "attribute_item" | "inner_attribute_item" => {}
+        _ => reader.queue_children(node),
+    }
+}
+
+fn is_test(reader: &FactReader, node: Node) -> bool {
+    matches!(node.kind(), "mod_item" | "function_item")
+        && node
+            .prev_named_sibling()
+            .is_some_and(|before| matches!(reader.text(before), "#[cfg(test)]" | "#[test]"))
+}
+
+fn define<'t>(reader: &mut FactReader<'t>, kind: ScopeKind, node: Node<'t>, fields: &[&str]) {
+    reader.define(kind, reader.field(node, "name"), node);
+    reader.queue_fields(node, fields);
+}
+
+fn note_loop(reader: &mut FactReader, keyword: &str, node: Node) {
+    match keyword {
+        "loop" => reader.note_loop("a loop", node),
+        _ => reader.note_loop(&format!("a {keyword} loop"), node),
+    }
+}
+
+/// The names of a path, without its type arguments.
+fn path_of(text: &str) -> Vec<String> {
+    let mut depth = 0_i32;
+    let outside = text.chars().filter(|c| {
+        depth += i32::from(*c == '<') - i32::from(*c == '>');
+        depth == 0 && *c != '>'
+    });
+    split_path(&outside.collect::<String>())
+}
+
+fn call<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    let Some(mut function) = node.child_by_field_name("function") else { return };
+    if function.kind() == "generic_function" {
+        function = function.child_by_field_name("function").unwrap_or(function);
+    }
+    match function.kind() {
+        "identifier" | "scoped_identifier" => {
+            reader.note(path_of(reader.text(function)), true, node);
+        }
+        "field_expression" => {
+            let receiver = if reader.field(function, "value") == "self" { "Self" } else { "" };
+            let name = function.child_by_field_name("field").unwrap_or(function);
+            reader.note(vec![receiver.to_owned(), reader.text(name).to_owned()], true, name);
+            reader.queue_fields(function, &["value"]);
+        }
+        _ => reader.queue(function),
+    }
+    reader.queue_fields(node, &["arguments"]);
+}
+
+fn tokens<'t>(reader: &mut FactReader<'t>, tree: Node<'t>) {
+    let tokens: Vec<_> = tree.children(&mut tree.walk()).collect();
+    let text = |reader: &FactReader<'t>, at: usize| tokens.get(at).map_or("", |t| reader.text(*t));
+    let mut path: Vec<String> = Vec::new();
+    for (at, &token) in tokens.iter().enumerate() {
+        match (token.kind(), reader.text(token)) {
+            ("token_tree" | "token_repetition", _) => reader.queue(token),
+            (_, keyword @ ("for" | "while" | "loop")) => note_loop(reader, keyword, token),
+            (_, ".") => {
+                let on_self = text(reader, at.wrapping_sub(1)) == "self";
+                path = vec![if on_self { "Self" } else { "" }.to_owned()];
+            }
+            (_, "::") => {}
+            ("identifier" | "primitive_type", name) => {
+                path.push(name.to_owned());
+                let next = text(reader, at + 1);
+                let called = next.starts_with('(') || next == "!";
+                if next != "::" && (called || path.first().is_some_and(|p| !p.is_empty())) {
+                    reader.note(std::mem::take(&mut path), called, token);
+                }
+            }
+            _ => path.clear(),
+        }
+    }
+}
+
+fn import<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    let mut waiting: Vec<_> =
+        node.child_by_field_name("argument").map(|tree| (Vec::new(), tree)).into_iter().collect();
+    while let Some((prefix, tree)) = waiting.pop() {
+        let with = |text: &str| {
+            let names = split_path(text).into_iter().filter(|name| name != "self" && name != "*");
+            prefix.iter().cloned().chain(names).collect::<Vec<String>>()
+        };
+        match tree.kind() {
+            "use_list" => waiting.extend(children(tree).into_iter().map(|item| (with(""), item))),
+            "scoped_use_list" => {
+                let path = with(reader.field(tree, "path"));
+                waiting.extend(tree.child_by_field_name("list").map(|list| (path, list)));
+            }
+            "use_as_clause" => {
+                let alias = reader.field(tree, "alias");
+                reader.import_as(with(reader.field(tree, "path")), Some(alias), tree);
+            }
+            "use_wildcard" => reader.import(with(reader.text(tree)), None, tree),
+            _ => reader.import_as(with(reader.text(tree)), None, tree),
+        }
+    }
+}

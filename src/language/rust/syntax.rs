@@ -1,0 +1,57 @@
+//! Rust's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
+
+use super::facts;
+use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
+use crate::syntax::{NameRules, PassageRules, Syntax, text_of};
+use tree_sitter::Node;
+
+pub static SYNTAX: Syntax = Syntax {
+    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    highlights: tree_sitter_rust::HIGHLIGHTS_QUERY,
+    read_node: facts::read,
+    names: NameRules {
+        libraries_need_no_import: true,
+        self_words: &["self", "Self"],
+        root_words: &["crate", "super"],
+        folder_module: Some("mod"),
+        is_in_library: NameRules::contains_library,
+        ..NameRules::PLAIN
+    },
+    passages: PassageRules {
+        containers: &["impl_item", "mod_item"],
+        is_preamble: |node, _| {
+            node.kind() == "use_declaration" || node.kind().contains("attribute")
+        },
+        ..PassageRules::PLAIN
+    },
+    mutation: MutationRules {
+        slips: |mutator, node| mutator.infix_slips(node, &INFIX),
+        runs,
+        ..MutationRules::BRACES
+    },
+};
+
+const INFIX: InfixKinds = InfixKinds {
+    operations: &["binary_expression", "compound_assignment_expr", "range_expression"],
+    conditionals: &["if_expression"],
+    ..InfixKinds::BRACES
+};
+
+fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
+    match node.kind() {
+        "attribute_item" => Runs::Never,
+        "mod_item" if is_under_test_attribute(node, text) => Runs::Never,
+        // The language calls `drop`, `fmt` and operators without their being named.
+        "function_item" if !is_in_trait_impl(node) => Runs::by_name_of(node, text),
+        _ => Runs::WithItsSurroundings,
+    }
+}
+
+fn is_under_test_attribute(module: Node, text: &str) -> bool {
+    module.prev_named_sibling().is_some_and(|above| text_of(above, text).contains("test"))
+}
+
+fn is_in_trait_impl(function: Node) -> bool {
+    let owner = function.parent().and_then(|body| body.parent());
+    owner.is_some_and(|owner| owner.child_by_field_name("trait").is_some())
+}

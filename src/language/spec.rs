@@ -1,0 +1,113 @@
+//! The one description of a language, from which the rest of fairmark learns all that it knows.
+
+use super::source::{Outline, Source};
+use super::toolchain::Toolchain;
+use crate::error::Result;
+use crate::sandbox::Sandbox;
+use crate::syntax::{Passage, Syntax, passages_by_line};
+use crate::value::Conventions;
+use include_dir::Dir;
+use std::fmt;
+use std::path::PathBuf;
+
+pub struct LanguageSpec {
+    /// As a rubric's `languages` and `init` spell it.
+    pub name: &'static str,
+    /// Without the dot, in lower case, the usual one first.
+    pub extensions: &'static [&'static str],
+    pub capabilities: &'static [Capability],
+    /// With less, even a right program would fail.
+    pub least_memory_mb: u64,
+    pub conventions: Conventions,
+    /// Reads what a file declares. It must cope with code that does not compile.
+    pub outline: fn(&Source) -> Outline,
+    /// For rules, mutants, excerpts and highlighting.
+    pub syntax: Option<&'static Syntax>,
+    /// Finds the tools, without starting them where that can be helped: a fully cached run pays
+    /// for this. A missing tool is a toolchain error that gives the command to install it.
+    pub find_toolchain: fn(&Language, &Sandbox) -> Result<Box<dyn Toolchain>>,
+    /// What a Gradescope pack installs.
+    pub packages: &'static [SystemPackage],
+    /// The `reference` and `starter` folders that `init` writes.
+    pub template: Option<&'static Dir<'static>>,
+}
+
+/// Something beyond running a whole program, which every language can do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Capability {
+    /// Call the rubric's `function` with `args`.
+    Calls,
+    /// Evaluate an `expr`.
+    Expressions,
+    /// Run the student's own tests of a function.
+    OwnTests,
+    /// Report the functions that were re-entered.
+    WatchRecursion,
+    /// Count loop iterations as well as calls, so that `steps` is exact.
+    CountSteps,
+    /// Have its syntax read, for the rules that forbid. It goes with [`LanguageSpec::syntax`].
+    ReadSyntax,
+}
+
+/// A program that a language needs, and the Ubuntu 22.04 packages that bring it.
+pub struct SystemPackage {
+    pub program: &'static str,
+    pub packages: &'static [&'static str],
+}
+
+/// One of a rubric's `languages`: a specification, with what `[language.NAME]` says.
+#[derive(Debug, Clone)]
+pub struct Language {
+    pub name: String,
+    pub spec: &'static LanguageSpec,
+    pub extensions: Vec<String>,
+    /// Replace the default compiler flags.
+    pub flags: Option<Vec<String>>,
+    /// Present for a language that is not built in.
+    pub commands: Option<Commands>,
+}
+
+/// How a rubric builds and runs a language of its own.
+#[derive(Debug, Clone, Default)]
+pub struct Commands {
+    /// A program and its arguments; empty when there is nothing to build.
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    /// Folders outside the system's own that the toolchain reads.
+    pub readable: Vec<PathBuf>,
+}
+
+impl Language {
+    /// The language with no settings of a rubric's.
+    pub fn new(spec: &'static LanguageSpec) -> Self {
+        Self {
+            name: spec.name.to_owned(),
+            spec,
+            extensions: spec.extensions.iter().map(|ending| (*ending).to_owned()).collect(),
+            flags: None,
+            commands: None,
+        }
+    }
+
+    pub fn can(&self, capability: Capability) -> bool {
+        self.spec.capabilities.contains(&capability)
+    }
+
+    /// Cuts a text into its comments and definitions.
+    pub fn split_passages(&self, text: &str) -> Vec<Passage> {
+        match self.spec.syntax {
+            Some(syntax) => syntax.split_passages(text),
+            None => passages_by_line(text),
+        }
+    }
+
+    pub fn find_toolchain(&self, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+        (self.spec.find_toolchain)(self, sandbox)
+    }
+}
+
+impl fmt::Debug for LanguageSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,213 @@
+//! Chooses the file that holds one target, and says what is doubtful about the choice.
+
+use super::candidate::Candidate;
+use super::dependencies;
+use super::naming::{NameStyle, stem_mentions};
+use crate::language::{Language, Source};
+use crate::observation::{Obstacle, ObstacleKind};
+use crate::results::{Flag, FlagKind, Location};
+use crate::rubric::Target;
+use crate::text::{self, fold};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// What is looked for.
+pub struct Wanted {
+    pub target: Target,
+    /// Whether any case runs it as a program.
+    pub is_run: bool,
+    /// The names that the instructor's helpers need from the submission.
+    pub helpers_use: BTreeSet<String>,
+}
+
+/// The code that was found for a target.
+pub struct Located {
+    pub language: Arc<Language>,
+    /// The target's file, then those it needs.
+    pub sources: Vec<Arc<Source>>,
+    /// Where the function is defined.
+    pub definition: Option<Location>,
+    pub flags: Vec<Flag>,
+    pub repairs: Vec<String>,
+}
+
+/// How well a file answers a target, from worst to best.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// It might hold a misnamed function.
+    Possible,
+    /// It has a function with a similar name.
+    Similar,
+    /// Only its name is right.
+    FileName,
+    /// It has the function or program, though not in the class that was asked for.
+    Content,
+    /// It has the class, but not the function.
+    Class,
+    Whole,
+}
+
+struct Contender<'a> {
+    index: usize,
+    file: &'a Candidate,
+    fit: Fit,
+    /// A program is wanted and another file uses this one, so this is less likely to be it.
+    is_library: bool,
+}
+
+pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Located, Obstacle> {
+    let Target { modules, function, .. } = &wanted.target;
+    let contenders = contenders(candidates, wanted);
+    let Some(chosen) = contenders.first() else { return Err(not_found(&wanted.target)) };
+    // A lone file is worth a look for a misnamed function; choosing among several would be a guess.
+    if chosen.fit == Fit::Possible && contenders.len() > 1 && !modules.is_empty() {
+        return Err(not_found(&wanted.target));
+    }
+    if chosen.file.is_empty() {
+        let message = format!("{} is empty.", chosen.file.shown());
+        return Err(Obstacle::new(ObstacleKind::NotFound, message));
+    }
+
+    let mut roots = vec![chosen.index];
+    if wanted.is_run {
+        roots.extend(dependencies::program_using(candidates, chosen.file));
+    }
+    let needed = dependencies::close_over(candidates, roots, &wanted.helpers_use);
+    let files = || needed.files.iter().map(|index| &candidates[*index]);
+    let mut repairs: Vec<String> = files().filter_map(decoding_repair).collect();
+    repairs.extend(name_repair(chosen, modules));
+    let line = function.as_ref().and_then(|function| chosen.file.line_of(&function.name));
+    Ok(Located {
+        language: Arc::clone(&chosen.file.language),
+        sources: files().map(|file| Arc::clone(&file.source)).collect(),
+        definition: line.map(|line| Location::new(&chosen.file.source.path, line)),
+        flags: [doubts(chosen, &contenders, &wanted.target), needed.flags].concat(),
+        repairs,
+    })
+}
+
+/// The files that could hold the target, the best first.
+fn contenders<'a>(candidates: &'a [Candidate], wanted: &Wanted) -> Vec<Contender<'a>> {
+    let mut contenders = Vec::new();
+    for (index, file) in candidates.iter().enumerate() {
+        if let Some(fit) = fit(file, wanted) {
+            let is_library =
+                wanted.target.function.is_none() && candidates.iter().any(|user| user.uses(file));
+            contenders.push(Contender { index, file, fit, is_library });
+        }
+    }
+    contenders.sort_by_cached_key(|&Contender { file, fit, is_library, .. }| {
+        // Either may stand in for a lost file, but never for a file that is there and wrong.
+        let fit = if file.is_backup() || file.is_starter { fit.min(Fit::Similar) } else { fit };
+        (Reverse(fit), is_library, file.rank(&wanted.target.modules))
+    });
+    contenders
+}
+
+fn fit(file: &Candidate, wanted: &Wanted) -> Option<Fit> {
+    let Target { modules, function, .. } = &wanted.target;
+    let has_content = match function {
+        Some(function) => file.line_of(&function.name).is_some(),
+        None => wanted.is_run && file.outline.has_main,
+    };
+    let is_named = modules.iter().any(|module| stem_mentions(file.source.file_name(), module));
+    let is_module = if file.has_classes() {
+        modules.iter().any(|module| file.declares(module))
+    } else {
+        is_named
+    };
+    if is_module && has_content {
+        return Some(Fit::Whole);
+    }
+    if is_module && file.has_classes() {
+        return Some(Fit::Class);
+    }
+    // Any program has a main, so another problem's must not stand in for a missing one.
+    if function.is_none() && file.is_spoken_for && !is_named && !modules.is_empty() {
+        return None;
+    }
+    if has_content {
+        return Some(Fit::Content);
+    }
+    if is_named {
+        return Some(Fit::FileName);
+    }
+    if file.has_classes() && !modules.is_empty() {
+        return None;
+    }
+    let names = file.outline.functions.iter().map(|own| own.name.as_str());
+    match function {
+        Some(function) if text::closest(&function.name, names).is_some() => Some(Fit::Similar),
+        _ => Some(Fit::Possible),
+    }
+}
+
+fn doubts(chosen: &Contender, contenders: &[Contender], target: &Target) -> Vec<Flag> {
+    let (file, modules) = (chosen.file, &target.modules);
+    let rivals = contenders.iter().filter(|other| has_as_good_a_claim(other, chosen, target));
+    let rivals: Vec<&Candidate> = rivals.map(|other| other.file).collect();
+    let mut flags = Vec::from_iter(file.rivalry(&rivals));
+    if chosen.fit == Fit::Content
+        && file.has_classes()
+        && let Some(class) = modules.first()
+    {
+        let reason =
+            format!("There is no class {class}, so the code in {} was graded.", file.shown());
+        flags.push(Flag::new(FlagKind::NearMiss, reason));
+    }
+    if modules.iter().filter(|module| file.declares(module)).count() > 1 {
+        let reason =
+            format!("{} declares more than one of {}.", file.shown(), modules.join(" and "));
+        flags.push(Flag::new(FlagKind::Candidates, reason));
+    }
+    if file.is_backup() {
+        let reason = format!("Only a backup, {}, was found and graded.", file.shown());
+        flags.push(Flag::new(FlagKind::Candidates, reason));
+    }
+    flags
+}
+
+fn has_as_good_a_claim(other: &Contender, chosen: &Contender, target: &Target) -> bool {
+    if target.function.is_none() {
+        return other.fit == chosen.fit && other.is_library == chosen.is_library;
+    }
+    // A function may hand its work to one of the same name in a file that it uses.
+    let is_delegate = chosen.fit != Fit::Class && chosen.file.uses(other.file);
+    other.fit >= Fit::Content && !is_delegate
+}
+
+fn decoding_repair(file: &Candidate) -> Option<String> {
+    if file.saved_with.is_empty() {
+        return None;
+    }
+    Some(format!("{}: converted ({})", file.shown(), file.saved_with.join(", ")))
+}
+
+fn name_repair(chosen: &Contender, modules: &[String]) -> Option<String> {
+    let file = chosen.file;
+    let stem = file.source.file_name().stem();
+    // A class's file must have its very name; any other may follow its language's style.
+    let has_modules_stem = modules
+        .iter()
+        .any(|module| if file.has_classes() { module == stem } else { fold(module) == fold(stem) });
+    let is_well_named = file.style == NameStyle::Plain && (modules.is_empty() || has_modules_stem);
+    if is_well_named || chosen.fit < Fit::FileName {
+        return None;
+    }
+    let role = modules.first().map_or("source code", String::as_str);
+    Some(format!("{}: read as {role}, despite its name", file.shown()))
+}
+
+fn not_found(target: &Target) -> Obstacle {
+    let function = target.function.as_ref().map(|function| function.name.as_str());
+    let message = match (target.modules.first(), function) {
+        (Some(module), Some(function)) => {
+            format!("No file declares {module} or its function {function}.")
+        }
+        (Some(module), None) => format!("No file declares {module}."),
+        (None, Some(function)) => format!("No file defines {function}."),
+        (None, None) => "No source file was found.".to_owned(),
+    };
+    Obstacle::new(ObstacleKind::NotFound, message)
+}

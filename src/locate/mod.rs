@@ -1,0 +1,13 @@
+//! Finds each target's code in a submission by what the files declare, whatever they are called.
+//!
+//! It reads no disk and starts no tool, so the same files always give the same choice.
+
+mod candidate;
+mod choose;
+mod dependencies;
+mod locator;
+mod naming;
+
+pub use candidate::Candidate;
+pub use choose::Located;
+pub use locator::{LocatedSubmission, Locator};

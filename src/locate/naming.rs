@@ -1,0 +1,118 @@
+//! What a file's name says about whether it is the code that is wanted.
+
+use crate::file_name::FileName;
+use crate::text::fold;
+
+const BACKUP_ENDINGS: [&str; 8] = ["~", "#", ".bak", ".backup", ".orig", ".old", ".save", ".tmp"];
+const STALE_WORDS: [&str; 8] =
+    ["old", "backup", "backups", "bak", "copy", "starter", "draft", "original"];
+
+/// How a name marks a file as source code, from surest to least sure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NameStyle {
+    /// `Catalan.java`
+    Plain,
+    /// `Catalan.java.txt`, `Catalan.java-1`
+    Disguised,
+    /// `Catalan`, `Catalan.txt`
+    Unmarked,
+    /// `Catalan.java~`, `Catalan.java.bak`
+    Backup,
+}
+
+impl NameStyle {
+    /// `None` where the name rules out a language with these extensions.
+    pub fn of(name: FileName, extensions: &[String]) -> Option<Self> {
+        let endings = name.endings();
+        let Some(last) = endings.last() else { return Some(Self::Unmarked) };
+        if endings == ["txt"] {
+            return Some(Self::Unmarked);
+        }
+        if extensions.contains(last) {
+            return Some(Self::Plain);
+        }
+        if !endings.iter().any(|ending| is_decorated_extension(ending, extensions)) {
+            return None;
+        }
+        let lower_case = name.name().to_lowercase();
+        if BACKUP_ENDINGS.iter().any(|ending| lower_case.ends_with(ending)) {
+            return Some(Self::Backup);
+        }
+        // Any other last ending makes it another kind of file, as in `Catalan.java.pdf`.
+        if is_decorated_extension(last, extensions) || last == "txt" || last.parse::<u32>().is_ok()
+        {
+            return Some(Self::Disguised);
+        }
+        None
+    }
+}
+
+/// Whether an ending is one of the extensions, perhaps with something added: `java-1`, `c~`.
+fn is_decorated_extension(ending: &str, extensions: &[String]) -> bool {
+    extensions.iter().any(|extension| match ending.strip_prefix(extension.as_str()) {
+        Some(rest) => rest.is_empty() || rest.starts_with(['~', '#', '-', ' ', '(', '_']),
+        None => false,
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Whether some run of the stem's words spells `module`, as in `doe_12_Catalan-1`.
+pub fn stem_mentions(name: FileName, module: &str) -> bool {
+    let words: Vec<String> = words(name.stem()).map(fold).collect();
+    let module = fold(module);
+    (1..=words.len()).any(|length| words.windows(length).any(|run| run.concat() == module))
+}
+
+/// How well a file is named for some modules. The least is the best, and earlier fields count first.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NameRank<'a> {
+    is_backup: bool,
+    looks_stale: bool,
+    closeness: Closeness,
+    style: NameStyle,
+    depth: usize,
+    length: usize,
+    /// Breaks every tie, so that the order of the files decides nothing.
+    path: &'a str,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Closeness {
+    Exact,
+    OtherSpelling,
+    Mentioned,
+    CalledMain,
+    Unrelated,
+}
+
+impl<'a> NameRank<'a> {
+    pub fn of(path: &'a str, style: NameStyle, modules: &[String]) -> Self {
+        Self {
+            is_backup: style == NameStyle::Backup,
+            looks_stale: words(path).any(|word| STALE_WORDS.contains(&fold(word).as_str())),
+            closeness: closeness(FileName::new(path), modules),
+            style,
+            depth: path.matches('/').count(),
+            length: path.len(),
+            path,
+        }
+    }
+}
+
+fn closeness(name: FileName, modules: &[String]) -> Closeness {
+    let stem = name.stem();
+    if modules.iter().any(|module| module == stem) {
+        Closeness::Exact
+    } else if modules.iter().any(|module| fold(module) == fold(stem)) {
+        Closeness::OtherSpelling
+    } else if modules.iter().any(|module| stem_mentions(name, module)) {
+        Closeness::Mentioned
+    } else if fold(stem) == "main" {
+        Closeness::CalledMain
+    } else {
+        Closeness::Unrelated
+    }
+}

@@ -1,0 +1,231 @@
+//! What a student's code was seen to do. Drivers write these, the cache keeps them and `judge`
+//! reads them, so they are all that running and comparing have in common.
+
+use crate::results::Location;
+use crate::value::Value;
+use serde::{Deserialize, Serialize};
+
+/// What happened when student code was run once. It holds no judgement.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The arguments after the call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub args: Option<Vec<Value>>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stdout: String,
+    /// How many bytes of `stdout` came before each line was read, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub typed_at: Option<Vec<usize>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reentered: Vec<Reentry>,
+    /// Probes could not be placed, so an empty `reentered` proves nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub untraced: bool,
+    #[serde(default, skip_serializing)]
+    pub spent: bool,
+    #[serde(default, skip_serializing)]
+    pub steps: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "kebab-case")]
+pub enum Outcome {
+    Returned {
+        #[serde(default = "null")]
+        value: Value,
+    },
+    Threw {
+        types: Vec<String>,
+        #[serde(default)]
+        message: Option<String>,
+        #[serde(default)]
+        at: Option<Location>,
+    },
+    Exited {
+        code: i32,
+    },
+    Crashed {
+        message: String,
+    },
+    Input,
+    Slow,
+    Deep {
+        #[serde(default)]
+        at: Option<Location>,
+    },
+    Memory,
+    Output,
+    Processes,
+    Scratch,
+    Blocked(Obstacle),
+    Tested {
+        tests: Vec<OwnTest>,
+    },
+    Fault {
+        message: String,
+    },
+}
+
+fn null() -> Value {
+    Value::Null
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnTest {
+    pub at: Location,
+    pub text: String,
+    pub result: String,
+}
+
+/// A function that was entered while it was already active.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reentry {
+    pub key: String,
+    pub name: String,
+    #[serde(default)]
+    pub at: Option<Location>,
+    /// Outermost calls: the numeric arguments, then the result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub samples: Vec<Vec<f64>>,
+    /// Wherever it calls itself, it throws the result away.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub discarded: bool,
+}
+
+impl From<Outcome> for Observation {
+    fn from(outcome: Outcome) -> Self {
+        Self {
+            outcome,
+            args: None,
+            stdout: String::new(),
+            typed_at: None,
+            shown: None,
+            note: None,
+            reentered: Vec::new(),
+            untraced: false,
+            spent: false,
+            steps: 0,
+        }
+    }
+}
+
+impl Observation {
+    pub fn read(json: &[u8]) -> Result<Self, serde_json::Error> {
+        serde_json::from_slice(json)
+    }
+
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        if let Outcome::Blocked(obstacle) = &self.outcome { Some(obstacle) } else { None }
+    }
+
+    /// The exit code of a program that came to an ordinary end.
+    pub fn exit_code(&self) -> Option<i32> {
+        match self.outcome {
+            Outcome::Returned { .. } => Some(0),
+            Outcome::Exited { code } => Some(code),
+            _ => None,
+        }
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        if let Outcome::Returned { value } = &self.outcome { Some(value) } else { None }
+    }
+
+    /// Whether both runs gave the same answer, however they came by it.
+    pub fn answers_like(&self, other: &Self) -> bool {
+        (&self.outcome, &self.args, &self.stdout) == (&other.outcome, &other.args, &other.stdout)
+    }
+}
+
+/// Why the student's code cannot be run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Obstacle {
+    pub kind: ObstacleKind,
+    /// In words that a first-year student can act on, with their own file names.
+    pub message: String,
+    #[serde(default)]
+    pub at: Vec<Location>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ObstacleKind {
+    DoesNotCompile,
+    NotFound,
+    /// Misnamed, not static or of another type. It scores nothing and is flagged.
+    NearMiss,
+    /// There is no program to run.
+    NoMain,
+    /// The grader or a helper cannot tell. The problem gets no score and is flagged.
+    Undecided,
+}
+
+impl Obstacle {
+    pub fn new(kind: ObstacleKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), at: Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    const REPLY: &str = r#"{"id":"1","outcome":"returned","value":[1,{"float":"1.5"},{"char":"T"},
+        {"int":"123456789012345678901234567890"},{"map":[[{"symbol":"a"},{"tuple":[null]}]]}],
+        "reentered":[{"key":"k","name":"f","at":{"file":"F.java","line":2},"samples":[[3,6]]}]}"#;
+
+    #[test]
+    fn a_reply_survives_the_cache() {
+        let observation = Observation::read(REPLY.as_bytes()).unwrap();
+        let stored = serde_json::to_vec(&observation).unwrap();
+        assert_eq!(Observation::read(&stored).unwrap(), observation);
+    }
+
+    #[test]
+    fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
+        let reply = format!(r#"{{"outcome":"returned","value":{}"#, "[".repeat(100_000));
+        assert!(Observation::read(reply.as_bytes()).is_err());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), cases: 2000, ..Default::default() })]
+
+        #[test]
+        fn a_damaged_reply_is_read_or_refused(edits in prop::collection::vec((0..REPLY.len(), any::<u8>()), 1..4)) {
+            let mut reply = REPLY.as_bytes().to_vec();
+            for (at, byte) in edits {
+                reply[at] = byte;
+            }
+            if let Ok(observation) = Observation::read(&reply) {
+                prop_assert!(Observation::read(&serde_json::to_vec(&observation).unwrap()).is_ok());
+            }
+        }
+    }
+
+    #[test]
+    fn json_that_is_no_reply_is_refused() {
+        for json in [
+            r#"{"value":1}"#,
+            r#"{"outcome":"passed"}"#,
+            r#"{"outcome":"exited"}"#,
+            r#"{"outcome":"exited","code":4294967296}"#,
+            r#"{"outcome":"returned","value":1.5}"#,
+            r#"{"outcome":"returned","value":{"char":"ab"}}"#,
+            r#"{"outcome":"returned","value":{"int":"1e9"}}"#,
+            r#"{"outcome":"returned","typed_at":[-1]}"#,
+            r#"{"outcome":"threw","types":"Error"}"#,
+            r#"{"outcome":"blocked","kind":"full-marks","message":""}"#,
+        ] {
+            assert!(serde_json::from_str::<serde_json::Value>(json).is_ok(), "{json}");
+            assert!(Observation::read(json.as_bytes()).is_err(), "{json}");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A rubric after validation: paths are absolute, cases are loaded and limits are inherited.
+
+use super::problem::Problem;
+use crate::language::Language;
+use crate::limits::Limits;
+use crate::points::Points;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// An assignment: its problems, their cases and what each is worth.
+#[derive(Debug, Clone)]
+pub struct Rubric {
+    pub(crate) path: PathBuf,
+    /// Covers the rubric and every case and helper file, but not where they lie or their encoding.
+    pub(crate) hash: String,
+    pub(crate) title: String,
+    pub(crate) total: Points,
+    pub(crate) languages: Vec<Arc<Language>>,
+    pub(crate) reference: Vec<Solution>,
+    pub(crate) starter: Vec<Solution>,
+    pub(crate) known: Vec<KnownSubmission>,
+    pub(crate) limits: Limits,
+    pub(crate) late: Option<LatePolicy>,
+    /// How many authors the opening comment must name; fewer is a flag.
+    pub(crate) names: Option<usize>,
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl Rubric {
+    /// Where its solutions, starters and cases lie.
+    pub(crate) fn named_paths(&self) -> impl Iterator<Item = &Path> {
+        let mut paths: Vec<&Path> = Vec::new();
+        paths.extend(self.reference.iter().chain(&self.starter).map(|own| own.path.as_path()));
+        paths.extend(self.known.iter().map(|known| known.path.as_path()));
+        for problem in &self.problems {
+            paths.extend(problem.hints().iter().map(|hint| hint.solution.as_path()));
+            paths.extend(problem.groups().iter().filter_map(|group| group.source()));
+        }
+        paths.into_iter()
+    }
+}
+
+/// A folder or file of code that the instructor wrote.
+#[derive(Debug, Clone)]
+pub struct Solution {
+    pub language: Option<String>,
+    pub path: PathBuf,
+}
+
+/// A submission whose score `audit` holds fixed.
+#[derive(Debug, Clone)]
+pub struct KnownSubmission {
+    pub path: PathBuf,
+    pub score: Points,
+}
+
+#[derive(Debug, Clone)]
+pub struct LatePolicy {
+    pub due: jiff::Timestamp,
+    /// The zone of `due`, and of times in rosters and downloads that name none.
+    pub zone: jiff::tz::TimeZone,
+    pub grace_minutes: u32,
+    /// Charged for each 24 hours begun.
+    pub per_day: Penalty,
+    /// Work later than this earns nothing.
+    pub max_days: Option<u32>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Penalty {
+    Points(Points),
+    /// Percent of the rubric's total.
+    Percent(Points),
+}

@@ -1,0 +1,177 @@
+//! A case: steps to take, each with what it should give.
+//!
+//! A step's [`Action`] and what is [`Expected`] of it are separate types, because only the action
+//! may enter the sandbox.
+
+use crate::files::TextFile;
+use crate::limits::Limits;
+use crate::text::SafeText;
+use crate::value::Value;
+use serde::Serialize;
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// The `name` key or the file's stem; a call is otherwise shown as itself.
+    pub name: Option<String>,
+    /// Taken in order, up to the first that fails. A call or a run of a program has one.
+    pub steps: Vec<Step>,
+    /// Run the case this many times, with different seeds. Each run must pass, and they must not
+    /// all give the same answers.
+    pub varies: Option<u32>,
+    pub limits: Limits,
+    pub hint: Option<SafeText>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    pub action: Action,
+    pub expected: Expected,
+}
+
+/// Something to do with the student's code.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub enum Action {
+    /// Call the target's function with these arguments.
+    Call(Vec<Value>),
+    /// Source text in the student's language, which sees their definitions and the helpers'.
+    Expression(String),
+    Program(ProgramInput),
+}
+
+/// All that a program is given.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct ProgramInput {
+    pub stdin: String,
+    /// Whether to note how much was printed before each line of `stdin` was read.
+    pub typed: bool,
+    pub arguments: Vec<String>,
+    pub files: Vec<TextFile>,
+}
+
+/// What a step should give. What is not stated is not judged.
+#[derive(Debug, Clone)]
+pub struct Expected {
+    pub ending: ExpectedEnding,
+    pub output: Option<ExpectedOutput>,
+    pub after: Vec<ArgumentAfter>,
+}
+
+#[derive(Debug, Clone)]
+pub enum ExpectedEnding {
+    Returns(Pattern),
+    /// The name of an exception, any one of several, or with none any exception.
+    Throws(Vec<String>),
+    Exits(ExitCode),
+    /// Not filled in yet. Only `bless` loads such a case.
+    Unblessed,
+}
+
+#[derive(Debug, Clone)]
+pub enum ExpectedOutput {
+    Text(String),
+    /// What is printed before each typed line, and last what follows them all.
+    Transcript(Vec<String>),
+    /// Not filled in yet. Only `bless` loads such a case.
+    Unblessed,
+}
+
+/// What an argument must hold after the call.
+#[derive(Debug, Clone)]
+pub struct ArgumentAfter {
+    pub position: usize,
+    pub value: Value,
+}
+
+/// The results that count as right.
+#[derive(Debug, Clone)]
+pub enum Pattern {
+    Equal(Value),
+    Anything,
+    Between(f64, f64),
+    OneOf(Vec<Pattern>),
+    /// A list or tuple with a pattern for each item.
+    Items(Vec<Pattern>),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ExitCode {
+    /// A code other than 0 after the right output passes, with a flag.
+    #[default]
+    Unstated,
+    Any,
+    Is(i32),
+}
+
+impl Case {
+    /// A case with no name or hint.
+    pub fn of_step(step: Step, limits: Limits) -> Self {
+        Self { name: None, steps: vec![step], varies: None, limits, hint: None }
+    }
+
+    /// The step of a case that has just one, as those that are generated, shrunk or blessed do.
+    pub fn only_step(&self) -> Option<&Step> {
+        if let [step] = &self.steps[..] { Some(step) } else { None }
+    }
+
+    /// This case with another step in place of its own.
+    pub fn with_step(&self, step: Step) -> Self {
+        Self { name: self.name.clone(), steps: vec![step], hint: self.hint.clone(), ..*self }
+    }
+
+    pub fn runs_program(&self) -> bool {
+        self.steps.iter().any(|step| step.action.program().is_some())
+    }
+
+    /// Equal for cases that give the code the same input.
+    pub fn input_key(&self) -> String {
+        let mut key = String::new();
+        for step in &self.steps {
+            key += &match &step.action {
+                Action::Program(input) => {
+                    format!("{:?}", (input.stdin.trim_end(), &input.arguments, &input.files))
+                }
+                call => format!("{call:?}"),
+            };
+        }
+        key
+    }
+}
+
+impl Step {
+    /// A call or an expression, whose printing is not judged.
+    pub fn call(action: Action, ending: ExpectedEnding) -> Self {
+        Self { action, expected: Expected { ending, output: None, after: Vec::new() } }
+    }
+
+    pub fn program(input: ProgramInput, output: ExpectedOutput, exit_code: ExitCode) -> Self {
+        let ending = ExpectedEnding::Exits(exit_code);
+        let expected = Expected { ending, output: Some(output), after: Vec::new() };
+        Self { action: Action::Program(input), expected }
+    }
+}
+
+impl Action {
+    /// Empty for anything but a call.
+    pub fn arguments(&self) -> &[Value] {
+        if let Self::Call(arguments) = self { arguments } else { &[] }
+    }
+
+    pub fn program(&self) -> Option<&ProgramInput> {
+        if let Self::Program(input) = self { Some(input) } else { None }
+    }
+}
+
+impl Expected {
+    pub fn returns(&self) -> Option<&Pattern> {
+        if let ExpectedEnding::Returns(pattern) = &self.ending { Some(pattern) } else { None }
+    }
+
+    pub fn exit_code(&self) -> Option<ExitCode> {
+        if let ExpectedEnding::Exits(code) = self.ending { Some(code) } else { None }
+    }
+
+    pub fn is_unblessed(&self) -> bool {
+        matches!(self.ending, ExpectedEnding::Unblessed)
+            || matches!(self.output, Some(ExpectedOutput::Unblessed))
+    }
+}

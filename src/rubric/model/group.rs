@@ -1,0 +1,118 @@
+//! A share of a problem's points, and the cases that earn it.
+
+use super::case::Case;
+use super::target::Target;
+use crate::points::Points;
+use crate::text::SafeText;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    /// The problem's target, with the group's own `module`, `function` or `helpers` in place.
+    pub target: Target,
+    pub scoring: Scoring,
+    pub needs: Option<Needs>,
+    pub hidden: bool,
+    pub comparison: Comparison,
+    /// Shown when any of its cases fails.
+    pub hint: Option<SafeText>,
+    pub kind: GroupKind,
+}
+
+/// Where a group's cases come from. `groups/` has a file that runs each kind.
+#[derive(Debug, Clone)]
+pub enum GroupKind {
+    /// The cases of a file or a folder.
+    Listed { source: PathBuf, cases: Vec<Arc<Case>> },
+    /// The calls of an earlier group, one for one, made to see what becomes of their arguments.
+    Repeated { of_group: usize, cases: Vec<Arc<Case>> },
+    /// Left out of a student's pack, so its points cannot be tested. It still has a `source` if it
+    /// is withheld only because a group that it `needs` is.
+    Withheld { source: Option<PathBuf> },
+}
+
+impl Group {
+    /// The cases that are known before any code runs.
+    pub fn cases(&self) -> &[Arc<Case>] {
+        match &self.kind {
+            GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
+            GroupKind::Withheld { .. } => &[],
+        }
+    }
+
+    pub fn cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
+        let cases: &mut [Arc<Case>] = match &mut self.kind {
+            GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
+            GroupKind::Withheld { .. } => &mut [],
+        };
+        cases.iter_mut().map(Arc::make_mut)
+    }
+
+    /// The file or folder that `cases` names.
+    pub fn source(&self) -> Option<&Path> {
+        match &self.kind {
+            GroupKind::Listed { source, .. } => Some(source),
+            GroupKind::Repeated { .. } => None,
+            GroupKind::Withheld { source } => source.as_deref(),
+        }
+    }
+
+    /// The position of the group whose calls this one repeats.
+    pub fn repeats(&self) -> Option<usize> {
+        if let GroupKind::Repeated { of_group, .. } = self.kind { Some(of_group) } else { None }
+    }
+
+    pub fn is_withheld(&self) -> bool {
+        matches!(self.kind, GroupKind::Withheld { .. })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scoring {
+    /// Each case earns an equal share.
+    PerCase,
+    AllOrNothing,
+}
+
+/// The group earns nothing unless this percentage of an earlier group's cases pass.
+#[derive(Debug, Clone, Copy)]
+pub struct Needs {
+    pub group: usize,
+    pub percent: u32,
+}
+
+/// How closely answers must match.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Comparison {
+    pub output: Compare,
+    pub tolerance: Option<Tolerance>,
+}
+
+/// How a program's output is held against the expected text.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Compare {
+    Exact,
+    /// Ignores line ends, blanks at the end of a line and empty lines at the end.
+    #[default]
+    Lines,
+    /// As `Lines`, in any letter case.
+    IgnoreCase,
+    Tokens {
+        ignore_case: bool,
+    },
+    /// The expected text is a pattern for the whole output.
+    Regex,
+    /// A program and its arguments, run as a Kattis output validator in the rubric's folder.
+    Checker(Vec<String>),
+}
+
+/// A number passes when it is within either bound.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}

@@ -1,0 +1,98 @@
+//! A problem, and who marks it.
+
+use super::domain::Domain;
+use super::group::Group;
+use super::target::Target;
+use crate::limits::Limits;
+use crate::points::Points;
+use crate::results::RuleKind;
+use crate::rubric::layout::StdinLayout;
+use crate::text::SafeText;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub id: String,
+    pub title: String,
+    pub points: Points,
+    /// The problem's own `module`, `function` and `helpers`.
+    pub target: Target,
+    pub limits: Limits,
+    pub marking: Marking,
+}
+
+#[derive(Debug, Clone)]
+pub enum Marking {
+    /// Groups of cases earn the points, and rules take some away.
+    Automatic(AutomaticMarking),
+    /// A person gives the mark.
+    Manual(ManualMarking),
+}
+
+#[derive(Debug, Clone)]
+pub struct AutomaticMarking {
+    pub groups: Vec<Group>,
+    pub rules: Vec<Requirement>,
+    pub hints: Vec<Hint>,
+    pub inputs: DeclaredInputs,
+}
+
+/// What to put before the person who marks a problem.
+#[derive(Debug, Clone)]
+pub struct ManualMarking {
+    /// What earns the points.
+    pub guide: String,
+    /// Patterns for comments to cut out.
+    pub comments: Vec<regex::Regex>,
+    /// Patterns for definitions to cut out.
+    pub definitions: Vec<regex::Regex>,
+    /// Run and show the student's own tests that use this function.
+    pub tests: Option<String>,
+}
+
+/// A rule, and what breaking it costs.
+#[derive(Debug, Clone)]
+pub struct Requirement {
+    pub rule: RuleKind,
+    /// What is forbidden, for the rules that take `names`.
+    pub names: Vec<String>,
+    pub deduct: Points,
+}
+
+/// A known-wrong solution, and what to tell a student who answers as it does.
+#[derive(Debug, Clone)]
+pub struct Hint {
+    pub solution: PathBuf,
+    pub message: SafeText,
+}
+
+/// The inputs that a problem admits, from which cases are generated and failures are shrunk.
+#[derive(Debug, Clone)]
+pub struct DeclaredInputs {
+    /// By their names in `function` or in `stdin`.
+    pub domains: BTreeMap<String, Domain>,
+    /// How they are written out for a program.
+    pub stdin: Option<StdinLayout>,
+}
+
+impl Problem {
+    pub fn automatic(&self) -> Option<&AutomaticMarking> {
+        match &self.marking {
+            Marking::Automatic(automatic) => Some(automatic),
+            Marking::Manual(_) => None,
+        }
+    }
+
+    pub fn groups(&self) -> &[Group] {
+        self.automatic().map_or(&[], |automatic| &automatic.groups)
+    }
+
+    pub fn rules(&self) -> &[Requirement] {
+        self.automatic().map_or(&[], |automatic| &automatic.rules)
+    }
+
+    pub fn hints(&self) -> &[Hint] {
+        self.automatic().map_or(&[], |automatic| &automatic.hints)
+    }
+}

@@ -1,0 +1,66 @@
+//! What a rubric does with each of its targets, which decides what is looked for and built.
+
+use super::model::assignment::Rubric;
+use super::model::case::Action;
+use super::model::problem::{Marking, Problem};
+use super::model::target::Target;
+use crate::language::{Product, Variant};
+use crate::results::RuleKind;
+use std::collections::BTreeSet;
+
+#[derive(Debug, Clone)]
+pub struct TargetUse {
+    pub target: Target,
+    pub products: BTreeSet<Product>,
+    pub variant: Variant,
+    /// Whether any case asks what became of the arguments.
+    pub watches_arguments: bool,
+}
+
+/// One entry for each target whose code is ever run, in the rubric's order.
+pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
+    let mut uses = Vec::new();
+    for problem in &rubric.problems {
+        match &problem.marking {
+            Marking::Manual(manual) if manual.tests.is_some() => {
+                entry(&mut uses, &problem.target, problem).products.insert(Product::Calls);
+            }
+            Marking::Manual(_) => {}
+            Marking::Automatic(automatic) => {
+                for group in &automatic.groups {
+                    for step in group.cases().iter().flat_map(|case| &case.steps) {
+                        let used = entry(&mut uses, &group.target, problem);
+                        used.products.insert(product_for(&step.action));
+                        used.watches_arguments |= !step.expected.after.is_empty();
+                    }
+                }
+            }
+        }
+    }
+    uses
+}
+
+pub fn product_for(action: &Action) -> Product {
+    match action {
+        Action::Call(_) | Action::Expression(_) => Product::Calls,
+        Action::Program(_) => Product::Program,
+    }
+}
+
+fn entry<'a>(
+    uses: &'a mut Vec<TargetUse>,
+    target: &Target,
+    problem: &Problem,
+) -> &'a mut TargetUse {
+    let position = uses.iter().rposition(|used| used.target.id == target.id).unwrap_or(uses.len());
+    if position == uses.len() {
+        let is_traced = problem.rules().iter().any(|required| required.rule == RuleKind::Recursion);
+        uses.push(TargetUse {
+            target: target.clone(),
+            products: BTreeSet::new(),
+            variant: if is_traced { Variant::Traced } else { Variant::Plain },
+            watches_arguments: false,
+        });
+    }
+    &mut uses[position]
+}

@@ -1,0 +1,27 @@
+//! What a rule can say.
+
+use crate::results::Location;
+use crate::text::SafeText;
+
+pub enum RuleFinding {
+    /// There is nothing to say: the code never ran, or does nothing that is forbidden.
+    Silent,
+    /// The student is told how the rule was met.
+    Kept(Remark),
+    /// A person is asked, and nothing is deducted.
+    Doubtful(Remark),
+    /// The rule's points are deducted.
+    Broken(Remark),
+}
+
+/// A sentence, and the places that it names.
+pub struct Remark {
+    pub reason: SafeText,
+    pub at: Vec<Location>,
+}
+
+impl Remark {
+    pub fn new(reason: impl Into<SafeText>) -> Self {
+        Self { reason: reason.into(), at: Vec::new() }
+    }
+}

@@ -1,0 +1,180 @@
+//! What the rules that forbid something share: which code is judged, and how a find is reported.
+//!
+//! They read syntax trees. Code that cannot be read is a reason to ask a person, never to deduct.
+
+use super::finding::{Remark, RuleFinding};
+use crate::groups::{ProblemRun, Verdict};
+use crate::language::{Language, Source};
+use crate::results::Location;
+use crate::rubric::Requirement;
+use crate::run::Runner;
+use crate::syntax::{Meaning, NameRules, NameUse, Program, ScopeId, ScopeKind};
+use crate::text::{SafeText, fold};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+const MOST_NAMED: usize = 4;
+const LONGEST_PART: usize = 200;
+const LONGEST_REASON: usize = 1000;
+
+/// Looks through the code for what one rule forbids. It is given the rule's `names`.
+pub type FindBreaches = fn(&JudgedCode, &[String], &mut Breaches);
+
+/// The part of a student's files that a rule applies to.
+pub struct JudgedCode<'a> {
+    pub program: &'a Program,
+    pub names: &'a NameRules,
+    /// What the graded function can reach, or every scope where there is none.
+    pub scopes: BTreeSet<ScopeId>,
+    pub is_whole: bool,
+    sources: &'a [Arc<Source>],
+}
+
+/// One use of a name in the judged code.
+pub struct ResolvedUse<'a> {
+    pub from: ScopeId,
+    pub used: &'a NameUse,
+    pub meaning: Meaning<'a>,
+}
+
+#[derive(Debug, Default)]
+pub struct Breaches {
+    pub found: Vec<Breach>,
+    /// Why a person must look, each a whole clause with its place.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Breach {
+    at: Location,
+    /// Such as "a for loop" or "a call to sorted".
+    what: SafeText,
+}
+
+impl Breaches {
+    pub fn add(&mut self, at: Location, what: &str) {
+        self.found.push(Breach { at, what: SafeText::line(what, LONGEST_PART) });
+    }
+
+    /// `what` continues a sentence that opens with the place.
+    pub fn doubt(&mut self, at: Location, what: &str) {
+        self.doubts.push(format!("{at} {}", SafeText::line(what, LONGEST_PART)));
+    }
+}
+
+impl<'a> JudgedCode<'a> {
+    /// A line of the file that holds `scope`.
+    pub fn place(&self, scope: ScopeId, line: u32) -> Location {
+        Location::new(&self.sources[scope.0].path, line)
+    }
+
+    pub fn uses(&self) -> Vec<ResolvedUse<'a>> {
+        let mut uses = Vec::new();
+        for &from in &self.scopes {
+            for used in &self.program.scope(from).uses {
+                uses.push(ResolvedUse { from, used, meaning: self.program.meaning(from, used) });
+            }
+        }
+        uses
+    }
+
+    /// Trouble between the definitions may have hidden one, so it counts even if it is not reached.
+    fn first_unparsed_line(&self) -> Option<Location> {
+        let files = self.program.all().into_iter().filter(|id| id.1 == 0);
+        for id in files.chain(self.scopes.iter().copied()) {
+            if let Some(line) = self.program.scope(id).broken {
+                return Some(self.place(id, line));
+            }
+        }
+        None
+    }
+}
+
+pub fn check(
+    required: &Requirement,
+    run: &ProblemRun,
+    runner: &Runner,
+    find: FindBreaches,
+) -> RuleFinding {
+    // Code that never ran has earned nothing to deduct from.
+    if !run.verdicts().any(Verdict::ran_code) {
+        return RuleFinding::Silent;
+    }
+    let mut targets = run.groups.iter().map(|group| &group.group.target);
+    let Some(located) = targets.find_map(|target| runner.code().code_of(target)) else {
+        return RuleFinding::Silent;
+    };
+    let function = run.problem.target.function.as_ref().map(|function| function.name.as_str());
+    let breaches = search(&located.language, &located.sources, function, &required.names, find);
+    if !breaches.found.is_empty() {
+        let named = &breaches.found[..breaches.found.len().min(MOST_NAMED)];
+        let list: Vec<String> =
+            named.iter().map(|Breach { at, what }| format!("{what} ({at})")).collect();
+        return RuleFinding::Broken(Remark {
+            reason: SafeText::line(
+                &format!("Not allowed here: {}.", list.join(", ")),
+                LONGEST_REASON,
+            ),
+            at: named.iter().map(|breach| breach.at.clone()).collect(),
+        });
+    }
+    if breaches.doubts.is_empty() {
+        return RuleFinding::Silent;
+    }
+    let reason =
+        format!("The rule {} could not be checked: {}.", required.rule, breaches.doubts.join("; "));
+    RuleFinding::Doubtful(Remark::new(SafeText::line(&reason, LONGEST_REASON)))
+}
+
+/// Searches what `function` can reach, or all the code where there is none.
+pub fn search(
+    language: &Language,
+    sources: &[Arc<Source>],
+    function: Option<&str>,
+    names: &[String],
+    find: FindBreaches,
+) -> Breaches {
+    let mut breaches = Breaches::default();
+    let Some(syntax) = language.spec.syntax else {
+        breaches.doubts.push(format!("fairmark cannot read the syntax of {}", language.name));
+        return breaches;
+    };
+    let program = Program::read(
+        syntax,
+        sources.iter().map(|source| (source.path.as_str(), source.text.as_str())),
+    );
+    let roots = function.map(|name| graded_definitions(&program, name)).unwrap_or_default();
+    let is_whole = roots.is_empty();
+    let scopes = if is_whole { program.all() } else { program.reachable(roots) };
+    let code = JudgedCode { program: &program, names: &syntax.names, scopes, is_whole, sources };
+    match code.first_unparsed_line() {
+        Some(at) => breaches.doubt(at, "could not be parsed"),
+        None => find(&code, names, &mut breaches),
+    }
+    breaches.found.sort();
+    breaches.found.dedup();
+    breaches.doubts.dedup();
+    breaches
+}
+
+/// The graded function, in any language's spelling, from the first file that has it. There are
+/// several where it is overloaded.
+fn graded_definitions(program: &Program, function: &str) -> Vec<ScopeId> {
+    let function = fold(function);
+    let mut ranked = Vec::new();
+    for id in program.all() {
+        let scope = program.scope(id);
+        let is_local =
+            program.parent(id).is_none_or(|up| program.scope(up).kind == ScopeKind::Function);
+        if matches!(scope.kind, ScopeKind::Function | ScopeKind::Value)
+            && fold(&scope.name) == function
+            && !is_local
+        {
+            // A function is likelier than a variable, and one at the top level than a method.
+            let rank = (id.0, scope.kind != ScopeKind::Function, scope.parent != Some(0));
+            ranked.push((rank, id));
+        }
+    }
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, id)| id).collect()
+}

@@ -1,0 +1,172 @@
+//! One submission's plans, each built when it is first needed.
+
+use super::cache::{BuildRecord, Cache};
+use super::engine::Engine;
+use crate::error::{Context, Error, Result};
+use crate::file_name::FileName;
+use crate::files;
+use crate::language::{BuildRequest, Entry, Language, Plan, Product};
+use crate::locate::{Located, LocatedSubmission};
+use crate::observation::{Obstacle, ObstacleKind};
+use crate::rubric::{TargetId, TargetUse};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use tempfile::TempDir;
+
+/// A plan's place among a submission's [`Builds`].
+#[derive(Debug, Clone, Copy)]
+pub struct PlanId(usize);
+
+pub struct Builds {
+    engine: Arc<Engine>,
+    /// In the rubric's order, with each target's calls before its program.
+    plans: Vec<PlannedBuild>,
+    folders: Vec<TempDir>,
+}
+
+struct PlannedBuild {
+    target: TargetId,
+    language: Arc<Language>,
+    plan: Plan,
+    /// Made on first need, since that looks for the toolchain.
+    key: Option<String>,
+    entry: Option<Result<Entry, Obstacle>>,
+}
+
+impl Builds {
+    pub fn new(engine: &Arc<Engine>, code: &LocatedSubmission) -> Self {
+        let mut plans = Vec::new();
+        for used in &engine.uses {
+            let Some(located) = code.code_of(&used.target) else { continue };
+            for product in &used.products {
+                plans.push(PlannedBuild {
+                    target: used.target.id,
+                    language: Arc::clone(&located.language),
+                    plan: plan(used, located, *product),
+                    key: None,
+                    entry: None,
+                });
+            }
+        }
+        Self { engine: Arc::clone(engine), plans, folders: Vec::new() }
+    }
+
+    pub fn find(&self, target: TargetId, product: Product) -> Option<PlanId> {
+        let mut plans = self.plans.iter();
+        plans.position(|own| own.target == target && own.plan.product == product).map(PlanId)
+    }
+
+    /// A hash of all that goes into the plan's build.
+    pub fn key(&mut self, PlanId(index): PlanId) -> Result<String> {
+        let own = &mut self.plans[index];
+        if let Some(key) = &own.key {
+            return Ok(key.clone());
+        }
+        let Plan { sources, support, modules, function, product, variant } = &own.plan;
+        let tools = &self.engine.toolchain(&own.language)?.fingerprint;
+        let limits = self.engine.rubric.limits.for_building();
+        let settings =
+            (tools, support, modules, function, product, variant, limits.cpu, limits.memory_mb);
+        let settings = serde_json::to_vec(&settings).or_fault("cannot encode a plan")?;
+        let files = sources.iter().flat_map(|source| [source.path.as_bytes(), &source.bytes]);
+        let key = files::hash_parts(files.chain([&settings[..]]));
+        own.key = Some(key.clone());
+        Ok(key)
+    }
+
+    /// Why the plan cannot be run. It is built only if the cache does not know.
+    pub fn obstacle(&mut self, id: PlanId, cache: &mut Cache) -> Result<Option<Obstacle>> {
+        let key = self.key(id)?;
+        if cache.build(&key).is_none() {
+            self.build(id, cache)?;
+        }
+        Ok(cache.build(&key).and_then(|record| record.obstacle.clone()))
+    }
+
+    /// How to start the plan, which is built unless this run has done so already.
+    pub fn entry(&mut self, id: PlanId, cache: &mut Cache) -> Result<&Result<Entry, Obstacle>> {
+        if self.plans[id.0].entry.is_none() {
+            self.build(id, cache)?;
+        }
+        self.plans[id.0].entry.as_ref().ok_or_else(|| Error::fault("a plan was left unbuilt"))
+    }
+
+    /// What was mended in building a target, in this run or an earlier one.
+    pub fn repairs(&self, target: TargetId, cache: &Cache) -> Vec<String> {
+        let mut repairs = Vec::new();
+        for own in self.plans.iter().filter(|own| own.target == target) {
+            if let Some(record) = own.key.as_ref().and_then(|key| cache.build(key)) {
+                repairs.extend_from_slice(&record.repairs);
+            }
+        }
+        repairs
+    }
+
+    fn build(&mut self, needed: PlanId, cache: &mut Cache) -> Result<()> {
+        let batch = self.batch_for(needed, cache)?;
+        let engine = Arc::clone(&self.engine);
+        let folder = engine.sandbox.temporary_folder()?;
+        let plans: Vec<&Plan> = batch.iter().map(|id| &self.plans[id.0].plan).collect();
+        let request =
+            BuildRequest { plans: &plans, folder: folder.path(), limits: &engine.rubric.limits };
+        let results =
+            engine.toolchain(&self.plans[needed.0].language)?.toolchain.build(&request)?;
+        engine.tally.builds.fetch_add(1, Relaxed);
+        if results.len() != batch.len() {
+            return Err(Error::fault("a language built nothing for a problem"));
+        }
+        // A compiler reports a full disk as it does a student's mistake.
+        if results.iter().any(|built| built.entry.is_err()) {
+            engine.sandbox.check_room()?;
+        }
+        self.folders.push(folder);
+        for (id, built) in batch.into_iter().zip(results) {
+            let record =
+                BuildRecord { obstacle: built.entry.clone().err(), repairs: built.repairs };
+            cache.add_build(self.key(id)?, record);
+            self.plans[id.0].entry = Some(built.entry);
+        }
+        Ok(())
+    }
+
+    /// The needed plan's target, and every other plan in its language that the cache knows nothing
+    /// of, since one start of a compiler can serve them all.
+    fn batch_for(&mut self, needed: PlanId, cache: &Cache) -> Result<Vec<PlanId>> {
+        let target = self.plans[needed.0].target;
+        let language = Arc::clone(&self.plans[needed.0].language);
+        let mut batch = Vec::new();
+        for index in 0..self.plans.len() {
+            let own = &self.plans[index];
+            if own.entry.is_some() || own.language.name != language.name {
+                continue;
+            }
+            if own.target == target || cache.build(&self.key(PlanId(index))?).is_none() {
+                batch.push(PlanId(index));
+            }
+        }
+        Ok(batch)
+    }
+
+    /// A misnamed function in the target, which keeps its program from scoring too until a person
+    /// has looked.
+    pub fn near_miss(&mut self, target: TargetId, cache: &mut Cache) -> Result<Option<Obstacle>> {
+        let Some(calls) = self.find(target, Product::Calls) else { return Ok(None) };
+        Ok(self.obstacle(calls, cache)?.filter(|obstacle| obstacle.kind == ObstacleKind::NearMiss))
+    }
+}
+
+fn plan(used: &TargetUse, located: &Located, product: Product) -> Plan {
+    // A rubric in several languages lists the helpers for all of them together.
+    let mut support = used.target.helpers.clone();
+    support.retain(|helper| {
+        located.language.extensions.contains(&FileName::new(&helper.name).extension())
+    });
+    Plan {
+        sources: located.sources.clone(),
+        support,
+        modules: used.target.modules.clone(),
+        function: used.target.function.clone(),
+        product,
+        variant: used.variant,
+    }
+}

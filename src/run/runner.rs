@@ -1,0 +1,137 @@
+//! Runs one submission's code. It is built and started only when the cache has no answer.
+
+use super::builds::Builds;
+use super::cache::Cache;
+use super::engine::Engine;
+use super::execute::Executor;
+use super::stimulus::Stimulus;
+use crate::error::{Context, Error, Result};
+use crate::files;
+use crate::intake::Submission;
+use crate::language::Listing;
+use crate::limits::Limits;
+use crate::locate::{Candidate, LocatedSubmission};
+use crate::observation::{Observation, Obstacle, Outcome};
+use crate::rubric::Target;
+use crate::text::SafeText;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+const LONGEST_REPAIR: usize = 300;
+
+/// It shares its engine and borrows nothing, so it can be kept for a whole run or sent to a thread.
+pub struct Runner {
+    engine: Arc<Engine>,
+    code: Arc<LocatedSubmission>,
+    cache: Cache,
+    // Declared before `builds`, so that processes end before their files go.
+    executor: Executor,
+    builds: Builds,
+}
+
+impl Runner {
+    pub fn new(engine: &Arc<Engine>, submission: &Submission, cache: Cache) -> Self {
+        let code = Arc::new(engine.locator.locate(submission));
+        Self {
+            engine: Arc::clone(engine),
+            builds: Builds::new(engine, &code),
+            code,
+            cache,
+            executor: Executor::new(engine),
+        }
+    }
+
+    /// Ends the submission's processes, and gives back all that has been observed.
+    pub fn into_cache(self) -> Cache {
+        self.cache
+    }
+
+    pub fn cache_mut(&mut self) -> &mut Cache {
+        &mut self.cache
+    }
+
+    pub fn engine(&self) -> &Arc<Engine> {
+        &self.engine
+    }
+
+    pub fn code(&self) -> &Arc<LocatedSubmission> {
+        &self.code
+    }
+
+    /// What the target's code does. Code that is missing or does not build is an observation too.
+    pub fn observe(
+        &mut self,
+        target: &Target,
+        stimulus: &Stimulus,
+        limits: &Limits,
+    ) -> Result<Arc<Observation>> {
+        if let Some(obstacle) = self.code.obstacle(target) {
+            return Ok(blocked(obstacle.clone()));
+        }
+        let Some(plan) = self.builds.find(target.id, stimulus.product()) else {
+            return Err(Error::fault("a group with no code to run was asked for"));
+        };
+        if let Some(obstacle) = self.builds.near_miss(target.id, &mut self.cache)? {
+            return Ok(blocked(obstacle));
+        }
+        if let Some(obstacle) = self.builds.obstacle(plan, &mut self.cache)? {
+            return Ok(blocked(obstacle));
+        }
+
+        let mut uses = self.engine.uses.iter();
+        let watch = uses.any(|used| used.target.id == target.id && used.watches_arguments);
+        let asked =
+            serde_json::to_vec(&(stimulus, limits, watch)).or_fault("cannot encode a case")?;
+        let key = files::hash_parts([self.builds.key(plan)?.as_bytes(), &asked]);
+        if let Some(observation) = self.cache.observation(&key) {
+            self.engine.tally.cases_cached.fetch_add(1, Relaxed);
+            return Ok(observation);
+        }
+
+        let observation = match self.builds.entry(plan, &mut self.cache)? {
+            Ok(entry) => Arc::new(self.executor.execute(entry, stimulus, limits, watch)?),
+            Err(obstacle) => return Ok(blocked(obstacle.clone())),
+        };
+        self.engine.tally.cases_run.fetch_add(1, Relaxed);
+        self.cache.add_observation(key, Arc::clone(&observation));
+        Ok(observation)
+    }
+
+    /// The harmless differences in the files that were used.
+    pub fn repairs(&self) -> Vec<SafeText> {
+        let mut repairs = Vec::new();
+        for used in &self.engine.uses {
+            if let Some(located) = self.code.code_of(&used.target) {
+                repairs.extend_from_slice(&located.repairs);
+                repairs.extend(self.builds.repairs(used.target.id, &self.cache));
+            }
+        }
+        repairs.iter().map(|repair| SafeText::line(repair, LONGEST_REPAIR)).collect()
+    }
+
+    /// A file as the student's editor shows it.
+    pub fn listing(&mut self, Candidate { language, source, .. }: &Candidate) -> Result<Listing> {
+        let found = self.engine.toolchain(language)?;
+        let key = files::hash_parts([found.fingerprint.as_bytes(), &source.bytes]);
+        let text = match self.cache.listing(&key) {
+            Some(text) => text.clone(),
+            None => {
+                let text = found.toolchain.listing(source)?;
+                // Most files are their own listing, which is not worth a second copy.
+                if text != source.text {
+                    self.cache.add_listing(key, text.clone());
+                }
+                text
+            }
+        };
+        Ok(Listing {
+            path: source.file_name().shown().into(),
+            language: language.name.clone(),
+            text,
+        })
+    }
+}
+
+fn blocked(obstacle: Obstacle) -> Arc<Observation> {
+    Arc::new(Outcome::Blocked(obstacle).into())
+}
