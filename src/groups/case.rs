@@ -91,3 +91,51 @@ fn conventions(runner: &Runner, group: &Group) -> &'static Conventions {
         None => &Conventions::PLAIN,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::intake::{self, Work};
+    use crate::rubric::Rubric;
+    use crate::run::{Cache, Engine};
+    use crate::sandbox::Sandbox;
+
+    const RUBRIC: &str = "format = 1\ntitle = 'T'\ntotal = 1\nlanguages = ['python']\n\
+        [[problem]]\nid = 'p'\npoints = 1\nfunction = 'twice(n: int) -> int'\n\
+        group = [{ id = 'g', points = 1, cases = 'cases.toml', hint = 'Add it to itself.' }]";
+    const CASES: &str = "cases = [{ args = [0], returns = 0 }, { args = [2], returns = 4 }, \
+        { args = [3], returns = 6 }, { args = [4], returns = 8 }]";
+
+    /// The verdict on all of those calls as the steps of one case.
+    fn verdict_as_steps(code: &str) -> Verdict {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [("rubric.toml", RUBRIC), ("cases.toml", CASES), ("a.py", code)] {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let rubric = Rubric::load(folder.path().join("rubric.toml")).unwrap();
+        let Ok(Work::Handed(work)) = intake::read_submission(&folder.path().join("a.py")) else {
+            panic!()
+        };
+        let engine = Engine::new(&rubric, Sandbox::choose(None).unwrap());
+        let group = &rubric.problems[0].groups()[0];
+        let steps = group.cases().iter().flat_map(|case| case.steps.clone()).collect();
+        let case = Case { steps, ..Case::clone(&group.cases()[0]) };
+        run_case(&mut Runner::new(&engine, &work, Cache::default()), group, &case).unwrap()
+    }
+
+    #[test]
+    fn a_case_passes_when_every_step_does() {
+        let verdict = verdict_as_steps("def twice(n): return n + n");
+        assert!(verdict.passed());
+        assert_eq!(verdict.observations.len(), 4);
+    }
+
+    #[test]
+    fn a_case_ends_at_its_first_failing_step() {
+        let verdict = verdict_as_steps("def twice(n): return n * n");
+        let failure = verdict.failure().unwrap();
+        assert_eq!(failure.message.as_str(), "twice(3) returned 9, expected 6");
+        assert_eq!(failure.advice, ["Add it to itself.".into()]);
+        assert_eq!(verdict.observations.len(), 3);
+    }
+}

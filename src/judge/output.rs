@@ -3,29 +3,66 @@
 use super::values::is_close;
 use crate::rubric::{Compare, Comparison, Tolerance};
 
-/// Compares by any rule but a checker program, which has to be run.
+/// Compares by any rule but a checker program, which has to be run and here counts as `Lines`.
 pub fn matches(comparison: &Comparison, expected: &str, actual: &str) -> bool {
-    let tolerance = comparison.tolerance;
-    let by_line = |ignore_case| {
-        let (expected, actual) = (lines(expected), lines(actual));
-        expected.len() == actual.len()
-            && expected.iter().zip(&actual).all(|(expected, actual)| match tolerance {
-                Some(_) => same_tokens(expected, actual, ignore_case, tolerance),
-                None => same_text(expected, actual, ignore_case),
-            })
-    };
-    match &comparison.output {
+    let strict = Leniency { ignore_case: false, tolerance: comparison.tolerance };
+    match comparison.output {
         // Windows prints CRLF for a newline, and a mark must not depend on the system.
         Compare::Exact if cfg!(windows) => expected == actual.replace("\r\n", "\n"),
         Compare::Exact => expected == actual,
-        Compare::Lines | Compare::Checker(_) => by_line(false),
-        Compare::IgnoreCase => by_line(true),
-        Compare::Tokens { ignore_case } => same_tokens(expected, actual, *ignore_case, tolerance),
-        Compare::Regex => {
-            let whole = regex::Regex::new(&format!(r"\A(?:{})\z", expected.trim_end_matches('\n')));
-            let tidy = lines(actual).join("\n");
-            whole.is_ok_and(|whole| whole.is_match(&tidy) || whole.is_match(actual))
+        Compare::Lines | Compare::Checker(_) => strict.same_lines(expected, actual),
+        Compare::IgnoreCase => {
+            Leniency { ignore_case: true, ..strict }.same_lines(expected, actual)
         }
+        Compare::Tokens { ignore_case } => {
+            Leniency { ignore_case, ..strict }.same_tokens(expected, actual)
+        }
+        Compare::Regex => matches_pattern(expected, actual),
+    }
+}
+
+/// The whole output must match, with or without its trailing blanks.
+fn matches_pattern(pattern: &str, actual: &str) -> bool {
+    let whole = format!(r"\A(?:{})\z", pattern.trim_end_matches('\n'));
+    let Ok(whole) = regex::Regex::new(&whole) else { return false };
+    whole.is_match(&lines(actual).join("\n")) || whole.is_match(actual)
+}
+
+/// What a comparison overlooks within a line.
+#[derive(Clone, Copy)]
+struct Leniency {
+    ignore_case: bool,
+    tolerance: Option<Tolerance>,
+}
+
+impl Leniency {
+    fn same_lines(self, expected: &str, actual: &str) -> bool {
+        let (expected, actual) = (lines(expected), lines(actual));
+        expected.len() == actual.len()
+            && expected.iter().zip(&actual).all(|(expected, actual)| match self.tolerance {
+                // A number that is close enough may be of another width, so spacing cannot count.
+                Some(_) => self.same_tokens(expected, actual),
+                None => self.same_text(expected, actual),
+            })
+    }
+
+    fn same_tokens(self, expected: &str, actual: &str) -> bool {
+        let mut pairs = tokens(expected).zip(tokens(actual));
+        tokens(expected).count() == tokens(actual).count()
+            && pairs.all(|(a, b)| self.same_text(a, b) || self.are_close_numbers(a, b))
+    }
+
+    fn same_text(self, expected: &str, actual: &str) -> bool {
+        expected == actual || (self.ignore_case && expected.to_lowercase() == actual.to_lowercase())
+    }
+
+    fn are_close_numbers(self, expected: &str, actual: &str) -> bool {
+        let Some(tolerance) = self.tolerance else { return false };
+        let (Ok(expected), Ok(actual)) = (expected.parse::<f64>(), actual.parse::<f64>()) else {
+            return false;
+        };
+        // Words such as `infinity` and `nan` parse as numbers too.
+        expected.is_finite() && actual.is_finite() && is_close(expected, actual, tolerance)
     }
 }
 
@@ -42,48 +79,40 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_blank).filter(|token| !token.is_empty())
 }
 
-fn same_text(expected: &str, actual: &str, ignore_case: bool) -> bool {
-    expected == actual || (ignore_case && expected.to_lowercase() == actual.to_lowercase())
-}
-
-fn same_tokens(
-    expected: &str,
-    actual: &str,
-    ignore_case: bool,
-    tolerance: Option<Tolerance>,
-) -> bool {
-    let number = |token: &str| token.parse::<f64>().ok().filter(|number| number.is_finite());
-    let same = |(expected, actual): (&str, &str)| {
-        same_text(expected, actual, ignore_case)
-            || matches!((tolerance, number(expected), number(actual)), (Some(t), Some(e), Some(a)) if is_close(e, a, t))
-    };
-    tokens(expected).count() == tokens(actual).count()
-        && tokens(expected).zip(tokens(actual)).all(same)
-}
-
 /// Whether every expected line is there, and all else ends as a prompt does.
 pub fn only_adds_prompts(expected: &str, actual: &str) -> bool {
-    let is_prompt =
-        |text: &str| text.trim_end().is_empty() || text.trim_end().ends_with([':', '?', '>']);
     let mut wanted = lines(expected).into_iter().filter(|line| !line.is_empty()).peekable();
     let mut has_prompt = false;
-    let all_fit = lines(actual).into_iter().all(|line| {
-        let answer = wanted.next_if(|answer| line.strip_suffix(answer).is_some_and(is_prompt));
-        let rest = &line[..line.len() - answer.map_or(0, str::len)];
+    for line in lines(actual) {
+        // Input is not echoed, so an answer follows its prompt on the same line.
+        let mut rest = line;
+        if let Some(before) = wanted.peek().and_then(|answer| line.strip_suffix(answer))
+            && is_prompt_or_blank(before)
+        {
+            wanted.next();
+            rest = before;
+        }
+        if !is_prompt_or_blank(rest) {
+            return false;
+        }
         has_prompt |= !rest.trim().is_empty();
-        is_prompt(rest)
-    });
-    all_fit && has_prompt && wanted.next().is_none()
+    }
+    has_prompt && wanted.next().is_none()
+}
+
+fn is_prompt_or_blank(text: &str) -> bool {
+    let text = text.trim_end();
+    text.is_empty() || text.ends_with([':', '?', '>'])
 }
 
 /// Names a difference that is hard to see in a diff.
 pub fn subtle_difference(expected: &str, actual: &str) -> Option<&'static str> {
-    let squeezed = |text: &str| text.replace(is_blank, "");
-    if squeezed(expected) == squeezed(actual) {
+    let (expected, actual) = (expected.replace(is_blank, ""), actual.replace(is_blank, ""));
+    if expected == actual {
         Some("Only spaces or line breaks differ.")
-    } else if squeezed(expected).to_lowercase() == squeezed(actual).to_lowercase() {
+    } else if expected.to_lowercase() == actual.to_lowercase() {
         Some("Capital and small letters differ.")
-    } else if squeezed(actual).is_empty() {
+    } else if actual.is_empty() {
         Some("Nothing was printed.")
     } else {
         None

@@ -23,54 +23,58 @@ pub struct Conversation<'a> {
 
 impl<'a> Conversation<'a> {
     pub fn agreement(&self, comparison: &Comparison) -> Agreement {
-        let agree = |pieces: Vec<&str>| {
-            let piece = |index: usize| pieces.get(index).copied().unwrap_or_default();
-            self.expected.iter().enumerate().all(|(index, expected)| match comparison.output {
-                Compare::Exact => output::matches(comparison, expected, piece(index)),
-                _ => output::matches(
-                    comparison,
-                    after_blank_lines(expected),
-                    after_blank_lines(piece(index)),
-                ),
-            })
-        };
-        if agree(self.pieces()) {
+        if self.agrees_with(&self.pieces(), comparison) {
             Agreement::Same
-        } else if self.typed_at.is_some() && agree(self.pieces_by_length()) {
+        } else if self.typed_at.is_some() && self.agrees_with(&self.pieces_by_length(), comparison)
+        {
             Agreement::OutOfOrder
         } else {
             Agreement::Different
         }
     }
 
+    fn agrees_with(&self, pieces: &[&str], comparison: &Comparison) -> bool {
+        self.expected.iter().enumerate().all(|(index, expected)| {
+            let printed = pieces.get(index).copied().unwrap_or_default();
+            if comparison.output == Compare::Exact {
+                return output::matches(comparison, expected, printed);
+            }
+            // Whether the newline after a typed line was printed or echoed must not matter.
+            output::matches(comparison, after_blank_lines(expected), after_blank_lines(printed))
+        })
+    }
+
     /// What was printed before each line that was read, and last what followed.
     pub fn pieces(&self) -> Vec<&'a str> {
         match self.typed_at {
-            Some(offsets) => self.cut_at(offsets.iter().copied()),
+            Some(offsets) => self.cut_at(offsets),
             None => self.pieces_by_length(),
         }
     }
 
     /// Where the order was not seen, each piece takes as many visible characters as it should have.
     fn pieces_by_length(&self) -> Vec<&'a str> {
-        let mut end = 0;
-        self.cut_at(self.expected.iter().map(|piece| {
+        let (mut ends, mut end) = (Vec::new(), 0);
+        for piece in self.expected {
             let visible = piece.chars().filter(|c| !is_blank(*c)).count();
             let rest = &self.stdout[end..];
-            let mut starts = rest.char_indices().filter(|(_, c)| !is_blank(*c)).map(|(at, _)| at);
-            end += starts.nth(visible).unwrap_or(rest.len());
-            end
-        }))
+            let next_piece = rest.char_indices().filter(|(_, c)| !is_blank(*c)).nth(visible);
+            end += next_piece.map_or(rest.len(), |(start, _)| start);
+            ends.push(end);
+        }
+        self.cut_at(&ends)
     }
 
-    fn cut_at(&self, offsets: impl Iterator<Item = usize>) -> Vec<&'a str> {
-        let mut start = 0;
-        let ends = offsets.take(self.expected.len().saturating_sub(1)).chain([self.stdout.len()]);
-        ends.map(|end| {
-            let end = self.stdout.floor_char_boundary(end).max(start);
-            &self.stdout[std::mem::replace(&mut start, end)..end]
-        })
-        .collect()
+    /// The offsets come from the sandbox, so they may be out of order or inside a character.
+    fn cut_at(&self, offsets: &[usize]) -> Vec<&'a str> {
+        let (mut pieces, mut start) = (Vec::new(), 0);
+        for offset in offsets.iter().take(self.expected.len().saturating_sub(1)) {
+            let end = self.stdout.floor_char_boundary(*offset).max(start);
+            pieces.push(&self.stdout[start..end]);
+            start = end;
+        }
+        pieces.push(&self.stdout[start..]);
+        pieces
     }
 }
 

@@ -67,45 +67,49 @@ impl Matcher<'_> {
     }
 
     fn equal_to_whole(self, expected: &Value, actual: &Value) -> bool {
-        match (self.tolerance, expected.as_f64(), actual) {
-            (Some(tolerance), Some(number), _) => {
-                actual.as_f64().is_some_and(|n| is_close(number, n, tolerance))
-            }
-            // By digits, since a float cannot tell large whole numbers apart.
-            (.., Value::Float(number)) => {
-                number.fract() == 0.0
-                    && Value::from_digits(&format!("{number:.0}")).as_ref() == Some(expected)
-            }
-            _ => expected == actual,
+        if let Some(tolerance) = self.tolerance
+            && let Some(expected) = expected.as_f64()
+        {
+            return actual.as_f64().is_some_and(|actual| is_close(expected, actual, tolerance));
         }
+        let Value::Float(number) = actual else { return expected == actual };
+        // By digits, since a float cannot tell large whole numbers apart.
+        number.fract() == 0.0
+            && Value::from_digits(&format!("{number:.0}")).as_ref() == Some(expected)
     }
 
-    pub fn describe(self, pattern: &Pattern) -> std::string::String {
-        let each =
-            |patterns: &[Pattern]| patterns.iter().map(|p| self.describe(p)).collect::<Vec<_>>();
+    /// The pattern in words, to follow "expected".
+    pub fn describe(self, pattern: &Pattern) -> String {
+        let notation = self.conventions.notation;
         match pattern {
-            Pattern::Equal(value) => self.conventions.notation.value(value),
+            Pattern::Equal(value) => notation.value(value),
             Pattern::Anything => "anything".to_owned(),
             Pattern::Between(low, high) => format!("a number from {low} to {high}"),
-            Pattern::OneOf(options) => each(options).join(" or "),
-            Pattern::Items(items) => self
-                .conventions
-                .notation
-                .value(&Value::List(each(items).into_iter().map(Value::Other).collect())),
+            Pattern::OneOf(options) => {
+                options.iter().map(|option| self.describe(option)).collect::<Vec<_>>().join(" or ")
+            }
+            // `Other` is written as it stands, which puts the words inside the language's brackets.
+            Pattern::Items(items) => {
+                let items = items.iter().map(|item| Value::Other(self.describe(item)));
+                notation.value(&Value::List(items.collect()))
+            }
         }
     }
 }
 
 fn in_any_order<T>(expected: &[T], actual: &[T], equal: impl Fn(&T, &T) -> bool) -> bool {
+    if expected.len() != actual.len() {
+        return false;
+    }
+    // Both are often sorted alike, and then each match is the cheap one at the front.
     let mut unmatched: std::collections::VecDeque<&T> = actual.iter().collect();
-    expected.len() == actual.len()
-        && expected.iter().all(|wanted| {
-            unmatched
-                .iter()
-                .position(|item| equal(wanted, item))
-                .and_then(|at| unmatched.remove(at))
-                .is_some()
-        })
+    for wanted in expected {
+        let Some(position) = unmatched.iter().position(|item| equal(wanted, item)) else {
+            return false;
+        };
+        unmatched.remove(position);
+    }
+    true
 }
 
 #[cfg(test)]

@@ -65,7 +65,7 @@ impl Breaches {
 impl<'a> JudgedCode<'a> {
     /// A line of the file that holds `scope`.
     pub fn place(&self, scope: ScopeId, line: u32) -> Location {
-        Location::new(&self.sources[scope.0].path, line)
+        Location::new(&self.sources[scope.file].path, line)
     }
 
     pub fn uses(&self) -> Vec<ResolvedUse<'a>> {
@@ -80,7 +80,7 @@ impl<'a> JudgedCode<'a> {
 
     /// Trouble between the definitions may have hidden one, so it counts even if it is not reached.
     fn first_unparsed_line(&self) -> Option<Location> {
-        let files = self.program.all().into_iter().filter(|id| id.1 == 0);
+        let files = self.program.all().into_iter().filter(|id| id.is_file());
         for id in files.chain(self.scopes.iter().copied()) {
             if let Some(line) = self.program.scope(id).broken {
                 return Some(self.place(id, line));
@@ -171,7 +171,7 @@ fn graded_definitions(program: &Program, function: &str) -> Vec<ScopeId> {
             && !is_local
         {
             // A function is likelier than a variable, and one at the top level than a method.
-            let rank = (id.0, scope.kind != ScopeKind::Function, scope.parent != Some(0));
+            let rank = (id.file, scope.kind != ScopeKind::Function, scope.parent != Some(0));
             ranked.push((rank, id));
         }
     }

@@ -3,6 +3,7 @@
 /// Samples with a larger true result may have overflowed, and are passed over.
 const LARGEST: f64 = i32::MAX as f64;
 const FEWEST_SAMPLES: usize = 3;
+const MOST_ARGUMENTS: usize = 6;
 
 type Formula = fn(f64, f64) -> f64;
 
@@ -21,30 +22,37 @@ const FORMULAS: [(&str, Formula); 10] = [
 
 /// What a function computes, given calls that each list its numeric arguments and then its result.
 pub fn recognise(samples: &[&[f64]]) -> Option<&'static str> {
-    let arguments = samples.iter().map(|sample| sample.len().saturating_sub(1)).min()?.min(6);
-    let pairs = (0..arguments).flat_map(|first| (0..arguments).map(move |second| (first, second)));
-    let fits = |formula: Formula, (first, second): (usize, usize)| {
-        let mut checked: Vec<&[f64]> = Vec::new();
-        for sample in
-            samples.iter().filter(|sample| sample[first].abs().max(sample[second].abs()) < LARGEST)
-        {
-            let predicted = formula(sample[first], sample[second]);
-            if predicted <= LARGEST && !checked.contains(sample) {
-                if sample.last().map(|result| result.round()) != Some(predicted) {
-                    return false;
-                }
-                checked.push(sample);
+    let arguments =
+        samples.iter().map(|sample| sample.len().saturating_sub(1)).min()?.min(MOST_ARGUMENTS);
+    for (name, formula) in FORMULAS {
+        // Any two of its arguments may be the formula's, in either order.
+        for first in 0..arguments {
+            if (0..arguments).any(|second| fits(formula, samples, first, second)) {
+                return Some(name);
             }
         }
-        // With one argument for both, several formulas merely give it back.
-        let says_little = first == second
-            && checked.iter().all(|s| s.last() == Some(&s[first]) || s.last() == Some(&1.0));
-        checked.len() >= FEWEST_SAMPLES && !says_little
-    };
-    FORMULAS
-        .iter()
-        .find(|(_, formula)| pairs.clone().any(|pair| fits(*formula, pair)))
-        .map(|(name, _)| *name)
+    }
+    None
+}
+
+fn fits(formula: Formula, samples: &[&[f64]], first: usize, second: usize) -> bool {
+    let mut checked: Vec<&[f64]> = Vec::new();
+    for sample in samples {
+        if sample[first].abs().max(sample[second].abs()) >= LARGEST {
+            continue;
+        }
+        let predicted = formula(sample[first], sample[second]);
+        if predicted <= LARGEST && !checked.contains(sample) {
+            if sample.last().map(|result| result.round()) != Some(predicted) {
+                return false;
+            }
+            checked.push(sample);
+        }
+    }
+    // With one argument for both, several formulas merely give it back.
+    let says_little = first == second
+        && checked.iter().all(|s| s.last() == Some(&s[first]) || s.last() == Some(&1.0));
+    checked.len() >= FEWEST_SAMPLES && !says_little
 }
 
 fn product(from: f64, to: f64) -> f64 {

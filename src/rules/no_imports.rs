@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::groups::ProblemRun;
 use crate::rubric::Requirement;
 use crate::run::Runner;
-use crate::syntax::Import;
+use crate::syntax::{Import, ScopeId};
 use std::collections::BTreeSet;
 
 pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
@@ -15,7 +15,7 @@ pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> R
 
 pub fn find(code: &JudgedCode, names: &[String], breaches: &mut Breaches) {
     let uses = code.uses();
-    let files: BTreeSet<usize> = code.scopes.iter().map(|id| id.0).collect();
+    let files: BTreeSet<usize> = code.scopes.iter().map(|id| id.file).collect();
     for name in names {
         let library = (code.names.split_library)(name);
         if library.is_empty() {
@@ -27,8 +27,10 @@ pub fn find(code: &JudgedCode, names: &[String], breaches: &mut Breaches) {
                 if (code.names.is_in_library)(&import.path, &library)
                     && serves(code, &uses, file, import)
                 {
-                    breaches
-                        .add(code.place((file, 0), import.line), &format!("an import of {name}"));
+                    breaches.add(
+                        code.place(ScopeId::of_file(file), import.line),
+                        &format!("an import of {name}"),
+                    );
                     is_imported = true;
                 }
             }
@@ -48,7 +50,7 @@ fn serves(code: &JudgedCode, uses: &[ResolvedUse], file: usize, import: &Import)
     if code.is_whole || (is_at_top_level && import.binds.is_none()) {
         return true;
     }
-    if !is_at_top_level && code.scopes.contains(&(file, import.scope)) {
+    if !is_at_top_level && code.scopes.contains(&ScopeId { file, index: import.scope }) {
         return true;
     }
     uses.iter()

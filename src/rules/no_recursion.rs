@@ -8,7 +8,7 @@ use crate::groups::ProblemRun;
 use crate::rubric::Requirement;
 use crate::run::Runner;
 use crate::syntax::{ScopeId, ScopeKind};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
     Ok(forbidden::check(required, run, runner, find))
@@ -69,14 +69,14 @@ fn own_callees(code: &JudgedCode, resolved: &ResolvedUse) -> Vec<ScopeId> {
     }
     // With no overloads, a name that is defined twice means its last definition in the same file.
     if callees.len() > 1 && !code.names.methods_are_apart {
-        return Vec::from_iter(callees.into_iter().rfind(|id| id.0 == resolved.from.0));
+        return Vec::from_iter(callees.into_iter().rfind(|id| id.file == resolved.from.file));
     }
     callees
 }
 
 /// The line in `start` of the first call that leads back to it.
 fn first_way_back(calls: &CallGraph, start: ScopeId) -> Option<u32> {
-    let mut explored = std::collections::BTreeSet::new();
+    let mut explored = BTreeSet::new();
     for edge in calls.get(&start)? {
         // What an earlier call reached did not lead back, so it need not be followed again.
         let reached = graph::reachable([edge.to], |id| {

@@ -1,5 +1,6 @@
 //! Cuts a listing into comment blocks and definitions, in any language.
 
+use super::tree::descendants;
 use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
@@ -72,36 +73,53 @@ fn passages(spans: Vec<Span>, text: &str, rules: &PassageRules) -> Vec<Passage> 
     passages
 }
 
+impl Span {
+    fn of(node: Node, kind: PassageKind) -> Self {
+        Self { kind, row: node.start_position().row, bytes: node.byte_range() }
+    }
+}
+
 fn parsed_spans(tree: &Tree, text: &str, rules: &PassageRules) -> Vec<Span> {
     let mut spans = Vec::new();
     // A stack, since a file may nest deeper than recursion could follow.
-    let mut pending = vec![(tree.root_node(), false)];
-    while let Some((node, outermost)) = pending.pop() {
-        let mut add = |kind| {
-            spans.push(Span { kind, row: node.start_position().row, bytes: node.byte_range() });
-        };
-        if node.kind().contains("comment") || (outermost && (rules.is_documentation)(node)) {
-            add(PassageKind::Comment);
-            continue;
-        }
-        let members = members_of(node, rules).filter(|_| outermost);
-        if let Some(body) = members {
-            let bytes = node.start_byte()..body.start_byte();
-            spans.push(Span { kind: PassageKind::Code, row: node.start_position().row, bytes });
-        } else if outermost {
-            add(if (rules.is_preamble)(node, text) {
-                PassageKind::Preamble
+    let mut holders = vec![tree.root_node()];
+    while let Some(holder) = holders.pop() {
+        for node in holder.named_children(&mut holder.walk()) {
+            if is_comment(node) || (rules.is_documentation)(node) {
+                spans.push(Span::of(node, PassageKind::Comment));
+            } else if let Some(body) = members_of(node, rules) {
+                // Its header is a passage, and so is each of its members.
+                let bytes = node.start_byte()..body.start_byte();
+                spans.push(Span { bytes, ..Span::of(node, PassageKind::Code) });
+                holders.push(body);
             } else {
-                PassageKind::Code
-            });
+                let kind = if (rules.is_preamble)(node, text) {
+                    PassageKind::Preamble
+                } else {
+                    PassageKind::Code
+                };
+                spans.push(Span::of(node, kind));
+                add_inner_comments(node, &mut spans);
+            }
         }
-        let holds_definitions = members.is_some() || node == tree.root_node();
-        let parent = members.unwrap_or(node);
-        let mut cursor = parent.walk();
-        pending.extend(parent.named_children(&mut cursor).map(|child| (child, holds_definitions)));
     }
     spans.sort_by_key(|span| span.bytes.start);
     spans
+}
+
+fn add_inner_comments(definition: Node, spans: &mut Vec<Span>) {
+    // Some grammars give a comment parts that are comments too.
+    let mut covered_to = 0;
+    for node in descendants(definition) {
+        if node.is_named() && is_comment(node) && node.start_byte() >= covered_to {
+            spans.push(Span::of(node, PassageKind::Comment));
+            covered_to = node.end_byte();
+        }
+    }
+}
+
+fn is_comment(node: Node) -> bool {
+    node.kind().contains("comment")
 }
 
 fn members_of<'t>(node: Node<'t>, rules: &PassageRules) -> Option<Node<'t>> {
@@ -118,8 +136,10 @@ fn line_spans(text: &str) -> Vec<Span> {
         end = bytes.end;
         let is_comment = openers.iter().any(|opener| line.trim_start().starts_with(opener));
         let continues = line.starts_with([' ', '\t', '}', ')']);
+        if line.trim().is_empty() {
+            continue;
+        }
         match spans.last_mut() {
-            _ if line.trim().is_empty() => {}
             Some(last) if last.kind == PassageKind::Code && continues => last.bytes.end = end,
             _ if is_comment => spans.push(Span { kind: PassageKind::Comment, row, bytes }),
             _ => spans.push(Span { kind: PassageKind::Code, row, bytes }),
@@ -128,24 +148,26 @@ fn line_spans(text: &str) -> Vec<Span> {
     spans
 }
 
+/// Makes one block of comments that follow each other with no blank line.
 fn join_comments(spans: Vec<Span>, text: &str) -> Vec<Span> {
-    let touches = |above: &Span, below: &Span| {
-        // Some grammars count a comment's line end as part of it.
-        let own = text.get(above.bytes.clone()).unwrap_or_default().trim_end().len();
-        let gap = text.get(above.bytes.start + own..below.bytes.start);
-        gap.is_some_and(|gap| gap.trim().is_empty() && gap.matches('\n').count() <= 1)
-    };
     let mut joined: Vec<Span> = Vec::new();
-    let mut latest: Option<Span> = None;
     for span in spans {
-        let continues = span.kind == PassageKind::Comment
-            && latest
-                .is_some_and(|above| above.kind == PassageKind::Comment && touches(&above, &span));
-        latest = Some(Span { bytes: span.bytes.clone(), ..span });
         match joined.last_mut() {
-            Some(block) if continues => block.bytes.end = span.bytes.end,
+            Some(block) if continues_comment(block, &span, text) => {
+                block.bytes.end = span.bytes.end
+            }
             _ => joined.push(span),
         }
     }
     joined
+}
+
+fn continues_comment(above: &Span, below: &Span, text: &str) -> bool {
+    if above.kind != PassageKind::Comment || below.kind != PassageKind::Comment {
+        return false;
+    }
+    // Some grammars count a comment's line end as part of it.
+    let length = text.get(above.bytes.clone()).unwrap_or_default().trim_end().len();
+    let gap = text.get(above.bytes.start + length..below.bytes.start);
+    gap.is_some_and(|gap| gap.trim().is_empty() && gap.matches('\n').count() <= 1)
 }

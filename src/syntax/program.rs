@@ -7,14 +7,35 @@ use crate::file_name::FileName;
 use crate::graph;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A file's position, and a scope's within it.
-pub type ScopeId = (usize, usize);
+/// A scope of one of a program's files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScopeId {
+    pub file: usize,
+    /// Its place in the file's [`Facts::scopes`].
+    pub index: usize,
+}
+
+impl ScopeId {
+    /// The top level of a file.
+    pub fn of_file(file: usize) -> Self {
+        Self { file, index: 0 }
+    }
+
+    pub fn is_file(self) -> bool {
+        self.index == 0
+    }
+}
 
 pub struct Program {
     rules: &'static NameRules,
-    /// The name of each file as a module, and its facts.
-    files: Vec<(String, Facts)>,
+    files: Vec<ProgramFile>,
     by_name: BTreeMap<String, Vec<ScopeId>>,
+}
+
+struct ProgramFile {
+    /// The name by which the other files know it.
+    module: String,
+    facts: Facts,
 }
 
 /// What a use refers to.
@@ -33,10 +54,11 @@ pub struct Meaning<'a> {
     pub import: Option<&'a Import>,
 }
 
-enum Binding<'a> {
+/// What the first name of a path stands for.
+enum NameBinding<'a> {
     Own(Vec<ScopeId>),
     Local,
-    Imported(&'a Import, &'a [String]),
+    Imported { import: &'a Import, path: &'a [String] },
     Unknown,
 }
 
@@ -46,33 +68,40 @@ impl Program {
         syntax: &'static Syntax,
         files: impl Iterator<Item = (&'a str, &'a str)>,
     ) -> Self {
-        let files = files
-            .map(|(path, text)| (imported_as(path, &syntax.names), syntax.facts(text)))
-            .collect();
-        let mut program = Self { rules: &syntax.names, files, by_name: BTreeMap::new() };
+        let mut program =
+            Self { rules: &syntax.names, files: Vec::new(), by_name: BTreeMap::new() };
+        for (path, text) in files {
+            let module = FileName::new(path).imported_as(syntax.names.folder_module).to_owned();
+            program.files.push(ProgramFile { module, facts: syntax.facts(text) });
+        }
         for id in program.all() {
             program.by_name.entry(program.scope(id).name.clone()).or_default().push(id);
         }
         program
     }
 
-    pub fn scope(&self, (file, index): ScopeId) -> &Scope {
-        &self.files[file].1.scopes[index]
+    pub fn scope(&self, id: ScopeId) -> &Scope {
+        &self.files[id.file].facts.scopes[id.index]
     }
 
     pub fn imports(&self, file: usize) -> &[Import] {
-        &self.files[file].1.imports
+        &self.files[file].facts.imports
     }
 
     pub fn all(&self) -> BTreeSet<ScopeId> {
-        let files = self.files.iter().enumerate();
-        files
-            .flat_map(|(file, (_, facts))| (0..facts.scopes.len()).map(move |i| (file, i)))
-            .collect()
+        let mut all = BTreeSet::new();
+        for (file, own) in self.files.iter().enumerate() {
+            all.extend((0..own.facts.scopes.len()).map(|index| ScopeId { file, index }));
+        }
+        all
     }
 
     pub fn parent(&self, id: ScopeId) -> Option<ScopeId> {
-        self.scope(id).parent.map(|parent| (id.0, parent))
+        self.scope(id).parent.map(|index| ScopeId { index, ..id })
+    }
+
+    fn is_method(&self, id: ScopeId) -> bool {
+        self.parent(id).is_some_and(|up| self.scope(up).kind == ScopeKind::Class)
     }
 
     /// The scopes that running `roots` can enter. A method counts once its class has been named.
@@ -100,99 +129,130 @@ impl Program {
         })
     }
 
-    /// What runs without being named: a method's class, and a class's special methods.
+    /// What runs without being named: a method's class, and a class's special methods, such as
+    /// `__init__`.
     fn entered_with(&self, id: ScopeId) -> Vec<ScopeId> {
-        let scope = self.scope(id);
-        let class = self.parent(id).filter(|up| self.scope(*up).kind == ScopeKind::Class);
-        let is_special = |member: &ScopeId| {
-            self.parent(*member) == Some(id) && self.scope(*member).name.ends_with("__")
-        };
-        match scope.kind {
-            ScopeKind::Class => self.all().into_iter().filter(is_special).collect(),
-            _ => class.into_iter().collect(),
+        let mut entered = Vec::new();
+        if self.scope(id).kind == ScopeKind::Class {
+            for (index, member) in self.files[id.file].facts.scopes.iter().enumerate() {
+                if member.parent == Some(id.index) && member.name.ends_with("__") {
+                    entered.push(ScopeId { index, ..id });
+                }
+            }
+        } else if self.is_method(id) {
+            entered.extend(self.parent(id));
         }
+        entered
     }
 
     pub fn meaning(&self, from: ScopeId, used: &NameUse) -> Meaning<'_> {
         let Some((first, rest)) = used.path.split_first() else { return Meaning::default() };
-        let is_self = self.rules.self_words.contains(&first.as_str());
-        if let (true, [member]) = (is_self, rest) {
-            let class = self.ancestors(from).find(|id| self.scope(*id).kind == ScopeKind::Class);
-            let own = class.map(|class| self.members(&self.scope(class).name, member, used));
-            if let Some(own) = own.filter(|own| !own.is_empty()) {
-                return Meaning { own, ..Meaning::default() };
-            }
+        let members_of_self = self.members_of_self(from, used);
+        if !members_of_self.is_empty() {
+            return Meaning { own: members_of_self, ..Meaning::default() };
         }
-        let binding = match first.as_str() {
-            "" | "this" => Binding::Local,
-            _ => self.binding(from, first, used),
-        };
-        match binding {
-            Binding::Own(own) if rest.is_empty() => Meaning { own, ..Meaning::default() },
-            Binding::Local if rest.is_empty() => Meaning::default(),
-            Binding::Local => self.on_value(Vec::new(), used),
-            Binding::Own(holders) => match self.qualified(&used.path, used) {
-                own if own.is_empty() => self.on_value(holders, used),
-                own => Meaning { own, holders, ..Meaning::default() },
-            },
-            Binding::Imported(import, path) => {
+        match self.binding(from, first, used) {
+            NameBinding::Own(own) if rest.is_empty() => Meaning { own, ..Meaning::default() },
+            NameBinding::Own(holders) => {
+                let own = self.qualified(&used.path, used);
+                if own.is_empty() {
+                    return self.on_value(holders, used);
+                }
+                Meaning { own, holders, ..Meaning::default() }
+            }
+            NameBinding::Local if rest.is_empty() => Meaning::default(),
+            NameBinding::Local => self.on_value(Vec::new(), used),
+            NameBinding::Imported { import, path } => {
                 Meaning { import: Some(import), ..self.global(vec![[path, rest].concat()], used) }
             }
-            Binding::Unknown => {
-                let open = self.imports(from.0).iter().filter(|import| import.binds.is_none());
+            NameBinding::Unknown => {
+                // It may come from any import that brings in every name.
                 let mut paths = vec![used.path.clone()];
-                paths.extend(open.map(|import| [&import.path[..], &used.path[..]].concat()));
+                for import in self.imports(from.file).iter().filter(|import| import.binds.is_none())
+                {
+                    paths.push([&import.path[..], &used.path[..]].concat());
+                }
                 self.global(paths, used)
             }
         }
     }
 
+    /// What `self.name` means in the class around `from`; empty for any other use.
+    fn members_of_self(&self, from: ScopeId, used: &NameUse) -> Vec<ScopeId> {
+        if let [owner, member] = &used.path[..]
+            && self.rules.self_words.contains(&owner.as_str())
+            && let Some(class) =
+                self.ancestors(from).find(|id| self.scope(*id).kind == ScopeKind::Class)
+        {
+            return self.members(&self.scope(class).name, member, used);
+        }
+        Vec::new()
+    }
+
+    /// The scope itself, and then those around it.
     fn ancestors(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(from), |id| self.parent(*id))
     }
 
-    /// The definitions of `name` that `used` can mean. Java keeps methods apart from variables.
-    fn named(&self, name: &str, used: &NameUse) -> impl Iterator<Item = ScopeId> {
-        let is_last = used.path.last().is_some_and(|last| last == name);
-        let wants_function = self.rules.methods_are_apart.then_some(used.called && is_last);
-        self.by_name.get(name).into_iter().flatten().copied().filter(move |id| {
-            let scope = self.scope(*id);
-            wants_function.is_none_or(|wanted| wanted == (scope.kind == ScopeKind::Function))
-                && scope.arity.zip(used.arguments).is_none_or(|(takes, given)| takes == given)
-        })
+    /// The definitions of `name`, anywhere, that are of the kind that `used` can mean.
+    fn named(&self, name: &str, used: &NameUse) -> Vec<ScopeId> {
+        let is_called = used.called && used.path.last().is_some_and(|last| last == name);
+        let mut named = Vec::new();
+        for &id in self.by_name.get(name).into_iter().flatten() {
+            let scope = self.scope(id);
+            let is_wrong_kind =
+                self.rules.methods_are_apart && is_called != (scope.kind == ScopeKind::Function);
+            let is_other_overload =
+                scope.arity.zip(used.arguments).is_some_and(|(takes, given)| takes != given);
+            if !is_wrong_kind && !is_other_overload {
+                named.push(id);
+            }
+        }
+        named
     }
 
-    fn binding(&self, from: ScopeId, name: &str, used: &NameUse) -> Binding<'_> {
+    /// Looks for the name from the innermost scope outward, and then in the other files.
+    fn binding(&self, from: ScopeId, name: &str, used: &NameUse) -> NameBinding<'_> {
+        // An empty name stands for an expression, and `this` is a keyword that no scope binds.
+        if name.is_empty() || name == "this" {
+            return NameBinding::Local;
+        }
+        let can_be_variable =
+            !(self.rules.methods_are_apart && used.called && used.path.len() == 1);
+        let mut named = self.named(name, used);
         for id in self.ancestors(from) {
             let scope = self.scope(id);
             if scope.kind == ScopeKind::Class && !self.rules.methods_see_members && id != from {
                 continue;
             }
-            let mut own: Vec<_> =
-                self.named(name, used).filter(|d| self.parent(*d) == Some(id)).collect();
-            own.retain(|definition| !self.is_set_too_late(*definition, from, used));
+            let mut own = named.clone();
+            own.retain(|found| {
+                self.parent(*found) == Some(id) && !self.is_set_too_late(*found, from, used)
+            });
             if !own.is_empty() {
-                return Binding::Own(own);
+                return NameBinding::Own(own);
             }
-            if scope.locals.contains(name)
-                && !(self.rules.methods_are_apart && used.called && used.path.len() == 1)
-            {
-                return Binding::Local;
+            if can_be_variable && scope.locals.contains(name) {
+                return NameBinding::Local;
             }
-            for import in self.imports(id.0).iter().filter(|import| import.scope == id.1) {
-                if let Some((_, path)) = import.binds.as_ref().filter(|(bound, _)| bound == name) {
-                    return Binding::Imported(import, path);
+            for import in self.imports(id.file) {
+                if let Some((bound, path)) = &import.binds
+                    && import.scope == id.index
+                    && bound == name
+                {
+                    return NameBinding::Imported { import, path };
                 }
             }
         }
-        let elsewhere = self.named(name, used).filter(|id| self.scope(*id).parent == Some(0));
-        match elsewhere.collect::<Vec<_>>() {
-            own if self.rules.files_share_names && !own.is_empty() => Binding::Own(own),
-            _ => Binding::Unknown,
+        named.retain(|id| self.parent(*id).is_some_and(ScopeId::is_file));
+        if self.rules.files_share_names && !named.is_empty() {
+            NameBinding::Own(named)
+        } else {
+            NameBinding::Unknown
         }
     }
 
-    /// Whether a Python variable gets its value only after this call, as in `max = max(xs)`.
+    /// Whether a variable gets its value only after this call, as in `max = max(xs)`.
     fn is_set_too_late(&self, value: ScopeId, from: ScopeId, used: &NameUse) -> bool {
         let [name] = &used.path[..] else { return false };
         if !self.rules.assigns_in_order
@@ -224,20 +284,25 @@ impl Program {
                 callees.extend(self.named(name, used));
             }
         }
-        callees.retain(|id| id.0 == caller.0 && self.scope(*id).kind == ScopeKind::Function);
+        callees.retain(|id| id.file == caller.file && self.scope(*id).kind == ScopeKind::Function);
         callees
     }
 
     /// The definitions of `name` in any class, module or file called `owner`.
     fn members(&self, owner: &str, name: &str, used: &NameUse) -> Vec<ScopeId> {
-        let is_owner = |id: ScopeId| match self.scope(id).kind {
+        let mut members = self.named(name, used);
+        members.retain(|id| self.parent(*id).is_some_and(|parent| self.goes_by(parent, owner)));
+        members
+    }
+
+    fn goes_by(&self, id: ScopeId, name: &str) -> bool {
+        match self.scope(id).kind {
             ScopeKind::File => {
-                self.files[id.0].0 == owner || self.rules.root_words.contains(&owner)
+                self.files[id.file].module == name || self.rules.root_words.contains(&name)
             }
-            ScopeKind::Class | ScopeKind::Module => self.scope(id).name == owner,
+            ScopeKind::Class | ScopeKind::Module => self.scope(id).name == name,
             ScopeKind::Function | ScopeKind::Value => false,
-        };
-        self.named(name, used).filter(|id| self.parent(*id).is_some_and(is_owner)).collect()
+        }
     }
 
     fn qualified(&self, path: &[String], used: &NameUse) -> Vec<ScopeId> {
@@ -254,16 +319,8 @@ impl Program {
     }
 
     fn on_value(&self, holders: Vec<ScopeId>, used: &NameUse) -> Meaning<'_> {
-        let is_member = |id: &ScopeId| {
-            self.parent(*id).is_some_and(|up| self.scope(up).kind == ScopeKind::Class)
-        };
-        let name = used.path.last().map_or("", String::as_str);
-        let methods = self.named(name, used).filter(is_member).collect();
+        let mut methods = self.named(used.path.last().map_or("", String::as_str), used);
+        methods.retain(|id| self.is_method(*id));
         Meaning { holders, on_value: true, methods, ..Meaning::default() }
     }
-}
-
-/// The name by which other files know this one.
-fn imported_as(path: &str, rules: &NameRules) -> String {
-    FileName::new(path).imported_as(rules.folder_module).to_owned()
 }
