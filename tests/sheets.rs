@@ -69,6 +69,7 @@ fn a_doubtful_roster_is_refused_with_its_line() {
             ROSTER.replace("2026-03-09", "3/9/2026"),
             "line 3: `3/9/2026 16:00` under `submitted` could be day first or month first",
         ),
+        (ROSTER.chars().flat_map(|c| [c, '\0']).collect(), "may be UTF-16 with no byte-order mark"),
         (ROSTER.replace(",bob,", ",rob,"), "line 3: the partner `rob`"),
         (ROSTER.replace(",2,", ",46090,"), "line 4: `46090` under `extension` is too long"),
         (ROSTER.replace(",2,", ",-2,"), "line 4: `-2` under `extension`"),

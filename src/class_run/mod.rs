@@ -4,9 +4,10 @@
 //! nothing: a front end hears of progress through [`ClassEvent`], and words the [`ClassOutcome`].
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::grade::class::{ClassSettings, count_submissions, grade_class, read_class};
+use crate::grade::class::{ClassSettings, count_submissions, grade_class};
 use crate::grade::{SubmissionGrader, record};
 use crate::ledger::{self, Ledger, Published, Shard};
+use crate::lms::read_class;
 use crate::results::{FORMAT, Results};
 use crate::rubric::Rubric;
 use crate::sandbox::{Confinement, Sandbox};

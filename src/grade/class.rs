@@ -3,15 +3,14 @@
 use super::submission::{Graded, SubmissionGrader, content_hash};
 use crate::error::{Error, Result};
 use crate::intake::Work;
-use crate::lms::{self, Class, ClassEntry};
+use crate::lms::ClassEntry;
 use crate::parallel;
 use crate::results::SubmissionResult;
-use crate::rubric::Rubric;
 use crate::run::Cache;
 use crate::score;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub struct ClassSettings {
     pub jobs: NonZeroUsize,
@@ -30,13 +29,6 @@ pub struct GradedClass {
 struct GradedEntry {
     graded: Graded,
     error: Option<Error>,
-}
-
-/// Reads a class, in which a loose file counts as work if it is in one of the rubric's languages.
-pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
-    let extensions =
-        rubric.languages.iter().flat_map(|language| language.extensions.clone()).collect();
-    lms::read_class(path, rubric, &extensions, roster)
 }
 
 /// How many times `grade_class` will call `on_graded`.

@@ -2,8 +2,11 @@
 //! known, so "source" means code in any common language, whether or not fairmark can grade it.
 
 use crate::file_name::FileName;
+use crate::language::BUILT_IN;
 
-const SOURCE: &str = include_str!("source_extensions.txt");
+/// Beside those of the built-in languages.
+const OTHER_SOURCE: &str = "asm cc clj cpp cs cxx dart erl ex f90 go hpp hs jl js kt lisp lua m ml pas php \
+                            pl r rb s scala sh sql swift ts zig";
 const MEDIA: &str = "pdf doc docx ppt pptx xls xlsx odt odp ods pages key epub png jpg jpeg gif \
                      bmp tif tiff heic webp mp3 wav m4a mp4 mov avi mkv webm";
 const PROSE_AND_SETTINGS: &str =
@@ -23,7 +26,9 @@ fn has_extension_among(list: &str, name: &str) -> bool {
 pub fn is_source(name: &str) -> bool {
     let (without_extension, _) = FileName::new(name).split_extension();
     let is_text = FileName::new(name).extension() == "txt";
-    has_extension_among(SOURCE, if is_text { without_extension } else { name })
+    let extension = FileName::new(if is_text { without_extension } else { name }).extension();
+    is_among(OTHER_SOURCE, &extension)
+        || BUILT_IN.iter().any(|spec| spec.extensions.contains(&extension.as_str()))
 }
 
 /// Whether it could be code in any language at all.

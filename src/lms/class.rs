@@ -9,7 +9,6 @@ use crate::error::Result;
 use crate::intake::{FoundFiles, Work};
 use crate::results::{Flag, Lateness, Student};
 use crate::rubric::Rubric;
-use std::collections::BTreeSet;
 use std::path::Path;
 
 /// Who is to be graded. Files are read an entry at a time, so a large class stays small.
@@ -41,14 +40,9 @@ impl ClassEntry {
     }
 }
 
-/// Works out who is in a class, what each handed in and when. `extensions` are those of source files.
-pub fn read_class(
-    path: &Path,
-    rubric: &Rubric,
-    extensions: &BTreeSet<String>,
-    roster: Option<&Path>,
-) -> Result<Class> {
-    let RecognisedDownload { service, mut download } = recognise(path, rubric, extensions)?;
+/// Works out who is in a class, what each handed in and when.
+pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
+    let RecognisedDownload { service, mut download } = recognise(path, rubric)?;
     if let Some(roster) = roster {
         roster::apply(roster, rubric, service.id_scheme, &mut download)?;
     }

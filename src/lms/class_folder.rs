@@ -4,7 +4,6 @@
 use crate::file_name::FileName;
 use crate::intake::{self, FileNode, IntakeFailure, OUTPUT_MARK, UnpackBudget, file_kinds};
 use crate::rubric::Rubric;
-use std::collections::BTreeSet;
 
 /// How deep an output folder is looked for, as in `--out class/runs/second`.
 const OUTPUT_DEPTH: usize = 3;
@@ -15,7 +14,6 @@ pub struct ClassFolder<'a> {
     /// The names of the output folders that were passed over.
     pub outputs: Vec<String>,
     pub rubric: &'a Rubric,
-    source_extensions: &'a BTreeSet<String>,
 }
 
 /// A folder's nodes, sorted by whether their names fit a service's pattern.
@@ -27,14 +25,8 @@ pub struct NameMatches<'a, T> {
 
 impl<'a> ClassFolder<'a> {
     /// An empty folder, from which to [`enter`](Self::enter) the one that the user named.
-    pub fn outside(rubric: &'a Rubric, source_extensions: &'a BTreeSet<String>) -> Self {
-        Self {
-            name: String::new(),
-            nodes: Vec::new(),
-            outputs: Vec::new(),
-            rubric,
-            source_extensions,
-        }
+    pub fn outside(rubric: &'a Rubric) -> Self {
+        Self { name: String::new(), nodes: Vec::new(), outputs: Vec::new(), rubric }
     }
 
     /// Opens a folder or an archive.
@@ -64,7 +56,8 @@ impl<'a> ClassFolder<'a> {
     }
 
     fn has_source_extension(&self, name: &str) -> bool {
-        self.source_extensions.contains(&FileName::new(name).extension())
+        let extension = FileName::new(name).extension();
+        self.rubric.languages.iter().any(|language| language.extensions.contains(&extension))
     }
 
     /// Whether a plain class would take it for a submission.

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::intake::{FileNode, OUTPUT_MARK, UnpackBudget};
 use crate::rubric::Rubric;
 use crate::text::SafeText;
-use std::collections::BTreeSet;
 use std::path::Path;
 
 /// How many folders and archives may be wrapped round a download.
@@ -20,14 +19,10 @@ pub struct RecognisedDownload {
     pub download: Download,
 }
 
-pub fn recognise(
-    path: &Path,
-    rubric: &Rubric,
-    source_extensions: &BTreeSet<String>,
-) -> Result<RecognisedDownload> {
+pub fn recognise(path: &Path, rubric: &Rubric) -> Result<RecognisedDownload> {
     let root = FileNode::open(path)?;
     let shown_path = path.display().to_string();
-    let outside = ClassFolder::outside(rubric, source_extensions);
+    let outside = ClassFolder::outside(rubric);
     if outside.is_source(&root) {
         let why = "is one source file, not a class. Use `fairmark check` for one submission";
         return Err(Error::usage(format!("{shown_path} {why}")));

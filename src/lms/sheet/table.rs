@@ -39,6 +39,10 @@ impl Sheet {
             return Err(Error::usage(format!("{name} {why}")));
         }
         let decoded = text::decode_verbatim(&bytes);
+        if decoded.text.lines().next().is_some_and(|first| first.contains('\0')) {
+            let why = "is not plain text, and may be UTF-16 with no byte-order mark. Save it as CSV in UTF-8";
+            return Err(Error::usage(format!("{name} {why}")));
+        }
         let Some(parsed) = parse(&decoded.text, named_headings) else {
             return Err(Error::usage(format!("{name} is empty")));
         };
