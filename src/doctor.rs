@@ -1,71 +1,131 @@
-//! Finds out whether this machine can grade.
+//! Finds out whether this machine can grade: which confinements hold, and which languages are
+//! installed. [`examine`] gathers the facts, and only `Display` puts them in words.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::language::{BUILT_IN, Language};
 use crate::rubric::Rubric;
 use crate::sandbox::{Confinement, Sandbox, TestedPromise};
+use std::fmt::{self, Display};
 
-pub struct Health {
-    pub report: String,
-    /// Some confinement holds, and the rubric's languages are all installed.
-    pub is_ready: bool,
+pub struct MachineHealth {
+    /// False where the user has asked for none, or the system has none to offer.
+    needs_confinement: bool,
+    confinements: Vec<ConfinementHealth>,
+    /// The rubric's own come first.
+    languages: Vec<LanguageHealth>,
 }
 
-pub fn examine(rubric: Option<&Rubric>, forced: Option<Confinement>) -> Result<Health> {
-    let mut report = "Confinement\n".to_owned();
-    let mut is_confined = forced == Some(Confinement::None) || !cfg!(target_os = "linux");
+struct ConfinementHealth {
+    confinement: Confinement,
+    /// The error says why it cannot be used here at all.
+    promises: Result<Vec<TestedPromise>>,
+}
+
+struct LanguageHealth {
+    name: String,
+    is_in_rubric: bool,
+    /// The error says how to install it.
+    version: Result<String>,
+}
+
+/// With a `forced` confinement, no other is tested.
+pub fn examine(rubric: Option<&Rubric>, forced: Option<Confinement>) -> Result<MachineHealth> {
+    let mut confinements = Vec::new();
     for confinement in [Confinement::Bubblewrap, Confinement::Landlock] {
-        if forced.is_none_or(|forced| forced == confinement) {
-            is_confined |= prove(confinement, &mut report);
+        if forced.is_none() || forced == Some(confinement) {
+            confinements.push(ConfinementHealth { confinement, promises: test(confinement) });
         }
     }
+    Ok(MachineHealth {
+        needs_confinement: cfg!(target_os = "linux") && forced != Some(Confinement::None),
+        confinements,
+        languages: examine_languages(rubric)?,
+    })
+}
 
-    report += "\nLanguages\n";
+fn test(confinement: Confinement) -> Result<Vec<TestedPromise>> {
+    Sandbox::choose(Some(confinement))?.test_promises()
+}
+
+fn examine_languages(rubric: Option<&Rubric>) -> Result<Vec<LanguageHealth>> {
+    // Only the toolchains are run, so a machine with no confinement still hears what it has.
     let sandbox = Sandbox::choose(Some(Confinement::None))?;
-    let needed = rubric.map_or(&[][..], |rubric| &rubric.languages);
-    let mut is_installed = true;
-    for language in needed {
-        is_installed &= look_for(language, &sandbox, "FAIL", &mut report);
+    let mut found = Vec::new();
+    if let Some(rubric) = rubric {
+        for language in &rubric.languages {
+            let version = version_of(language, &sandbox);
+            found.push(LanguageHealth { name: language.name.clone(), is_in_rubric: true, version });
+        }
     }
     for spec in BUILT_IN {
-        if needed.iter().all(|language| language.name != spec.name) {
-            look_for(&Language::new(spec), &sandbox, "no", &mut report);
+        if !found.iter().any(|language| language.name == spec.name) {
+            let version = version_of(&Language::new(spec), &sandbox);
+            found.push(LanguageHealth { name: spec.name.to_owned(), is_in_rubric: false, version });
         }
     }
-    Ok(Health { report, is_ready: is_confined && is_installed })
+    Ok(found)
 }
 
-fn look_for(
-    language: &Language,
-    sandbox: &Sandbox,
-    label_if_absent: &str,
-    report: &mut String,
-) -> bool {
-    let found = language.find_toolchain(sandbox);
-    match &found {
-        Ok(toolchain) => line(report, "ok", &language.name, &toolchain.version()),
-        Err(error) => line(report, label_if_absent, &language.name, &error.to_string()),
+fn version_of(language: &Language, sandbox: &Sandbox) -> Result<String> {
+    Ok(language.find_toolchain(sandbox)?.version())
+}
+
+impl MachineHealth {
+    /// Fails unless some confinement holds, and the rubric's languages are all installed.
+    pub fn check_ready(&self) -> Result<()> {
+        let is_confined = self.confinements.iter().any(ConfinementHealth::holds);
+        let lacks_language = self.languages.iter().any(LanguageHealth::stops_grading);
+        if lacks_language || (self.needs_confinement && !is_confined) {
+            return Err(Error::toolchain("something that grading needs is missing; see above"));
+        }
+        Ok(())
     }
-    found.is_ok()
 }
 
-fn prove(confinement: Confinement, report: &mut String) -> bool {
-    let name = confinement.to_string();
-    match Sandbox::choose(Some(confinement)).and_then(|sandbox| sandbox.test_promises()) {
-        Ok(promises) => {
-            for TestedPromise { promise, held } in &promises {
-                line(report, if *held { "ok" } else { "FAIL" }, &name, &format!("code {promise}"));
+impl ConfinementHealth {
+    fn holds(&self) -> bool {
+        match &self.promises {
+            Ok(promises) => promises.iter().all(|tested| tested.held),
+            Err(_) => false,
+        }
+    }
+}
+
+impl LanguageHealth {
+    fn stops_grading(&self) -> bool {
+        self.is_in_rubric && self.version.is_err()
+    }
+}
+
+impl Display for MachineHealth {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "Confinement")?;
+        for ConfinementHealth { confinement, promises } in &self.confinements {
+            let name = confinement.to_string();
+            match promises {
+                Ok(promises) => {
+                    for TestedPromise { promise, held } in promises {
+                        let label = if *held { "ok" } else { "FAIL" };
+                        write_row(f, label, &name, format!("code {promise}"))?;
+                    }
+                }
+                Err(error) => write_row(f, "no", &name, error)?,
             }
-            promises.iter().all(|tested| tested.held)
         }
-        Err(error) => {
-            line(report, "no", &name, &error.to_string());
-            false
+        writeln!(f, "\nLanguages")?;
+        for LanguageHealth { name, is_in_rubric, version } in &self.languages {
+            match version {
+                Ok(version) => write_row(f, "ok", name, version)?,
+                Err(error) if *is_in_rubric => write_row(f, "FAIL", name, error)?,
+                Err(error) => write_row(f, "no", name, error)?,
+            }
         }
+        Ok(())
     }
 }
 
-fn line(report: &mut String, label: &str, name: &str, text: &str) {
-    *report +=
-        &format!("  {label:<5} {name:<11} {}\n", text.replace('\n', &format!("\n{:20}", "")));
+/// The later lines of `text` stay in its column.
+fn write_row(f: &mut fmt::Formatter, label: &str, name: &str, text: impl Display) -> fmt::Result {
+    let text = text.to_string().replace('\n', &format!("\n{:20}", ""));
+    writeln!(f, "  {label:<5} {name:<11} {text}")
 }

@@ -1,9 +1,8 @@
 //! `fairmark audit`.
 
 use super::{Exit, Global, print};
-use crate::author::audit::{Options, audit};
+use crate::author::audit::{AuditSettings, audit};
 use crate::error::Result;
-use crate::sandbox::Sandbox;
 use std::num::NonZeroUsize;
 
 /// Test the cases: right code must earn everything, and wrong code must not
@@ -23,16 +22,19 @@ pub struct Arguments {
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     let rubric = global.load_rubric()?;
-    let jobs = arguments.jobs.or(std::thread::available_parallelism().ok());
-    let options = Options { mutants: arguments.mutants, jobs: jobs.unwrap_or(NonZeroUsize::MIN) };
+    let settings = AuditSettings {
+        most_mutants: arguments.mutants,
+        jobs: arguments.jobs,
+        confinement: global.sandbox,
+    };
     let bar = indicatif::ProgressBar::no_length();
     let progress = |done: usize, of: usize| {
         bar.set_length(of as u64);
         bar.set_position(done as u64);
     };
-    let report = audit(&rubric, Sandbox::choose(global.sandbox)?, &options, &progress);
+    let report = audit(&rubric, &settings, &progress);
     bar.finish_and_clear();
     let report = report?;
     print(report.to_string())?;
-    Ok(if report.is_sound() { Exit::Done } else { Exit::Found })
+    Ok(if report.passed() { Exit::Done } else { Exit::Found })
 }

@@ -1,9 +1,8 @@
 //! `fairmark bless`.
 
 use super::{Exit, Global, print};
-use crate::author::bless::Blessing;
+use crate::author::bless::{BlessMode, bless};
 use crate::error::Result;
-use crate::sandbox::Sandbox;
 
 /// Fill in what the cases expect from what the reference does, and show the diff
 #[derive(clap::Args)]
@@ -18,13 +17,9 @@ pub struct Arguments {
 }
 
 pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
-    let blessing = Blessing::prepare(&global.rubric_path()?, Sandbox::choose(global.sandbox)?)?;
-    // The diff is against the files as they are now.
-    let report = blessing.report(!arguments.check);
-    if !arguments.check {
-        blessing.save()?;
-    }
-    print(report)?;
-    let is_done = if arguments.check { blessing.is_settled() } else { !blessing.has_troubles() };
-    Ok(if is_done { Exit::Done } else { Exit::Found })
+    let rubric = global.load_rubric_for_blessing()?;
+    let mode = if arguments.check { BlessMode::Check } else { BlessMode::Write };
+    let report = bless(&rubric, mode, global.sandbox)?;
+    print(report.to_string())?;
+    Ok(if report.passed() { Exit::Done } else { Exit::Found })
 }

@@ -2,7 +2,7 @@
 
 use super::{Exit, Global, print};
 use crate::doctor::examine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Say what is installed, prove the sandbox, and give the fix for whatever is missing
 #[derive(clap::Args)]
@@ -15,10 +15,7 @@ pub struct Arguments {}
 pub(super) fn run(global: &Global, _: Arguments) -> Result<Exit> {
     let rubric = if global.rubric_path().is_ok() { Some(global.load_rubric()?) } else { None };
     let health = examine(rubric.as_ref(), global.sandbox)?;
-    print(&health.report)?;
-    if health.is_ready {
-        Ok(Exit::Done)
-    } else {
-        Err(Error::toolchain("something that grading needs is missing; see above"))
-    }
+    print(health.to_string())?;
+    health.check_ready()?;
+    Ok(Exit::Done)
 }

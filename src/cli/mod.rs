@@ -84,11 +84,12 @@ enum Exit {
 impl Global {
     /// The rubric, with its warnings written to standard error.
     fn load_rubric(&self) -> Result<Rubric> {
-        let rubric = Rubric::load(self.rubric_path()?)?;
-        for warning in rubric::warnings(&rubric) {
-            notify(format_args!("warning: {warning}"));
-        }
-        Ok(rubric)
+        Rubric::load(self.rubric_path()?).inspect(warn_about)
+    }
+
+    /// As [`Self::load_rubric`], but its cases may lack their answers.
+    fn load_rubric_for_blessing(&self) -> Result<Rubric> {
+        Rubric::load_for_blessing(&self.rubric_path()?).inspect(warn_about)
     }
 
     fn rubric_path(&self) -> Result<PathBuf> {
@@ -103,6 +104,12 @@ impl Global {
                  or write an assignment with `fairmark init`",
             )
         })
+    }
+}
+
+fn warn_about(rubric: &Rubric) {
+    for warning in rubric::warnings(rubric) {
+        notify(format_args!("warning: {warning}"));
     }
 }
 

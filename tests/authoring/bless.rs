@@ -130,3 +130,11 @@ fn a_missing_reference_is_named() {
     assignment.replace("rubric.toml", "\"reference\"", "\"gone\"");
     assert_has(&assignment.run("bless", 2), &["gone", "does not exist"]);
 }
+
+#[test]
+fn the_rubrics_warnings_are_printed() {
+    let assignment = dividing("cases = [{ args = [2] }]");
+    assert!(!assignment.run("bless --check", 1).contains("warning"));
+    assignment.replace("rubric.toml", "inputs", "limits.steps = 1000\ninputs");
+    assert_has(&assignment.run("bless", 0), &["warning: the limit `steps` cannot be counted"]);
+}

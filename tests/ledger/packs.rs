@@ -203,3 +203,14 @@ fn the_guide_says_where_to_work_and_counts_only_what_there_is() {
     let said = ["editing the files in `starter/`", "8 of the 10 points; 2 are marked by a person."];
     assert_has(&course.read("pack/HOW-TO-CHECK.md"), &said);
 }
+
+#[test]
+fn a_request_that_cannot_be_meant_is_refused() {
+    let course = Course::new(&[]);
+    let rubric = course.read("rubric.toml");
+    course.refuses("pack --for students --out rubric.toml", "--out must name the zip");
+    course.refuses("pack --for students --out cases", "--out must name the zip");
+    course.refuses("pack --for students --out a.zip --setup a.sh", "go with --for gradescope");
+    assert_eq!(course.read("rubric.toml"), rubric);
+    assert!(!course.path("a.zip").exists());
+}

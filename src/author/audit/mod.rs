@@ -4,23 +4,18 @@ mod constants;
 mod mutants;
 mod reach;
 mod report;
+mod settings;
 mod solutions;
 mod trial;
 
 pub use report::Report;
+pub use settings::AuditSettings;
 
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::Rubric;
 use crate::run::Engine;
 use crate::sandbox::Sandbox;
-use std::num::NonZeroUsize;
-
-pub struct Options {
-    /// The most to try for each reference.
-    pub mutants: usize,
-    pub jobs: NonZeroUsize,
-}
 
 /// One thing that was checked.
 pub struct Finding {
@@ -31,11 +26,10 @@ pub struct Finding {
 /// `progress` hears how many of one reference's mutants are done, and how many there are.
 pub fn audit(
     rubric: &Rubric,
-    sandbox: Sandbox,
-    options: &Options,
+    settings: &AuditSettings,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Report> {
-    let engine = Engine::new(rubric, sandbox);
+    let engine = Engine::new(rubric, Sandbox::choose(settings.confinement)?);
     let mut report = Report::default();
     let mut sound = Vec::new();
     for reference in super::references(rubric)? {
@@ -48,7 +42,7 @@ pub fn audit(
         report.findings.extend(constants::findings(&engine, &read_solution(&reference.path)?)?);
     }
     for reference in sound {
-        report.trials.push(trial::run(&engine, &reference.path, options, progress)?);
+        report.trials.push(trial::run(&engine, &reference.path, settings, progress)?);
     }
     Ok(report)
 }

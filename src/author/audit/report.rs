@@ -16,7 +16,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn is_sound(&self) -> bool {
+    pub fn passed(&self) -> bool {
         self.findings.iter().all(|finding| finding.is_sound) && self.tally(is_exposed) == 0
     }
 
@@ -129,7 +129,7 @@ impl Display for Report {
         }
         self.trials.iter().try_for_each(|trial| trial.fmt(f))?;
         self.write_proposals(f)?;
-        let verdict = if self.is_sound() { "passed" } else { "failed" };
+        let verdict = if self.passed() { "passed" } else { "failed" };
         writeln!(
             f,
             "\nThe audit {verdict}: {}.",

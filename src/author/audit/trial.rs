@@ -1,7 +1,7 @@
 //! Grades one reference's mutants, and looks for inputs that expose those that lose nothing.
 
-use super::Options;
 use super::mutants::{self, Mutant};
+use super::settings::AuditSettings;
 use crate::author::bless::as_line;
 use crate::author::shown;
 use crate::coach::{Counterexample, InputSearch, RunningSolution, read_solution};
@@ -51,17 +51,17 @@ pub struct Proposal {
 pub fn run(
     engine: &Arc<Engine>,
     path: &Path,
-    options: &Options,
+    settings: &AuditSettings,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<Trial> {
     let reference = read_solution(path)?;
     let all = mutants::all(&engine.rubric, &engine.locator.locate(&reference));
     let possible = all.len();
-    let chosen = mutants::sample(all, options.mutants);
+    let chosen = mutants::sample(all, settings.most_mutants);
     let running = RunningSolution::new(engine, &reference, None);
     let done = AtomicUsize::new(0);
     // Handed from mutant to mutant, so that files without a change are not built again.
-    let fates = parallel::map(&chosen, options.jobs, |cache: &mut Cache, mutant| {
+    let fates = parallel::map(&chosen, settings.threads(), |cache: &mut Cache, mutant| {
         let mut runner = Runner::new(engine, &mutant.applied_to(&reference), std::mem::take(cache));
         let fate = fate(&engine.rubric, &mut runner, mutant, &running)?;
         *cache = runner.into_cache();

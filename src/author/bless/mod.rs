@@ -1,113 +1,94 @@
-//! Fills in what each case expects from what the reference does.
+//! Fills in what each case expects from what the references do.
+//!
+//! Every change is drafted in memory before any is saved, so one case that the references cannot
+//! answer leaves all the files as they were.
 
 mod draft;
 mod edit;
 mod expectation;
+mod report;
 
 pub use edit::as_line;
+pub use report::{BlessMode, BlessReport};
 
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::{Group, Problem, Rubric};
 use crate::run::{Cache, Engine, Runner};
-use crate::sandbox::Sandbox;
-use crate::text::count;
+use crate::sandbox::{Confinement, Sandbox};
 use draft::Drafts;
 use expectation::{Reference, Settled};
-use std::path::{Path, PathBuf};
 
-const MOST_TROUBLES: usize = 10;
+/// A broken reference can fail every case, each at the cost of a time limit.
+const MOST_REFUSALS: usize = 10;
 
-/// What blessing would change. Nothing is written until [`Self::save`].
-pub struct Blessing {
-    rubric: PathBuf,
+/// The rubric is one from [`Rubric::load_for_blessing`], whose cases may lack their answers.
+pub fn bless(
+    rubric: &Rubric,
+    mode: BlessMode,
+    confinement: Option<Confinement>,
+) -> Result<BlessReport> {
+    let sandbox = Sandbox::choose(confinement)?;
+    let engine = Engine::new(&expectation::watching_void_calls(rubric), sandbox);
+    let mut blessing = Blessing::default();
+    for solution in super::references(rubric)? {
+        let name = super::shown(&rubric.path, &solution.path);
+        let runner = Runner::new(&engine, &read_solution(&solution.path)?, Cache::default());
+        blessing.references.push(Reference { name, runner });
+    }
+    for (problem, watched_problem) in rubric.problems.iter().zip(&engine.rubric.problems) {
+        for (group, watched) in problem.groups().iter().zip(watched_problem.groups()) {
+            blessing.add_group(problem, group, watched)?;
+        }
+    }
+
+    let Blessing { drafts, cases, changed, refusals, .. } = blessing;
+    // The diff reads the files, so it comes before they are saved.
+    let diff = drafts.diff(&rubric.path);
+    if mode == BlessMode::Write && refusals.is_empty() {
+        drafts.save()?;
+    }
+    Ok(BlessReport { mode, diff, cases, changed, refusals })
+}
+
+/// A run of `bless` that is under way.
+#[derive(Default)]
+struct Blessing {
+    references: Vec<Reference>,
     drafts: Drafts,
     cases: usize,
     changed: usize,
-    /// Cases for which the references give no answer that could be written down.
-    troubles: Vec<String>,
+    refusals: Vec<String>,
 }
 
 impl Blessing {
-    pub fn prepare(path: &Path, sandbox: Sandbox) -> Result<Self> {
-        let written = Rubric::load_for_blessing(path)?;
-        let engine = Engine::new(&expectation::watching_void_calls(&written), sandbox);
-        let mut references = Vec::new();
-        for solution in super::references(&written)? {
-            let runner = Runner::new(&engine, &read_solution(&solution.path)?, Cache::default());
-            references
-                .push(Reference { name: super::shown(&written.path, &solution.path), runner });
-        }
-        let mut blessing = Self {
-            rubric: written.path.clone(),
-            drafts: Drafts::default(),
-            cases: 0,
-            changed: 0,
-            troubles: vec![],
-        };
-        for (problem, watching) in written.problems.iter().zip(&engine.rubric.problems) {
-            for (as_written, group) in problem.groups().iter().zip(watching.groups()) {
-                blessing.add_group(&mut references, problem, as_written, group)?;
-            }
-        }
-        Ok(blessing)
-    }
-
-    fn add_group(
-        &mut self,
-        references: &mut [Reference],
-        problem: &Problem,
-        as_written: &Group,
-        group: &Group,
-    ) -> Result<()> {
-        for (index, case) in group.cases().iter().enumerate() {
-            if self.troubles.len() >= MOST_TROUBLES {
+    /// `watched` is the same group, as [`expectation::watching_void_calls`] has it. Its cases are
+    /// the ones to run, while `group` shows what the files state.
+    fn add_group(&mut self, problem: &Problem, group: &Group, watched: &Group) -> Result<()> {
+        for (index, case) in watched.cases().iter().enumerate() {
+            if self.refusals.len() >= MOST_REFUSALS {
                 break;
             }
-            self.cases += usize::from(group.source().is_some());
+            // A repeated call has been counted in the group that lists it.
+            if group.source().is_some() {
+                self.cases += 1;
+            }
             let name = case.name.clone().unwrap_or_else(|| (index + 1).to_string());
-            let trouble = |why| format!("{}/{}, case {name}: {why}", problem.id, group.id);
-            let drafted = match expectation::settle(references, group, case)? {
-                Settled::Stands => self.drafts.list(as_written, index),
-                Settled::Becomes(new) => self.drafts.change(as_written, index, &new).map(|()| true),
+            let place = format!("{}/{}, case {name}", problem.id, group.id);
+            let drafted = match expectation::settle(&mut self.references, watched, case)? {
+                Settled::Stands => self.drafts.list(group, index),
+                Settled::Becomes(new) => self.drafts.change(group, index, &new).map(|()| true),
                 Settled::Trouble(why) => Err(why),
                 Settled::Blocked(why) => {
-                    self.troubles.push(trouble(why));
+                    self.refusals.push(format!("{place}: {why}"));
                     break;
                 }
             };
             match drafted {
                 Ok(has_changed) => self.changed += usize::from(has_changed),
-                Err(why) => self.troubles.push(trouble(why)),
+                Err(why) => self.refusals.push(format!("{place}: {why}")),
             }
         }
         Ok(())
-    }
-
-    pub fn is_settled(&self) -> bool {
-        self.changed == 0 && self.troubles.is_empty()
-    }
-
-    pub fn has_troubles(&self) -> bool {
-        !self.troubles.is_empty()
-    }
-
-    /// Writes every change, or none if any case is in trouble.
-    pub fn save(&self) -> Result<()> {
-        if self.has_troubles() { Ok(()) } else { self.drafts.save() }
-    }
-
-    pub fn report(&self, is_saved: bool) -> String {
-        let (cases, changed) = (count(self.cases, "case"), self.changed);
-        let summary = if self.has_troubles() {
-            format!("{}\nNothing was written.", self.troubles.join("\n"))
-        } else if changed == 0 {
-            format!("Nothing to change in {cases}.")
-        } else if is_saved {
-            format!("Changed {changed} of {cases}. Read the diff: the reference may be wrong too.")
-        } else {
-            format!("{changed} of {cases} would change. Run `fairmark bless` to write this.")
-        };
-        format!("{}{summary}\n", self.drafts.diff(&self.rubric))
     }
 }

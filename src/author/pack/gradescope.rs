@@ -14,7 +14,7 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("check.sh", include_str!("assets/check.sh")),
 ];
 
-pub struct Extras {
+pub struct GradescopeExtras {
     /// The fairmark to pack, in place of the one that is running.
     pub binary: Option<PathBuf>,
     /// A Bash script that installs more.
@@ -22,10 +22,10 @@ pub struct Extras {
 }
 
 /// Returns a line that says what was packed.
-pub fn for_gradescope(
+pub fn pack(
     rubric: &Rubric,
     include: &[PathBuf],
-    extras: Extras,
+    extras: GradescopeExtras,
     out: &Path,
 ) -> Result<String> {
     let custom = rubric.languages.iter().find(|language| language.commands.is_some());

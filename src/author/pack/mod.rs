@@ -4,7 +4,7 @@ mod assignment;
 mod bundle;
 mod cases;
 mod gradescope;
+mod request;
 mod students;
 
-pub use gradescope::{Extras, for_gradescope};
-pub use students::for_students;
+pub use request::{PackRecipient, PackRequest, pack};

@@ -23,7 +23,7 @@ const MANUAL_KEYS: [&str; 2] = ["definitions", "tests"];
 const WITHHELD_KEYS: [&str; 3] = ["id", "title", "points"];
 
 /// Returns a line that says what was packed.
-pub fn for_students(rubric: &Rubric, include: &[PathBuf], out: &Path) -> Result<String> {
+pub fn pack(rubric: &Rubric, include: &[PathBuf], out: &Path) -> Result<String> {
     let mut assignment = Assignment::new(rubric, secrets(rubric));
     let starter = add_starters(&mut assignment, rubric)?;
     assignment.include(include)?;

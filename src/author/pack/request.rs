@@ -1,0 +1,51 @@
+//! What `pack` is asked for. It is checked here as a whole, before any file is gathered.
+
+use super::{gradescope, students};
+use crate::error::{Error, Result};
+use crate::rubric::Rubric;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum PackRecipient {
+    /// Starter files, the rubric and the visible cases
+    Students,
+    /// An autograder with fairmark, every case and the reference
+    Gradescope,
+}
+
+pub struct PackRequest {
+    pub recipient: PackRecipient,
+    /// The zip to write.
+    pub out: PathBuf,
+    /// Files and folders that the rubric does not name, such as those that a checker imports.
+    pub include: Vec<PathBuf>,
+    /// For Gradescope: the fairmark to pack, in place of the one that is running.
+    pub binary: Option<PathBuf>,
+    /// For Gradescope: a Bash script that installs more.
+    pub setup: Option<PathBuf>,
+}
+
+/// Writes the zip, and returns a line that says what was packed.
+pub fn pack(rubric: &Rubric, request: PackRequest) -> Result<String> {
+    let PackRequest { recipient, out, include, binary, setup } = request;
+    check_zip_name(&out)?;
+    match recipient {
+        PackRecipient::Students if binary.is_some() || setup.is_some() => {
+            Err(Error::usage("--binary and --setup go with --for gradescope"))
+        }
+        PackRecipient::Students => students::pack(rubric, &include, &out),
+        PackRecipient::Gradescope => {
+            gradescope::pack(rubric, &include, gradescope::GradescopeExtras { binary, setup }, &out)
+        }
+    }
+}
+
+/// The file is replaced without a question, so a slip such as `--out rubric.toml` is refused.
+fn check_zip_name(out: &Path) -> Result<()> {
+    let has_other_ending =
+        out.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("zip"));
+    if has_other_ending || out.is_dir() {
+        return Err(Error::usage("--out must name the zip to write, such as pack.zip"));
+    }
+    Ok(())
+}
