@@ -1,6 +1,7 @@
 //! `fairmark audit`.
 
-use super::{Exit, Global, print};
+use super::global_options::GlobalOptions;
+use super::output::{Exit, print};
 use crate::author::audit::{AuditSettings, audit};
 use crate::error::Result;
 use std::num::NonZeroUsize;
@@ -11,7 +12,7 @@ use std::num::NonZeroUsize;
 Examples:
   fairmark audit
   fairmark audit --mutants 20   a quick look")]
-pub struct Arguments {
+pub struct AuditArguments {
     /// The most mutants to try for each reference
     #[arg(long, value_name = "N", default_value_t = 150)]
     mutants: usize,
@@ -20,7 +21,7 @@ pub struct Arguments {
     jobs: Option<NonZeroUsize>,
 }
 
-pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(global: &GlobalOptions, arguments: AuditArguments) -> Result<Exit> {
     let rubric = global.load_rubric()?;
     let settings = AuditSettings {
         most_mutants: arguments.mutants,

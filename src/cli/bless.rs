@@ -1,6 +1,7 @@
 //! `fairmark bless`.
 
-use super::{Exit, Global, print};
+use super::global_options::GlobalOptions;
+use super::output::{Exit, print};
 use crate::author::bless::{BlessMode, bless};
 use crate::error::Result;
 
@@ -10,13 +11,13 @@ use crate::error::Result;
 Examples:
   fairmark bless           after adding cases or changing the reference
   fairmark bless --check   in CI")]
-pub struct Arguments {
+pub struct BlessArguments {
     /// Change nothing, and fail if anything would change
     #[arg(long)]
     check: bool,
 }
 
-pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(global: &GlobalOptions, arguments: BlessArguments) -> Result<Exit> {
     let rubric = global.load_rubric_for_blessing()?;
     let mode = if arguments.check { BlessMode::Check } else { BlessMode::Write };
     let report = bless(&rubric, mode, global.sandbox)?;

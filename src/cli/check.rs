@@ -1,6 +1,7 @@
 //! `fairmark check`.
 
-use super::{Exit, Global, notify, print};
+use super::global_options::GlobalOptions;
+use super::output::{Exit, notify, print};
 use crate::error::Result;
 use crate::grade::single::{SingleRun, SingleRunSettings};
 use crate::lms::gradescope;
@@ -22,7 +23,7 @@ Examples:
   fairmark check                       the files in this folder
   fairmark check hw3.zip --format json
   fairmark check my-work/ --watch      a new report after each save")]
-pub struct Arguments {
+pub struct CheckArguments {
     /// A folder, an archive or one file
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -50,7 +51,7 @@ enum CheckFormat {
     Gradescope,
 }
 
-pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(global: &GlobalOptions, arguments: CheckArguments) -> Result<Exit> {
     let rubric = global.load_rubric()?;
     let settings =
         SingleRunSettings { confinement: global.sandbox, refuses_root: arguments.unprivileged };
@@ -66,7 +67,7 @@ pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
     Ok(if score::lost_nothing(&result) { Exit::Done } else { Exit::Found })
 }
 
-fn watch(run: &SingleRun, title: &str, arguments: &Arguments) -> Result<Exit> {
+fn watch(run: &SingleRun, title: &str, arguments: &CheckArguments) -> Result<Exit> {
     let mut watcher = run.watch(&arguments.path)?;
     loop {
         let report = watcher.next_result().and_then(|result| render(title, &result, arguments));
@@ -81,7 +82,7 @@ fn watch(run: &SingleRun, title: &str, arguments: &Arguments) -> Result<Exit> {
     }
 }
 
-fn render(title: &str, result: &SubmissionResult, arguments: &Arguments) -> Result<String> {
+fn render(title: &str, result: &SubmissionResult, arguments: &CheckArguments) -> Result<String> {
     let view: &dyn ResultView =
         if arguments.show_hidden { &StaffView(result) } else { &student::view(result) };
     match arguments.format {

@@ -1,6 +1,7 @@
 //! `fairmark doctor`.
 
-use super::{Exit, Global, print};
+use super::global_options::GlobalOptions;
+use super::output::{Exit, print};
 use crate::doctor::examine;
 use crate::error::Result;
 
@@ -10,9 +11,9 @@ use crate::error::Result;
 Examples:
   fairmark doctor
   fairmark doctor --rubric rubric.lab9.toml    exit code 2 unless this assignment can be graded")]
-pub struct Arguments {}
+pub struct DoctorArguments {}
 
-pub(super) fn run(global: &Global, _: Arguments) -> Result<Exit> {
+pub(super) fn run(global: &GlobalOptions, _: DoctorArguments) -> Result<Exit> {
     let rubric = if global.rubric_path().is_ok() { Some(global.load_rubric()?) } else { None };
     let health = examine(rubric.as_ref(), global.sandbox)?;
     print(health.to_string())?;

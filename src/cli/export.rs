@@ -1,6 +1,6 @@
 //! `fairmark export`.
 
-use super::{Exit, Global, notify, print};
+use super::output::{Exit, notify, print};
 use crate::error::Result;
 use crate::lms::{self, DecimalMark, ExportSettings, ExportTarget};
 use crate::points::Points;
@@ -20,7 +20,7 @@ Examples:
 /// Write the marks as a file that an LMS takes back
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct ExportArguments {
     /// The output folder of `grade`
     dir: PathBuf,
     /// The file to write
@@ -77,7 +77,7 @@ impl ValueEnum for DecimalMark {
     }
 }
 
-pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: ExportArguments) -> Result<Exit> {
     let settings = ExportSettings {
         column: arguments.column,
         id_column: arguments.id_column,

@@ -1,6 +1,7 @@
 //! `fairmark grade`.
 
-use super::{Exit, Global, notify, print};
+use super::global_options::GlobalOptions;
+use super::output::{Exit, notify, print};
 use crate::class_run::{self, ClassEvent, ClassOutcome, ClassRequest};
 use crate::error::Result;
 use crate::ledger::{CLASS_PAGE, Shard};
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 Examples:
   fairmark grade submissions/ --out out
   fairmark grade download.zip --out out --roster roster.csv")]
-pub struct Arguments {
+pub struct GradeArguments {
     /// A folder whose children are submissions, or a download from an LMS
     class: PathBuf,
     /// The folder for results, pages and marks
@@ -36,7 +37,7 @@ pub struct Arguments {
     roster: Option<PathBuf>,
 }
 
-pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(global: &GlobalOptions, arguments: GradeArguments) -> Result<Exit> {
     let rubric = global.load_rubric()?;
     let request = ClassRequest {
         class: arguments.class,

@@ -1,6 +1,6 @@
 //! `fairmark init`.
 
-use super::{Exit, Global, print};
+use super::output::{Exit, print};
 use crate::author::init;
 use crate::error::Result;
 use crate::language::{BUILT_IN, SUGGESTED};
@@ -23,7 +23,7 @@ fn choices() -> String {
 /// Write out a bundled assignment, or a small new one
 #[derive(clap::Args)]
 #[command(after_help = examples())]
-pub struct Arguments {
+pub struct InitArguments {
     #[arg(help = choices(), default_value = SUGGESTED.name, value_name = "WHAT")]
     name: String,
     /// Where to write it. No file that is there will be changed
@@ -31,7 +31,7 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub(super) fn run(_: &Global, Arguments { name, folder }: Arguments) -> Result<Exit> {
+pub(super) fn run(InitArguments { name, folder }: InitArguments) -> Result<Exit> {
     let written = init::write(&name, &folder)?;
     let shown = folder.to_string_lossy();
     let quoted = shlex::try_quote(&shown).unwrap_or_else(|_| shown.clone());

@@ -1,6 +1,6 @@
 //! `fairmark mark`.
 
-use super::{Exit, Global, print};
+use super::output::{Exit, print};
 use crate::error::Result;
 use crate::ledger::Published;
 use crate::marking::{self, Decision, MarkScope, SubjectKey};
@@ -27,7 +27,7 @@ Examples:
        fairmark mark <DIR> --refresh",
     group = clap::ArgGroup::new("action").required(true),
 )]
-pub struct Arguments {
+pub struct MarkArguments {
     /// The folder that `grade` wrote
     dir: PathBuf,
     /// The student's id, as in results.json
@@ -58,7 +58,7 @@ pub struct Arguments {
     author: Option<String>,
 }
 
-pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: MarkArguments) -> Result<Exit> {
     let folder = &arguments.dir;
     // Only `--refresh` goes without an id.
     let Some(student) = arguments.id else {

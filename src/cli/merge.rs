@@ -1,6 +1,6 @@
 //! `fairmark merge`.
 
-use super::{Exit, Global, print};
+use super::output::{Exit, print};
 use crate::error::Result;
 use crate::ledger::{self, CLASS_PAGE, MergeOutcome};
 use crate::report::changes;
@@ -17,7 +17,7 @@ Example:
 /// Join the shards of a class into one output folder
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct MergeArguments {
     /// The output folder of every shard, in any order
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Arguments {
     out: PathBuf,
 }
 
-pub(super) fn run(_: &Global, Arguments { shards, out }: Arguments) -> Result<Exit> {
+pub(super) fn run(MergeArguments { shards, out }: MergeArguments) -> Result<Exit> {
     let MergeOutcome { published, superseded_marks } = ledger::merge(&shards, &out)?;
     print(changes::render(&published.changes, &published.unused_marks))?;
     for mark in &superseded_marks {

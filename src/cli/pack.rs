@@ -1,6 +1,7 @@
 //! `fairmark pack`.
 
-use super::{Exit, Global, print};
+use super::global_options::GlobalOptions;
+use super::output::{Exit, print};
 use crate::author::pack::{PackRecipient, PackRequest, pack};
 use crate::error::Result;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ Examples:
 /// Zip an assignment for students or for Gradescope
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct PackArguments {
     /// Who the zip is for
     #[arg(long = "for", value_name = "WHO")]
     recipient: PackRecipient,
@@ -31,8 +32,8 @@ pub struct Arguments {
     setup: Option<PathBuf>,
 }
 
-pub(super) fn run(global: &Global, arguments: Arguments) -> Result<Exit> {
-    let Arguments { recipient, out, include, binary, setup } = arguments;
+pub(super) fn run(global: &GlobalOptions, arguments: PackArguments) -> Result<Exit> {
+    let PackArguments { recipient, out, include, binary, setup } = arguments;
     let request = PackRequest { recipient, out, include, binary, setup };
     print(pack(&global.load_rubric()?, request)?)?;
     Ok(Exit::Done)

@@ -1,6 +1,6 @@
 //! `fairmark review`.
 
-use super::{Exit, Global, print};
+use super::output::{Exit, print};
 use crate::error::Result;
 use crate::marking::terminal::{self, MarkerDialogue};
 use crate::marking::{self, QueueFilter};
@@ -15,7 +15,7 @@ Examples:
 /// Go through flags and manual problems, with the evidence on screen
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct ReviewArguments {
     /// The folder that `grade` wrote
     dir: PathBuf,
     /// Only this problem
@@ -32,7 +32,7 @@ pub struct Arguments {
     author: Option<String>,
 }
 
-pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: ReviewArguments) -> Result<Exit> {
     let filter = QueueFilter { student: arguments.student, problem: arguments.problem };
     if arguments.list {
         print(terminal::list(&arguments.dir, &filter)?)?;

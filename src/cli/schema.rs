@@ -1,6 +1,6 @@
 //! `fairmark schema`.
 
-use super::{Exit, Global, print};
+use super::output::{Exit, print};
 use crate::error::Result;
 use crate::rubric::{case_file_schema, rubric_schema};
 
@@ -12,12 +12,12 @@ Then open rubric.toml with the line `#:schema rubric.schema.json`.";
 /// Print the JSON Schema that gives editors completion in a rubric
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Arguments {
+pub struct SchemaArguments {
     /// Print the schema of case files instead
     #[arg(long)]
     cases: bool,
 }
 
-pub(super) fn run(_: &Global, arguments: Arguments) -> Result<Exit> {
+pub(super) fn run(arguments: SchemaArguments) -> Result<Exit> {
     print(if arguments.cases { case_file_schema() } else { rubric_schema() }).map(|()| Exit::Done)
 }
