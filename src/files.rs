@@ -1,44 +1,93 @@
-//! Saving files so that a crash never leaves half of one, and naming content by its hash.
+//! Saving files so that a crash never leaves half of one, spelling their paths as text, and naming
+//! content by its hash.
+//!
+//! Hashes are stored in results, marks and caches, so what goes into one must never change.
 
 use crate::error::{Context, Result};
+use crate::file_name::FileName;
 use sha2::{Digest, Sha256};
 use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+/// A file of the instructor's, such as a helper or a program's input.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+pub struct TextFile {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Durability {
+    LeaveToSystem,
+    WaitForDisk,
+}
+
 /// Replaces `path` in one step, making its folder if needed. An unchanged file is left alone.
 pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, content.as_ref(), false)
+    save_if_changed(path, content.as_ref(), Durability::LeaveToSystem)
 }
 
 /// Like [`save`], and waits for the disk: for files that cannot be computed again.
 pub fn save_durably(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, content.as_ref(), true)
+    save_if_changed(path, content.as_ref(), Durability::WaitForDisk)
 }
 
-fn replace(path: &Path, content: &[u8], durable: bool) -> Result<()> {
-    if fs::metadata(path).is_ok_and(|old| old.len() == content.len() as u64)
-        && fs::read(path).is_ok_and(|old| old == content)
-    {
+fn save_if_changed(path: &Path, content: &[u8], durability: Durability) -> Result<()> {
+    if has_content(path, content) {
         return Ok(());
     }
-    let attempt = || -> io::Result<()> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // `create_new` keeps the user's umask, where a plain temporary file would be private.
-        let mut draft = tempfile::Builder::new()
-            .prefix(".draft-")
-            .make_in(folder, |draft| fs::File::create_new(draft))?;
-        draft.as_file_mut().write_all(content)?;
-        if durable {
-            draft.as_file().sync_all()?;
-        }
-        draft.persist(path)?;
-        Ok(())
+    replace(path, content, durability).or_fault(format_args!("cannot write {}", path.display()))
+}
+
+/// Whether `path` is a file with exactly these bytes.
+pub fn has_content(path: &Path, content: &[u8]) -> bool {
+    // Most changes show in the length, which costs no reading.
+    let has_same_length = fs::metadata(path).is_ok_and(|old| old.len() == content.len() as u64);
+    has_same_length && fs::read(path).is_ok_and(|old| old == content)
+}
+
+fn replace(path: &Path, content: &[u8], durability: Durability) -> io::Result<()> {
+    let folder = match path.parent() {
+        // The parent of a bare name is empty.
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
     };
-    attempt().or_fault(format_args!("cannot write {}", path.display()))
+    fs::create_dir_all(folder)?;
+    // `create_new` keeps the user's umask, where a plain temporary file would be private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".draft-")
+        .make_in(folder, |draft| fs::File::create_new(draft))?;
+    draft.as_file_mut().write_all(content)?;
+    if durability == Durability::WaitForDisk {
+        draft.as_file().sync_all()?;
+    }
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// A relative path with `/` between its parts, which is the same on every system.
+pub fn with_slashes(relative: &Path) -> String {
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
+}
+
+/// What follows `folder` in `path`, as [`with_slashes`] gives it.
+pub fn name_within(folder: &Path, path: &Path) -> String {
+    with_slashes(path.strip_prefix(folder).unwrap_or(path))
+}
+
+/// The last part of a path on this machine. Empty for one such as `/` or `..`.
+pub fn last_part(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// `ending` has no dot. Letter case counts, so `notes.IN` in a folder of cases is not a case.
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    let name = last_part(path);
+    let (_, extension) = FileName::new(&name).split_extension();
+    extension.strip_prefix('.') == Some(ending)
 }
 
 /// SHA-256 in hexadecimal, as `sha256sum` prints it.
@@ -57,15 +106,24 @@ pub fn hash_parts<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String 
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::with_capacity(64), |mut text, byte| {
+    let mut text = String::with_capacity(2 * bytes.len());
+    for byte in bytes {
         let _ = write!(text, "{byte:02x}");
-        text
-    })
+    }
+    text
 }
 
-/// A file of the instructor's, such as a helper or a program's input.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
-pub struct TextFile {
-    pub name: String,
-    pub text: String,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_last_ending_of_the_last_part_counts() {
+        for path in ["1.in", "cases/v1.2.in", "cases/1.in/"] {
+            assert!(has_ending(Path::new(path), "in"), "{path}");
+        }
+        for path in ["1.IN", ".in", "in", "1.in.txt", "1.in/notes", "1.bin", ".."] {
+            assert!(!has_ending(Path::new(path), "in"), "{path}");
+        }
+    }
 }

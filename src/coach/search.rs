@@ -1,4 +1,7 @@
 //! Looks among a problem's declared inputs for a small one that some code gets wrong.
+//!
+//! The reference says what is right for each input. A search is bounded by a count of tries and not
+//! by time, so the same code is always shown the same input.
 
 use super::answer::answered;
 use super::simpler;
@@ -6,7 +9,7 @@ use super::solution::RunningSolution;
 use crate::groups::{CaseRun, Verdict, run_case};
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome};
-use crate::rubric::{Case, Compare, Group, Pattern, Problem, Space, Step};
+use crate::rubric::{Case, Compare, Group, InputSpace, Pattern, Problem, Step};
 use crate::run::{Runner, Stimulus};
 use crate::value::{Type, Value};
 use std::collections::BTreeSet;
@@ -20,7 +23,7 @@ pub struct InputSearch<'a> {
     /// Every step that is tried is like this one, but for its input.
     model: &'a Step,
     limits: Limits,
-    space: Space<'a>,
+    space: InputSpace<'a>,
     reference: FindReference<'a>,
     /// Inputs that have been tried, or must not be.
     excluded: BTreeSet<String>,
@@ -43,7 +46,7 @@ impl<'a> InputSearch<'a> {
         limits: Limits,
         reference: FindReference<'a>,
     ) -> Option<Self> {
-        let space = Space::declared(problem, group, model)?;
+        let space = InputSpace::declared(problem, group, model)?;
         if has_many_answers(problem, group) {
             return None;
         }
@@ -72,7 +75,8 @@ impl<'a> InputSearch<'a> {
         })
     }
 
-    /// The first failure among a fixed sample of inputs, simplest first, that is simpler than `known`.
+    /// The first failure among a fixed sample of inputs, simplest first. Only those simpler than
+    /// `known` are tried.
     pub fn find(
         &mut self,
         runner: &mut Runner,
@@ -106,6 +110,7 @@ impl<'a> InputSearch<'a> {
     }
 
     fn one_step_simpler(&mut self, runner: &mut Runner, input: &[Value]) -> Option<Counterexample> {
+        // Copied, since the steps borrow them while each attempt changes the search.
         let domains = self.space.domains.clone();
         for simpler in simpler::steps(input, &domains) {
             let failure = self.attempt(runner, simpler);
@@ -118,12 +123,17 @@ impl<'a> InputSearch<'a> {
 
     /// The code's failure on this input, if it is a new and fair one and the code does fail.
     fn attempt(&mut self, runner: &mut Runner, input: Vec<Value>) -> Option<Counterexample> {
+        if self.tries_left == 0 {
+            return None;
+        }
         let unanswered = Case::of_step(self.space.step_like(self.model, &input), self.limits);
-        if self.tries_left == 0 || !self.excluded.insert(unanswered.input_key()) {
+        let is_new = self.excluded.insert(unanswered.input_key());
+        if !is_new {
             return None;
         }
         self.tries_left -= 1;
-        let case = unanswered.with_step(self.answered_by_reference(unanswered.only_step()?)?);
+        let step = self.answered_by_reference(unanswered.only_step()?)?;
+        let case = unanswered.with_step(step);
         let verdict = run_case(runner, self.group, &case).ok()?;
         if verdict.failure().is_none() || verdict.obstacle().is_some() {
             return None;
@@ -139,11 +149,9 @@ impl<'a> InputSearch<'a> {
             self.tries_left /= 2;
         }
         let answered = answered(step, seen.as_deref()?)?;
-        if answered.expected.exit_code() == step.expected.exit_code() {
-            Some(answered)
-        } else {
-            None
-        }
+        // A program rejects an input by ending with another code than the case asks for.
+        let is_accepted = answered.expected.exit_code() == step.expected.exit_code();
+        if is_accepted { Some(answered) } else { None }
     }
 
     fn ask_reference(&self, step: &Step) -> Option<Arc<Observation>> {
@@ -161,17 +169,21 @@ fn has_many_answers(problem: &Problem, group: &Group) -> bool {
     let is_void =
         group.target.function.as_ref().is_some_and(|function| function.returns == Type::Void);
     for other in problem.groups() {
+        // Repeated calls, like those of a function that returns nothing, accept any result only
+        // because they are about the arguments.
         if other.target.id != group.target.id || other.repeats().is_some() {
             continue;
         }
-        for case in other.cases() {
-            let mut patterns = case.steps.iter().filter_map(|step| step.expected.returns());
-            if case.varies.is_some()
-                || (!is_void && patterns.any(|pattern| !matches!(pattern, Pattern::Equal(_))))
-            {
-                return true;
-            }
+        if other.cases().iter().any(|case| case.varies.is_some()) {
+            return true;
+        }
+        if !is_void && other.steps().any(accepts_several_results) {
+            return true;
         }
     }
     false
+}
+
+fn accepts_several_results(step: &Step) -> bool {
+    step.expected.returns().is_some_and(|pattern| !matches!(pattern, Pattern::Equal(_)))
 }

@@ -4,9 +4,10 @@
 //! loads, since grading goes on with a flag or another limit, but its author should know.
 
 use super::model::assignment::Rubric;
+use super::model::group::Group;
 use super::model::problem::{Marking, Problem};
 use super::uses::product_for;
-use crate::language::{Capability, Language, Product};
+use crate::language::{Capability, Product};
 use crate::limits::Limits;
 use crate::results::RuleKind;
 
@@ -25,16 +26,21 @@ pub fn warnings(rubric: &Rubric) -> Vec<String> {
     let mut warnings = Vec::new();
     for problem in &rubric.problems {
         for Demand { capability, what, consequence } in demands(problem) {
-            for language in rubric.languages.iter().filter(|language| !language.can(capability)) {
-                let (id, name) = (&problem.id, &language.name);
-                warnings.push(format!("problem `{id}`: {name} cannot {what}, so {consequence}"));
+            for language in &rubric.languages {
+                if !language.can(capability) {
+                    warnings.push(format!(
+                        "problem `{}`: {} cannot {what}, so {consequence}",
+                        problem.id, language.name
+                    ));
+                }
             }
         }
     }
     // A rubric in several languages may well set `steps` for just those that count them.
-    let counts_steps = |language: &Language| language.can(Capability::CountSteps);
-    if rubric.problems.iter().any(sets_steps) && !rubric.languages.iter().any(|l| counts_steps(l)) {
-        let names: Vec<&str> = rubric.languages.iter().map(|l| l.name.as_str()).collect();
+    let languages = &rubric.languages;
+    let counts_steps = languages.iter().any(|language| language.can(Capability::CountSteps));
+    if !counts_steps && rubric.problems.iter().any(sets_steps) {
+        let names: Vec<&str> = languages.iter().map(|language| language.name.as_str()).collect();
         warnings.push(format!(
             "the limit `steps` cannot be counted in full in {}, so `cpu` decides what is too slow",
             names.join(" or ")
@@ -53,13 +59,10 @@ fn demands(problem: &Problem) -> Vec<Demand> {
         }),
         Marking::Manual(_) => {}
         Marking::Automatic(automatic) => {
-            let cases = automatic.groups.iter().flat_map(|group| group.cases());
-            let mut steps = cases.flat_map(|case| &case.steps);
-            if steps.any(|step| product_for(&step.action) == Product::Calls) {
-                let what = "have its functions called".to_owned();
+            if automatic.groups.iter().any(makes_calls) {
                 demands.push(Demand {
                     capability: Capability::Calls,
-                    what,
+                    what: "have its functions called".to_owned(),
                     consequence: ASKS_A_PERSON,
                 });
             }
@@ -75,6 +78,10 @@ fn demands(problem: &Problem) -> Vec<Demand> {
     demands
 }
 
+fn makes_calls(group: &Group) -> bool {
+    group.steps().any(|step| product_for(&step.action) == Product::Calls)
+}
+
 fn needed_for(rule: RuleKind) -> Capability {
     match rule {
         RuleKind::Recursion => Capability::WatchRecursion,
@@ -85,6 +92,6 @@ fn needed_for(rule: RuleKind) -> Capability {
 }
 
 fn sets_steps(problem: &Problem) -> bool {
-    let mut cases = problem.groups().iter().flat_map(|group| group.cases());
+    let mut cases = problem.groups().iter().flat_map(Group::cases);
     cases.any(|case| case.limits.steps != Limits::default().steps)
 }

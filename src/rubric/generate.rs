@@ -1,4 +1,7 @@
-//! Inputs drawn from a seed. Case files hold them, so the values for a seed must never change.
+//! Inputs drawn from a seed.
+//!
+//! Case files hold them, and a rubric is refused while one is missing. So the values for a seed must
+//! never change, and neither may the number or the order of the draws that make them.
 
 use super::model::domain::Domain;
 use crate::value::Value;
@@ -7,12 +10,12 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use std::collections::BTreeSet;
 
 /// How many draws in a row may repeat earlier ones before the domains count as used up.
-const PATIENCE: usize = 2000;
+const MOST_REPEATS: usize = 2000;
 
 /// Only ChaCha's raw stream is used, since the crates' own ranges may change between versions.
-pub struct Generator(ChaCha8Rng);
+pub struct SeededGenerator(ChaCha8Rng);
 
-impl Generator {
+impl SeededGenerator {
     pub fn new(seed: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -24,8 +27,10 @@ impl Generator {
         let mut seen = BTreeSet::new();
         let mut inputs = Vec::new();
         let mut repeats = 0;
-        while inputs.len() < count && repeats < PATIENCE.max(20 * inputs.len()) {
+        // The last few inputs of a domain that is nearly used up take longer to hit.
+        while inputs.len() < count && repeats < MOST_REPEATS.max(20 * inputs.len()) {
             let input: Vec<_> = domains.iter().map(|domain| self.draw(domain)).collect();
+            // Values hold floats, so they have no order of their own.
             if seen.insert(format!("{input:?}")) {
                 inputs.push(input);
                 repeats = 0;
@@ -69,6 +74,7 @@ impl Generator {
         options[self.between(0, options.len() - 1)].clone()
     }
 
+    /// Both ends are included.
     fn between(&mut self, low: usize, high: usize) -> usize {
         low + self.up_to((high - low) as u64) as usize
     }
@@ -100,7 +106,7 @@ mod tests {
             Domain::Array { items: digits, shortest: 0, longest: 4 },
             Domain::OneOf(vec![Value::Bool(false), Value::Null]),
         ];
-        let mut generator = Generator::new(7);
+        let mut generator = SeededGenerator::new(7);
         let mut inputs = generator.distinct(&domains, 4);
         generator.shuffle(&mut inputs);
         let calls: Vec<_> = inputs.iter().map(|input| PlainNotation.call("f", input)).collect();
@@ -114,7 +120,8 @@ mod tests {
 
     #[test]
     fn a_small_domain_is_used_up_and_no_more() {
-        let mut inputs = Generator::new(1).distinct(&[Domain::Integers { low: 3, high: 5 }], 10);
+        let mut inputs =
+            SeededGenerator::new(1).distinct(&[Domain::Integers { low: 3, high: 5 }], 10);
         inputs.sort_by(|a, b| a[0].size().total_cmp(&b[0].size()));
         assert_eq!(inputs, [[Value::Int(3)], [Value::Int(4)], [Value::Int(5)]]);
     }

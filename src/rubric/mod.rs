@@ -5,6 +5,7 @@
 
 mod capabilities;
 mod document;
+mod errors;
 mod generate;
 mod layout;
 pub mod literal;
@@ -12,11 +13,13 @@ mod model;
 mod read;
 mod signature;
 mod space;
+mod spanned;
+mod toml_errors;
 pub mod transcript;
 mod uses;
 
 pub use capabilities::warnings;
-pub use generate::Generator;
+pub use generate::SeededGenerator;
 pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
 pub use model::case::{
     Action, ArgumentAfter, Case, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput,
@@ -26,8 +29,8 @@ pub use model::domain::Domain;
 pub use model::group::{Compare, Comparison, Group, GroupKind, Needs, Scoring, Tolerance};
 pub use model::problem::{Hint, ManualMarking, Marking, Problem, Requirement};
 pub use model::target::{Target, TargetId};
-pub use read::case_folder::{answer_path, is_case_file};
-pub use read::kattis::kattis_settings;
-pub use read::written::{case_file_schema, rubric_schema};
-pub use space::Space;
+pub use read::case_paths::{answer_path, is_case_file};
+pub use read::kattis::{KattisSettings, kattis_settings};
+pub use read::schema::{case_file_schema, rubric_schema};
+pub use space::InputSpace;
 pub use uses::{TargetUse, product_for, target_uses};

@@ -1,11 +1,14 @@
-//! Reads `name(parameter: type, ...) -> type`.
+//! Reads a rubric's `function`, which is `name(parameter: type, ...) -> type` in every language.
+//!
+//! The types that it yields are in `value`, below the drivers, which need them and no parser.
 
-use super::document::Flaw;
+use super::errors::RubricError;
 use crate::value::{Parameter, Signature, Type};
 
+/// Types are read, and later walked, by recursion.
 const DEEPEST: usize = 16;
 
-const NAMED: [(&str, Type); 9] = [
+const NAMED_TYPES: [(&str, Type); 9] = [
     ("int", Type::Int),
     ("long", Type::Long),
     ("bigint", Type::BigInt),
@@ -16,135 +19,159 @@ const NAMED: [(&str, Type); 9] = [
     ("any", Type::Any),
     ("void", Type::Void),
 ];
+/// As a message lists them.
+const COMPOUND_TYPES: [&str; 5] = ["T[]", "T?", "(A, B)", "set<T>", "map<K, V>"];
 
-pub fn parse(text: &str) -> Result<Signature, Flaw> {
-    let mut reader = Reader { rest: text };
-    let name = reader.name("the function's name")?;
-    reader.expect("(")?;
-    let mut parameters: Vec<Parameter> = Vec::new();
-    while !reader.take(")") {
-        if !parameters.is_empty() {
-            reader.expect(",")?;
-        }
-        let name = reader.name("a parameter's name")?;
-        if parameters.iter().any(|earlier| earlier.name == name) {
-            return Err(format!("two parameters are called `{name}`").into());
-        }
-        reader.expect(":")?;
-        parameters.push(Parameter { name, kind: reader.value_type(0)? });
-    }
-    let returns = if reader.take("->") { reader.any_type(0)? } else { Type::Void };
-    if !reader.rest.trim().is_empty() {
-        return Err(reader.missing("`->` and a type, or nothing"));
+pub fn parse(text: &str) -> Result<Signature, RubricError> {
+    let mut parser = SignatureParser { rest: text };
+    let name = parser.name("the function's name")?;
+    let parameters = parser.parameters()?;
+    let returns = if parser.take("->") { parser.type_or_void(0)? } else { Type::Void };
+    if !parser.rest.trim().is_empty() {
+        return Err(parser.missing("`->` and a type, or nothing"));
     }
     Ok(Signature { name, parameters, returns })
 }
 
-struct Reader<'a> {
+struct SignatureParser<'a> {
     rest: &'a str,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SignatureParser<'a> {
+    /// Moves past `mark` if that comes next, and says whether it did.
     fn take(&mut self, mark: &str) -> bool {
-        let rest = self.rest.trim_start().strip_prefix(mark);
-        self.rest = rest.unwrap_or(self.rest);
-        rest.is_some()
+        let Some(rest) = self.rest.trim_start().strip_prefix(mark) else { return false };
+        self.rest = rest;
+        true
     }
 
-    fn expect(&mut self, mark: &str) -> Result<(), Flaw> {
+    fn expect(&mut self, mark: &str) -> Result<(), RubricError> {
         if self.take(mark) { Ok(()) } else { Err(self.missing(&format!("`{mark}`"))) }
     }
 
-    fn missing(&self, what: &str) -> Flaw {
+    fn missing(&self, what: &str) -> RubricError {
         let place = match self.rest.trim() {
             "" => "at the end".to_owned(),
             rest => format!("before `{rest}`"),
         };
-        Flaw::new(format!("expected {what} {place}"), "write \"name(n: int, xs: int[]) -> long\"")
+        let help = "write \"name(n: int, xs: int[]) -> long\"";
+        RubricError::new(format!("expected {what} {place}"), help)
     }
 
-    fn word(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+    /// Empty if the next character does not belong.
+    fn word(&mut self, belongs: fn(char) -> bool) -> &'a str {
         let rest = self.rest.trim_start();
-        let (word, rest) = rest.split_at(rest.find(|c| !belongs(c)).unwrap_or(rest.len()));
-        self.rest = rest;
-        word
+        let end = rest.find(|c| !belongs(c)).unwrap_or(rest.len());
+        self.rest = &rest[end..];
+        &rest[..end]
     }
 
-    /// Wide enough for Racket's `list->tree` and `bst?`.
-    fn name(&mut self, what: &str) -> Result<String, Flaw> {
-        match self.word(|c| c.is_alphanumeric() || "_-?!*+/<>=%&$^~".contains(c)) {
+    fn name(&mut self, what: &str) -> Result<String, RubricError> {
+        match self.word(is_name_character) {
             "" => Err(self.missing(what)),
             name => Ok(name.to_owned()),
         }
     }
 
-    fn value_type(&mut self, depth: usize) -> Result<Type, Flaw> {
-        match self.any_type(depth)? {
+    fn parameters(&mut self) -> Result<Vec<Parameter>, RubricError> {
+        self.expect("(")?;
+        let mut parameters: Vec<Parameter> = Vec::new();
+        while !self.take(")") {
+            if !parameters.is_empty() {
+                self.expect(",")?;
+            }
+            let name = self.name("a parameter's name")?;
+            if parameters.iter().any(|earlier| earlier.name == name) {
+                return Err(format!("two parameters are called `{name}`").into());
+            }
+            self.expect(":")?;
+            parameters.push(Parameter { name, kind: self.value_type(0)? });
+        }
+        Ok(parameters)
+    }
+
+    fn value_type(&mut self, depth: usize) -> Result<Type, RubricError> {
+        match self.type_or_void(depth)? {
             Type::Void => Err("only a function's result can be `void`".into()),
             kind => Ok(kind),
         }
     }
 
-    fn any_type(&mut self, mut depth: usize) -> Result<Type, Flaw> {
-        let too_deep = || format!("types nest at most {DEEPEST} deep").into();
-        if depth > DEEPEST {
-            return Err(too_deep());
+    fn type_or_void(&mut self, mut depth: usize) -> Result<Type, RubricError> {
+        check_depth(depth)?;
+        let mut kind = self.type_before_suffixes(depth + 1)?;
+        if kind == Type::Void {
+            return Ok(kind);
         }
-        let mut kind = self.base_type(depth + 1)?;
-        while kind != Type::Void {
-            kind = if self.take("[]") {
-                Type::List(Box::new(kind))
+        loop {
+            if self.take("[]") {
+                kind = Type::List(Box::new(kind));
             } else if self.take("?") {
-                Type::Optional(Box::new(kind))
+                kind = Type::Optional(Box::new(kind));
             } else {
-                break;
-            };
-            depth += 1;
-            if depth > DEEPEST {
-                return Err(too_deep());
+                return Ok(kind);
             }
+            depth += 1;
+            check_depth(depth)?;
         }
-        Ok(kind)
     }
 
-    fn base_type(&mut self, depth: usize) -> Result<Type, Flaw> {
+    fn type_before_suffixes(&mut self, depth: usize) -> Result<Type, RubricError> {
         if self.take("(") {
             let mut items = vec![self.value_type(depth)?];
             while self.take(",") {
                 items.push(self.value_type(depth)?);
             }
-            return self.expect(")").map(|()| Type::Tuple(items));
+            self.expect(")")?;
+            return Ok(Type::Tuple(items));
         }
         match self.word(char::is_alphanumeric) {
             "" => Err(self.missing("a type")),
-            collection @ ("set" | "map") => {
+            "set" => {
                 self.expect("<")?;
-                let first = Box::new(self.value_type(depth)?);
-                let kind = if collection == "map" {
-                    self.expect(",")?;
-                    Type::Map(first, Box::new(self.value_type(depth)?))
-                } else {
-                    Type::Set(first)
-                };
-                self.expect(">").map(|()| kind)
+                let item = self.value_type(depth)?;
+                self.expect(">")?;
+                Ok(Type::Set(Box::new(item)))
             }
-            word => named(word),
+            "map" => {
+                self.expect("<")?;
+                let key = self.value_type(depth)?;
+                self.expect(",")?;
+                let item = self.value_type(depth)?;
+                self.expect(">")?;
+                Ok(Type::Map(Box::new(key), Box::new(item)))
+            }
+            word => named_type(word),
         }
     }
 }
 
-fn named(word: &str) -> Result<Type, Flaw> {
-    let found = NAMED.into_iter().find(|(name, _)| *name == word);
-    found.map(|(_, kind)| kind).ok_or_else(|| {
-        if let Some(spelling) = our_spelling(word) {
-            return Flaw::new(
-                format!("unknown type `{word}`"),
-                format!("did you mean `{spelling}`?"),
-            );
+/// Wide enough for Racket's `list->tree` and `bst?`.
+fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || "_-?!*+/<>=%&$^~".contains(c)
+}
+
+fn check_depth(depth: usize) -> Result<(), RubricError> {
+    if depth > DEEPEST {
+        return Err(format!("types nest at most {DEEPEST} deep").into());
+    }
+    Ok(())
+}
+
+fn named_type(word: &str) -> Result<Type, RubricError> {
+    let mut choices = Vec::new();
+    for (name, kind) in NAMED_TYPES {
+        if name == word {
+            return Ok(kind);
         }
-        let forms = ["T[]", "T?", "(A, B)", "set<T>", "map<K, V>"];
-        Flaw::unknown("type", word, NAMED.map(|(name, _)| name).into_iter().chain(forms))
-    })
+        choices.push(name);
+    }
+    if let Some(spelling) = our_spelling(word) {
+        let help = format!("did you mean `{spelling}`?");
+        return Err(RubricError::new(format!("unknown type `{word}`"), help));
+    }
+    choices.extend(COMPOUND_TYPES);
+    Err(RubricError::unknown("type", word, &choices))
 }
 
 /// For a type's name in one of the languages that are graded.

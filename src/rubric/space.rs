@@ -1,6 +1,9 @@
 //! All the inputs that a group's cases may have, and the way from one of them to a case.
+//!
+//! Generating, shrinking and auditing work on plain lists of values. Only this file knows whether
+//! those become a call's arguments or a program's input.
 
-use super::document::Flaw;
+use super::errors::RubricError;
 use super::layout::StdinLayout;
 use super::model::case::{
     Action, Case, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput, Step,
@@ -13,46 +16,59 @@ use std::collections::BTreeMap;
 
 /// An input is one value for each of `domains`.
 #[derive(Debug, Clone)]
-pub struct Space<'a> {
+pub struct InputSpace<'a> {
     pub domains: Vec<Domain>,
-    form: Form<'a>,
+    form: InputForm<'a>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Form<'a> {
+enum InputForm<'a> {
     Arguments(&'a Signature),
     Stdin(&'a StdinLayout),
 }
 
-impl<'a> Space<'a> {
+impl<'a> InputForm<'a> {
+    fn names(self) -> Vec<&'a str> {
+        match self {
+            Self::Arguments(function) => {
+                function.parameters.iter().map(|parameter| parameter.name.as_str()).collect()
+            }
+            Self::Stdin(layout) => layout.names(),
+        }
+    }
+}
+
+impl<'a> InputSpace<'a> {
+    /// The arguments of `function` if there is one, and otherwise what `layout` writes.
     pub(super) fn new(
         declared: &BTreeMap<String, Domain>,
         function: Option<&'a Signature>,
         layout: Option<&'a StdinLayout>,
-    ) -> Result<Self, Flaw> {
-        let (form, names) = match (function, layout) {
-            (Some(function), _) => {
-                let names = function.parameters.iter().map(|parameter| parameter.name.as_str());
-                (Form::Arguments(function), names.collect())
-            }
-            (None, Some(layout)) => (Form::Stdin(layout), layout.names()),
-            (None, None) => {
-                let help = "give the problem `inputs`, and a `function` or a `stdin` layout";
-                return Err(Flaw::new("there is nothing to draw inputs from", help));
-            }
+    ) -> Result<Self, RubricError> {
+        let form = if let Some(function) = function {
+            InputForm::Arguments(function)
+        } else if let Some(layout) = layout {
+            InputForm::Stdin(layout)
+        } else {
+            let help = "give the problem `inputs`, and a `function` or a `stdin` layout";
+            return Err(RubricError::new("there is nothing to draw inputs from", help));
         };
-        let domain = |name: &&str| {
-            declared.get(*name).cloned().ok_or_else(|| {
+        let mut domains = Vec::new();
+        for name in form.names() {
+            let Some(domain) = declared.get(name) else {
+                let cause = format!("the values of `{name}` are not declared");
                 let help = format!("add it to `inputs`: {name} = {{ range = [0, 9] }}");
-                Flaw::new(format!("the values of `{name}` are not declared"), help)
-            })
-        };
-        Ok(Self { domains: names.iter().map(domain).collect::<Result<_, _>>()?, form })
+                return Err(RubricError::new(cause, help));
+            };
+            domains.push(domain.clone());
+        }
+        Ok(Self { domains, form })
     }
 
     /// The declared inputs of the kind that this step of the group has.
     pub fn declared(problem: &'a Problem, group: &'a Group, step: &Step) -> Option<Self> {
         let function = match step.action {
+            // The inputs describe the problem's function, and not one that a group has for itself.
             Action::Call(_) if group.target.function == problem.target.function => {
                 group.target.function.as_ref()
             }
@@ -65,14 +81,19 @@ impl<'a> Space<'a> {
 
     /// The input that a case has, if it lies in this space.
     pub fn input_of(&self, case: &Case) -> Option<Vec<Value>> {
-        let values = match (self.form, &case.only_step()?.action) {
-            (Form::Arguments(_), Action::Call(values)) => values.clone(),
-            (Form::Stdin(layout), Action::Program(input)) => {
-                layout.read(&input.stdin, &self.domains)?
+        let action = &case.only_step()?.action;
+        let values = match self.form {
+            InputForm::Arguments(_) => {
+                let Action::Call(arguments) = action else { return None };
+                arguments.clone()
             }
-            _ => return None,
+            InputForm::Stdin(layout) => layout.read(&action.program()?.stdin, &self.domains)?,
         };
-        values.into_iter().zip(&self.domains).map(|(value, domain)| within(value, domain)).collect()
+        let mut input = Vec::new();
+        for (value, domain) in values.iter().zip(&self.domains) {
+            input.push(as_member_of(value, domain)?);
+        }
+        Some(input)
     }
 
     /// The step that is like `model` but for its input, with no answer expected yet.
@@ -83,9 +104,10 @@ impl<'a> Space<'a> {
             step.expected.ending = ExpectedEnding::Returns(Pattern::Anything);
         }
         if let Action::Program(own) = &mut step.action
-            && let Action::Program(models) = &model.action
+            && let Action::Program(model_input) = &model.action
         {
-            *own = ProgramInput { stdin: std::mem::take(&mut own.stdin), ..models.clone() };
+            let stdin = std::mem::take(&mut own.stdin);
+            *own = ProgramInput { stdin, ..model_input.clone() };
         }
         step
     }
@@ -93,14 +115,14 @@ impl<'a> Space<'a> {
     /// A step with this input, and no answer expected yet.
     pub(super) fn step(&self, values: Vec<Value>, exit_code: ExitCode) -> Step {
         match self.form {
-            Form::Arguments(function) => {
+            InputForm::Arguments(function) => {
                 let ending = match function.returns {
                     Type::Void => ExpectedEnding::Returns(Pattern::Anything),
                     _ => ExpectedEnding::Unblessed,
                 };
                 Step::call(Action::Call(as_arguments(values, function)), ending)
             }
-            Form::Stdin(layout) => {
+            InputForm::Stdin(layout) => {
                 let input =
                     ProgramInput { stdin: layout.write(&values), ..ProgramInput::default() };
                 Step::program(input, ExpectedOutput::Unblessed, exit_code)
@@ -110,47 +132,71 @@ impl<'a> Space<'a> {
 }
 
 fn as_arguments(values: Vec<Value>, function: &Signature) -> Vec<Value> {
-    let pairs = values.into_iter().zip(&function.parameters);
-    pairs.map(|(value, parameter)| as_type(value, &parameter.kind)).collect()
+    let mut arguments = Vec::new();
+    for (value, parameter) in values.into_iter().zip(&function.parameters) {
+        arguments.push(as_type(value, &parameter.kind));
+    }
+    arguments
 }
 
-/// A domain of text also serves `char[]`.
+/// A domain of text also serves `char[]`, so a string becomes a list where the type asks for one.
 fn as_type(value: Value, kind: &Type) -> Value {
-    match (value, kind) {
-        (value, Type::Optional(inner)) => as_type(value, inner),
-        (Value::String(text), Type::List(_)) => {
-            Value::List(text.chars().map(Value::Char).collect())
-        }
-        (Value::List(items), Type::List(item)) => {
-            Value::List(items.into_iter().map(|value| as_type(value, item)).collect())
-        }
-        (value, _) => value,
+    match kind {
+        Type::Optional(inner) => as_type(value, inner),
+        Type::List(item_type) => match value {
+            Value::String(text) => Value::List(text.chars().map(Value::Char).collect()),
+            Value::List(items) => {
+                Value::List(items.into_iter().map(|item| as_type(item, item_type)).collect())
+            }
+            other => other,
+        },
+        _ => value,
     }
 }
 
-/// The value in the domain's own form, if it is one of the domain's.
-fn within(value: Value, domain: &Domain) -> Option<Value> {
-    let is_within = match (domain, &value) {
-        (Domain::Integers { low, high }, Value::Int(number)) => (low..=high).contains(&number),
-        (Domain::Floats { low, high }, Value::Float(number)) => (low..=high).contains(&number),
-        (Domain::OneOf(options), _) => options.contains(&value),
-        (Domain::Text { alphabet, shortest, longest }, Value::String(text)) => {
-            (*shortest..=*longest).contains(&text.chars().count())
-                && text.chars().all(|letter| alphabet.contains(&letter))
+/// The value in the domain's own form, if it is one of the domain's. This undoes [`as_type`].
+fn as_member_of(value: &Value, domain: &Domain) -> Option<Value> {
+    let is_member = match domain {
+        Domain::Integers { low, high } => {
+            matches!(value, Value::Int(number) if low <= number && number <= high)
         }
-        (Domain::Text { .. }, Value::List(letters)) => {
-            let letter = |item: &Value| if let Value::Char(c) = item { Some(*c) } else { None };
-            return within(
-                Value::String(letters.iter().map(letter).collect::<Option<_>>()?),
-                domain,
-            );
+        Domain::Floats { low, high } => {
+            matches!(value, Value::Float(number) if low <= number && number <= high)
         }
-        (Domain::Array { items, shortest, longest }, Value::List(values)) => {
-            let values = values.iter().map(|value| within(value.clone(), items));
-            let values: Vec<_> = values.collect::<Option<_>>()?;
-            return (*shortest..=*longest).contains(&values.len()).then_some(Value::List(values));
+        Domain::OneOf(options) => options.contains(value),
+        Domain::Text { alphabet, shortest, longest } => {
+            let text = text_of(value)?;
+            let has_right_length = (*shortest..=*longest).contains(&text.chars().count());
+            let is_in_alphabet = text.chars().all(|letter| alphabet.contains(&letter));
+            if !has_right_length || !is_in_alphabet {
+                return None;
+            }
+            return Some(Value::String(text));
         }
-        _ => false,
+        Domain::Array { items, shortest, longest } => {
+            let Value::List(values) = value else { return None };
+            if !(*shortest..=*longest).contains(&values.len()) {
+                return None;
+            }
+            let members = values.iter().map(|value| as_member_of(value, items));
+            return Some(Value::List(members.collect::<Option<_>>()?));
+        }
     };
-    is_within.then_some(value)
+    if is_member { Some(value.clone()) } else { None }
+}
+
+/// Of a string or a `char[]`.
+fn text_of(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::List(items) => {
+            let mut text = String::new();
+            for item in items {
+                let Value::Char(letter) = item else { return None };
+                text.push(*letter);
+            }
+            Some(text)
+        }
+        _ => None,
+    }
 }

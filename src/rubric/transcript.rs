@@ -1,5 +1,8 @@
 //! Transcripts: text that reads like the terminal, with `<<typed text>>` at the end of a line.
+//!
+//! Loading reads the format, and `bless` and `audit` write it, so both directions are here.
 
+use super::document::with_final_newline;
 use std::ops::Range;
 
 const OPEN: &str = "<<";
@@ -21,12 +24,13 @@ pub(super) fn parse(text: &str) -> Result<Transcript, Range<usize>> {
     let mut printed = String::new();
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
-        let open = line.match_indices(OPEN).find(|(at, _)| !line[..*at].ends_with('\\'));
-        if let Some((at, _)) = open {
-            let typed = line[at + OPEN.len()..].trim_end().strip_suffix(CLOSE);
-            transcript.stdin += typed.ok_or(offset + at..offset + line.len())?;
+        if let Some(open) = unescaped_open(line) {
+            let Some(typed) = line[open + OPEN.len()..].trim_end().strip_suffix(CLOSE) else {
+                return Err(offset + open..offset + line.len());
+            };
+            transcript.stdin += typed;
             transcript.stdin.push('\n');
-            printed += &line[..at].replace(ESCAPED, OPEN);
+            printed += &line[..open].replace(ESCAPED, OPEN);
             transcript.printed.push(std::mem::take(&mut printed));
         } else {
             printed += &line.replace(ESCAPED, OPEN);
@@ -37,6 +41,16 @@ pub(super) fn parse(text: &str) -> Result<Transcript, Range<usize>> {
     Ok(transcript)
 }
 
+fn unescaped_open(line: &str) -> Option<usize> {
+    let mut starts = line.match_indices(OPEN).map(|(start, _)| start);
+    starts.find(|start| !line[..*start].ends_with('\\'))
+}
+
+/// Whether nothing is printed round the typed lines, as in a transcript that awaits `bless`.
+pub fn is_blank(printed: &[String]) -> bool {
+    printed.iter().all(|part| part.trim().is_empty())
+}
+
 /// The file for these typed lines and what was printed around them.
 pub fn write(stdin: &str, printed: &[String]) -> String {
     let mut typed = stdin.lines();
@@ -44,11 +58,12 @@ pub fn write(stdin: &str, printed: &[String]) -> String {
     for part in printed {
         text += &part.replace(OPEN, ESCAPED);
         if let Some(line) = typed.next() {
+            // Without a gap, a prompt that ends in one of these would run into the mark.
             let gap = if part.ends_with(['<', '\\']) { " " } else { "" };
             text += &format!("{gap}{OPEN}{line}{CLOSE}\n");
         }
     }
-    super::document::with_final_newline(text)
+    with_final_newline(text)
 }
 
 #[cfg(test)]

@@ -23,13 +23,14 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
     for problem in &rubric.problems {
         match &problem.marking {
             Marking::Manual(manual) if manual.tests.is_some() => {
-                entry(&mut uses, &problem.target, problem).products.insert(Product::Calls);
+                let used = find_or_add(&mut uses, &problem.target, problem);
+                used.products.insert(Product::Calls);
             }
             Marking::Manual(_) => {}
             Marking::Automatic(automatic) => {
                 for group in &automatic.groups {
-                    for step in group.cases().iter().flat_map(|case| &case.steps) {
-                        let used = entry(&mut uses, &group.target, problem);
+                    for step in group.steps() {
+                        let used = find_or_add(&mut uses, &group.target, problem);
                         used.products.insert(product_for(&step.action));
                         used.watches_arguments |= !step.expected.after.is_empty();
                     }
@@ -47,20 +48,22 @@ pub fn product_for(action: &Action) -> Product {
     }
 }
 
-fn entry<'a>(
+fn find_or_add<'a>(
     uses: &'a mut Vec<TargetUse>,
     target: &Target,
     problem: &Problem,
 ) -> &'a mut TargetUse {
-    let position = uses.iter().rposition(|used| used.target.id == target.id).unwrap_or(uses.len());
-    if position == uses.len() {
-        let is_traced = problem.rules().iter().any(|required| required.rule == RuleKind::Recursion);
-        uses.push(TargetUse {
-            target: target.clone(),
-            products: BTreeSet::new(),
-            variant: if is_traced { Variant::Traced } else { Variant::Plain },
-            watches_arguments: false,
-        });
+    if let Some(position) = uses.iter().rposition(|used| used.target.id == target.id) {
+        return &mut uses[position];
     }
+    // That rule is judged by watching the cases run, which needs probes in the code.
+    let is_traced = problem.rules().iter().any(|required| required.rule == RuleKind::Recursion);
+    let position = uses.len();
+    uses.push(TargetUse {
+        target: target.clone(),
+        products: BTreeSet::new(),
+        variant: if is_traced { Variant::Traced } else { Variant::Plain },
+        watches_arguments: false,
+    });
     &mut uses[position]
 }

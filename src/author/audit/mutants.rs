@@ -4,7 +4,7 @@ use super::reach::{FileParts, Reach};
 use crate::intake::Submission;
 use crate::language::Source;
 use crate::locate::LocatedSubmission;
-use crate::rubric::{Generator, Rubric};
+use crate::rubric::{Rubric, SeededGenerator};
 use crate::syntax::mutation::{MutationRules, Mutator};
 use crate::syntax::{children, descendants, line_of};
 use crate::text::fold;
@@ -165,7 +165,7 @@ fn files(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<ReferenceFile> {
 /// The same ones every time, still in the order of the text.
 pub fn sample(mutants: Vec<Mutant>, most: usize) -> Vec<Mutant> {
     let mut numbered: Vec<_> = mutants.into_iter().enumerate().collect();
-    Generator::new(0).shuffle(&mut numbered);
+    SeededGenerator::new(0).shuffle(&mut numbered);
     numbered.truncate(most);
     numbered.sort_by_key(|(number, _)| *number);
     numbered.into_iter().map(|(_, mutant)| mutant).collect()

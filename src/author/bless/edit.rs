@@ -153,7 +153,7 @@ fn set_after(
 }
 
 fn written(value: &Value, kind: &Type) -> Drafted<toml_edit::Value> {
-    literal::write(value, kind).ok_or_else(|| {
+    literal::write_value(value, kind).ok_or_else(|| {
         let shown = SafeText::line(&PlainNotation.value(value), 200);
         format!("the reference gives {shown}, which cannot be written as `{kind}`")
     })

@@ -3,7 +3,7 @@
 use super::bundle::{self, Bundle};
 use super::cases;
 use crate::error::{Context, Error, Result};
-use crate::rubric::{Compare, Group, Rubric, is_case_file, kattis_settings};
+use crate::rubric::{Compare, Group, KattisSettings, Rubric, is_case_file, kattis_settings};
 use crate::text;
 use std::path::{Component, Path, PathBuf};
 use toml::{Table, Value};
@@ -141,7 +141,9 @@ impl<'a> Assignment<'a> {
         }
         let mut found = cases::files_of(source)?;
         found.iter().try_for_each(|file| self.check_public(file, Some(source)))?;
-        if let Some((package, groups)) = kattis_settings(source) {
+        if let Some(KattisSettings { problem_file: package, group_files: groups }) =
+            kattis_settings(source)
+        {
             // Even an empty one marks the folder as a package, as `data/secret` may have done.
             let settings = if package.is_file() { bundle::read(&package)? } else { Vec::new() };
             self.bundle.add(&self.place(&package), settings)?;

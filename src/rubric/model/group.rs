@@ -1,6 +1,6 @@
 //! A share of a problem's points, and the cases that earn it.
 
-use super::case::Case;
+use super::case::{Case, Step};
 use super::target::Target;
 use crate::points::Points;
 use crate::text::SafeText;
@@ -42,6 +42,11 @@ impl Group {
             GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
             GroupKind::Withheld { .. } => &[],
         }
+    }
+
+    /// Every step of [`Self::cases`].
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.cases().iter().flat_map(|case| &case.steps)
     }
 
     pub fn cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {

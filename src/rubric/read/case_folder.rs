@@ -1,18 +1,22 @@
-//! A folder of `NAME.in` files with their answers, or of transcripts.
+//! A folder of `NAME.in` files with their answers, or of transcripts. One transcript by itself is
+//! read as such a folder.
+//!
+//! An error about the folder points at the rubric's `cases`. One about a file names that file.
 
-use super::case_file::{BLESS, CaseSetting};
-use super::kattis::{self, Package};
-use super::loader::Loader;
-use crate::error::{Error, Result};
-use crate::files::TextFile;
-use crate::rubric::document::{
-    At, Checked, Document, Flaw, Mistake, compile_pattern, with_final_newline,
-};
-use crate::rubric::model::case::{Case, ExpectedOutput, ProgramInput, Step};
+use super::case_defaults::{CaseDefaults, RUN_BLESS};
+use super::case_paths::{answer_path, files_under, may_hold_cases, may_hold_kattis_cases};
+use super::checks::compile_regex;
+use super::kattis::{self, KattisPackage};
+use super::loader::RubricLoader;
+use crate::error::Result;
+use crate::files::{self, TextFile, has_ending};
+use crate::rubric::document::{Document, with_final_newline};
+use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
+use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, ProgramInput, Step};
 use crate::rubric::model::group::{Compare, Comparison};
+use crate::rubric::spanned::Spanned;
 use crate::rubric::transcript;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
 
 /// A folder's cases, and what it says about them.
 pub struct CaseFolder {
@@ -23,188 +27,177 @@ pub struct CaseFolder {
     pub comparison: Option<Comparison>,
 }
 
-/// `is_compare_stated` says that the rubric chose the comparison, so that a package cannot.
+/// `key` is the group's `cases`.
 pub fn read(
-    loader: &mut Loader,
-    written: &At<String>,
-    setting: &CaseSetting,
-    is_compare_stated: bool,
-) -> Checked<CaseFolder> {
-    let mut root = loader.named(written);
-    let mut folder =
-        CaseFolder { source: loader.absolute(written), cases: Vec::new(), comparison: None };
-    let package = Package::around(&root);
+    loader: &mut RubricLoader,
+    key: &Spanned<String>,
+    defaults: &CaseDefaults,
+) -> SpannedResult<CaseFolder> {
+    let mut root = loader.user_path(key);
+    let mut source = loader.absolute_path(key);
+    let package = KattisPackage::around(&root);
     if package.is_some() && root.join("data").is_dir() {
         root.push("data");
-        folder.source.push("data");
+        source.push("data");
     }
-    let enter = if package.is_some() { holds_kattis_cases } else { holds_cases };
-    let files = written.blame(files_under(&root, enter))?;
-    written.blame(check_for_orphans(&files))?;
-    let inputs: Vec<_> = files.iter().filter(|path| has_ending(path, "in")).collect();
-    if let Some(package) = package.filter(|_| !is_compare_stated && !inputs.is_empty()) {
-        folder.comparison = Some(written.blame(package.comparison(loader, &inputs))?);
+    let enters = if package.is_some() { may_hold_kattis_cases } else { may_hold_cases };
+    let files = key.attach_span(files_under(&root, enters))?;
+    key.attach_span(check_answers_have_inputs(&files))?;
+
+    let mut comparison = None;
+    if let Some(package) = package
+        && !defaults.is_compare_stated
+    {
+        let inputs: Vec<_> = files.iter().filter(|path| has_ending(path, "in")).collect();
+        if !inputs.is_empty() {
+            comparison = Some(key.attach_span(package.comparison(loader, &inputs))?);
+        }
     }
-    let compare = folder.comparison.as_ref().map_or(setting.compare, |own| &own.output);
+    let compare = comparison.as_ref().map_or(defaults.compare, |own| &own.output);
+
+    let mut cases = Vec::new();
     for path in &files {
-        let (input, output) = match path.extension().and_then(|ending| ending.to_str()) {
-            Some("in") => input_and_answer(loader, path, compare)?,
-            Some("transcript") => read_transcript(loader, path)?,
-            _ => continue,
+        let step = if has_ending(path, "in") {
+            read_input_and_answer(loader, path, compare, defaults.exit_code)?
+        } else if has_ending(path, "transcript") {
+            read_transcript(loader, path, defaults.exit_code)?
+        } else {
+            continue;
         };
         let name = case_name(&root, path);
-        loader.record(&name);
-        let hint = written.blame(loader.read_if_present(&path.with_extension("hint")))?;
-        folder.cases.push(Case {
-            name: Some(name),
-            steps: vec![Step::program(input, output, setting.exit_code)],
-            varies: None,
-            limits: setting.limits,
-            hint: hint.map(|hint| hint.text.trim().into()),
-        });
+        loader.add_to_hash(&name);
+        let hint = key.attach_span(loader.read_if_present(&path.with_extension("hint")))?;
+        let hint = hint.map(|file| file.text.trim().into());
+        cases.push(Case { name: Some(name), hint, ..Case::of_step(step, defaults.limits) });
     }
-    Ok(folder)
+    Ok(CaseFolder { source, cases, comparison })
+}
+
+/// An answer whose input is misnamed would silently not be tested.
+fn check_answers_have_inputs(files: &[PathBuf]) -> Result<(), RubricError> {
+    for path in files {
+        if !has_ending(path, "ans") && !has_ending(path, "out") {
+            continue;
+        }
+        // A Kattis sample may have an `.interaction` in place of its input.
+        if !path.with_extension("in").exists() && !path.with_extension("interaction").exists() {
+            let help = "add one, empty if the program reads nothing, or remove the answer";
+            return Err(RubricError::new(format!("{} has no .in beside it", path.display()), help));
+        }
+    }
+    Ok(())
+}
+
+/// Its path inside the folder, without the ending.
+fn case_name(root: &Path, path: &Path) -> String {
+    let is_lone_transcript = root == path;
+    let folder = if is_lone_transcript { root.parent().unwrap_or(root) } else { root };
+    files::name_within(folder, &path.with_extension(""))
+}
+
+fn read_input_and_answer(
+    loader: &mut RubricLoader,
+    path: &Path,
+    compare: &Compare,
+    exit_code: ExitCode,
+) -> Result<Step> {
+    let input = ProgramInput {
+        stdin: read_case_text(loader, path, compare)?.text,
+        typed: false,
+        arguments: read_arguments(loader, path)?,
+        files: read_input_files(loader, path, compare)?,
+    };
+    Ok(Step::program(input, read_answer(loader, path, compare)?, exit_code))
+}
+
+fn read_answer(
+    loader: &mut RubricLoader,
+    input: &Path,
+    compare: &Compare,
+) -> Result<ExpectedOutput> {
+    let path = answer_path(input);
+    if !path.exists() {
+        return missing_answer(
+            loader,
+            format!("{} has no .out or .ans beside it", input.display()),
+        );
+    }
+    let answer = read_case_text(loader, &path, compare)?;
+    if *compare == Compare::Regex
+        && let Err(error) = compile_regex(&answer.text)
+    {
+        return Err(answer.draw_error(SpannedError::new(0..answer.text.len(), error)));
+    }
+    Ok(ExpectedOutput::Text(answer.text))
+}
+
+fn read_transcript(loader: &mut RubricLoader, path: &Path, exit_code: ExitCode) -> Result<Step> {
+    // A transcript is whole lines, whatever the group's comparison.
+    let file = read_case_text(loader, path, &Compare::Lines)?;
+    let transcript = transcript::parse(&file.text).map_err(|span| {
+        let cause = "typed text must close with `>>` at the end of its line";
+        let help = "write \\<< where the program prints <<";
+        file.draw_error(SpannedError::new(span, cause).help(help))
+    })?;
+    let input = ProgramInput {
+        stdin: transcript.stdin,
+        typed: true,
+        arguments: read_arguments(loader, path)?,
+        files: read_input_files(loader, path, &Compare::Lines)?,
+    };
+    // An instructor may write only the typed lines, and leave the rest to `bless`.
+    let output = if transcript::is_blank(&transcript.printed) {
+        missing_answer(loader, format!("{} shows nothing printed", path.display()))?
+    } else {
+        ExpectedOutput::Transcript(transcript.printed)
+    };
+    Ok(Step::program(input, output, exit_code))
+}
+
+fn missing_answer(loader: &RubricLoader, cause: String) -> Result<ExpectedOutput> {
+    if loader.is_blessing() {
+        return Ok(ExpectedOutput::Unblessed);
+    }
+    Err(RubricError::new(cause, RUN_BLESS).into())
+}
+
+/// From `NAME.args`, or else from Kattis's settings.
+fn read_arguments(loader: &mut RubricLoader, case: &Path) -> Result<Vec<String>> {
+    let Some(file) = loader.read_if_present(&case.with_extension("args"))? else {
+        return Ok(kattis::read_arguments(loader, case)?);
+    };
+    let Some(words) = shlex::split(&file.text) else {
+        let error = SpannedError::new(0..file.text.len(), "a quotation mark is not closed");
+        return Err(file.draw_error(error));
+    };
+    Ok(words)
+}
+
+/// From `NAME.files/`.
+fn read_input_files(
+    loader: &mut RubricLoader,
+    case: &Path,
+    compare: &Compare,
+) -> Result<Vec<TextFile>> {
+    let folder = case.with_extension("files");
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut found = Vec::new();
+    for path in files_under(&folder, |_| true)? {
+        let name = files::name_within(&folder, &path);
+        loader.add_to_hash(&name);
+        found.push(TextFile { name, text: read_case_text(loader, &path, compare)?.text });
+    }
+    Ok(found)
 }
 
 /// Editors add and drop a final newline unasked, so only an exact comparison heeds it.
-fn case_text(loader: &mut Loader, path: &Path, compare: &Compare) -> Result<Document, Flaw> {
+fn read_case_text(loader: &mut RubricLoader, path: &Path, compare: &Compare) -> Result<Document> {
     let mut file = Document::read(path)?;
     if *compare != Compare::Exact {
         file.text = with_final_newline(file.text);
     }
-    loader.record(&file.text);
+    loader.add_to_hash(&file.text);
     Ok(file)
-}
-
-fn input_and_answer(
-    loader: &mut Loader,
-    path: &Path,
-    compare: &Compare,
-) -> Result<(ProgramInput, ExpectedOutput)> {
-    let stdin = case_text(loader, path, compare)?.text;
-    let input = program_input(loader, path, stdin, compare)?;
-    let answer = answer_path(path);
-    if !answer.exists() {
-        let cause = format!("{} has no .out or .ans beside it", path.display());
-        return unblessed(loader, cause).map(|output| (input, output));
-    }
-    let answer = case_text(loader, &answer, compare)?;
-    if *compare == Compare::Regex {
-        let placed = |flaw| answer.error(Mistake::Here { span: 0..answer.text.len(), flaw });
-        compile_pattern(&answer.text).map_err(placed)?;
-    }
-    Ok((input, ExpectedOutput::Text(answer.text)))
-}
-
-fn read_transcript(loader: &mut Loader, path: &Path) -> Result<(ProgramInput, ExpectedOutput)> {
-    let file = case_text(loader, path, &Compare::Lines)?;
-    let parsed = transcript::parse(&file.text).map_err(|span| {
-        let mistake = Mistake::at(span, "typed text must close with `>>` at the end of its line");
-        file.error(mistake.help("write \\<< where the program prints <<"))
-    })?;
-    let input = program_input(loader, path, parsed.stdin, &Compare::Lines)?;
-    let output = if parsed.printed.iter().all(|part| part.trim().is_empty()) {
-        unblessed(loader, format!("{} shows nothing printed", path.display()))?
-    } else {
-        ExpectedOutput::Transcript(parsed.printed)
-    };
-    Ok((ProgramInput { typed: true, ..input }, output))
-}
-
-fn unblessed(loader: &Loader, cause: String) -> Result<ExpectedOutput, Error> {
-    if loader.blessing {
-        Ok(ExpectedOutput::Unblessed)
-    } else {
-        Err(Flaw::new(cause, BLESS).into())
-    }
-}
-
-/// Adds the arguments and files that lie beside a case.
-fn program_input(
-    loader: &mut Loader,
-    case: &Path,
-    stdin: String,
-    compare: &Compare,
-) -> Result<ProgramInput> {
-    let arguments = match loader.read_if_present(&case.with_extension("args"))? {
-        Some(file) => shlex::split(&file.text).ok_or_else(|| {
-            file.error(Mistake::at(0..file.text.len(), "a quotation mark is not closed"))
-        })?,
-        None => kattis::arguments(loader, case)?,
-    };
-    let folder = case.with_extension("files");
-    let paths = if folder.is_dir() { files_under(&folder, |_| true)? } else { Vec::new() };
-    let mut files = Vec::new();
-    for path in paths {
-        let name = relative_name(&folder, &path);
-        loader.record(&name);
-        files.push(TextFile { name, text: case_text(loader, &path, compare)?.text });
-    }
-    Ok(ProgramInput { stdin, typed: false, arguments, files })
-}
-
-/// Whether a group's `cases` is a TOML file, and not a folder or a transcript.
-pub fn is_case_file(source: &Path) -> bool {
-    !source.is_dir() && !has_ending(source, "transcript")
-}
-
-/// Where the expected output of `NAME.in` is, or would be written. Kattis keeps a `.out` for
-/// display beside the `.ans` that counts.
-pub fn answer_path(input: &Path) -> PathBuf {
-    let (ans, out) = (input.with_extension("ans"), input.with_extension("out"));
-    let in_package = || input.parent().and_then(Package::around).is_some();
-    if ans.exists() || (!out.exists() && in_package()) { ans } else { out }
-}
-
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|found| found == ending)
-}
-
-fn holds_cases(folder: &str) -> bool {
-    !folder.ends_with(".files")
-}
-
-/// A Kattis package tests its own validators with these.
-fn holds_kattis_cases(folder: &str) -> bool {
-    holds_cases(folder) && !folder.starts_with("invalid_") && folder != "valid_output"
-}
-
-/// In the order of their names, without what file managers and editors leave behind.
-fn files_under(root: &Path, enter: fn(&str) -> bool) -> Result<Vec<PathBuf>, Flaw> {
-    let wanted = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let clutter = name.starts_with('.') || name == "__MACOSX";
-        entry.depth() == 0 || (!clutter && (!entry.file_type().is_dir() || enter(&name)))
-    };
-    let mut files = Vec::new();
-    for entry in
-        WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted)
-    {
-        let entry = entry.map_err(|cause| format!("cannot read {}: {cause}", root.display()))?;
-        if !entry.file_type().is_dir() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
-}
-
-/// An answer whose input is misnamed would silently not be tested.
-fn check_for_orphans(files: &[PathBuf]) -> Result<(), Flaw> {
-    let is_answer = |path: &&PathBuf| has_ending(path, "ans") || has_ending(path, "out");
-    let has_case =
-        |path: &PathBuf| ["in", "interaction"].iter().any(|e| path.with_extension(e).exists());
-    files.iter().filter(is_answer).find(|path| !has_case(path)).map_or(Ok(()), |path| {
-        let help = "add one, empty if the program reads nothing, or remove the answer";
-        Err(Flaw::new(format!("{} has no .in beside it", path.display()), help))
-    })
-}
-
-fn relative_name(root: &Path, path: &Path) -> String {
-    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
-}
-
-fn case_name(root: &Path, path: &Path) -> String {
-    let folder = if root == path { root.parent().unwrap_or(root) } else { root };
-    relative_name(folder, &path.with_extension(""))
 }

@@ -1,122 +1,189 @@
-//! `inputs` tables: the values that a parameter, or a name in `stdin`, may take.
+//! `inputs` tables: the values that a parameter, or a name in `stdin`, may take. A problem has one,
+//! and so may a case file's `generate`.
 
-use super::written;
-use crate::rubric::document::{At, Checked, Flaw};
+use super::tables::problem::ProblemTable;
+use super::tables::shared::{DomainTable, InputsTable, UntypedValue};
+use crate::rubric::errors::{RubricError, SpannedResult};
 use crate::rubric::layout::StdinLayout;
-use crate::rubric::literal;
+use crate::rubric::literal::read_value;
 use crate::rubric::model::domain::Domain;
 use crate::rubric::model::problem::DeclaredInputs;
-use crate::value::{Signature, Type, Value};
+use crate::rubric::spanned::Spanned;
+use crate::value::{Parameter, Signature, Type, Value};
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 /// The most items that one input may have, those of inner lists included.
-const LARGEST: usize = 1_000_000;
+const MOST_ITEMS: usize = 1_000_000;
 
-type Domains = BTreeMap<String, Domain>;
-
-pub fn of_problem(
-    problem: &written::Problem,
+pub fn read_declared(
+    problem: &ProblemTable,
     function: Option<&Signature>,
-) -> Checked<DeclaredInputs> {
-    let declared: Vec<_> = problem.inputs.iter().flatten().map(|(name, _)| name.as_str()).collect();
+) -> SpannedResult<DeclaredInputs> {
+    let names: Vec<&str> = problem.inputs.iter().flatten().map(|(name, _)| name.as_str()).collect();
     let layout = match &problem.stdin {
-        Some(text) => Some(text.blame(StdinLayout::parse(text, &declared))?),
-        None => StdinLayout::parse("{stdin}\n", &declared).ok(),
+        Some(text) => Some(text.attach_span(StdinLayout::parse(text, &names))?),
+        // An input called `stdin` needs no layout. Without such an input, this does not parse.
+        None => StdinLayout::parse("{stdin}\n", &names).ok(),
     };
-    let domains = read(problem.inputs.as_ref(), function, layout.as_ref())?;
+    let domains = read_domains(problem.inputs.as_ref(), function, layout.as_ref())?;
     Ok(DeclaredInputs { domains, stdin: layout })
 }
 
-pub fn read(
-    written: Option<&written::Inputs>,
+pub fn read_domains(
+    inputs: Option<&InputsTable>,
     function: Option<&Signature>,
     layout: Option<&StdinLayout>,
-) -> Checked<Domains> {
-    let parameters = function.iter().flat_map(|function| &function.parameters);
-    let mut known: Vec<_> = parameters.map(|p| (p.name.as_str(), &p.kind)).collect();
-    known.extend(layout.iter().flat_map(|layout| layout.names()).map(|name| (name, &Type::Any)));
-    let entry = |(name, table): (&String, &At<written::Domain>)| {
-        let kind = known.iter().find(|(known, _)| known == name).ok_or_else(|| match known[..] {
-            [] => Flaw::new(
-                format!("nothing uses the input `{name}`"),
-                format!("give the problem a `function`, or stdin = \"{{{name}}}\\n\""),
-            ),
-            _ => Flaw::unknown("input", name, known.iter().map(|(name, _)| *name)),
-        });
-        let domain = domain(table, table.blame(kind)?.1)?;
-        if most_items(&domain) > LARGEST {
-            return Err(table.mistake(format!("an input may have at most {LARGEST} items")));
+) -> SpannedResult<BTreeMap<String, Domain>> {
+    let used = used_inputs(function, layout);
+    let mut domains = BTreeMap::new();
+    for (name, table) in inputs.into_iter().flatten() {
+        let Some(input) = used.iter().find(|input| input.name == *name) else {
+            return Err(table.error(unused_input(name, &used)));
+        };
+        let domain = read_domain(table, &input.kind)?;
+        if most_items(&domain) > MOST_ITEMS {
+            return Err(table.error(format!("an input may have at most {MOST_ITEMS} items")));
         }
-        Ok((name.clone(), domain))
-    };
-    written.into_iter().flatten().map(entry).collect()
+        domains.insert(name.clone(), domain);
+    }
+    Ok(domains)
+}
+
+/// Parameters come first, so that a name which the layout has too keeps its type.
+fn used_inputs(function: Option<&Signature>, layout: Option<&StdinLayout>) -> Vec<Parameter> {
+    let mut used = Vec::new();
+    if let Some(function) = function {
+        used.extend_from_slice(&function.parameters);
+    }
+    if let Some(layout) = layout {
+        for name in layout.names() {
+            used.push(Parameter { name: name.to_owned(), kind: Type::Any });
+        }
+    }
+    used
+}
+
+fn unused_input(name: &str, used: &[Parameter]) -> RubricError {
+    if used.is_empty() {
+        return RubricError::new(
+            format!("nothing uses the input `{name}`"),
+            format!("give the problem a `function`, or stdin = \"{{{name}}}\\n\""),
+        );
+    }
+    let names: Vec<&str> = used.iter().map(|input| input.name.as_str()).collect();
+    RubricError::unknown("input", name, &names)
 }
 
 fn most_items(domain: &Domain) -> usize {
     match domain {
         Domain::Text { longest, .. } => *longest,
         Domain::Array { items, longest, .. } => longest.saturating_mul(most_items(items).max(1)),
-        _ => 1,
+        Domain::Integers { .. } | Domain::Floats { .. } | Domain::OneOf(_) => 1,
     }
 }
 
-fn domain(table: &At<written::Domain>, kind: &Type) -> Checked<Domain> {
-    let plain = if let Type::Optional(inner) = kind { inner } else { kind };
-    let item = if let Type::List(item) = plain { Some(&**item) } else { None };
-    let is_text = matches!(plain, Type::Any | Type::String) || item == Some(&Type::Char);
-    match (&table.range, &table.one_of, &table.alphabet, &table.items, &table.length) {
-        (Some(ends), None, None, None, None) => ends.blame(range(ends, plain)),
-        (None, Some(options), None, None, None) if !options.is_empty() => {
-            let values = options.iter().map(|option| literal::value(&option.0, kind));
-            options.blame(values.collect::<Result<_, _>>()).map(Domain::OneOf)
+fn read_domain(table: &Spanned<DomainTable>, declared: &Type) -> SpannedResult<Domain> {
+    // Only `one_of` can list null, so the other forms describe what an optional type wraps.
+    let kind = if let Type::Optional(inner) = declared { inner } else { declared };
+    if key_count(table) == 1 {
+        if let Some(ends) = &table.range {
+            return ends.attach_span(read_range(ends, kind));
         }
-        (None, None, Some(letters), None, None) if *plain == Type::Char => {
-            Ok(Domain::OneOf(alphabet(letters)?.into_iter().map(Value::Char).collect()))
+        if let Some(options) = &table.one_of
+            && !options.is_empty()
+        {
+            return Ok(Domain::OneOf(options.attach_span(read_each(options, declared))?));
         }
-        (None, None, Some(letters), None, Some(length)) if is_text => {
-            let (shortest, longest) = lengths(length)?;
-            Ok(Domain::Text { alphabet: alphabet(letters)?, shortest, longest })
+        if let Some(letters) = &table.alphabet
+            && *kind == Type::Char
+        {
+            let alphabet = read_alphabet(letters)?;
+            return Ok(Domain::OneOf(alphabet.into_iter().map(Value::Char).collect()));
         }
-        (None, None, None, Some(items), Some(length)) if item.is_some() || *plain == Type::Any => {
-            let (shortest, longest) = lengths(length)?;
-            let items = Box::new(domain(items, item.unwrap_or(&Type::Any))?);
-            Ok(Domain::Array { items, shortest, longest })
+    }
+    if key_count(table) == 2
+        && let Some(length) = &table.length
+    {
+        if let Some(letters) = &table.alphabet
+            && can_be_text(kind)
+        {
+            let (shortest, longest) = read_length(length)?.into_inner();
+            return Ok(Domain::Text { alphabet: read_alphabet(letters)?, shortest, longest });
         }
-        _ => Err(table.mistake(format!("this does not describe values of `{kind}`")).help(
-            "give `range` for numbers, `alphabet` and `length` for text, `items` and `length` for \
-             lists, or `one_of` for anything",
-        )),
+        if let Some(items) = &table.items
+            && let Some(item_type) = item_type(kind)
+        {
+            let (shortest, longest) = read_length(length)?.into_inner();
+            let items = Box::new(read_domain(items, item_type)?);
+            return Ok(Domain::Array { items, shortest, longest });
+        }
+    }
+    Err(table.error(format!("this does not describe values of `{declared}`")).help(
+        "give `range` for numbers, `alphabet` and `length` for text, `items` and `length` for \
+         lists, or `one_of` for anything",
+    ))
+}
+
+fn key_count(DomainTable { range, one_of, alphabet, items, length }: &DomainTable) -> usize {
+    let given =
+        [range.is_some(), one_of.is_some(), alphabet.is_some(), items.is_some(), length.is_some()];
+    given.into_iter().filter(|is_given| *is_given).count()
+}
+
+fn can_be_text(kind: &Type) -> bool {
+    match kind {
+        Type::Any | Type::String => true,
+        Type::List(item) => **item == Type::Char,
+        _ => false,
     }
 }
 
-fn range(ends: &[written::Literal], kind: &Type) -> Result<Domain, Flaw> {
-    let ends = ends.iter().map(|end| literal::value(&end.0, kind));
-    let ends = ends.collect::<Result<Vec<_>, _>>()?;
-    let floats: Option<Vec<_>> = ends.iter().map(Value::as_f64).collect();
-    let has_float = ends.iter().any(|end| matches!(end, Value::Float(_)));
-    match (ends.as_slice(), floats.as_deref()) {
-        (&[Value::Int(low), Value::Int(high)], _) if low <= high => {
-            Ok(Domain::Integers { low, high })
-        }
-        (_, Some(&[low, high])) if has_float && low <= high && (high - low).is_finite() => {
-            Ok(Domain::Floats { low, high })
-        }
-        _ => Err(Flaw::new("`range` takes the least and then the greatest number", "write [0, 9]")),
+/// `None` for a type that no list has.
+fn item_type(kind: &Type) -> Option<&Type> {
+    match kind {
+        Type::List(item) => Some(item),
+        Type::Any => Some(&Type::Any),
+        _ => None,
     }
 }
 
-fn alphabet(letters: &At<String>) -> Checked<Vec<char>> {
+fn read_each(written: &[UntypedValue], kind: &Type) -> Result<Vec<Value>, RubricError> {
+    written.iter().map(|value| read_value(&value.0, kind)).collect()
+}
+
+fn read_range(written: &[UntypedValue], kind: &Type) -> Result<Domain, RubricError> {
+    let ends = read_each(written, kind)?;
+    if let [Value::Int(low), Value::Int(high)] = ends[..]
+        && low <= high
+    {
+        return Ok(Domain::Integers { low, high });
+    }
+    // With the type `any`, one end that is a float makes both so, as in `[0, 0.5]`.
+    if let [low, high] = &ends[..]
+        && ends.iter().any(|end| matches!(end, Value::Float(_)))
+        && let Some(low) = low.as_f64()
+        && let Some(high) = high.as_f64()
+        && low <= high
+        && (high - low).is_finite()
+    {
+        return Ok(Domain::Floats { low, high });
+    }
+    Err(RubricError::new("`range` takes the least and then the greatest number", "write [0, 9]"))
+}
+
+fn read_alphabet(letters: &Spanned<String>) -> SpannedResult<Vec<char>> {
     if letters.is_empty() {
-        return Err(letters.mistake("the alphabet is empty"));
+        return Err(letters.error("the alphabet is empty"));
     }
     Ok(letters.chars().collect())
 }
 
-fn lengths(length: &At<Vec<usize>>) -> Checked<(usize, usize)> {
-    match length[..] {
-        [shortest, longest] if shortest <= longest => Ok((shortest, longest)),
-        _ => Err(length
-            .mistake("`length` takes the least and then the greatest")
-            .help("write [1, 8]")),
+fn read_length(length: &Spanned<Vec<usize>>) -> SpannedResult<RangeInclusive<usize>> {
+    if let [shortest, longest] = length[..]
+        && shortest <= longest
+    {
+        return Ok(shortest..=longest);
     }
+    Err(length.error("`length` takes the least and then the greatest").help("write [1, 8]"))
 }

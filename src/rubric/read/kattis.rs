@@ -1,142 +1,179 @@
 //! What a Kattis problem package says about judging, in its legacy and 2025-09 forms.
+//!
+//! Its cases are an ordinary folder. Only its settings, which lie in YAML files round that folder,
+//! are read here.
 
-use super::loader::Loader;
-use crate::rubric::document::Flaw;
-use crate::rubric::model::group::{Compare, Comparison, Tolerance};
+use super::kattis_flags;
+use super::loader::RubricLoader;
+use crate::language::SUGGESTED;
+use crate::rubric::errors::RubricError;
+use crate::rubric::model::group::Comparison;
 use std::path::{Path, PathBuf};
 use yaml_rust2::{Yaml, YamlLoader};
 
+const PROBLEM_FILE: &str = "problem.yaml";
+/// The legacy name, and then the newer one.
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+const VALIDATOR_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
 
-pub struct Package {
+pub struct KattisPackage {
     root: PathBuf,
 }
 
-impl Package {
+/// The files outside a folder of cases that say how those are judged.
+pub struct KattisSettings {
+    /// It need not exist.
+    pub problem_file: PathBuf,
+    /// Those that exist, from the folder up to `data`.
+    pub group_files: Vec<PathBuf>,
+}
+
+impl KattisPackage {
     /// The package that this folder is, or whose `data` it is or lies in.
     pub fn around(folder: &Path) -> Option<Self> {
-        let is_package = |root: &Path| {
-            let data = root.join("data");
-            data.is_dir() && (root.join("problem.yaml").is_file() || data.join("secret").is_dir())
-        };
-        let above_data = folder.ancestors().filter(|path| path.ends_with("data"));
-        let mut roots = [folder].into_iter().chain(above_data.filter_map(Path::parent));
-        roots.find(|root| is_package(root)).map(|root| Self { root: root.to_owned() })
+        if is_package(folder) {
+            return Some(Self { root: folder.to_owned() });
+        }
+        for ancestor in folder.ancestors() {
+            if ancestor.ends_with("data")
+                && let Some(root) = ancestor.parent()
+                && is_package(root)
+            {
+                return Some(Self { root: root.to_owned() });
+            }
+        }
+        None
     }
 
     /// How the default validator would compare the output of these cases.
-    pub fn comparison(&self, loader: &mut Loader, inputs: &[&PathBuf]) -> Result<Comparison, Flaw> {
-        let problem = read(loader, &self.root.join("problem.yaml"))?;
-        let kinds = [words(&problem["validation"]), words(&problem["type"])].concat();
-        if kinds.iter().any(|kind| kind == "interactive" || kind == "multi-pass") {
-            return Err("an interactive or multi-pass Kattis problem cannot be graded".into());
-        }
-        if kinds.iter().any(|kind| kind == "custom") || self.root.join("output_validator").is_dir()
-        {
-            let help = "name it in the group: checker = [\"python3\", \"PATH/validate.py\"]";
-            return Err(Flaw::new("this Kattis package has its own output validator", help));
-        }
-        let mut shared = None;
+    pub fn comparison(
+        &self,
+        loader: &mut RubricLoader,
+        inputs: &[&PathBuf],
+    ) -> Result<Comparison, RubricError> {
+        let problem = read_yaml(loader, &self.root.join(PROBLEM_FILE))?;
+        self.check_uses_default_validator(&problem)?;
+        let mut shared: Option<Comparison> = None;
         for input in inputs {
-            let own =
-                self.setting(loader, input, &["output_validator_args", "output_validator_flags"])?;
-            let comparison = from_flags(&[words(&problem["validator_flags"]), own].concat())?;
-            if *shared.get_or_insert_with(|| comparison.clone()) != comparison {
+            let mut flags = words(&problem["validator_flags"]);
+            flags.extend(self.nearest_setting(loader, input, &VALIDATOR_KEYS)?);
+            let own = kattis_flags::comparison(&flags)?;
+            // Kattis lets each case have flags of its own, but a group has one comparison.
+            if shared.as_ref().is_some_and(|earlier| *earlier != own) {
                 let cause = format!("{} has other validator flags than the rest", input.display());
-                return Err(Flaw::new(cause, "give each such folder a group of its own"));
+                return Err(RubricError::new(cause, "give each such folder a group of its own"));
             }
+            shared = Some(own);
         }
         Ok(shared.unwrap_or_default())
     }
 
+    fn check_uses_default_validator(&self, problem: &Yaml) -> Result<(), RubricError> {
+        // The legacy form says this under `validation`, and the newer one under `type`.
+        let mut kinds = words(&problem["validation"]);
+        kinds.extend(words(&problem["type"]));
+        if kinds.iter().any(|kind| kind == "interactive" || kind == "multi-pass") {
+            return Err("an interactive or multi-pass Kattis problem cannot be graded".into());
+        }
+        let has_validator_folder = self.root.join("output_validator").is_dir();
+        if has_validator_folder || kinds.iter().any(|kind| kind == "custom") {
+            let help = format!("name it in the group: checker = {:?}", example_checker());
+            return Err(RubricError::new("this Kattis package has its own output validator", help));
+        }
+        Ok(())
+    }
+
     /// Where settings for this folder may lie, the nearest first.
-    fn group_files(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
-        let folders = folder.ancestors().take_while(|folder| *folder != self.root);
-        folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)))
+    fn possible_group_files(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for ancestor in folder.ancestors() {
+            if ancestor == self.root {
+                break;
+            }
+            files.extend(GROUP_FILES.map(|name| ancestor.join(name)));
+        }
+        files
     }
 
     /// From the case's own file, or else the nearest folder's that has one of the keys.
-    fn setting(
+    fn nearest_setting(
         &self,
-        loader: &mut Loader,
+        loader: &mut RubricLoader,
         case: &Path,
         keys: &[&str],
-    ) -> Result<Vec<String>, Flaw> {
-        let group_files = self.group_files(case.parent().unwrap_or(case));
-        for path in [case.with_extension("yaml")].into_iter().chain(group_files) {
-            let file = read(loader, &path)?;
-            if let Some(value) = keys.iter().map(|key| &file[*key]).find(|v| !v.is_badvalue()) {
-                return Ok(words(value));
+    ) -> Result<Vec<String>, RubricError> {
+        let mut paths = vec![case.with_extension("yaml")];
+        paths.extend(self.possible_group_files(case.parent().unwrap_or(case)));
+        for path in paths {
+            let settings = read_yaml(loader, &path)?;
+            for key in keys {
+                // Indexing gives a "bad value" for a key that is absent.
+                if !settings[*key].is_badvalue() {
+                    return Ok(words(&settings[*key]));
+                }
             }
         }
         Ok(Vec::new())
     }
 }
 
-/// Where a package around `source` keeps its settings: its own file, which may be absent, and
-/// those of the folders from `source` up to `data`.
-pub fn kattis_settings(source: &Path) -> Option<(PathBuf, Vec<PathBuf>)> {
-    let package = Package::around(source)?;
-    let found = package.group_files(source).filter(|file| file.is_file()).collect();
-    Some((package.root.join("problem.yaml"), found))
+fn is_package(root: &Path) -> bool {
+    let data = root.join("data");
+    data.is_dir() && (root.join(PROBLEM_FILE).is_file() || data.join("secret").is_dir())
+}
+
+/// The command for a script in the language that messages suggest.
+fn example_checker() -> Vec<String> {
+    let mut command = Vec::new();
+    if let Some(interpreter) = SUGGESTED.packages.first() {
+        command.push(interpreter.program.to_owned());
+    }
+    if let Some(extension) = SUGGESTED.extensions.first() {
+        command.push(format!("PATH/validate.{extension}"));
+    }
+    command
+}
+
+/// `None` unless the folder lies in a package.
+pub fn kattis_settings(folder: &Path) -> Option<KattisSettings> {
+    let package = KattisPackage::around(folder)?;
+    let mut group_files = package.possible_group_files(folder);
+    group_files.retain(|file| file.is_file());
+    Some(KattisSettings { problem_file: package.root.join(PROBLEM_FILE), group_files })
 }
 
 /// The command-line arguments of a case.
-pub fn arguments(loader: &mut Loader, case: &Path) -> Result<Vec<String>, Flaw> {
+pub fn read_arguments(loader: &mut RubricLoader, case: &Path) -> Result<Vec<String>, RubricError> {
     let folder = case.parent().unwrap_or(case);
-    let package = Package::around(folder).unwrap_or(Package { root: folder.to_owned() });
-    package.setting(loader, case, &["args"])
+    // Outside a package the folder stands for one, so that only the case's `NAME.yaml` is read.
+    let package =
+        KattisPackage::around(folder).unwrap_or_else(|| KattisPackage { root: folder.to_owned() });
+    package.nearest_setting(loader, case, &["args"])
 }
 
-fn read(loader: &mut Loader, path: &Path) -> Result<Yaml, Flaw> {
+/// An absent or empty file has no keys.
+fn read_yaml(loader: &mut RubricLoader, path: &Path) -> Result<Yaml, RubricError> {
     let Some(file) = loader.read_if_present(path)? else { return Ok(Yaml::Null) };
-    let documents = YamlLoader::load_from_str(&file.text);
-    let documents = documents.map_err(|cause| format!("{}: {cause}", path.display()))?;
-    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+    match YamlLoader::load_from_str(&file.text) {
+        Ok(documents) => Ok(documents.into_iter().next().unwrap_or(Yaml::Null)),
+        Err(cause) => Err(format!("{}: {cause}", path.display()).into()),
+    }
 }
 
+/// The legacy form has one string of words where the newer one has a list.
 fn words(value: &Yaml) -> Vec<String> {
-    let word = |item: &Yaml| match item {
+    if let Yaml::Array(items) = value {
+        return items.iter().filter_map(scalar_text).collect();
+    }
+    let line = scalar_text(value).unwrap_or_default();
+    line.split_whitespace().map(str::to_owned).collect()
+}
+
+fn scalar_text(value: &Yaml) -> Option<String> {
+    match value {
         Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
         Yaml::Integer(number) => Some(number.to_string()),
         Yaml::Boolean(truth) => Some(truth.to_string()),
         _ => None,
-    };
-    match value {
-        Yaml::Array(items) => items.iter().filter_map(word).collect(),
-        one => word(one).unwrap_or_default().split_whitespace().map(str::to_owned).collect(),
     }
-}
-
-fn from_flags(flags: &[String]) -> Result<Comparison, Flaw> {
-    let (mut ignore_case, mut heed_space, mut tolerance) = (true, false, None::<Tolerance>);
-    let mut flags = flags.iter().map(String::as_str);
-    while let Some(flag) = flags.next() {
-        match flag {
-            "case_sensitive" => ignore_case = false,
-            "space_change_sensitive" => heed_space = true,
-            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
-                let bound = flags.next().and_then(|number| number.parse::<f64>().ok());
-                let bound = bound.ok_or(format!("the Kattis flag `{flag}` needs a number"))?;
-                let tolerance = tolerance.get_or_insert_default();
-                if flag != "float_relative_tolerance" {
-                    tolerance.absolute = bound;
-                }
-                if flag != "float_absolute_tolerance" {
-                    tolerance.relative = bound;
-                }
-            }
-            _ => {
-                let help = "set `compare` or `checker` in the group";
-                return Err(Flaw::new(format!("unknown Kattis validator flag `{flag}`"), help));
-            }
-        }
-    }
-    let compare = match (heed_space, ignore_case) {
-        (false, _) => Compare::Tokens { ignore_case },
-        (true, true) => Compare::IgnoreCase,
-        (true, false) if tolerance.is_some() => Compare::Lines,
-        (true, false) => Compare::Exact,
-    };
-    Ok(Comparison { output: compare, tolerance })
 }

@@ -1,80 +1,111 @@
-//! `languages` and the `[language.NAME]` tables.
+//! `languages` and the `[language.NAME]` tables. Each name is a built-in language, unless its table
+//! gives commands.
 
-use super::loader::Loader;
-use super::written::{self, Strings};
+use super::loader::RubricLoader;
+use super::tables::rubric::{LanguageTable, RubricTable};
+use super::tables::shared::StringOrList;
 use crate::language::{self, BUILT_IN, Commands, Language};
-use crate::rubric::document::{At, Checked, Flaw};
+use crate::rubric::errors::{RubricError, SpannedResult};
+use crate::rubric::spanned::Spanned;
+use crate::text;
 use std::sync::Arc;
 
-pub fn choices(loader: &Loader, rubric: &written::Rubric) -> Checked<Vec<Arc<Language>>> {
-    let listed = || rubric.languages.iter().map(|name| name.as_str());
-    for (name, table) in rubric.language.iter().flatten() {
-        if !listed().any(|listed| listed == name) {
-            return table.blame(Err(Flaw::unknown("entry of `languages`", name, listed())));
-        }
-    }
-    let mut choices: Vec<Arc<Language>> = Vec::new();
+pub fn read(loader: &RubricLoader, rubric: &RubricTable) -> SpannedResult<Vec<Arc<Language>>> {
+    check_tables_are_listed(rubric)?;
+    let mut languages: Vec<Arc<Language>> = Vec::new();
     for name in rubric.languages.iter() {
-        if choices.iter().any(|earlier| earlier.name == **name) {
-            return Err(name.mistake(format!("`{}` is listed twice", **name)));
+        if languages.iter().any(|earlier| earlier.name == *name.value()) {
+            return Err(name.error(format!("`{}` is listed twice", name.value())));
         }
-        let table = rubric.language.as_ref().and_then(|tables| tables.get(&**name));
-        choices.push(Arc::new(choice(loader, name, table)?));
+        let table = rubric.language.as_ref().and_then(|tables| tables.get(name.value()));
+        languages.push(Arc::new(match table {
+            Some(table) if gives_commands(table) => read_with_commands(loader, name, table)?,
+            _ => read_built_in(name, table)?,
+        }));
     }
-    if choices.is_empty() {
+    if languages.is_empty() {
         let help = format!("try [\"{}\"]", language::SUGGESTED.name);
-        return Err(rubric.languages.mistake("no language is listed").help(help));
+        return Err(rubric.languages.error("no language is listed").help(help));
     }
-    Ok(choices)
+    Ok(languages)
 }
 
-fn choice(
-    loader: &Loader,
-    name: &At<String>,
-    table: Option<&At<written::Language>>,
-) -> Checked<Language> {
-    if let Some(table) = table
-        && [&table.extensions, &table.build, &table.run, &table.readable]
-            .iter()
-            .any(|key| key.is_some())
-    {
-        return with_commands(loader, name, table);
+fn check_tables_are_listed(rubric: &RubricTable) -> SpannedResult<()> {
+    let listed: Vec<&str> = rubric.languages.iter().map(|name| name.as_str()).collect();
+    for (name, table) in rubric.language.iter().flatten() {
+        if !listed.contains(&name.as_str()) {
+            return Err(table.error(RubricError::unknown("entry of `languages`", name, &listed)));
+        }
     }
+    Ok(())
+}
+
+fn gives_commands(table: &LanguageTable) -> bool {
+    table.extensions.is_some()
+        || table.build.is_some()
+        || table.run.is_some()
+        || table.readable.is_some()
+}
+
+fn read_built_in(
+    name: &Spanned<String>,
+    table: Option<&Spanned<LanguageTable>>,
+) -> SpannedResult<Language> {
     let Some(spec) = language::built_in(name) else {
-        let built_in: Vec<&str> = BUILT_IN.iter().map(|spec| spec.name).collect();
-        let help = match crate::text::closest(name, built_in.iter().copied()) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!(
-                "{} are built in; any other needs `extensions` and `run` under [language.NAME]",
-                built_in.join(", ")
-            ),
-        };
-        return Err(name.mistake(format!("unknown language `{}`", **name)).help(help));
+        return Err(name.error(unknown_language(name)));
     };
-    let flags = table.and_then(|table| table.flags.as_ref());
-    Ok(Language { flags: flags.map(words).transpose()?, ..Language::new(spec) })
+    let mut language = Language::new(spec);
+    if let Some(table) = table
+        && let Some(flags) = &table.flags
+    {
+        language.flags = Some(flags.words()?);
+    }
+    Ok(language)
 }
 
-fn with_commands(loader: &Loader, name: &str, table: &At<written::Language>) -> Checked<Language> {
+fn unknown_language(name: &str) -> RubricError {
+    let built_in: Vec<&str> = BUILT_IN.iter().map(|spec| spec.name).collect();
+    let help = match text::closest(name, built_in.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!(
+            "{} are built in; any other needs `extensions` and `run` under [language.NAME]",
+            built_in.join(", ")
+        ),
+    };
+    RubricError::new(format!("unknown language `{name}`"), help)
+}
+
+fn read_with_commands(
+    loader: &RubricLoader,
+    name: &str,
+    table: &Spanned<LanguageTable>,
+) -> SpannedResult<Language> {
     if let Some(flags) = &table.flags {
         let cause = "`flags` is for a built-in language, and this one has commands";
-        return Err(flags.mistake(cause).help("put the flags in `build`"));
+        return Err(flags.error(cause).help("put the flags in `build`"));
     }
-    let list = |key: &Option<At<Strings>>| key.as_ref().map_or(Ok(Vec::new()), words);
-    let plain = |extension: &String| extension.trim_start_matches(['*', '.']).to_lowercase();
-    let readable = table.readable.as_ref().map(|paths| paths.to_vec()).unwrap_or_default();
-    let extensions: Vec<String> = list(&table.extensions)?.iter().map(plain).collect();
-    let commands = Commands {
-        build: list(&table.build)?,
-        run: list(&table.run)?,
-        readable: readable.iter().map(|path| loader.absolute(path)).collect(),
+    let mut extensions = Vec::new();
+    for extension in words_or_none(table.extensions.as_ref())? {
+        // "*.cpp" and ".cpp" both mean "cpp".
+        extensions.push(extension.trim_start_matches(['*', '.']).to_lowercase());
+    }
+    let mut commands = Commands {
+        build: words_or_none(table.build.as_ref())?,
+        run: words_or_none(table.run.as_ref())?,
+        readable: Vec::new(),
     };
+    if let Some(paths) = &table.readable {
+        commands.readable = paths.to_vec().iter().map(|path| loader.absolute_path(path)).collect();
+    }
     if extensions.is_empty() || commands.run.is_empty() {
-        return Err(table.mistake("a language with commands needs both `extensions` and `run`"));
+        return Err(table.error("a language with commands needs both `extensions` and `run`"));
     }
     Ok(language::from_commands(name, extensions, commands))
 }
 
-pub fn words(command: &At<Strings>) -> Checked<Vec<String>> {
-    command.blame(command.words())
+fn words_or_none(key: Option<&Spanned<StringOrList>>) -> SpannedResult<Vec<String>> {
+    match key {
+        Some(key) => key.words(),
+        None => Ok(Vec::new()),
+    }
 }

@@ -1,13 +1,17 @@
-//! Reads a rubric from the top down.
+//! The way into reading, and the keys at the top of a rubric.
 
-use super::loader::{Loader, check_sum, points};
-use super::{languages, late, limits, problem, written};
+use super::checks::{NamedPoints, check_sum, read_points};
+use super::loader::{LoadPurpose, RubricLoader};
+use super::tables::rubric::{RubricTable, SolutionPaths};
+use super::{languages, late, limits, problem};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::points::Points;
-use crate::rubric::document::{At, Checked, Document, Flaw, check_format};
+use crate::rubric::document::{Document, check_format};
+use crate::rubric::errors::{RubricError, SpannedResult};
 use crate::rubric::model::assignment::{KnownSubmission, Rubric, Solution};
 use crate::rubric::model::problem::Problem;
+use crate::rubric::spanned::Spanned;
 use std::path::{Path, PathBuf};
 
 impl Rubric {
@@ -17,95 +21,115 @@ impl Rubric {
     ///
     /// The first mistake found, with its file and line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        load(path.as_ref(), false)
+        load(path.as_ref(), LoadPurpose::Grading)
     }
 
     /// Also admits cases that have no expected result, and adds those still to be generated.
     pub(crate) fn load_for_blessing(path: &Path) -> Result<Self> {
-        load(path, true)
+        load(path, LoadPurpose::Blessing)
     }
 }
 
-fn load(path: &Path, blessing: bool) -> Result<Rubric> {
+fn load(path: &Path, purpose: LoadPurpose) -> Result<Rubric> {
     let document = Document::read(path)?;
     let absolute = std::path::absolute(path).or_usage("cannot tell the working folder")?;
-    let mut loader = Loader::new(path, &absolute, blessing);
-    loader.record(document.text.trim_end());
-    let rubric = document.parse().and_then(|written| rubric(&mut loader, &written, absolute));
-    rubric.map_err(|mistake| document.error(mistake))
+    let mut loader = RubricLoader::new(path, &absolute, purpose);
+    loader.add_to_hash(document.text.trim_end());
+    read_rubric(&mut loader, &document, absolute).map_err(|error| document.draw_error(error))
 }
 
-fn rubric(loader: &mut Loader, written: &written::Rubric, path: PathBuf) -> Checked<Rubric> {
-    check_format(Some(&written.format))?;
-    loader.languages = languages::choices(loader, written)?;
-    let limits = limits::overlay(Limits::default(), written.limits.as_ref(), &loader.languages)?;
-    let total = points(&written.total)?;
-    let problems = problems(loader, &written.problem, limits)?;
-    check_sum(&written.total, "problems", problems.iter().map(|p| (&p.id, p.points)))?;
+fn read_rubric(
+    loader: &mut RubricLoader,
+    document: &Document,
+    path: PathBuf,
+) -> SpannedResult<Rubric> {
+    let table: RubricTable = document.parse()?;
+    check_format(&table.format)?;
+    loader.languages = languages::read(loader, &table)?;
+    let limits = limits::overlay(Limits::default(), table.limits.as_ref(), &loader.languages)?;
+    let total = read_points(&table.total)?;
+    let problems = read_problems(loader, &table, limits)?;
     Ok(Rubric {
         path,
         hash: loader.hash(),
-        title: written.title.clone(),
+        title: table.title.clone(),
         total,
         languages: loader.languages.clone(),
-        reference: solutions(loader, written.reference.as_ref())?,
-        starter: solutions(loader, written.starter.as_ref())?,
-        known: known(loader, written.known.as_deref().unwrap_or_default(), total)?,
+        reference: read_solutions(loader, table.reference.as_ref())?,
+        starter: read_solutions(loader, table.starter.as_ref())?,
+        known: read_known(loader, &table, total)?,
         limits,
-        late: written.late.as_ref().map(late::policy).transpose()?,
-        names: written.names.filter(|names| *names > 0),
+        late: table.late.as_deref().map(late::read).transpose()?,
+        names: table.names.filter(|names| *names > 0),
         problems,
     })
 }
 
-fn problems(
-    loader: &mut Loader,
-    written: &At<Vec<At<written::Problem>>>,
+fn read_problems(
+    loader: &mut RubricLoader,
+    rubric: &RubricTable,
     limits: Limits,
-) -> Checked<Vec<Problem>> {
-    if written.is_empty() {
-        return Err(written.mistake("the rubric has no problems").help("add a [[problem]]"));
+) -> SpannedResult<Vec<Problem>> {
+    if rubric.problem.is_empty() {
+        return Err(rubric.problem.error("the rubric has no problems").help("add a [[problem]]"));
     }
     let mut problems: Vec<Problem> = Vec::new();
-    for problem in written.iter() {
-        if problems.iter().any(|earlier| earlier.id == *problem.id) {
-            let cause = format!("two problems have the id `{}`", *problem.id);
-            return Err(problem.id.mistake(cause).help("give each its own id"));
+    for table in rubric.problem.iter() {
+        let id = table.id.value();
+        if problems.iter().any(|earlier| earlier.id == *id) {
+            let cause = format!("two problems have the id `{id}`");
+            return Err(table.id.error(cause).help("give each its own id"));
         }
-        problems.push(problem::read(loader, problem, limits)?);
+        problems.push(problem::read(loader, table, limits)?);
     }
+    let mut shares = Vec::new();
+    for problem in &problems {
+        shares.push(NamedPoints { id: &problem.id, points: problem.points });
+    }
+    check_sum(&rubric.total, "problems", &shares)?;
     Ok(problems)
 }
 
-fn solutions(loader: &Loader, written: Option<&At<written::Solutions>>) -> Checked<Vec<Solution>> {
-    let Some(written) = written else { return Ok(Vec::new()) };
-    let paths = match &**written {
-        written::Solutions::One(path) => {
-            return Ok(vec![Solution { language: None, path: loader.absolute(path) }]);
+/// In the order of `languages`. The paths need not exist, since grading goes on without them.
+fn read_solutions(
+    loader: &RubricLoader,
+    key: Option<&Spanned<SolutionPaths>>,
+) -> SpannedResult<Vec<Solution>> {
+    let Some(key) = key else { return Ok(Vec::new()) };
+    let by_language = match key.value() {
+        SolutionPaths::One(path) => {
+            return Ok(vec![Solution { language: None, path: loader.absolute_path(path) }]);
         }
-        written::Solutions::ByLanguage(paths) => paths,
+        SolutionPaths::ByLanguage(paths) => paths,
     };
-    let listed = || loader.languages.iter().map(|language| language.name.as_str());
-    if let Some(name) = paths.keys().find(|name| !listed().any(|listed| listed == *name)) {
-        return written.blame(Err(Flaw::unknown("entry of `languages`", name, listed())));
+    let listed = loader.language_names();
+    for name in by_language.keys() {
+        if !listed.contains(&name.as_str()) {
+            return Err(key.error(RubricError::unknown("entry of `languages`", name, &listed)));
+        }
     }
-    let solution = |name: &str| {
-        let path = loader.absolute(paths.get(name)?);
-        Some(Solution { language: Some(name.to_owned()), path })
-    };
-    Ok(listed().filter_map(solution).collect())
+    let mut solutions = Vec::new();
+    for name in listed {
+        if let Some(path) = by_language.get(name) {
+            let path = loader.absolute_path(path);
+            solutions.push(Solution { language: Some(name.to_owned()), path });
+        }
+    }
+    Ok(solutions)
 }
 
-fn known(
-    loader: &Loader,
-    written: &[written::Known],
+fn read_known(
+    loader: &RubricLoader,
+    rubric: &RubricTable,
     total: Points,
-) -> Checked<Vec<KnownSubmission>> {
-    let known = |known: &written::Known| match points(&known.score)? {
-        score if score > total => {
-            Err(known.score.mistake(format!("the score is above the total of {total}")))
+) -> SpannedResult<Vec<KnownSubmission>> {
+    let mut known = Vec::new();
+    for table in rubric.known.iter().flatten() {
+        let score = read_points(&table.score)?;
+        if score > total {
+            return Err(table.score.error(format!("the score is above the total of {total}")));
         }
-        score => Ok(KnownSubmission { path: loader.absolute(&known.path), score }),
-    };
-    written.iter().map(known).collect()
+        known.push(KnownSubmission { path: loader.absolute_path(&table.path), score });
+    }
+    Ok(known)
 }

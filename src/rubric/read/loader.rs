@@ -1,100 +1,87 @@
-//! What every part of a rubric is read with, and the checks that several parts share.
+//! What every part of a rubric is read with: where its files lie, and the hash of what was read.
+//!
+//! Results store that hash as `rubric_sha256`, and shards merge only if theirs agree. It depends on
+//! which texts are recorded and in what order, so neither may change.
 
 use crate::files;
 use crate::language::Language;
-use crate::points::Points;
-use crate::rubric::document::{At, Checked, Document, Flaw};
+use crate::rubric::document::Document;
+use crate::rubric::errors::RubricError;
 use crate::rubric::model::target::TargetId;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub struct Loader {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LoadPurpose {
+    Grading,
+    /// Cases may lack their answers, and those still to be generated are added.
+    Blessing,
+}
+
+pub struct RubricLoader {
     /// The rubric's folder as the user named it, for messages.
     folder: PathBuf,
     absolute_folder: PathBuf,
+    purpose: LoadPurpose,
+    /// Empty until the rubric's `languages` have been read, which comes first.
     pub languages: Vec<Arc<Language>>,
-    /// Whether cases may lack their expected results.
-    pub blessing: bool,
-    /// The hash of each file read so far.
+    /// The hash of each text recorded so far.
     hashes: Vec<String>,
-    targets: usize,
+    target_count: usize,
 }
 
-impl Loader {
+impl RubricLoader {
     /// For the rubric at `path`, which is `absolute` in full.
-    pub fn new(path: &Path, absolute: &Path, blessing: bool) -> Self {
+    pub fn new(path: &Path, absolute: &Path, purpose: LoadPurpose) -> Self {
         Self {
             folder: path.parent().map(Path::to_owned).unwrap_or_default(),
             absolute_folder: absolute.parent().map(Path::to_owned).unwrap_or_default(),
+            purpose,
             languages: Vec::new(),
-            blessing,
             hashes: Vec::new(),
-            targets: 0,
+            target_count: 0,
         }
     }
 
+    pub fn is_blessing(&self) -> bool {
+        self.purpose == LoadPurpose::Blessing
+    }
+
+    pub fn language_names(&self) -> Vec<&str> {
+        self.languages.iter().map(|language| language.name.as_str()).collect()
+    }
+
     pub fn next_target_id(&mut self) -> TargetId {
-        self.targets += 1;
-        TargetId::new(self.targets)
+        self.target_count += 1;
+        TargetId::new(self.target_count)
     }
 
-    /// One hash for all that has been read, in the order of reading.
-    pub fn hash(&self) -> String {
-        files::hash_parts(&self.hashes)
+    /// A path in the rubric, as the user would name it from the working folder. The rubric may have
+    /// been written on Windows, with backslashes.
+    pub fn user_path(&self, written: &str) -> PathBuf {
+        self.folder.join(written.replace('\\', "/"))
     }
 
-    pub fn read_if_present(&mut self, path: &Path) -> Result<Option<Document>, Flaw> {
-        if path.exists() { self.read(path).map(Some) } else { Ok(None) }
-    }
-
-    /// A path of the rubric, as the user would name it from the working folder.
-    pub fn named(&self, path: &str) -> PathBuf {
-        self.folder.join(path.replace('\\', "/"))
-    }
-
-    pub fn absolute(&self, path: &str) -> PathBuf {
-        self.absolute_folder.join(path.replace('\\', "/"))
-    }
-
-    /// Makes text part of the rubric's hash.
-    pub fn record(&mut self, text: &str) {
-        self.hashes.push(files::hash(text));
+    pub fn absolute_path(&self, written: &str) -> PathBuf {
+        self.absolute_folder.join(written.replace('\\', "/"))
     }
 
     /// Reads a file whose final newline means nothing, as part of the rubric's hash.
-    pub fn read(&mut self, path: &Path) -> Result<Document, Flaw> {
+    pub fn read(&mut self, path: &Path) -> Result<Document, RubricError> {
         let document = Document::read(path)?;
-        self.record(document.text.trim_end());
+        self.add_to_hash(document.text.trim_end());
         Ok(document)
     }
-}
 
-pub fn points(written: &At<f64>) -> Checked<Points> {
-    written.blame(Points::try_from(**written))
-}
-
-pub fn check_sum<'a>(
-    whole: &At<f64>,
-    what: &str,
-    parts: impl Iterator<Item = (&'a String, Points)> + Clone,
-) -> Checked<()> {
-    let sum: Points = parts.clone().map(|(_, points)| points).sum();
-    if sum == points(whole)? {
-        return Ok(());
+    pub fn read_if_present(&mut self, path: &Path) -> Result<Option<Document>, RubricError> {
+        if path.exists() { self.read(path).map(Some) } else { Ok(None) }
     }
-    let parts: Vec<_> = parts.map(|(id, points)| format!("{id} {points}")).collect();
-    Err(whole
-        .mistake(format!("the {what} add up to {sum}, not {}", **whole))
-        .help(format!("change this or one of them: {}", parts.join(", "))))
-}
 
-/// Ids name files and columns, and are typed in commands.
-pub fn check_id(id: &At<String>) -> Checked<()> {
-    let plain = |c: char| c.is_alphanumeric() || "-_.?!".contains(c);
-    if id.starts_with(char::is_alphanumeric) && id.chars().all(plain) {
-        return Ok(());
+    pub fn add_to_hash(&mut self, text: &str) {
+        self.hashes.push(files::hash(text));
     }
-    Err(id
-        .mistake(format!("`{}` cannot be an id", **id))
-        .help("begin with a letter or digit, and join words with - or _"))
+
+    pub fn hash(&self) -> String {
+        files::hash_parts(&self.hashes)
+    }
 }

@@ -1,15 +1,28 @@
-//! Reads the files that an instructor wrote, a table at a time, from `load` downward.
+//! Turns the files that an instructor wrote into the model, and refuses what cannot be meant.
+//!
+//! `tables` is their shape, for serde. The other files check one table each, from `load` downward:
+//! a problem, its groups, and each group's case file or folder. The first error ends the reading.
 
+mod call;
+mod case;
+mod case_defaults;
 mod case_file;
-pub mod case_folder;
+mod case_folder;
+pub mod case_paths;
+mod checks;
+mod comparison;
 mod group;
+mod group_cases;
 mod inputs;
 pub mod kattis;
+mod kattis_flags;
 mod languages;
 mod late;
 mod limits;
 mod load;
 mod loader;
 mod problem;
+mod problem_so_far;
+pub mod schema;
+mod tables;
 mod target;
-pub mod written;

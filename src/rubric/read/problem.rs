@@ -1,87 +1,108 @@
-//! A `[[problem]]` table.
+//! A `[[problem]]` table, which is marked either by its groups or by a person.
 
-use super::group::{self, ProblemSoFar};
-use super::loader::{Loader, check_id, check_sum, points};
+use super::checks::{NamedPoints, check_id, check_sum, compile_regex, read_points};
+use super::loader::RubricLoader;
+use super::problem_so_far::ProblemSoFar;
+use super::tables::problem::{ManualTable, ProblemTable, RequirementTable};
 use super::target::{self, TargetKeys};
-use super::{inputs, limits, written};
+use super::{group, inputs, limits};
 use crate::limits::Limits;
 use crate::results::RuleKind;
-use crate::rubric::document::{At, Checked, compile_pattern};
+use crate::rubric::errors::SpannedResult;
+use crate::rubric::model::group::Group;
 use crate::rubric::model::problem::{
     AutomaticMarking, Hint, ManualMarking, Marking, Problem, Requirement,
 };
+use crate::rubric::spanned::Spanned;
+use regex::Regex;
 
 pub fn read(
-    loader: &mut Loader,
-    written: &At<written::Problem>,
-    limits: Limits,
-) -> Checked<Problem> {
-    check_id(&written.id)?;
-    let written::Problem { id, module, function, helpers, .. } = &**written;
+    loader: &mut RubricLoader,
+    table: &Spanned<ProblemTable>,
+    rubric_limits: Limits,
+) -> SpannedResult<Problem> {
+    check_id(&table.id)?;
+    let ProblemTable { id, module, function, helpers, .. } = table.value();
     let target = target::read(loader, None, TargetKeys { module, function, helpers })?;
-    let inputs = inputs::of_problem(written, target.function.as_ref())?;
-    let points = points(&written.points)?;
-    let limits = limits::overlay(limits, written.limits.as_ref(), &loader.languages)?;
-    let rules: Vec<_> =
-        written.require.iter().flatten().map(requirement).collect::<Checked<_>>()?;
+    let inputs = inputs::read_declared(table, target.function.as_ref())?;
+    let points = read_points(&table.points)?;
+    let limits = limits::overlay(rubric_limits, table.limits.as_ref(), &loader.languages)?;
+    let mut rules = Vec::new();
+    for rule_table in table.require.iter().flatten() {
+        rules.push(read_requirement(rule_table)?);
+    }
     let mut groups = Vec::new();
-    for table in written.group.iter().flatten() {
-        let problem =
-            ProblemSoFar { id, target: &target, limits, inputs: &inputs, groups: &groups };
-        groups.push(group::read(loader, table, &problem)?);
+    for group_table in table.group.iter().flatten() {
+        let so_far = ProblemSoFar { id, target: &target, limits, inputs: &inputs, groups: &groups };
+        groups.push(group::read(loader, group_table, &so_far)?);
     }
 
-    let marking = match &written.manual {
-        Some(table) if !groups.is_empty() || !rules.is_empty() => {
-            return Err(table
-                .mistake("a problem that a person marks has no groups or rules")
+    let marking = if let Some(manual) = &table.manual {
+        if !groups.is_empty() || !rules.is_empty() {
+            return Err(manual
+                .error("a problem that a person marks has no groups or rules")
                 .help("make the manual part a problem of its own"));
         }
-        Some(table) => Marking::Manual(manual(table)?),
-        None if groups.is_empty() => {
-            return Err(written
-                .mistake(format!("nothing marks problem `{}`", **id))
-                .help("add a [[problem.group]], or manual = { guide = \"...\" }"));
-        }
-        None => {
-            check_sum(&written.points, "groups", groups.iter().map(|g| (&g.id, g.points)))?;
-            let hints = written.hint.iter().flatten().map(|table| hint(loader, table)).collect();
-            Marking::Automatic(AutomaticMarking { groups, rules, hints, inputs })
-        }
+        Marking::Manual(read_manual(manual)?)
+    } else {
+        check_groups_earn_the_points(table, &groups)?;
+        let hints = read_hints(loader, table);
+        Marking::Automatic(AutomaticMarking { groups, rules, hints, inputs })
     };
-    let id = (**id).clone();
-    let title = written.title.clone().unwrap_or_else(|| id.clone());
+    let id = id.value().clone();
+    let title = table.title.clone().unwrap_or_else(|| id.clone());
     Ok(Problem { id, title, points, target, limits, marking })
 }
 
-fn hint(loader: &Loader, written: &written::Hint) -> Hint {
-    Hint { solution: loader.absolute(&written.solution), message: written.message.trim().into() }
+fn check_groups_earn_the_points(
+    table: &Spanned<ProblemTable>,
+    groups: &[Group],
+) -> SpannedResult<()> {
+    if groups.is_empty() {
+        return Err(table
+            .error(format!("nothing marks problem `{}`", table.id.value()))
+            .help("add a [[problem.group]], or manual = { guide = \"...\" }"));
+    }
+    let mut shares = Vec::new();
+    for group in groups {
+        shares.push(NamedPoints { id: &group.id, points: group.points });
+    }
+    check_sum(&table.points, "groups", &shares)
 }
 
-fn requirement(written: &At<written::Requirement>) -> Checked<Requirement> {
-    let names = written.names.as_ref().map(|names| names.to_vec()).unwrap_or_default();
-    let takes_names = match written.rule {
+fn read_hints(loader: &RubricLoader, problem: &ProblemTable) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    for table in problem.hint.iter().flatten() {
+        let solution = loader.absolute_path(&table.solution);
+        hints.push(Hint { solution, message: table.message.trim().into() });
+    }
+    hints
+}
+
+fn read_requirement(table: &Spanned<RequirementTable>) -> SpannedResult<Requirement> {
+    let names = table.names.as_ref().map(|names| names.to_vec()).unwrap_or_default();
+    let takes_names = match table.rule {
         RuleKind::NoCalls | RuleKind::NoImports => true,
         RuleKind::Recursion | RuleKind::NoRecursion | RuleKind::NoLoops => false,
     };
     if takes_names && names.is_empty() {
-        return Err(written.mistake("the rule forbids nothing").help("add names = [\"...\"]"));
+        return Err(table.error("the rule forbids nothing").help("add names = [\"...\"]"));
     }
     if !takes_names && !names.is_empty() {
-        return Err(written.mistake("only `no-calls` and `no-imports` take `names`"));
+        return Err(table.error("only `no-calls` and `no-imports` take `names`"));
     }
-    Ok(Requirement { rule: written.rule, names, deduct: points(&written.deduct)? })
+    Ok(Requirement { rule: table.rule, names, deduct: read_points(&table.deduct)? })
 }
 
-fn manual(written: &written::Manual) -> Checked<ManualMarking> {
+fn read_manual(table: &ManualTable) -> SpannedResult<ManualMarking> {
     Ok(ManualMarking {
-        guide: written.guide.as_deref().unwrap_or_default().trim().to_owned(),
-        comments: patterns(&written.comments)?,
-        definitions: patterns(&written.definitions)?,
-        tests: written.tests.clone(),
+        guide: table.guide.as_deref().unwrap_or_default().trim().to_owned(),
+        comments: read_regexes(table.comments.as_deref().unwrap_or_default())?,
+        definitions: read_regexes(table.definitions.as_deref().unwrap_or_default())?,
+        tests: table.tests.clone(),
     })
 }
 
-fn patterns(list: &Option<Vec<At<String>>>) -> Checked<Vec<regex::Regex>> {
-    list.iter().flatten().map(|pattern| pattern.blame(compile_pattern(pattern))).collect()
+fn read_regexes(patterns: &[Spanned<String>]) -> SpannedResult<Vec<Regex>> {
+    patterns.iter().map(|pattern| pattern.attach_span(compile_regex(pattern))).collect()
 }

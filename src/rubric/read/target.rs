@@ -1,20 +1,26 @@
 //! The keys `module`, `function` and `helpers`, which a problem and a group share.
 
-use super::loader::Loader;
-use super::written::Strings;
-use crate::files::TextFile;
-use crate::rubric::document::{At, Checked, with_final_newline};
+use super::loader::RubricLoader;
+use super::tables::shared::StringOrList;
+use crate::files::{self, TextFile};
+use crate::rubric::document::with_final_newline;
+use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::target::Target;
 use crate::rubric::signature;
+use crate::rubric::spanned::Spanned;
 
 pub struct TargetKeys<'a> {
-    pub module: &'a Option<At<Strings>>,
-    pub function: &'a Option<At<String>>,
-    pub helpers: &'a Option<At<Strings>>,
+    pub module: &'a Option<Spanned<StringOrList>>,
+    pub function: &'a Option<Spanned<String>>,
+    pub helpers: &'a Option<Spanned<StringOrList>>,
 }
 
 /// The target under a new id, with what it leaves out taken from `inherited`.
-pub fn read(loader: &mut Loader, inherited: Option<&Target>, keys: TargetKeys) -> Checked<Target> {
+pub fn read(
+    loader: &mut RubricLoader,
+    inherited: Option<&Target>,
+    keys: TargetKeys,
+) -> SpannedResult<Target> {
     let id = loader.next_target_id();
     let mut target = match inherited {
         Some(inherited) => Target { id, ..inherited.clone() },
@@ -23,25 +29,30 @@ pub fn read(loader: &mut Loader, inherited: Option<&Target>, keys: TargetKeys) -
     if let Some(modules) = keys.module {
         target.modules = modules.to_vec();
         if target.modules.iter().any(|name| name.trim().is_empty()) {
-            return Err(modules.mistake("the name is empty").help("leave `module` out"));
+            return Err(modules.error("the name is empty").help("leave `module` out"));
         }
     }
     if let Some(function) = keys.function {
-        target.function = Some(function.blame(signature::parse(function))?);
+        target.function = Some(function.attach_span(signature::parse(function))?);
     }
     if let Some(paths) = keys.helpers {
-        target.helpers = helpers(loader, paths)?;
+        target.helpers = read_helpers(loader, paths)?;
     }
     Ok(target)
 }
 
-fn helpers(loader: &mut Loader, paths: &At<Strings>) -> Checked<Vec<TextFile>> {
+fn read_helpers(
+    loader: &mut RubricLoader,
+    paths: &Spanned<StringOrList>,
+) -> SpannedResult<Vec<TextFile>> {
     let mut helpers: Vec<TextFile> = Vec::new();
-    for path in paths.to_vec() {
-        let file = paths.blame(loader.read(&loader.named(&path)))?;
-        let name = file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    for written in paths.to_vec() {
+        let path = loader.user_path(&written);
+        let file = paths.attach_span(loader.read(&path))?;
+        // Helpers are built side by side, whatever folders they came from.
+        let name = files::last_part(&path);
         if helpers.iter().any(|earlier| earlier.name == name) {
-            return Err(paths.mistake(format!("two helpers are called `{name}`")));
+            return Err(paths.error(format!("two helpers are called `{name}`")));
         }
         helpers.push(TextFile { name, text: with_final_newline(file.text) });
     }

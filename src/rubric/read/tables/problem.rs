@@ -1,0 +1,70 @@
+//! A `[[problem]]`, and the tables inside it but for its groups.
+
+use super::group::GroupTable;
+use super::shared::{InputsTable, LimitsTable, StringOrList};
+use crate::results::RuleKind;
+use crate::rubric::spanned::Spanned;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a [[problem]] table")]
+#[schemars(rename = "Problem")]
+pub struct ProblemTable {
+    /// Names the problem in results and commands.
+    pub id: Spanned<String>,
+    pub title: Option<String>,
+    /// The sum of its groups' points.
+    pub points: Spanned<f64>,
+    /// The class, module or file stem. A list gives every accepted spelling.
+    pub module: Option<Spanned<StringOrList>>,
+    /// Such as "c(n: int) -> long". Left out for a program that reads its input.
+    pub function: Option<Spanned<String>>,
+    /// Files of your own code, built with each submission.
+    pub helpers: Option<Spanned<StringOrList>>,
+    pub limits: Option<LimitsTable>,
+    /// Rules about how the problem is solved.
+    pub require: Option<Vec<Spanned<RequirementTable>>>,
+    /// Present when a person gives the mark.
+    pub manual: Option<Spanned<ManualTable>>,
+    pub hint: Option<Vec<HintTable>>,
+    /// The values that each parameter, or each name in `stdin`, may take.
+    pub inputs: Option<InputsTable>,
+    /// How `inputs` are written for a program, such as "{xs.length}\n{xs}\n".
+    pub stdin: Option<Spanned<String>>,
+    pub group: Option<Vec<Spanned<GroupTable>>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `rule` and `deduct`")]
+#[schemars(rename = "Requirement")]
+pub struct RequirementTable {
+    pub rule: RuleKind,
+    /// What `no-calls` or `no-imports` forbids.
+    pub names: Option<Spanned<StringOrList>>,
+    /// Points lost for breaking the rule.
+    pub deduct: Spanned<f64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { guide = \"...\" }")]
+#[schemars(rename = "Manual")]
+pub struct ManualTable {
+    /// What earns the points.
+    pub guide: Option<String>,
+    /// Regular expressions for the comments to show the marker.
+    pub comments: Option<Vec<Spanned<String>>>,
+    /// Regular expressions for the definitions to show the marker.
+    pub definitions: Option<Vec<Spanned<String>>>,
+    /// Run and show the student's own tests of this function.
+    pub tests: Option<String>,
+}
+
+/// A known-wrong solution, and what to tell a student who answers as it does.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `solution` and `message`")]
+#[schemars(rename = "Hint")]
+pub struct HintTable {
+    pub solution: String,
+    pub message: String,
+}

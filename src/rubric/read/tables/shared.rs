@@ -1,0 +1,121 @@
+//! What several tables hold, in rubrics and in case files alike.
+
+use crate::rubric::errors::SpannedResult;
+use crate::rubric::model::case::ExitCode;
+use crate::rubric::spanned::Spanned;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+#[schemars(rename = "Strings")]
+pub enum StringOrList {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl StringOrList {
+    pub fn to_vec(&self) -> Vec<String> {
+        match self {
+            Self::One(one) => vec![one.clone()],
+            Self::Many(many) => many.clone(),
+        }
+    }
+}
+
+impl Spanned<StringOrList> {
+    /// A list as it is, or one string split as a shell would split it.
+    pub fn words(&self) -> SpannedResult<Vec<String>> {
+        match self.value() {
+            StringOrList::Many(words) => Ok(words.clone()),
+            StringOrList::One(line) => {
+                shlex::split(line).ok_or_else(|| self.error("a quotation mark is not closed"))
+            }
+        }
+    }
+}
+
+/// What one case may use.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table of limits")]
+#[schemars(rename = "Limits")]
+pub struct LimitsTable {
+    /// Seconds of processor time.
+    pub cpu: Option<Spanned<f64>>,
+    /// Seconds working or asleep. Left out, it rises to three times `cpu`.
+    pub wall: Option<Spanned<f64>>,
+    /// Seconds of processor time for compiling.
+    pub build: Option<Spanned<f64>>,
+    /// Calls and loop iterations.
+    pub steps: Option<Spanned<u64>>,
+    /// Calls unfinished at once.
+    pub depth: Option<Spanned<u32>>,
+    /// Processes and threads.
+    pub processes: Option<Spanned<u32>>,
+    /// Megabytes of memory.
+    pub memory: Option<Spanned<u64>>,
+    /// Megabytes of files written.
+    pub scratch: Option<Spanned<u64>>,
+    /// Kilobytes printed.
+    pub output: Option<Spanned<u64>>,
+}
+
+pub type InputsTable = BTreeMap<String, Spanned<DomainTable>>;
+
+/// One of `range`, `one_of`, `alphabet` with `length`, and `items` with `length`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { range = [0, 9] }")]
+#[schemars(rename = "Domain")]
+pub struct DomainTable {
+    /// The least and the greatest number.
+    pub range: Option<Spanned<Vec<UntypedValue>>>,
+    /// Every value, simplest first.
+    pub one_of: Option<Spanned<Vec<UntypedValue>>>,
+    /// The characters of a string, simplest first.
+    pub alphabet: Option<Spanned<String>>,
+    /// The items of a list.
+    pub items: Option<Box<Spanned<DomainTable>>>,
+    /// The least and the greatest length.
+    pub length: Option<Spanned<Vec<usize>>>,
+}
+
+/// The code that a program must end with, or "any".
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number from 0 to 255, or \"any\"")]
+#[schemars(rename = "ExitCode")]
+pub enum ExitCodeValue {
+    Is(u8),
+    Word(AnyWord),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "Any")]
+pub enum AnyWord {
+    Any,
+}
+
+impl ExitCodeValue {
+    pub fn to_exit_code(&self) -> ExitCode {
+        match self {
+            Self::Is(code) => ExitCode::Is(i32::from(*code)),
+            Self::Word(AnyWord::Any) => ExitCode::Any,
+        }
+    }
+}
+
+/// Any TOML value. Its meaning depends on the type that it is read as.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct UntypedValue(pub toml::Value);
+
+impl JsonSchema for UntypedValue {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        Schema::default()
+    }
+}
