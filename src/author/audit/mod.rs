@@ -1,48 +1,52 @@
 //! Whether a rubric's cases tell right code from wrong.
+//!
+//! Right code is the references. Wrong code is the starters, the hints' solutions, constant answers
+//! and mutants. All of it is run and judged as a student's would be.
 
 mod constants;
+mod finding;
+mod mutant_run;
 mod mutants;
+mod proposal;
 mod reach;
 mod report;
 mod settings;
 mod solutions;
-mod trial;
 
-pub use report::Report;
+pub use report::AuditReport;
 pub use settings::AuditSettings;
 
+use super::named_paths::required_references;
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::Rubric;
 use crate::run::Engine;
 use crate::sandbox::Sandbox;
 
-/// One thing that was checked.
-pub struct Finding {
-    pub is_sound: bool,
-    pub text: String,
-}
-
 /// `progress` hears how many of one reference's mutants are done, and how many there are.
 pub fn audit(
     rubric: &Rubric,
     settings: &AuditSettings,
     progress: &(dyn Fn(usize, usize) + Sync),
-) -> Result<Report> {
+) -> Result<AuditReport> {
     let engine = Engine::new(rubric, Sandbox::choose(settings.confinement)?);
-    let mut report = Report::default();
-    let mut sound = Vec::new();
-    for reference in super::references(rubric)? {
-        let finding = solutions::reference(&engine, &reference.path)?;
-        sound.extend(finding.is_sound.then_some(reference));
-        report.findings.push(finding);
+    let mut findings = Vec::new();
+    // Every mutant of a reference that already fails a case would count as caught.
+    let mut passing_references = Vec::new();
+    for reference in required_references(rubric)? {
+        let finding = solutions::check_reference(&engine, &reference.path)?;
+        if finding.passed {
+            passing_references.push(&reference.path);
+        }
+        findings.push(finding);
     }
-    report.findings.extend(solutions::others(&engine)?);
-    if let Some(reference) = sound.first() {
-        report.findings.extend(constants::findings(&engine, &read_solution(&reference.path)?)?);
+    findings.extend(solutions::check_others(&engine)?);
+    if let Some(path) = passing_references.first() {
+        findings.extend(constants::check(&engine, &read_solution(path)?)?);
     }
-    for reference in sound {
-        report.trials.push(trial::run(&engine, &reference.path, settings, progress)?);
+    let mut mutant_runs = Vec::new();
+    for path in passing_references {
+        mutant_runs.push(mutant_run::run(&engine, path, settings, progress)?);
     }
-    Ok(report)
+    Ok(AuditReport { findings, mutant_runs })
 }

@@ -1,13 +1,15 @@
 //! Copies of a reference that each differ from it by one small mistake.
+//!
+//! Which mistakes there are is the language's to say, in its `MutationRules`. This file chooses
+//! where to make them, and runs nothing.
 
-use super::reach::{FileParts, Reach};
+use super::reach::{CodePart, FileParts, Reach};
 use crate::intake::Submission;
 use crate::language::Source;
-use crate::locate::LocatedSubmission;
+use crate::locate::{Located, LocatedSubmission};
 use crate::rubric::{Rubric, SeededGenerator};
 use crate::syntax::mutation::{MutationRules, Mutator};
 use crate::syntax::{children, descendants, line_of};
-use crate::text::fold;
 use crate::value::Type;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -18,10 +20,27 @@ use tree_sitter::{Node, Tree};
 pub struct Mutant {
     pub source: Arc<Source>,
     pub line: u32,
+    /// The bytes of the source's text that are replaced.
     pub range: Range<usize>,
     pub replacement: String,
-    /// Those whose cases can run the changed code, the likeliest first.
+    /// The positions of those whose cases can run the changed code, the likeliest first.
     pub problems: Vec<usize>,
+}
+
+/// The reference with a problem's function giving one answer always.
+pub struct ConstantMutant {
+    pub answer: &'static str,
+    pub mutant: Mutant,
+}
+
+/// A file of the reference that some problem uses.
+struct ReferenceFile {
+    source: Arc<Source>,
+    rules: &'static MutationRules,
+    tree: Tree,
+    parts: FileParts,
+    /// The positions of the problems that are built with it.
+    problems: BTreeSet<usize>,
 }
 
 impl Mutant {
@@ -32,25 +51,27 @@ impl Mutant {
 
     pub fn applied_to(&self, reference: &Submission) -> Submission {
         let mut mutated = reference.clone();
-        for file in mutated.files.iter_mut().filter(|file| file.path == self.source.path) {
-            file.bytes = self.text().into_bytes();
+        for file in &mut mutated.files {
+            if file.path == self.source.path {
+                file.bytes = self.text().into_bytes();
+            }
         }
         mutated
     }
 }
 
-/// A file of the reference that some problem uses.
-struct ReferenceFile {
-    source: Arc<Source>,
-    rules: &'static MutationRules,
-    tree: Tree,
-    /// The problems that are built with it, by position.
-    problems: BTreeSet<usize>,
-}
-
 impl ReferenceFile {
-    fn parts(&self) -> FileParts<'_> {
-        FileParts::new(self.rules, self.tree.root_node(), &self.source.text)
+    /// `None` in a language whose syntax cannot be read.
+    fn parse(code: &Located, source: &Arc<Source>) -> Option<Self> {
+        let syntax = code.language.spec.syntax?;
+        let tree = syntax.parse(&source.text)?;
+        Some(Self {
+            source: Arc::clone(source),
+            rules: &syntax.mutation,
+            parts: FileParts::new(&syntax.mutation, tree.root_node(), source),
+            tree,
+            problems: BTreeSet::new(),
+        })
     }
 
     fn mutant(&self, node: Node, replacement: String, problems: Vec<usize>) -> Mutant {
@@ -59,10 +80,8 @@ impl ReferenceFile {
     }
 
     fn body_of(&self, function: &str) -> Option<Node<'_>> {
-        let mut parts = self.parts().parts.into_iter();
-        let part = parts.find(|part| part.name.as_deref().map(fold) == Some(fold(function)))?;
-        let definition =
-            self.tree.root_node().descendant_for_byte_range(part.range.start, part.range.end)?;
+        let range = &self.parts.definitions_of(function).next()?.range;
+        let definition = self.tree.root_node().descendant_for_byte_range(range.start, range.end)?;
         // A grammar that has only lists names no fields, and the body comes last.
         definition.child_by_field_name("body").or(children(definition).pop())
     }
@@ -70,36 +89,29 @@ impl ReferenceFile {
 
 /// Every mutant, in the order of the text.
 pub fn all(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<Mutant> {
-    let files = files(rubric, reference);
-    let all_parts: Vec<FileParts> = files.iter().map(ReferenceFile::parts).collect();
+    let files = reference_files(rubric, reference);
     let mut mutants = Vec::new();
-    for (file, parts) in files.iter().zip(&all_parts) {
+    for file in &files {
         let mut reaches = BTreeMap::new();
         for &problem in &file.problems {
-            let used = (0..files.len()).filter(|other| files[*other].problems.contains(&problem));
-            let used: Vec<&FileParts> = used.map(|other| &all_parts[other]).collect();
-            reaches.insert(problem, Reach::new(&rubric.problems[problem], file.rules, &used));
+            let built_with = files.iter().filter(|other| other.problems.contains(&problem));
+            let parts: Vec<&FileParts> = built_with.map(|other| &other.parts).collect();
+            reaches.insert(problem, Reach::new(&rubric.problems[problem], file.rules, &parts));
         }
-        mutants.extend(mutants_of(file, parts, &reaches));
+        mutants.extend(mutants_of(file, &reaches));
     }
     mutants
 }
 
-fn mutants_of(
-    file: &ReferenceFile,
-    parts: &FileParts,
-    reaches: &BTreeMap<usize, Reach>,
-) -> Vec<Mutant> {
+/// `reaches` has an entry for each of the file's problems.
+fn mutants_of(file: &ReferenceFile, reaches: &BTreeMap<usize, Reach>) -> Vec<Mutant> {
     let mutator = Mutator::new(file.rules, file.tree.root_node(), &file.source.text);
     let mut mutants = Vec::new();
     for node in descendants(file.tree.root_node()) {
-        let part = parts.part_at(node.start_byte());
-        let mut problems: Vec<usize> = reaches.keys().copied().collect();
-        problems.retain(|problem| reaches[problem].remoteness(part).is_some());
+        let problems = problems_reaching(file.parts.part_at(node.start_byte()), reaches);
         if problems.is_empty() {
             continue;
         }
-        problems.sort_by_key(|problem| reaches[problem].remoteness(part));
         for replacement in mutator.replacements(node) {
             mutants.push(file.mutant(node, replacement, problems.clone()));
         }
@@ -107,13 +119,19 @@ fn mutants_of(
     mutants
 }
 
-/// The reference with a problem's function giving one answer always.
-pub struct ConstantMutant {
-    pub answer: &'static str,
-    pub mutant: Mutant,
+/// The most direct first, since the first failing case ends a mutant's run.
+fn problems_reaching(part: Option<&CodePart>, reaches: &BTreeMap<usize, Reach>) -> Vec<usize> {
+    let mut problems = Vec::new();
+    for (problem, reach) in reaches {
+        if reach.remoteness(part).is_some() {
+            problems.push(*problem);
+        }
+    }
+    problems.sort_by_key(|problem| reaches[problem].remoteness(part));
+    problems
 }
 
-/// One for each of a few likely answers.
+/// One for each of a few likely answers to the problem at this position.
 pub fn constants(
     rubric: &Rubric,
     reference: &LocatedSubmission,
@@ -121,7 +139,10 @@ pub fn constants(
 ) -> Vec<ConstantMutant> {
     let Some(function) = &rubric.problems[problem].target.function else { return Vec::new() };
     let mut constants = Vec::new();
-    for file in files(rubric, reference).iter().filter(|file| file.problems.contains(&problem)) {
+    for file in reference_files(rubric, reference) {
+        if !file.problems.contains(&problem) {
+            continue;
+        }
         let Some(body) = file.body_of(&function.name) else { continue };
         let answers = match function.returns {
             Type::Bool => [file.rules.true_literal, file.rules.false_literal],
@@ -136,24 +157,17 @@ pub fn constants(
     constants
 }
 
-/// In the order of their paths. A language with no syntax has none.
-fn files(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<ReferenceFile> {
+/// In the order of their paths.
+fn reference_files(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<ReferenceFile> {
     let mut files: BTreeMap<&str, ReferenceFile> = BTreeMap::new();
     for (position, problem) in rubric.problems.iter().enumerate() {
-        let tested = problem.groups().iter().filter(|group| !group.is_withheld());
-        for located in tested.filter_map(|group| reference.code_of(&group.target)) {
-            let Some(syntax) = located.language.spec.syntax else { continue };
-            for source in &located.sources {
+        for group in problem.groups().iter().filter(|group| !group.is_withheld()) {
+            let Some(code) = reference.code_of(&group.target) else { continue };
+            for source in &code.sources {
                 if let Some(known) = files.get_mut(source.path.as_str()) {
                     known.problems.insert(position);
-                } else if let Some(tree) = syntax.parse(&source.text) {
-                    let problems = BTreeSet::from([position]);
-                    let file = ReferenceFile {
-                        source: Arc::clone(source),
-                        rules: &syntax.mutation,
-                        tree,
-                        problems,
-                    };
+                } else if let Some(mut file) = ReferenceFile::parse(code, source) {
+                    file.problems.insert(position);
                     files.insert(&source.path, file);
                 }
             }
@@ -163,10 +177,10 @@ fn files(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<ReferenceFile> {
 }
 
 /// The same ones every time, still in the order of the text.
-pub fn sample(mutants: Vec<Mutant>, most: usize) -> Vec<Mutant> {
-    let mut numbered: Vec<_> = mutants.into_iter().enumerate().collect();
-    SeededGenerator::new(0).shuffle(&mut numbered);
-    numbered.truncate(most);
-    numbered.sort_by_key(|(number, _)| *number);
-    numbered.into_iter().map(|(_, mutant)| mutant).collect()
+pub fn sample(mutants: &[Mutant], most: usize) -> Vec<Mutant> {
+    let mut positions: Vec<usize> = (0..mutants.len()).collect();
+    SeededGenerator::new(0).shuffle(&mut positions);
+    positions.truncate(most);
+    positions.sort_unstable();
+    positions.into_iter().map(|position| mutants[position].clone()).collect()
 }

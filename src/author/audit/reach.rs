@@ -1,64 +1,75 @@
 //! Which parts of a reference a problem's cases can run, judged by the names that each part uses.
 //!
 //! It errs towards too much. What no problem reaches, such as templates and the reference's own
-//! tests, is not mutated.
+//! tests, is not mutated: no case could catch a mistake there.
 
 use crate::graph;
+use crate::language::Source;
 use crate::rubric::{Action, Problem};
 use crate::syntax::descendants;
 use crate::syntax::mutation::{MAIN, MutationRules, Runs};
 use crate::text::fold;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 use tree_sitter::Node;
 
-/// A stretch of a file that does not run just because the file is loaded.
-pub struct Part {
+/// A stretch of a file that does not run just because the file is loaded, such as a function.
+pub struct CodePart {
     /// What must be named for it to run. `None` for code that no case runs at all.
     pub name: Option<String>,
     pub range: Range<usize>,
 }
 
 /// A file, cut into parts and the loose code between them.
-pub struct FileParts<'a> {
-    text: &'a str,
-    pub parts: Vec<Part>,
+pub struct FileParts {
+    source: Arc<Source>,
+    /// In the order of the text. None lies inside another.
+    parts: Vec<CodePart>,
 }
 
-impl<'a> FileParts<'a> {
-    pub fn new(rules: &MutationRules, root: Node, text: &'a str) -> Self {
-        let mut parts: Vec<Part> = Vec::new();
+impl FileParts {
+    pub fn new(rules: &MutationRules, root: Node, source: &Arc<Source>) -> Self {
+        let mut parts: Vec<CodePart> = Vec::new();
+        // The first is the root itself.
         for node in descendants(root).skip(1) {
             if parts.last().is_some_and(|part| part.range.contains(&node.start_byte())) {
                 continue;
             }
-            let runs = if node.kind().ends_with("comment") {
-                Runs::Never
-            } else {
-                (rules.runs)(node, text)
-            };
+            // A name in a comment must not make a function look used.
+            let is_comment = node.kind().ends_with("comment");
+            let runs = if is_comment { Runs::Never } else { (rules.runs)(node, &source.text) };
             let name = match runs {
                 Runs::WithItsSurroundings => continue,
                 Runs::WhenNamed(name) => Some(name.to_owned()),
                 Runs::Never => None,
             };
-            parts.push(Part { name, range: node.byte_range() });
+            parts.push(CodePart { name, range: node.byte_range() });
         }
-        Self { text, parts }
+        Self { source: Arc::clone(source), parts }
     }
 
-    pub fn part_at(&self, offset: usize) -> Option<&Part> {
+    /// `None` in the loose code.
+    pub fn part_at(&self, offset: usize) -> Option<&CodePart> {
         self.parts.iter().find(|part| part.range.contains(&offset))
     }
 
+    /// The reference may spell a rubric's function in its own language's way.
+    pub fn definitions_of(&self, function: &str) -> impl Iterator<Item = &CodePart> {
+        let wanted = Some(fold(function));
+        self.parts.iter().filter(move |part| part.name.as_deref().map(fold) == wanted)
+    }
+
     /// What lies between the parts, and so runs whenever the file is loaded.
-    fn loose_text(&self) -> Vec<&'a str> {
-        let (mut loose, mut start) = (Vec::new(), 0);
+    fn loose_code(&self) -> Vec<&str> {
+        let text = &self.source.text;
+        let mut loose = Vec::new();
+        let mut start = 0;
         for part in &self.parts {
-            loose.push(&self.text[start..part.range.start]);
+            loose.push(&text[start..part.range.start]);
             start = part.range.end;
         }
-        loose.push(&self.text[start..]);
+        loose.push(&text[start..]);
         loose
     }
 }
@@ -81,30 +92,29 @@ pub struct Reach {
 
 impl Reach {
     pub fn new(problem: &Problem, rules: &MutationRules, files: &[&FileParts]) -> Self {
-        let mut roots: Vec<&str> = files.iter().flat_map(|file| file.loose_text()).collect();
-        let (mut graded, mut helpers) = (Vec::new(), Vec::new());
+        let graded = graded_names(problem, files);
+        let mut run_by_cases: Vec<&str> = graded.iter().map(String::as_str).collect();
+        for file in files {
+            run_by_cases.extend(file.loose_code());
+        }
+        let mut helpers = Vec::new();
         for group in problem.groups() {
-            if let Some(function) = &group.target.function {
-                // The reference may spell the function in its own language's way.
-                let defined = files.iter().flat_map(|file| &file.parts).flat_map(|part| &part.name);
-                graded.extend(defined.filter(|name| fold(name) == fold(&function.name)).cloned());
-            }
-            for step in group.cases().iter().flat_map(|case| &case.steps) {
+            for step in group.steps() {
                 match &step.action {
                     Action::Call(_) => {}
-                    Action::Expression(text) => roots.push(text),
-                    Action::Program(_) => roots.push(MAIN),
+                    Action::Expression(text) => run_by_cases.push(text),
+                    Action::Program(_) => run_by_cases.push(MAIN),
                 }
             }
             helpers.extend(group.target.helpers.iter().map(|helper| helper.text.as_str()));
         }
-        roots.extend(graded.iter().map(String::as_str));
-        let by_cases = names_reached(&roots, rules, files);
-        Self { graded, by_cases, by_helpers: names_reached(&helpers, rules, files) }
+        let by_cases = names_reached(&run_by_cases, rules, files);
+        let by_helpers = names_reached(&helpers, rules, files);
+        Self { graded, by_cases, by_helpers }
     }
 
-    /// How the problem runs this part, or the code between parts, if it does at all.
-    pub fn remoteness(&self, part: Option<&Part>) -> Option<Remoteness> {
+    /// How the problem runs this part, or with `None` the loose code, if it does at all.
+    pub fn remoteness(&self, part: Option<&CodePart>) -> Option<Remoteness> {
         let Some(part) = part else { return Some(Remoteness::Direct) };
         let name = part.name.as_ref()?;
         if self.graded.contains(name) {
@@ -119,17 +129,37 @@ impl Reach {
     }
 }
 
+/// The functions that the problem's groups name, as the files spell them.
+fn graded_names(problem: &Problem, files: &[&FileParts]) -> Vec<String> {
+    let mut names = Vec::new();
+    for group in problem.groups() {
+        let Some(function) = &group.target.function else { continue };
+        for file in files {
+            names.extend(file.definitions_of(&function.name).filter_map(|part| part.name.clone()));
+        }
+    }
+    names
+}
+
 /// The words of these texts, and of every part that they name, directly or not.
 fn names_reached(texts: &[&str], rules: &MutationRules, files: &[&FileParts]) -> BTreeSet<String> {
-    graph::reachable(texts.iter().flat_map(|text| words(text, rules)), |name| {
-        let mut used = Vec::new();
-        for file in files {
-            for part in file.parts.iter().filter(|part| part.name.as_ref() == Some(name)) {
-                used.extend(words(&file.text[part.range.clone()], rules));
+    let mut starts = Vec::new();
+    for text in texts {
+        starts.extend(words(text, rules));
+    }
+    graph::reachable(starts, |name| names_used_by(name, rules, files))
+}
+
+fn names_used_by(name: &str, rules: &MutationRules, files: &[&FileParts]) -> Vec<String> {
+    let mut used = Vec::new();
+    for file in files {
+        for part in &file.parts {
+            if part.name.as_deref() == Some(name) {
+                used.extend(words(&file.source.text[part.range.clone()], rules));
             }
         }
-        used
-    })
+    }
+    used
 }
 
 fn words(text: &str, rules: &MutationRules) -> Vec<String> {

@@ -1,139 +1,160 @@
-//! An audit in words.
+//! An audit's verdict, and the audit in words. It holds no times or absolute paths, so a course can
+//! keep it as a snapshot.
 
-use super::Finding;
-use super::mutants::Mutant;
-use super::trial::{Fate, Trial};
+use super::finding::AuditFinding;
+use super::mutant_run::{MutantOutcome, MutantRun, TriedMutant};
+use crate::file_name::FileName;
 use crate::text::{SafeText, count};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+/// As wide as an item's label, so that later lines stay under its text.
 const INDENT: &str = "        ";
+const LONGEST_LINE: usize = 140;
+
+pub struct AuditReport {
+    pub(super) findings: Vec<AuditFinding>,
+    /// One for each reference that passed.
+    pub(super) mutant_runs: Vec<MutantRun>,
+}
 
 #[derive(Default)]
-pub struct Report {
-    pub(super) findings: Vec<Finding>,
-    pub(super) trials: Vec<Trial>,
+struct MutantCounts {
+    /// Only these are counted. A mutant that does not compile says nothing about the cases.
+    compiled: usize,
+    caught: usize,
+    exposed: usize,
 }
 
-impl Report {
+impl AuditReport {
     pub fn passed(&self) -> bool {
-        self.findings.iter().all(|finding| finding.is_sound) && self.tally(is_exposed) == 0
+        self.findings.iter().all(|finding| finding.passed) && self.counts().exposed == 0
     }
 
-    fn tally(&self, test: fn(&Fate) -> bool) -> usize {
-        self.trials.iter().map(|trial| trial.tally(test)).sum()
+    fn all_mutants(&self) -> impl Iterator<Item = &TriedMutant> {
+        self.mutant_runs.iter().flat_map(|run| &run.tried)
     }
 
-    fn write_proposals(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut by_place: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (_, fate) in self.trials.iter().flat_map(|trial| &trial.fates) {
-            if let Fate::Exposed(proposal) = fate {
-                let texts = by_place.entry(&proposal.place).or_default();
-                if !texts.contains(&proposal.text.as_str()) {
-                    texts.push(&proposal.text);
-                }
+    fn counts(&self) -> MutantCounts {
+        MutantCounts::of(self.all_mutants())
+    }
+
+    /// By heading. Several mutants are often exposed by the same case, which is listed once.
+    fn proposed_cases(&self) -> BTreeMap<&str, Vec<&str>> {
+        let mut by_heading: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for tried in self.all_mutants() {
+            let MutantOutcome::Exposed(proposal) = &tried.outcome else { continue };
+            let texts = by_heading.entry(&proposal.heading).or_default();
+            if !texts.contains(&proposal.text.as_str()) {
+                texts.push(&proposal.text);
             }
         }
-        for (place, texts) in by_place {
-            writeln!(f, "\n{place}:")?;
-            for text in texts {
-                // Whole files end in a newline, which leaves an empty line between them.
-                text.split('\n').try_for_each(|line| {
-                    writeln!(f, "{}", format!("  {}", SafeText::block(line, usize::MAX)).trim_end())
-                })?;
+        by_heading
+    }
+}
+
+impl MutantCounts {
+    fn of<'a>(mutants: impl Iterator<Item = &'a TriedMutant>) -> Self {
+        let mut counts = Self::default();
+        for tried in mutants {
+            match tried.outcome {
+                MutantOutcome::DoesNotCompile => continue,
+                MutantOutcome::Caught => counts.caught += 1,
+                MutantOutcome::Exposed(_) => counts.exposed += 1,
+                MutantOutcome::NotExposed | MutantOutcome::NotSearched => {}
             }
+            counts.compiled += 1;
         }
-        Ok(())
+        counts
     }
 }
 
-impl Trial {
-    fn tally(&self, test: fn(&Fate) -> bool) -> usize {
-        self.fates.iter().filter(|(_, fate)| test(fate)).count()
-    }
-}
-
-fn is_caught(fate: &Fate) -> bool {
-    matches!(fate, Fate::Caught)
-}
-
-fn is_counted(fate: &Fate) -> bool {
-    !matches!(fate, Fate::DoesNotCompile)
-}
-
-fn is_exposed(fate: &Fate) -> bool {
-    matches!(fate, Fate::Exposed(_))
-}
-
-/// Rounded down, so that a share is never flattered.
-fn share(caught: usize, counted: usize) -> String {
-    let percent = (caught * 100).checked_div(counted).map(|percent| format!(" ({percent}%)"));
-    format!("{caught} of {} caught{}", count(counted, "mutant"), percent.unwrap_or_default())
-}
-
-fn write_item(f: &mut fmt::Formatter, mark: &str, text: &str) -> fmt::Result {
-    writeln!(f, "  {mark:<6}{}", text.trim_end().replace('\n', &format!("\n{INDENT}")))
-}
-
-/// The line before and after the change.
-fn change(mutant: &Mutant) -> String {
-    let line = |text: &str| {
-        let line = text.lines().nth(mutant.line as usize - 1).unwrap_or_default();
-        SafeText::line(line.trim(), 140)
-    };
-    format!("- {}\n+ {}", line(&mutant.source.text), line(&mutant.text()))
-}
-
-impl Display for Trial {
+impl Display for MutantCounts {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (counted, tried) = (self.tally(is_counted), self.fates.len());
-        writeln!(f, "\n{}: {}", self.reference, share(self.tally(is_caught), counted))?;
-        if self.possible == 0 {
-            writeln!(f, "{INDENT}Nothing in it could be mutated.")?;
-        }
-        if tried < self.possible {
-            writeln!(
-                f,
-                "{INDENT}A fixed sample: {tried} of {} were tried. --mutants sets how many.",
-                self.possible
-            )?;
-        }
-        if counted < tried {
-            writeln!(f, "{INDENT}{} more did not compile, and are not counted.", tried - counted)?;
-        }
-        for (mutant, fate) in &self.fates {
-            let (mark, verdict) = match fate {
-                Fate::Caught | Fate::DoesNotCompile => continue,
-                Fate::Exposed(proposal) => {
-                    ("FAIL", format!("earns full marks, yet {}", proposal.story))
-                }
-                Fate::Survived { was_searched: true } => {
-                    ("?", "is possibly equivalent: no input that was tried exposes it".to_owned())
-                }
-                Fate::Survived { was_searched: false } => (
-                    "?",
-                    "is possibly equivalent: there are no declared `inputs` to search".to_owned(),
-                ),
-            };
-            let place = format!("{}:{}", SafeText::line(&mutant.source.path, 200), mutant.line);
-            write_item(f, mark, &format!("{place} {verdict}\n{}", change(mutant)))?;
+        write!(f, "{} of {} caught", self.caught, count(self.compiled, "mutant"))?;
+        // Rounded down, so that 199 of 200 is not shown as 100%.
+        if let Some(percent) = (self.caught * 100).checked_div(self.compiled) {
+            write!(f, " ({percent}%)")?;
         }
         Ok(())
     }
 }
 
-impl Display for Report {
+impl Display for AuditReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for finding in &self.findings {
-            write_item(f, if finding.is_sound { "ok" } else { "FAIL" }, &finding.text)?;
+            write_item(f, if finding.passed { "ok" } else { "FAIL" }, &finding.text)?;
         }
-        self.trials.iter().try_for_each(|trial| trial.fmt(f))?;
-        self.write_proposals(f)?;
+        for run in &self.mutant_runs {
+            write_mutant_run(f, run)?;
+        }
+        for (heading, texts) in self.proposed_cases() {
+            writeln!(f, "\n{heading}:")?;
+            for text in texts {
+                write_proposed_case(f, text)?;
+            }
+        }
         let verdict = if self.passed() { "passed" } else { "failed" };
+        writeln!(f, "\nThe audit {verdict}: {}.", self.counts())
+    }
+}
+
+fn write_item(f: &mut fmt::Formatter, label: &str, text: &str) -> fmt::Result {
+    writeln!(f, "  {label:<6}{}", text.trim_end().replace('\n', &format!("\n{INDENT}")))
+}
+
+fn write_mutant_run(f: &mut fmt::Formatter, run: &MutantRun) -> fmt::Result {
+    let counts = MutantCounts::of(run.tried.iter());
+    let tried = run.tried.len();
+    let possible = run.possible;
+    writeln!(f, "\n{}: {counts}", run.reference_name)?;
+    if possible == 0 {
+        writeln!(f, "{INDENT}Nothing in it could be mutated.")?;
+    }
+    if tried < possible {
         writeln!(
             f,
-            "\nThe audit {verdict}: {}.",
-            share(self.tally(is_caught), self.tally(is_counted))
-        )
+            "{INDENT}A fixed sample: {tried} of {possible} were tried. --mutants sets how many."
+        )?;
     }
+    if counts.compiled < tried {
+        let uncounted = tried - counts.compiled;
+        writeln!(f, "{INDENT}{uncounted} more did not compile, and are not counted.")?;
+    }
+    for mutant in &run.tried {
+        write_if_survived(f, mutant)?;
+    }
+    Ok(())
+}
+
+fn write_if_survived(f: &mut fmt::Formatter, tried: &TriedMutant) -> fmt::Result {
+    let TriedMutant { mutant, outcome } = tried;
+    let verdict = match outcome {
+        MutantOutcome::Caught | MutantOutcome::DoesNotCompile => return Ok(()),
+        MutantOutcome::Exposed(proposal) => &format!("earns full marks, yet {}", proposal.failure),
+        MutantOutcome::NotExposed => "is possibly equivalent: no input that was tried exposes it",
+        MutantOutcome::NotSearched => {
+            "is possibly equivalent: there are no declared `inputs` to search"
+        }
+    };
+    let label = if matches!(outcome, MutantOutcome::Exposed(_)) { "FAIL" } else { "?" };
+    let file = FileName::new(&mutant.source.path).shown();
+    let before = shown_line(&mutant.source.text, mutant.line);
+    let after = shown_line(&mutant.text(), mutant.line);
+    write_item(f, label, &format!("{file}:{} {verdict}\n- {before}\n+ {after}", mutant.line))
+}
+
+/// Lines are numbered from 1.
+fn shown_line(text: &str, number: u32) -> SafeText {
+    let line = text.lines().nth(number.saturating_sub(1) as usize).unwrap_or_default();
+    SafeText::line(line.trim(), LONGEST_LINE)
+}
+
+fn write_proposed_case(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
+    // Whole files end in a newline, which leaves an empty line between them.
+    for line in text.split('\n') {
+        let indented = format!("  {}", SafeText::from(line));
+        writeln!(f, "{}", indented.trim_end())?;
+    }
+    Ok(())
 }

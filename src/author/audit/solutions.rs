@@ -1,7 +1,8 @@
-//! Grades the code that a rubric names: references, starters, known submissions and hints.
+//! Grades the code that a rubric names: references, starters, known submissions and hints. Each
+//! has a score that it must, or must not, reach.
 
-use super::Finding;
-use crate::author::shown;
+use super::finding::AuditFinding;
+use crate::author::named_paths::shown_path;
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::grade::{GradedProblem, grade_problem};
@@ -10,95 +11,118 @@ use crate::report::terminal;
 use crate::results::ProblemResult;
 use crate::rubric::{Hint, KnownSubmission, Problem};
 use crate::run::{Cache, Engine, Runner};
+use crate::text::count;
 use std::path::Path;
 use std::sync::Arc;
 
-struct Marks {
+/// A solution's marks on the problems that need no person.
+struct GradedSolution {
     name: String,
     score: Points,
-    /// What cases can earn.
+    /// What the cases can earn.
     most: Points,
     problems: Vec<ProblemResult>,
 }
 
-fn runner_for(engine: &Arc<Engine>, path: &Path) -> Result<Runner> {
-    Ok(Runner::new(engine, &read_solution(path)?, Cache::default()))
+/// A flag fails it too: every student who solves it the same way would need a person.
+pub fn check_reference(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding> {
+    let GradedSolution { name, score, most, problems } = grade(engine, path)?;
+    let mut finding = AuditFinding {
+        passed: true,
+        text: format!("the reference in {name} earns {score} of {most}\n"),
+    };
+    for problem in &problems {
+        if !is_perfect(problem) {
+            finding.passed = false;
+            finding.text += &terminal::problem(problem);
+        }
+    }
+    Ok(finding)
 }
 
-fn marks(engine: &Arc<Engine>, path: &Path) -> Result<Marks> {
+fn is_perfect(problem: &ProblemResult) -> bool {
+    // A group that is worth nothing can fail without showing in the score.
+    let passes_every_case = problem.groups.iter().all(|group| group.failures.is_empty());
+    passes_every_case
+        && problem.flags.is_empty()
+        && problem.automatic == Some(testable_points(problem))
+}
+
+/// The starters, the known submissions and the hints' solutions.
+pub fn check_others(engine: &Arc<Engine>) -> Result<Vec<AuditFinding>> {
+    let mut findings = Vec::new();
+    for starter in &engine.rubric.starter {
+        findings.push(check_starter(engine, &starter.path)?);
+    }
+    for known in &engine.rubric.known {
+        findings.push(check_known(engine, known)?);
+    }
+    for problem in &engine.rubric.problems {
+        for hint in problem.hints() {
+            findings.push(check_hint(engine, problem, hint)?);
+        }
+    }
+    Ok(findings)
+}
+
+fn check_starter(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding> {
+    let GradedSolution { name, score, most, .. } = grade(engine, path)?;
+    let passed = score + score <= most;
+    let mut text = format!("the starter in {name} earns {score} of {most}");
+    if !passed {
+        text += ", which is more than half";
+    }
+    Ok(AuditFinding { passed, text })
+}
+
+fn check_known(engine: &Arc<Engine>, known: &KnownSubmission) -> Result<AuditFinding> {
+    let GradedSolution { name, score, .. } = grade(engine, &known.path)?;
+    let passed = score == known.score;
+    let mut text = format!("the known submission in {name} earns {score}, ");
+    if passed {
+        text += "as recorded";
+    } else {
+        text += &format!("not the recorded {}", known.score);
+    }
+    Ok(AuditFinding { passed, text })
+}
+
+fn check_hint(engine: &Arc<Engine>, problem: &Problem, hint: &Hint) -> Result<AuditFinding> {
+    let mut runner = runner_for(engine, &hint.solution)?;
+    let GradedProblem { result, run } = grade_problem(&mut runner, problem)?;
+    let wrong = run.verdicts().filter(|verdict| verdict.is_wrong_answer()).count();
+    let name = shown_path(&engine.rubric, &hint.solution);
+    if wrong == 0 {
+        let text = format!(
+            "the hint in {name} gives no wrong answer, so it can never be shown\n{}",
+            terminal::problem(&result)
+        );
+        return Ok(AuditFinding { passed: false, text });
+    }
+    let text = format!("the hint in {name} is wrong on {} of {}", count(wrong, "case"), result.id);
+    Ok(AuditFinding { passed: true, text })
+}
+
+fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
     let mut runner = runner_for(engine, path)?;
     let mut problems = Vec::new();
-    for problem in engine.rubric.problems.iter().filter(|problem| problem.automatic().is_some()) {
-        problems.push(grade_problem(&mut runner, problem)?.result);
+    for problem in &engine.rubric.problems {
+        if problem.automatic().is_some() {
+            problems.push(grade_problem(&mut runner, problem)?.result);
+        }
     }
-    Ok(Marks {
-        name: shown(&engine.rubric.path, path),
+    Ok(GradedSolution {
+        name: shown_path(&engine.rubric, path),
         score: problems.iter().filter_map(|problem| problem.automatic).sum(),
-        most: problems.iter().map(|problem| problem.max - problem.untested).sum(),
+        most: problems.iter().map(testable_points).sum(),
         problems,
     })
 }
 
-/// A flag fails it too: every student who solves it the same way would need a person.
-pub fn reference(engine: &Arc<Engine>, path: &Path) -> Result<Finding> {
-    let Marks { name, score, most, problems } = marks(engine, path)?;
-    let is_flawed = |problem: &&ProblemResult| {
-        problem.automatic != Some(problem.max - problem.untested)
-            || !problem.flags.is_empty()
-            || problem.groups.iter().any(|group| !group.failures.is_empty())
-    };
-    let flaws: String = problems.iter().filter(is_flawed).map(terminal::problem).collect();
-    let text = format!("the reference in {name} earns {score} of {most}\n{flaws}");
-    Ok(Finding { is_sound: flaws.is_empty(), text })
+fn testable_points(problem: &ProblemResult) -> Points {
+    problem.max - problem.untested
 }
 
-pub fn others(engine: &Arc<Engine>) -> Result<Vec<Finding>> {
-    let rubric = &engine.rubric;
-    let starters = rubric.starter.iter().map(|solution| starter(engine, &solution.path));
-    let knowns = rubric.known.iter().map(|submission| known(engine, submission));
-    let hints = rubric
-        .problems
-        .iter()
-        .flat_map(|problem| problem.hints().iter().map(move |wrong| hint(engine, problem, wrong)));
-    starters.chain(knowns).chain(hints).collect()
-}
-
-fn starter(engine: &Arc<Engine>, path: &Path) -> Result<Finding> {
-    let Marks { name, score, most, .. } = marks(engine, path)?;
-    let is_sound = score + score <= most;
-    let remark = if is_sound { "" } else { ", which is more than half" };
-    Ok(Finding { is_sound, text: format!("the starter in {name} earns {score} of {most}{remark}") })
-}
-
-fn known(engine: &Arc<Engine>, known: &KnownSubmission) -> Result<Finding> {
-    let Marks { name, score, .. } = marks(engine, &known.path)?;
-    let is_sound = score == known.score;
-    let remark = if is_sound {
-        "as recorded".to_owned()
-    } else {
-        format!("not the recorded {}", known.score)
-    };
-    Ok(Finding {
-        is_sound,
-        text: format!("the known submission in {name} earns {score}, {remark}"),
-    })
-}
-
-fn hint(engine: &Arc<Engine>, problem: &Problem, hint: &Hint) -> Result<Finding> {
-    let GradedProblem { result, run } =
-        grade_problem(&mut runner_for(engine, &hint.solution)?, problem)?;
-    let wrong = run.verdicts().filter(|verdict| verdict.is_wrong_answer()).count();
-    let name = shown(&engine.rubric.path, &hint.solution);
-    let text = match wrong {
-        0 => format!(
-            "the hint in {name} gives no wrong answer, so it can never be shown\n{}",
-            terminal::problem(&result)
-        ),
-        _ => format!(
-            "the hint in {name} is wrong on {} of {}",
-            crate::text::count(wrong, "case"),
-            result.id
-        ),
-    };
-    Ok(Finding { is_sound: wrong > 0, text })
+fn runner_for(engine: &Arc<Engine>, path: &Path) -> Result<Runner> {
+    Ok(Runner::new(engine, &read_solution(path)?, Cache::default()))
 }

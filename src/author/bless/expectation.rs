@@ -1,4 +1,7 @@
-//! What one case should expect, given what every reference does.
+//! What one case should expect, given what every reference does. It knows nothing of case files.
+//!
+//! An answer is accepted only if every reference passes the case with it, and another seed gives
+//! the same.
 
 use crate::coach::answered;
 use crate::error::Result;
@@ -14,25 +17,27 @@ use std::sync::Arc;
 
 const WRITE_BY_HAND: &str =
     "write by hand what it expects: no single answer of the reference's can stand for it";
+const IS_RANDOM: &str = "the reference's answer is random. Expect a pattern, with `varies`";
 
-pub struct Reference {
+pub struct ReferenceRunner {
     pub name: String,
     pub runner: Runner,
 }
 
-pub enum Settled {
-    Stands,
-    Becomes(Box<Step>),
-    Trouble(String),
-    /// Trouble that every other case of the group would repeat.
-    Blocked(String),
+pub enum CaseUpdate {
+    /// Every reference passes the case as it is.
+    Keep,
+    Replace(Box<Step>),
+    /// No answer can be written down, for this reason.
+    RefuseCase(String),
+    /// For a reason that every other case of the group would repeat, such as a compiler's error.
+    RefuseGroup(String),
 }
 
 /// How some reference fails a case.
-struct Objection {
+struct ReferenceFailure {
     why: String,
-    /// Its code could not be run at all.
-    is_blocked: bool,
+    could_not_run: bool,
 }
 
 /// A function that returns nothing is judged by its arguments. Where a case says nothing of them,
@@ -42,9 +47,12 @@ pub fn watching_void_calls(rubric: &Rubric) -> Rubric {
     for problem in &mut rubric.problems {
         let Marking::Automatic(automatic) = &mut problem.marking else { continue };
         for group in &mut automatic.groups {
-            if group.target.function.as_ref().is_some_and(|function| function.returns == Type::Void)
-            {
-                group.cases_mut().flat_map(|case| &mut case.steps).for_each(watch_arguments);
+            let Some(function) = &group.target.function else { continue };
+            if function.returns != Type::Void {
+                continue;
+            }
+            for step in group.cases_mut().flat_map(|case| &mut case.steps) {
+                watch_arguments(step);
             }
         }
     }
@@ -53,75 +61,89 @@ pub fn watching_void_calls(rubric: &Rubric) -> Rubric {
 
 fn watch_arguments(step: &mut Step) {
     if step.expected.returns().is_some() && step.expected.after.is_empty() {
-        for (position, value) in step.action.arguments().iter().cloned().enumerate() {
-            step.expected.after.push(ArgumentAfter { position, value });
+        for (position, value) in step.action.arguments().iter().enumerate() {
+            step.expected.after.push(ArgumentAfter { position, value: value.clone() });
         }
     }
 }
 
-pub fn settle(references: &mut [Reference], group: &Group, case: &Case) -> Result<Settled> {
-    let objection = first_objection(references, group, case)?;
+pub fn decide(
+    references: &mut [ReferenceRunner],
+    group: &Group,
+    case: &Case,
+) -> Result<CaseUpdate> {
     let is_unblessed = case.steps.iter().any(|step| step.expected.is_unblessed());
-    let why = match objection {
-        None if !is_unblessed => return Ok(Settled::Stands),
-        Some(Objection { why, is_blocked: true }) => return Ok(Settled::Blocked(why)),
-        Some(Objection { why, .. }) => why,
-        None => WRITE_BY_HAND.to_owned(),
+    // What to say if it turns out that no answer can be written.
+    let why = match first_failure(references, group, case)? {
+        Some(failure) if failure.could_not_run => return Ok(CaseUpdate::RefuseGroup(failure.why)),
+        Some(failure) => failure.why,
+        None if is_unblessed => WRITE_BY_HAND.to_owned(),
+        None => return Ok(CaseUpdate::Keep),
     };
-    let Some(step) = rewritable_step(case, group) else { return Ok(Settled::Trouble(why)) };
+    let Some(step) = rewritable_step(case, group) else { return Ok(CaseUpdate::RefuseCase(why)) };
+
     let stimulus = Stimulus::of(&step.action);
     let mut seen = Vec::new();
     for reference in references.iter_mut() {
         seen.push(reference.runner.observe(&group.target, &stimulus, &case.limits)?);
     }
-    let Some(new) = all_throwing(step, &seen).or_else(|| answered(step, seen.first()?)) else {
-        return Ok(Settled::Trouble(why));
+    let Some(new) = expecting_what_was_seen(step, &seen) else {
+        return Ok(CaseUpdate::RefuseCase(why));
     };
-    if let Some(Objection { why, .. }) =
-        first_objection(references, group, &case.with_step(new.clone()))?
-    {
-        return Ok(Settled::Trouble(format!("the references disagree. {why}")));
+    if let Some(failure) = first_failure(references, group, &case.with_step(new.clone()))? {
+        return Ok(CaseUpdate::RefuseCase(format!("the references disagree. {}", failure.why)));
     }
-    let reseeded = Stimulus { seed: Stimulus::FIRST_SEED + 1, ..stimulus };
-    if !references[0].runner.observe(&group.target, &reseeded, &case.limits)?.answers_like(&seen[0])
+    // Random numbers are seeded, so such an answer would repeat for the reference and nobody else.
+    if let Some(reference) = references.first_mut()
+        && let Some(usual) = seen.first()
     {
-        let why = "the reference's answer is random. Expect a pattern, with `varies`";
-        return Ok(Settled::Trouble(why.to_owned()));
+        let reseeded = Stimulus { seed: Stimulus::FIRST_SEED + 1, ..stimulus };
+        if !reference.runner.observe(&group.target, &reseeded, &case.limits)?.answers_like(usual) {
+            return Ok(CaseUpdate::RefuseCase(IS_RANDOM.to_owned()));
+        }
     }
-    Ok(Settled::Becomes(Box::new(new)))
+    Ok(CaseUpdate::Replace(Box::new(new)))
 }
 
-fn first_objection(
-    references: &mut [Reference],
+fn first_failure(
+    references: &mut [ReferenceRunner],
     group: &Group,
     case: &Case,
-) -> Result<Option<Objection>> {
+) -> Result<Option<ReferenceFailure>> {
     for reference in references {
         let verdict = run_case(&mut reference.runner, group, case)?;
         if let Some(failure) = verdict.failure() {
             let why = format!("In {}, {}", reference.name, failure.message);
-            return Ok(Some(Objection { why, is_blocked: verdict.obstacle().is_some() }));
+            return Ok(Some(ReferenceFailure { why, could_not_run: verdict.obstacle().is_some() }));
         }
     }
     Ok(None)
 }
 
-/// The step whose expectation the reference's answer may replace. A pattern says more than any one
-/// answer, so it is never replaced by one.
+/// The step whose expectation the reference's answer may replace.
 fn rewritable_step<'a>(case: &'a Case, group: &Group) -> Option<&'a Step> {
     let step = case.only_step()?;
-    let is_pattern = match step.expected.returns() {
+    // A pattern says more than any one answer, so it is never replaced by one.
+    let has_pattern = match step.expected.returns() {
         Some(pattern) => !matches!(pattern, Pattern::Equal(_) | Pattern::Anything),
         None => step.expected.output.is_some() && group.comparison.output == Compare::Regex,
     };
-    if is_pattern || case.varies.is_some() || group.source().is_none() { None } else { Some(step) }
+    let has_file = group.source().is_some();
+    if has_file && !has_pattern && case.varies.is_none() { Some(step) } else { None }
+}
+
+/// `seen` has an observation for each reference.
+fn expecting_what_was_seen(step: &Step, seen: &[Arc<Observation>]) -> Option<Step> {
+    // A program that throws has crashed, which no case can expect.
+    let is_call = !matches!(step.action, Action::Program(_));
+    if is_call && let Some(names) = exceptions_if_all_threw(seen) {
+        return Some(Step::call(step.action.clone(), ExpectedEnding::Throws(names)));
+    }
+    answered(step, seen.first()?)
 }
 
 /// Each language has its own name for an exception, so all of them are accepted.
-fn all_throwing(step: &Step, seen: &[Arc<Observation>]) -> Option<Step> {
-    if matches!(step.action, Action::Program(_)) {
-        return None;
-    }
+fn exceptions_if_all_threw(seen: &[Arc<Observation>]) -> Option<Vec<String>> {
     let mut names = Vec::new();
     for observation in seen {
         let Outcome::Threw { types, .. } = &observation.outcome else { return None };
@@ -130,5 +152,5 @@ fn all_throwing(step: &Step, seen: &[Arc<Observation>]) -> Option<Step> {
             names.push(name);
         }
     }
-    Some(Step::call(step.action.clone(), ExpectedEnding::Throws(names)))
+    Some(names)
 }

@@ -3,21 +3,23 @@
 //! Every change is drafted in memory before any is saved, so one case that the references cannot
 //! answer leaves all the files as they were.
 
-mod draft;
-mod edit;
+mod case_keys;
+mod drafts;
 mod expectation;
 mod report;
+mod toml_layout;
 
-pub use edit::as_line;
+pub use case_keys::case_as_line;
 pub use report::{BlessMode, BlessReport};
 
+use super::named_paths::{required_references, shown_path};
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::{Group, Problem, Rubric};
 use crate::run::{Cache, Engine, Runner};
 use crate::sandbox::{Confinement, Sandbox};
-use draft::Drafts;
-use expectation::{Reference, Settled};
+use drafts::CaseDrafts;
+use expectation::{CaseUpdate, ReferenceRunner};
 
 /// A broken reference can fail every case, each at the cost of a time limit.
 const MOST_REFUSALS: usize = 10;
@@ -30,11 +32,11 @@ pub fn bless(
 ) -> Result<BlessReport> {
     let sandbox = Sandbox::choose(confinement)?;
     let engine = Engine::new(&expectation::watching_void_calls(rubric), sandbox);
-    let mut blessing = Blessing::default();
-    for solution in super::references(rubric)? {
-        let name = super::shown(&rubric.path, &solution.path);
+    let mut blessing = BlessRun::default();
+    for solution in required_references(rubric)? {
+        let name = shown_path(rubric, &solution.path);
         let runner = Runner::new(&engine, &read_solution(&solution.path)?, Cache::default());
-        blessing.references.push(Reference { name, runner });
+        blessing.references.push(ReferenceRunner { name, runner });
     }
     for (problem, watched_problem) in rubric.problems.iter().zip(&engine.rubric.problems) {
         for (group, watched) in problem.groups().iter().zip(watched_problem.groups()) {
@@ -42,26 +44,25 @@ pub fn bless(
         }
     }
 
-    let Blessing { drafts, cases, changed, refusals, .. } = blessing;
+    let BlessRun { drafts, cases, refusals, .. } = blessing;
     // The diff reads the files, so it comes before they are saved.
-    let diff = drafts.diff(&rubric.path);
+    let diff = drafts.diff(rubric);
     if mode == BlessMode::Write && refusals.is_empty() {
         drafts.save()?;
     }
-    Ok(BlessReport { mode, diff, cases, changed, refusals })
+    Ok(BlessReport { mode, diff, cases, changed: drafts.changed_cases, refusals })
 }
 
 /// A run of `bless` that is under way.
 #[derive(Default)]
-struct Blessing {
-    references: Vec<Reference>,
-    drafts: Drafts,
+struct BlessRun {
+    references: Vec<ReferenceRunner>,
+    drafts: CaseDrafts,
     cases: usize,
-    changed: usize,
     refusals: Vec<String>,
 }
 
-impl Blessing {
+impl BlessRun {
     /// `watched` is the same group, as [`expectation::watching_void_calls`] has it. Its cases are
     /// the ones to run, while `group` shows what the files state.
     fn add_group(&mut self, problem: &Problem, group: &Group, watched: &Group) -> Result<()> {
@@ -75,18 +76,17 @@ impl Blessing {
             }
             let name = case.name.clone().unwrap_or_else(|| (index + 1).to_string());
             let place = format!("{}/{}, case {name}", problem.id, group.id);
-            let drafted = match expectation::settle(&mut self.references, watched, case)? {
-                Settled::Stands => self.drafts.list(group, index),
-                Settled::Becomes(new) => self.drafts.change(group, index, &new).map(|()| true),
-                Settled::Trouble(why) => Err(why),
-                Settled::Blocked(why) => {
+            let drafted = match expectation::decide(&mut self.references, watched, case)? {
+                CaseUpdate::Keep => self.drafts.keep(group, index),
+                CaseUpdate::Replace(new) => self.drafts.replace(group, index, &new),
+                CaseUpdate::RefuseCase(why) => Err(why),
+                CaseUpdate::RefuseGroup(why) => {
                     self.refusals.push(format!("{place}: {why}"));
                     break;
                 }
             };
-            match drafted {
-                Ok(has_changed) => self.changed += usize::from(has_changed),
-                Err(why) => self.refusals.push(format!("{place}: {why}")),
+            if let Err(why) = drafted {
+                self.refusals.push(format!("{place}: {why}"));
             }
         }
         Ok(())

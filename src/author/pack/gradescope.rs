@@ -1,24 +1,42 @@
 //! The autograder zip for Gradescope: fairmark itself, the whole assignment and three scripts.
+//!
+//! It carries its own binary, so that the version that grades is the one that made the pack. What
+//! Gradescope reads and writes while grading is in `lms`.
 
-use super::assignment::{Assignment, read_table, tables};
-use super::bundle::{self, Bundle, fill_in};
+use super::contents::{ELF_MAGIC, PackContents, ReadableBy};
+use super::disk;
+use super::packer::RubricPacker;
+use super::secrets::PackSecrets;
+use super::toml_tables::{read_table, tables_in};
 use crate::error::{Context, Error, Result};
+use crate::file_name::FileName;
 use crate::rubric::Rubric;
 use crate::sandbox::{self, Launch};
 use crate::text;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+/// By name.
 const SCRIPTS: [(&str, &str); 3] = [
     ("setup.sh", include_str!("assets/setup.sh")),
     ("run_autograder", include_str!("assets/run_autograder")),
     ("check.sh", include_str!("assets/check.sh")),
 ];
+/// Where an ELF header names its processor, and what it has there for x86-64.
+const ELF_MACHINE: Range<usize> = 18..20;
+const X86_64: &[u8] = &[62, 0];
 
 pub struct GradescopeExtras {
     /// The fairmark to pack, in place of the one that is running.
     pub binary: Option<PathBuf>,
     /// A Bash script that installs more.
     pub setup: Option<PathBuf>,
+}
+
+struct SharedLibrary {
+    /// What the loader looks for, which may not be how `path` ends.
+    name: String,
+    path: PathBuf,
 }
 
 /// Returns a line that says what was packed.
@@ -28,82 +46,106 @@ pub fn pack(
     extras: GradescopeExtras,
     out: &Path,
 ) -> Result<String> {
-    let custom = rubric.languages.iter().find(|language| language.commands.is_some());
-    if let Some(language) = custom.filter(|_| extras.setup.is_none()) {
-        return Err(Error::usage(format_args!(
-            "fairmark does not know how to install `{}` on Gradescope. Give a Bash script that \
-             does, with --setup FILE",
-            language.name
-        )));
+    if extras.setup.is_none() {
+        check_languages_are_built_in(rubric)?;
     }
-    let mut assignment = Assignment::new(rubric, Vec::new());
-    assignment.include(include)?;
-    let mut written = read_table(&rubric.path)?;
-    written.retain(|key, _| key != "starter" && key != "known");
-    assignment.add_named(written.get_mut("reference"))?;
-    for problem in tables(&mut written, "problem") {
-        tables(problem, "hint")
-            .try_for_each(|hint| assignment.add_named(hint.get_mut("solution")))?;
+    let mut packer = RubricPacker::new(rubric, PackSecrets::default());
+    packer.add_included(include)?;
+    let mut table = read_table(&rubric.path)?;
+    table.remove("starter");
+    table.remove("known");
+    // These give students their hints and smallest failing inputs.
+    packer.add_paths_of_key(&mut table, "reference")?;
+    for problem in tables_in(&mut table, "problem") {
+        for hint in tables_in(problem, "hint") {
+            packer.add_paths_of_key(hint, "solution")?;
+        }
     }
-    let references = rubric.reference.iter().map(|one| assignment.place(&one.path)).collect();
+    let mut references = Vec::new();
+    for reference in &rubric.reference {
+        references.push(packer.name_in_pack(&reference.path));
+    }
 
-    let mut bundle = assignment.finish(written)?.inside("assignment");
-    add_scripts(&mut bundle, rubric, references)?;
+    let mut contents = packer.finish(table)?.moved_into("assignment");
+    add_scripts(&mut contents, rubric, &references)?;
     if let Some(setup) = &extras.setup {
-        bundle.add("more-setup.sh", text::decode(&bundle::read(setup)?).text)?;
+        contents.add("more-setup.sh", text::decode(&disk::read(setup)?).text)?;
     }
-    let running = || std::env::current_exe().or_fault("cannot find the fairmark program");
-    add_binary(&mut bundle, &extras.binary.map_or_else(running, Ok)?)?;
-    bundle.save(out, 0o700)?;
+    let binary = match extras.binary {
+        Some(binary) => binary,
+        None => std::env::current_exe().or_fault("cannot find the fairmark program")?,
+    };
+    add_binary(&mut contents, &binary)?;
+    // Student code runs on the same machine, as another user.
+    contents.save_as_zip(out, ReadableBy::Owner)?;
     Ok(format!(
         "Packed {} in {}. It holds the hidden cases: upload it to Gradescope and nowhere else.\n",
-        text::count(bundle.len(), "file"),
+        text::count(contents.file_count(), "file"),
         out.display()
     ))
 }
 
-fn add_scripts(bundle: &mut Bundle, rubric: &Rubric, references: Vec<String>) -> Result<()> {
-    let mut needs = String::new();
-    for needed in rubric.languages.iter().flat_map(|language| language.spec.packages) {
-        needs += &format!("need {} {}\n", needed.program, needed.packages.join(" "));
+fn check_languages_are_built_in(rubric: &Rubric) -> Result<()> {
+    for language in &rubric.languages {
+        if language.commands.is_some() {
+            return Err(Error::usage(format_args!(
+                "fairmark does not know how to install `{}` on Gradescope. Give a Bash script that \
+                 does, with --setup FILE",
+                language.name
+            )));
+        }
     }
-    let references = shlex::try_join(references.iter().map(String::as_str));
-    let references = references.or_usage("cannot pack the reference solution")?;
-    let values = [("needs", needs.as_str()), ("references", &references)];
-    SCRIPTS.iter().try_for_each(|(name, script)| bundle.add(name, fill_in(script, &values)))
+    Ok(())
 }
 
-fn add_binary(bundle: &mut Bundle, path: &Path) -> Result<()> {
-    const X86_64: &[u8] = &[62, 0];
-    let program = bundle::read(path)?;
-    if !program.starts_with(b"\x7fELF") || program.get(18..20) != Some(X86_64) {
+/// `references` are paths in the pack. Setting up ends by checking each.
+fn add_scripts(contents: &mut PackContents, rubric: &Rubric, references: &[String]) -> Result<()> {
+    let mut needs = String::new();
+    for language in &rubric.languages {
+        for needed in language.spec.packages {
+            needs += &format!("need {} {}\n", needed.program, needed.packages.join(" "));
+        }
+    }
+    let references = shlex::try_join(references.iter().map(String::as_str))
+        .or_usage("cannot pack the reference solution")?;
+    for (name, script) in SCRIPTS {
+        contents.add_asset(name, script, &[("needs", &needs), ("references", &references)])?;
+    }
+    Ok(())
+}
+
+fn add_binary(contents: &mut PackContents, path: &Path) -> Result<()> {
+    let program = disk::read(path)?;
+    if !program.starts_with(ELF_MAGIC) || program.get(ELF_MACHINE) != Some(X86_64) {
         return Err(Error::usage(format_args!(
             "{} is not a program for Linux on x86-64, so Gradescope could not run it. Name a \
              fairmark that is, with --binary FILE",
             path.display()
         )));
     }
-    bundle.add("bin/fairmark", program)?;
+    contents.add("bin/fairmark", program)?;
     // Built on a newer system than Gradescope's, it may need a newer C library too.
-    for (name, library) in libraries(path) {
-        bundle.add(&format!("lib/{name}"), bundle::read(&library)?)?;
+    let listing = run_ldd(path).unwrap_or_default();
+    for library in listing.lines().filter_map(parse_ldd_line) {
+        contents.add(&format!("lib/{}", library.name), disk::read(&library.path)?)?;
     }
     Ok(())
 }
 
-/// The loader and libraries that a program runs with here. None for a static one, or off Linux.
-fn libraries(program: &Path) -> Vec<(String, PathBuf)> {
-    let listed = || {
-        let ldd =
-            Launch::new(sandbox::find_program("ldd")?).arg(std::path::absolute(program).ok()?);
-        Some(text::decode(&sandbox::run_trusted(&ldd, b"").ok()?.stdout).text)
-    };
-    // Lines are `NAME => PATH (ADDRESS)`, or `PATH (ADDRESS)` for the loader.
-    let library = |line: &str| {
-        let (line, _) = line.trim().rsplit_once(" (0x")?;
-        let (name, path) = line.split_once(" => ").unwrap_or((line, line));
-        let name = Path::new(name).file_name()?.to_str()?.to_owned();
-        path.starts_with('/').then(|| (name, path.into()))
-    };
-    listed().unwrap_or_default().lines().filter_map(library).collect()
+/// Lists the loader and libraries that a program runs with here. `None` off Linux.
+fn run_ldd(program: &Path) -> Option<String> {
+    let ldd = Launch::new(sandbox::find_program("ldd")?).arg(std::path::absolute(program).ok()?);
+    let finished = sandbox::run_trusted(&ldd, b"").ok()?;
+    Some(text::decode(&finished.stdout).text)
+}
+
+/// A line is `NAME => PATH (ADDRESS)`, or `PATH (ADDRESS)` for the loader.
+fn parse_ldd_line(line: &str) -> Option<SharedLibrary> {
+    let (line, _address) = line.trim().rsplit_once(" (0x")?;
+    let (name, path) = line.split_once(" => ").unwrap_or((line, line));
+    // `linux-vdso.so.1` is listed too, but is part of the kernel and no file.
+    if !path.starts_with('/') {
+        return None;
+    }
+    Some(SharedLibrary { name: FileName::new(name).name().to_owned(), path: path.into() })
 }

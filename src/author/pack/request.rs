@@ -2,6 +2,8 @@
 
 use super::{gradescope, students};
 use crate::error::{Error, Result};
+use crate::file_name::FileName;
+use crate::files;
 use crate::rubric::Rubric;
 use std::path::{Path, PathBuf};
 
@@ -42,8 +44,9 @@ pub fn pack(rubric: &Rubric, request: PackRequest) -> Result<String> {
 
 /// The file is replaced without a question, so a slip such as `--out rubric.toml` is refused.
 fn check_zip_name(out: &Path) -> Result<()> {
-    let has_other_ending =
-        out.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("zip"));
+    let name = files::last_part(out);
+    let (_, extension) = FileName::new(&name).split_extension();
+    let has_other_ending = !extension.is_empty() && !extension.eq_ignore_ascii_case(".zip");
     if has_other_ending || out.is_dir() {
         return Err(Error::usage("--out must name the zip to write, such as pack.zip"));
     }

@@ -1,0 +1,170 @@
+//! Copies a rubric and the files that it names into a pack, and points its paths at the copies.
+//!
+//! It packs whatever the rubric that it is handed still names. What to leave out is the caller's
+//! choice.
+
+use super::contents::{PackContents, RUBRIC};
+use super::disk::{self, without_dots};
+use super::secrets::PackSecrets;
+use super::toml_tables::{read_table, tables_in};
+use super::verify::check_tests_the_same;
+use crate::error::{Context, Result};
+use crate::files;
+use crate::rubric::{Compare, Group, KattisSettings, Rubric, is_case_file, kattis_settings};
+use std::path::{Path, PathBuf};
+use toml::{Table, Value as Toml};
+
+pub struct RubricPacker<'a> {
+    rubric: &'a Rubric,
+    rubric_folder: PathBuf,
+    secrets: PackSecrets,
+    contents: PackContents,
+}
+
+impl<'a> RubricPacker<'a> {
+    pub fn new(rubric: &'a Rubric, secrets: PackSecrets) -> Self {
+        let rubric_folder = without_dots(rubric.path.parent().unwrap_or(&rubric.path));
+        Self { rubric, rubric_folder, secrets, contents: PackContents::default() }
+    }
+
+    /// Where a file goes: where it lies, or under `outside/` if that is not in the rubric's folder.
+    pub fn name_in_pack(&self, path: &Path) -> String {
+        let path = without_dots(path);
+        // From `course/week1`, `course/tools/judge.py` is `tools/judge.py`. A path on another of
+        // Windows's drives shares no folder with the rubric, and is kept whole without its `C:\`.
+        let mut folders = self.rubric_folder.ancestors();
+        let relative = folders.find_map(|folder| path.strip_prefix(folder).ok()).unwrap_or(&path);
+        let name = files::with_slashes(relative).replace([':', '\\'], "");
+        if path.starts_with(&self.rubric_folder) { name } else { format!("outside/{name}") }
+    }
+
+    /// Packs a file, or a folder's files, under `name`.
+    pub fn add_as(&mut self, path: &Path, name: &str) -> Result<()> {
+        for file in disk::files_at(path)? {
+            self.secrets.check(&file)?;
+            let packed = Path::new(name).join(file.strip_prefix(path).unwrap_or(&file));
+            self.contents.add(&files::with_slashes(&packed), disk::read(&file)?)?;
+        }
+        Ok(())
+    }
+
+    /// Packs the paths of `--include`, which are relative to the working folder.
+    pub fn add_included(&mut self, paths: &[PathBuf]) -> Result<()> {
+        for path in paths {
+            let path = std::path::absolute(path).or_usage("cannot use --include")?;
+            self.add_as(&path, &self.name_in_pack(&path))?;
+        }
+        Ok(())
+    }
+
+    /// Packs what each path under `key` names, and points the path at the packed copy.
+    pub fn add_paths_of_key(&mut self, table: &mut Table, key: &str) -> Result<()> {
+        match table.get_mut(key) {
+            Some(value) => self.add_paths(value),
+            None => Ok(()),
+        }
+    }
+
+    fn add_paths(&mut self, value: &mut Toml) -> Result<()> {
+        match value {
+            Toml::String(written) => {
+                let path = self.rubric_folder.join(written.replace('\\', "/"));
+                *written = self.name_in_pack(&path);
+                self.add_as(&path, written)?;
+            }
+            Toml::Array(items) => {
+                for item in items {
+                    self.add_paths(item)?;
+                }
+            }
+            Toml::Table(by_language) => {
+                for (_, item) in by_language {
+                    self.add_paths(item)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Packs every group and helper that the rubric's table still has, and then the table itself.
+    pub fn finish(mut self, mut rubric_table: Table) -> Result<PackContents> {
+        let rubric = self.rubric;
+        let problem_tables = tables_in(&mut rubric_table, "problem");
+        for (problem_table, problem) in problem_tables.into_iter().zip(&rubric.problems) {
+            self.add_paths_of_key(problem_table, "helpers")?;
+            let group_tables = tables_in(problem_table, "group");
+            for (group_table, group) in group_tables.into_iter().zip(problem.groups()) {
+                self.add_group(group_table, group)?;
+            }
+        }
+        self.contents.add(RUBRIC, rubric_table.to_string())?;
+        check_tests_the_same(rubric, &self.contents)?;
+        Ok(self.contents)
+    }
+
+    fn add_group(&mut self, table: &mut Table, group: &Group) -> Result<()> {
+        self.add_paths_of_key(table, "helpers")?;
+        if let Some(written) = table.get_mut("cases")
+            && let Some(source) = group.source()
+        {
+            *written = Toml::from(self.name_in_pack(source));
+            let source = without_dots(source);
+            if is_case_file(&source) {
+                self.add_case_file(&source)?;
+            } else {
+                self.add_case_folder(&source)?;
+            }
+        }
+        if let Some(written) = table.get_mut("checker")
+            && let Compare::Checker(command) = &group.comparison.output
+        {
+            let mut packed_command = Vec::new();
+            for word in command {
+                packed_command.push(self.add_command_word(word)?);
+            }
+            *written = Toml::from(packed_command);
+        }
+        Ok(())
+    }
+
+    /// Packs the word if it names a file, and returns what the packed command has in its place.
+    fn add_command_word(&mut self, word: &str) -> Result<String> {
+        let path = self.rubric_folder.join(word);
+        // Such as `/usr/bin/env`, which the other machine has for itself.
+        let is_the_systems =
+            Path::new(word).is_absolute() && !path.starts_with(&self.rubric_folder);
+        if is_the_systems || !path.is_file() {
+            return Ok(word.to_owned());
+        }
+        let name = self.name_in_pack(&path);
+        self.add_as(&path, &name)?;
+        Ok(format!("./{name}"))
+    }
+
+    fn add_case_file(&mut self, source: &Path) -> Result<()> {
+        self.secrets.check_visible_case(source, source)?;
+        let mut table = read_table(source)?;
+        // The recipe for these cases would help to guess hidden ones made the same way.
+        table.remove("generate");
+        self.contents.add(&self.name_in_pack(source), table.to_string())
+    }
+
+    fn add_case_folder(&mut self, source: &Path) -> Result<()> {
+        let mut found = disk::files_of_cases(source)?;
+        for file in &found {
+            self.secrets.check_visible_case(file, source)?;
+        }
+        if let Some(KattisSettings { problem_file, group_files }) = kattis_settings(source) {
+            // Even an empty one marks the folder as a package, as `data/secret` may have done.
+            let content =
+                if problem_file.is_file() { disk::read(&problem_file)? } else { Vec::new() };
+            self.contents.add(&self.name_in_pack(&problem_file), content)?;
+            found.extend(group_files);
+        }
+        for file in &found {
+            self.contents.add(&self.name_in_pack(file), disk::read(file)?)?;
+        }
+        Ok(())
+    }
+}
