@@ -37,13 +37,14 @@ pub fn read(
         groups.push(group::read(loader, group_table, &so_far)?);
     }
 
-    let marking = if let Some(manual) = &table.manual {
+    let marking = if let Some(manual_table) = &table.manual {
+        let manual = read_manual(manual_table)?;
         if !groups.is_empty() || !rules.is_empty() {
-            return Err(manual
+            return Err(manual_table
                 .error("a problem that a person marks has no groups or rules")
                 .help("make the manual part a problem of its own"));
         }
-        Marking::Manual(read_manual(manual)?)
+        Marking::Manual(manual)
     } else {
         check_groups_earn_the_points(table, &groups)?;
         let hints = read_hints(loader, table);
