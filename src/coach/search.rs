@@ -6,7 +6,7 @@
 use super::answer::answered;
 use super::simpler;
 use super::solution::RunningSolution;
-use crate::groups::{CaseRun, Verdict, run_case};
+use crate::groups::{CaseRun, Verdict, run_alone};
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::{Case, Compare, Group, InputSpace, Pattern, Problem, Step};
@@ -134,7 +134,7 @@ impl<'a> InputSearch<'a> {
         self.tries_left -= 1;
         let step = self.answered_by_reference(unanswered.only_step()?)?;
         let case = unanswered.with_step(step);
-        let verdict = run_case(runner, self.group, &case).ok()?;
+        let verdict = run_alone(runner, self.group, &case).ok()?;
         if verdict.failure().is_none() || verdict.obstacle().is_some() {
             return None;
         }

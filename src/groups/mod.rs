@@ -8,12 +8,11 @@ mod listed;
 mod repeated;
 mod runs;
 
-pub use case::run_case;
 pub use failures::failures_by_cause;
 pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
 
 use crate::error::Result;
-use crate::rubric::{GroupKind, Problem};
+use crate::rubric::{Case, Group, GroupKind, Problem};
 use crate::run::Runner;
 
 pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
@@ -29,4 +28,14 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
         groups.push(run);
     }
     Ok(ProblemRun { problem, groups })
+}
+
+/// One case by itself, counted as [`run_problem`] would count it.
+pub fn run_alone(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdict> {
+    match group.kind {
+        GroupKind::Listed { .. } | GroupKind::Withheld { .. } => {
+            case::run_case(runner, group, case)
+        }
+        GroupKind::Repeated { .. } => repeated::run_alone(runner, group, case),
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! The cache already holds those calls, so nothing runs twice unless the limits differ.
 
-use super::case::run_unless_given_up;
+use super::case::{run_case, run_unless_given_up};
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::Result;
 use crate::rubric::{Case, Group};
@@ -17,8 +17,7 @@ pub fn run<'a>(
 ) -> Result<GroupRun<'a>> {
     let mut run = GroupRun::new(group);
     for (case, earlier) in cases.iter().zip(original.verdicts()) {
-        // A call that threw or hung has been paid for once, and says nothing of its arguments.
-        let verdict = if earlier.observation().is_some_and(|seen| seen.value().is_some()) {
+        let verdict = if has_returned(earlier) {
             run_unless_given_up(runner, &run, case)?
         } else {
             Verdict::new(CaseStatus::NotCounted)
@@ -26,4 +25,18 @@ pub fn run<'a>(
         run.add(case, verdict);
     }
     Ok(run)
+}
+
+/// For a case that is run without the group that it repeats.
+pub fn run_alone(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdict> {
+    let verdict = run_case(runner, group, case)?;
+    if has_returned(&verdict) || verdict.obstacle().is_some() {
+        return Ok(verdict);
+    }
+    Ok(Verdict::new(CaseStatus::NotCounted))
+}
+
+/// A call that threw or hung has been judged once, and says nothing of its arguments.
+fn has_returned(verdict: &Verdict) -> bool {
+    verdict.observation().is_some_and(|seen| seen.value().is_some())
 }

@@ -101,13 +101,20 @@ fn patterns_nest_in_lists() {
 
 #[test]
 fn repeated_calls_line_up_with_calls_that_throw() {
-    let cases = "cases = [{ args = [[]], throws = true }, { args = [[2, 1]], returns = 1 }]";
-    let assignment = Assignment::of_calls("least(xs: int[]) -> int", "", "", cases);
+    let cases = "cases = [{ args = [[]], throws = true }, { args = [[2, 1]], returns = 1 }, \
+                 { args = [[7, 5]], returns = 5 }]";
+    let reference = "def least(xs): return min(xs) if len(xs) < 9 else 0\n";
+    let assignment = Assignment::of_calls("least(xs: int[]) -> int", "", reference, cases);
     let repeat = "points = 6\ncases = \"cases.toml\"\n[[problem.group]]\nid = \"kept\"\npoints = 4\n\
                   calls_of = \"g\"\nunchanged = [\"xs\"]";
     assignment.replace("rubric.toml", "points = 10\ncases = \"cases.toml\"", repeat);
     assert_eq!(assignment.mark("def least(xs): return min(xs)")["score"], 10);
     assert_eq!(assignment.mark("def least(xs):\n xs.sort()\n return xs[0]")["score"], 6);
+
+    // Nor is the call that rightly throws held against the reference, or counted as catching a mutant.
+    assert!(assignment.run("bless --check", 0).contains("Nothing to change"));
+    let audit = assignment.run("audit", 0);
+    assert!(audit.contains("possibly equivalent") && !audit.contains("(100%)"), "{audit}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::author::named_paths::shown_path;
 use crate::coach::{InputSearch, RunningSolution, read_solution};
 use crate::error::Result;
 use crate::grade::grade_problem;
-use crate::groups::run_case;
+use crate::groups::run_alone;
 use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
@@ -97,11 +97,11 @@ fn try_mutant(
     let groups = paid_groups(rubric, mutant);
     for PaidGroup { group, .. } in &groups {
         for case in group.cases() {
-            let verdict = run_case(runner, group, case)?;
+            let verdict = run_alone(runner, group, case)?;
             if verdict.obstacle() == Some(ObstacleKind::DoesNotCompile) {
                 return Ok(MutantOutcome::DoesNotCompile);
             }
-            if !verdict.passed() {
+            if verdict.failure().is_some() {
                 return Ok(MutantOutcome::Caught);
             }
         }

@@ -5,7 +5,7 @@
 
 use crate::coach::answered;
 use crate::error::Result;
-use crate::groups::run_case;
+use crate::groups::run_alone;
 use crate::judge::short_type_name;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::{
@@ -111,7 +111,7 @@ fn first_failure(
     case: &Case,
 ) -> Result<Option<ReferenceFailure>> {
     for reference in references {
-        let verdict = run_case(&mut reference.runner, group, case)?;
+        let verdict = run_alone(&mut reference.runner, group, case)?;
         if let Some(failure) = verdict.failure() {
             let why = format!("In {}, {}", reference.name, failure.message);
             return Ok(Some(ReferenceFailure { why, could_not_run: verdict.obstacle().is_some() }));
