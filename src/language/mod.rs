@@ -21,6 +21,9 @@ mod toolchain;
 
 pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
-pub use source::{Listing, Outline, Source};
+pub use shared::diagnostics::{Diagnostic, does_not_compile};
+pub use shared::naming::{WantedName, mistyped, near_miss, not_defined};
+pub use shared::similar_names::Likeness;
+pub use source::{Definition, Listing, Outline, Source};
 pub use spec::{Capability, Commands, Language};
 pub use toolchain::{BuildRequest, Entry, Toolchain};

@@ -5,7 +5,7 @@ use super::types::{Aliases, Declared};
 use super::{Compiler, binding, glue, outline, returns};
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
-use crate::language::shared::{Edits, Workspace, diagnostics, naming};
+use crate::language::shared::{Edits, Workspace, compiler_output, naming};
 use crate::language::toolchain::{BuildResult, Entry};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Ending, Finished, Launch};
@@ -174,7 +174,10 @@ impl Job<'_> {
         let Some(binding) = binding::bind(signature, &parameters, &result) else {
             let wanted = binding::prototype(signature, function.name.text);
             let story = format!("defines {}, but it must be {wanted}.", header(function));
-            return Ok(Err(naming::near_miss(self.name_of(file), function.line, &story)));
+            return Ok(Err(naming::near_miss(
+                crate::results::Location::new(self.name_of(file), function.line),
+                &story,
+            )));
         };
         Ok(Ok((file, glue::call(function.name.text, &parameters, &result, &binding))))
     }
@@ -227,7 +230,7 @@ impl Job<'_> {
         Ok(if finished.succeeded() {
             Ok(false)
         } else {
-            Err(diagnostics::explain(&finished, self.workspace)?)
+            Err(compiler_output::explain(&finished, self.workspace)?)
         })
     }
 
@@ -256,7 +259,7 @@ impl Job<'_> {
         if first.succeeded() {
             return Ok(Ok(usual));
         }
-        let obstacle = diagnostics::explain(&first, self.workspace)?;
+        let obstacle = compiler_output::explain(&first, self.workspace)?;
         if matches!(first.ending, Ending::Stopped(_)) {
             return Ok(Err(obstacle));
         }

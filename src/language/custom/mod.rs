@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::file_name::FileName;
 use crate::language::plan::Product;
-use crate::language::shared::{self, Workspace, diagnostics, discover, naming};
+use crate::language::shared::{self, Workspace, compiler_output, discover, naming};
 use crate::language::source::{Outline, Source};
 use crate::language::spec::{Commands, Language, LanguageSpec};
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
@@ -114,7 +114,7 @@ impl Tools {
             let launch = self.launch(self.builder.as_ref(), words, workspace).writing(&home);
             let finished = workspace.compile(&self.sandbox, launch)?;
             if !finished.succeeded() {
-                return Err(diagnostics::explain(&finished, workspace)?.into());
+                return Err(compiler_output::explain(&finished, workspace)?.into());
             }
         }
         // A case starts in a folder of its own, where a bare `main.py` would not be found.

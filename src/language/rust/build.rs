@@ -5,7 +5,7 @@ use super::layout::{self, Member};
 use super::{Compiler, glue};
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
-use crate::language::shared::{Edits, Workspace, diagnostics, naming};
+use crate::language::shared::{Edits, Workspace, compiler_output, naming};
 use crate::language::toolchain::{BuildResult, Entry};
 use crate::observation::Obstacle;
 use crate::sandbox::{Ending, Finished, Launch};
@@ -141,7 +141,7 @@ impl<'a> Job<'a> {
                 Err(_) => {}
             }
         }
-        Ok(Err(diagnostics::explain(&failure, self.workspace)?))
+        Ok(Err(compiler_output::explain(&failure, self.workspace)?))
     }
 
     /// The student's code compiles as `bare`, so keeps as much of ours as compiles with it.

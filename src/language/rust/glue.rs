@@ -62,7 +62,7 @@ pub fn mismatch(file: &Parsed, name: &str, item: &Item, signature: &Signature) -
         file.field(item.node, "name"),
         wanted.join(", ")
     );
-    naming::near_miss(name, line_of(item.node), &story)
+    naming::near_miss(crate::results::Location::new(name, line_of(item.node)), &story)
 }
 
 /// A function `fairmark_call` to stand beside the student's, unless theirs plainly cannot fit.

@@ -20,6 +20,10 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 const REMEDY: &str = "Install Rust 1.82 or later from https://rustup.rs.";
+const RUSTUP: discover::VersionSettings = discover::VersionSettings {
+    variables: &["RUSTUP_TOOLCHAIN", "RUSTUP_HOME"],
+    files: &["rust-toolchain", "rust-toolchain.toml", ".rustup/settings.toml"],
+};
 const RUNTIME_LIBRARY: &str = "libfairmark_runtime.rlib";
 const RUNTIME: [(&str, &str); 7] = [
     ("call.rs", include_str!("runtime/call.rs")),
@@ -50,7 +54,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
 fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
     let shim = discover::program(&["rustc"], REMEDY)?;
     let in_sysroot = |root: &str| Path::new(root).join("bin").join(format!("rustc{EXE_SUFFIX}"));
-    let program = discover::behind(&shim, &["--print", "sysroot"], in_sysroot)?;
+    let program = discover::behind_shim(&shim, &RUSTUP, &["--print", "sysroot"], in_sysroot)?;
     let version = discover::ask(&program, &["--version"])?.trim().to_owned();
     let mut launch = Launch::new(&program);
     launch.readable.extend(discover::prefix(&program));

@@ -1,104 +1,126 @@
-//! A compiler's complaints, in the student's own file names and with no path of this machine.
+//! The one wording of code that does not compile, whichever compiler or driver found the errors.
+//!
+//! It uses the student's own file names, quotes their own lines, and holds no path of this machine.
 
-use super::workspace::Workspace;
-use crate::error::{Error, Result};
+use crate::language::source::Source;
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
-use crate::sandbox::{Ending, Finished};
-use crate::text;
-use crate::text::SafeText;
-use regex::Regex;
-use std::sync::LazyLock;
+use crate::text::{SafeText, count};
+use lazy_regex::regex;
+use std::collections::BTreeSet;
 
-const MOST_SHOWN: usize = 5;
+const MOST_ERRORS: usize = 5;
+const MOST_UNPLACED_LINES: usize = 15;
+const LONGEST_MESSAGE: usize = 300;
+const LONGEST_DETAILS: usize = 600;
+const LONGEST_QUOTE: usize = 160;
 
-static ERROR: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(.+?):(\d+):(?:\d+:)? (?:fatal )?(error(?:\[\w+\])?: .*?)\r?$").ok()
-});
-static LINK_ERROR: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?:undefined reference to|multiple definition of) [`'][^'\n]+'").ok()
-});
-/// A full path, of which the last part is kept, or the random name of a temporary object.
-static MACHINE_PATH: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"(?m)(^|[\s`'(])(?:/[\w.+-]+)+/(?:cc\w{6})?").ok());
-
-/// The machine's own troubles, which must never read as a student's mistake.
-const FAULTS: [&str; 6] = [
-    "No space left on device",
-    "cannot execute",
-    "linker `cc` not found",
-    "error while loading shared libraries",
-    "cannot find crt",
-    "can't find crate for `std`",
-];
-const BAD_FLAGS: [&str; 4] = [
-    "unrecognized command-line option",
-    "unknown argument",
-    "Unrecognized option",
-    "cannot find -l",
-];
-
-/// Explains a failed compilation. An `Err` says that the student is not to blame.
-pub fn explain(finished: &Finished, workspace: &Workspace) -> Result<Obstacle> {
-    let printed = text::from_output(&[&finished.stderr[..], &finished.stdout[..]].concat());
-    if let Ending::Stopped(_) | Ending::Exited(129..) = finished.ending {
-        let message = format!("The compiler was stopped ({}).", finished.ending);
-        return Ok(Obstacle::new(ObstacleKind::Undecided, message));
-    }
-    let (mut lines, at) = errors(&printed, workspace);
-    if lines.is_empty() {
-        let said = || SafeText::block(printed.trim(), 1000);
-        if BAD_FLAGS.iter().any(|sign| printed.contains(sign)) {
-            return Err(Error::rubric(format_args!("the compiler refused its flags: {}", said())));
-        }
-        if FAULTS.iter().any(|sign| printed.contains(sign)) {
-            return Err(Error::fault(format_args!("the compiler could not work: {}", said())));
-        }
-        lines = other_errors(&printed, workspace);
-    }
-    let first = workspace.files.first().map_or("The code", |file| &file.source.path);
-    let name = at.first().map_or(first, |at: &Location| &at.file);
-    let message = format!("{name} does not compile:\n{}", lines.join("\n"));
-    Ok(Obstacle { kind: ObstacleKind::DoesNotCompile, message, at })
+/// One error at one line.
+#[derive(Debug, Clone)]
+pub struct Diagnostic<'a> {
+    pub source: &'a Source,
+    /// Whether the file is the instructor's. Its code is never quoted.
+    pub is_helper: bool,
+    /// From 1. A line beyond the file's end stands for its last.
+    pub line: u32,
+    /// One line, such as `error: 'x' undeclared`.
+    pub message: String,
+    /// Further lines, or none.
+    pub details: String,
 }
 
-/// The errors that name a line, each with that line.
-fn errors(printed: &str, workspace: &Workspace) -> (Vec<String>, Vec<Location>) {
-    let (mut lines, mut places) = (Vec::new(), Vec::new());
-    for found in ERROR.iter().flat_map(|pattern| pattern.captures_iter(printed)) {
-        let Some(file) = workspace.file_at(&found[1]) else { continue };
-        let count = file.source.text.lines().count().max(1);
-        let line = found[2].parse().unwrap_or(1).clamp(1, count);
-        let place = Location { file: file.source.path.clone().into(), line: line as u32 };
-        let code = file.source.text.lines().nth(line - 1).unwrap_or_default().trim();
-        let (what, code) = (without_paths(&found[3], workspace), SafeText::line(code, 120));
-        if places.len() < MOST_SHOWN && !places.contains(&place) {
-            lines.push(format!("{place}: {}\n    {code}", SafeText::line(&what, 300)));
-            places.push(place);
+/// Shows the first few errors, one for each line: the others on it mostly follow from the first.
+pub fn does_not_compile(errors: &[Diagnostic]) -> Obstacle {
+    let mut places = BTreeSet::new();
+    let mut lines = Vec::new();
+    let mut at = Vec::new();
+    for error in errors {
+        let place = error.place();
+        if !places.insert(place.clone()) || places.len() > MOST_ERRORS {
+            continue;
+        }
+        lines.push(error.describe(&place));
+        if !error.is_helper {
+            at.push(place);
         }
     }
-    (lines, places)
+    if places.len() > MOST_ERRORS {
+        lines.push(format!("and {}.", count(places.len() - MOST_ERRORS, "more error")));
+    }
+    let subject = at.first().map_or("The code", |place| place.file.as_str());
+    let message = format!("{subject} does not compile:\n{}", lines.join("\n"));
+    Obstacle { kind: ObstacleKind::DoesNotCompile, message, at }
 }
 
-fn other_errors(printed: &str, workspace: &Workspace) -> Vec<String> {
-    let linker = LINK_ERROR.iter().flat_map(|pattern| pattern.find_iter(printed));
-    let mut lines: Vec<String> = linker.map(|found| format!("error: {}", found.as_str())).collect();
-    lines.sort();
-    lines.dedup();
-    if lines.is_empty() {
-        lines = without_paths(printed, workspace).lines().map(str::to_owned).collect();
+/// For complaints that name no line, as a linker's do. `source` is the file that was being built.
+pub fn does_not_compile_anywhere(source: Option<&Source>, complaints: &str) -> Obstacle {
+    let subject = source.map_or("The code".into(), |source| source.file_name().shown());
+    let mut message = format!("{subject} does not compile:");
+    for line in without_machine_paths(complaints).lines().take(MOST_UNPLACED_LINES) {
+        message += &format!("\n{}", SafeText::line(line, LONGEST_MESSAGE));
     }
-    lines.iter().take(MOST_SHOWN * 3).map(|line| SafeText::line(line, 300).into()).collect()
+    Obstacle::new(ObstacleKind::DoesNotCompile, message)
 }
 
-fn without_paths(printed: &str, workspace: &Workspace) -> String {
-    let folder = format!("{}{}", workspace.folder.display(), std::path::MAIN_SEPARATOR);
-    let mut shown = printed.replace(&folder, "");
-    for file in &workspace.files {
-        shown = shown.replace(&file.path, &file.source.path);
+impl Diagnostic<'_> {
+    fn place(&self) -> Location {
+        let last_line = u32::try_from(self.source.text.lines().count()).unwrap_or(u32::MAX);
+        Location::new(&self.source.path, self.line.min(last_line).max(1))
     }
-    match MACHINE_PATH.as_ref() {
-        Some(pattern) => pattern.replace_all(&shown, "$1").into_owned(),
-        None => shown,
+
+    fn describe(&self, place: &Location) -> String {
+        let message = SafeText::line(&without_machine_paths(&self.message), LONGEST_MESSAGE);
+        let mut described = if self.is_helper {
+            format!("In the instructor's test code ({place}): {message}")
+        } else {
+            let code = self.source.text.lines().nth(place.line as usize - 1).unwrap_or_default();
+            format!("{place}: {message}\n    {}", SafeText::line(code.trim(), LONGEST_QUOTE))
+        };
+        let details = without_machine_paths(self.details.trim_end());
+        if !details.is_empty() {
+            described += &format!("\n{}", SafeText::block(&details, LONGEST_DETAILS));
+        }
+        described
+    }
+}
+
+/// Keeps the last part of a full path, less the random `ccAb12Xy` of a temporary object's name.
+fn without_machine_paths(text: &str) -> String {
+    regex!(r"(?m)(^|[\s`'(])(?:/[\w.+-]+)+/(?:cc\w{6})?").replace_all(text, "$1").into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error<'a>(source: &'a Source, line: u32, message: &str) -> Diagnostic<'a> {
+        let message = message.to_owned();
+        Diagnostic { source, is_helper: false, line, message, details: String::new() }
+    }
+
+    #[test]
+    fn the_students_line_is_quoted_and_a_helpers_is_not() {
+        let own = Source::from_text("lab/a (1).x", "one\n  two\n");
+        let helper = Source::from_text("aid.x", "secret\n");
+        let obstacle = does_not_compile(&[
+            Diagnostic { is_helper: true, ..error(&helper, 1, "no f") },
+            Diagnostic { details: "  more\n".into(), ..error(&own, 9, "see /usr/lib/y.h") },
+            error(&own, 2, "a second on that line"),
+        ]);
+        assert_eq!(
+            obstacle.message,
+            "lab/a (1).x does not compile:\nIn the instructor's test code (aid.x:1): no f\n\
+             lab/a (1).x:2: see y.h\n    two\n  more"
+        );
+        assert_eq!(obstacle.at, [Location::new("lab/a (1).x", 2)]);
+    }
+
+    #[test]
+    fn errors_beyond_the_first_few_are_counted() {
+        let own = Source::from_text("a.x", &"line\n".repeat(9));
+        let errors: Vec<_> = (0..=7).map(|line| error(&own, line, "wrong")).collect();
+        let obstacle = does_not_compile(&errors);
+        assert_eq!(obstacle.at.len(), MOST_ERRORS);
+        assert!(obstacle.message.ends_with("\nand 2 more errors."), "{}", obstacle.message);
     }
 }

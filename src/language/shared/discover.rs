@@ -1,41 +1,58 @@
 //! Asks a tool about itself once, and remembers the answer until something could have changed it.
 //!
-//! What `PATH` names is often a shim (pyenv, rustup) that is slow to start and cannot work in the
-//! sandbox.
+//! What `PATH` names is often a version manager's shim, which is slow to start and cannot work in
+//! the sandbox.
 
+use super::assets;
 use crate::error::{Context, Error, Result};
-use crate::language::shared::assets;
 use crate::sandbox::{self, Launch};
 use crate::text::SafeText;
 use crate::{files, text};
 use std::path::{Path, PathBuf};
 
 /// The settings by which version managers choose a tool.
-const VARIABLES: [&str; 6] =
-    ["PATH", "PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME"];
-const SETTINGS: [&str; 7] = [
-    ".python-version",
-    ".pyenv/version",
-    ".tool-versions",
-    "mise.toml",
-    "rust-toolchain",
-    "rust-toolchain.toml",
-    ".rustup/settings.toml",
-];
+pub struct VersionSettings {
+    pub variables: &'static [&'static str],
+    /// Looked for in the working folder, in those above it and in the home folder.
+    pub files: &'static [&'static str],
+}
+
+/// What chooses a tool in any language.
+const FOR_ANY_TOOL: VersionSettings =
+    VersionSettings { variables: &["PATH"], files: &[".tool-versions", "mise.toml"] };
 
 /// The first of these programs that is installed.
 pub fn program(names: &[&str], remedy: &str) -> Result<PathBuf> {
-    let found = names.iter().find_map(|name| sandbox::find_program(name));
-    let name = names.first().unwrap_or(&"a tool");
-    let found =
-        found.ok_or_else(|| Error::toolchain(format_args!("{name} is not installed. {remedy}")))?;
+    let Some(found) = names.iter().find_map(|name| sandbox::find_program(name)) else {
+        let name = names.first().unwrap_or(&"a tool");
+        return Err(Error::toolchain(format_args!("{name} is not installed. {remedy}")));
+    };
     std::path::absolute(&found).or_fault("cannot tell the working folder")
 }
 
 /// The real program behind a shim. `real` finds it in what the shim prints for `question`.
+pub fn behind_shim(
+    shim: &Path,
+    settings: &VersionSettings,
+    question: &[&str],
+    real: impl Fn(&str) -> PathBuf,
+) -> Result<PathBuf> {
+    let chosen_by = FOR_ANY_TOOL.describe() + &settings.describe();
+    let remembered = real(remember(shim, question, &chosen_by)?.trim());
+    if remembered.exists() {
+        return Ok(remembered);
+    }
+    // That version has been uninstalled since.
+    Ok(real(run(shim, question)?.trim()))
+}
+
+/// For the one language that does not call [`behind_shim`] yet.
 pub fn behind(shim: &Path, question: &[&str], real: impl Fn(&str) -> PathBuf) -> Result<PathBuf> {
-    let remembered = real(remember(shim, question, &surroundings())?.trim());
-    if remembered.exists() { Ok(remembered) } else { Ok(real(run(shim, question)?.trim())) }
+    let settings = VersionSettings {
+        variables: &["PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV"],
+        files: &[".python-version", ".pyenv/version"],
+    };
+    behind_shim(shim, &settings, question, real)
 }
 
 /// What a real program prints for `question`.
@@ -46,16 +63,25 @@ pub fn ask(program: &Path, question: &[&str]) -> Result<String> {
 /// The folder that a program is installed in, unless that would expose a home folder.
 pub fn prefix(program: &Path) -> Option<PathBuf> {
     let real = program.canonicalize().ok()?;
-    let prefix = real.parent().filter(|folder| folder.ends_with("bin"))?.parent()?;
+    let bin = real.parent()?;
+    let prefix = bin.parent()?;
     let holds_home = dirs::home_dir().is_some_and(|home| home.starts_with(prefix));
-    (!holds_home).then(|| prefix.to_owned())
+    if bin.ends_with("bin") && !holds_home { Some(prefix.to_owned()) } else { None }
 }
 
-fn remember(program: &Path, question: &[&str], surroundings: &str) -> Result<String> {
+/// Tells a file from any other, and from itself after a change.
+pub fn stamp(path: &Path) -> String {
+    let details = path.metadata().ok().map(|found| (found.len(), found.modified().ok()));
+    format!("{} {details:?}", path.display())
+}
+
+fn remember(program: &Path, question: &[&str], chosen_by: &str) -> Result<String> {
     let stamp = stamp(program);
-    let key = [&[stamp.as_str(), surroundings], question].concat();
-    let fill = |folder: &Path| files::save(&folder.join("answer"), run(program, question)?);
-    let answer = assets::prepare("tool", &key, fill)?.join("answer");
+    let key = [&[stamp.as_str(), chosen_by], question].concat();
+    let folder = assets::prepare("tool", &key, |folder| {
+        files::save(&folder.join("answer"), run(program, question)?)
+    })?;
+    let answer = folder.join("answer");
     std::fs::read_to_string(&answer).or_fault(format_args!("cannot read {}", answer.display()))
 }
 
@@ -68,16 +94,23 @@ fn run(program: &Path, question: &[&str]) -> Result<String> {
     Err(Error::toolchain(format_args!("{} does not work: {said}", program.display())))
 }
 
-/// Tells a file from any other, and from itself after a change.
-pub fn stamp(path: &Path) -> String {
-    let details = path.metadata().ok().map(|found| (found.len(), found.modified().ok()));
-    format!("{} {details:?}", path.display())
-}
-
-fn surroundings() -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let folders = here.ancestors().map(Path::to_owned).chain(dirs::home_dir());
-    let settings = folders.flat_map(|folder| SETTINGS.map(|name| folder.join(name)));
-    let stamps = settings.filter(|path| path.exists()).map(|path| stamp(&path));
-    stamps.chain(VARIABLES.map(|name| format!("{:?}", std::env::var_os(name)))).collect()
+impl VersionSettings {
+    /// A text that changes whenever one of the settings does.
+    fn describe(&self) -> String {
+        let mut description = String::new();
+        for name in self.variables {
+            description += &format!("{:?}", std::env::var_os(name));
+        }
+        let here = std::env::current_dir().unwrap_or_default();
+        let home = dirs::home_dir();
+        for folder in here.ancestors().chain(home.as_deref()) {
+            for name in self.files {
+                let path = folder.join(name);
+                if path.exists() {
+                    description += &stamp(&path);
+                }
+            }
+        }
+        description
+    }
 }

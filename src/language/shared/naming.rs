@@ -1,11 +1,85 @@
-//! Which of a student's functions is the one asked for, and what to say when none is.
+//! Which of a student's functions is the one asked for, and the one wording of why none will do.
+//!
+//! A near miss is flagged for a person and a missing function is not, so every language draws that
+//! line here.
 
+use super::similar_names::Likeness;
+use crate::file_name::FileName;
 use crate::language::source::Definition;
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
-use crate::text;
-use crate::text::fold;
+use crate::value::Conventions;
 use heck::ToSnakeCase;
+
+/// A function that is asked for.
+pub struct WantedName {
+    /// In the language's style. Messages ask for this one.
+    pub styled: String,
+    as_written: String,
+}
+
+impl WantedName {
+    /// For a name that must be met to the letter, as in an `expr`, pass [`Conventions::PLAIN`].
+    pub fn new(name: &str, conventions: &Conventions) -> Self {
+        Self { styled: (conventions.spell_function)(name), as_written: name.to_owned() }
+    }
+
+    /// The spellings that are accepted, best first.
+    pub fn spellings(&self) -> [&str; 2] {
+        [&self.styled, &self.as_written]
+    }
+
+    pub fn accepts(&self, name: &str) -> bool {
+        self.spellings().contains(&name)
+    }
+
+    /// Why it is not among the functions that the file at `path` defines.
+    pub fn missing(&self, path: &str, defined: &[Definition], likeness: Likeness) -> Obstacle {
+        let mut names: Vec<&str> = defined.iter().map(|other| other.name.as_str()).collect();
+        names.retain(|name| *name != "main");
+        let meant = match names[..] {
+            // Whatever it is called, it is all that was written for this problem.
+            [only] if likeness == Likeness::Loose => Some(only),
+            _ => likeness.closest(&self.styled, &names),
+        };
+        match defined.iter().find(|other| Some(other.name.as_str()) == meant) {
+            Some(other) => self.misnamed(Location::new(path, other.line), &other.name),
+            None => not_defined(path, &self.styled),
+        }
+    }
+
+    pub fn misnamed(&self, at: Location, name: &str) -> Obstacle {
+        near_miss(at, &format!("defines {name}, but the name must be {}.", self.styled))
+    }
+}
+
+/// `found` and `wanted` are two declarations, as the language writes them.
+pub fn mistyped(at: Location, found: &str, wanted: &str) -> Obstacle {
+    near_miss(at, &format!("defines {found}, but it must be {wanted}."))
+}
+
+/// `story` continues a sentence that opens with the place.
+pub fn near_miss(at: Location, story: &str) -> Obstacle {
+    Obstacle { kind: ObstacleKind::NearMiss, message: format!("{at} {story}"), at: vec![at] }
+}
+
+pub fn not_defined(path: &str, wanted: &str) -> Obstacle {
+    let file = FileName::new(path).shown();
+    Obstacle::new(ObstacleKind::NotFound, format!("{file} does not define {wanted}."))
+}
+
+pub fn no_main(path: &str) -> Obstacle {
+    let file = FileName::new(path).shown();
+    let message = format!("{file} has no main function, so it cannot be run.");
+    Obstacle::new(ObstacleKind::NoMain, message)
+}
+
+/// For a plan that asks for something that the language cannot offer.
+pub fn calls_need_a_function(language: &str) -> Obstacle {
+    let message =
+        format!("fairmark can call {language} code only through the rubric's `function`.");
+    Obstacle::new(ObstacleKind::Undecided, message)
+}
 
 /// `get_sum` for `getSum`. A name that is already in lower case is left alone.
 pub fn snake_case(function: &str) -> String {
@@ -16,42 +90,37 @@ pub fn snake_case(function: &str) -> String {
     }
 }
 
-/// The spellings that are accepted, best first.
+/// For the one language that does not call [`WantedName::spellings`] yet.
 pub fn spellings(function: &str) -> [String; 2] {
     [snake_case(function), function.to_owned()]
 }
 
-/// Why `function` is not among those that `file` defines, given by name and line.
+/// For the one language that does not call [`WantedName::missing`] yet.
 pub fn missing(function: &str, file: &str, defined: &[Definition]) -> Obstacle {
-    let wanted = snake_case(function);
-    let others = || defined.iter().filter(|other| other.name != "main");
-    let closest = text::closest(&wanted, others().map(|other| other.name.as_str()));
-    let alike = others().find(|other| fold(&other.name) == fold(function));
-    let only = others().next().filter(|_| others().count() == 1);
-    match alike.or_else(|| others().find(|other| Some(other.name.as_str()) == closest)).or(only) {
-        Some(Definition { name, line }) => {
-            near_miss(file, *line, &format!("defines {name}, but the name must be {wanted}."))
-        }
-        None => Obstacle::new(ObstacleKind::NotFound, format!("{file} does not define {wanted}.")),
+    let conventions = Conventions { spell_function: snake_case, ..Conventions::PLAIN };
+    WantedName::new(function, &conventions).missing(file, defined, Likeness::Loose)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn search(names: &[&str], likeness: Likeness) -> Obstacle {
+        let conventions = Conventions { spell_function: snake_case, ..Conventions::PLAIN };
+        let defined: Vec<_> = names.iter().map(|name| Definition::new(name, 3)).collect();
+        WantedName::new("sumDigits", &conventions).missing("a.x", &defined, likeness)
     }
-}
 
-/// `story` continues a sentence that opens with the place.
-pub fn near_miss(file: &str, line: u32, story: &str) -> Obstacle {
-    let at = Location { file: file.to_owned().into(), line };
-    Obstacle { kind: ObstacleKind::NearMiss, message: format!("{at} {story}"), at: vec![at] }
-}
+    #[test]
+    fn a_slip_is_named_in_the_languages_style() {
+        let obstacle = search(&["other", "sum_digit"], Likeness::Strict);
+        assert_eq!(obstacle.message, "a.x:3 defines sum_digit, but the name must be sum_digits.");
+    }
 
-pub fn no_main(file: &str) -> Obstacle {
-    Obstacle::new(
-        ObstacleKind::NoMain,
-        format!("{file} has no main function, so it cannot be run."),
-    )
-}
-
-/// For a plan that asks for something that the language cannot offer.
-pub fn calls_need_a_function(language: &str) -> Obstacle {
-    let message =
-        format!("fairmark can call {language} code only through the rubric's `function`.");
-    Obstacle::new(ObstacleKind::Undecided, message)
+    #[test]
+    fn a_lone_function_is_a_near_miss_only_in_a_loose_search() {
+        assert_eq!(search(&["main", "f"], Likeness::Loose).kind, ObstacleKind::NearMiss);
+        assert_eq!(search(&["main", "f"], Likeness::Strict).kind, ObstacleKind::NotFound);
+        assert_eq!(search(&["f", "g"], Likeness::Loose).message, "a.x does not define sum_digits.");
+    }
 }

@@ -1,4 +1,5 @@
-//! A copy of one plan's files, under names that a compiler accepts.
+//! A copy of one plan's files, under names that a compiler accepts, and the way back from those
+//! names to the student's own.
 
 use crate::error::Result;
 use crate::file_name::FileName;
@@ -8,18 +9,18 @@ use crate::language::source::Source;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry};
 use crate::limits::Limits;
 use crate::sandbox::{Feed, Finished, Launch, Sandbox};
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 
 const LONGEST_NAME: usize = 50;
 
 pub struct Workspace {
     pub folder: PathBuf,
     /// The plan's sources and then its helpers.
-    pub files: Vec<Copied>,
+    pub files: Vec<SourceCopy>,
     limits: Limits,
 }
 
-pub struct Copied {
+pub struct SourceCopy {
     pub source: Source,
     /// Where the copy goes, relative to the folder and with `/` between its parts.
     pub path: String,
@@ -35,8 +36,11 @@ pub fn build_apart(
 ) -> Result<Vec<Built>> {
     let mut built = Vec::new();
     for (index, plans) in request.plans_by_code().enumerate() {
-        let folder = request.folder.join(index.to_string());
-        let workspace = Workspace::new(folder, plans[0], extensions, request.limits);
+        let workspace = Workspace {
+            folder: request.folder.join(index.to_string()),
+            files: copies(plans[0], extensions),
+            limits: request.limits.for_building(),
+        };
         for plan in plans {
             let mut repairs = Vec::new();
             let entry = build_one(plan, &workspace, &mut repairs);
@@ -47,44 +51,18 @@ pub fn build_apart(
 }
 
 impl Workspace {
-    fn new(folder: PathBuf, plan: &Plan, extensions: &[&str], limits: &Limits) -> Self {
-        let mut files: Vec<Copied> = Vec::new();
-        let home = plan.sources.first().and_then(|first| first.path.rsplit_once('/'));
-        let home = home.map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let helpers = plan.support.iter().map(|helper| {
-            let name = helper.name.rsplit('/').next().unwrap_or_default();
-            let source = Source::from_text(name, &helper.text);
-            Copied {
-                path: copy_path(&format!("{home}{name}"), extensions),
-                source,
-                is_helper: true,
-            }
-        });
-        let helpers: Vec<Copied> = helpers.collect();
-        for (index, source) in plan.sources.iter().enumerate() {
-            let mut path = copy_path(&source.path, extensions);
-            let is_taken = |other: &Copied| other.path.eq_ignore_ascii_case(&path);
-            // The instructor's copy of a file that was handed out replaces the student's.
-            if index > 0 && helpers.iter().any(is_taken) {
-                continue;
-            }
-            if files.iter().chain(&helpers).any(is_taken) {
-                path = path.replacen("code/", &format!("code/{index}/"), 1);
-            }
-            files.push(Copied { source: Source::clone(source), path, is_helper: false });
-        }
-        files.extend(helpers);
-        Self { folder, files, limits: limits.for_building() }
-    }
-
     pub fn save(&self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
         files::save(&self.folder.join(path), content)
     }
 
     /// The folder of the first file's copy.
     pub fn home(&self) -> PathBuf {
-        let folder = self.files.first().and_then(|first| first.path.rsplit_once('/'));
-        self.folder.join(folder.map_or("", |(folder, _)| folder))
+        self.folder.join(self.files.first().map_or("", |first| FileName::new(&first.path).folder()))
+    }
+
+    /// The student's own name for the file at this position.
+    pub fn name_of(&self, file: usize) -> &str {
+        self.files.get(file).map_or("", |copy| &copy.source.path)
     }
 
     /// Runs a compiler, in the workspace's folder unless it names its own.
@@ -99,55 +77,111 @@ impl Workspace {
         Launch::new(self.folder.join(name)).reading(&self.folder)
     }
 
-    /// The file that a compiler means by `path`.
-    pub fn file_at(&self, path: &str) -> Option<&Copied> {
-        let mut parts = Vec::new();
-        for part in path.split(['/', '\\']).filter(|part| *part != ".") {
-            if part != ".." || parts.pop().is_none() {
-                parts.push(part);
-            }
+    /// The position of the file that a compiler means by `path`.
+    pub fn position_of(&self, path: &str) -> Option<usize> {
+        let path = without_detours(path);
+        if let Some(exact) = self.files.iter().position(|file| path.ends_with(&file.path)) {
+            return Some(exact);
         }
-        let path = parts.join("/");
-        let is_nearby = |file: &&Copied| file.path.ends_with(&format!("/{path}"));
-        let exact = self.files.iter().find(|file| path.ends_with(&file.path));
-        exact.or_else(|| self.files.iter().find(is_nearby))
+        // A compiler that was started beside the file gives only the end of its path.
+        let ending = format!("/{path}");
+        self.files.iter().position(|file| file.path.ends_with(&ending))
     }
+
+    /// A compiler's words, with the student's own name in place of each copy's.
+    pub fn with_own_names(&self, printed: &str) -> String {
+        let mut shown = printed.replace(&format!("{}{MAIN_SEPARATOR}", self.folder.display()), "");
+        for file in &self.files {
+            shown = shown.replace(&file.path, &file.source.path);
+        }
+        shown
+    }
+}
+
+/// `a/c` for `./a/b/../c`.
+fn without_detours(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "." => {}
+            ".." if !parts.is_empty() => parts.truncate(parts.len() - 1),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+fn copies(plan: &Plan, extensions: &[&str]) -> Vec<SourceCopy> {
+    let helpers = helper_copies(plan, extensions);
+    let mut copies = Vec::new();
+    for (index, source) in plan.sources.iter().enumerate() {
+        let mut path = copy_path(&source.path, extensions);
+        // The instructor's copy of a file that was handed out replaces the student's.
+        if index > 0 && is_taken(&path, &helpers) {
+            continue;
+        }
+        if is_taken(&path, &copies) || is_taken(&path, &helpers) {
+            path = path.replacen("code/", &format!("code/{index}/"), 1);
+        }
+        copies.push(SourceCopy { source: Source::clone(source), path, is_helper: false });
+    }
+    copies.extend(helpers);
+    copies
+}
+
+/// They go beside the first source, where its imports look.
+fn helper_copies(plan: &Plan, extensions: &[&str]) -> Vec<SourceCopy> {
+    let home = plan.sources.first().map_or("", |first| first.file_name().folder());
+    let mut copies = Vec::new();
+    for helper in &plan.support {
+        let name = FileName::new(&helper.name).name();
+        copies.push(SourceCopy {
+            source: Source::from_text(name, &helper.text),
+            path: copy_path(&format!("{home}/{name}"), extensions),
+            is_helper: true,
+        });
+    }
+    copies
+}
+
+/// Some file systems ignore letter case.
+fn is_taken(path: &str, copies: &[SourceCopy]) -> bool {
+    copies.iter().any(|other| other.path.eq_ignore_ascii_case(path))
 }
 
 fn copy_path(path: &str, extensions: &[&str]) -> String {
-    let portable = |name: &str| -> String {
-        let mend = |c: char| if c.is_control() || r#"<>:"\|?*"#.contains(c) { '_' } else { c };
-        name.chars().take(LONGEST_NAME).map(mend).collect()
-    };
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let lower = name.to_lowercase();
-    let endings = lower.split_once('.').map_or("", |(_, endings)| endings);
-    let endings = endings.rsplit(|c: char| !c.is_alphanumeric() && c != '+');
-    let mut known = endings.filter(|ending| extensions.contains(ending));
-    let extension = known.next().or(extensions.first().copied()).unwrap_or_default();
-    let folders = folder.split('/').filter(|part| !part.is_empty());
-    let folder: String = folders.map(|part| portable(part) + "/").collect();
-    format!("code/{folder}{}.{extension}", portable(FileName::new(name).module()))
+    let name = FileName::new(path);
+    let mut copy = "code/".to_owned();
+    for folder in name.folder().split('/').filter(|part| !part.is_empty()) {
+        copy += &portable(folder);
+        copy.push('/');
+    }
+    let usual = extensions.first().copied().unwrap_or_default();
+    let extension = known_extension(name, extensions).unwrap_or(usual);
+    format!("{copy}{}.{extension}", copy_stem(name))
 }
 
-/// Changes to a text, which add no line so that every line keeps its number.
-#[derive(Default)]
-pub struct Edits(Vec<(usize, String)>);
+/// What a file's copy is called, before its extension.
+pub fn copy_stem(name: FileName) -> String {
+    portable(name.module())
+}
 
-impl Edits {
-    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
-        self.0.push((at, text.into()));
-    }
-
-    pub fn apply(mut self, text: &str) -> String {
-        self.0.sort_by_key(|(at, _)| *at);
-        let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
-        for (at, inserted) in &self.0 {
-            edited.extend([text.get(done..*at).unwrap_or_default(), inserted]);
-            done = *at;
+/// The last of these extensions that the name has, even with something added: `h` in `a.h-1.txt`.
+pub fn known_extension<'e>(name: FileName, extensions: &[&'e str]) -> Option<&'e str> {
+    for ending in name.endings().iter().rev() {
+        for word in ending.rsplit(|c: char| !c.is_alphanumeric() && c != '+') {
+            if let Some(known) = extensions.iter().find(|known| **known == word) {
+                return Some(known);
+            }
         }
-        edited + text.get(done..).unwrap_or_default()
     }
+    None
+}
+
+/// A name that every file system takes.
+fn portable(name: &str) -> String {
+    let shortened: String = name.chars().take(LONGEST_NAME).collect();
+    shortened.replace(|c: char| c.is_control() || r#"<>:"\|?*"#.contains(c), "_")
 }
 
 #[cfg(test)]
@@ -158,6 +192,7 @@ mod tests {
     fn a_copy_loses_what_a_download_added_to_its_name() {
         let copy = |path| copy_path(path, &["c", "h"]);
         assert_eq!(copy("list (1).h"), "code/list.h");
+        assert_eq!(copy("list.h-1.txt"), "code/list.h");
         assert_eq!(copy("a:b/sum-2.C.txt"), "code/a_b/sum.c");
         assert_eq!(copy("h-index"), "code/h-index.c");
         assert_eq!(copy("lab2.c"), "code/lab2.c");
