@@ -110,10 +110,9 @@ fn each_broken_definition_costs_only_the_problems_that_call_it() {
     ]);
     assert_eq!(short_of_full(&report), ["max-winning-move", "first-player-wins", "balance"]);
     let failure = &problem(&report, "first-player-wins")["groups"][0]["failures"][0];
-    assert_eq!(
-        failure["message"],
-        "max-winning-move cannot be run: outcoms: this function is not defined"
-    );
+    let message = failure["message"].as_str().unwrap();
+    assert!(message.contains(":80: outcoms: this function is not defined\n"), "{message}");
+    assert!(message.ends_with("This stops the cases that use max-winning-move."), "{message}");
     assert_eq!(failure["at"][0]["line"], 80);
     assert!(excerpts(&report, "own-tests").iter().any(|test| test["result"] != "passed"));
 }

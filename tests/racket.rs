@@ -177,7 +177,7 @@ fn state_is_set_up_and_then_fresh_for_each_case() {
 }
 
 #[test]
-fn each_mishap_costs_only_its_own_case() {
+fn each_failure_costs_only_its_own_case() {
     let expressions = ["spin", "dive", "hoard", "quit", "ask", "lie", "litter", "look"]
         .map(|name| (name, format!("{{ expr = '({name})', returns = 0 }}")));
     let problems: Vec<_> = expressions.iter().map(|(id, case)| (*id, "", &**case)).collect();
@@ -213,16 +213,39 @@ fn a_missing_function_is_told_from_a_misnamed_one() {
 (define (same n) n)\n(define (same n) 0)\n(define (open n) (+ n 1)\n(define (kept n) n))";
     let report = grade(&problems, work);
     let message = |id| failure(&report, id)["message"].as_str().unwrap();
+    assert_eq!(message("halve"), "work.rkt:2 defines halve_itt, but the name must be halve-it.");
+    assert_eq!(message("arity"), "work.rkt:3 defines double, but it must take 1 argument, not 2.");
+    assert_eq!(message("absent"), "work.rkt does not define triple.");
     assert_eq!(
-        message("halve"),
-        "work.rkt defines halve_itt, but the function must be named halve-it"
+        message("twice"),
+        "work.rkt does not compile:\nwork.rkt:4: same: this name is defined more than once\n    \
+         (define (same n) n)\nThis stops the cases that use same."
     );
-    assert_eq!(message("arity"), "double must take 1 argument, but takes 2");
-    assert_eq!(message("absent"), "work.rkt does not define triple");
-    assert_eq!(message("twice"), "same cannot be run: same: this name is defined more than once");
     let flagged = ["halve", "arity", "absent"].map(|id| &problem(&report, id)["flags"][0]["rule"]);
     assert_eq!(flagged, [&json!("near-miss"), &json!("near-miss"), &Value::Null]);
     assert_eq!(problem(&report, "nested")["score"], 1);
+}
+
+#[test]
+fn an_error_quotes_the_line_that_drracket_shows() {
+    let work = headed("beginner", "", "(define ONE 1)\n(define (halve-it n)\n  (/ n TWO))");
+    let report = grade(&[HALVE], &work);
+    let message = failure(&report, "halve")["message"].as_str().unwrap();
+    assert!(message.contains("work.rkt:3: TWO: "), "{message}");
+    assert!(message.contains("\n    (/ n TWO))\n"), "{message}");
+}
+
+#[test]
+fn a_constant_is_a_near_miss_and_unreadable_text_is_pointed_out() {
+    let report = grade(&[HALVE], "#lang racket\n(define halve-it 2)");
+    assert_eq!(
+        problem(&report, "halve")["flags"][0]["reason"],
+        "work.rkt:2 defines halve-it, but it must be a function."
+    );
+    let report = grade(&[HALVE], "#lang racket\n(define (other) 1)\n#| (define (halve-it n) n)");
+    let failure = failure(&report, "halve");
+    assert!(failure["message"].as_str().unwrap().contains("Part of it cannot be read"));
+    assert_eq!(failure["at"][0]["line"], 3);
 }
 
 #[test]
@@ -256,6 +279,8 @@ fn a_pasted_picture_is_a_value_and_a_damaged_file_is_no_zero() {
     let report = grade(&problems, saved);
     assert_eq!(report["score"], 2, "{report:#}");
     assert_eq!(failure(&report, "fail")["at"][0]["line"], 6);
+    let saved_again = format!("\u{feff}{}", saved.replace('\n', "\r\n"));
+    assert_eq!(grade(&problems, &saved_again)["score"], 2);
     let report = grade(&[HALVE], &saved[..saved.len() / 2]);
     assert_eq!(problem(&report, "halve")["flags"][0]["rule"], "undecided");
 }

@@ -1,15 +1,19 @@
 //! A running driver: one request out, one reply back.
+//!
+//! This is only the framing of `docs/drivers.md`, so a compiler that stays up can use it too.
 
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Process, Sandbox, Waited};
-use crate::text;
-use crate::text::SafeText;
+use crate::text::{self, SafeText};
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 
+const LONGEST_LAST_WORDS: usize = 2000;
+
 pub struct Driver {
     process: Process,
+    /// The last request's id. It starts at random, so that printed text cannot pass for a reply.
     token: u64,
 }
 
@@ -21,14 +25,14 @@ pub enum DriverAnswer {
 }
 
 #[derive(Serialize)]
-struct Tagged<'a, R> {
+struct RequestWithId<'a, R> {
     id: &'a str,
     #[serde(flatten)]
     request: &'a R,
 }
 
 #[derive(Deserialize)]
-struct Tag {
+struct ReplyId {
     id: String,
 }
 
@@ -39,6 +43,7 @@ impl Driver {
         Self::start_with_files(sandbox, launch, limits, &[])
     }
 
+    /// Each of `files` is a name and its content, put in the working folder first.
     pub fn start_with_files(
         sandbox: &Sandbox,
         launch: &Launch,
@@ -47,11 +52,11 @@ impl Driver {
     ) -> Result<Self> {
         let process = sandbox.spawn(launch, limits, files)?;
         let mut driver = Self { process, token: RandomState::new().hash_one(0) };
-        let patient = Limits { memory_mb: limits.memory_mb, ..Limits::default().for_building() };
-        match driver.await_reply(
-            "ready",
-            &Limits { processes: limits.processes.max(patient.processes), ..patient },
-        ) {
+        // Starting is not the student's work, so a rubric's short time limits do not apply.
+        let mut start_limits = Limits::default().for_building();
+        start_limits.memory_mb = limits.memory_mb;
+        start_limits.processes = start_limits.processes.max(limits.processes);
+        match driver.await_reply("ready", &start_limits) {
             DriverAnswer::Reply(_) => Ok(driver),
             DriverAnswer::Ended(ending) => Err(Error::fault(format_args!(
                 "{} did not start ({ending}): {}",
@@ -64,8 +69,8 @@ impl Driver {
     pub fn ask(&mut self, request: &impl Serialize, limits: &Limits) -> Result<DriverAnswer> {
         self.token = self.token.wrapping_add(1);
         let id = format!("{:x}", self.token);
-        let mut line =
-            serde_json::to_vec(&Tagged { id: &id, request }).or_fault("cannot write a request")?;
+        let mut line = serde_json::to_vec(&RequestWithId { id: &id, request })
+            .or_fault("cannot write a request")?;
         line.push(b'\n');
         self.process.send(line)?;
         Ok(self.await_reply(&id, limits))
@@ -76,7 +81,7 @@ impl Driver {
         loop {
             match self.process.wait(&mut meter) {
                 Waited::Ended(ending) => return DriverAnswer::Ended(ending),
-                Waited::Reply(json) if answers(&json, id) => return DriverAnswer::Reply(json),
+                Waited::Reply(json) if has_id(&json, id) => return DriverAnswer::Reply(json),
                 Waited::Reply(_) => {}
             }
         }
@@ -85,10 +90,10 @@ impl Driver {
     /// What it printed outside its replies, to explain a failure.
     pub fn last_words(&self) -> String {
         let printed = [self.process.stderr(), self.process.stdout()].concat();
-        SafeText::block(text::from_output(&printed).trim(), 2000).into()
+        SafeText::block(text::from_output(&printed).trim(), LONGEST_LAST_WORDS).into()
     }
 }
 
-fn answers(json: &[u8], id: &str) -> bool {
-    serde_json::from_slice::<Tag>(json).is_ok_and(|tag| tag.id == id)
+fn has_id(json: &[u8], id: &str) -> bool {
+    serde_json::from_slice::<ReplyId>(json).is_ok_and(|reply| reply.id == id)
 }

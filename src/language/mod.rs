@@ -21,9 +21,8 @@ mod toolchain;
 
 pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
-pub use shared::diagnostics::{Diagnostic, does_not_compile};
-pub use shared::naming::{WantedName, mistyped, near_miss, not_defined};
-pub use shared::similar_names::Likeness;
-pub use source::{Definition, Listing, Outline, Source};
+pub use shared::diagnostics::{Diagnostic, does_not_compile, does_not_compile_anywhere};
+pub use shared::naming::{WantedName, near_miss, not_defined};
+pub use source::{Listing, Outline, Source};
 pub use spec::{Capability, Commands, Language};
-pub use toolchain::{BuildRequest, Entry, Toolchain};
+pub use toolchain::{BuildError, BuildRequest, BuildResult, Entry, Toolchain};

@@ -1,5 +1,6 @@
 //! The one description of a language, from which the rest of fairmark learns all that it knows.
 
+use super::shared::similar_names::Likeness;
 use super::source::{Outline, Source};
 use super::toolchain::Toolchain;
 use crate::error::Result;
@@ -19,6 +20,7 @@ pub struct LanguageSpec {
     /// With less, even a right program would fail.
     pub least_memory_mb: u64,
     pub conventions: Conventions,
+    pub failures: FailureRules,
     /// Reads what a file declares. It must cope with code that does not compile.
     pub outline: fn(&Source) -> Outline,
     /// For rules, mutants, excerpts and highlighting.
@@ -47,6 +49,21 @@ pub enum Capability {
     CountSteps,
     /// Have its syntax read, for the rules that forbid. It goes with [`LanguageSpec::syntax`].
     ReadSyntax,
+}
+
+/// What `run` must know of a language to make an outcome of its driver's raw facts.
+pub struct FailureRules {
+    /// What its runtime writes to standard error, before it crashes, when the stack is full.
+    pub stack_overflow_signs: &'static [&'static str],
+    /// Likewise when it is refused memory.
+    pub out_of_memory_signs: &'static [&'static str],
+    /// How far to look for a misspelling of a name that its driver reports as undefined.
+    pub likeness: Likeness,
+}
+
+impl FailureRules {
+    pub const PLAIN: Self =
+        Self { stack_overflow_signs: &[], out_of_memory_signs: &[], likeness: Likeness::Loose };
 }
 
 /// A program that a language needs, and the Ubuntu 22.04 packages that bring it.

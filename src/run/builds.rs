@@ -5,7 +5,7 @@ use super::engine::Engine;
 use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
 use crate::files;
-use crate::language::{BuildRequest, Entry, Language, Plan, Product};
+use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan, Product};
 use crate::locate::{Located, LocatedSubmission};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::rubric::{TargetId, TargetUse};
@@ -31,6 +31,14 @@ struct PlannedBuild {
     /// Made on first need, since that looks for the toolchain.
     key: Option<String>,
     entry: Option<Result<Entry, Obstacle>>,
+}
+
+/// A plan that has been built, and how to start it.
+#[derive(Clone, Copy)]
+pub struct BuiltPlan<'a> {
+    pub language: &'a Language,
+    pub plan: &'a Plan,
+    pub entry: &'a Entry,
 }
 
 impl Builds {
@@ -83,12 +91,17 @@ impl Builds {
         Ok(cache.build(&key).and_then(|record| record.obstacle.clone()))
     }
 
-    /// How to start the plan, which is built unless this run has done so already.
-    pub fn entry(&mut self, id: PlanId, cache: &mut Cache) -> Result<&Result<Entry, Obstacle>> {
+    /// Builds the plan, unless this run has done so already.
+    pub fn built(&mut self, id: PlanId, cache: &mut Cache) -> BuildResult<BuiltPlan<'_>> {
         if self.plans[id.0].entry.is_none() {
             self.build(id, cache)?;
         }
-        self.plans[id.0].entry.as_ref().ok_or_else(|| Error::fault("a plan was left unbuilt"))
+        let PlannedBuild { language, plan, entry, .. } = &self.plans[id.0];
+        match entry {
+            Some(Ok(entry)) => Ok(BuiltPlan { language, plan, entry }),
+            Some(Err(obstacle)) => Err(obstacle.clone().into()),
+            None => Err(Error::fault("a plan was left unbuilt").into()),
+        }
     }
 
     /// What was mended in building a target, in this run or an earlier one.

@@ -2,13 +2,24 @@
 //!
 //! Nothing here knows an expected answer, apart from the instructor's own checker, which runs
 //! outside the sandbox. That is what lets the cache outlive a change to the answers or the points.
+//!
+//! `runner` looks in the `cache`, has `builds` make what is missing, and hands a `step` to
+//! `execute`, which runs it through `driver_session` or as a `program`. Drivers report raw facts.
+//! `reply` makes outcomes of them, with `ending` for a process's end and `obstacles` for code that
+//! cannot be run.
 
 mod builds;
 mod cache;
 mod checker;
+mod driver_session;
+mod ending;
 mod engine;
 mod execute;
+mod obstacles;
+mod program;
+mod reply;
 mod runner;
+mod step;
 mod stimulus;
 
 pub use cache::Cache;

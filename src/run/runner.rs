@@ -2,13 +2,15 @@
 
 use super::builds::Builds;
 use super::cache::Cache;
+use super::driver_session::DriverSession;
 use super::engine::Engine;
-use super::execute::Executor;
+use super::execute::execute;
+use super::step::StepToRun;
 use super::stimulus::Stimulus;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
-use crate::language::Listing;
+use crate::language::{BuildError, Listing};
 use crate::limits::Limits;
 use crate::locate::{Candidate, LocatedSubmission};
 use crate::observation::{Observation, Obstacle, Outcome};
@@ -25,7 +27,7 @@ pub struct Runner {
     code: Arc<LocatedSubmission>,
     cache: Cache,
     // Declared before `builds`, so that processes end before their files go.
-    executor: Executor,
+    drivers: DriverSession,
     builds: Builds,
 }
 
@@ -37,7 +39,7 @@ impl Runner {
             builds: Builds::new(engine, &code),
             code,
             cache,
-            executor: Executor::new(engine),
+            drivers: DriverSession::default(),
         }
     }
 
@@ -88,10 +90,13 @@ impl Runner {
             return Ok(observation);
         }
 
-        let observation = match self.builds.entry(plan, &mut self.cache)? {
-            Ok(entry) => Arc::new(self.executor.execute(entry, stimulus, limits, watch)?),
-            Err(obstacle) => return Ok(blocked(obstacle.clone())),
+        let code = match self.builds.built(plan, &mut self.cache) {
+            Ok(code) => code,
+            Err(BuildError::Student(obstacle)) => return Ok(blocked(obstacle)),
+            Err(BuildError::Grader(error)) => return Err(error),
         };
+        let step = StepToRun { engine: &self.engine, code, stimulus, limits, watch };
+        let observation = Arc::new(execute(&step, &mut self.drivers)?);
         self.engine.tally.cases_run.fetch_add(1, Relaxed);
         self.cache.add_observation(key, Arc::clone(&observation));
         Ok(observation)

@@ -41,6 +41,61 @@ fn a_failing_program_is_told_its_own_line() {
 }
 
 #[test]
+fn a_file_is_read_in_the_encoding_that_it_names() {
+    let euro = calling("python", "f() -> string", "{ args = [], returns = '€' }");
+    euro.mark("a.py", b"# coding: iso-8859-15\ndef f(): return '\xa4'").perfect();
+    euro.mark("a.py", b"#!/usr/bin/python3\n# coding=mac-roman\ndef f(): return '\xdb'").perfect();
+    euro.mark("a.py", b"# -*- coding: utf-8 -*-\ndef f(): return '\x80'").perfect();
+}
+
+#[test]
+fn a_program_cannot_keep_its_failure_from_being_reported() {
+    let adder = adder("python", "");
+    for module in ["json", "re", "enum"] {
+        let main = format!("import {module}\nprint({module}.seven)\nint('x')");
+        let files = [("main.py", &*main), (&*format!("{module}.py"), "seven = 7")];
+        adder.mark_all(&files).scores(0.0).flags(1).says("ValueError at main.py:3");
+    }
+    let no_imports = "import sys\nsys.meta_path.clear()\nprint(7)\nint('x')";
+    adder.mark("a.py", no_imports).scores(0.0).flags(1).says("threw");
+    let traced = "import json\ndef f(n): return n and 1 + f(n - 1)\nprint(f(json.seven))";
+    let files = [("main.py", traced), ("json.py", "seven = 7")];
+    crate::adder("python", RECURSION).mark_all(&files).perfect();
+}
+
+#[test]
+fn values_that_json_lacks_still_arrive() {
+    let text = calling("python", "f() -> string", "{ args = [], returns = 'a?é' }");
+    text.mark("a.py", "def f(): return 'a\\ud800é'").perfect();
+    let own_json =
+        [("a.py", "import json\ndef f(): return json.TEXT"), ("json.py", "TEXT = 'a?é'")];
+    text.mark_all(&own_json).perfect();
+    let floats = calling("python", "f() -> float[]", "{ args = [], returns = [inf, -inf, nan] }");
+    floats.mark("a.py", "def f(): return [1e999, -1e999, float('nan')]").perfect();
+    let case = format!("{{ args = [], returns = {{ int = '1{}' }} }}", "0".repeat(5000));
+    calling("python", "f() -> bigint", &case).mark("a.py", "def f(): return 10**5000").perfect();
+}
+
+#[test]
+fn a_call_that_ends_its_process_is_told_how() {
+    let triangle = triangle("python", "");
+    let ending = |how: &str| triangle.mark("a.py", format!("import os\ndef triangle(n): {how}"));
+    ending("os._exit(139)").scores(0.0).says("called exit(139)");
+    ending("os.abort()").scores(0.0).says("crashed: aborted.");
+}
+
+#[test]
+fn a_syntax_error_in_a_helper_is_the_graders() {
+    let assignment = triangle("python", "helpers = 'aid.py'").with("aid.py", "\nsecret secret");
+    let work = crate::support::folder(&[("a.py", RIGHT)]);
+    let mut command = crate::support::fairmark();
+    let run = command.current_dir(assignment.folder.path()).arg("check").arg(work.path());
+    let output = run.assert().code(3).get_output().clone();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(said.contains("(aid.py:2): SyntaxError") && !said.contains("secret"), "{said}");
+}
+
+#[test]
 fn code_around_a_function_costs_it_nothing() {
     let triangle = triangle("python", RECURSION);
     for around in [
@@ -142,7 +197,8 @@ fn values_keep_their_types() {
 #[test]
 fn a_near_miss_names_the_difference() {
     let plain = triangle("python", "");
-    plain.mark("a.py", "def triangle(n, m): pass").scores(0.0).flags(1).says("def triangle(n)");
+    let two = plain.mark("a.py", "def triangle(n, m): pass").scores(0.0).flags(1);
+    two.says("a.py:1 defines triangle, but it must take 1 argument (n): ");
     plain.mark("a.py", "def Triangle(n): pass").scores(0.0).flags(1).says("defines Triangle");
     plain.mark("a.py", "def triangle(n): return len(n, n)").scores(0.0).flags(0).says("TypeError");
     let method = "class Solution:\n    def triangle(self, n): return sum(range(n + 1))";

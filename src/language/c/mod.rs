@@ -12,7 +12,7 @@ mod types;
 
 use crate::error::{Error, Result};
 use crate::language::shared::{self, assets, discover, naming};
-use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
 use crate::sandbox::{self, Launch, Sandbox};
 use crate::text::SafeText;
@@ -42,6 +42,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
     find_toolchain,
+    failures: FailureRules::PLAIN,
     packages: &[SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/c/template")),
 };

@@ -5,7 +5,7 @@ use crate::file_name::FileName;
 use crate::language::plan::Product;
 use crate::language::shared::{self, Workspace, compiler_output, discover, naming};
 use crate::language::source::{Outline, Source};
-use crate::language::spec::{Commands, Language, LanguageSpec};
+use crate::language::spec::{Commands, FailureRules, Language, LanguageSpec};
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Launch, Sandbox};
@@ -33,6 +33,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     outline,
     syntax: None,
     find_toolchain,
+    failures: FailureRules::PLAIN,
     packages: &[],
     template: None,
 };

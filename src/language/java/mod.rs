@@ -16,7 +16,7 @@ mod signature;
 mod syntax;
 
 use crate::error::Result;
-use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
 use crate::language::toolchain::Toolchain;
 use crate::sandbox::Sandbox;
 use crate::value::Conventions;
@@ -39,6 +39,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     outline: |source| outline::outline(&source.text),
     syntax: Some(&syntax::SYNTAX),
     find_toolchain,
+    failures: FailureRules::PLAIN,
     packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template")),
 };

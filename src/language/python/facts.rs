@@ -1,9 +1,10 @@
-//! Facts from a Python tree.
+//! Reads from a Python syntax tree what each scope defines, binds, calls and imports.
 
 use crate::syntax::{FactReader, ScopeKind, children, descendants, split_path};
 use std::collections::BTreeSet;
 use tree_sitter::Node;
 
+/// The kind of node that `a.b` is, and its two fields.
 const ATTRIBUTE: [&str; 3] = ["attribute", "object", "attribute"];
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
@@ -12,8 +13,11 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             if let Some(definition) = node.child_by_field_name("definition") {
                 read(reader, definition);
             }
-            let decorators = children(node).into_iter().filter(|part| part.kind() == "decorator");
-            decorators.for_each(|decorator| reader.queue(decorator));
+            for part in children(node) {
+                if part.kind() == "decorator" {
+                    reader.queue(part);
+                }
+            }
         }
         "function_definition" => {
             reader.define(ScopeKind::Function, reader.field(node, "name"), node);

@@ -1,40 +1,44 @@
-//! What a Python file declares.
+//! What a Python file declares and imports, for choosing among a submission's files.
 
 use super::syntax::SYNTAX;
-use crate::file_name::FileName;
 use crate::language::source::{Definition, Outline, Source};
 use crate::syntax::ScopeKind;
-use regex::Regex;
-use std::sync::LazyLock;
-
-/// A definition is found by its first line too, so that a syntax error cannot hide it.
-static DEFINITION: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r"^(?:async\s+)?def\s+(\w+)\s*\(").ok());
+use lazy_regex::regex;
 
 pub fn read(source: &Source) -> Outline {
     let facts = SYNTAX.facts(&source.text);
     let mut functions: Vec<_> =
-        facts.functions().map(|f| Definition::new(&f.name, f.line)).collect();
-    if facts.scopes.iter().any(|scope| scope.broken.is_some()) {
-        functions.extend(source.text.lines().zip(1..).filter_map(|(text, line)| {
-            Some(Definition::new(&DEFINITION.as_ref()?.captures(text)?[1], line))
-        }));
+        facts.functions().map(|function| Definition::new(&function.name, function.line)).collect();
+    let is_broken = facts.scopes.iter().any(|scope| scope.broken.is_some());
+    if is_broken {
+        functions.extend(definitions_by_first_line(&source.text));
     }
-    let top_level = facts.scopes.iter().filter(|scope| scope.kind == ScopeKind::File);
-    let has_main = top_level.flat_map(|scope| &scope.uses).any(|used| used.called);
-    let mut uses = facts.scopes.iter().flat_map(|scope| &scope.uses);
-    let prints = uses.any(|used| used.called && used.path == ["print"]);
-    let is_clean = facts.scopes.iter().all(|scope| scope.broken.is_none());
-    let name = match FileName::new(&source.path).module() {
-        "__init__" => source.path.rsplit('/').nth(1).unwrap_or_default(),
-        name => name,
-    };
+    let mut has_main = false;
+    let mut prints = false;
+    for scope in &facts.scopes {
+        for call in scope.uses.iter().filter(|used| used.called) {
+            has_main |= scope.kind == ScopeKind::File;
+            prints |= call.path == ["print"];
+        }
+    }
+    let module = source.file_name().imported_as(SYNTAX.names.folder_module);
     Outline {
         modules: None,
-        unmistakable: is_clean && (prints || !functions.is_empty()),
+        unmistakable: !is_broken && (prints || !functions.is_empty()),
         functions,
         has_main,
-        provides: [name.to_owned()].into(),
+        provides: [module.to_owned()].into(),
         uses: facts.imports.into_iter().flat_map(|import| import.path).collect(),
     }
+}
+
+/// An unclosed bracket above a definition can keep it out of the syntax tree.
+fn definitions_by_first_line(text: &str) -> Vec<Definition> {
+    let mut definitions = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        if let Some(found) = regex!(r"^(?:async\s+)?def\s+(\w+)\s*\(").captures(line) {
+            definitions.push(Definition::new(&found[1], number));
+        }
+    }
+    definitions
 }

@@ -1,4 +1,5 @@
-//! Facts from a Racket tree, which has only lists: the forms are known by their first word.
+//! Reads from a Racket syntax tree what each scope defines, binds, calls and requires. The tree has
+//! only lists, so a form is known by its first word.
 
 use crate::syntax::{FactReader, ScopeKind, children, descendants};
 use tree_sitter::Node;
@@ -8,8 +9,9 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "list" => form(reader, node),
         "symbol" => reader.mention(node),
         "quasiquote" => {
-            let escapes = descendants(node).filter(|part| part.kind().starts_with("unquote"));
-            escapes.for_each(|escape| reader.queue(escape));
+            for escape in descendants(node).filter(|part| part.kind().starts_with("unquote")) {
+                reader.queue(escape);
+            }
         }
         "quote" | "extension" => {}
         kind if kind.ends_with("comment") => {}
@@ -33,6 +35,7 @@ fn form<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             bind_symbols(reader, *parameters);
             body
         }
+        // A named `let` defines a function and calls it at once.
         ("let", [name, clauses, body @ ..]) if name.kind() == "symbol" => {
             bind_clauses(reader, *clauses);
             reader.note(vec![reader.text(*name).to_owned()], true, node);

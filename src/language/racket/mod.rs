@@ -14,10 +14,8 @@ mod syntax;
 mod target;
 mod toolchain;
 
-use crate::error::Result;
-use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
-use crate::language::toolchain::Toolchain;
-use crate::sandbox::Sandbox;
+use crate::language::shared::similar_names::Likeness;
+use crate::language::spec::{Capability, FailureRules, LanguageSpec, SystemPackage};
 use crate::value::Conventions;
 
 pub static SPEC: LanguageSpec = LanguageSpec {
@@ -37,17 +35,11 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         spell_function: naming::kebab_case,
         ..Conventions::PLAIN
     },
-    outline: outline::of,
+    outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
-    find_toolchain,
+    find_toolchain: toolchain::find,
+    // One file usually holds all of an assignment's exercises.
+    failures: FailureRules { likeness: Likeness::Strict, ..FailureRules::PLAIN },
     packages: &[SystemPackage { program: "racket", packages: &["racket"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/racket/template")),
 };
-
-fn find_toolchain(_: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-    Ok(Box::new(toolchain::RacketTools::new(installation::Installation::find()?, sandbox)))
-}
-
-fn pattern(text: &str) -> regex::Regex {
-    regex::Regex::new(text).expect("a fixed pattern is valid")
-}

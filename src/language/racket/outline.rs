@@ -1,44 +1,42 @@
-//! What a Racket file declares, read by eye so that an unbalanced bracket hides nothing.
+//! What a Racket file declares, found by patterns and not by parsing, so that an
+//! unbalanced bracket hides nothing.
 
-use super::{pattern, saved_file};
+use super::saved_file;
 use crate::language::source::{Definition, Outline, Source};
-use regex::Regex;
-use std::sync::LazyLock;
+use lazy_regex::{Lazy, lazy_regex};
+use regex::{Captures, Regex};
 
 /// Characters and strings come first, since they may hold a semicolon.
-static COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"#\\.|"(?:[^"\\\n]|\\.)*"|(;.*|(?s:#\|.*?\|#))"#));
-static DEFINITION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^[ \t]*[(\[]define(?:/\w+)?[\s(\[]+([^\s()\[\]]+)"));
-static TOP_LEVEL_HEAD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^\((module\S* main|[^\s()]+)"));
-static INERT_HEAD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:define|check-|struct$|require$|provide$|module\S?$|:$)"));
-static SIBLING: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#""(?:[^"\n]*/)?([^"/\n]+\.(?:rkt|ss|scm))""#));
-static LANGUAGE_LINE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)^#lang (?:racket|htdp|scheme)|^#reader\s*\(lib "htdp-"#));
+static COMMENT: Lazy<Regex> = lazy_regex!(r#"#\\.|"(?:[^"\\\n]|\\.)*"|(;.*|(?s:#\|.*?\|#))"#);
+static DEFINITION: Lazy<Regex> =
+    lazy_regex!(r"(?m)^[ \t]*[(\[]define(?:/\w+)?[\s(\[]+([^\s()\[\]]+)");
+static TOP_LEVEL_HEAD: Lazy<Regex> = lazy_regex!(r"(?m)^\((module\S* main|[^\s()]+)");
+/// Forms that do nothing when the file is run as a program.
+static INERT_HEAD: Lazy<Regex> =
+    lazy_regex!(r"^(?:define|check-|struct$|require$|provide$|module\S?$|:$)");
+static SIBLING: Lazy<Regex> = lazy_regex!(r#""(?:[^"\n]*/)?([^"/\n]+\.(?:rkt|ss|scm))""#);
+static LANGUAGE_LINE: Lazy<Regex> =
+    lazy_regex!(r#"(?m)^#lang (?:racket|htdp|scheme)|^#reader\s*\(lib "htdp-"#);
 
-pub fn of(source: &Source) -> Outline {
+pub fn read(source: &Source) -> Outline {
     let is_encoded = saved_file::is_editor_format(&source.text);
     let text = if is_encoded { &saved_file::rough_text(&source.text) } else { &source.text };
-    let (header, seen) = saved_file::split_header(text);
-    let code = without_comments(seen);
-    let name = source.path.rsplit('/').next().unwrap_or_default();
+    let saved = saved_file::split_header(text);
+    let code = without_comments(saved.visible);
     let mut heads = TOP_LEVEL_HEAD.captures_iter(&code);
     Outline {
         modules: None,
         functions: definitions(&code),
         has_main: heads.any(|head| !INERT_HEAD.is_match(&head[1])),
-        provides: [name.to_lowercase()].into(),
+        provides: [source.file_name().name().to_lowercase()].into(),
         uses: SIBLING.captures_iter(&code).map(|found| found[1].to_lowercase()).collect(),
-        unmistakable: is_encoded || header.is_some() || LANGUAGE_LINE.is_match(&code),
+        unmistakable: is_encoded || saved.header.is_some() || LANGUAGE_LINE.is_match(&code),
     }
 }
 
 /// Line ends are kept, so lines keep their numbers.
 pub fn without_comments(text: &str) -> String {
-    let blank = |found: &regex::Captures| match found.get(1) {
+    let blank = |found: &Captures| match found.get(1) {
         Some(comment) => comment.as_str().matches('\n').collect(),
         None => found[0].to_owned(),
     };
@@ -46,12 +44,14 @@ pub fn without_comments(text: &str) -> String {
 }
 
 fn definitions(code: &str) -> Vec<Definition> {
-    let (mut line, mut counted) = (1, 0);
-    let located = |found: regex::Captures| {
+    let mut definitions = Vec::new();
+    let mut line = 1;
+    let mut counted_to = 0;
+    for found in DEFINITION.captures_iter(code) {
         let start = found.get_match().start();
-        line += code[counted..start].matches('\n').count() as u32;
-        counted = start;
-        Definition::new(&found[1], line)
-    };
-    DEFINITION.captures_iter(code).map(located).collect()
+        line += code[counted_to..start].matches('\n').count() as u32;
+        counted_to = start;
+        definitions.push(Definition::new(&found[1], line));
+    }
+    definitions
 }

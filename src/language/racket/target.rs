@@ -1,25 +1,26 @@
 //! What the driver is told about the code to load. It comes back with every request.
 
 use super::naming;
+use crate::file_name::FileName;
 use crate::value::{Signature, Type};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 use std::path::{Path, PathBuf};
 
 #[derive(Serialize)]
-pub struct Target<'a> {
+pub struct RacketTarget<'a> {
     /// The graded file first.
-    pub files: &'a [File],
-    pub mode: Mode,
+    pub files: &'a [RacketFile],
+    pub mode: LoadMode,
     pub trace: bool,
-    pub function: Option<Function>,
+    pub function: Option<WantedFunction>,
     pub helper_folder: Option<&'a Path>,
     pub helpers: Vec<&'a str>,
 }
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub enum LoadMode {
     /// Definitions only.
     Calls,
     /// Everything, as `racket FILE` runs it.
@@ -27,7 +28,7 @@ pub enum Mode {
 }
 
 #[derive(Clone, Serialize)]
-pub struct File {
+pub struct RacketFile {
     /// The student's own path, for messages.
     pub name: String,
     /// A path that is valid on any system, by which the other files can require this one.
@@ -42,24 +43,24 @@ pub struct File {
 }
 
 #[derive(Serialize)]
-pub struct Function {
+pub struct WantedFunction {
     /// Every accepted spelling, the usual one first.
     names: Vec<String>,
     parameters: Vec<Json>,
     returns: Json,
 }
 
-impl From<&Signature> for Function {
+impl From<&Signature> for WantedFunction {
     fn from(signature: &Signature) -> Self {
         let usual = naming::kebab_case(&signature.name);
         let mut names = vec![usual.clone(), signature.name.clone()];
         // A name borrowed from another language could not have had Racket's own marks.
         if !usual.ends_with(['?', '!']) {
             match signature.returns {
-                Type::Bool if usual.starts_with("is-") => {
-                    names.extend([format!("{usual}?"), format!("{}?", &usual[3..])]);
+                Type::Bool => {
+                    names.push(format!("{usual}?"));
+                    names.extend(usual.strip_prefix("is-").map(|rest| format!("{rest}?")));
                 }
-                Type::Bool => names.push(format!("{usual}?")),
                 Type::Void => names.push(format!("{usual}!")),
                 _ => {}
             }
@@ -69,6 +70,7 @@ impl From<&Signature> for Function {
     }
 }
 
+/// A type as `driver/values.rkt` takes it: a name, or a list of a name and inner types.
 fn describe(kind: &Type) -> Json {
     match kind {
         Type::List(item) => json!(["list", describe(item)]),
@@ -86,5 +88,8 @@ pub fn module_path(path: &str) -> String {
     let is_safe = |c: char| !c.is_control() && !r#"<>:"\|?*"#.contains(c);
     let safe: String = path.chars().map(|c| if is_safe(c) { c } else { '_' }).collect();
     // Racket looks for `x.rkt` when it is asked for `x.ss`.
-    safe.strip_suffix(".ss").map_or_else(|| safe.clone(), |stem| format!("{stem}.rkt"))
+    match FileName::new(&safe).split_extension() {
+        (stem, ".ss") => format!("{stem}.rkt"),
+        _ => safe,
+    }
 }

@@ -9,7 +9,7 @@ mod syntax;
 
 use crate::error::{Error, Result};
 use crate::language::shared::{self, assets, discover, naming};
-use crate::language::spec::{Capability, Language, LanguageSpec, SystemPackage};
+use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
 use crate::sandbox::{self, Launch, Sandbox};
 use crate::text::SafeText;
@@ -44,6 +44,11 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     outline: items::outline,
     syntax: Some(&syntax::SYNTAX),
     find_toolchain,
+    failures: FailureRules {
+        stack_overflow_signs: &["has overflowed its stack"],
+        out_of_memory_signs: &["memory allocation of"],
+        ..FailureRules::PLAIN
+    },
     packages: &[
         SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] },
         SystemPackage { program: "rustc", packages: &["rustc"] },

@@ -46,15 +46,6 @@ pub fn behind_shim(
     Ok(real(run(shim, question)?.trim()))
 }
 
-/// For the one language that does not call [`behind_shim`] yet.
-pub fn behind(shim: &Path, question: &[&str], real: impl Fn(&str) -> PathBuf) -> Result<PathBuf> {
-    let settings = VersionSettings {
-        variables: &["PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV"],
-        files: &[".python-version", ".pyenv/version"],
-    };
-    behind_shim(shim, &settings, question, real)
-}
-
 /// What a real program prints for `question`.
 pub fn ask(program: &Path, question: &[&str]) -> Result<String> {
     remember(program, question, "")

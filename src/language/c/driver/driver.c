@@ -4,7 +4,6 @@
 #define _GNU_SOURCE
 #include "values.h"
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
 #ifdef _WIN32
@@ -30,9 +29,9 @@
 
 static FILE *requests;
 /* Standard input holds one byte, so that a read shows in its offset. */
-static int bait;
+static int watched_input;
 
-static int has_read_input(void) { return lseek(bait, 0, SEEK_CUR) > 0; }
+static int has_read_input(void) { return lseek(watched_input, 0, SEEK_CUR) > 0; }
 
 /* Reads a line into a buffer that grows. Says whether it was a whole one. */
 static int read_line(FILE *stream, char **line, size_t *room) {
@@ -111,27 +110,24 @@ static char *last_reply(int channel) {
     return last;
 }
 
+/* fairmark decides what a signal or an exit code means. */
 static void write_ending(int status) {
-    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    const char *cause = number == SIGSEGV || number == SIGBUS ? "segmentation fault"
-                      : number == SIGFPE ? "arithmetic error, such as division by zero"
-                      : number == SIGABRT ? "aborted" : number == SIGILL ? "illegal instruction" : "killed";
     if (has_read_input()) fprintf(stderr, "\"outcome\":\"input\"}\n");
-    else if (number == SIGPROF) fprintf(stderr, "\"outcome\":\"slow\"}\n");
-    else if (number == SIGXFSZ) fprintf(stderr, "\"outcome\":\"scratch\"}\n");
-    else if (number) fprintf(stderr, "\"outcome\":\"crashed\",\"message\":\"%s\"}\n", cause);
-    else fprintf(stderr, "\"outcome\":\"exited\",\"code\":%d}\n", WEXITSTATUS(status));
+    else if (WIFSIGNALED(status)) fprintf(stderr, "\"outcome\":\"ended\",\"signal\":%d}\n", WTERMSIG(status));
+    else fprintf(stderr, "\"outcome\":\"ended\",\"code\":%d}\n", WEXITSTATUS(status));
 }
 
 static void answer_request(const struct json *request) {
     int channel[2], status = 0;
     pid_t child = pipe(channel) == 0 ? fork() : -1;
+    /* With no child to be had, the case runs here, and fairmark starts another driver. */
     if (child < 0) run_case(request, ",\"spent\":true");
     if (child == 0) start_child(request, channel);
     close(channel[1]);
     char *reply = last_reply(channel[0]);
     waitpid(child, &status, 0);
     nftw(CASE_FOLDER, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    /* A `returned` with no value only carried findings, and the child went on after it. */
     char *unfinished = reply ? strstr(reply, "\"outcome\":\"returned\"}") : NULL;
     if (unfinished) *unfinished = 0;
     fprintf(stderr, "\n" MARK "%s\",%s", json_field(request, "id")->text, reply ? reply : "");
@@ -145,15 +141,15 @@ int main(void) {
     char *line = NULL;
     size_t room = 0;
     requests = fdopen(dup(0), "r");
-    bait = open("input", O_RDWR | O_CREAT, 0600);
-    if (!requests || write(bait, " ", 1) != 1 || dup2(bait, 0) < 0) return 1;
+    watched_input = open("input", O_RDWR | O_CREAT, 0600);
+    if (!requests || write(watched_input, " ", 1) != 1 || dup2(watched_input, 0) < 0) return 1;
     dup2(open(NOWHERE, O_WRONLY), 1);
     fprintf(stderr, "\n" MARK "ready\"}\n");
     while (fflush(stderr) == 0 && read_line(requests, &line, &room)) {
         const char *at = line;
         struct json request = json_read(&at);
         const char *id = json_field(&request, "id")->text, *op = json_field(&request, "op")->text;
-        lseek(bait, 0, SEEK_SET);
+        lseek(watched_input, 0, SEEK_SET);
         if (strcmp(op, "call") == 0) answer_request(&request);
         else if (strcmp(op, "load") == 0) fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"returned\"}\n", id);
         else fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"blocked\",\"kind\":\"undecided\",\"message\":"

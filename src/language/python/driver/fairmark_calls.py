@@ -6,29 +6,19 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import fairmark_probes
+from fairmark_files import HELPER_FILES, STUDENT_FILES, compile_file, open_imports, stem_of
 from fairmark_loading import Module, NeedsInput
-from fairmark_program import open_imports, stem_of
-from fairmark_replies import (
-    HELPER_FILES,
-    STUDENT_FILES,
-    Reply,
-    blocked,
-    compile_file,
-    failure,
-    innermost_place,
-    message_of,
-    place,
-)
+from fairmark_replies import Reply, failure, innermost_place, message_of, place
 from fairmark_values import decode, encode
 
 SHOWN_OUTPUT = 60
 
 
-class Printed(io.RawIOBase):
+class OutputStart(io.RawIOBase):
     """Discards output, but for its start."""
 
     start = b""
@@ -44,12 +34,12 @@ class Printed(io.RawIOBase):
         return 1
 
 
-class Subject:
+class LoadedCode:
     """The student's code and the instructor's helpers, loaded."""
 
     def __init__(self, target: dict[str, Any]) -> None:
         self.target = target
-        self.printed = Printed()
+        self.printed = OutputStart()
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
         self.modules: list[Module] = []
         self.helpers: list[dict[str, Any]] = []
@@ -58,6 +48,7 @@ class Subject:
         fairmark_probes.hook_imports(self.load_sibling)
         own = ModuleType(stem_of(path))
         own.__file__ = path
+        # A file called math.py must still be able to import the real math.
         if own.__name__ in getattr(sys, "stdlib_module_names", sys.modules):
             own.__name__ = "student"
         sys.modules["student"] = sys.modules[own.__name__] = own
@@ -74,17 +65,18 @@ class Subject:
         module.provide(name for statement in statements for name in statement.mentions)
 
     def load_helpers(self) -> Reply | None:
+        """Gives a reply only if one of them cannot be loaded."""
         for path, name in HELPER_FILES.items():
             try:
                 if stem_of(path) not in sys.modules:
                     helper = sys.modules[stem_of(path)] = ModuleType(stem_of(path))
                     exec(compile_file(path), vars(helper))  # type: ignore[arg-type]
             except ImportError as error:
-                return blocked("not-found", f"{name} needs more: {message_of(error)}.", [])
+                return blocked("not-found", f"{name} needs more: {message_of(error)}.")
             except Exception as error:
                 if innermost_place(error) or isinstance(error, SyntaxError):
                     return failure(error)
-                return blocked("undecided", f"{name} could not be loaded: {message_of(error)}", [])
+                return blocked("undecided", f"{name} could not be loaded: {message_of(error)}")
             self.helpers.append(vars(sys.modules[stem_of(path)]))
         return None
 
@@ -99,6 +91,7 @@ class Subject:
                     yield getattr(owner() if is_plain else owner, name)
 
     def missing(self) -> Reply:
+        """Why there is no function to call. fairmark looks for a misspelling of it."""
         troubles = self.main.troubles
         for name in self.target["names"]:
             if name in troubles:
@@ -106,9 +99,9 @@ class Subject:
             for owner in self.main.namespace.values():
                 code = isinstance(owner, type) and getattr(vars(owner).get(name), "__code__", None)
                 if code:
-                    story = f"makes {name} a method of {owner.__name__}. It must stand on its own."
-                    return near_miss(code.co_filename, code.co_firstlineno, story)
-        return {"outcome": "blocked", **self.target["missing"]}
+                    facts = {"name": name, "at": place_of(code), "owner": owner.__name__}
+                    return {"outcome": "not-a-function", **facts}
+        return {"outcome": "undefined", "name": self.target["names"][0]}
 
     def explain(self, error: BaseException) -> Reply:
         for module in self.modules:
@@ -121,15 +114,22 @@ class Subject:
             return self.missing()
         arguments = [decode(argument) for argument in request["args"]]
         try:
-            return self.attempt(lambda: function(*arguments))
+            return self.result_of(lambda: function(*arguments))
         except TypeError as error:
             code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+            # An error that passed through none of the student's lines came from the call itself.
             if code is None or innermost_place(error) or "argument" not in str(error):
                 raise
-            names = ", ".join(p["name"] for p in self.target["signature"]["parameters"])
-            story = f"should read def {code.co_name}({names}): {message_of(error)}."
-            return near_miss(code.co_filename, code.co_firstlineno, story)
+            names = self.target["names"]
+            return {
+                "outcome": "wrong-arity",
+                "name": code.co_name if code.co_name in names else names[0],
+                "at": place_of(code),
+                "given": len(arguments),
+                "message": message_of(error),
+            }
         finally:
+            # Left in the request, since the reply for an exception is made elsewhere.
             if request["watch"]:
                 request["after"] = [encode(argument) for argument in arguments]
 
@@ -143,9 +143,9 @@ class Subject:
         namespace = dict(self.main.namespace)
         for helper in self.helpers:
             namespace.update(helper)
-        return self.attempt(lambda: eval(code, namespace))
+        return self.result_of(lambda: eval(code, namespace))
 
-    def attempt(self, action: Callable[[], object]) -> Reply:
+    def result_of(self, action: Callable[[], object]) -> Reply:
         stdout = sys.stdout
         stdout.flush()
         self.printed.start = b""
@@ -161,6 +161,9 @@ class Subject:
         return reply
 
 
-def near_miss(path: str, line: int, story: str) -> Reply:
-    at = place(os.path.normpath(path), line)
-    return blocked("near-miss", f"{at['file']}:{line} {story}", [at])
+def place_of(code: CodeType) -> Reply:
+    return place(os.path.normpath(code.co_filename), code.co_firstlineno)
+
+
+def blocked(kind: str, message: str) -> Reply:
+    return {"outcome": "blocked", "kind": kind, "message": message}

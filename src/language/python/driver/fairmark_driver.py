@@ -14,9 +14,10 @@ from typing import Any, NoReturn
 
 import fairmark_probes
 import fairmark_tests
-from fairmark_calls import Subject
+from fairmark_calls import LoadedCode
+from fairmark_files import TRACING
 from fairmark_loading import NeedsInput
-from fairmark_replies import TRACING, Reply, failure, frame, stop, write_all
+from fairmark_replies import Reply, failure, frame, stop, write_all
 
 Request = dict[str, Any]
 
@@ -50,13 +51,14 @@ class Driver:
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
         # Code that goes round sys.stdin reads this byte, and so moves the offset.
-        bait = os.open("input", os.O_RDWR | os.O_CREAT)
-        os.write(bait, b"\n")
-        os.dup2(bait, 0)
-        self.bait, self.home = bait, os.getcwd()
+        watched_input = os.open("input", os.O_RDWR | os.O_CREAT)
+        os.write(watched_input, b"\n")
+        os.dup2(watched_input, 0)
+        self.watched_input = watched_input
+        self.home = os.getcwd()
         self.keyboard = Keyboard()
         sys.stdin = io.TextIOWrapper(io.BufferedReader(self.keyboard), "utf-8")
-        self.subject: Subject | None = None
+        self.code: LoadedCode | None = None
 
     def serve(self) -> None:
         write_all(self.replies, frame("ready", {}))
@@ -67,6 +69,7 @@ class Driver:
             elif hasattr(os, "fork"):
                 write_all(self.replies, self.in_child(request))
             else:
+                # With no fork, as on Windows, a process can serve only one case.
                 self.answer(request, self.replies, {"spent": True})
 
     def load(self, request: Request) -> Reply:
@@ -74,10 +77,11 @@ class Driver:
         sys.argv[:] = [""]
         random.seed(request["seed"])
         try:
-            self.subject = Subject(request["target"])
-            trouble = self.subject.load_helpers()
+            self.code = LoadedCode(request["target"])
+            trouble = self.code.load_helpers()
         except BaseException as error:
             return failure(error)
+        # A collection in a child would touch, and so copy, every page that it shares.
         gc.freeze()
         return trouble or {"outcome": "returned"}
 
@@ -91,24 +95,24 @@ class Driver:
         # The reply's second line ends it, even if a stray process keeps the pipe open.
         with os.fdopen(reader, "rb") as pipe:
             reply = pipe.readline() + pipe.readline()
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        # Negative for a signal.
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         clear(os.path.join(self.home, CASE_FOLDER))
         if reply.endswith(b"}\n"):
             return reply
-        if code >= 0:
-            return frame(request["id"], {"outcome": "exited", "code": code})
-        if -code == signal.SIGPROF:
-            return frame(request["id"], {"outcome": "slow"})
-        cause = (signal.strsignal(-code) or "a signal").lower()
-        return frame(request["id"], {"outcome": "crashed", "message": cause})
+        cause = {"code": status} if status >= 0 else {"signal": -status}
+        return frame(request["id"], {"outcome": "ended", **cause})
 
     def answer(self, request: Request, channel: int, extra: Reply) -> NoReturn:
+        """Runs a case, writes its reply to `channel` and ends the process."""
+
         def finish(reply: Reply) -> NoReturn:
             try:
+                # A timer or a read can bring us here from the bottom of a deep recursion.
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
                 if hasattr(signal, "setitimer"):
                     signal.setitimer(signal.ITIMER_PROF, 0)
-                if os.lseek(self.bait, 0, os.SEEK_CUR) > 0:
+                if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
                     reply = {"outcome": "input"}
                 if "after" in request:
                     reply["args"] = request["after"]
@@ -117,18 +121,18 @@ class Driver:
             finally:
                 stop(0)
 
-        assert self.subject is not None
+        assert self.code is not None
         try:
             self.begin(request, finish)
-            finish(self.perform(self.subject, request))
+            finish(self.perform(self.code, request))
         except BaseException as error:
-            finish(self.subject.explain(error))
+            finish(self.code.explain(error))
 
     def begin(self, request: Request, finish: Callable[[Reply], None]) -> None:
         folder = os.path.join(self.home, CASE_FOLDER)
         os.makedirs(folder, exist_ok=True)
         os.chdir(folder)
-        os.lseek(self.bait, 0, os.SEEK_SET)
+        os.lseek(self.watched_input, 0, os.SEEK_SET)
         random.seed(request["seed"])
         fairmark_probes.begin(request["cut"])
         self.keyboard.on_read = lambda: finish({"outcome": "input"})
@@ -136,12 +140,12 @@ class Driver:
             signal.signal(signal.SIGPROF, lambda *_: finish({"outcome": "slow"}))
             signal.setitimer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
 
-    def perform(self, subject: Subject, request: Request) -> Reply:
+    def perform(self, code: LoadedCode, request: Request) -> Reply:
         if request["op"] == "call":
-            return subject.call(request)
+            return code.call(request)
         if request["op"] == "eval":
-            return subject.evaluate(request["expr"])
-        return fairmark_tests.run(subject.main, request["function"])
+            return code.evaluate(request["expr"])
+        return fairmark_tests.run(code.main, request["function"])
 
 
 def clear(folder: str) -> None:

@@ -12,9 +12,8 @@ from collections.abc import Callable, Container, Iterable
 from types import CodeType
 from typing import Any
 
+from fairmark_files import STUDENT_FILES, TRACING, stem_of
 from fairmark_probes import parsed, probes
-from fairmark_program import stem_of
-from fairmark_replies import STUDENT_FILES, TRACING
 from fairmark_trials import Halt, Overdue, attempt, let_halts_through
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -41,12 +40,17 @@ class NeedsInput(Halt):
 
 
 class Statement:
+    """One top-level statement, compiled by itself."""
+
     def __init__(self, node: ast.stmt, path: str, flags: int) -> None:
         self.node = node
         self.code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
         self.mentions = mentions_in(self.code)
+        # Functions, classes and imports.
         self.defines: set[str] = set()
+        # Variables that it assigns to, or whose item or attribute it does.
         self.stores: set[str] = set()
+        # Names that it takes from the student's other files.
         self.imported: set[str] = set()
         self.prompts = False
         self.survey()
@@ -101,6 +105,8 @@ def root_name(node: ast.AST) -> str:
 
 
 class Module:
+    """One of the student's files. `graded` has the spellings of the function that cases call."""
+
     def __init__(self, path: str, namespace: dict[str, Any], graded: Iterable[str] = ()) -> None:
         self.path, self.namespace, self.graded = path, namespace, set(graded)
         tree = parsed(path, TRACING)
@@ -109,6 +115,7 @@ class Module:
         is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
         flags = annotations.compiler_flag if any(is_future) else 0
         self.statements = [Statement(node, path, flags) for node in body]
+        # What each function or class mentions.
         self.bodies: dict[str, set[str]] = {}
         for statement in self.statements:
             if not isinstance(statement.node, IMPORTS):
@@ -136,7 +143,11 @@ class Module:
             self.bodies.setdefault(name, set()).add(SIBLINGS)
 
     def reach(self, names: set[str], avoiding: Container[str] = ()) -> set[str]:
-        """The names, and all that the functions and classes among them mention."""
+        """The names, and all that the functions and classes among them mention.
+
+        fairmark cannot do this walk for us: it is needed in the middle of an import, and its edges
+        are read from this interpreter's bytecode.
+        """
         reached, waiting = set(), list(names)
         while waiting:
             name = waiting.pop()
@@ -154,9 +165,11 @@ class Module:
         return bool(undotted(self.reach(statement.mentions, self.classes)) & self.graded)
 
     def changes(self, reached: set[str], needed: set[str]) -> bool:
+        """Whether code that reaches these names may change something that is needed."""
         return bool(reached & needed & self.state or undotted(reached) & SETTINGS)
 
     def affects(self, statement: Statement, needed: set[str]) -> bool:
+        """Whether the statement must run for the needed names to have their values."""
         is_trial = self.is_trial(statement)
         # After `sum = f(3)`, f still means the built-in one.
         stores = statement.stores - set(vars(builtins)) if is_trial else statement.stores
@@ -182,6 +195,7 @@ class Module:
     def needed_by(
         self, names: set[str], matters: Callable[[Statement, set[str]], bool]
     ) -> list[Statement]:
+        """All the definitions, and whatever `matters` to the names or to another such."""
         needed = self.reach(names)
         # Decorators, default values and base classes are evaluated even for unused definitions.
         for statement in self.statements:
@@ -209,6 +223,7 @@ class Module:
                 self.try_out(statement)
 
     def try_out(self, statement: Statement) -> None:
+        """Runs a statement as far as its first call of the graded function."""
         statement.tried = True
         unseen = [probe for probe in probes if not probe.seen]
         ending = attempt(statement.code, self.namespace, self.graded)

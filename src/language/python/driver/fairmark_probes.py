@@ -14,7 +14,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from fairmark_replies import STUDENT_FILES, Reply, compile_file, place
+from fairmark_files import STUDENT_FILES, compile_file
+from fairmark_replies import Reply, place
 
 MOST_SAMPLES = 4
 # How far up the stack a lambda or generator looks for itself each time it starts.
@@ -25,7 +26,7 @@ MOST_CHECKS = 1000
 COUNTING = """
 if not PROBE.depth:
     PROBE.arguments = ARGUMENTS
-elif PROBE.curious and PROBE.enter_again():
+elif PROBE.watching and PROBE.enter_again():
     return DEFAULT
 PROBE.depth += 1
 try:
@@ -43,16 +44,22 @@ untraced: list[str] = []
 
 
 class Probe:
+    """What is known of one function.
+
+    `seen` says that it has ever been re-entered, and `hit` that its present outermost call has.
+    `watching` is turned off once there is no more to learn, since each check walks the stack.
+    """
+
     __slots__ = (
-        "arguments", "at", "checks", "curious", "depth", "hit", "key", "name", "result",
-        "samples", "seen",
+        "arguments", "at", "checks", "depth", "hit", "key", "name", "result", "samples", "seen",
+        "watching",
     )  # fmt: skip
 
     def __init__(self, name: str, path: str, node: ast.stmt | ast.expr) -> None:
         self.name, self.at = name, place(path, node.lineno)
         self.key = f"{self.at['file']}:{node.lineno}:{node.col_offset}"
         self.depth = self.checks = 0
-        self.curious = True
+        self.watching = True
         self.hit = self.seen = False
         self.arguments: tuple[object, ...] = ()
         self.result: object = None
@@ -61,24 +68,25 @@ class Probe:
     def enter_again(self, reach: int = sys.maxsize) -> bool:
         """Notes a re-entry, if that is what this is, and says whether to cut it short."""
         is_cut = self.key in cut_keys
-        if not is_below(sys._getframe(1), reach):
+        if not is_reentered(sys._getframe(1), reach):
             self.checks += reach > NEARBY_FRAMES
-            self.curious = self.checks < MOST_CHECKS
+            self.watching = self.checks < MOST_CHECKS
             return False
-        self.hit, self.curious = True, is_cut
+        self.hit, self.watching = True, is_cut
         if not self.seen:
             self.seen = True
             announce()
         return is_cut
 
     def leave(self) -> None:
+        """Keeps a sample, at the end of an outermost call that recursed."""
         self.hit = False
         numbers = [as_number(argument) for argument in self.arguments]
         result = as_number(self.result)
         if result is not None:
             self.samples.append([*(n for n in numbers if n is not None), result])
             announce()
-        self.curious = self.key in cut_keys or 0 < len(self.samples) < MOST_SAMPLES
+        self.watching = self.key in cut_keys or 0 < len(self.samples) < MOST_SAMPLES
         del self.samples[MOST_SAMPLES:]
 
 
@@ -88,7 +96,7 @@ def as_number(value: object) -> float | None:
     return value if type(value) is float and math.isfinite(value) else None
 
 
-def is_below(frame: FrameType, reach: int) -> bool:
+def is_reentered(frame: FrameType, reach: int) -> bool:
     """Whether the same function is further up. One wrapper around two functions is not."""
     above = frame.f_back
     while above is not None and reach > 0:
@@ -112,7 +120,7 @@ def announce() -> None:
 def begin(cut: Sequence[str]) -> None:
     cut_keys.update(cut)
     for probe in probes:
-        probe.curious = True
+        probe.watching = True
 
 
 def findings() -> Reply:
@@ -132,6 +140,7 @@ def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
 
 
 def template(text: str, at: ast.stmt | ast.expr) -> list[Any]:
+    """The statements of `text`, placed on the line of `at` for the sake of tracebacks."""
     statements = ast.parse(text).body
     for statement in statements:
         for node in ast.walk(statement):
@@ -157,7 +166,7 @@ def probe_function(node: ast.FunctionDef | ast.AsyncFunctionDef, path: str) -> N
     if isinstance(node, ast.AsyncFunctionDef) or any(
         isinstance(part, (ast.Yield, ast.YieldFrom)) for part in inside
     ):
-        check = f"if {probe}.curious and {probe}.enter_again({NEARBY_FRAMES}): return"
+        check = f"if {probe}.watching and {probe}.enter_again({NEARBY_FRAMES}): return"
         node.body[start:start] = template(check, node)
         return
     returns = [part for part in inside if isinstance(part, ast.Return) and part.value]
@@ -185,13 +194,14 @@ def noting_result(statement: ast.stmt, probe: str) -> list[ast.stmt]:
 
 def probe_lambda(node: ast.Lambda, path: str) -> None:
     probe = new_probe("lambda", path, node)
-    text = f"0 if {probe}.curious and {probe}.enter_again({NEARBY_FRAMES}) else 0"
+    text = f"0 if {probe}.watching and {probe}.enter_again({NEARBY_FRAMES}) else 0"
     choice = template(text, node)[0].value
     choice.orelse, node.body = node.body, choice
 
 
 def parsed(path: str, tracing: bool) -> ast.Module:
     """A file's tree, with probes where they are wanted and the file still compiles with them."""
+    # Some errors, such as a `return` outside a function, show only in a full compilation.
     compile_file(path)
     tree = compile_file(path, ast.PyCF_ONLY_AST)
     assert isinstance(tree, ast.Module)

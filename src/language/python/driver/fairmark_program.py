@@ -6,39 +6,20 @@ import builtins
 import os
 import sys
 
-from fairmark_replies import (
-    HELPER_FILES,
-    STUDENT_FILES,
-    TRACING,
-    Reply,
-    compile_file,
-    failure,
-    frame,
-    write_all,
-)
+from fairmark_files import STUDENT_FILES, TRACING, compile_file, open_imports
+from fairmark_json import encoder
+from fairmark_replies import Reply, failure, frame, write_all
 
 # The frames of this launcher, and the one that `exec` takes, which the program must not pay for.
 OWN_FRAMES = 3
-
-
-def stem_of(path: str) -> str:
-    return os.path.splitext(os.path.basename(path))[0]
-
-
-def open_imports(main: str) -> None:
-    """Lets the student's files import each other, and hide library modules as they would."""
-    files = [main, *STUDENT_FILES, *HELPER_FILES]
-    folders = [os.path.dirname(path) for path in files]
-    folders = list(dict.fromkeys([*folders, *map(os.path.dirname, folders)]))
-    library = getattr(sys, "stdlib_module_names", ())
-    # A file called random.py that imports random does not mean itself.
-    sys.path[:] = sys.path[1:] + folders if stem_of(main) in library else folders + sys.path[1:]
-    for path in files[1:]:
-        if path != main and stem_of(path) not in (*sys.builtin_module_names, "os"):
-            sys.modules.pop(stem_of(path), None)
+# What a probe calls at the bottom of a recursion.
+PROBE_FRAMES = 2
+# For a program that has left `json` no way to load, as by using up the file descriptors.
+BARE_FAILURE = b'\n@fairmark {"id":"program","outcome":"%b","types":[]}\n'
 
 
 def mentions_random() -> bool:
+    """Spares most programs the import of `random`."""
     for path in STUDENT_FILES:
         with open(path, "rb") as file:
             if b"random" in file.read():
@@ -50,12 +31,18 @@ def report(reply: Reply) -> None:
     if TRACING:
         reply.update(sys.modules["fairmark_probes"].findings())
     try:
-        write_all(2, frame("program", reply))
+        data = frame("program", reply)
+    except Exception:
+        outcome = reply["outcome"] if reply["outcome"] in ("memory", "deep") else "threw"
+        data = BARE_FAILURE % f"{outcome}".encode()
+    try:
+        write_all(2, data)
     except OSError:
         return  # The program closed the stream, so its exit code must tell the story.
 
 
 def prepare(path: str) -> object:
+    """Sets the process up as the case asks, and gives the file's code."""
     if mentions_random():
         import random
 
@@ -70,8 +57,10 @@ def prepare(path: str) -> object:
         return compile_file(path)
     import fairmark_probes
 
+    # Findings are sent from deep inside the student's calls, where there is no room to import.
+    encoder()
     fairmark_probes.begin(os.environ.get("FAIRMARK_CUT", "").split("\n"))
-    # The host goes by the last reply, so findings survive any kind of ending.
+    # fairmark goes by the last reply, so findings survive any kind of ending.
     fairmark_probes.listeners.append(lambda: report({"outcome": "returned"}))
     fairmark_probes.hook_imports(lambda file, names: exec(fairmark_probes.compiled(file), names))
     return fairmark_probes.compiled(path)
@@ -86,9 +75,10 @@ def main() -> None:
     try:
         code = prepare(path)
         open_imports(path)
+        # The module that started us is still running, so it must not be freed.
         sys.modules["fairmark_start"] = sys.modules["__main__"]
         sys.modules["__main__"] = module
-        sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES + TRACING * 2)
+        sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES + TRACING * PROBE_FRAMES)
         exec(code, vars(module))  # type: ignore[arg-type]
     except SystemExit:
         raise

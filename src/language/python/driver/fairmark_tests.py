@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from fairmark_files import compile_file
 from fairmark_loading import Module
-from fairmark_replies import Reply, compile_file, message_of, place
+from fairmark_replies import Reply, message_of, place
 
 
 def run(module: Module, function: str) -> Reply:
@@ -21,14 +22,15 @@ def run(module: Module, function: str) -> Reply:
     tests: list[object] = []
     for node, action in discover(tree.body, module):
         names = (getattr(part, "id", None) or getattr(part, "attr", "") for part in ast.walk(node))
-        if plain(function) in map(plain, module.reach({str(name) for name in names})):
+        if folded(function) in map(folded, module.reach({str(name) for name in names})):
             text = "\n".join(line[node.col_offset :] for line in lines[span(node)])
             at = place(module.path, node.lineno)
             tests.append({"at": at, "text": text, "result": result_of(action)})
     return {"outcome": "tested", "tests": tests}
 
 
-def plain(name: str) -> str:
+def folded(name: str) -> str:
+    """The rubric may spell `sum_digits` as `sumDigits`."""
     return name.lstrip(".").replace("_", "").replace("-", "").lower()
 
 
@@ -39,6 +41,7 @@ def span(node: ast.stmt) -> slice:
 def discover(
     body: list[ast.stmt], module: Module
 ) -> Iterator[tuple[ast.stmt, Callable[[], object]]]:
+    """Each test, with a function that runs it."""
     names = module.namespace
     for node in body:
         if isinstance(node, ast.Assert):

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fairmark_replies import to_json, without_addresses
+from fairmark_json import to_json
+from fairmark_replies import without_addresses
 
+# A reply may nest 100 deep.
 DEEPEST = 90
 LONGEST_OTHER = 500
 
 
 def decode(wire: Any, hashable: bool = False) -> object:
+    """`hashable` is for a set's item or a map's key, where a list must become a tuple."""
     if isinstance(wire, list):
         items = [decode(item, hashable) for item in wire]
         return tuple(items) if hashable else items
@@ -30,6 +33,10 @@ def decode(wire: Any, hashable: bool = False) -> object:
 
 
 def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:
+    """`within` has the ids of the containers around the value, to notice one that holds itself.
+
+    Big integers and all floats go as text, so `json` meets neither a huge number nor a NaN.
+    """
     if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
         value = value.tolist()
     if value is None or isinstance(value, bool):
@@ -40,6 +47,7 @@ def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:
     if isinstance(value, float):
         return {"float": repr(float(value))}
     if isinstance(value, str):
+        # Not `str(value)`, which an enumeration of strings answers with its name.
         return str.__str__(value)
     if not isinstance(value, (list, tuple, set, frozenset, Mapping)):
         return {"other": describe(value)}
@@ -50,12 +58,13 @@ def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:
         return [encode(item, depth + 1, within) for item in value]
     if isinstance(value, Mapping):
         pairs = [[encode(part, depth + 3, within) for part in pair] for pair in value.items()]
-        return {"map": sorted(pairs, key=order)}
+        return {"map": sorted(pairs, key=sort_key)}
     items = [encode(item, depth + 2, within) for item in value]
-    return {"tuple": items} if isinstance(value, tuple) else {"set": sorted(items, key=order)}
+    return {"tuple": items} if isinstance(value, tuple) else {"set": sorted(items, key=sort_key)}
 
 
-def order(wire: object) -> tuple[int, str]:
+def sort_key(wire: object) -> tuple[int, str]:
+    """The same order on every run, with whole numbers by their size."""
     first = wire[0] if isinstance(wire, list) and wire else wire
     return (first if isinstance(first, int) else 0, to_json(wire))
 

@@ -76,11 +76,18 @@
        (list? (caddr datum))
        (andmap symbol? (caddr datum))))
 
+;; The reply for a case that comes to use a broken form. `name` is what it defines, or #f.
 (define (defect-fields file name cause)
-  (list 'outcome "blocked"
-        'kind (defect-kind cause)
-        'message (format "~a cannot be run: ~a" name (defect-message cause))
-        'at (list (hasheq 'file (source-name file) 'line (or (defect-line cause) 1)))))
+  (define at (list (hasheq 'file (source-name file) 'line (or (defect-line cause) 1))))
+  (if (eq? (defect-kind cause) 'undecided)
+      (list 'outcome "blocked"
+            'kind "undecided"
+            'message (format "~a cannot be run: ~a" (or name (source-name file)) (defect-message cause))
+            'at at)
+      (list* 'outcome "compile-error"
+             'message (defect-message cause)
+             'at at
+             (if name (list 'definition (symbol->string name)) '()))))
 
 ;; A name whose definition is broken stops only the cases that come to use it.
 (define (stubs file forms)

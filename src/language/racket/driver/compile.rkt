@@ -90,15 +90,15 @@
   (cond [(eq? (form-kind culprit) 'require)
          (define spec (cadr (syntax->datum (form-syntax culprit))))
          (if (string? spec)
-             (defect "does-not-compile" line (format "~s is missing or cannot be loaded" spec))
-             (defect "undecided" line (format "the library ~s cannot be loaded here" spec)))]
+             (defect 'compile-error line (format "~s is missing or cannot be loaded" spec))
+             (defect 'undecided line (format "the library ~s cannot be loaded here" spec)))]
         [(and lost (regexp-match? #rx"not defined|unbound" message))
          (define cause (form-defect lost))
          (defect (defect-kind cause) line (format "~a, and ~a" message (defect-message cause)))]
-        [else (defect "does-not-compile" line message)]))
+        [else (defect 'compile-error line message)]))
 
 ;; The forms again, with the one on this line set aside, or #f if there is none.
 (define (break-line forms line message)
   (for/first ([this (reverse forms)]
               #:when (and (sound? this) (<= (or (syntax-line (form-syntax this)) +inf.0) line)))
-    (with-defect forms this (defect "does-not-compile" line message))))
+    (with-defect forms this (defect 'compile-error line message))))

@@ -13,6 +13,7 @@
          "submission.rkt"
          "terms.rkt"
          "trace.rkt"
+         ;; Loaded now, so that no case is charged for it when a helper requires `fairmark`.
          (only-in "main.rkt"))
 
 ;; Each case leaves a copy of the module behind, which must not eat into a later case's memory.
@@ -76,12 +77,13 @@
                #:when (and (equal? (srcloc-source place) name) (srcloc-line place)))
       (srcloc-line place)))
   (define reason (car (regexp-split #rx"\n" (raised-message raised #f))))
-  (hasheq 'outcome "blocked"
-          'kind (if (and (pair? lines) (not (exn:missing-module? raised)))
-                    "does-not-compile"
-                    "undecided")
-          'message (format "~a cannot be loaded: ~a" name reason)
-          'at (for/list ([line lines]) (hasheq 'file name 'line line))))
+  (define at (for/list ([line lines]) (hasheq 'file name 'line line)))
+  (if (and (pair? lines) (not (exn:missing-module? raised)))
+      (hasheq 'outcome "compile-error" 'message reason 'at at)
+      (hasheq 'outcome "blocked"
+              'kind "undecided"
+              'message (format "~a cannot be loaded: ~a" name reason)
+              'at at)))
 
 (define (with-locations fields submission)
   (define place (hash-ref fields 'place #f))

@@ -18,7 +18,8 @@
 ;; test-module, main-module, expression. `syntax` is #f where the text could not be read.
 (struct form (kind names syntax defect))
 
-;; Why a form cannot be run. `kind` is that of a `blocked` reply.
+;; Why a form cannot be run. `kind` is 'compile-error, or 'undecided where this machine may be at
+;; fault.
 (struct defect (kind line message))
 
 (define (source->forms file)
@@ -124,7 +125,7 @@
   (form (if (pair? meant) (form-kind (car meant)) 'expression)
         (append-map form-names meant)
         #f
-        (defect "does-not-compile" (unreadable-line item) (unreadable-message item))))
+        (defect 'compile-error (unreadable-line item) (unreadable-message item))))
 
 ;; Nobody can tell which of two different definitions was meant, so both are set aside. A struct
 ;; that clashes with a function is spared, since all its other names are in no doubt.
@@ -142,7 +143,7 @@
     (define twice (findf (λ (name) (ormap rival? (hash-ref definers name))) (form-names this)))
     (if (and twice (not (form-defect this)))
         (struct-copy form this
-                     [defect (defect "does-not-compile"
+                     [defect (defect 'compile-error
                                      (syntax-line (form-syntax this))
                                      (format "~a: this name is defined more than once" twice))])
         this)))
@@ -151,6 +152,8 @@
   (remove-duplicates (filter symbol? (flatten (if stx (syntax->datum stx) '()))) eq?))
 
 ;; A function from a form to the set of names that it mentions, itself or through definitions.
+;; fairmark cannot do this walk for us: helpers ask for it in the middle of a case, and the forms
+;; exist only once Racket's own reader has run.
 (define (reach forms)
   (define mentions
     (for*/hasheq ([this forms]

@@ -49,8 +49,8 @@
          (rebuild stx (list* (car parts) require-probes (cdr parts))))]
       [(define-values names _) (keeping 2 stx (λ (value) (walk value (only-name #'names))))]
       [(#%plain-lambda . clause)
-       (rebuild stx (cons (car (syntax-e stx)) (walk-clause #'clause (site-of stx binder))))]
-      [(case-lambda . _) (keeping 1 stx (λ (clause) (walk-clause clause (site-of stx binder))))]
+       (rebuild stx (cons (car (syntax-e stx)) (walk-clause #'clause (probe-of stx binder))))]
+      [(case-lambda . _) (keeping 1 stx (λ (clause) (walk-clause clause (probe-of stx binder))))]
       [(let-values . _) (walk-let stx binder)]
       [(letrec-values . _) (walk-let stx binder)]
       [(set! _ _) (keeping 2 stx walk)]
@@ -68,22 +68,22 @@
       (keeping 1 binding (λ (value) (walk value (only-name (car (syntax->list binding)))))))
     (rebuild stx (list* (car parts) (keeping 0 (cadr parts) walk-binding) (map walk (cddr parts)))))
 
-  (define (walk-clause clause traced-site)
+  (define (walk-clause clause traced-probe)
     (define parts (syntax->list clause))
     (define body (map walk (cdr parts)))
     (list* (car parts)
            #'(#%plain-app step!)
-           (if traced-site
+           (if traced-probe
                (list #`(#%plain-app traced
-                                    (quote #,traced-site)
+                                    (quote #,traced-probe)
                                     (#%plain-app list #,@(parameters-of (car parts)))
                                     (#%plain-lambda () #,@body)))
                body)))
 
   ;; Optional arguments expand to functions that share a position and call one another, so
-  ;; each site gets a key of its own.
-  (define sites 0)
-  (define (site-of stx binder)
+  ;; each probe gets a key of its own.
+  (define probes 0)
+  (define (probe-of stx binder)
     (define (written candidate)
       (and candidate (place-of candidate) (hash-ref functions (syntax-position candidate) #f)))
     (define name (and functions (or (written binder) (written stx))))
@@ -92,8 +92,8 @@
                 [name (if (and (equal? name "lambda") binder (place-of binder))
                           (format "~a" (syntax-e binder))
                           name)])
-           (set! sites (add1 sites))
-           (site (format "~a:~a:~a" (syntax-source origin) name sites) name (place-of origin)))))
+           (set! probes (add1 probes))
+           (probe (format "~a:~a:~a" (syntax-source origin) name probes) name (place-of origin)))))
 
   (define (walk-call stx)
     (define parts (syntax->list stx))

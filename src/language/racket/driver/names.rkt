@@ -1,8 +1,7 @@
 #lang racket/base
-;; Finds the student's definitions by name, and says what is wrong when one is not there.
+;; Finds the student's definitions by name, and reports the facts when one will not do.
 
-(require racket/list
-         "assemble.rkt"
+(require "assemble.rkt"
          "forms.rkt"
          "libraries.rkt"
          "macros.rkt"
@@ -18,6 +17,7 @@
          student-value
          library-value
          missing!
+         not-a-function!
          call-student
          call-helper
          helper-running?)
@@ -30,16 +30,16 @@
 (define (student-namespace) (module->namespace (instance-path (current-instance))))
 
 ;; Whose code is innermost decides whether an error is the student's or the grader's.
-(define whose (make-continuation-mark-key))
+(define running-code (make-continuation-mark-key))
 
 (define (call-student function . arguments)
-  (with-continuation-mark whose 'student (apply function arguments)))
+  (with-continuation-mark running-code 'student (apply function arguments)))
 
 (define (call-helper function . arguments)
-  (with-continuation-mark whose 'helper (apply function arguments)))
+  (with-continuation-mark running-code 'helper (apply function arguments)))
 
 (define (helper-running?)
-  (eq? (continuation-mark-set-first #f whose) 'helper))
+  (eq? (continuation-mark-set-first #f running-code) 'helper))
 
 (define (definition-of name)
   (findf (λ (this) (memq name (form-names this))) (current-forms)))
@@ -89,68 +89,42 @@
         [(image-name? name) (dynamic-require '2htdp/image name)]
         [else (otherwise)]))
 
-(define (file-name)
-  (source-name (current-source)))
+(define (line-of this)
+  (or (if (form-syntax this) (syntax-line (form-syntax this)) (defect-line (form-defect this)))
+      1))
 
-(define (block! kind message culprit)
-  (define line
-    (cond [(not culprit) #f]
-          [(form-syntax culprit) => syntax-line]
-          [else (defect-line (form-defect culprit))]))
-  (halt! 'outcome "blocked"
-         'kind kind
-         'message message
-         'at (if line (list (hasheq 'file (file-name) 'line line)) '())))
+;; Ends the case with a raw fact about `name`, placed at its definition if that was written out.
+(define (report-definition! outcome name . fields)
+  (define definition (definition-of name))
+  (define place
+    (if definition
+        (list 'at (hasheq 'file (source-name (current-source)) 'line (line-of definition)))
+        '()))
+  (apply halt! 'outcome outcome 'name (symbol->string name) (append place fields)))
 
 (define (check-arity name function count)
   (unless (procedure-arity-includes? function count)
-    (define (arguments count) (format "~a argument~a" count (if (eqv? count 1) "" "s")))
     (define arity (procedure-arity function))
-    (block! "near-miss"
-            (format "~a must take ~a~a" name (arguments count)
-                    (if (integer? arity) (format ", but takes ~a" arity) ""))
-            (definition-of name))))
+    (apply report-definition! "wrong-arity" name
+           'given count
+           (if (integer? arity) (list 'takes arity) '()))))
 
+(define (not-a-function! name)
+  (report-definition! "not-a-function" name))
+
+;; fairmark decides whether one of the functions that are defined is a slip for this one.
 (define (missing! name)
-  (define functions (filter (λ (this) (eq? (form-kind this) 'function)) (current-forms)))
-  (define (find-by alike?)
-    (define (meant? other) (alike? (symbol->string name) (symbol->string other)))
-    (findf (λ (this) (ormap meant? (form-names this))) functions))
-  (define near (or (find-by respelled?) (find-by extended?)))
-  (define lost
+  (define defined
+    (for*/list ([this (current-forms)]
+                #:when (eq? (form-kind this) 'function)
+                [other (form-names this)])
+      (hasheq 'name (symbol->string other) 'line (line-of this))))
+  (define unreadable
     (findf (λ (this) (and (not (form-syntax this)) (null? (form-names this)))) (current-forms)))
-  (cond [near (block! "near-miss"
-                      (format "~a defines ~a, but the function must be named ~a"
-                              (file-name) (car (form-names near)) name)
-                      near)]
-        [lost (block! "not-found"
-                      (format "~a does not define ~a, and part of it cannot be read: ~a"
-                              (file-name) name (defect-message (form-defect lost)))
-                      lost)]
-        [else (block! "not-found" (format "~a does not define ~a" (file-name) name) #f)]))
-
-(define (respelled? wanted found)
-  (define (letters text) (regexp-replace* #rx"[-_?!]" (string-downcase text) ""))
-  (define (sorted text) (sort (string->list (letters text)) char<?))
-  (define swapped? (equal? (sorted wanted) (sorted found)))
-  (<= (edit-distance (letters wanted) (letters found))
-      (if swapped? 2 (min 2 (quotient (string-length (letters wanted)) 4)))))
-
-;; As `tree-size` is to `size`. One more word is allowed, and a predicate must stay one.
-(define (extended? wanted found)
-  (define (words text) (regexp-match* #px"[^-_?!]+" (string-downcase text)))
-  (define (predicate? text) (regexp-match? #rx"[?]$" text))
-  (define-values (few many) (values (words wanted) (words found)))
-  (and (eq? (predicate? wanted) (predicate? found))
-       (= (length many) (add1 (length few)))
-       (or (equal? few (cdr many)) (equal? few (drop-right many 1)))))
-
-(define (edit-distance one other)
-  (last (for/fold ([above (range (add1 (string-length other)))])
-                  ([char one] [row (in-naturals 1)])
-          (reverse (for/fold ([cells (list row)])
-                             ([against other] [diagonal above] [up (cdr above)])
-                     (cons (min (add1 (car cells))
-                                (add1 up)
-                                (+ diagonal (if (eqv? char against) 0 1)))
-                           cells))))))
+  (apply halt! 'outcome "undefined"
+         'name (symbol->string name)
+         'defined defined
+         (if unreadable
+             (list 'unreadable (hasheq 'line (line-of unreadable)
+                                       'message (defect-message (form-defect unreadable))))
+             '())))

@@ -79,7 +79,7 @@
     (add-field! 'shown (show-call name arguments)))
   (define procedure (evaluate name))
   (unless (procedure? procedure)
-    (halt! 'outcome "blocked" 'kind "near-miss" 'message (format "~a must be a function" name)))
+    (not-a-function! name))
   (define results (call-with-values (λ () (apply procedure arguments)) list))
   (define reply (returned (if (= (length results) 1) (car results) (list->vector results)) type))
   (if (hash-ref request 'watch #f)

@@ -167,7 +167,7 @@
   (define steps (filter (λ (it) (memq (form-kind it) '(expression main-module))) forms))
   (define broken (findf form-defect steps))
   (define name (source-name (submission-source this)))
-  (cond [broken (apply halt! (defect-fields (submission-source this) name (form-defect broken)))]
+  (cond [broken (apply halt! (defect-fields (submission-source this) #f (form-defect broken)))]
         [(and (null? steps) (not (ormap form-defect forms)) (not (ormap constant? forms)))
          (halt! 'outcome "blocked"
                 'kind "no-main"

@@ -1,13 +1,13 @@
 #lang racket/base
 ;; Notices functions that are entered while already active, for the recursion rule.
 
-(provide (struct-out site)
+(provide (struct-out probe)
          start-trace!
          traced
          reentered)
 
 ;; One function in the source. `place` is as `at` takes it.
-(struct site (key name place) #:prefab)
+(struct probe (key name place) #:prefab)
 
 ;; One outermost call.
 (struct activation ([reentered? #:mutable] default))
@@ -29,7 +29,7 @@
          (unless (activation-reentered? outermost)
            (set-activation-reentered?! outermost #t)
            (hash-ref! samples this '()))
-         (if (member (site-key this) cut) (activation-default outermost) (body))]))
+         (if (member (probe-key this) cut) (activation-default outermost) (body))]))
 
 (define (run-outermost this arguments body)
   (define call (activation #f (and (pair? cut) (default-for this arguments))))
@@ -42,7 +42,7 @@
 
 ;; With no types to go by, a function of numbers is taken to give a number.
 (define (default-for this arguments)
-  (and (andmap number? arguments) (not (regexp-match? #rx"[?]$" (site-name this))) 0))
+  (and (andmap number? arguments) (not (regexp-match? #rx"[?]$" (probe-name this))) 0))
 
 (define (finite? value)
   (and (real? value) (< (abs value) 1e300)))
@@ -55,8 +55,8 @@
 
 ;; `locate` turns a place into a location of the protocol.
 (define (reentered locate)
-  (for/list ([this (sort (hash-keys samples) string<? #:key site-key)])
-    (hasheq 'key (site-key this)
-            'name (site-name this)
-            'at (locate (site-place this))
+  (for/list ([this (sort (hash-keys samples) string<? #:key probe-key)])
+    (hasheq 'key (probe-key this)
+            'name (probe-name this)
+            'at (locate (probe-place this))
             'samples (hash-ref samples this))))

@@ -1,7 +1,7 @@
 //! One call, in a process of its own.
 
 use crate::convert::{as_kind, FromValue, ToValue};
-use crate::value::{quoted, Value};
+use crate::value::{quoted, WireValue};
 use crate::{driver, probe, report, Caller};
 use std::time::Duration;
 use std::{fs, panic, thread};
@@ -9,8 +9,8 @@ use std::{fs, panic, thread};
 const WATCH_EVERY: Duration = Duration::from_millis(10);
 
 pub struct Call {
-    arguments: Vec<Value>,
-    result: Value,
+    arguments: Vec<WireValue>,
+    result: WireValue,
     /// Why an argument could not be passed.
     misfit: String,
 }
@@ -36,11 +36,11 @@ impl Call {
             let message = quoted(&self.misfit);
             return format!(r#""outcome":"blocked","kind":"near-miss","message":{message}"#);
         }
-        let arguments = Value::List(self.arguments);
+        let arguments = WireValue::List(self.arguments);
         let after = if watch { format!(r#","args":{arguments}"#) } else { String::new() };
         match self.result {
-            Value::Failed(names, message) => {
-                let (names, message) = (Value::List(names), quoted(&message));
+            WireValue::Failed(names, message) => {
+                let (names, message) = (WireValue::List(names), quoted(&message));
                 format!(r#""outcome":"threw","types":{names},"message":{message}{after}"#)
             }
             value => format!(r#""outcome":"returned","value":{value}{after}"#),
@@ -49,12 +49,13 @@ impl Call {
 }
 
 pub fn answer(caller: Caller) -> ! {
-    let request = Value::parse(&fs::read_to_string(driver::REQUEST_FROM_CASE).unwrap_or_default());
+    let request =
+        WireValue::parse(&fs::read_to_string(driver::REQUEST_FROM_CASE).unwrap_or_default());
     let limit = |name| request.field(name).text().parse().unwrap_or(u64::MAX);
     probe::begin(limit("steps"), limit("depth"), request.field("cut").to_string());
     let arguments = request.field("args").items().to_vec();
-    let call = Call { arguments, result: Value::Null, misfit: String::new() };
-    let watch = *request.field("watch") == Value::Bool(true);
+    let call = Call { arguments, result: WireValue::Null, misfit: String::new() };
+    let watch = *request.field("watch") == WireValue::Bool(true);
     let stack = (limit("memory_mb").min(1024) as usize) << 19;
     let worker = thread::Builder::new().stack_size(stack).spawn(move || {
         let outcome = panic::catch_unwind(|| call.outcome(caller, watch));

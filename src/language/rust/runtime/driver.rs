@@ -1,7 +1,7 @@
 //! Answers requests by starting this binary again for each, which gives fresh state everywhere.
 
 use crate::report::{OPENING, UNFINISHED};
-use crate::value::{quoted, Value};
+use crate::value::{quoted, WireValue};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
@@ -11,13 +11,14 @@ const CASE_FOLDER: &str = "case";
 const REQUEST: &str = "request";
 pub const REQUEST_FROM_CASE: &str = "../request";
 /// A case's standard input. It holds one byte, so that a read shows in its offset.
-const BAIT: &str = "input";
+const WATCHED_INPUT: &str = "input";
 const LONGEST_REPLY: u64 = 64 << 20;
+const OTHER_TEXT_KEPT: usize = 4096;
 
 pub fn serve() -> ! {
     reply("ready", r#""outcome":"returned""#);
     for line in io::stdin().lines().map_while(Result::ok) {
-        let request = Value::parse(&line);
+        let request = WireValue::parse(&line);
         let fields = match request.field("op").text() {
             "load" => UNFINISHED.to_owned(),
             "call" => run_case(&line).unwrap_or_else(|cause| fault(&cause)),
@@ -42,53 +43,62 @@ fn reply(id: &str, fields: &str) {
 
 fn run_case(request: &str) -> io::Result<String> {
     fs::write(REQUEST, request)?;
-    fs::write(BAIT, "\n")?;
+    fs::write(WATCHED_INPUT, "\n")?;
     fs::create_dir_all(CASE_FOLDER)?;
-    let mut bait = File::open(BAIT)?;
+    let mut watched_input = File::open(WATCHED_INPUT)?;
     let mut child = Command::new(env::args_os().next().unwrap_or_default())
         .env("FAIRMARK_ROLE", "case")
         .current_dir(CASE_FOLDER)
-        .stdin(bait.try_clone()?)
+        .stdin(watched_input.try_clone()?)
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()?;
-    let (last, last_words) = child.stderr.take().map(listen).unwrap_or_default();
+    let output = child.stderr.take().map(read_output).unwrap_or_default();
     let status = child.wait()?;
     let is_spent = fs::remove_dir_all(CASE_FOLDER).is_err();
+    let last = output.last_reply;
     let (findings, outcome) = last.split_at(last.find(r#""outcome":"#).unwrap_or(last.len()));
     let outcome = match outcome {
-        _ if bait.stream_position()? > 0 => r#""outcome":"input""#.to_owned(),
-        "" | UNFINISHED => ending(status, last_words),
+        _ if watched_input.stream_position()? > 0 => r#""outcome":"input""#.to_owned(),
+        "" | UNFINISHED => ended(status, &output.other_text),
         _ => outcome.to_owned(),
     };
     Ok(format!(r#"{findings}{outcome},"spent":{is_spent}"#))
 }
 
-/// The fields of the case's last reply, and the outcome that Rust's own last words point to.
-fn listen(stream: impl Read) -> (String, Option<&'static str>) {
-    let (mut stream, mut line) = (BufReader::new(stream), Vec::new());
-    let (mut last, mut last_words) = (String::new(), None);
+/// What a case wrote to its standard error.
+#[derive(Default)]
+struct CaseOutput {
+    /// The fields of its last reply.
+    last_reply: String,
+    /// The end of everything else, where Rust says why it aborts.
+    other_text: Vec<u8>,
+}
+
+fn read_output(stream: impl Read) -> CaseOutput {
+    let mut stream = BufReader::new(stream);
+    let mut output = CaseOutput::default();
+    let mut line = Vec::new();
     while (&mut stream).take(LONGEST_REPLY).read_until(b'\n', &mut line).is_ok_and(|n| n > 0) {
         let text = String::from_utf8_lossy(&line);
         if let Some(fields) = text.strip_prefix(OPENING).and_then(|t| t.strip_suffix("}\n")) {
-            fields.clone_into(&mut last);
-        } else if text.contains("has overflowed its stack") {
-            last_words = Some("deep");
-        } else if text.starts_with("memory allocation of") {
-            last_words = Some("memory");
+            fields.clone_into(&mut output.last_reply);
+        } else {
+            output.other_text.extend_from_slice(&line);
+            let excess = output.other_text.len().saturating_sub(OTHER_TEXT_KEPT);
+            output.other_text.drain(..excess);
         }
         line.clear();
     }
-    (last, last_words)
+    output
 }
 
-fn ending(status: ExitStatus, last_words: Option<&str>) -> String {
-    match (last_words, status.code()) {
-        (Some(outcome), _) => format!(r#""outcome":"{outcome}""#),
-        (None, Some(code)) => format!(r#""outcome":"exited","code":{code}"#),
-        (None, None) => {
-            let cause = status.to_string().replace(" (core dumped)", "");
-            format!(r#""outcome":"crashed","message":{}"#, quoted(&cause))
-        }
+/// fairmark decides what a signal or an exit code means.
+fn ended(status: ExitStatus, stderr: &[u8]) -> String {
+    let stderr = quoted(&String::from_utf8_lossy(stderr));
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return format!(r#""outcome":"ended","signal":{signal},"stderr":{stderr}"#);
     }
+    format!(r#""outcome":"ended","code":{},"stderr":{stderr}"#, status.code().unwrap_or(1))
 }

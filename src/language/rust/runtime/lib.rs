@@ -21,10 +21,10 @@ pub type Caller = fn(&mut Call) -> Option<()>;
 static IS_TYPED: AtomicBool = AtomicBool::new(false);
 
 /// Lives as long as `main`, and reports a panic that ends it.
-pub struct Program(());
+pub struct MainGuard(());
 
 /// The first thing that `main` does. It returns only where the program itself is to run.
-pub fn start(caller: Option<Caller>) -> Program {
+pub fn start(caller: Option<Caller>) -> MainGuard {
     let setting = |name: &str| env::var(name).unwrap_or_default();
     report::note_panics();
     match (setting("FAIRMARK_ROLE").as_str(), caller) {
@@ -38,10 +38,10 @@ pub fn start(caller: Option<Caller>) -> Program {
     if report::is_untraced() {
         report::send(report::UNFINISHED);
     }
-    Program(())
+    MainGuard(())
 }
 
-impl Drop for Program {
+impl Drop for MainGuard {
     fn drop(&mut self) {
         if thread::panicking() {
             report::send(&report::panic_outcome());

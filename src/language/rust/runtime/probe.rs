@@ -66,7 +66,7 @@ pub struct Probe {
 }
 
 /// One unfinished call.
-pub struct Frame<const N: usize> {
+pub struct ActiveCall<const N: usize> {
     probe: &'static Probe,
     index: usize,
     is_outermost: bool,
@@ -84,7 +84,7 @@ impl Probe {
     }
 
     #[inline]
-    pub fn enter<const N: usize>(&'static self, arguments: [f64; N]) -> Frame<N> {
+    pub fn enter<const N: usize>(&'static self, arguments: [f64; N]) -> ActiveCall<N> {
         let index = self.index % MOST_PROBES;
         let is_outermost = COUNTS.with(|Counts { steps, depth, active }| {
             steps.set(steps.get() + 1);
@@ -97,7 +97,7 @@ impl Probe {
         if !is_outermost && !self.hit.load(Relaxed) {
             self.reenter();
         }
-        Frame { probe: self, index, is_outermost, arguments }
+        ActiveCall { probe: self, index, is_outermost, arguments }
     }
 
     #[cold]
@@ -135,7 +135,7 @@ impl Probe {
     }
 }
 
-impl<const N: usize> Frame<N> {
+impl<const N: usize> ActiveCall<N> {
     #[inline]
     pub fn is_cut(&self) -> bool {
         !self.is_outermost && self.probe.cut.load(Relaxed)
@@ -149,7 +149,7 @@ impl<const N: usize> Frame<N> {
     }
 }
 
-impl<const N: usize> Drop for Frame<N> {
+impl<const N: usize> Drop for ActiveCall<N> {
     #[inline]
     fn drop(&mut self) {
         COUNTS.with(|Counts { depth, active, .. }| {

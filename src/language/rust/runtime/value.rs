@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Value {
+pub enum WireValue {
     Null,
     Bool(bool),
     /// Decimal digits, which suit every width.
@@ -13,15 +13,15 @@ pub enum Value {
     Float(String),
     Char(char),
     Text(String),
-    List(Vec<Value>),
-    Tuple(Vec<Value>),
-    Set(Vec<Value>),
-    Map(Vec<(Value, Value)>),
+    List(Vec<WireValue>),
+    Tuple(Vec<WireValue>),
+    Set(Vec<WireValue>),
+    Map(Vec<(WireValue, WireValue)>),
     /// An `Err`: its names, and its message.
-    Failed(Vec<Value>, String),
+    Failed(Vec<WireValue>, String),
 }
 
-impl Value {
+impl WireValue {
     pub fn parse(json: &str) -> Self {
         read(&mut json.chars().peekable())
     }
@@ -47,25 +47,25 @@ impl Value {
     }
 }
 
-fn read(input: &mut Peekable<Chars>) -> Value {
+fn read(input: &mut Peekable<Chars>) -> WireValue {
     match input.next() {
-        Some('"') => Value::Text(read_string(input)),
-        Some('[') => Value::List(read_items(input)),
+        Some('"') => WireValue::Text(read_string(input)),
+        Some('[') => WireValue::List(read_items(input)),
         Some('{') => untag(&read_items(input)),
         first => {
             let rest = std::iter::from_fn(|| input.next_if(char::is_ascii_alphanumeric));
             let word: String = first.into_iter().chain(rest).collect();
             match word.as_str() {
-                "null" => Value::Null,
-                "true" | "false" => Value::Bool(word == "true"),
-                _ => Value::Whole(word),
+                "null" => WireValue::Null,
+                "true" | "false" => WireValue::Bool(word == "true"),
+                _ => WireValue::Whole(word),
             }
         }
     }
 }
 
 /// The items of an array, or an object's keys and values in turn.
-fn read_items(input: &mut Peekable<Chars>) -> Vec<Value> {
+fn read_items(input: &mut Peekable<Chars>) -> Vec<WireValue> {
     let mut items = Vec::new();
     while input.next_if(|c| matches!(c, ']' | '}')).is_none() && input.peek().is_some() {
         items.push(read(input));
@@ -93,16 +93,18 @@ fn read_string(input: &mut Peekable<Chars>) -> String {
     text
 }
 
-fn untag(fields: &[Value]) -> Value {
-    let pair = |pair: &[Value]| (pair[0].clone(), pair[1].clone());
-    let [tag, content] = fields else { return Value::Map(fields.chunks(2).map(pair).collect()) };
+fn untag(fields: &[WireValue]) -> WireValue {
+    let pair = |pair: &[WireValue]| (pair[0].clone(), pair[1].clone());
+    let [tag, content] = fields else {
+        return WireValue::Map(fields.chunks(2).map(pair).collect());
+    };
     match tag.text() {
-        "int" => Value::Whole(content.text().to_owned()),
-        "float" => Value::Float(content.text().to_owned()),
-        "char" => Value::Char(content.text().chars().next().unwrap_or_default()),
-        "tuple" => Value::Tuple(content.items().to_vec()),
-        "set" => Value::Set(content.items().to_vec()),
-        "map" => Value::Map(content.items().iter().map(|item| pair(item.items())).collect()),
+        "int" => WireValue::Whole(content.text().to_owned()),
+        "float" => WireValue::Float(content.text().to_owned()),
+        "char" => WireValue::Char(content.text().chars().next().unwrap_or_default()),
+        "tuple" => WireValue::Tuple(content.items().to_vec()),
+        "set" => WireValue::Set(content.items().to_vec()),
+        "map" => WireValue::Map(content.items().iter().map(|item| pair(item.items())).collect()),
         _ => content.clone(),
     }
 }
@@ -118,8 +120,8 @@ pub fn quoted(text: &str) -> String {
     json + "\""
 }
 
-fn joined(items: &[Value]) -> String {
-    items.iter().map(Value::to_string).collect::<Vec<_>>().join(",")
+fn joined(items: &[WireValue]) -> String {
+    items.iter().map(WireValue::to_string).collect::<Vec<_>>().join(",")
 }
 
 /// A hash table's order differs from run to run.
@@ -129,7 +131,7 @@ fn sorted(items: impl Iterator<Item = (String, String)>) -> String {
     items.into_iter().map(|(.., json)| json).collect::<Vec<_>>().join(",")
 }
 
-impl Display for Value {
+impl Display for WireValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Null => f.write_str("null"),

@@ -1,0 +1,56 @@
+"""The submission's files: where their copies lie, and how they are compiled and imported.
+
+Every program pays for this module's imports, so it keeps to what the interpreter has loaded.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+# From the path of each file's copy to the name that its author knows. The first holds the target.
+STUDENT_FILES: dict[str, str] = {}
+HELPER_FILES: dict[str, str] = {}
+for _line in os.environ.pop("FAIRMARK_FILES", "").split("\n")[:-1]:
+    _owner, _path, _name = _line.split("\t")
+    (HELPER_FILES if _owner == "helper" else STUDENT_FILES)[os.path.normpath(_path)] = _name
+
+# Whether the student's files get probes for the recursion rule.
+TRACING = os.environ.pop("FAIRMARK_TRACE", "") == "1"
+
+
+def stem_of(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def open_imports(main: str) -> None:
+    """Lets the student's files import each other, and hide library modules as they would."""
+    files = [main, *STUDENT_FILES, *HELPER_FILES]
+    folders = [os.path.dirname(path) for path in files]
+    # A folder's parent lets it be imported as a package.
+    folders = list(dict.fromkeys([*folders, *map(os.path.dirname, folders)]))
+    # The first entry is the driver's own folder, which the student has no use for.
+    library_path = sys.path[1:]
+    if stem_of(main) in getattr(sys, "stdlib_module_names", ()):
+        # A file called random.py that imports random does not mean itself.
+        sys.path[:] = library_path + folders
+    else:
+        sys.path[:] = folders + library_path
+    # The driver may have imported json already, which would hide a student's json.py.
+    for path in files[1:]:
+        if path != main and stem_of(path) not in (*sys.builtin_module_names, "os"):
+            sys.modules.pop(stem_of(path), None)
+
+
+def compile_file(path: str, flags: int = 0) -> object:
+    """Compiles from bytes, so that Python itself goes by a `# coding:` comment."""
+    with open(path, "rb") as file:
+        source = file.read()
+    try:
+        return compile(source, path, "exec", flags, dont_inherit=True)
+    except SyntaxError as error:
+        error.filename = path
+        raise
+    except ValueError as error:
+        # Older versions of Python raise this for a NUL in the file.
+        raise SyntaxError(str(error), (path, 1, 1, "")) from None

@@ -1,0 +1,148 @@
+//! Finds the installed Python, and lays a plan's files out for the driver or the launcher.
+//!
+//! No student code is compiled here: a syntax error comes back as the answer to the first case.
+
+use super::{coding_comment, outline};
+use crate::error::Result;
+use crate::language::plan::{Plan, Product};
+use crate::language::shared::discover::{self, VersionSettings};
+use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
+use crate::language::shared::naming::WantedName;
+use crate::language::shared::{self, Workspace};
+use crate::language::spec::{Language, LanguageSpec};
+use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
+use crate::sandbox::{Launch, Sandbox};
+use include_dir::include_dir;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const REMEDY: &str = "Install Python 3.9 or later, as with `sudo apt-get install python3`.";
+const PRINT_REAL_PROGRAM: &str = "import sys; print(sys.executable)";
+const PRINT_VERSION_AND_FOLDERS: &str = "import sys; \
+    assert sys.version_info >= (3, 9), 'it is older than 3.9'; \
+    print(sys.version.split()[0], sys.prefix, sys.base_prefix, sep='\\n')";
+/// What the interpreter and the driver take up before any student code is loaded.
+const RUNTIME_MB: u64 = 24;
+
+const VERSION_SETTINGS: VersionSettings = VersionSettings {
+    variables: &["PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV"],
+    files: &[".python-version", ".pyenv/version"],
+};
+
+/// The modules' names all start with `fairmark_`, to keep clear of any of a student's.
+static DRIVER_SOURCES: DriverSources = DriverSources {
+    name: "python",
+    files: include_dir!("$CARGO_MANIFEST_DIR/src/language/python/driver"),
+    extensions: &["py"],
+    subfolder: "",
+    remedy: REMEDY,
+};
+
+struct PythonTools {
+    spec: &'static LanguageSpec,
+    interpreter: Launch,
+    version: String,
+    driver: EmbeddedDriver,
+}
+
+pub fn find(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    // On Windows, `python3` is usually only an invitation to the store.
+    let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
+    let shim = discover::program(&names, REMEDY)?;
+    let running = |code| ["-I", "-X", "utf8", "-c", code];
+    let question = running(PRINT_REAL_PROGRAM);
+    let program =
+        discover::behind_shim(&shim, &VERSION_SETTINGS, &question, |path| PathBuf::from(path))?;
+    let description = discover::ask(&program, &running(PRINT_VERSION_AND_FOLDERS))?;
+    let mut lines = description.lines();
+    let version = format!("Python {}", lines.next().unwrap_or_default());
+    let mut interpreter = Launch::new(&program)
+        .args(["-s", "-B"])
+        .args(language.flags.iter().flatten())
+        .env("PYTHONHASHSEED", "0")
+        .env("PYTHONUTF8", "1")
+        .env("PYTHONINTMAXSTRDIGITS", "0")
+        // NumPy would start a thread for each core, and pass the limit on processes.
+        .env("OMP_NUM_THREADS", "1")
+        .runtime_mb(RUNTIME_MB);
+    interpreter.readable.extend(lines.map(PathBuf::from));
+    let driver = EmbeddedDriver::new(&DRIVER_SOURCES, &program, &version);
+    Ok(Box::new(PythonTools { spec: language.spec, interpreter, version, driver }))
+}
+
+impl Toolchain for PythonTools {
+    fn version(&self) -> String {
+        self.version.clone()
+    }
+
+    fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
+        let driver = self.driver.folder(|unpacked| self.compile_driver(unpacked))?;
+        shared::build_apart(request, self.spec.extensions, |plan, workspace, _| {
+            self.build_one(plan, workspace, driver)
+        })
+    }
+}
+
+impl PythonTools {
+    /// The sandbox lets Python write no bytecode, so it would compile the driver for every case.
+    fn compile_driver(&self, unpacked: &UnpackedDriver) -> Result<()> {
+        let compile = ["-I", "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash"];
+        unpacked.run(Launch::new(&self.interpreter.program).args(compile).arg(unpacked.folder))?;
+        Ok(())
+    }
+
+    fn build_one(&self, plan: &Plan, workspace: &Workspace, driver: &Path) -> BuildResult<Entry> {
+        for file in &workspace.files {
+            workspace.save(&file.path, coding_comment::bytes_for_python(&file.source))?;
+        }
+        let module = match plan.product {
+            Product::Calls => "fairmark_driver",
+            Product::Program => "fairmark_program",
+        };
+        // The driver's folder takes the place of the working folder, where a case's files lie.
+        let start = format!("import sys;sys.path[0]=sys.argv.pop(1);import {module} as m;m.main()");
+        let launch = self
+            .interpreter
+            .clone()
+            .args(["-c", &start])
+            .arg(driver)
+            .env("FAIRMARK_FILES", file_list(workspace))
+            .env("FAIRMARK_TRACE", if plan.is_traced() { "1" } else { "0" })
+            .reading(driver)
+            .reading(&workspace.folder);
+        Ok(match plan.product {
+            Product::Calls => Entry::Driver { launch, target: self.target(plan) },
+            Product::Program => {
+                Entry::Process { launch: launch.arg(main_file(workspace)), prompts_visible: true }
+            }
+        })
+    }
+
+    /// What the driver is to look for. Only it can tell whether an import or a decorator supplies it.
+    fn target(&self, plan: &Plan) -> serde_json::Value {
+        let Some(function) = &plan.function else { return json!({ "names": [], "classes": [] }) };
+        let wanted = WantedName::new(&function.name, &self.spec.conventions);
+        json!({ "names": wanted.spellings(), "classes": plan.modules })
+    }
+}
+
+/// A line for each file: whose it is, where its copy lies and what its author calls it.
+fn file_list(workspace: &Workspace) -> String {
+    let mut lines = String::new();
+    for file in &workspace.files {
+        let owner = if file.is_helper { "helper" } else { "student" };
+        let copy = workspace.folder.join(&file.path);
+        lines += &format!("{owner}\t{}\t{}\n", copy.display(), file.source.file_name().shown());
+    }
+    lines
+}
+
+/// The first file holds the function, and the program that uses it may be in another.
+fn main_file(workspace: &Workspace) -> PathBuf {
+    let mut main = workspace.files.first();
+    if workspace.files.len() > 1 {
+        let mut students = workspace.files.iter().filter(|file| !file.is_helper);
+        main = students.find(|file| outline::read(&file.source).has_main).or(main);
+    }
+    workspace.folder.join(main.map_or("", |file| &file.path))
+}

@@ -1,0 +1,187 @@
+//! Keeps one submission's driver up between cases: starts it, loads each target once, and replaces
+//! it when it ends or can no longer give a case fresh state.
+
+use super::ending::{self, KILLED_FROM_OUTSIDE};
+use super::reply;
+use super::step::StepToRun;
+use super::stimulus::{Stimulus, Task};
+use crate::error::{Error, Result};
+use crate::language::driver::{Driver, DriverAnswer};
+use crate::language::protocol::{DriverRequest, Operation};
+use crate::limits::Limits;
+use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
+use crate::rubric::Action;
+use crate::sandbox::{Ending, Launch, Overrun};
+use serde_json::Value as Json;
+
+#[derive(Default)]
+pub struct DriverSession {
+    idle: Option<RunningDriver>,
+    /// Kept so that a load which takes the whole `build` limit is not repeated for every case.
+    failed_loads: Vec<FailedLoad>,
+}
+
+struct RunningDriver {
+    driver: Driver,
+    launch: Launch,
+    fixed_limits: FixedLimits,
+    loaded_targets: Vec<Json>,
+    cases_served: usize,
+}
+
+/// The limits that cannot be changed once a process has started.
+#[derive(PartialEq)]
+struct FixedLimits {
+    memory_mb: u64,
+    processes: u32,
+    scratch_mb: u64,
+}
+
+struct FailedLoad {
+    launch: Launch,
+    /// `None` where the driver itself ended, which counts against all the launch's targets.
+    target: Option<Json>,
+    observation: Observation,
+}
+
+impl DriverSession {
+    pub fn ask(&mut self, step: &StepToRun, launch: &Launch, target: &Json) -> Result<Observation> {
+        let launch = launch.within(step.limits);
+        if let Some(failed) = self.failed_loads.iter().find(|load| load.covers(&launch, target)) {
+            return Ok(failed.observation.clone());
+        }
+        let request = request_for(step, target);
+        let mut is_second_try = false;
+        loop {
+            let mut running = self.reuse_or_start(step, &launch)?;
+            if let Some(failed) = running.load(step, target)? {
+                let observation = failed.observation.clone();
+                if failed.target.is_some() {
+                    self.keep_if_fresh(running, step, &observation);
+                }
+                self.failed_loads.push(failed);
+                return Ok(observation);
+            }
+            match running.driver.ask(&request, step.limits)? {
+                DriverAnswer::Reply(json) => {
+                    let observation = reply::read(&json, step)?;
+                    running.cases_served += 1;
+                    self.keep_if_fresh(running, step, &observation);
+                    return Ok(observation);
+                }
+                DriverAnswer::Ended(ending) => {
+                    if is_second_try || running.is_due_to_this_case(ending) {
+                        return Ok(ending::outcome_of(ending, "", step.code.language).into());
+                    }
+                    is_second_try = true;
+                }
+            }
+        }
+    }
+
+    fn reuse_or_start(&mut self, step: &StepToRun, launch: &Launch) -> Result<RunningDriver> {
+        let fixed_limits = FixedLimits::of(step.limits);
+        // A step's files can be put in place only as a process starts.
+        let files = step.files();
+        if let Some(idle) = self.idle.take()
+            && idle.launch == *launch
+            && idle.fixed_limits == fixed_limits
+            && files.is_empty()
+        {
+            return Ok(idle);
+        }
+        Ok(RunningDriver {
+            driver: Driver::start_with_files(&step.engine.sandbox, launch, step.limits, &files)?,
+            launch: launch.clone(),
+            fixed_limits,
+            loaded_targets: Vec::new(),
+            cases_served: 0,
+        })
+    }
+
+    fn keep_if_fresh(&mut self, running: RunningDriver, step: &StepToRun, seen: &Observation) {
+        if !seen.spent && step.files().is_empty() {
+            self.idle = Some(running);
+        }
+    }
+}
+
+impl RunningDriver {
+    /// Loads the target unless it has been already, and says why if it cannot be.
+    fn load(&mut self, step: &StepToRun, target: &Json) -> Result<Option<FailedLoad>> {
+        if self.loaded_targets.contains(target) {
+            return Ok(None);
+        }
+        let limits = step.limits.for_building();
+        let request = DriverRequest {
+            operation: Operation::Load,
+            target,
+            seed: Stimulus::FIRST_SEED,
+            watch: false,
+            cut: &[],
+            limits: (&limits).into(),
+        };
+        let launch = self.launch.clone();
+        match self.driver.ask(&request, &limits)? {
+            DriverAnswer::Reply(json) => {
+                let observation = reply::read(&json, step)?;
+                if observation.value().is_none() {
+                    return Ok(Some(FailedLoad {
+                        launch,
+                        target: Some(target.clone()),
+                        observation,
+                    }));
+                }
+                self.loaded_targets.push(target.clone());
+                Ok(None)
+            }
+            DriverAnswer::Ended(KILLED_FROM_OUTSIDE) => {
+                Err(Error::fault("a driver was killed from outside"))
+            }
+            DriverAnswer::Ended(ending) => {
+                let message = format!("The code could not be loaded ({ending}).");
+                let outcome = Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message));
+                Ok(Some(FailedLoad { launch, target: None, observation: outcome.into() }))
+            }
+        }
+    }
+
+    /// Memory or threads that an earlier case left behind must not be charged to this one. Time
+    /// is counted for each case by itself.
+    fn is_due_to_this_case(&self, ending: Ending) -> bool {
+        let may_be_inherited = self.cases_served > 0 && ending != Ending::Stopped(Overrun::Time);
+        !may_be_inherited && ending != KILLED_FROM_OUTSIDE
+    }
+}
+
+impl FixedLimits {
+    fn of(limits: &Limits) -> Self {
+        let Limits { memory_mb, processes, scratch_mb, .. } = *limits;
+        Self { memory_mb, processes, scratch_mb }
+    }
+}
+
+impl FailedLoad {
+    fn covers(&self, launch: &Launch, target: &Json) -> bool {
+        self.launch == *launch && self.target.as_ref().is_none_or(|own| own == target)
+    }
+}
+
+fn request_for<'a>(step: &StepToRun<'a>, target: &'a Json) -> DriverRequest<'a> {
+    let operation = match step.stimulus.task {
+        Task::Step(Action::Call(args)) => Operation::Call { args },
+        Task::Step(Action::Expression(expr)) => Operation::Eval { expr },
+        Task::Step(Action::Program(input)) => {
+            Operation::Main { stdin: &input.stdin, argv: &input.arguments }
+        }
+        Task::OwnTests(function) => Operation::Tests { function },
+    };
+    DriverRequest {
+        operation,
+        target,
+        seed: step.stimulus.seed,
+        watch: step.watch,
+        cut: step.stimulus.cut,
+        limits: step.limits.into(),
+    }
+}
