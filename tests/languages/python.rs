@@ -58,6 +58,8 @@ fn a_program_cannot_keep_its_failure_from_being_reported() {
     }
     let no_imports = "import sys\nsys.meta_path.clear()\nprint(7)\nint('x')";
     adder.mark("a.py", no_imports).scores(0.0).flags(1).says("threw");
+    let patched = "import json\njson.JSONEncoder.encode = repr\nprint(7)\nint('x')";
+    adder.mark("a.py", patched).scores(0.0).flags(1).says("ValueError at a.py:4");
     let traced = "import json\ndef f(n): return n and 1 + f(n - 1)\nprint(f(json.seven))";
     let files = [("main.py", traced), ("json.py", "seven = 7")];
     crate::adder("python", RECURSION).mark_all(&files).perfect();

@@ -50,9 +50,12 @@ def new_encoder() -> JSONEncoder:
 
 
 def take_clashing_modules() -> dict[str, ModuleType]:
-    """Takes out of `sys.modules` whatever has the name of a submitted file or folder."""
+    """Takes out of `sys.modules` whatever has the name of a submitted file or folder.
+
+    The standard `json` goes too, since a student who has imported it may have changed it.
+    """
     paths = [*STUDENT_FILES, *HELPER_FILES]
     names = {stem_of(part) for path in paths for part in path.split(os.sep)}
-    names -= set(sys.builtin_module_names)
+    names = {"json", *names} - set(sys.builtin_module_names)
     clashing = [name for name in list(sys.modules) if name.partition(".")[0] in names]
     return {name: sys.modules.pop(name) for name in clashing}
