@@ -46,6 +46,7 @@ static int read_line(FILE *stream, char **line, size_t *room) {
     return 0;
 }
 
+/* The runtime in the student's library reads these as it loads, just as it does in a program. */
 static void set_limits(const struct json *request) {
     const struct json *cut = json_field(request, "cut");
     set_variable("FAIRMARK_CUT", strncpy(zeroed(cut->source_length + 1, 1), cut->source, cut->source_length));
@@ -53,6 +54,7 @@ static void set_limits(const struct json *request) {
     set_variable("FAIRMARK_DEPTH", json_field(request, "depth")->text);
 }
 
+/* Ends the process. `last_fields` are added to the reply. */
 static void run_case(const struct json *request, const char *last_fields) {
     const char *id = json_field(request, "id")->text;
     set_limits(request);

@@ -47,6 +47,7 @@ static struct json json_read(const char **at) {
         json_string(at, &value);
     } else if (value.kind == '[' || value.kind == '{') {
         for (++*at; **at != ']' && **at != '}'; *at += **at == ',' || **at == ':') {
+            /* The room doubles whenever the count reaches a power of two. */
             if ((value.count & (value.count - 1)) == 0)
                 value.items = resized(value.items, (value.count * 2 + 1) * sizeof value);
             value.items[value.count++] = json_read(at);

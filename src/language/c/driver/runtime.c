@@ -1,7 +1,7 @@
 /* Linked with every student's code: reports recursion and limits, as docs/drivers.md specifies.
  *
  * A student's global can take over any name in the C library, so this keeps to names that a
- * program has no reason to define. The host goes by the last reply, so each finding is sent at
+ * program has no reason to define. fairmark goes by the last reply, so each finding is sent at
  * once and survives any kind of ending. */
 
 #include "fairmark.h"
@@ -88,6 +88,7 @@ static size_t stack_size;
 static void on_fault(int number, siginfo_t *fault, void *context) {
     size_t below = (size_t)stack_top - (size_t)fault->si_addr;
     (void)number, (void)context;
+    /* A fault near the stack's end is an overflow, and any other is a bad pointer. */
     if (below > stack_size / 2 && below < stack_size + (1 << 20)) reply("deep", NULL);
 }
 

@@ -53,6 +53,7 @@ final class Driver implements Runnable {
         }
     }
 
+    /** With no terminal it calls the function, and with one it runs main. */
     private StringBuilder runCase(Unit unit, Map<?, ?> request, Terminal terminal) throws ReflectiveOperationException {
         Trace trace = new Trace(unit, (List<?>) request.get("cut"));
         long steps = (Long) request.get("steps");
@@ -77,8 +78,9 @@ final class Driver implements Runnable {
         else if (arguments != null && request.get("watch") == Boolean.TRUE) Values.list(out.append(",\"args\":"), Arrays.asList(arguments), 0);
         if (terminal != null) terminal.report(out);
         trace.report(out);
-        out.append(",\"steps\":").append(steps - Probe.fuelLeft());
+        out.append(",\"steps\":").append(steps - Probe.stepsRemaining());
 
+        // Clears the interruption by which another thread may have ended the case.
         Thread.interrupted();
         boolean isSpent = unit.spoilsProcess || worker.hasStragglers() || hasFiles();
         return isSpent ? out.append(",\"spent\":true") : out;

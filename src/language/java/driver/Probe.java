@@ -7,7 +7,7 @@ public final class Probe {
     /** A JVM's usual stack holds a fifth of this, and unwinding more would pass for slowness. */
     private static final int DEEPEST = 100_000;
 
-    private static long fuel;
+    private static long stepsLeft;
     private static int depth;
     private static int depthLimit;
     private static long seed;
@@ -25,7 +25,7 @@ public final class Probe {
     private Probe() {}
 
     static void begin(Trace fresh, long steps, long depthAllowed, long caseSeed) {
-        fuel = steps;
+        stepsLeft = steps;
         depth = 0;
         depthLimit = (int) Math.min(depthAllowed, DEEPEST);
         seed = caseSeed;
@@ -50,8 +50,8 @@ public final class Probe {
         activeElsewhere.set(active);
     }
 
-    static long fuelLeft() {
-        return Math.max(0, fuel);
+    static long stepsRemaining() {
+        return Math.max(0, stepsLeft);
     }
 
     /** Ends the case. Every later step throws too, so no catch block can carry on. */
@@ -61,12 +61,12 @@ public final class Probe {
             if (onStop != null) onStop.run();
             if (Thread.currentThread() != worker) worker.interrupt();
         }
-        fuel = Math.min(fuel, 0);
+        stepsLeft = Math.min(stepsLeft, 0);
         return new Stop();
     }
 
     public static void step() {
-        if (--fuel < 0) throw stop(",\"outcome\":\"slow\"");
+        if (--stepsLeft < 0) throw stop(",\"outcome\":\"slow\"");
     }
 
     /** Says whether this call is cut, and must return at once. */

@@ -25,6 +25,7 @@ final class Worker extends ThreadGroup {
 
     @Override
     public void uncaughtException(Thread source, Throwable thrown) {
+        // The driver catches all that a case throws, so this is a failure of its own.
         if (source == thread) {
             thrown.printStackTrace(realError);
             Runtime.getRuntime().halt(1);
@@ -89,6 +90,7 @@ final class Worker extends ThreadGroup {
         return place(out, unit, thrown, 0);
     }
 
+    /** Adds the innermost line of the student's, after passing over `skipped` of them. */
     private static String place(StringBuilder out, Unit unit, Throwable thrown, int skipped) {
         for (StackTraceElement frame : thrown.getStackTrace()) {
             String file = unit.fileOf(frame.getClassName());

@@ -1,12 +1,15 @@
-//! One call, in a process of its own.
+//! Makes one call of the student's function, in the process that the driver started for it.
 
 use crate::convert::{as_kind, FromValue, ToValue};
 use crate::value::{quoted, WireValue};
-use crate::{driver, probe, report, Caller};
+use crate::{driver, probe, report};
 use std::time::Duration;
 use std::{fs, panic, thread};
 
 const WATCH_EVERY: Duration = Duration::from_millis(10);
+
+/// The generated function that calls the student's. `None` means that an argument did not fit.
+pub type Caller = fn(&mut Call) -> Option<()>;
 
 pub struct Call {
     arguments: Vec<WireValue>,
@@ -39,8 +42,9 @@ impl Call {
         let arguments = WireValue::List(self.arguments);
         let after = if watch { format!(r#","args":{arguments}"#) } else { String::new() };
         match self.result {
-            WireValue::Failed(names, message) => {
-                let (names, message) = (WireValue::List(names), quoted(&message));
+            WireValue::Failed { names, message } => {
+                let names = WireValue::List(names);
+                let message = quoted(&message);
                 format!(r#""outcome":"threw","types":{names},"message":{message}{after}"#)
             }
             value => format!(r#""outcome":"returned","value":{value}{after}"#),
@@ -56,6 +60,7 @@ pub fn answer(caller: Caller) -> ! {
     let arguments = request.field("args").items().to_vec();
     let call = Call { arguments, result: WireValue::Null, misfit: String::new() };
     let watch = *request.field("watch") == WireValue::Bool(true);
+    // Half of the memory limit, so that endless recursion overflows before it passes that.
     let stack = (limit("memory_mb").min(1024) as usize) << 19;
     let worker = thread::Builder::new().stack_size(stack).spawn(move || {
         let outcome = panic::catch_unwind(|| call.outcome(caller, watch));

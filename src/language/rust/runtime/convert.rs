@@ -119,7 +119,7 @@ fn failed<E: Debug>(error: &E) -> WireValue {
     let kind = std::any::type_name::<E>().split('<').next().unwrap_or_default();
     let kind = kind.rsplit("::").next().unwrap_or_default();
     let names = ["Err", variant, kind].into_iter().filter(|name| !name.is_empty());
-    WireValue::Failed(names.map(str::to_value).collect(), shown.clone())
+    WireValue::Failed { names: names.map(str::to_value).collect(), message: shown.clone() }
 }
 
 to_value!([](), |_nothing| WireValue::Null);

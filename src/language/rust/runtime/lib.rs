@@ -8,15 +8,12 @@ mod probe;
 mod report;
 mod value;
 
-pub use call::Call;
+pub use call::{Call, Caller};
 pub use probe::{abandon, Probe};
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, io, thread};
-
-/// The generated function that calls the student's. `None` means that an argument did not fit.
-pub type Caller = fn(&mut Call) -> Option<()>;
 
 static IS_TYPED: AtomicBool = AtomicBool::new(false);
 

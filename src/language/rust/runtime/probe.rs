@@ -1,10 +1,9 @@
 //! Watches for functions that are entered while they are already active, and counts calls.
 
-use crate::report;
-use crate::value::quoted;
+use crate::report::{self, ReenteredFunction};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 /// As in fairmark's `glue.rs`.
 const MOST_PROBES: usize = 1024;
@@ -26,26 +25,11 @@ static MOST_STEPS: AtomicU64 = AtomicU64::new(u64::MAX);
 static MOST_DEPTH: AtomicU64 = AtomicU64::new(u64::MAX);
 static CUT: OnceLock<String> = OnceLock::new();
 
-type Reentered = Vec<(&'static Probe, Vec<Vec<f64>>)>;
-static REENTERED: Mutex<Reentered> = Mutex::new(Vec::new());
-
-/// `cut` holds keys, which are bracketed so that none lies inside another.
+/// `cut` is any text that holds the keys of the functions to cut short.
 pub fn begin(steps: u64, depth: u64, cut: String) {
     MOST_STEPS.store(steps, Relaxed);
     MOST_DEPTH.store(depth, Relaxed);
     let _ = CUT.set(cut);
-}
-
-fn reentered() -> MutexGuard<'static, Reentered> {
-    REENTERED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub fn findings() -> String {
-    let describe = |(probe, samples): &(&Probe, Vec<Vec<f64>>)| {
-        let (key, name, at) = (probe.key(), quoted(probe.name), probe.at);
-        format!(r#"{{"key":"{key}","name":{name},"at":{at},"samples":{samples:?}}}"#)
-    };
-    reentered().iter().map(describe).collect::<Vec<_>>().join(",")
 }
 
 /// Ends a case whose re-entry is to be cut short, where the result has no default value.
@@ -79,10 +63,6 @@ impl Probe {
         Self { index, name, at, seen, cut, hit }
     }
 
-    fn key(&self) -> String {
-        format!("<{}>", self.index)
-    }
-
     #[inline]
     pub fn enter<const N: usize>(&'static self, arguments: [f64; N]) -> ActiveCall<N> {
         let index = self.index % MOST_PROBES;
@@ -112,23 +92,27 @@ impl Probe {
     fn reenter(&'static self) {
         self.hit.store(true, Relaxed);
         if !self.seen.swap(true, Relaxed) {
-            self.cut.store(CUT.get().is_some_and(|keys| keys.contains(&self.key())), Relaxed);
-            reentered().push((self, Vec::new()));
+            let Self { index, name, at, .. } = *self;
+            let key = report::key_of(index);
+            self.cut.store(CUT.get().is_some_and(|keys| keys.contains(&key)), Relaxed);
+            report::reentered().push(ReenteredFunction { index, name, at, samples: Vec::new() });
             report::send(report::UNFINISHED);
         }
     }
 
     #[cold]
     fn sample(&self, arguments: &[f64], result: f64) {
-        let mut all = reentered();
-        let own = all.iter_mut().find(|(probe, _)| probe.index == self.index);
-        let Some((_, samples)) = own.filter(|(_, samples)| samples.len() < MOST_SAMPLES) else {
+        let mut all = report::reentered();
+        let Some(own) = all.iter_mut().find(|found| found.index == self.index) else { return };
+        // `hit` then stays set, which spares every later call the slow path.
+        if own.samples.len() >= MOST_SAMPLES {
             return;
-        };
+        }
         self.hit.store(false, Relaxed);
         let sample = [arguments, &[result]].concat();
         if sample.iter().all(|number| number.is_finite()) {
-            samples.push(sample);
+            own.samples.push(sample);
+            // Sending takes the same lock.
             drop(all);
             report::send(report::UNFINISHED);
         }

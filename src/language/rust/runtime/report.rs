@@ -1,9 +1,8 @@
 //! Replies from a program or a case. The last one counts, so each finding is sent at once.
 
-use crate::probe;
 use crate::value::quoted;
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{env, panic, process};
 
 pub const OPENING: &str = r#"@fairmark {"id":"program","#;
@@ -13,13 +12,47 @@ pub const UNFINISHED: &str = r#""outcome":"returned""#;
 /// The first is the cause; any other is likely to be a `join` that passed it on.
 static FIRST_PANIC: OnceLock<String> = OnceLock::new();
 
+/// Probes add these, and every reply has them all.
+pub struct ReenteredFunction {
+    /// Its probe's.
+    pub index: usize,
+    pub name: &'static str,
+    /// As JSON.
+    pub at: &'static str,
+    /// Each has an outermost call's numeric arguments, and then its result.
+    pub samples: Vec<Vec<f64>>,
+}
+
+static REENTERED: Mutex<Vec<ReenteredFunction>> = Mutex::new(Vec::new());
+
+pub fn reentered() -> MutexGuard<'static, Vec<ReenteredFunction>> {
+    REENTERED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Bracketed, so that a search of `cut` for the key of 1 does not find that of 11.
+pub fn key_of(index: usize) -> String {
+    format!("<{index}>")
+}
+
+/// The items of a reply's `reentered`.
+fn reentered_json() -> String {
+    let mut items = Vec::new();
+    for ReenteredFunction { index, name, at, samples } in reentered().iter() {
+        let key = key_of(*index);
+        let name = quoted(name);
+        items.push(format!(r#"{{"key":"{key}","name":{name},"at":{at},"samples":{samples:?}}}"#));
+    }
+    items.join(",")
+}
+
 pub fn is_untraced() -> bool {
     env::var_os("FAIRMARK_UNTRACED").is_some()
 }
 
 /// `outcome` is the reply's last fields.
 pub fn send(outcome: &str) {
-    let (found, untraced) = (probe::findings(), is_untraced());
+    let found = reentered_json();
+    let untraced = is_untraced();
     let reply = format!("\n{OPENING}\"reentered\":[{found}],\"untraced\":{untraced},{outcome}}}\n");
     let _ = io::stderr().write_all(reply.as_bytes());
 }
@@ -46,7 +79,8 @@ pub fn panic_outcome() -> String {
 
 /// Each line of the variable is a copy's path, a tab and the student's own name for it.
 fn place(location: &panic::Location) -> Option<String> {
-    let (files, path) = (env::var("FAIRMARK_FILES").ok()?, location.file().replace('\\', "/"));
+    let files = env::var("FAIRMARK_FILES").ok()?;
+    let path = location.file().replace('\\', "/");
     let mut names = files.lines().filter_map(|line| line.split_once('\t'));
     let (_, name) = names.find(|(copy, _)| path.ends_with(copy))?;
     Some(format!(r#"{{"file":{},"line":{}}}"#, quoted(name), location.line()))

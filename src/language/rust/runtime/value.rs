@@ -17,8 +17,11 @@ pub enum WireValue {
     Tuple(Vec<WireValue>),
     Set(Vec<WireValue>),
     Map(Vec<(WireValue, WireValue)>),
-    /// An `Err`: its names, and its message.
-    Failed(Vec<WireValue>, String),
+    /// An `Err`, with the names by which a case's `throws` may mean it.
+    Failed {
+        names: Vec<WireValue>,
+        message: String,
+    },
 }
 
 impl WireValue {
@@ -151,7 +154,7 @@ impl Display for WireValue {
                 let pairs = pairs.iter().map(|(k, v)| (k.to_string(), format!("[{k},{v}]")));
                 write!(f, r#"{{"map":[{}]}}"#, sorted(pairs))
             }
-            Self::Failed(_, text) => {
+            Self::Failed { message: text, .. } => {
                 write!(f, r#"{{"other":{}}}"#, quoted(&format!("Err({text})")))
             }
         }
