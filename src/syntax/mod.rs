@@ -12,7 +12,7 @@ mod program;
 mod reader;
 mod tree;
 
-pub use facts::{Import, NameUse, ScopeKind};
+pub use facts::{Facts, Import, NameUse, ScopeKind};
 pub use grammar::Syntax;
 pub use names::NameRules;
 pub use passages::{Passage, PassageKind, PassageRules, passages_by_line};

@@ -210,3 +210,67 @@ fn a_students_words_are_not_taken_for_a_full_disk() {
     let broken = "int main() { puts(\"No space left on device\") }";
     adder("c", "").mark("a.c", broken).scores(0.0).flags(0).says("does not compile");
 }
+
+#[test]
+fn only_the_branch_that_is_compiled_gives_a_type() {
+    let cases = "{ args = [[1.0, 2.0, 4.5]], returns = 7.5 }";
+    let total = Assignment::new(
+        "c",
+        &format!("function = 'total(xs: float[]) -> float'\n{RECURSION}"),
+        cases,
+    );
+    let function = "amount total(amount *xs, int n) { return n ? *xs + total(xs + 1, n - 1) : 0; }";
+    for types in [
+        "#ifndef CENTS\ntypedef double amount;\n#else\ntypedef long amount;\n#endif",
+        "#include <limits.h>\n#if INT_MAX > 9\n#define amount float\n#else\n#define amount int\n#endif",
+        "#define double long double\ntypedef double amount;",
+        // It compiles only as strict C, where `y1` is free.
+        "#include <math.h>\nint y1;\n\
+         #ifdef __STRICT_ANSI__\ntypedef float amount;\n#else\ntypedef double amount;\n#endif",
+    ] {
+        total.mark("a.c", format!("{types}\n{function}")).perfect();
+    }
+    let header = "#ifdef __STDC__\ntypedef double amount;\n#else\ntypedef int amount;\n#endif\n";
+    let code = format!("#include \"money.h\"\n{function}");
+    total.mark_all(&[("a.c", &code), ("money.h", header)]).perfect();
+}
+
+#[test]
+fn a_header_may_have_attributes_and_macros() {
+    let triangle = triangle("c", RECURSION);
+    for code in [
+        format!("[[nodiscard]] {RIGHT}"),
+        format!("__attribute__((noinline)) static {RIGHT}"),
+        format!("#define PURE __attribute__((const))\nPURE {RIGHT}"),
+        format!("#define triangle my_triangle\n{RIGHT}"),
+        format!("#line 40 \"made.y\"\n{RIGHT}"),
+        format!("#line 40\n{RIGHT}"),
+        RIGHT.replace("int n", "int n __attribute__((unused))"),
+    ] {
+        triangle.mark("a.c", code).perfect();
+    }
+    let corner = calling("c", "corner(g: int[][]) -> int", "{ args = [[[1], [2]]], returns = 2 }");
+    let code =
+        "#define N (1 << 3)\nint corner(int g[][N], int r, int c) { return g[r - 1][c - 1]; }";
+    corner.mark("a.c", code).perfect();
+}
+
+#[test]
+fn what_the_preprocessor_hides_is_left_to_a_person() {
+    let triangle = triangle("c", RECURSION);
+    let dead = format!("#ifdef SOLUTION\n{RIGHT}#endif\n");
+    triangle.mark("a.c", dead).flags(1).says("its function could not be called");
+    let two_headers = "#ifdef OLD\nint triangle(short n) {\n#else\nint triangle(int n) {\n#endif\n\
+        return n ? n + triangle(n - 1) : 0; }";
+    triangle.mark("a.c", two_headers).scores(10.0).flags(1).says("could not be watched");
+    let by_macro = "#define HEADER int go(int n)\nHEADER { return n ? n + go(n - 1) : 0; }\n\
+        int triangle(int n) { return go(n); }";
+    triangle.mark("a.c", by_macro).scores(10.0).flags(1).says("could not be watched");
+}
+
+#[test]
+fn a_character_keeps_its_byte_in_any_old_encoding() {
+    let russian = b"/* \xcf\xf0\xe8\xe2\xe5\xf2, \xec\xe8\xf0 */\n\
+        int main() { printf(\"%d\", ('\xff' & 255) - 248); }";
+    adder("c", "").mark("a.c", russian).perfect();
+}

@@ -104,3 +104,33 @@ fn the_function_may_be_a_helpers() {
     strict.mark("a.rs", "struct Counter(i32);").perfect();
     strict.mark("a.rs", "use std::fmt;\nstruct Counter(i32);").scores(0.0).says("unused import");
 }
+
+#[test]
+fn errors_are_placed_in_the_students_own_lines() {
+    let adder = adder("rust", "");
+    adder
+        .mark("my sum-1.rs", "fn main() {\n    let n: i32 = \"7\";\n}")
+        .scores(0.0)
+        .flags(0)
+        .says("my sum-1.rs:2: error[E0308]: mismatched types: expected `i32`, found `&str`");
+    let in_a_macro = "struct S;\nfn main() {\n    assert_eq!(S, S);\n}";
+    adder.mark("lib.rs", in_a_macro).scores(0.0).says("lib.rs:3: error[E0369]");
+    let flood: String = (0..900).map(|n| format!("    missing_{n}();\n")).collect();
+    adder
+        .mark("a.rs", format!("fn main() {{\n{flood}}}"))
+        .scores(0.0)
+        .flags(0)
+        .says("a.rs:2: error[E0425]")
+        .says("and at least ");
+}
+
+#[test]
+fn a_flag_that_rustc_refuses_is_not_the_students_fault() {
+    let assignment = adder("rust", "[language.rust]\nflags = '--no-such-flag'")
+        .with("work/a.rs", "fn main() { println!(\"7\") }");
+    let mut command = support::fairmark();
+    let run =
+        command.current_dir(assignment.folder.path()).args(["check", "work"]).assert().code(2);
+    let complaint = String::from_utf8_lossy(&run.get_output().stderr).into_owned();
+    assert!(complaint.contains("the compiler refused its flags"), "{complaint}");
+}

@@ -1,400 +1,212 @@
-//! Compiles one plan. The code as it was written decides whether it compiles; probes come after.
+//! Builds one plan. The code as it was written decides whether it compiles; probes come after.
 
-use super::scan::{self, Function, Scan};
-use super::types::{Aliases, Declared};
-use super::{Compiler, binding, glue, outline, returns};
+use super::commands::{self, CCommands, CRecipe, StandardFlags, Warnings};
+use super::copies::{self, CCopies};
+use super::preprocessed::{self, CompiledFunction};
+use super::{call, probes, returns};
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
-use crate::language::shared::{Edits, Workspace, compiler_output, naming};
-use crate::language::toolchain::{BuildResult, Entry};
-use crate::observation::{Obstacle, ObstacleKind};
-use crate::sandbox::{Ending, Finished, Launch};
+use crate::language::shared::attempts::{Attempt, Attempts};
+use crate::language::shared::compiler_output::OutputFormat;
+use crate::language::shared::native::NativeCompiler;
+use crate::language::shared::{Workspace, build_apart, naming};
+use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry};
+use crate::sandbox::Launch;
 use crate::text;
-use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
-use std::path::Path;
+use std::env::consts::EXE_SUFFIX;
 
-/// The same on every system, and as forgiving as the compilers that courses have long used.
-const DEFAULT_FLAGS: [&str; 12] = [
-    "-O2",
-    "-w",
-    "-fwrapv",
-    "-fcommon",
-    "-fno-strict-aliasing",
-    "-fno-stack-protector",
-    "-U_FORTIFY_SOURCE",
-    "-Wno-implicit-int",
-    "-Wno-implicit-function-declaration",
-    "-Wno-int-conversion",
-    "-Wno-incompatible-pointer-types",
-    "-Wno-return-mismatch",
-];
-/// Tried in turn. Strict C frees names such as `y1` and `getline`; C89 gives `inline` a body.
-const STANDARDS: [&[&str]; 4] = [
-    &["-std=gnu17"],
-    &["-std=c17", "-fgnu89-inline", "-DM_PI=3.14159265358979323846"],
-    &["-std=gnu89"],
-    &["-std=gnu2x"],
-];
-const RETURN_WARNING: &str = "-Wreturn-type";
-
-struct Job<'a> {
-    compiler: &'a Compiler,
-    driver: &'a Path,
+struct CBuild<'a> {
     plan: &'a Plan,
     workspace: &'a Workspace,
-    texts: &'a [String],
-    scans: Vec<Scan<'a>>,
-    aliases: Aliases<'a>,
+    copies: CCopies<'a>,
+    commands: CCommands<'a>,
 }
 
-/// What is being made, and which file is at the heart of it.
-#[derive(Clone, Copy)]
-enum Binary {
-    Program { main: usize },
-    Library { holder: usize },
-}
-
-/// A way of compiling that works.
-#[derive(Clone)]
-struct Recipe {
-    standard: &'static [&'static str],
-    units: Vec<usize>,
-}
-
-pub fn unit(
-    compiler: &Compiler,
-    driver: &Path,
-    plan: &Plan,
-    workspace: &Workspace,
-    repairs: &mut Vec<String>,
-) -> BuildResult<Entry> {
-    let texts: Vec<_> = workspace.files.iter().map(|f| outline::compiled_text(&f.source)).collect();
-    let scans: Vec<_> = texts.iter().map(|text| Scan::new(text)).collect();
-    let aliases = scans.iter().rev().flat_map(|scan| scan.aliases.clone()).collect();
-    let job = Job { compiler, driver, plan, workspace, texts: &texts, scans, aliases };
-    job.mend_includes()?;
-    Ok(match plan.product {
-        Product::Calls => job.library(repairs)??,
-        Product::Program => job.program(repairs)??,
+pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<Vec<Built>> {
+    let driver_folder =
+        compiler.driver.folder(|driver| commands::compile_driver(compiler, driver))?;
+    build_apart(request, compiler.language.spec.extensions, |plan, workspace, repairs| {
+        let texts = copies::texts(workspace);
+        let build = CBuild {
+            plan,
+            workspace,
+            copies: CCopies::new(plan, workspace, &texts),
+            commands: CCommands { compiler, driver_folder, workspace, product: plan.product },
+        };
+        build.copies.mend_includes()?;
+        match plan.product {
+            Product::Calls => build.library(repairs),
+            Product::Program => build.program(repairs),
+        }
     })
 }
 
-impl Job<'_> {
-    fn name_of(&self, file: usize) -> &str {
-        &self.workspace.files[file].source.path
+impl CBuild<'_> {
+    fn program(&self, repairs: &mut Vec<String>) -> BuildResult<Entry> {
+        let has_main = self.copies.root_scan().function("main").is_some();
+        let recipe = match self.compile_plain(repairs) {
+            // Only the linker complained, and a missing `main` is the plain way to say why.
+            Err(BuildError::Student(obstacle)) if !has_main && obstacle.at.is_empty() => {
+                return Err(naming::no_main(self.workspace.name_of(0)).into());
+            }
+            other => other?,
+        };
+        let launch = self.finish(&recipe, self.workspace.launch("program"))?;
+        Ok(Entry::Process { launch, prompts_visible: true })
     }
 
-    /// Lets an `#include` find a file that lies elsewhere, or has another letter case.
-    fn mend_includes(&self) -> Result<()> {
-        for wanted in self.scans.iter().flat_map(|scan| &scan.includes) {
-            let is_plain = wanted.split('/').all(|part| {
-                !matches!(part, "" | "." | "..")
-                    && part.len() < 100
-                    && !part.contains([':', '\\', '\0'])
-            });
-            let mut files = self.workspace.files.iter().rev();
-            let found =
-                files.find(|f| outline::include_name(&f.path) == outline::include_name(wanted));
-            if let Some(file) = found.filter(|_| is_plain) {
-                self.workspace
-                    .save(&format!("include/{wanted}"), format!("#include \"{}\"\n", file.path))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn program(&self, repairs: &mut Vec<String>) -> Result<Result<Entry, Obstacle>> {
-        let main = self.scans.iter().position(|scan| scan.function("main").is_some());
-        let product = Binary::Program { main: main.unwrap_or(0) };
-        Ok(match self.make(product, repairs)? {
-            Ok(is_watched) => {
-                let launch = marked(self.workspace.launch("program"), is_watched);
-                Ok(Entry::Process { launch, prompts_visible: true })
-            }
-            Err(obstacle) if main.is_none() && obstacle.at.is_empty() => {
-                Err(naming::no_main(self.name_of(0)))
-            }
-            Err(obstacle) => Err(obstacle),
-        })
-    }
-
-    fn library(&self, repairs: &mut Vec<String>) -> Result<Result<Entry, Obstacle>> {
-        let (holder, call) = match self.call()? {
-            Ok(found) => found,
-            // A file that does not compile may well have been misread.
+    fn library(&self, repairs: &mut Vec<String>) -> BuildResult<Entry> {
+        let usual_standard = self.commands.standards()[0];
+        let functions = self.preprocess(self.copies.root, usual_standard)?.unwrap_or_default();
+        let call = match call::write(self.plan, &self.copies, &functions) {
+            Ok(call) => call,
             Err(obstacle) => {
-                self.workspace.save("call.h", "")?;
-                return Ok(self.make(Binary::Library { holder: 0 }, repairs)?.and(Err(obstacle)));
+                // A file that does not compile may well have been misread, so its errors come first.
+                self.compile_with_call("", repairs)?;
+                return Err(obstacle.into());
             }
         };
-        self.workspace.save("call.h", call)?;
-        let is_watched = match self.make(Binary::Library { holder }, repairs)? {
-            Ok(is_watched) => is_watched,
-            Err(obstacle) => {
-                self.workspace.save("call.h", "")?;
-                let message = format!(
-                    "{} compiles, but its function could not be called.",
-                    self.name_of(holder)
-                );
-                let alone = obstacle.at.is_empty()
-                    && self.make(Binary::Library { holder }, repairs)?.is_ok();
-                return Ok(Err(if alone {
-                    Obstacle::new(ObstacleKind::Undecided, message)
-                } else {
-                    obstacle
-                }));
+        let recipe = match self.compile_with_call(&call, repairs) {
+            // An error at none of the student's lines may be in the call that was written for them.
+            Err(BuildError::Student(obstacle)) if obstacle.at.is_empty() => {
+                return Err(match self.compile_with_call("", repairs) {
+                    Ok(_) => call::cannot_call(&self.copies).into(),
+                    Err(BuildError::Student(_)) => obstacle.into(),
+                    Err(fault) => fault,
+                });
             }
+            other => other?,
         };
-        let launch = Launch::new(self.driver.join(format!("driver{EXE_SUFFIX}")));
-        let launch = marked(launch.reading(&self.workspace.folder), is_watched);
-        let library = self.workspace.folder.join(format!("calls{DLL_SUFFIX}"));
-        Ok(Ok(Entry::Driver { launch, target: library.display().to_string().into() }))
+        if recipe.standard != usual_standard {
+            self.revise_call(&call, &recipe)?;
+        }
+        let driver = self.commands.driver_folder.join(format!("driver{EXE_SUFFIX}"));
+        let launch = self.finish(&recipe, Launch::new(driver).reading(&self.workspace.folder))?;
+        let library = self.workspace.folder.join(self.commands.output_name());
+        Ok(Entry::Driver { launch, target: library.display().to_string().into() })
     }
 
-    /// The file that defines the graded function, and the code that calls it.
-    fn call(&self) -> Result<Result<(usize, String), Obstacle>> {
-        let Some(signature) = self.plan.function.as_ref() else {
-            return Ok(Err(naming::calls_need_a_function("C")));
-        };
-        if let Some(kind) = binding::unsupported(signature) {
-            let message = format!("The rubric's type {kind} has no form in C.");
-            return Ok(Err(Obstacle::new(ObstacleKind::Undecided, message)));
+    /// Another standard can mean other types, as under `#if __STDC_VERSION__ > 201710L`.
+    fn revise_call(&self, call: &str, recipe: &CRecipe) -> BuildResult<()> {
+        let functions = self.preprocess(self.copies.root, recipe.standard)?.unwrap_or_default();
+        let revised = call::write(self.plan, &self.copies, &functions)?;
+        if revised == call {
+            return Ok(());
         }
-        let names = naming::spellings(&signature.name);
-        let named =
-            |file: usize| Some((file, names.iter().find_map(|n| self.scans[file].function(n))?));
-        let Some((file, first)) = (0..self.scans.len()).find_map(named) else {
-            let defined = outline::read(&self.workspace.files[0].source).functions;
-            return Ok(Err(naming::missing(&signature.name, self.name_of(0), &defined)));
-        };
-        let function = self.live_definition(file, first.name.text)?.unwrap_or(first);
-        let read = |words: &Vec<&str>| Declared::parameter(words, &self.aliases);
-        let parameters: Vec<_> = function.parameters.iter().map(read).collect();
-        let result = Declared::result(&function.returns, &self.aliases);
-        let Some(binding) = binding::bind(signature, &parameters, &result) else {
-            let wanted = binding::prototype(signature, function.name.text);
-            let story = format!("defines {}, but it must be {wanted}.", header(function));
-            return Ok(Err(naming::near_miss(
-                crate::results::Location::new(self.name_of(file), function.line),
-                &story,
-            )));
-        };
-        Ok(Ok((file, glue::call(function.name.text, &parameters, &result, &binding))))
+        self.copies.save_call(&revised)?;
+        self.compile_again(recipe)
     }
 
-    /// Of several definitions, the one that the preprocessor keeps. Flags and headers have a say
-    /// in that, so each is made to raise an error of its own.
-    fn live_definition(&self, file: usize, name: &str) -> Result<Option<&Function<'_>>> {
-        let rivals: Vec<_> =
-            self.scans[file].functions.iter().filter(|f| f.name.text == name).collect();
-        if rivals.len() < 2 {
-            return Ok(None);
+    /// The functions that the compiler sees in one file and in those that it includes. `None` if
+    /// the preprocessor refuses it; compiling then gives the errors.
+    fn preprocess(
+        &self,
+        unit: usize,
+        standard: StandardFlags,
+    ) -> BuildResult<Option<Vec<CompiledFunction>>> {
+        self.copies.save_unchanged()?;
+        let finished = self.commands.preprocess(unit, standard)?;
+        match OutputFormat::ERROR_LINES.interpret(&finished, self.workspace) {
+            Attempt::Compiled(()) => {}
+            Attempt::Refused(_) => return Ok(None),
+            Attempt::Stopped(obstacle) => return Err(obstacle.into()),
         }
-        let mark = |function: &Function| format!("fairmark_live_{}_", function.name.start);
-        let mut edits = Edits::default();
-        for rival in &rivals {
-            let error = format!(r#" _Pragma("GCC error \"{}\"") "#, mark(rival));
-            edits.insert(rival.name.start, error);
-        }
-        let product = Binary::Library { holder: file };
-        self.workspace.save("call.h", "")?;
-        self.write(product, |_| false)?;
-        self.workspace.save(&self.workspace.files[file].path, edits.apply(&self.texts[file]))?;
-        let recipe = Recipe { standard: &[], units: vec![file] };
-        let said = text::from_output(&self.compile(product, &recipe, &["-E"])?.stderr);
-        Ok(rivals.into_iter().find(|rival| said.contains(&format!("error: {}", mark(rival)))))
+        let output = finished.collected.first().and_then(|file| file.bytes.as_ref().ok());
+        Ok(output.map(|bytes| preprocessed::read(&text::from_output(bytes), unit, self.workspace)))
     }
 
-    /// Leaves the product in the folder, and says whether all recursion in it will be seen.
-    fn make(&self, product: Binary, repairs: &mut Vec<String>) -> Result<Result<bool, Obstacle>> {
-        self.write(product, |_| false)?;
-        let recipe = match self.find_recipe(product)? {
-            Ok(recipe) => recipe,
-            Err(obstacle) => return Ok(Err(obstacle)),
-        };
-        if let Some(standard) = recipe.standard.first().filter(|_| recipe.standard != STANDARDS[0])
+    fn compile_with_call(&self, call: &str, repairs: &mut Vec<String>) -> BuildResult<CRecipe> {
+        self.copies.save_call(call)?;
+        self.compile_plain(repairs)
+    }
+
+    /// Leaves the binary in the folder, without probes, and gives the recipe that worked.
+    fn compile_plain(&self, repairs: &mut Vec<String>) -> BuildResult<CRecipe> {
+        self.copies.save(Vec::new())?;
+        let recipe = self.find_recipe()?;
+        if recipe.standard != self.commands.standards()[0]
+            && let Some(flag) = recipe.standard.first()
         {
-            repairs.push(format!("{}: compiled with {standard}", self.name_of(0)));
+            repairs.push(format!("{}: compiled with {flag}", self.workspace.name_of(0)));
         }
-        if !self.plan.is_traced() {
-            return Ok(Ok(true));
-        }
-        if self.scans.iter().any(glue::defeats_probes) {
-            return Ok(Ok(false));
-        }
-        if self.add_probes(product, &recipe)? {
-            return Ok(Ok(self.scans.iter().all(|scan| !scan.is_partial)));
-        }
-        self.write(product, |_| false)?;
-        let finished = self.compile(product, &recipe, &[])?;
-        Ok(if finished.succeeded() {
-            Ok(false)
-        } else {
-            Err(compiler_output::explain(&finished, self.workspace)?)
-        })
+        Ok(recipe)
     }
 
-    /// Builds the product again with probes, unless they could change its answers or break it.
-    fn add_probes(&self, product: Binary, recipe: &Recipe) -> Result<bool> {
-        self.write(product, |_| true)?;
-        let finished = self.compile(product, recipe, &["-Wno-error", RETURN_WARNING])?;
-        let warnings = text::from_output(&finished.stderr);
-        let files = self.workspace.files.iter().zip(&self.scans).filter(|(f, _)| !f.is_helper);
-        let fragile: Vec<_> =
-            files.flat_map(|(file, scan)| returns::missing(&warnings, &file.path, scan)).collect();
-        if fragile.iter().any(|function| returns::may_recurse(function, &self.scans)) {
+    fn find_recipe(&self) -> BuildResult<CRecipe> {
+        let standards = self.commands.standards();
+        let usual = CRecipe { standard: standards[0], units: self.copies.units() };
+        let mut attempts =
+            Attempts::new(|recipe: &CRecipe| Ok(self.attempt(recipe)?.map(|()| recipe.clone())));
+        let each_standard = standards.iter().map(|standard| CRecipe { standard, ..usual.clone() });
+        if let Some(recipe) = attempts.first_to_compile(each_standard)? {
+            return Ok(recipe);
+        }
+        // A header may have drawn in a broken file that this problem never calls.
+        let mut sound = usual.clone();
+        if let Some(first) = attempts.refused().first() {
+            sound.units.retain(|unit| {
+                self.copies.is_essential(*unit) || !first.refusal.blamed.contains(unit)
+            });
+        }
+        attempts.first_to_compile([sound])?.ok_or_else(|| attempts.failure(&usual))
+    }
+
+    fn attempt(&self, recipe: &CRecipe) -> Result<Attempt<()>> {
+        let finished = self.commands.compile(recipe, Warnings::AsFlagged)?;
+        Ok(OutputFormat::ERROR_LINES.interpret(&finished, self.workspace))
+    }
+
+    /// Builds the binary anew without probes.
+    fn compile_again(&self, recipe: &CRecipe) -> BuildResult<()> {
+        self.copies.save(Vec::new())?;
+        self.attempt(recipe)?.into_result()
+    }
+
+    /// Adds probes where the plan asks for them, and tells the launch what came of that.
+    fn finish(&self, recipe: &CRecipe, launch: Launch) -> BuildResult<Launch> {
+        // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
+        let launch = launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
+        if self.plan.is_traced() && !self.watch_recursion(recipe)? {
+            return Ok(launch.env("FAIRMARK_UNTRACED", "1"));
+        }
+        Ok(launch)
+    }
+
+    /// Replaces the binary by one with probes if it can, and says whether all recursion will be seen.
+    fn watch_recursion(&self, recipe: &CRecipe) -> BuildResult<bool> {
+        if self.copies.scans.iter().any(probes::would_be_misled) {
+            return Ok(false);
+        }
+        let mut functions = Vec::new();
+        for &unit in &recipe.units {
+            let Some(in_unit) = self.preprocess(unit, recipe.standard)? else { return Ok(false) };
+            functions.extend(in_unit);
+        }
+        if self.compile_with_probes(recipe, &functions)? {
+            return Ok(probes::reach_all(&self.copies, &functions));
+        }
+        self.compile_again(recipe)?;
+        Ok(false)
+    }
+
+    /// False if probes would break the code, or could change its answers.
+    fn compile_with_probes(
+        &self,
+        recipe: &CRecipe,
+        functions: &[CompiledFunction],
+    ) -> Result<bool> {
+        self.copies.save(probes::place(&self.copies, functions, &[]))?;
+        let finished = self.commands.compile(recipe, Warnings::OfMissingReturns)?;
+        let fragile = returns::missing(&text::from_output(&finished.stderr), &self.copies);
+        if fragile.iter().any(|function| returns::may_recurse(function, &self.copies.scans)) {
             return Ok(false);
         }
         if finished.succeeded() && fragile.is_empty() {
             return Ok(true);
         }
-        self.write(product, |function| fragile.iter().all(|f| f.name.text != function.name.text))?;
-        Ok(self.compile(product, recipe, &["-w"])?.succeeded())
+        // The fragile ones cannot recurse, so nothing is missed by leaving them as they are.
+        let spared: Vec<&str> = fragile.iter().map(|function| function.name.text).collect();
+        self.copies.save(probes::place(&self.copies, functions, &spared))?;
+        Ok(self.commands.compile(recipe, Warnings::Off)?.succeeded())
     }
-
-    fn find_recipe(&self, product: Binary) -> Result<Result<Recipe, Obstacle>> {
-        let standards = if self.compiler.flags.is_some() { &[&[][..]][..] } else { &STANDARDS };
-        let usual = Recipe { standard: standards[0], units: self.units(product) };
-        let first = self.compile(product, &usual, &[])?;
-        if first.succeeded() {
-            return Ok(Ok(usual));
-        }
-        let obstacle = compiler_output::explain(&first, self.workspace)?;
-        if matches!(first.ending, Ending::Stopped(_)) {
-            return Ok(Err(obstacle));
-        }
-        let mut others: Vec<_> =
-            standards[1..].iter().map(|standard| Recipe { standard, ..usual.clone() }).collect();
-        // A header may have drawn in a broken file that this problem never calls.
-        let is_broken =
-            |file: &usize| obstacle.at.iter().any(|at| at.file.as_str() == self.name_of(*file));
-        let mut sound = usual.clone();
-        sound.units.retain(|file| *file == product.heart() || !is_broken(file));
-        others.extend((sound.units != usual.units).then_some(sound));
-        for recipe in others {
-            if self.compile(product, &recipe, &[])?.succeeded() {
-                return Ok(Ok(recipe));
-            }
-        }
-        Ok(Err(obstacle))
-    }
-
-    /// The files to compile: no header, and none that another includes.
-    fn units(&self, product: Binary) -> Vec<usize> {
-        let included: Vec<_> =
-            self.scans.iter().flat_map(|s| &s.includes).map(|n| outline::include_name(n)).collect();
-        let is_unit = |file: &usize| {
-            let path = &self.workspace.files[*file].path;
-            *file == product.heart()
-                || !(outline::is_header(path) || included.contains(&outline::include_name(path)))
-        };
-        (0..self.scans.len()).filter(is_unit).collect()
-    }
-
-    fn write(&self, product: Binary, is_probed: impl Fn(&Function) -> bool) -> Result<()> {
-        for (index, (file, scan)) in self.workspace.files.iter().zip(&self.scans).enumerate() {
-            let (mut edits, mut tail) = (Edits::default(), "");
-            for function in scan.functions.iter().filter(|f| is_probed(f) && !file.is_helper) {
-                glue::probe(&mut edits, function, &self.aliases, &file.source.path, index);
-            }
-            let main = scan.function("main");
-            match (product, main) {
-                (_, Some(main)) if index != product.heart() => {
-                    edits.insert(main.name.start, format!("fairmark_{index}_"));
-                }
-                // Its exit code would be whatever was left in a register.
-                (Binary::Program { .. }, Some(main)) if main.returns.contains(&"void") => {
-                    let mentions = scan::tokens(&self.texts[index]).filter(|t| t.text == "main");
-                    mentions.for_each(|token| edits.insert(token.start, "fairmark_"));
-                    tail = "\n\n#include \"void_main.h\"\n";
-                    self.workspace.save("void_main.h", void_main(main))?;
-                }
-                (Binary::Library { holder }, _) if holder == index => {
-                    tail = "\n\n#include \"call.h\"\n"
-                }
-                _ => {}
-            }
-            self.workspace.save(&file.path, edits.apply(&self.texts[index]) + tail)?;
-        }
-        Ok(())
-    }
-
-    fn compile(&self, product: Binary, recipe: &Recipe, extra: &[&str]) -> Result<Finished> {
-        let defaults = || DEFAULT_FLAGS.map(str::to_owned).to_vec();
-        let mut flags = self.compiler.flags.clone().unwrap_or_else(defaults);
-        if extra.contains(&RETURN_WARNING) {
-            flags.retain(|flag| flag != "-w");
-        }
-        let output = match product {
-            Binary::Program { .. } => format!("program{EXE_SUFFIX}"),
-            Binary::Library { .. } => {
-                flags.retain(|flag| flag != "-static");
-                format!("calls{DLL_SUFFIX}")
-            }
-        };
-        let sources = recipe.units.iter().map(|file| &self.workspace.files[*file].path);
-        let launch = (self.compiler.launch.clone().reading(self.driver))
-            .args(["-iquote", ".", "-iquote", "include", "-include"])
-            .arg(self.driver.join("fairmark.h"))
-            // First, so that an array that overflows runs into nothing of ours.
-            .arg(self.driver.join("runtime.o"))
-            .args(["-x", "c"])
-            .args(sources)
-            .args(["-x", "none", "-o", &output])
-            .args(product.link_flags())
-            .args(flags)
-            .args(recipe.standard.iter().chain(extra))
-            .arg("-lm");
-        self.workspace.compile(&self.compiler.sandbox, launch)
-    }
-}
-
-impl Binary {
-    fn heart(self) -> usize {
-        match self {
-            Self::Program { main: file } | Self::Library { holder: file } => file,
-        }
-    }
-
-    fn link_flags(self) -> &'static [&'static str] {
-        match (self, OS) {
-            // Low addresses survive a function that was never declared, and so returns `int`.
-            (Self::Program { .. }, "linux") => &["-fno-pie", "-no-pie", "-pthread"],
-            (Self::Program { .. }, "macos") => &["-Wl,-stack_size,0x8000000"],
-            (Self::Program { .. }, "windows") => &["-Wl,--stack,134217728"],
-            (Self::Program { .. }, _) => &[],
-            // The student's own `read` or `index` must win over the C library's.
-            (Self::Library { .. }, "linux") => &[
-                "-shared",
-                "-fPIC",
-                "-fno-semantic-interposition",
-                "-pthread",
-                "-Wl,-Bsymbolic,-z,defs",
-            ],
-            (Self::Library { .. }, _) => &["-shared", "-fPIC"],
-        }
-    }
-}
-
-fn marked(launch: Launch, is_watched: bool) -> Launch {
-    // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
-    let launch = launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
-    if is_watched { launch } else { launch.env("FAIRMARK_UNTRACED", "1") }
-}
-
-/// A real `main` for a `void` one.
-fn void_main(main: &Function) -> String {
-    let arguments = ["fairmark_count", "fairmark_words", "0"];
-    format!(
-        "#pragma GCC system_header\n#undef int\n\
-         int main(int fairmark_count, char **fairmark_words) {{ fairmark_main({}); return 0; }}\n",
-        arguments[..main.parameters.len().min(3)].join(", ")
-    )
-}
-
-fn header(function: &Function) -> String {
-    let parameters: Vec<_> = function.parameters.iter().map(|words| words.join(" ")).collect();
-    let name = [&function.returns[..], &[function.name.text]].concat().join(" ");
-    let spaced = format!("{name}({})", parameters.join(", "));
-    spaced.replace("* ", "*").replace(" [ ", "[").replace(" ]", "]")
 }

@@ -1,38 +1,33 @@
 //! Facts from a C tree. A macro counts as a function, and its body is read word by word.
 
 use crate::syntax::{FactReader, ScopeKind, children, descendants};
-use regex::Regex;
-use std::sync::LazyLock;
+use lazy_regex::regex;
 use tree_sitter::Node;
-
-/// Literals and comments, to pass over; `while (0)`, which is no loop; and names.
-static MACRO_WORD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let skipped = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//.*|while\s*\(\s*(?:0|false)\s*\)"#;
-    Regex::new(&format!(r"{skipped}|(?:\.|->)\s*\w+|\b([A-Za-z_]\w*)\s*(\()?")).ok()
-});
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     match node.kind() {
         "function_definition" => {
             let Some(declarator) = node.child_by_field_name("declarator") else { return };
-            reader.define(ScopeKind::Function, declared(reader, declarator), node);
-            let lists = descendants(declarator).filter(|part| part.kind() == "parameter_list");
-            lists.for_each(|list| reader.bind_all(Some(list)));
-            backward_jumps(reader, node);
+            reader.define(ScopeKind::Function, declared_name(reader, declarator), node);
+            for list in descendants(declarator).filter(|part| part.kind() == "parameter_list") {
+                reader.bind_all(Some(list));
+            }
+            note_backward_jumps(reader, node);
             reader.queue_fields(node, &["body"]);
         }
         "declaration" => {
             for declarator in node.children_by_field_name("declarator", &mut node.walk()) {
                 reader.queue(declarator);
+                // A global with a value gets a scope of its own, below.
                 let is_variable = reader.in_function() || declarator.kind() != "init_declarator";
                 if is_variable && !is_prototype(declarator) {
-                    reader.bind(declared(reader, declarator));
+                    reader.bind(declared_name(reader, declarator));
                 }
             }
         }
         "init_declarator" => {
             if !reader.in_function() {
-                reader.define(ScopeKind::Value, declared(reader, node), node);
+                reader.define(ScopeKind::Value, declared_name(reader, node), node);
             }
             reader.queue_fields(node, &["value"]);
         }
@@ -44,6 +39,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "preproc_if" if reader.field(node, "condition") == "0" => {
             reader.queue_fields(node, &["alternative"]);
         }
+        // `do { ... } while (0)` runs once, and is no loop.
         "do_statement" if reader.field(node, "condition").trim_matches(['(', ')', ' ']) == "0" => {
             reader.queue_children(node);
         }
@@ -64,7 +60,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     }
 }
 
-fn declared<'t>(reader: &FactReader<'t>, declarator: Node) -> &'t str {
+fn declared_name<'t>(reader: &FactReader<'t>, declarator: Node) -> &'t str {
     descendants(declarator).find(|part| part.kind() == "identifier").map_or("", |n| reader.text(n))
 }
 
@@ -73,7 +69,7 @@ fn is_prototype(declarator: Node) -> bool {
     name.and_then(|name| name.parent()).is_some_and(|up| up.kind() == "function_declarator")
 }
 
-fn backward_jumps(reader: &mut FactReader, function: Node) {
+fn note_backward_jumps(reader: &mut FactReader, function: Node) {
     let mut labels = Vec::new();
     for node in descendants(function) {
         match node.kind() {
@@ -89,9 +85,19 @@ fn backward_jumps(reader: &mut FactReader, function: Node) {
 fn define_macro<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     reader.define(ScopeKind::Value, reader.field(node, "name"), node);
     let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
-    parameters.into_iter().for_each(|parameter| reader.bind(reader.text(parameter)));
+    for parameter in parameters {
+        reader.bind(reader.text(parameter));
+    }
+    let words = regex!(
+        r#"(?x)
+          "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | //.*  # passed over
+        | while\s*\(\s*(?:0|false)\s*\)               # no loop
+        | (?:\.|->)\s*\w+                             # a member
+        | \b([A-Za-z_]\w*)\s*(\()?                    # a name, and whether it is called
+        "#
+    );
     let body = reader.field(node, "value");
-    for word in MACRO_WORD.iter().flat_map(|pattern| pattern.captures_iter(body)) {
+    for word in words.captures_iter(body) {
         match word.get(1).map(|name| name.as_str()) {
             Some(name @ ("for" | "while")) => reader.note_loop(&format!("a {name} loop"), node),
             Some(name) => reader.note(vec![name.to_owned()], word.get(2).is_some(), node),

@@ -1,10 +1,10 @@
 //! Reads a C declaration well enough to tell which of a rubric's types it can carry.
 
-use super::scan::{Words, declared_name, is_name};
+use super::scan::{ScannedFunction, Typedefs, declared_name};
+use super::tokens::{Words, is_name, nesting};
 use crate::value::Type;
-use std::collections::BTreeMap;
 
-const IGNORED: [&str; 10] = [
+const QUALIFIERS: [&str; 11] = [
     "const",
     "static",
     "inline",
@@ -13,13 +13,13 @@ const IGNORED: [&str; 10] = [
     "volatile",
     "restrict",
     "__restrict",
+    "__restrict__",
     "__inline",
     "__inline__",
 ];
-/// A macro may be defined by way of itself.
+/// `typedef struct node node` names itself, so expanding must stop somewhere.
 const MOST_EXPANSIONS: usize = 8;
-
-pub type Aliases<'a> = BTreeMap<&'a str, Words<'a>>;
+const MOST_WORDS: usize = 99;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scalar {
@@ -31,6 +31,18 @@ pub enum Scalar {
     Other,
 }
 
+/// How the driver reads or writes a value. `driver/fairmark.h` calls it a class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ValueClass {
+    Signed,
+    Unsigned,
+    Floating,
+    Truth,
+    Character,
+    Text,
+}
+
+/// A parameter, or a function's result.
 #[derive(Debug, Clone)]
 pub struct Declared {
     pub name: String,
@@ -43,66 +55,123 @@ pub struct Declared {
     pub row: Option<String>,
 }
 
+impl ValueClass {
+    pub fn letter(self) -> char {
+        match self {
+            Self::Signed => 'i',
+            Self::Unsigned => 'u',
+            Self::Floating => 'f',
+            Self::Truth => 'b',
+            Self::Character => 'c',
+            Self::Text => 's',
+        }
+    }
+}
+
 impl Declared {
-    pub fn parameter(words: &[&str], aliases: &Aliases) -> Self {
+    pub fn parameters(function: &ScannedFunction, typedefs: &Typedefs) -> Vec<Self> {
+        function.parameters.iter().map(|words| Self::parameter(words, typedefs)).collect()
+    }
+
+    fn parameter(words: &[&str], typedefs: &Typedefs) -> Self {
         let name = declared_name(words).unwrap_or_default();
         let at = words.iter().position(|word| *word == name).unwrap_or(0);
+        let before = &words[..at];
         let after = words.get(at + 1..).unwrap_or_default();
-        let sizes: Vec<_> = after.split(|word| *word == "[").skip(1).collect();
-        let mut declared = Self::result(&words[..at], aliases);
-        // In `int (*grid)[N]` the star stands for the first size.
-        let is_grid = sizes.len() + usize::from(words[..at].contains(&"(")) == 2;
-        declared.row = sizes.last().filter(|_| is_grid).map(|size| size.join(" ").replace(']', ""));
+        let sizes = array_sizes(after);
+        let mut declared = Self::result(before, typedefs);
+        declared.name = name.to_owned();
         declared.depth += sizes.len();
-        if after.contains(&"(") && sizes.is_empty() {
+        // In `int (*grid)[N]` the star stands for the first size.
+        if sizes.len() + usize::from(before.contains(&"(")) == 2 {
+            declared.row = sizes.last().map(|size| size.join(" "));
+        }
+        let is_function = sizes.is_empty() && after.contains(&"(");
+        if is_function {
             declared.scalar = Scalar::Other;
         }
-        Self { name: name.to_owned(), ..declared }
+        declared
     }
 
     /// The type that these words give to whatever follows them.
-    pub fn result(words: &[&str], aliases: &Aliases) -> Self {
-        let mut words = words.to_vec();
-        for _ in 0..MOST_EXPANSIONS {
-            // `#define int long long` is left to the compiler, or `long int` would be spoilt.
-            let meaning = |word: &&str| aliases.get(*word).filter(|_| *word != "int").cloned();
-            words = words
-                .iter()
-                .flat_map(|w| meaning(w).unwrap_or_else(|| vec![*w]))
-                .take(99)
-                .collect();
-        }
+    pub fn result(words: &[&str], typedefs: &Typedefs) -> Self {
+        let mut words = expand(words, typedefs);
         let depth = words.iter().filter(|word| **word == "*").count();
-        words.retain(|word| is_name(word) && !IGNORED.contains(word));
+        words.retain(|word| is_name(word) && !QUALIFIERS.contains(word));
         let base = if words.is_empty() { "int".to_owned() } else { words.join(" ") };
         Self { name: String::new(), scalar: scalar(&base), base, depth, row: None }
     }
 
-    pub fn is_whole(&self) -> bool {
-        matches!(self.scalar, Scalar::Signed | Scalar::Unsigned | Scalar::Char)
+    /// Whether it is an integer behind this many pointers.
+    pub fn is_integer_at(&self, depth: usize) -> bool {
+        self.depth == depth
+            && matches!(self.scalar, Scalar::Signed | Scalar::Unsigned | Scalar::Char)
     }
 
     pub fn is_number(&self) -> bool {
-        self.depth == 0 && (self.is_whole() || self.scalar == Scalar::Real)
+        self.is_integer_at(0) || (self.depth == 0 && self.scalar == Scalar::Real)
+    }
+
+    /// Signed or not.
+    pub fn is_made_of_chars(&self) -> bool {
+        self.base.contains("char")
     }
 
     /// How the driver is to read or write this as a `kind`, if it can hold one.
-    pub fn class(&self, kind: &Type) -> Option<char> {
-        Some(match (kind, self.scalar) {
-            (_, Scalar::Void | Scalar::Other) => return None,
-            (Type::Int | Type::Long | Type::Float | Type::Any, Scalar::Real) => 'f',
-            (_, Scalar::Real) => return None,
-            (Type::Bool, _) => 'b',
-            (Type::Char, _) | (Type::Any, Scalar::Char) => 'c',
-            (Type::Int | Type::Long | Type::Float | Type::Any, Scalar::Unsigned) => 'u',
-            (Type::Int | Type::Long | Type::Float | Type::Any, _) => 'i',
-            _ => return None,
-        })
+    pub fn class(&self, kind: &Type) -> Option<ValueClass> {
+        let is_numeric = matches!(kind, Type::Int | Type::Long | Type::Float | Type::Any);
+        match (kind, self.scalar) {
+            (_, Scalar::Void | Scalar::Other) => None,
+            (_, Scalar::Real) => is_numeric.then_some(ValueClass::Floating),
+            (Type::Bool, _) => Some(ValueClass::Truth),
+            (Type::Char, _) | (Type::Any, Scalar::Char) => Some(ValueClass::Character),
+            (_, Scalar::Unsigned) => is_numeric.then_some(ValueClass::Unsigned),
+            _ => is_numeric.then_some(ValueClass::Signed),
+        }
     }
+}
+
+/// What stands inside each outermost pair of square brackets.
+fn array_sizes<'a>(words: &[&'a str]) -> Vec<Words<'a>> {
+    let mut sizes: Vec<Words> = Vec::new();
+    let mut depth = 0;
+    for &word in words {
+        if depth == 0 {
+            if word == "[" {
+                sizes.push(Vec::new());
+                depth = 1;
+            }
+            continue;
+        }
+        depth += nesting(word);
+        if depth > 0
+            && let Some(size) = sizes.last_mut()
+        {
+            size.push(word);
+        }
+    }
+    sizes
+}
+
+fn expand<'a>(words: &[&'a str], typedefs: &Typedefs<'a>) -> Words<'a> {
+    let mut words = words.to_vec();
+    for _ in 0..MOST_EXPANSIONS {
+        let mut expanded = Vec::new();
+        for word in words {
+            match typedefs.get(word) {
+                Some(meaning) => expanded.extend(meaning),
+                None => expanded.push(word),
+            }
+        }
+        expanded.truncate(MOST_WORDS);
+        words = expanded;
+    }
+    words
 }
 
 fn scalar(base: &str) -> Scalar {
     let has = |wanted: &[&str]| base.split(' ').any(|word| wanted.contains(&word));
+    // Such as `uint16_t`.
     let is_sized = |prefix: &str| base.starts_with(prefix) && base.ends_with("_t");
     match base {
         "void" => Scalar::Void,

@@ -17,7 +17,9 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "const_item" | "static_item" => define(reader, ScopeKind::Value, node, &["value"]),
         "macro_definition" => {
             reader.define(ScopeKind::Value, reader.field(node, "name"), node);
-            children(node).into_iter().for_each(|rule| reader.queue_fields(rule, &["right"]));
+            for rule in children(node) {
+                reader.queue_fields(rule, &["right"]);
+            }
         }
         "impl_item" => {
             let name = path_of(reader.field(node, "type")).pop().unwrap_or_default();
@@ -27,8 +29,10 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "let_declaration" | "let_condition" | "parameter" | "match_arm" => {
             reader.bind_all(node.child_by_field_name("pattern"));
             reader.queue_fields(node, &["type", "value", "alternative"]);
-            let pattern = node.child_by_field_name("pattern");
-            pattern.into_iter().for_each(|guarded| reader.queue_fields(guarded, &["condition"]));
+            // A match arm's `if` guard is part of its pattern.
+            if let Some(pattern) = node.child_by_field_name("pattern") {
+                reader.queue_fields(pattern, &["condition"]);
+            }
         }
         "closure_parameters" => reader.bind_all(Some(node)),
         kind @ ("for_expression" | "while_expression" | "loop_expression") => {
@@ -36,16 +40,18 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             reader.bind_all(node.child_by_field_name("pattern"));
             reader.queue_fields(node, &["value", "condition", "body"]);
         }
-        "call_expression" => call(reader, node),
+        "call_expression" => read_call(reader, node),
         "identifier" | "scoped_identifier" | "type_identifier" | "scoped_type_identifier" => {
             reader.note(path_of(reader.text(node)), false, node);
         }
         "macro_invocation" => {
             reader.note(path_of(reader.field(node, "macro")), true, node);
-            children(node).into_iter().skip(1).for_each(|tokens| reader.queue(tokens));
+            for tokens in children(node).into_iter().skip(1) {
+                reader.queue(tokens);
+            }
         }
-        "token_tree" | "token_repetition" => tokens(reader, node),
-        "use_declaration" => import(reader, node),
+        "token_tree" | "token_repetition" => read_tokens(reader, node),
+        "use_declaration" => read_use(reader, node),
         "attribute_item" | "inner_attribute_item" => {}
         _ => reader.queue_children(node),
     }
@@ -73,14 +79,19 @@ fn note_loop(reader: &mut FactReader, keyword: &str, node: Node) {
 /// The names of a path, without its type arguments.
 fn path_of(text: &str) -> Vec<String> {
     let mut depth = 0_i32;
-    let outside = text.chars().filter(|c| {
-        depth += i32::from(*c == '<') - i32::from(*c == '>');
-        depth == 0 && *c != '>'
-    });
-    split_path(&outside.collect::<String>())
+    let mut outside = String::new();
+    for character in text.chars() {
+        match character {
+            '<' => depth += 1,
+            '>' => depth -= 1,
+            _ if depth == 0 => outside.push(character),
+            _ => {}
+        }
+    }
+    split_path(&outside)
 }
 
-fn call<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+fn read_call<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     let Some(mut function) = node.child_by_field_name("function") else { return };
     if function.kind() == "generic_function" {
         function = function.child_by_field_name("function").unwrap_or(function);
@@ -90,6 +101,7 @@ fn call<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             reader.note(path_of(reader.text(function)), true, node);
         }
         "field_expression" => {
+            // An empty first name stands for a value whose type is not known.
             let receiver = if reader.field(function, "value") == "self" { "Self" } else { "" };
             let name = function.child_by_field_name("field").unwrap_or(function);
             reader.note(vec![receiver.to_owned(), reader.text(name).to_owned()], true, name);
@@ -100,7 +112,8 @@ fn call<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     reader.queue_fields(node, &["arguments"]);
 }
 
-fn tokens<'t>(reader: &mut FactReader<'t>, tree: Node<'t>) {
+/// Gathers names into paths, as the parser would outside a macro.
+fn read_tokens<'t>(reader: &mut FactReader<'t>, tree: Node<'t>) {
     let tokens: Vec<_> = tree.children(&mut tree.walk()).collect();
     let text = |reader: &FactReader<'t>, at: usize| tokens.get(at).map_or("", |t| reader.text(*t));
     let mut path: Vec<String> = Vec::new();
@@ -117,6 +130,7 @@ fn tokens<'t>(reader: &mut FactReader<'t>, tree: Node<'t>) {
                 path.push(name.to_owned());
                 let next = text(reader, at + 1);
                 let called = next.starts_with('(') || next == "!";
+                // A name after a dot is a field unless it is called.
                 if next != "::" && (called || path.first().is_some_and(|p| !p.is_empty())) {
                     reader.note(std::mem::take(&mut path), called, token);
                 }
@@ -126,26 +140,43 @@ fn tokens<'t>(reader: &mut FactReader<'t>, tree: Node<'t>) {
     }
 }
 
-fn import<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
-    let mut waiting: Vec<_> =
-        node.child_by_field_name("argument").map(|tree| (Vec::new(), tree)).into_iter().collect();
-    while let Some((prefix, tree)) = waiting.pop() {
-        let with = |text: &str| {
-            let names = split_path(text).into_iter().filter(|name| name != "self" && name != "*");
-            prefix.iter().cloned().chain(names).collect::<Vec<String>>()
-        };
+/// A part of a `use` that is still to be read, with the names that stand before it.
+struct UseBranch<'t> {
+    prefix: Vec<String>,
+    tree: Node<'t>,
+}
+
+impl UseBranch<'_> {
+    fn path(&self, rest: &str) -> Vec<String> {
+        let mut path = self.prefix.clone();
+        path.extend(split_path(rest).into_iter().filter(|name| name != "self" && name != "*"));
+        path
+    }
+}
+
+fn read_use<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    let Some(tree) = node.child_by_field_name("argument") else { return };
+    let mut waiting = vec![UseBranch { prefix: Vec::new(), tree }];
+    while let Some(branch) = waiting.pop() {
+        let tree = branch.tree;
         match tree.kind() {
-            "use_list" => waiting.extend(children(tree).into_iter().map(|item| (with(""), item))),
+            "use_list" => {
+                for item in children(tree) {
+                    waiting.push(UseBranch { prefix: branch.path(""), tree: item });
+                }
+            }
             "scoped_use_list" => {
-                let path = with(reader.field(tree, "path"));
-                waiting.extend(tree.child_by_field_name("list").map(|list| (path, list)));
+                if let Some(list) = tree.child_by_field_name("list") {
+                    let prefix = branch.path(reader.field(tree, "path"));
+                    waiting.push(UseBranch { prefix, tree: list });
+                }
             }
             "use_as_clause" => {
                 let alias = reader.field(tree, "alias");
-                reader.import_as(with(reader.field(tree, "path")), Some(alias), tree);
+                reader.import_as(branch.path(reader.field(tree, "path")), Some(alias), tree);
             }
-            "use_wildcard" => reader.import(with(reader.text(tree)), None, tree),
-            _ => reader.import_as(with(reader.text(tree)), None, tree),
+            "use_wildcard" => reader.import(branch.path(reader.text(tree)), None, tree),
+            _ => reader.import_as(branch.path(reader.text(tree)), None, tree),
         }
     }
 }

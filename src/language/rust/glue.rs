@@ -1,26 +1,178 @@
-//! The Rust that is written for a submission: the call of its function, and probes for recursion.
+//! Finds the graded function, and writes the `fairmark_call` that stands beside it and calls it.
+//!
+//! The compiler infers most of the types, so aliases and every integer width work. It also has the
+//! last word on whether the function fits: the call then does not compile.
 
-use super::items::{Item, PRIMITIVES, Parsed};
-use crate::language::shared::{Edits, naming};
+use super::items::{self, FunctionItem, ParsedFile};
+use super::outline;
+use crate::language::plan::Plan;
+use crate::language::shared::Workspace;
+use crate::language::shared::naming::{self, WantedName};
+use crate::language::shared::similar_names::Likeness;
 use crate::observation::Obstacle;
-use crate::syntax::{children, descendants, line_of, text_of};
+use crate::results::Location;
+use crate::syntax::{children, descendants, line_of};
 use crate::value::{Signature, Type};
-use serde_json::json;
 use tree_sitter::Node;
 
-/// As in the runtime's `probe.rs`.
-const MOST_PROBES: usize = 1024;
-/// Results that a call which is cut short can give, beside the numbers.
-const WITH_DEFAULT: [&str; 9] =
-    ["", "()", "bool", "char", "String", "Vec", "Option", "HashMap", "HashSet"];
+pub struct GradedFunction<'a> {
+    /// A position in the workspace.
+    pub file: usize,
+    pub item: FunctionItem<'a>,
+    pub call: String,
+    /// What to say if `call` does not compile.
+    pub mismatch: Obstacle,
+}
 
-fn parameters(function: Node) -> Vec<Node> {
-    let list = function.child_by_field_name("parameters").map(children).unwrap_or_default();
-    list.into_iter().filter(|parameter| parameter.kind() != "attribute_item").collect()
+/// The student's function beside what the rubric asks of it.
+struct CallWriter<'a> {
+    parsed: &'a ParsedFile<'a>,
+    path: &'a str,
+    item: &'a FunctionItem<'a>,
+    signature: &'a Signature,
+}
+
+impl<'a> GradedFunction<'a> {
+    pub fn find(
+        plan: &Plan,
+        workspace: &Workspace,
+        files: &'a [ParsedFile],
+    ) -> Result<Self, Obstacle> {
+        let Some(signature) = &plan.function else {
+            return Err(naming::calls_need_a_function("Rust"));
+        };
+        let wanted = WantedName::new(&signature.name, &naming::SNAKE_CASE);
+        for (file, parsed) in files.iter().enumerate() {
+            let Some(item) = wanted.spellings().iter().find_map(|name| parsed.function(name))
+            else {
+                continue;
+            };
+            let writer =
+                CallWriter { parsed, path: workspace.name_of(file), item: &item, signature };
+            let mismatch = writer.mismatch();
+            return match writer.call() {
+                Some(call) => Ok(Self { file, item, call, mismatch }),
+                None => Err(mismatch),
+            };
+        }
+        let first = workspace.files.first();
+        let defined = first.map(|file| outline::read(&file.source).functions).unwrap_or_default();
+        Err(wanted.missing(workspace.name_of(0), &defined, Likeness::Loose))
+    }
+}
+
+impl CallWriter<'_> {
+    /// `None` if the function plainly cannot fit.
+    fn call(&self) -> Option<String> {
+        let declared = items::parameters(self.item.node);
+        let returns = &self.signature.returns;
+        let lacks_result = self.parsed.field(self.item.node, "return_type").is_empty()
+            && !matches!(returns, Type::Void | Type::Any);
+        if declared.len() != self.signature.parameters.len() || lacks_result {
+            return None;
+        }
+        let mut before = String::new();
+        let mut passed = Vec::new();
+        let mut after = String::new();
+        for (index, (&node, wanted)) in declared.iter().zip(&self.signature.parameters).enumerate()
+        {
+            let kind = &wanted.kind;
+            // `self` has none.
+            let written = node.child_by_field_name("type")?;
+            let held = self.held_type(written, kind);
+            let complaint = format!(
+                "{}:{} declares {}, which cannot hold every {kind} that it is given.",
+                self.path,
+                line_of(node),
+                self.parsed.text_of(node),
+            );
+            let variable = format!("fairmark_{index}");
+            before +=
+                &format!("let mut {variable}: {held} = fairmark.take({index}, {complaint:?})?; ");
+            if written.kind() != "reference_type" {
+                passed.push(variable);
+            } else if children(written).iter().any(|part| part.kind() == "mutable_specifier") {
+                passed.push(format!("&mut {variable}"));
+                after += &format!("fairmark.changed({index}, &{variable}, \"{kind}\"); ");
+            } else {
+                passed.push(format!("&{variable}"));
+            }
+        }
+        let invocation = self.invocation(&passed);
+        Some(format!(
+            " #[allow(warnings)] pub(crate) fn fairmark_call(fairmark: &mut fairmark_runtime::Call) \
+             -> ::std::option::Option<()> {{ {before}fairmark.give({invocation}, \"{returns}\"); {after}\
+             ::std::option::Option::Some(()) }} "
+        ))
+    }
+
+    /// The type of the variable that holds an argument: `_` wherever the compiler can infer it.
+    fn held_type(&self, written: Node, kind: &Type) -> String {
+        let inner = match written.child_by_field_name("type") {
+            Some(referent) if written.kind() == "reference_type" => referent,
+            _ => written,
+        };
+        if self.is_generic(inner) {
+            // The student need not have imported `HashMap`.
+            owned_type(kind).replace("Hash", "::std::collections::Hash")
+        } else if self.parsed.text_of(inner) == "str" {
+            "::std::string::String".to_owned()
+        } else if inner.kind() == "array_type" && self.parsed.field(inner, "length").is_empty() {
+            "::std::vec::Vec<_>".to_owned()
+        } else {
+            "_".to_owned()
+        }
+    }
+
+    /// Whether the type has an `impl Trait` or one of the function's type parameters in it.
+    fn is_generic(&self, written: Node) -> bool {
+        let list = self.item.node.child_by_field_name("type_parameters");
+        let generics = list.map(children).unwrap_or_default();
+        let names: Vec<_> = generics.iter().map(|node| self.parsed.field(*node, "name")).collect();
+        descendants(written).any(|part| {
+            part.kind() == "abstract_type" || names.contains(&self.parsed.text_of(part))
+        })
+    }
+
+    fn invocation(&self, arguments: &[String]) -> String {
+        let owner = match self.item.owner {
+            Some(block) => format!("<{}>", self.parsed.field(block, "type")),
+            None => "self".to_owned(),
+        };
+        let name = self.parsed.field(self.item.node, "name");
+        let invocation = format!("{owner}::{name}({})", arguments.join(", "));
+        if self.parsed.modifiers(self.item.node).contains("unsafe") {
+            return format!("unsafe {{ {invocation} }}");
+        }
+        invocation
+    }
+
+    /// Says how the function differs from what the rubric asks for.
+    fn mismatch(&self) -> Obstacle {
+        let function = self.item.node;
+        let mut parameters = Vec::new();
+        for parameter in &self.signature.parameters {
+            let kind = match &parameter.kind {
+                Type::List(item) => format!("&[{}]", owned_type(item)),
+                Type::String => "&str".to_owned(),
+                other => owned_type(other),
+            };
+            parameters.push(format!("{}: {kind}", naming::snake_case(&parameter.name)));
+        }
+        let name = self.parsed.field(function, "name");
+        let mut wanted = format!("like fn {name}({})", parameters.join(", "));
+        if self.signature.returns != Type::Void {
+            wanted += &format!(" -> {}", owned_type(&self.signature.returns));
+        }
+        let end = function.child_by_field_name("body").map_or(0, |body| body.start_byte());
+        let header = self.parsed.text.get(function.start_byte()..end).unwrap_or_default();
+        let header = header.split_whitespace().collect::<Vec<_>>().join(" ");
+        naming::mistyped(Location::new(self.path, line_of(function)), &header, &wanted)
+    }
 }
 
 /// The usual Rust for one of a rubric's types.
-fn owned(kind: &Type) -> String {
+fn owned_type(kind: &Type) -> String {
     match kind {
         Type::Void => "()".to_owned(),
         Type::Int | Type::Any => "i32".to_owned(),
@@ -29,157 +181,12 @@ fn owned(kind: &Type) -> String {
         Type::Float => "f64".to_owned(),
         Type::Bool | Type::Char => kind.to_string(),
         Type::String => "String".to_owned(),
-        Type::List(item) => format!("Vec<{}>", owned(item)),
-        Type::Set(item) => format!("HashSet<{}>", owned(item)),
-        Type::Map(key, item) => format!("HashMap<{}, {}>", owned(key), owned(item)),
+        Type::List(item) => format!("Vec<{}>", owned_type(item)),
+        Type::Set(item) => format!("HashSet<{}>", owned_type(item)),
+        Type::Map(key, item) => format!("HashMap<{}, {}>", owned_type(key), owned_type(item)),
         Type::Tuple(parts) => {
-            format!("({})", parts.iter().map(owned).collect::<Vec<_>>().join(", "))
+            format!("({})", parts.iter().map(owned_type).collect::<Vec<_>>().join(", "))
         }
-        Type::Optional(inner) => format!("Option<{}>", owned(inner)),
+        Type::Optional(inner) => format!("Option<{}>", owned_type(inner)),
     }
-}
-
-/// Says how the function differs from what the rubric asks for.
-pub fn mismatch(file: &Parsed, name: &str, item: &Item, signature: &Signature) -> Obstacle {
-    let declare = |parameter: &crate::value::Parameter| {
-        let kind = match &parameter.kind {
-            Type::List(item) => format!("&[{}]", owned(item)),
-            Type::String => "&str".to_owned(),
-            other => owned(other),
-        };
-        format!("{}: {kind}", naming::snake_case(&parameter.name))
-    };
-    let wanted: Vec<_> = signature.parameters.iter().map(declare).collect();
-    let returns = match &signature.returns {
-        Type::Void => String::new(),
-        kind => format!(" -> {}", owned(kind)),
-    };
-    let end = item.node.child_by_field_name("body").map_or(0, |body| body.start_byte());
-    let header = file.text.get(item.node.start_byte()..end).unwrap_or_default();
-    let story = format!(
-        "defines {}, but it must be like fn {}({}){returns}.",
-        header.split_whitespace().collect::<Vec<_>>().join(" "),
-        file.field(item.node, "name"),
-        wanted.join(", ")
-    );
-    naming::near_miss(crate::results::Location::new(name, line_of(item.node)), &story)
-}
-
-/// A function `fairmark_call` to stand beside the student's, unless theirs plainly cannot fit.
-/// The compiler infers most types, so aliases and every integer width work.
-pub fn call(file: &Parsed, name: &str, item: &Item, signature: &Signature) -> Option<String> {
-    let declared = parameters(item.node);
-    let lacks_result = file.field(item.node, "return_type").is_empty()
-        && !matches!(signature.returns, Type::Void | Type::Any);
-    if declared.len() != signature.parameters.len() || lacks_result {
-        return None;
-    }
-    let generics = item.node.child_by_field_name("type_parameters").into_iter().flat_map(children);
-    let generics: Vec<_> = generics.map(|generic| file.field(generic, "name")).collect();
-    let (mut before, mut passed, mut after) = (String::new(), Vec::new(), String::new());
-    for (index, (node, parameter)) in declared.iter().zip(&signature.parameters).enumerate() {
-        let written = node.child_by_field_name("type")?;
-        let is_reference = written.kind() == "reference_type";
-        let inner = written.child_by_field_name("type").filter(|_| is_reference).unwrap_or(written);
-        let is_open = |part: Node| {
-            part.kind() == "abstract_type" || generics.contains(&text_of(part, file.text))
-        };
-        let held = match text_of(inner, file.text) {
-            _ if descendants(inner).any(is_open) => {
-                owned(&parameter.kind).replace("Hash", "::std::collections::Hash")
-            }
-            "str" => "::std::string::String".to_owned(),
-            _ if inner.kind() == "array_type" && file.field(inner, "length").is_empty() => {
-                "::std::vec::Vec<_>".to_owned()
-            }
-            _ => "_".to_owned(),
-        };
-        let complaint = format!(
-            "{name}:{} declares {}, which cannot hold every {} that it is given.",
-            line_of(*node),
-            text_of(*node, file.text),
-            parameter.kind
-        );
-        before +=
-            &format!("let mut fairmark_{index}: {held} = fairmark.take({index}, {complaint:?})?; ");
-        let is_mutable = children(written).iter().any(|part| part.kind() == "mutable_specifier");
-        if is_reference && is_mutable {
-            after +=
-                &format!("fairmark.changed({index}, &fairmark_{index}, \"{}\"); ", parameter.kind);
-        }
-        let borrow = if !is_reference {
-            ""
-        } else if is_mutable {
-            "&mut "
-        } else {
-            "&"
-        };
-        passed.push(format!("{borrow}fairmark_{index}"));
-    }
-    let owner =
-        item.owner.map_or("self".to_owned(), |block| format!("<{}>", file.field(block, "type")));
-    let call = format!("{owner}::{}({})", file.field(item.node, "name"), passed.join(", "));
-    let is_unsafe = children(item.node).iter().any(|part| {
-        part.kind() == "function_modifiers" && text_of(*part, file.text).contains("unsafe")
-    });
-    let call = if is_unsafe { format!("unsafe {{ {call} }}") } else { call };
-    Some(format!(
-        " #[allow(warnings)] pub(crate) fn fairmark_call(fairmark: &mut fairmark_runtime::Call) \
-         -> ::std::option::Option<()> {{ {before}fairmark.give({call}, \"{}\"); {after}\
-         ::std::option::Option::Some(()) }} ",
-        signature.returns
-    ))
-}
-
-/// Probes every function, numbering them from `count`. Says whether all recursion will be seen.
-pub fn probe(edits: &mut Edits, file: &Parsed, name: &str, count: &mut usize) -> bool {
-    let hides_functions = |tokens: Node| text_of(tokens, file.text).contains("fn ");
-    let mut is_complete = file.is_clean()
-        && !file.all("macro_definition").any(hides_functions)
-        && !file.all("dynamic_type").any(|kind| text_of(kind, file.text).contains("Fn"));
-    for function in file.all("function_item") {
-        let modifiers = children(function).into_iter().find(|n| n.kind() == "function_modifiers");
-        let modifiers = modifiers.map_or("", |node| text_of(node, file.text));
-        if modifiers.contains("const") || modifiers.contains("async") || *count == MOST_PROBES {
-            is_complete = false;
-        } else {
-            probe_function(edits, file, name, function, *count);
-            *count += 1;
-        }
-    }
-    is_complete
-}
-
-fn probe_function(edits: &mut Edits, file: &Parsed, name: &str, function: Node, index: usize) {
-    let Some(body) = function.child_by_field_name("body") else { return };
-    let number = |parameter: Node| {
-        let pattern =
-            parameter.child_by_field_name("pattern").filter(|p| p.kind() == "identifier")?;
-        let is_number = PRIMITIVES.contains(&file.field(parameter, "type"));
-        is_number.then(|| format!("{} as f64", text_of(pattern, file.text)))
-    };
-    let numbers: Vec<_> = parameters(function).into_iter().filter_map(number).collect();
-    let result = file.field(function, "return_type");
-    let is_number = PRIMITIVES.contains(&result);
-    let has_default = WITH_DEFAULT.contains(&result.split('<').next().unwrap_or_default());
-    let cut = if is_number || has_default {
-        "return ::std::default::Default::default()"
-    } else {
-        "fairmark_runtime::abandon()"
-    };
-    let at = json!({ "file": name, "line": line_of(function) }).to_string();
-    let mut opening = format!(
-        "{{ static FAIRMARK: fairmark_runtime::Probe = fairmark_runtime::Probe::new({index}, {:?}, {at:?}); \
-         let fairmark_frame = FAIRMARK.enter([{}]); if fairmark_frame.is_cut() {{ {cut} }} ",
-        file.field(function, "name"),
-        numbers.join(", ")
-    );
-    let mut closing = " }";
-    if is_number {
-        // The closure catches every `return`.
-        opening += &format!("let fairmark_result = (|| -> {result} ");
-        closing = ")(); fairmark_frame.leave(fairmark_result as f64); fairmark_result }";
-    }
-    edits.insert(body.start_byte(), opening);
-    edits.insert(body.end_byte(), closing);
 }

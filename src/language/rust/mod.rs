@@ -1,59 +1,65 @@
 //! Rust, built with `rustc` alone, from single files or a Cargo-style `src/` tree.
+//!
+//! One binary is both the student's program and the driver: `runtime/` takes over at the start of
+//! `main` when it is asked to.
 
 mod build;
+mod commands;
+mod copies;
+mod errors;
 mod facts;
 mod glue;
 mod items;
 mod layout;
+mod outline;
+mod probes;
 mod syntax;
 
-use crate::error::{Error, Result};
-use crate::language::shared::{self, assets, discover, naming};
+use crate::error::Result;
+use crate::language::shared::discover::{self, VersionSettings};
+use crate::language::shared::embedded::{DriverSources, EmbeddedDriver};
+use crate::language::shared::naming;
+use crate::language::shared::native::NativeCompiler;
 use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
-use crate::language::toolchain::{BuildRequest, Built, Toolchain};
-use crate::sandbox::{self, Launch, Sandbox};
-use crate::text::SafeText;
-use crate::value::Conventions;
-use crate::{files, text};
+use crate::language::toolchain::Toolchain;
+use crate::sandbox::Sandbox;
+use include_dir::include_dir;
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::Path;
 
 const REMEDY: &str = "Install Rust 1.82 or later from https://rustup.rs.";
-const RUSTUP: discover::VersionSettings = discover::VersionSettings {
+const RUSTUP: VersionSettings = VersionSettings {
     variables: &["RUSTUP_TOOLCHAIN", "RUSTUP_HOME"],
     files: &["rust-toolchain", "rust-toolchain.toml", ".rustup/settings.toml"],
 };
-const RUNTIME_LIBRARY: &str = "libfairmark_runtime.rlib";
-const RUNTIME: [(&str, &str); 7] = [
-    ("call.rs", include_str!("runtime/call.rs")),
-    ("convert.rs", include_str!("runtime/convert.rs")),
-    ("driver.rs", include_str!("runtime/driver.rs")),
-    ("lib.rs", include_str!("runtime/lib.rs")),
-    ("probe.rs", include_str!("runtime/probe.rs")),
-    ("report.rs", include_str!("runtime/report.rs")),
-    ("value.rs", include_str!("runtime/value.rs")),
-];
 
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "rust",
     extensions: &["rs"],
     capabilities: &[Capability::Calls, Capability::WatchRecursion, Capability::ReadSyntax],
     least_memory_mb: 8,
-    conventions: Conventions { spell_function: naming::snake_case, ..Conventions::PLAIN },
-    outline: items::outline,
-    syntax: Some(&syntax::SYNTAX),
-    find_toolchain,
+    conventions: naming::SNAKE_CASE,
     failures: FailureRules {
         stack_overflow_signs: &["has overflowed its stack"],
         out_of_memory_signs: &["memory allocation of"],
         ..FailureRules::PLAIN
     },
+    outline: outline::read,
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain,
     packages: &[
         SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] },
         SystemPackage { program: "rustc", packages: &["rustc"] },
     ],
-    template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/template")),
+    template: Some(&include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/template")),
+};
+
+static RUNTIME: DriverSources = DriverSources {
+    name: "rust",
+    files: include_dir!("$CARGO_MANIFEST_DIR/src/language/rust/runtime"),
+    extensions: &["rs"],
+    subfolder: "",
+    remedy: REMEDY,
 };
 
 fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
@@ -61,57 +67,12 @@ fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Tool
     let in_sysroot = |root: &str| Path::new(root).join("bin").join(format!("rustc{EXE_SUFFIX}"));
     let program = discover::behind_shim(&shim, &RUSTUP, &["--print", "sysroot"], in_sysroot)?;
     let version = discover::ask(&program, &["--version"])?.trim().to_owned();
-    let mut launch = Launch::new(&program);
-    launch.readable.extend(discover::prefix(&program));
-    Ok(Box::new(Compiler {
-        launch,
+    Ok(Box::new(NativeCompiler {
+        driver: EmbeddedDriver::new(&RUNTIME, &program, &version),
+        program,
         version,
-        flags: language.flags.clone(),
+        language: language.clone(),
         sandbox: sandbox.clone(),
-        runtime: OnceLock::new(),
+        build_plans: build::build_plans,
     }))
-}
-
-struct Compiler {
-    launch: Launch,
-    version: String,
-    /// The rubric's, in place of the defaults.
-    flags: Option<Vec<String>>,
-    sandbox: Sandbox,
-    runtime: OnceLock<Result<PathBuf>>,
-}
-
-impl Toolchain for Compiler {
-    fn version(&self) -> String {
-        self.version.clone()
-    }
-
-    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
-        let prepare = || {
-            let stamp = discover::stamp(&self.launch.program);
-            let key =
-                [&[self.version.as_str(), &stamp][..], &RUNTIME.map(|(_, text)| text)].concat();
-            assets::prepare("rust", &key, |folder| self.build_runtime(folder))
-        };
-        let runtime = self.runtime.get_or_init(prepare).clone()?.join(RUNTIME_LIBRARY);
-        let mut latest = None;
-        shared::build_apart(build, &["rs"], |plan, files, _| {
-            build::unit(self, &runtime, plan, files, &mut latest)
-        })
-    }
-}
-
-impl Compiler {
-    fn build_runtime(&self, folder: &Path) -> Result<()> {
-        for (name, text) in RUNTIME {
-            files::save(&folder.join(name), text)?;
-        }
-        let launch = (self.launch.clone().writing(folder))
-            .args(["--edition=2021", "--crate-type=rlib", "--crate-name=fairmark_runtime"])
-            .args(["-Copt-level=1", "lib.rs", "-o", RUNTIME_LIBRARY]);
-        let finished = sandbox::run_trusted(&launch, b"")?;
-        let said = SafeText::block(&text::from_output(&finished.stderr), 2000);
-        let failure = || Error::toolchain(format_args!("rustc does not work: {said}\n{REMEDY}"));
-        finished.succeeded().then_some(()).ok_or_else(failure)
-    }
 }

@@ -38,6 +38,8 @@ pub struct CompilerOutput {
     pub summary: String,
     /// Searched for known signs along with the summary, but never shown to a student.
     pub notes: String,
+    /// Whether some errors are known to be missing.
+    pub is_partial: bool,
 }
 
 pub struct PlacedError {
@@ -72,7 +74,7 @@ impl OutputFormat {
         let reason = if output.errors.is_empty() {
             self.explain_unplaced(&output, workspace)
         } else {
-            explain_placed(&output.errors, workspace).into()
+            explain_placed(&output, workspace).into()
         };
         Refusal { reason, blamed: output.errors.iter().map(|error| error.file).collect() }
     }
@@ -95,9 +97,9 @@ impl OutputFormat {
     }
 }
 
-fn explain_placed(errors: &[PlacedError], workspace: &Workspace) -> Obstacle {
+fn explain_placed(output: &CompilerOutput, workspace: &Workspace) -> Obstacle {
     let mut placed = Vec::new();
-    for error in errors {
+    for error in &output.errors {
         let file = &workspace.files[error.file];
         placed.push(Diagnostic {
             source: &file.source,
@@ -107,7 +109,7 @@ fn explain_placed(errors: &[PlacedError], workspace: &Workspace) -> Obstacle {
             details: String::new(),
         });
     }
-    diagnostics::does_not_compile(&placed)
+    diagnostics::list_errors(&placed, output.is_partial)
 }
 
 /// Only the names at fault, a line for each. The rest of a linker's output is about object files.
@@ -126,14 +128,5 @@ fn read_error_lines(printed: &str, workspace: &Workspace) -> CompilerOutput {
             errors.push(PlacedError { file, line, message: found[3].to_owned() });
         }
     }
-    CompilerOutput { errors, summary: printed.to_owned(), notes: String::new() }
-}
-
-/// For the languages that do not call [`OutputFormat::interpret`] yet.
-pub fn explain(finished: &Finished, workspace: &Workspace) -> Result<Obstacle, Error> {
-    match OutputFormat::ERROR_LINES.interpret(finished, workspace).into_result() {
-        Ok(()) => Err(Error::fault("the compiler did not fail")),
-        Err(BuildError::Student(obstacle)) => Ok(obstacle),
-        Err(BuildError::Grader(error)) => Err(error),
-    }
+    CompilerOutput { errors, summary: printed.to_owned(), ..CompilerOutput::default() }
 }

@@ -31,6 +31,11 @@ pub struct Diagnostic<'a> {
 
 /// Shows the first few errors, one for each line: the others on it mostly follow from the first.
 pub fn does_not_compile(errors: &[Diagnostic]) -> Obstacle {
+    list_errors(errors, false)
+}
+
+/// `is_partial` says that the compiler found more errors than these.
+pub(super) fn list_errors(errors: &[Diagnostic], is_partial: bool) -> Obstacle {
     let mut places = BTreeSet::new();
     let mut lines = Vec::new();
     let mut at = Vec::new();
@@ -45,7 +50,8 @@ pub fn does_not_compile(errors: &[Diagnostic]) -> Obstacle {
         }
     }
     if places.len() > MOST_ERRORS {
-        lines.push(format!("and {}.", count(places.len() - MOST_ERRORS, "more error")));
+        let more = count(places.len() - MOST_ERRORS, "more error");
+        lines.push(format!("and {}{more}.", if is_partial { "at least " } else { "" }));
     }
     let subject = at.first().map_or("The code", |place| place.file.as_str());
     let message = format!("{subject} does not compile:\n{}", lines.join("\n"));

@@ -145,15 +145,15 @@ mod tests {
         files: Dir::new(
             "",
             &[
-                file("main.py"),
-                file("main.py~"),
-                file(".#main.py"),
-                file(".main.py.swp"),
-                DirEntry::Dir(Dir::new("__pycache__", &[file("__pycache__/main.pyc")])),
-                DirEntry::Dir(Dir::new("inner", &[file("inner/more.py")])),
+                file("main.x"),
+                file("main.x~"),
+                file(".#main.x"),
+                file(".main.x.swp"),
+                DirEntry::Dir(Dir::new("cache", &[file("cache/main.xc")])),
+                DirEntry::Dir(Dir::new("inner", &[file("inner/more.x")])),
             ],
         ),
-        extensions: &["py"],
+        extensions: &["x"],
         subfolder: "",
         remedy: "",
     };
@@ -161,6 +161,6 @@ mod tests {
     #[test]
     fn litter_is_no_part_of_a_driver() {
         let unpacked = UnpackedDriver { folder: Path::new(""), sources: &LITTERED };
-        assert_eq!(unpacked.file_names(), ["inner/more.py", "main.py"]);
+        assert_eq!(unpacked.file_names(), ["inner/more.x", "main.x"]);
     }
 }

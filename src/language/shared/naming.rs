@@ -11,6 +11,10 @@ use crate::results::Location;
 use crate::value::Conventions;
 use heck::ToSnakeCase;
 
+/// For a language that writes `get_sum`, and has no other conventions of its own.
+pub const SNAKE_CASE: Conventions =
+    Conventions { spell_function: snake_case, ..Conventions::PLAIN };
+
 /// A function that is asked for.
 pub struct WantedName {
     /// In the language's style. Messages ask for this one.
@@ -106,9 +110,8 @@ mod tests {
     use super::*;
 
     fn search(names: &[&str], likeness: Likeness) -> Obstacle {
-        let conventions = Conventions { spell_function: snake_case, ..Conventions::PLAIN };
         let defined: Vec<_> = names.iter().map(|name| Definition::new(name, 3)).collect();
-        WantedName::new("sumDigits", &conventions).missing("a.x", &defined, likeness)
+        WantedName::new("sumDigits", &SNAKE_CASE).missing("a.x", &defined, likeness)
     }
 
     #[test]

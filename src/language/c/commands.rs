@@ -1,0 +1,172 @@
+//! The compiler's command lines: for the driver, for the preprocessor and for a student's binary.
+
+use crate::error::Result;
+use crate::language::plan::Product;
+use crate::language::shared::Workspace;
+use crate::language::shared::embedded::UnpackedDriver;
+use crate::language::shared::native::NativeCompiler;
+use crate::language::spec::Language;
+use crate::sandbox::{Finished, Launch};
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::path::Path;
+
+/// The same on every system, and as forgiving as the compilers that courses have long used.
+const DEFAULT_FLAGS: [&str; 12] = [
+    "-O2",
+    "-w",
+    "-fwrapv",
+    "-fcommon",
+    "-fno-strict-aliasing",
+    "-fno-stack-protector",
+    "-U_FORTIFY_SOURCE",
+    "-Wno-implicit-int",
+    "-Wno-implicit-function-declaration",
+    "-Wno-int-conversion",
+    "-Wno-incompatible-pointer-types",
+    "-Wno-return-mismatch",
+];
+/// Tried in turn. Strict C frees names such as `y1` and `getline`; C89 gives `inline` a body.
+const STANDARDS: [StandardFlags; 4] = [
+    &["-std=gnu17"],
+    &["-std=c17", "-fgnu89-inline", "-DM_PI=3.14159265358979323846"],
+    &["-std=gnu89"],
+    &["-std=gnu2x"],
+];
+const PREPROCESSED: &str = "preprocessed.i";
+
+/// The flags that choose a standard. Empty where the rubric's flags do.
+pub type StandardFlags = &'static [&'static str];
+
+/// One way of compiling a plan's files.
+#[derive(Clone, PartialEq)]
+pub struct CRecipe {
+    pub standard: StandardFlags,
+    /// The positions of the files that are named to the compiler.
+    pub units: Vec<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Warnings {
+    /// Whatever the rubric's flags say, `-Werror` included.
+    AsFlagged,
+    /// Never fatal, and including those of a missing `return`.
+    OfMissingReturns,
+    Off,
+}
+
+/// The compiler, at work in one plan's folder.
+pub struct CCommands<'a> {
+    pub compiler: &'a NativeCompiler,
+    pub driver_folder: &'a Path,
+    pub workspace: &'a Workspace,
+    pub product: Product,
+}
+
+impl CCommands<'_> {
+    /// The usual one first. Never empty.
+    pub fn standards(&self) -> &'static [StandardFlags] {
+        if self.compiler.language.flags.is_some() { &[&[]] } else { &STANDARDS }
+    }
+
+    pub fn output_name(&self) -> String {
+        match self.product {
+            Product::Program => format!("program{EXE_SUFFIX}"),
+            Product::Calls => format!("calls{DLL_SUFFIX}"),
+        }
+    }
+
+    /// Compiles the copies as they were last saved, and links them.
+    pub fn compile(&self, recipe: &CRecipe, warnings: Warnings) -> Result<Finished> {
+        // The runtime comes first, so that an array that overflows runs into nothing of ours.
+        let mut launch = self.launch().arg(self.driver_folder.join("runtime.o")).args(["-x", "c"]);
+        for &unit in &recipe.units {
+            launch = launch.arg(&self.workspace.files[unit].path);
+        }
+        let launch = launch
+            .args(["-x", "none", "-o", &self.output_name()])
+            .args(self.flags(recipe.standard, warnings))
+            .arg("-lm");
+        self.workspace.compile(&self.compiler.sandbox, launch)
+    }
+
+    /// Preprocesses one copy with the flags that it is compiled with. The text is collected as a
+    /// file, since the system's headers alone can pass the limit on what a compiler prints.
+    pub fn preprocess(&self, unit: usize, standard: StandardFlags) -> Result<Finished> {
+        let launch = self
+            .launch()
+            .args(["-E", "-x", "c", &self.workspace.files[unit].path, "-o", PREPROCESSED])
+            .args(self.flags(standard, Warnings::Off))
+            .collecting(PREPROCESSED);
+        self.workspace.compile(&self.compiler.sandbox, launch)
+    }
+
+    fn launch(&self) -> Launch {
+        in_english(self.compiler)
+            .reading(self.driver_folder)
+            .args(["-iquote", ".", "-iquote", "include", "-include"])
+            .arg(self.driver_folder.join("fairmark.h"))
+    }
+
+    fn flags(&self, standard: StandardFlags, warnings: Warnings) -> Vec<&str> {
+        let mut flags = link_flags(self.product).to_vec();
+        flags.extend(self.compiler.flags_or(&DEFAULT_FLAGS));
+        flags.extend(standard);
+        if self.product == Product::Calls {
+            flags.retain(|flag| *flag != "-static");
+        }
+        match warnings {
+            Warnings::AsFlagged => {}
+            Warnings::Off => flags.push("-w"),
+            Warnings::OfMissingReturns => {
+                // No later flag can undo `-w`.
+                flags.retain(|flag| *flag != "-w");
+                flags.extend(["-Wno-error", "-Wreturn-type"]);
+            }
+        }
+        flags
+    }
+}
+
+/// The flags that the driver must share with the code that it loads.
+pub fn machine_flags(language: &Language) -> Vec<&str> {
+    let mut flags: Vec<&str> = language.flags.iter().flatten().map(String::as_str).collect();
+    flags.retain(|flag| flag.starts_with("-fsanitize=") || ["-m32", "-m64"].contains(flag));
+    flags
+}
+
+/// Leaves `runtime.o`, which is linked with each student's code, and the `driver` program.
+pub fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Result<()> {
+    let launch =
+        in_english(compiler).args(["-std=gnu11", "-O1"]).args(machine_flags(&compiler.language));
+    driver.run(launch.clone().args(["-fPIC", "-c", "runtime.c", "-o", "runtime.o"]))?;
+    let mut launch = launch.args(["driver.c", "-o", &format!("driver{EXE_SUFFIX}"), "-lm"]);
+    if OS == "linux" {
+        launch = launch.arg("-ldl");
+    }
+    driver.run(launch)?;
+    Ok(())
+}
+
+/// Errors and warnings are recognised by their words.
+fn in_english(compiler: &NativeCompiler) -> Launch {
+    compiler.launch().env("LC_ALL", "C")
+}
+
+fn link_flags(product: Product) -> &'static [&'static str] {
+    match (product, OS) {
+        // Low addresses survive a function that was never declared, and so returns `int`.
+        (Product::Program, "linux") => &["-fno-pie", "-no-pie", "-pthread"],
+        (Product::Program, "macos") => &["-Wl,-stack_size,0x8000000"],
+        (Product::Program, "windows") => &["-Wl,--stack,134217728"],
+        (Product::Program, _) => &[],
+        // The student's own `read` or `index` must win over the C library's.
+        (Product::Calls, "linux") => &[
+            "-shared",
+            "-fPIC",
+            "-fno-semantic-interposition",
+            "-pthread",
+            "-Wl,-Bsymbolic,-z,defs",
+        ],
+        (Product::Calls, _) => &["-shared", "-fPIC"],
+    }
+}

@@ -1,0 +1,211 @@
+//! A plan's files as the compiler gets them: which are compiled, and what is added to each.
+
+use super::outline;
+use super::preprocessed::CompiledFunction;
+use super::scan::{Scan, ScannedFunction};
+use super::tokens::tokens;
+use crate::error::Result;
+use crate::language::plan::{Plan, Product};
+use crate::language::shared::naming::{self, WantedName};
+use crate::language::shared::{Edits, Workspace};
+use crate::language::source::Source;
+use crate::value::Signature;
+use encoding_rs::{Encoding, UTF_8};
+
+const LONGEST_INCLUDED_NAME: usize = 99;
+
+pub struct CCopies<'a> {
+    pub workspace: &'a Workspace,
+    /// Of each file as it was written, with every branch of its `#ifdef`s.
+    pub scans: Vec<Scan<'a>>,
+    /// The file that defines `main` or the graded function, or else the first.
+    pub root: usize,
+    texts: &'a [String],
+    product: Product,
+}
+
+impl<'a> CCopies<'a> {
+    /// `texts` are from [`texts`].
+    pub fn new(plan: &Plan, workspace: &'a Workspace, texts: &'a [String]) -> Self {
+        let scans: Vec<Scan> = texts.iter().map(|text| Scan::new(text)).collect();
+        let root = match (plan.product, &plan.function) {
+            (Product::Program, _) => scans.iter().position(|scan| scan.function("main").is_some()),
+            (Product::Calls, Some(signature)) => {
+                let wanted = wanted_name(signature);
+                scans.iter().position(|scan| {
+                    scan.functions.iter().any(|function| wanted.accepts(function.name.text))
+                })
+            }
+            (Product::Calls, None) => None,
+        };
+        Self { workspace, scans, root: root.unwrap_or(0), texts, product: plan.product }
+    }
+
+    pub fn root_scan(&self) -> &Scan<'a> {
+        &self.scans[self.root]
+    }
+
+    /// Whether the build means nothing without this file.
+    pub fn is_essential(&self, file: usize) -> bool {
+        file == self.root || self.workspace.files[file].is_helper
+    }
+
+    /// The files to compile: no header, and none that another includes.
+    pub fn units(&self) -> Vec<usize> {
+        let included: Vec<String> = self.includes().map(outline::include_name).collect();
+        let mut units = Vec::new();
+        for (index, file) in self.workspace.files.iter().enumerate() {
+            let is_included = outline::is_header(&file.path)
+                || included.contains(&outline::include_name(&file.path));
+            if index == self.root || !is_included {
+                units.push(index);
+            }
+        }
+        units
+    }
+
+    /// Whether the preprocessor made `compiled` of the definition `written` in this file.
+    pub fn is_origin(
+        &self,
+        file: usize,
+        written: &ScannedFunction,
+        compiled: &CompiledFunction,
+    ) -> bool {
+        if compiled.file != Some(file) {
+            return false;
+        }
+        let is_on_its_line = compiled.line == written.line;
+        if compiled.name == written.name.text {
+            // With a header and its `{` in each branch of an `#ifdef`, the first seems never to
+            // close. That one may be the dead one.
+            return is_on_its_line || written.is_closed;
+        }
+        // It may have been renamed, as by `#define y1 my_y1`.
+        is_on_its_line && self.scans.iter().any(|scan| scan.macros.contains(written.name.text))
+    }
+
+    /// Lets an `#include` find a file that lies elsewhere, or has another letter case.
+    pub fn mend_includes(&self) -> Result<()> {
+        for wanted in self.includes().filter(|wanted| is_plain_path(wanted)) {
+            let name = outline::include_name(wanted);
+            let files = &self.workspace.files;
+            if let Some(file) = files.iter().rfind(|file| outline::include_name(&file.path) == name)
+            {
+                let forwarding = format!("#include \"{}\"\n", file.path);
+                self.workspace.save(&format!("include/{wanted}"), forwarding)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn includes(&self) -> impl Iterator<Item = &'a str> {
+        self.scans.iter().flat_map(|scan| scan.includes.iter().copied())
+    }
+
+    pub fn save_unchanged(&self) -> Result<()> {
+        for (file, text) in self.workspace.files.iter().zip(self.texts) {
+            self.workspace.save(&file.path, text)?;
+        }
+        Ok(())
+    }
+
+    /// Sets the code that the root of a library includes at its end.
+    pub fn save_call(&self, call: &str) -> Result<()> {
+        self.workspace.save("call.h", call)
+    }
+
+    /// Saves the files, ready to be linked. `probes` has the edits for each file, or is empty.
+    pub fn save(&self, probes: Vec<Edits>) -> Result<()> {
+        let mut probes = probes.into_iter();
+        for (index, file) in self.workspace.files.iter().enumerate() {
+            let mut edits = probes.next().unwrap_or_default();
+            let mut tail = "";
+            if index == self.root {
+                tail = self.prepare_root(&mut edits)?;
+            } else if let Some(main) = self.scans[index].function("main") {
+                // Two would not link.
+                edits.insert(main.name.start, format!("fairmark_{index}_"));
+            }
+            self.workspace.save(&file.path, edits.apply(&self.texts[index]) + tail)?;
+        }
+        Ok(())
+    }
+
+    /// Gives what the root needs at its end.
+    fn prepare_root(&self, edits: &mut Edits) -> Result<&'static str> {
+        if self.product == Product::Calls {
+            return Ok("\n\n#include \"call.h\"\n");
+        }
+        let main = self.root_scan().function("main");
+        let Some(main) = main.filter(|main| main.returns.contains(&"void")) else { return Ok("") };
+        // The exit code of a `void main` would be whatever was left in a register.
+        for mention in tokens(&self.texts[self.root]).filter(|token| token.text == "main") {
+            edits.insert(mention.start, "fairmark_");
+        }
+        self.workspace.save("void_main.h", main_that_calls(main))?;
+        Ok("\n\n#include \"void_main.h\"\n")
+    }
+}
+
+pub fn wanted_name(signature: &Signature) -> WantedName {
+    WantedName::new(&signature.name, &naming::SNAKE_CASE)
+}
+
+/// Whether a file of this name can be saved, and would stay inside its folder.
+fn is_plain_path(path: &str) -> bool {
+    path.split('/').all(|part| {
+        !matches!(part, "" | "." | "..")
+            && part.len() <= LONGEST_INCLUDED_NAME
+            && !part.contains([':', '\\', '\0'])
+    })
+}
+
+fn main_that_calls(void_main: &ScannedFunction) -> String {
+    let arguments = ["fairmark_count", "fairmark_words", "0"];
+    format!(
+        "#pragma GCC system_header\n#undef int\n\
+         int main(int fairmark_count, char **fairmark_words) {{ fairmark_main({}); return 0; }}\n",
+        arguments[..void_main.parameters.len().min(arguments.len())].join(", ")
+    )
+}
+
+/// Each file in UTF-8, like all input and expected output.
+pub fn texts(workspace: &Workspace) -> Vec<String> {
+    workspace.files.iter().map(|file| compiled_text(&file.source)).collect()
+}
+
+/// In a file that was saved in an older encoding, a character constant such as `'é'` keeps its one
+/// byte. So does a string that holds data and not words.
+fn compiled_text(source: &Source) -> String {
+    // UTF-16 counts as UTF-8 here: it has no single bytes to keep.
+    if source.encoding.output_encoding() == UTF_8 {
+        return source.text.clone();
+    }
+    let mut text = String::new();
+    let mut copied = 0;
+    for token in tokens(&source.text) {
+        let is_data = token.text.starts_with('"')
+            && token.text.contains(|c: char| c.is_control() && !c.is_whitespace());
+        if is_data || token.text.starts_with('\'') {
+            text += &source.text[copied..token.start];
+            text += &with_saved_bytes(token.text, source.encoding);
+            copied = token.end();
+        }
+    }
+    text + &source.text[copied..]
+}
+
+/// `'\351'` for `'é'`.
+fn with_saved_bytes(literal: &str, encoding: &'static Encoding) -> String {
+    let mut escaped = String::new();
+    for character in literal.chars() {
+        let alone = character.to_string();
+        let (bytes, _, has_no_bytes) = encoding.encode(&alone);
+        if character.is_ascii() || has_no_bytes {
+            escaped.push(character);
+        } else {
+            escaped.extend(bytes.iter().map(|byte| format!("\\{byte:03o}")));
+        }
+    }
+    escaped
+}

@@ -1,0 +1,92 @@
+//! Reads the preprocessor's output, which has no macros and no dead branches, for the functions
+//! that are really compiled and their types.
+
+use super::scan::Scan;
+use super::types::Declared;
+use crate::language::shared::Workspace;
+use lazy_regex::regex_captures;
+use std::path::Path;
+
+pub struct CompiledFunction {
+    pub name: String,
+    /// A position among the workspace's files. A `#line` directive can hide it.
+    pub file: Option<usize>,
+    pub line: u32,
+    pub parameters: Vec<Declared>,
+    pub result: Declared,
+    /// Such as `long f(char *s)`.
+    pub header: String,
+}
+
+/// Where one line of the output came from.
+#[derive(Clone, Copy)]
+struct LineOrigin {
+    file: Option<usize>,
+    line: u32,
+}
+
+/// The output without what the system's headers put there. Their types are known by name, and
+/// reading them would make a string of `uint8_t *`.
+#[derive(Default)]
+struct OwnLines {
+    text: String,
+    origins: Vec<LineOrigin>,
+}
+
+/// `unit` is the position of the file that was preprocessed.
+pub fn read(output: &str, unit: usize, workspace: &Workspace) -> Vec<CompiledFunction> {
+    let own = own_lines(output, unit, |path| workspace.position_of(path));
+    let scan = Scan::new(&own.text);
+    let mut functions = Vec::new();
+    for function in &scan.functions {
+        let Some(origin) = own.origins.get(function.line as usize - 1) else { continue };
+        functions.push(CompiledFunction {
+            name: function.name.text.to_owned(),
+            file: origin.file,
+            line: origin.line,
+            parameters: Declared::parameters(function, &scan.typedefs),
+            result: Declared::result(&function.returns, &scan.typedefs),
+            header: function.header(),
+        });
+    }
+    functions
+}
+
+/// Follows the markers, such as `# 12 "code/list.h" 2`, that say where the next line is from.
+fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usize>) -> OwnLines {
+    let mut own = OwnLines::default();
+    let mut next = LineOrigin { file: Some(unit), line: 1 };
+    let mut unit_path = None;
+    let mut is_system = false;
+    for line in output.lines() {
+        if let Some((_, number, path)) = regex_captures!(r#"^# ([0-9]+) "(.*)""#, line) {
+            // The first names the unit, with whatever escapes this compiler uses in a name.
+            let is_unit = *unit_path.get_or_insert(path) == path;
+            let file = if is_unit { Some(unit) } else { position_of(path) };
+            // The student's files are named relative to the workspace.
+            is_system = file.is_none() && Path::new(path).has_root();
+            next = LineOrigin { file, line: number.parse().unwrap_or(1) };
+        } else if !is_system {
+            own.text += line;
+            own.text.push('\n');
+            own.origins.push(next);
+            next.line = next.line.saturating_add(1);
+        }
+    }
+    own
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_line_keeps_its_origin_and_the_systems_are_dropped() {
+        let output = "# 0 \"caf\\303\\251.c\"\n# 1 \"/usr/include/stdio.h\" 1 3\nsystem\n\
+            # 7 \"./a.h\" 1\nheader\n# 3 \"caf\\303\\251.c\" 2\nthird\nfourth\n# 9 \"made.y\"\nlost\n";
+        let own = own_lines(output, 0, |path| (path == "./a.h").then_some(1));
+        assert_eq!(own.text, "header\nthird\nfourth\nlost\n");
+        let origins: Vec<_> = own.origins.iter().map(|origin| (origin.file, origin.line)).collect();
+        assert_eq!(origins, [(Some(1), 7), (Some(0), 3), (Some(0), 4), (None, 9)]);
+    }
+}

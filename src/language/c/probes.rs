@@ -1,0 +1,136 @@
+//! Writes the probes that see a function re-entered. They go into the text as it was written, so
+//! lines keep their numbers, and take their types from the text as it is compiled.
+
+use super::copies::CCopies;
+use super::preprocessed::CompiledFunction;
+use super::scan::{Scan, ScannedFunction, Typedefs};
+use super::types::{Declared, Scalar};
+use crate::language::shared::Edits;
+use serde_json::json;
+
+/// As in `driver/fairmark.h`.
+const MOST_ARGUMENTS: usize = 8;
+
+/// One function, about to get its probe.
+struct ProbedFunction<'a> {
+    written: &'a ScannedFunction<'a>,
+    /// Its file's position in the workspace, and the student's name for that file.
+    file: usize,
+    path: &'a str,
+    parameters: Vec<Declared>,
+    result: Declared,
+}
+
+/// Whether counting calls in and out would go wrong, for threads or jumps between functions.
+pub fn would_be_misled(scan: &Scan) -> bool {
+    let misleading = ["pthread_create", "thrd_create", "longjmp", "siglongjmp", "swapcontext"];
+    misleading.iter().any(|name| scan.called.contains(name))
+}
+
+/// Whether [`place`] finds every function of the student's that is compiled.
+pub fn reach_all(copies: &CCopies, functions: &[CompiledFunction]) -> bool {
+    for compiled in functions {
+        let Some(file) = compiled.file else { continue };
+        let mut written = copies.scans[file].functions.iter();
+        let is_found = written.any(|written| copies.is_origin(file, written, compiled));
+        if !is_found && !copies.workspace.files[file].is_helper {
+            return false;
+        }
+    }
+    copies.scans.iter().all(|scan| !scan.is_partial)
+}
+
+/// The edits for each file, which probe all of the student's functions but those named in `spared`.
+pub fn place(copies: &CCopies, functions: &[CompiledFunction], spared: &[&str]) -> Vec<Edits> {
+    let mut all_edits = Vec::new();
+    for (file, scan) in copies.scans.iter().enumerate() {
+        let mut edits = Edits::default();
+        for written in &scan.functions {
+            if !copies.workspace.files[file].is_helper && !spared.contains(&written.name.text) {
+                ProbedFunction::new(copies, file, written, functions).add_to(&mut edits);
+            }
+        }
+        all_edits.push(edits);
+    }
+    all_edits
+}
+
+impl<'a> ProbedFunction<'a> {
+    fn new(
+        copies: &'a CCopies,
+        file: usize,
+        written: &'a ScannedFunction,
+        functions: &[CompiledFunction],
+    ) -> Self {
+        let compiled = functions
+            .iter()
+            .filter(|compiled| copies.is_origin(file, written, compiled))
+            .min_by_key(|compiled| compiled.name != written.name.text);
+        let (parameters, result) = match compiled {
+            Some(compiled) => (compiled.parameters.clone(), compiled.result.clone()),
+            // It is dead, or a `#line` hides it. A type that is not spelled out is left alone.
+            None => (
+                Declared::parameters(written, &Typedefs::new()),
+                Declared::result(&written.returns, &Typedefs::new()),
+            ),
+        };
+        Self { written, file, path: copies.workspace.name_of(file), parameters, result }
+    }
+
+    fn add_to(&self, edits: &mut Edits) {
+        let Some(open) = self.written.body.first() else { return };
+        edits.insert(open.end(), self.opening());
+        let Some(field) = self.result_field() else { return };
+        for pair in self.written.body.windows(2) {
+            if pair[0].text == "return" && pair[1].text != ";" {
+                edits.insert(pair[0].end(), format!(" fairmark_frame.fairmark_{field} ="));
+            }
+        }
+    }
+
+    fn opening(&self) -> String {
+        let numbers = self.parameters.iter().filter(|parameter| parameter.is_number());
+        let numbers: Vec<&Declared> = numbers.take(MOST_ARGUMENTS).collect();
+        let arguments: String = numbers.iter().map(|number| format!("{}, ", number.name)).collect();
+        let key = format!("<{}:{}>", self.file, self.written.name.start);
+        let name = string_literal(&json!(self.written.name.text).to_string());
+        let at = json!({ "file": self.path, "line": self.written.line });
+        let at = string_literal(&at.to_string());
+        let count = numbers.len();
+        let has_result = u8::from(self.result_field().is_some());
+        let when_cut = self.result_when_cut_short();
+        format!(
+            " static struct fairmark_probe fairmark_probe = {{\"{key}\", {name}, {at}, {count}, {has_result}}}; \
+             struct fairmark_frame fairmark_frame __attribute__((__cleanup__(fairmark_leave))) = \
+             {{&fairmark_probe}}; \
+             if (fairmark_enter(&fairmark_probe, (fairmark_number[]){{{arguments}0}})) return {when_cut}; "
+        )
+    }
+
+    /// The frame's field that the result passes through, where it would come out as it went in.
+    fn result_field(&self) -> Option<&'static str> {
+        let Declared { base, scalar, depth, .. } = &self.result;
+        if *depth > 0 || base.to_lowercase().contains("bool") {
+            return None;
+        }
+        match scalar {
+            Scalar::Signed | Scalar::Unsigned => Some("integer"),
+            Scalar::Real if !base.contains("long") => Some("real"),
+            _ => None,
+        }
+    }
+
+    fn result_when_cut_short(&self) -> String {
+        match (self.result.scalar, self.result.depth) {
+            (Scalar::Void, 0) => String::new(),
+            (Scalar::Other, 0) => format!("({}){{0}}", self.result.base),
+            _ => "0".to_owned(),
+        }
+    }
+}
+
+/// A C string that holds exactly these bytes.
+fn string_literal(text: &str) -> String {
+    let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
+    format!("\"{escaped}\"")
+}

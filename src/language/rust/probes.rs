@@ -1,0 +1,82 @@
+//! Writes the probes that see a function re-entered. `runtime/probe.rs` has their other half.
+
+use super::items::{self, NUMBER_TYPES, ParsedFile};
+use crate::language::shared::Edits;
+use crate::syntax::line_of;
+use serde_json::json;
+use tree_sitter::Node;
+
+/// As in `runtime/probe.rs`.
+const MOST_PROBES: usize = 1024;
+/// Results that a call which is cut short can give, beside the numbers.
+const WITH_DEFAULT: [&str; 9] =
+    ["", "()", "bool", "char", "String", "Vec", "Option", "HashMap", "HashSet"];
+
+/// Probes every function, numbering them from `placed`. Says whether all recursion will be seen.
+pub fn place(edits: &mut Edits, file: &ParsedFile, path: &str, placed: &mut usize) -> bool {
+    let mut is_complete = !may_hide_recursion(file);
+    for function in file.all("function_item") {
+        let modifiers = file.modifiers(function);
+        // A `const fn` may not call a probe, and an `async fn` returns before its body has run.
+        if modifiers.contains("const") || modifiers.contains("async") || *placed == MOST_PROBES {
+            is_complete = false;
+        } else {
+            place_in_function(edits, file, path, function, *placed);
+            *placed += 1;
+        }
+    }
+    is_complete
+}
+
+/// A macro can define a function, and a closure can call itself through a `dyn Fn`.
+fn may_hide_recursion(file: &ParsedFile) -> bool {
+    !file.is_clean()
+        || file.all("macro_definition").any(|node| file.text_of(node).contains("fn "))
+        || file.all("dynamic_type").any(|node| file.text_of(node).contains("Fn"))
+}
+
+fn place_in_function(
+    edits: &mut Edits,
+    file: &ParsedFile,
+    path: &str,
+    function: Node,
+    number: usize,
+) {
+    let Some(body) = function.child_by_field_name("body") else { return };
+    let result = file.field(function, "return_type");
+    let returns_number = NUMBER_TYPES.contains(&result);
+    let has_default = WITH_DEFAULT.contains(&result.split('<').next().unwrap_or_default());
+    let when_cut = if returns_number || has_default {
+        "return ::std::default::Default::default()"
+    } else {
+        "fairmark_runtime::abandon()"
+    };
+    let name = file.field(function, "name");
+    let at = json!({ "file": path, "line": line_of(function) }).to_string();
+    let arguments = numeric_arguments(file, function).join(", ");
+    let mut opening = format!(
+        "{{ static FAIRMARK: fairmark_runtime::Probe = fairmark_runtime::Probe::new({number}, {name:?}, {at:?}); \
+         let fairmark_frame = FAIRMARK.enter([{arguments}]); if fairmark_frame.is_cut() {{ {when_cut} }} "
+    );
+    let mut closing = " }";
+    if returns_number {
+        // The closure catches every `return`.
+        opening += &format!("let fairmark_result = (|| -> {result} ");
+        closing = ")(); fairmark_frame.leave(fairmark_result as f64); fairmark_result }";
+    }
+    edits.insert(body.start_byte(), opening);
+    edits.insert(body.end_byte(), closing);
+}
+
+fn numeric_arguments(file: &ParsedFile, function: Node) -> Vec<String> {
+    let mut arguments = Vec::new();
+    for parameter in items::parameters(function) {
+        if let Some(pattern) = parameter.child_by_field_name("pattern")
+            && pattern.kind() == "identifier"
+            && NUMBER_TYPES.contains(&file.field(parameter, "type"))
+        {
+            arguments.push(format!("{} as f64", file.text_of(pattern)));
+        }
+    }
+    arguments
+}
