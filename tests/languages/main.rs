@@ -5,6 +5,7 @@ mod capabilities;
 mod custom;
 mod encodings;
 mod forbid;
+mod java;
 mod python;
 mod rust;
 mod shared;

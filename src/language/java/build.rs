@@ -1,233 +1,204 @@
 //! Compiles a submission's plans so that one file's errors cost only the problems that need it.
 
-use super::bundle::{self, Class};
-use super::compiler::{CompileError, Compiled, Compilers, File};
-use super::jdk::{Jdk, Role};
-use super::mending::{MENDINGS, first_choice};
+use super::bundle::ClassBundle;
+use super::classes::CompiledClass;
+use super::compiler::{ClassBytes, JavacAnswer, JavacError, WarmCompilers};
+use super::inputs::JavaInput;
+use super::jdk::Jdk;
+use super::jvm::{Jvm, JvmRole};
+use super::mending;
 use crate::error::{Context, Result};
 use crate::language::plan::{Plan, Product};
-use crate::language::toolchain::{BuildRequest, Built, Entry, Toolchain};
+use crate::language::shared::attempts::{Attempt, Attempts, Refusal};
+use crate::language::shared::diagnostics::{self, Diagnostic};
+use crate::language::spec::Language;
+use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::limits::Limits;
 use crate::observation::{Obstacle, ObstacleKind};
-use crate::results::Location;
 use crate::sandbox::Sandbox;
-use crate::text::{SafeText, count};
 use std::fs;
+use std::path::{Path, PathBuf};
 
-const MOST_ERRORS: usize = 5;
 /// The JVM's own code, compiler and stacks, beside the heap.
 const RUNTIME_MB: u64 = 256;
 
-pub struct JavaTools {
-    jdk: Jdk,
-    compilers: Compilers,
+struct JavaTools {
+    jvm: Jvm,
+    compilers: WarmCompilers,
 }
 
-/// A file to compile.
-#[derive(Clone, PartialEq)]
-pub struct Input {
-    /// The student's name for it; `None` for the instructor's helper.
-    pub path: Option<String>,
-    pub file: File,
+/// Plans that differ only in their product, and so share one bundle of classes.
+struct SameCode<'a> {
+    plans: &'a [&'a Plan],
+    inputs: Vec<JavaInput>,
+    /// The inputs that are tried first.
+    first_choice: Vec<JavaInput>,
+    bundle_path: PathBuf,
 }
 
-impl JavaTools {
-    pub fn new(jdk: Jdk, flags: Vec<String>, sandbox: &Sandbox) -> Self {
-        Self { jdk, compilers: Compilers::new(sandbox, flags) }
+struct Compilation {
+    inputs: Vec<JavaInput>,
+    classes: Vec<ClassBytes>,
+}
+
+pub fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
+    let compilers = WarmCompilers::new(sandbox, language.flags.clone().unwrap_or_default());
+    Ok(Box::new(JavaTools { jvm: Jvm::new(Jdk::find()?), compilers }))
+}
+
+impl Toolchain for JavaTools {
+    fn version(&self) -> String {
+        format!("JDK {}", self.jvm.jdk.version)
     }
 
-    fn compile(&self, inputs: &[Input], limits: &Limits) -> Result<Compiled> {
-        self.compilers.compile(
-            &self.jdk,
-            &inputs.iter().map(|input| &input.file).collect::<Vec<_>>(),
-            limits,
-        )
-    }
-
-    /// Compiles one plan alone, trying each harmless mending in turn. `known` is what came of the
-    /// first choice of files, if that has been tried.
-    fn compile_alone(
-        &self,
-        inputs: &[Input],
-        mut known: Option<Compiled>,
-        limits: &Limits,
-    ) -> Result<Result<Compilation, Obstacle>> {
-        let mut failures: Vec<(Vec<Input>, Vec<CompileError>)> = Vec::new();
-        for mend in MENDINGS {
-            let files =
-                mend(inputs, failures.last().map(|(files, errors)| (&files[..], &errors[..])));
-            if failures.iter().any(|(tried, _)| *tried == files) {
-                continue;
-            }
-            match known.take().map_or_else(|| self.compile(&files, limits), Ok)? {
-                Compiled::Classes(classes) => {
-                    return Ok(Ok(Compilation { inputs: files, classes }));
-                }
-                Compiled::Errors(errors) => failures.push((files, errors)),
-                Compiled::NoAnswer => {
-                    let message = format!("The compiler hung or gave up on {}.", shown(&inputs[0]));
-                    return Ok(Err(Obstacle::new(ObstacleKind::Undecided, message)));
-                }
+    fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
+        let mut targets = Vec::new();
+        for (index, plans) in request.plans_by_code().enumerate() {
+            let inputs = JavaInput::all_of(plans[0]);
+            let first_choice = mending::first_choice(&inputs);
+            let bundle_path = request.folder.join(format!("{index}.unit"));
+            targets.push(SameCode { plans, inputs, first_choice, bundle_path });
+        }
+        let mut all: Vec<JavaInput> = Vec::new();
+        for input in targets.iter().flat_map(|code| &code.first_choice) {
+            if !all.contains(input) {
+                all.push(input.clone());
             }
         }
-        // Show the errors of the files as they were handed in.
-        let (files, errors) =
-            failures.iter().find(|(files, _)| files == inputs).unwrap_or(&failures[0]);
-        Ok(Err(compile_errors(files, errors)))
-    }
 
-    fn unit(
-        &self,
-        build: &BuildRequest,
-        index: usize,
-        plans: &[&Plan],
-        own: &[Input],
-        built: &Compilation,
-    ) -> Result<Vec<Built>> {
-        let mut classes = Vec::new();
-        for (source, bytes) in &built.classes {
-            let Some(input) = built.inputs.get(*source) else { continue };
-            if let Some(position) = own
-                .iter()
-                .position(|mine| mine.path == input.path && mine.file.name == input.file.name)
-            {
-                classes.push(Class::read(bytes, input, position == 0)?);
-            }
-        }
-        let bundled = bundle::assemble(classes, plans, self.jdk.release)?;
-        let path = build.folder.join(format!("{index}.unit"));
-        fs::write(&path, &bundled.bytes).or_fault("cannot save compiled classes")?;
-
-        let jvm = self.jdk.launch(Role::Student)?.reading(build.folder).runtime_mb(RUNTIME_MB);
-        let jvm =
-            jvm.args(["-Xmx{memory_mb}m", "-Xms{memory_mb}m", "-Xmn8m", "-Djava.io.tmpdir=."]);
-        let driver = Entry::Driver {
-            launch: jvm.clone().arg("fairmark.Driver"),
-            target: path.to_string_lossy().into(),
-        };
-        let program = match bundled.needs_real_streams {
-            true => Entry::Process {
-                launch: jvm.arg("fairmark.Program").arg(path),
-                prompts_visible: true,
-            },
-            false => driver.clone(),
-        };
         let mut built = Vec::new();
-        for plan in plans {
-            let entry = match plan.product {
-                Product::Calls => bundled.function.clone().map(|()| driver.clone()),
-                Product::Program => bundled.main.clone().map(|()| program.clone()),
-            };
-            built.push(Built { entry, repairs: bundled.repairs.clone() });
+        // One compilation serves a submission that has no errors.
+        let together = self.compile(&all, request.limits)?;
+        if let Attempt::Compiled(compilation) = &together {
+            for code in &targets {
+                let classes = compilation.classes_of(&code.first_choice)?;
+                built.extend(self.bundle(code, classes, request.folder)?);
+            }
+            return Ok(built);
+        }
+        let mut together = Some(together);
+        for code in &targets {
+            let first_attempt = together.take_if(|_| code.first_choice == all);
+            match self.compile_alone(code, first_attempt, request.limits) {
+                Ok(compilation) => {
+                    let classes = compilation.classes_of(&code.inputs)?;
+                    built.extend(self.bundle(code, classes, request.folder)?);
+                }
+                Err(failure) => {
+                    built.extend(vec![Built::new(Err(failure), Vec::new())?; code.plans.len()]);
+                }
+            }
         }
         Ok(built)
     }
 }
 
-struct Compilation {
-    inputs: Vec<Input>,
-    classes: Vec<(usize, Vec<u8>)>,
-}
-
-impl Toolchain for JavaTools {
-    fn version(&self) -> String {
-        format!("JDK {}", self.jdk.version)
+impl JavaTools {
+    fn compile(&self, inputs: &[JavaInput], limits: &Limits) -> Result<Attempt<Compilation>> {
+        let files: Vec<_> = inputs.iter().map(|input| &input.file).collect();
+        Ok(match self.compilers.compile(&self.jvm, &files, limits)? {
+            JavacAnswer::Classes(classes) => {
+                Attempt::Compiled(Compilation { inputs: inputs.to_vec(), classes })
+            }
+            JavacAnswer::Errors(errors) => Attempt::Refused(refusal(inputs, &errors)),
+            JavacAnswer::Lost => {
+                let name = inputs.first().map(|target| target.source.file_name().shown());
+                let message =
+                    format!("The compiler hung or gave up on {}.", name.unwrap_or_default());
+                Attempt::Stopped(Obstacle::new(ObstacleKind::Undecided, message))
+            }
+        })
     }
 
-    fn build(&self, build: &BuildRequest) -> Result<Vec<Built>> {
-        let runs: Vec<&[&Plan]> = build.plans_by_code().collect();
-        let each: Vec<Vec<Input>> = runs.iter().map(|plans| inputs(plans[0])).collect();
-        let mut all: Vec<Input> = Vec::new();
-        for input in each.iter().flat_map(|own| first_choice(own)) {
-            if !all.contains(&input) {
-                all.push(input);
-            }
+    /// Tries each harmless mending in turn. `first_attempt` is what came of the first choice of
+    /// files, if that has been tried.
+    fn compile_alone(
+        &self,
+        code: &SameCode,
+        mut first_attempt: Option<Attempt<Compilation>>,
+        limits: &Limits,
+    ) -> BuildResult<Compilation> {
+        let mut attempts = Attempts::new(|inputs: &Vec<JavaInput>| match first_attempt.take() {
+            Some(attempt) => Ok(attempt),
+            None => self.compile(inputs, limits),
+        });
+        let unmended = [code.first_choice.clone(), mending::every_file(&code.inputs)];
+        if let Some(compilation) = attempts.first_to_compile(unmended)? {
+            return Ok(compilation);
         }
-        // One compilation serves a submission that has no errors.
-        let mut failed = match self.compile(&all, build.limits)? {
-            Compiled::Classes(classes) => {
-                let built = Compilation { inputs: all, classes };
-                let mut units = Vec::new();
-                for (index, own) in each.iter().enumerate() {
-                    units.extend(self.unit(
-                        build,
-                        index,
-                        runs[index],
-                        &first_choice(own),
-                        &built,
-                    )?);
-                }
-                return Ok(units);
-            }
-            failed => Some(failed),
-        };
-        let mut units = Vec::new();
-        for (index, own) in each.iter().enumerate() {
-            let first = failed.take_if(|_| first_choice(own) == all);
-            units.extend(match self.compile_alone(own, first, build.limits)? {
-                Ok(built) => self.unit(build, index, runs[index], own, &built)?,
-                Err(obstacle) => {
-                    vec![Built { entry: Err(obstacle), repairs: Vec::new() }; runs[index].len()]
-                }
-            });
+        let mut mended = Vec::new();
+        if let Some(last) = attempts.refused().last() {
+            mended.push(mending::without_blamed(&last.recipe, &last.refusal.blamed));
         }
-        Ok(units)
+        mended.push(mending::in_one_package(&code.inputs));
+        mended.push(mending::target_alone(&code.inputs));
+        attempts.first_to_compile(mended)?.ok_or_else(|| attempts.failure(&code.inputs))
+    }
+
+    /// Saves the classes for the driver to load, and gives a result for each plan.
+    fn bundle(
+        &self,
+        code: &SameCode,
+        classes: Vec<CompiledClass>,
+        folder: &Path,
+    ) -> Result<Vec<Built>> {
+        let bundle = ClassBundle::assemble(classes, code.plans, self.jvm.jdk.release)?;
+        fs::write(&code.bundle_path, &bundle.bytes).or_fault("cannot save compiled classes")?;
+        let jvm = self.jvm.launch(JvmRole::Student)?.reading(folder).runtime_mb(RUNTIME_MB);
+        let jvm =
+            jvm.args(["-Xmx{memory_mb}m", "-Xms{memory_mb}m", "-Xmn8m", "-Djava.io.tmpdir=."]);
+
+        let mut built = Vec::new();
+        for plan in code.plans {
+            let entry = match bundle.obstacle_to(plan.product) {
+                Some(obstacle) => Err(obstacle.clone()),
+                None if plan.product == Product::Program && bundle.needs_real_streams => {
+                    let launch = jvm.clone().arg("fairmark.Program").arg(&code.bundle_path);
+                    Ok(Entry::Process { launch, prompts_visible: true })
+                }
+                None => Ok(Entry::Driver {
+                    launch: jvm.clone().arg("fairmark.Driver"),
+                    target: code.bundle_path.to_string_lossy().into(),
+                }),
+            };
+            built.push(Built { entry, repairs: bundle.repairs.clone() });
+        }
+        Ok(built)
     }
 }
 
-fn inputs(plan: &Plan) -> Vec<Input> {
-    let file = |path: &str, text: &str| {
-        let stem =
-            path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-        let name = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        let name = if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            name
-        } else {
-            format!("File{name}")
-        };
-        File { name, text: text.to_owned() }
-    };
-    let own = plan.sources.iter().map(|source| Input {
-        path: Some(source.path.clone()),
-        file: file(&source.path, &source.text),
-    });
-    let helpers = plan
-        .support
-        .iter()
-        .map(|helper| Input { path: None, file: file(&helper.name, &helper.text) });
-    own.chain(helpers).collect()
-}
-
-fn shown(input: &Input) -> String {
-    input.path.as_ref().map_or_else(
-        || "the instructor's test code".to_owned(),
-        |path| SafeText::line(path, 200).into(),
-    )
-}
-
-fn compile_errors(inputs: &[Input], errors: &[CompileError]) -> Obstacle {
-    let mut obstacle = Obstacle::new(ObstacleKind::DoesNotCompile, "The code does not compile:");
-    let placed = || errors.iter().filter_map(|error| Some((error, inputs.get(error.source)?)));
-    for (error, input) in placed().take(MOST_ERRORS) {
-        if input.path.is_none() {
-            obstacle.message += &format!("\nIn {}: {}", shown(input), error.message);
-            continue;
+impl Compilation {
+    /// The classes that came from one plan's inputs, of which the first holds its target.
+    fn classes_of(&self, own: &[JavaInput]) -> Result<Vec<CompiledClass<'_>>> {
+        let mut classes = Vec::new();
+        for class in &self.classes {
+            if let Some(input) = self.inputs.get(class.source)
+                && let Some(position) = own.iter().position(|mine| mine.has_same_origin(input))
+            {
+                classes.push(CompiledClass::read(&class.bytes, input, position == 0)?);
+            }
         }
-        let at = Location { file: shown(input).into(), line: error.line };
+        Ok(classes)
+    }
+}
+
+fn refusal(inputs: &[JavaInput], errors: &[JavacError]) -> Refusal {
+    let mut placed = Vec::new();
+    for error in errors {
+        let Some(input) = inputs.get(error.source) else { continue };
         let (summary, details) = error.message.split_once('\n').unwrap_or((&error.message, ""));
-        let line =
-            input.file.text.lines().nth(error.line.saturating_sub(1) as usize).unwrap_or_default();
-        obstacle.message +=
-            format!("\n{at}: {summary}\n    {}\n{details}", SafeText::line(line.trim(), 160))
-                .trim_end();
-        obstacle.at.push(at);
+        placed.push(Diagnostic {
+            source: &input.source,
+            is_helper: input.is_helper,
+            line: error.line,
+            message: summary.to_owned(),
+            details: details.to_owned(),
+        });
     }
-    if errors.len() > MOST_ERRORS {
-        obstacle.message += &format!("\nand {}.", count(errors.len() - MOST_ERRORS, "more error"));
-    }
+    let mut obstacle = diagnostics::does_not_compile(&placed);
     // The student's own files are sound, so a name or type differs from what the helper expects.
-    if placed().all(|(_, input)| input.path.is_none()) {
+    if placed.iter().all(|error| error.is_helper) {
         obstacle.kind = ObstacleKind::NearMiss;
     }
-    obstacle
+    Refusal { reason: obstacle.into(), blamed: errors.iter().map(|error| error.source).collect() }
 }

@@ -1,6 +1,8 @@
-//! The warm compilers that a class's submissions share.
+//! The warm compilers that a class's submissions share. Each is a JVM running
+//! `driver/Compiler.java`, which takes source text and gives back class files or errors.
 
-use super::jdk::{COMPILER_FLAGS, Jdk, Role};
+use super::inputs::JavaFile;
+use super::jvm::{COMPILER_FLAGS, Jvm, JvmRole};
 use crate::error::{Context, Error, Result};
 use crate::language::driver::{Driver, DriverAnswer};
 use crate::limits::Limits;
@@ -14,27 +16,22 @@ use std::time::Duration;
 const CORES_FOR_EACH: usize = 3;
 /// A compiler that keeps others waiting this long may be stuck, so another is started.
 const PATIENCE: Duration = Duration::from_secs(5);
-
-#[derive(Clone, PartialEq, Serialize)]
-pub struct File {
-    /// A valid class name, which a file without a class declaration takes as its own.
-    pub name: String,
-    pub text: String,
-}
+/// The first death of a compiler may have had nothing to do with this code.
+const MOST_DEATHS: usize = 2;
 
 #[derive(Serialize)]
-struct Request<'a> {
-    sources: &'a [&'a File],
+struct JavacRequest<'a> {
+    sources: &'a [&'a JavaFile],
     flags: &'a [String],
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Reply {
+struct JavacReply {
     bad_flag: Option<String>,
     compiled: bool,
     classes: Vec<EncodedClass>,
-    errors: Vec<CompileError>,
+    errors: Vec<JavacError>,
 }
 
 #[derive(Deserialize)]
@@ -44,67 +41,78 @@ struct EncodedClass {
 }
 
 #[derive(Deserialize)]
-pub struct CompileError {
+pub struct JavacError {
+    /// A position among the files that were compiled.
     pub source: usize,
     pub line: u32,
+    /// A summary, and perhaps further lines.
     pub message: String,
 }
 
-pub enum Compiled {
-    /// Each class file, with the position of the source that it came from.
-    Classes(Vec<(usize, Vec<u8>)>),
-    Errors(Vec<CompileError>),
-    /// The compiler hung or died on this code.
-    NoAnswer,
+pub struct ClassBytes {
+    /// A position among the files that were compiled.
+    pub source: usize,
+    pub bytes: Vec<u8>,
 }
 
-pub struct Compilers {
+pub enum JavacAnswer {
+    Classes(Vec<ClassBytes>),
+    Errors(Vec<JavacError>),
+    /// The compiler hung or died on this code.
+    Lost,
+}
+
+pub struct WarmCompilers {
     sandbox: Sandbox,
     flags: Vec<String>,
-    pool: Mutex<Pool>,
+    pool: Mutex<CompilerPool>,
     freed: Condvar,
 }
 
-struct Pool {
+struct CompilerPool {
     idle: Vec<Driver>,
     /// How many more may be started without waiting.
     vacancies: usize,
 }
 
-impl Compilers {
-    pub fn new(sandbox: &Sandbox, flags: Vec<String>) -> Self {
+impl WarmCompilers {
+    pub fn new(sandbox: &Sandbox, mut flags: Vec<String>) -> Self {
+        flags.extend(COMPILER_FLAGS.map(str::to_owned));
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self {
-            sandbox: sandbox.clone(),
-            flags: flags.into_iter().chain(COMPILER_FLAGS.map(str::to_owned)).collect(),
-            pool: Mutex::new(Pool { idle: Vec::new(), vacancies: cores.div_ceil(CORES_FOR_EACH) }),
-            freed: Condvar::new(),
-        }
+        let pool = CompilerPool { idle: Vec::new(), vacancies: cores.div_ceil(CORES_FOR_EACH) };
+        Self { sandbox: sandbox.clone(), flags, pool: Mutex::new(pool), freed: Condvar::new() }
     }
 
-    pub fn compile(&self, jdk: &Jdk, sources: &[&File], limits: &Limits) -> Result<Compiled> {
+    pub fn compile(
+        &self,
+        jvm: &Jvm,
+        sources: &[&JavaFile],
+        limits: &Limits,
+    ) -> Result<JavacAnswer> {
         let mut compiler = self.take();
-        let compiled = self.compile_on(&mut compiler, jdk, sources, &limits.for_building());
+        let answer = self.compile_on(&mut compiler, jvm, sources, &limits.for_building());
         let mut pool = self.pool();
         match compiler {
             Some(compiler) => pool.idle.push(compiler),
             None => pool.vacancies += 1,
         }
         self.freed.notify_one();
-        compiled
+        answer
     }
 
-    fn pool(&self) -> MutexGuard<'_, Pool> {
+    fn pool(&self) -> MutexGuard<'_, CompilerPool> {
         self.pool.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// An idle compiler, or `None` as leave to start one.
+    /// An idle compiler, or `None` if the caller is to start one.
     fn take(&self) -> Option<Driver> {
-        let is_busy = |pool: &mut Pool| pool.idle.is_empty() && pool.vacancies == 0;
+        let is_busy = |pool: &mut CompilerPool| pool.idle.is_empty() && pool.vacancies == 0;
         let waited = self.freed.wait_timeout_while(self.pool(), PATIENCE, is_busy);
         let (mut pool, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let compiler = pool.idle.pop();
-        pool.vacancies = pool.vacancies.saturating_sub(usize::from(compiler.is_none()));
+        if compiler.is_none() {
+            pool.vacancies = pool.vacancies.saturating_sub(1);
+        }
         compiler
     }
 
@@ -112,51 +120,50 @@ impl Compilers {
     fn compile_on(
         &self,
         slot: &mut Option<Driver>,
-        jdk: &Jdk,
-        sources: &[&File],
+        jvm: &Jvm,
+        sources: &[&JavaFile],
         limits: &Limits,
-    ) -> Result<Compiled> {
-        // The first death may have had nothing to do with this code.
-        for _ in 0..2 {
+    ) -> Result<JavacAnswer> {
+        for _ in 0..MOST_DEATHS {
             let mut compiler = match slot.take() {
                 Some(compiler) => compiler,
-                None => {
-                    let launch = jdk.launch(Role::Compiler)?.args([
-                        "-Xmx768m",
-                        "-Xmn16m",
-                        "fairmark.Compiler",
-                    ]);
-                    Driver::start(&self.sandbox, &launch, limits)?
-                }
+                None => self.start(jvm, limits)?,
             };
-            match compiler.ask(&Request { sources, flags: &self.flags }, limits)? {
+            match compiler.ask(&JavacRequest { sources, flags: &self.flags }, limits)? {
                 DriverAnswer::Reply(json) => {
                     *slot = Some(compiler);
-                    return read(&json);
+                    return read_reply(&json);
                 }
                 DriverAnswer::Ended(Ending::Stopped(Overrun::Time)) => break,
                 DriverAnswer::Ended(_) => {}
             }
         }
-        Ok(Compiled::NoAnswer)
+        Ok(JavacAnswer::Lost)
+    }
+
+    fn start(&self, jvm: &Jvm, limits: &Limits) -> Result<Driver> {
+        let launch = jvm.launch(JvmRole::Compiler)?;
+        let launch = launch.args(["-Xmx768m", "-Xmn16m", "fairmark.Compiler"]);
+        Driver::start(&self.sandbox, &launch, limits)
     }
 }
 
-fn read(json: &[u8]) -> Result<Compiled> {
+fn read_reply(json: &[u8]) -> Result<JavacAnswer> {
     let doing = "cannot read the Java compiler's reply";
-    let reply: Reply = serde_json::from_slice(json).or_fault(doing)?;
+    let reply: JavacReply = serde_json::from_slice(json).or_fault(doing)?;
     if let Some(complaint) = reply.bad_flag {
         return Err(Error::rubric(format_args!("javac refuses the rubric's flags: {complaint}")));
     }
-    if !reply.compiled {
-        return Ok(if reply.errors.is_empty() {
-            Compiled::NoAnswer
-        } else {
-            Compiled::Errors(reply.errors)
-        });
+    if !reply.compiled && reply.errors.is_empty() {
+        // It crashed, as it does when an expression is nested too deeply.
+        return Ok(JavacAnswer::Lost);
     }
-    let decode = |class: EncodedClass| {
-        Ok((class.source, BASE64_STANDARD.decode(class.base64).or_fault(doing)?))
-    };
-    reply.classes.into_iter().map(decode).collect::<Result<_>>().map(Compiled::Classes)
+    if !reply.compiled {
+        return Ok(JavacAnswer::Errors(reply.errors));
+    }
+    let mut classes = Vec::new();
+    for EncodedClass { source, base64 } in reply.classes {
+        classes.push(ClassBytes { source, bytes: BASE64_STANDARD.decode(base64).or_fault(doing)? });
+    }
+    Ok(JavacAnswer::Classes(classes))
 }

@@ -3,6 +3,7 @@
 use crate::syntax::{FactReader, ScopeKind, children, split_path};
 use tree_sitter::Node;
 
+/// The kind of node for `a.b`, and the fields that hold its two sides.
 const FIELD: [&str; 3] = ["field_access", "object", "field"];
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
@@ -14,9 +15,9 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             reader.define(ScopeKind::Class, reader.field(node, "name"), node);
             reader.queue_fields(node, &["superclass", "parameters", "body"]);
         }
-        "method_declaration" => function(reader, node, reader.field(node, "name")),
+        "method_declaration" => read_function(reader, node, reader.field(node, "name")),
         "constructor_declaration" | "compact_constructor_declaration" => {
-            function(reader, node, "new");
+            read_function(reader, node, "new");
         }
         "variable_declarator" | "formal_parameter" | "catch_formal_parameter" => {
             if reader.in_function() {
@@ -39,7 +40,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             reader.note_loop(&format!("a {} loop", kind.trim_end_matches("_statement")), node);
             reader.queue_children(node);
         }
-        "method_invocation" => invocation(reader, node),
+        "method_invocation" => read_invocation(reader, node),
         "method_reference" => {
             let Some(owner) = node.named_child(0) else { return };
             let mut path = reader.dotted(owner, FIELD);
@@ -60,6 +61,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         }
         "import_declaration" => match children(node)[..] {
             [name] => reader.import_as(split_path(reader.text(name)), None, node),
+            // What follows the name is a `*`.
             [name, ..] => reader.import(split_path(reader.text(name)), None, node),
             [] => {}
         },
@@ -68,7 +70,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     }
 }
 
-fn function<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: &str) {
+fn read_function<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: &str) {
     reader.define(ScopeKind::Function, name, node);
     let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
     let is_fixed = parameters.iter().all(|parameter| parameter.kind() != "spread_parameter");
@@ -76,7 +78,7 @@ fn function<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: &str) {
     reader.queue_fields(node, &["parameters", "body"]);
 }
 
-fn invocation<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+fn read_invocation<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     let object = node.child_by_field_name("object");
     let mut path = object.map(|object| reader.dotted(object, FIELD)).unwrap_or_default();
     path.push(reader.field(node, "name").to_owned());

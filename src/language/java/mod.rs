@@ -6,20 +6,21 @@
 mod build;
 mod bundle;
 mod bytecode;
+mod classes;
 mod compiler;
 mod facts;
+mod inputs;
 mod jdk;
+mod jvm;
 mod mending;
 mod naming;
 mod outline;
 mod signature;
 mod syntax;
+mod tracing;
+mod types;
 
-use crate::error::Result;
-use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
-use crate::language::toolchain::Toolchain;
-use crate::sandbox::Sandbox;
-use crate::value::Conventions;
+use crate::language::spec::{Capability, FailureRules, LanguageSpec, SystemPackage};
 
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "java",
@@ -31,20 +32,11 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         Capability::ReadSyntax,
     ],
     least_memory_mb: 32,
-    conventions: Conventions {
-        spell_function: naming::camel_case,
-        exit_function: "System.exit",
-        ..Conventions::PLAIN
-    },
-    outline: |source| outline::outline(&source.text),
-    syntax: Some(&syntax::SYNTAX),
-    find_toolchain,
+    conventions: naming::CONVENTIONS,
     failures: FailureRules::PLAIN,
+    outline: |source| outline::read(&source.text),
+    syntax: Some(&syntax::SYNTAX),
+    find_toolchain: build::find_toolchain,
     packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template")),
 };
-
-fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-    let flags = language.flags.clone().unwrap_or_default();
-    Ok(Box::new(build::JavaTools::new(jdk::Jdk::find()?, flags, sandbox)))
-}

@@ -2,71 +2,43 @@
 
 use crate::language::source::{Definition, Outline};
 
+/// Words that can stand before `name(`, where that is no method's declaration.
 const NOT_A_TYPE: [&str; 7] = ["new", "return", "else", "throw", "record", "yield", "assert"];
+/// In tokens.
+const LONGEST_PARAMETER_LIST: usize = 200;
 
-/// Words and single marks with their lines. Comments and literals are left out.
-fn tokens(text: &str) -> Vec<(&str, u32)> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
-    let (mut found, mut rest, mut line) = (Vec::new(), text, 1);
-    while let Some(first) = rest.chars().next() {
-        let through = |closer: &str, from: usize| {
-            rest[from..].find(closer).map_or(rest.len(), |at| from + at + closer.len())
-        };
-        let (length, is_token) = match first {
-            '/' if rest.starts_with("//") => (through("\n", 2), false),
-            '/' if rest.starts_with("/*") => (through("*/", 2), false),
-            '"' if rest.starts_with("\"\"\"") => (through("\"\"\"", 3), false),
-            '"' | '\'' => (literal_length(rest, first), false),
-            _ if is_word(first) => (rest.find(|c| !is_word(c)).unwrap_or(rest.len()), true),
-            _ => (first.len_utf8(), !first.is_whitespace()),
-        };
-        let (piece, after) = rest.split_at(length);
-        if is_token {
-            found.push((piece, line));
-        }
-        line += piece.matches('\n').count() as u32;
-        rest = after;
-    }
-    found
+/// A word or a single mark.
+struct JavaToken<'a> {
+    text: &'a str,
+    line: u32,
 }
 
-fn literal_length(text: &str, quote: char) -> usize {
-    let mut is_escaped = false;
-    let closer = text.char_indices().skip(1).find(|(_, c)| {
-        let closes = *c == '\n' || (*c == quote && !is_escaped);
-        is_escaped = *c == '\\' && !is_escaped;
-        closes
-    });
-    closer.map_or(text.len(), |(at, _)| at + 1)
-}
-
-fn is_name(token: &str) -> bool {
-    token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
-}
-
-pub fn outline(text: &str) -> Outline {
+pub fn read(text: &str) -> Outline {
     let tokens = tokens(text);
-    let word = |at: usize| tokens.get(at).map_or("", |(word, _)| *word);
-    let (mut outline, mut classes, mut depth) = (Outline::default(), Vec::new(), 0_usize);
-    for (at, &(token, line)) in tokens.iter().enumerate() {
-        let before = word(at.wrapping_sub(1));
-        match token {
+    let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let mut outline = Outline::default();
+    let mut classes = Vec::new();
+    let mut depth = 0_usize;
+    for (at, token) in tokens.iter().enumerate() {
+        let before = at.checked_sub(1).map_or("", word);
+        let after = word(at + 1);
+        match token.text {
             "{" => depth += 1,
             "}" => depth = depth.saturating_sub(1),
-            _ if !is_name(token) => {}
-            _ if matches!(before, "class" | "interface" | "enum" | "record")
-                && opens_body(word(at + 1)) =>
-            {
-                classes.push(token.to_owned());
+            mark if !is_name(mark) => {}
+            name if declares_class(before, after) => {
+                classes.push(name.to_owned());
                 if depth == 0 {
-                    outline.provides.insert(token.to_owned());
+                    outline.provides.insert(name.to_owned());
                 }
             }
-            _ if word(at + 1) == "(" && is_type(before) && has_body(&tokens[at + 1..]) => {
-                outline.functions.push(Definition::new(token, line));
+            name if after == "(" && ends_type(before) && has_body(&tokens[at + 1..]) => {
+                outline.functions.push(Definition::new(name, token.line));
             }
-            _ if !outline.uses.contains(token) => drop(outline.uses.insert(token.to_owned())),
-            _ => {}
+            name if outline.uses.contains(name) => {}
+            name => {
+                outline.uses.insert(name.to_owned());
+            }
         }
     }
     outline.has_main = outline.functions.iter().any(|function| function.name == "main");
@@ -75,21 +47,74 @@ pub fn outline(text: &str) -> Outline {
     outline
 }
 
-fn opens_body(token: &str) -> bool {
-    matches!(token, "{" | "<" | "(" | "extends" | "implements" | "permits")
+fn is_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
 }
 
-fn is_type(token: &str) -> bool {
+/// Whether a name between these two tokens is a class's.
+fn declares_class(before: &str, after: &str) -> bool {
+    matches!(before, "class" | "interface" | "enum" | "record")
+        && matches!(after, "{" | "<" | "(" | "extends" | "implements" | "permits")
+}
+
+fn ends_type(token: &str) -> bool {
     matches!(token, "]" | ">") || (is_name(token) && !NOT_A_TYPE.contains(&token))
 }
 
-fn has_body(from_parenthesis: &[(&str, u32)]) -> bool {
-    let mut after = from_parenthesis
-        .iter()
-        .take(200)
-        .map(|(token, _)| *token)
-        .skip_while(|token| *token != ")");
-    matches!(after.nth(1), Some("{" | "throws"))
+fn has_body(from_parenthesis: &[JavaToken]) -> bool {
+    let words = from_parenthesis.iter().take(LONGEST_PARAMETER_LIST).map(|token| token.text);
+    let after_parameters = words.skip_while(|word| *word != ")").nth(1);
+    matches!(after_parameters, Some("{" | "throws"))
+}
+
+/// Comments and literals are left out.
+fn tokens(text: &str) -> Vec<JavaToken<'_>> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    let mut found = Vec::new();
+    let mut rest = text;
+    let mut line = 1;
+    while let Some(first) = rest.chars().next() {
+        let skipped = comment_or_literal_length(rest);
+        let length = match skipped {
+            Some(length) => length,
+            None if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
+            None => first.len_utf8(),
+        };
+        let (piece, after) = rest.split_at(length);
+        if skipped.is_none() && !first.is_whitespace() {
+            found.push(JavaToken { text: piece, line });
+        }
+        line += piece.matches('\n').count() as u32;
+        rest = after;
+    }
+    found
+}
+
+/// Of the one that the text starts with, if any. One that never closes runs to the end.
+fn comment_or_literal_length(text: &str) -> Option<usize> {
+    let through = |opener: &str, closer: &str| {
+        let inside = text[opener.len()..].find(closer);
+        inside.map_or(text.len(), |length| opener.len() + length + closer.len())
+    };
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(through("//", "\n")),
+        [b'/', b'*', ..] => Some(through("/*", "*/")),
+        [b'"', b'"', b'"', ..] => Some(through("\"\"\"", "\"\"\"")),
+        [quote @ (b'"' | b'\''), ..] => Some(literal_length(text, char::from(*quote))),
+        _ => None,
+    }
+}
+
+/// One whose quote is missing ends with its line, so that the rest of the file can still be read.
+fn literal_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    for (at, character) in text.char_indices().skip(1) {
+        if character == '\n' || (character == quote && !is_escaped) {
+            return at + 1;
+        }
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    text.len()
 }
 
 #[cfg(test)]
@@ -98,7 +123,7 @@ mod tests {
 
     #[test]
     fn reads_declarations_and_not_comments_strings_or_calls() {
-        let found = outline(
+        let found = read(
             "// class Old {\npublic class A {\n  String s = \"class B { \\\" \"; char q = '\"';\n  \
              static int[] f(int n) { return g(n); }\n  static class C { }\n",
         );

@@ -1,272 +1,213 @@
 //! Finds the method that the rubric means, or says how the nearest one differs.
 
-use super::bundle::{Class, MethodId};
-use super::bytecode::{Member, STATIC, SYNTHETIC, split_descriptor};
-use super::naming;
+use super::bytecode::{ClassMember, MemberPattern, MethodDescriptor};
+use super::classes::{CompiledClass, MethodId};
+use super::naming::CONVENTIONS;
+use super::types::{self, readable, simple_name, usual_type};
+use crate::graph;
 use crate::language::plan::Plan;
+use crate::language::shared::naming::WantedName;
+use crate::language::shared::similar_names::Likeness;
 use crate::observation::{Obstacle, ObstacleKind};
-use crate::text::{closest, fold};
-use crate::value::{Signature, Type};
+use crate::value::Signature;
 
 /// From this release `main` need be neither static nor take arguments.
 const FREE_FORM_MAIN: u32 = 25;
 
-struct Method<'a> {
+/// The methods that could be meant.
+struct MethodSearch<'a> {
+    classes: &'a [CompiledClass<'a>],
+    /// The class that the rubric names, and those of the submission that it inherits from. Empty
+    /// if the rubric names none, or there is none of that name.
+    lineage: Vec<usize>,
+    /// The lineage's, then the rest of the target file's, then the helpers'.
+    methods: Vec<JavaMethod<'a>>,
+}
+
+struct JavaMethod<'a> {
     id: MethodId,
-    class: &'a Class<'a>,
-    member: &'a Member,
+    class: &'a CompiledClass<'a>,
+    member: &'a ClassMember,
     name: String,
-    parameters: Vec<String>,
-    returns: String,
+    descriptor: MethodDescriptor,
 }
 
-pub fn simple_name(class: &str) -> &str {
-    class.trim_end_matches(';').rsplit(['/', '$']).next().unwrap_or(class)
-}
-
-/// The class that the rubric names, then those of the submission that it inherits from.
-fn lineage(classes: &[Class], target: &Plan) -> Vec<usize> {
-    let is_named = |class: &Class| {
-        class.is_in_target
-            && target.modules.iter().any(|module| module == simple_name(&class.file.name()))
-    };
-    let parent = |child: &usize| {
-        classes.iter().position(|class| class.file.name() == classes[*child].file.parent_name())
-    };
-    let named = (0..classes.len()).filter(|class| is_named(&classes[*class]));
-    named.flat_map(|class| std::iter::successors(Some(class), parent)).collect()
-}
-
-/// The methods that could be meant: the named class's, then the rest of its file's, then helpers'.
-fn methods<'a>(classes: &'a [Class], lineage: &[usize]) -> Vec<Method<'a>> {
-    let mut order: Vec<_> = classes.iter().enumerate().collect();
-    order.retain(|(index, class)| {
-        class.is_in_target || class.path.is_none() || lineage.contains(index)
-    });
-    order.sort_by_key(|(index, class)| (!lineage.contains(index), !class.is_in_target));
-    let mut found = Vec::new();
-    for (index, class) in order {
-        for (position, member) in class.file.methods.iter().enumerate() {
-            let (name, descriptor) =
-                (class.file.text(member.name).into_owned(), class.file.text(member.descriptor));
-            let (parameters, returns) = split_descriptor(&descriptor);
-            if member.access & SYNTHETIC == 0 && !name.starts_with('<') {
-                let parameters = parameters.into_iter().map(str::to_owned).collect();
-                found.push(Method {
-                    id: (index, position),
-                    class,
-                    member,
-                    name,
-                    parameters,
-                    returns: returns.to_owned(),
-                });
-            }
-        }
-    }
-    found
-}
-
-pub fn find_function(classes: &[Class], target: &Plan) -> Result<MethodId, Obstacle> {
-    let Some(wanted) = &target.function else {
+pub fn find_function(classes: &[CompiledClass], plan: &Plan) -> Result<MethodId, Obstacle> {
+    let Some(signature) = &plan.function else {
         return Err(Obstacle::new(ObstacleKind::NotFound, "The rubric names no function."));
     };
-    let name = naming::camel_case(&wanted.name);
-    let lineage = lineage(classes, target);
-    let methods = methods(classes, &lineage);
-    let is_placed = |method: &Method| {
-        lineage.is_empty() || lineage.contains(&method.id.0) || method.class.path.is_none()
-    };
-    let is_named = |method: &&Method| method.name == name || method.name == wanted.name;
-    let callable = methods
-        .iter()
-        .filter(is_named)
-        .filter(|method| method.is_static() && method.fits(wanted) && is_placed(method));
-    let kinds = || wanted.parameters.iter().map(|parameter| java_type(&parameter.kind));
-    if let Some(method) =
-        callable.min_by_key(|method| !method.parameters.iter().map(|p| readable(p)).eq(kinds()))
-    {
+    let wanted = WantedName::new(&signature.name, &CONVENTIONS);
+    let usual: Vec<_> = signature.parameters.iter().map(|given| usual_type(&given.kind)).collect();
+    let search = MethodSearch::new(classes, &plan.modules);
+    let callable = search.methods.iter().filter(|method| {
+        wanted.accepts(&method.name)
+            && method.member.is_static()
+            && method.fits(signature)
+            && search.is_in_right_class(method)
+    });
+    // Of `f(long)` and `f(int)`, the one with the rubric's very types.
+    if let Some(method) = callable.min_by_key(|method| method.parameter_types() != usual) {
         return Ok(method.id);
     }
 
     let asked = format!(
-        "static {} {name}({})",
-        java_type(&wanted.returns),
-        kinds().collect::<Vec<_>>().join(", ")
+        "static {} {}({})",
+        usual_type(&signature.returns),
+        wanted.styled,
+        usual.join(", ")
     );
-    let own =
-        || methods.iter().filter(|method| method.class.path.is_some() && method.name != "main");
-    let similar = closest(&name, own().map(|method| method.name.as_str()));
-    let nearest = (own().filter(is_named).min_by_key(|method| !method.fits(wanted)))
-        .or_else(|| own().find(|method| fold(&method.name) == fold(&name)))
-        .or_else(|| own().find(|method| Some(method.name.as_str()) == similar))
-        .or_else(|| own().find(|method| method.fits(wanted)));
-    let Some(nearest) = nearest else {
-        return Err(Obstacle::new(
-            ObstacleKind::NotFound,
-            format!("{} has no method {asked}.", target_file(classes)),
-        ));
+    let Some(nearest) = search.nearest(&wanted, signature) else {
+        let message = format!("{} has no method {asked}.", search.target_file());
+        return Err(Obstacle::new(ObstacleKind::NotFound, message));
     };
-    let difference = if !is_named(&nearest) {
-        format!("is named {}, not {name}", nearest.name)
-    } else if !is_placed(nearest) {
-        format!(
-            "is in class {}, not {}",
-            simple_name(&nearest.class.file.name()),
-            target.modules.join(" or ")
-        )
-    } else if !nearest.fits(wanted) {
+    let difference = if !wanted.accepts(&nearest.name) {
+        format!("is named {}, not {}", nearest.name, wanted.styled)
+    } else if !search.is_in_right_class(nearest) {
+        let class = nearest.class.file.name();
+        format!("is in class {}, not {}", simple_name(&class), plan.modules.join(" or "))
+    } else if !nearest.fits(signature) {
         "has other types".to_owned()
     } else {
         "is not static".to_owned()
     };
-    Err(nearest.obstacle(ObstacleKind::NearMiss, &format!("{difference}. It must be {asked}")))
+    Err(nearest.near_miss(&format!("{difference}. It must be {asked}")))
 }
 
-pub fn find_main(classes: &[Class], target: &Plan, release: u32) -> Result<MethodId, Obstacle> {
-    let lineage = lineage(classes, target);
-    let methods = methods(classes, &lineage);
-    // Where the file holds several problems, another class's main serves only if it uses this one.
-    let serves = |method: &&Method| {
-        let uses = |own: &usize| method.class.file.uses_any(&[(&classes[*own].file.name(), "")]);
-        lineage.contains(&method.id.0)
-            || (method.class.is_in_target && (lineage.is_empty() || lineage.iter().any(uses)))
-    };
-    let mains =
-        || methods.iter().filter(|method| method.name.eq_ignore_ascii_case("main")).filter(serves);
-    let takes_arguments = |method: &Method| method.parameters == ["[Ljava/lang/String;"];
-    let starts = |method: &&Method| {
-        let is_free_form =
-            release >= FREE_FORM_MAIN && (takes_arguments(method) || method.parameters.is_empty());
-        method.name == "main" && (is_free_form || (method.is_static() && takes_arguments(method)))
-    };
-    match (mains().filter(starts).min_by_key(|method| !takes_arguments(method)), mains().next()) {
-        (Some(main), _) => Ok(main.id),
-        (None, Some(other)) => Err(other.obstacle(
-            ObstacleKind::NearMiss,
+pub fn find_main(
+    classes: &[CompiledClass],
+    plan: &Plan,
+    release: u32,
+) -> Result<MethodId, Obstacle> {
+    let search = MethodSearch::new(classes, &plan.modules);
+    let mains: Vec<&JavaMethod> = (search.methods.iter())
+        .filter(|method| method.name.eq_ignore_ascii_case("main") && search.serves_target(method))
+        .collect();
+    let startable = mains.iter().filter(|main| main.can_start_program(release));
+    if let Some(main) = startable.min_by_key(|main| !main.takes_command_line()) {
+        return Ok(main.id);
+    }
+    match mains.first() {
+        Some(other) => Err(other.near_miss(
             "cannot start a program. It must be public static void main(String[] args)",
         )),
-        (None, None) => Err(Obstacle::new(
-            ObstacleKind::NoMain,
-            format!("{} has no main method.", target_file(classes)),
-        )),
+        None => {
+            let message = format!("{} has no main method.", search.target_file());
+            Err(Obstacle::new(ObstacleKind::NoMain, message))
+        }
     }
 }
 
-fn target_file(classes: &[Class]) -> String {
-    let path = classes.iter().find(|class| class.is_in_target).and_then(|class| class.path.clone());
-    path.unwrap_or_else(|| "The submission".to_owned())
+impl<'a> MethodSearch<'a> {
+    fn new(classes: &'a [CompiledClass<'a>], modules: &[String]) -> Self {
+        let lineage = lineage(classes, modules);
+        let mut order: Vec<usize> = (0..classes.len()).collect();
+        order.retain(|index| {
+            classes[*index].is_in_target || classes[*index].is_helper() || lineage.contains(index)
+        });
+        order.sort_by_key(|index| (!lineage.contains(index), !classes[*index].is_in_target));
+        let mut methods = Vec::new();
+        for index in order {
+            let class = &classes[index];
+            for (position, member) in class.file.methods.iter().enumerate() {
+                let name = class.file.text(member.name).into_owned();
+                // Constructors and initialisers have names such as `<init>`.
+                if !member.is_synthetic() && !name.starts_with('<') {
+                    let id = MethodId { class: index, method: position };
+                    let descriptor = MethodDescriptor::read(&class.file.text(member.descriptor));
+                    methods.push(JavaMethod { id, class, member, name, descriptor });
+                }
+            }
+        }
+        Self { classes, lineage, methods }
+    }
+
+    fn is_in_right_class(&self, method: &JavaMethod) -> bool {
+        self.lineage.is_empty()
+            || self.lineage.contains(&method.id.class)
+            || method.class.is_helper()
+    }
+
+    /// Where the file holds several problems, another class's `main` serves only if it uses this one.
+    fn serves_target(&self, main: &JavaMethod) -> bool {
+        if self.lineage.contains(&main.id.class) {
+            return true;
+        }
+        let uses_lineage = self.lineage.iter().any(|class| {
+            let name = self.classes[*class].file.name();
+            main.class.file.uses_any(&[MemberPattern::any_of(&name)])
+        });
+        main.class.is_in_target && (self.lineage.is_empty() || uses_lineage)
+    }
+
+    /// The student's method that has the name, or else a like name, or else the types.
+    fn nearest(&self, wanted: &WantedName, signature: &Signature) -> Option<&JavaMethod<'a>> {
+        let mut own: Vec<&JavaMethod> = self.methods.iter().collect();
+        own.retain(|method| !method.class.is_helper() && method.name != "main");
+        let named = own.iter().filter(|method| wanted.accepts(&method.name));
+        if let Some(method) = named.min_by_key(|method| !method.fits(signature)) {
+            return Some(method);
+        }
+        let names: Vec<&str> = own.iter().map(|method| method.name.as_str()).collect();
+        match Likeness::Loose.closest(&wanted.styled, &names) {
+            Some(name) => own.into_iter().find(|method| method.name == name),
+            None => own.into_iter().find(|method| method.fits(signature)),
+        }
+    }
+
+    fn target_file(&self) -> String {
+        let class = self.classes.iter().find(|class| class.is_in_target);
+        class.and_then(CompiledClass::shown_path).map_or("The submission".to_owned(), String::from)
+    }
 }
 
-impl Method<'_> {
-    fn is_static(&self) -> bool {
-        self.member.access & STATIC != 0
+fn lineage(classes: &[CompiledClass], modules: &[String]) -> Vec<usize> {
+    let mut named = Vec::new();
+    for (index, class) in classes.iter().enumerate() {
+        let name = class.file.name();
+        if class.is_in_target && modules.iter().any(|module| module == simple_name(&name)) {
+            named.push(index);
+        }
+    }
+    let lineage = graph::reachable(named, |child| {
+        let parent = classes[*child].file.parent_name();
+        classes.iter().position(|class| class.file.name() == parent)
+    });
+    Vec::from_iter(lineage)
+}
+
+impl JavaMethod<'_> {
+    fn fits(&self, signature: &Signature) -> bool {
+        let MethodDescriptor { parameters, returns } = &self.descriptor;
+        let mut pairs = parameters.iter().zip(&signature.parameters);
+        parameters.len() == signature.parameters.len()
+            && pairs.all(|(java, wanted)| types::takes(java, &wanted.kind))
+            && types::gives(returns, &signature.returns)
     }
 
-    fn fits(&self, wanted: &Signature) -> bool {
-        self.parameters.len() == wanted.parameters.len()
-            && self
-                .parameters
-                .iter()
-                .zip(&wanted.parameters)
-                .all(|(java, wanted)| takes(java, &wanted.kind))
-            && gives(&self.returns, &wanted.returns)
+    fn takes_command_line(&self) -> bool {
+        self.descriptor.parameters == ["[Ljava/lang/String;"]
     }
 
-    fn obstacle(&self, kind: ObstacleKind, complaint: &str) -> Obstacle {
+    fn can_start_program(&self, release: u32) -> bool {
+        let has_right_form = if release >= FREE_FORM_MAIN {
+            self.takes_command_line() || self.descriptor.parameters.is_empty()
+        } else {
+            self.takes_command_line() && self.member.is_static()
+        };
+        self.name == "main" && has_right_form
+    }
+
+    fn parameter_types(&self) -> Vec<String> {
+        self.descriptor.parameters.iter().map(|parameter| readable(parameter)).collect()
+    }
+
+    /// `complaint` continues a sentence that opens with the method and its place.
+    fn near_miss(&self, complaint: &str) -> Obstacle {
         let at = self.class.place(self.member);
         let place = at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
-        let parameters: Vec<_> =
-            self.parameters.iter().map(|parameter| readable(parameter)).collect();
-        let message = format!(
-            "{} {}({}){place} {complaint}.",
-            readable(&self.returns),
-            self.name,
-            parameters.join(", ")
-        );
-        Obstacle { kind, message, at: Vec::from_iter(at) }
-    }
-}
-
-/// Whether a parameter of this Java type can hold every value of the rubric's.
-fn takes(java: &str, kind: &Type) -> bool {
-    let name = readable(java);
-    let is = |names: &[&str]| {
-        names.contains(&name.as_str()) || matches!(name.as_str(), "Object" | "Comparable")
-    };
-    let sequences =
-        ["List", "ArrayList", "LinkedList", "Collection", "Iterable", "Queue", "Deque", "Stack"];
-    match kind {
-        Type::Any | Type::Void => true,
-        Type::Bool => is(&["boolean", "Boolean"]),
-        Type::Int => is(&["int", "Integer"]) || takes(java, &Type::Long),
-        Type::Long => is(&["long", "Long", "BigInteger"]),
-        Type::BigInt => is(&["BigInteger"]),
-        Type::Float => is(&["double", "Double", "float", "Float"]),
-        Type::Char => is(&["char", "Character"]),
-        Type::String => is(&["String", "CharSequence"]),
-        Type::List(item) => {
-            java.strip_prefix('[').map_or_else(|| is(&sequences), |java| takes(java, item))
-        }
-        Type::Tuple(items) => java
-            .strip_prefix('[')
-            .map_or_else(|| is(&sequences), |java| items.iter().all(|item| takes(java, item))),
-        Type::Set(_) => is(&[
-            "Set",
-            "HashSet",
-            "LinkedHashSet",
-            "TreeSet",
-            "SortedSet",
-            "Collection",
-            "Iterable",
-        ]),
-        Type::Map(..) => is(&["Map", "HashMap", "LinkedHashMap", "TreeMap", "SortedMap"]),
-        Type::Optional(inner) => is(&["Optional"]) || (java.len() > 1 && takes(java, inner)),
-    }
-}
-
-/// A result is judged by its value, so any type that could hold a right one will do.
-fn gives(java: &str, kind: &Type) -> bool {
-    match kind {
-        Type::Int | Type::Long | Type::BigInt | Type::Float => {
-            takes(java, &Type::Int) || takes(java, &Type::Float)
-        }
-        Type::List(item) if java.starts_with('[') => gives(&java[1..], item),
-        Type::Tuple(_) => java.len() > 1,
-        Type::Optional(inner) => takes(java, kind) || gives(java, inner),
-        _ => takes(java, kind),
-    }
-}
-
-/// `char[]` for the descriptor `[C`.
-fn readable(descriptor: &str) -> String {
-    let item = descriptor.trim_start_matches('[');
-    let name = match item {
-        "Z" => "boolean",
-        "B" => "byte",
-        "C" => "char",
-        "S" => "short",
-        "I" => "int",
-        "J" => "long",
-        "F" => "float",
-        "D" => "double",
-        "V" => "void",
-        class => simple_name(class.strip_prefix('L').unwrap_or(class)),
-    };
-    format!("{name}{}", "[]".repeat(descriptor.len() - item.len()))
-}
-
-fn java_type(kind: &Type) -> String {
-    match kind {
-        Type::Any => "Object".to_owned(),
-        Type::Bool => "boolean".to_owned(),
-        Type::BigInt => "BigInteger".to_owned(),
-        Type::Float => "double".to_owned(),
-        Type::String => "String".to_owned(),
-        Type::List(item) => format!("{}[]", java_type(item)),
-        Type::Tuple(_) => "List".to_owned(),
-        Type::Set(_) => "Set".to_owned(),
-        Type::Map(..) => "Map".to_owned(),
-        Type::Optional(inner) => java_type(inner),
-        Type::Void | Type::Int | Type::Long | Type::Char => kind.to_string(),
+        let returns = readable(&self.descriptor.returns);
+        let parameters = self.parameter_types().join(", ");
+        let message = format!("{returns} {}({parameters}){place} {complaint}.", self.name);
+        Obstacle { kind: ObstacleKind::NearMiss, message, at: Vec::from_iter(at) }
     }
 }

@@ -13,4 +13,4 @@ pub mod similar_names;
 mod workspace;
 
 pub use edits::Edits;
-pub use workspace::{Workspace, build_apart, copy_stem, known_extension};
+pub use workspace::{Workspace, build_apart};

@@ -94,17 +94,6 @@ pub fn snake_case(function: &str) -> String {
     }
 }
 
-/// For the one language that does not call [`WantedName::spellings`] yet.
-pub fn spellings(function: &str) -> [String; 2] {
-    [snake_case(function), function.to_owned()]
-}
-
-/// For the one language that does not call [`WantedName::missing`] yet.
-pub fn missing(function: &str, file: &str, defined: &[Definition]) -> Obstacle {
-    let conventions = Conventions { spell_function: snake_case, ..Conventions::PLAIN };
-    WantedName::new(function, &conventions).missing(file, defined, Likeness::Loose)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -158,16 +158,11 @@ fn copy_path(path: &str, extensions: &[&str]) -> String {
     }
     let usual = extensions.first().copied().unwrap_or_default();
     let extension = known_extension(name, extensions).unwrap_or(usual);
-    format!("{copy}{}.{extension}", copy_stem(name))
-}
-
-/// What a file's copy is called, before its extension.
-pub fn copy_stem(name: FileName) -> String {
-    portable(name.module())
+    format!("{copy}{}.{extension}", portable(name.module()))
 }
 
 /// The last of these extensions that the name has, even with something added: `h` in `a.h-1.txt`.
-pub fn known_extension<'e>(name: FileName, extensions: &[&'e str]) -> Option<&'e str> {
+fn known_extension<'e>(name: FileName, extensions: &[&'e str]) -> Option<&'e str> {
     for ending in name.endings().iter().rev() {
         for word in ending.rsplit(|c: char| !c.is_alphanumeric() && c != '+') {
             if let Some(known) = extensions.iter().find(|known| **known == word) {
@@ -190,11 +185,11 @@ mod tests {
 
     #[test]
     fn a_copy_loses_what_a_download_added_to_its_name() {
-        let copy = |path| copy_path(path, &["c", "h"]);
+        let copy = |path| copy_path(path, &["x", "h"]);
         assert_eq!(copy("list (1).h"), "code/list.h");
         assert_eq!(copy("list.h-1.txt"), "code/list.h");
-        assert_eq!(copy("a:b/sum-2.C.txt"), "code/a_b/sum.c");
-        assert_eq!(copy("h-index"), "code/h-index.c");
-        assert_eq!(copy("lab2.c"), "code/lab2.c");
+        assert_eq!(copy("a:b/sum-2.X.txt"), "code/a_b/sum.x");
+        assert_eq!(copy("h-index"), "code/h-index.x");
+        assert_eq!(copy("lab2.x"), "code/lab2.x");
     }
 }

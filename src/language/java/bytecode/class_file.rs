@@ -1,21 +1,35 @@
 //! A class's constants, fields and methods.
 
-use super::code::{self, Code};
-use super::reader::{Attribute, Reader, put, put_attributes};
+use super::code::{Instruction, MethodCode};
+use super::opcodes::{POP, POP2};
+use super::reader::{Attribute, ByteReader, put, put_attributes};
 use std::borrow::Cow;
 
-pub const STATIC: u16 = 0x0008;
+// Access flags.
+const STATIC: u16 = 0x0008;
 const FINAL: u16 = 0x0010;
 const INTERFACE: u16 = 0x0200;
-pub const SYNTHETIC: u16 = 0x1000;
+const SYNTHETIC: u16 = 0x1000;
 const ENUM: u16 = 0x4000;
 
+// The tags of constants.
 const UTF8: u8 = 1;
+const INTEGER: u8 = 3;
+const FLOAT: u8 = 4;
+const LONG: u8 = 5;
+const DOUBLE: u8 = 6;
 const CLASS: u8 = 7;
+const STRING: u8 = 8;
 const FIELD: u8 = 9;
 const METHOD: u8 = 10;
 const INTERFACE_METHOD: u8 = 11;
 const NAME_AND_TYPE: u8 = 12;
+const METHOD_HANDLE: u8 = 15;
+const METHOD_TYPE: u8 = 16;
+const DYNAMIC: u8 = 17;
+const INVOKE_DYNAMIC: u8 = 18;
+const MODULE: u8 = 19;
+const PACKAGE: u8 = 20;
 
 pub struct ClassFile {
     magic_and_version: Vec<u8>,
@@ -25,35 +39,73 @@ pub struct ClassFile {
     this: u16,
     parent: u16,
     interfaces: Vec<u16>,
-    fields: Vec<Member>,
-    pub methods: Vec<Member>,
+    fields: Vec<ClassMember>,
+    pub methods: Vec<ClassMember>,
     attributes: Vec<Attribute>,
 }
 
-pub struct Member {
-    pub access: u16,
+/// A field or a method. Its name and descriptor are constants.
+pub struct ClassMember {
+    access: u16,
     pub name: u16,
     pub descriptor: u16,
     pub(super) attributes: Vec<Attribute>,
 }
 
-/// A field's or method's class, name and descriptor.
-pub type Reference<'a> = [Cow<'a, str>; 3];
+/// A field or method that the class uses, in itself or in another.
+#[derive(PartialEq)]
+pub(super) struct MemberReference<'a> {
+    pub class: Cow<'a, str>,
+    pub name: Cow<'a, str>,
+    pub descriptor: Cow<'a, str>,
+}
 
-fn read_constant<'a>(reader: &mut Reader<'a>) -> Option<&'a [u8]> {
-    let length = match reader.0.first()? {
-        &UTF8 => 3 + usize::from(Reader(reader.0.get(1..)?).u16()?),
-        7 | 8 | 16 | 19 | 20 => 3,
-        15 => 4,
-        3 | 4 | 9..=12 | 17 | 18 => 5,
-        5 | 6 => 9,
+/// Some members of a class, whose name has `/` between its parts.
+pub struct MemberPattern<'a> {
+    class: &'a str,
+    name: Option<&'a str>,
+}
+
+impl ClassMember {
+    pub fn is_static(&self) -> bool {
+        self.access & STATIC != 0
+    }
+
+    /// Whether the compiler made it up, as it does for a lambda.
+    pub fn is_synthetic(&self) -> bool {
+        self.access & SYNTHETIC != 0
+    }
+}
+
+impl<'a> MemberPattern<'a> {
+    pub const fn named(class: &'a str, name: &'a str) -> Self {
+        Self { class, name: Some(name) }
+    }
+
+    pub const fn any_of(class: &'a str) -> Self {
+        Self { class, name: None }
+    }
+
+    fn matches(&self, member: &MemberReference) -> bool {
+        member.class == self.class && self.name.is_none_or(|name| member.name == name)
+    }
+}
+
+/// With its tag.
+fn read_constant<'a>(reader: &mut ByteReader<'a>) -> Option<&'a [u8]> {
+    let length = match *reader.0.first()? {
+        UTF8 => 3 + usize::from(ByteReader(reader.0.get(1..)?).u16()?),
+        CLASS | STRING | METHOD_TYPE | MODULE | PACKAGE => 3,
+        METHOD_HANDLE => 4,
+        INTEGER | FLOAT | FIELD..=NAME_AND_TYPE | DYNAMIC | INVOKE_DYNAMIC => 5,
+        LONG | DOUBLE => 9,
         _ => return None,
     };
     reader.take(length)
 }
 
-fn read_member(reader: &mut Reader) -> Option<Member> {
-    Some(Member {
+fn read_member(reader: &mut ByteReader) -> Option<ClassMember> {
+    Some(ClassMember {
         access: reader.u16()?,
         name: reader.u16()?,
         descriptor: reader.u16()?,
@@ -63,13 +115,16 @@ fn read_member(reader: &mut Reader) -> Option<Member> {
 
 impl ClassFile {
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        let mut reader = Reader(bytes);
+        let mut reader = ByteReader(bytes);
         let magic_and_version = reader.take(8)?.to_vec();
-        let (count, mut constants) = (usize::from(reader.u16()?), vec![Vec::new()]);
+        let count = usize::from(reader.u16()?);
+        let mut constants = vec![Vec::new()];
         while constants.len() < count {
             let constant = read_constant(&mut reader)?;
             constants.push(constant.to_vec());
-            constants.extend(matches!(constant, [5 | 6, ..]).then(Vec::new));
+            if matches!(constant, [LONG | DOUBLE, ..]) {
+                constants.push(Vec::new());
+            }
         }
         Some(Self {
             magic_and_version,
@@ -77,25 +132,24 @@ impl ClassFile {
             access: reader.u16()?,
             this: reader.u16()?,
             parent: reader.u16()?,
-            interfaces: reader.table(Reader::u16)?,
+            interfaces: reader.table(ByteReader::u16)?,
             fields: reader.table(read_member)?,
             methods: reader.table(read_member)?,
             attributes: reader.attributes()?,
         })
     }
 
+    /// `None` if it has too many constants.
     pub fn write(&self) -> Option<Vec<u8>> {
         let mut out = self.magic_and_version.clone();
-        put(&mut out, self.constants.len().try_into().ok()?);
+        put(&mut out, &[self.constants.len().try_into().ok()?]);
         out.extend(self.constants.iter().flatten());
-        let header = [self.access, self.this, self.parent, self.interfaces.len() as u16];
-        header.iter().chain(&self.interfaces).for_each(|number| put(&mut out, *number));
+        put(&mut out, &[self.access, self.this, self.parent, self.interfaces.len() as u16]);
+        put(&mut out, &self.interfaces);
         for members in [&self.fields, &self.methods] {
-            put(&mut out, members.len() as u16);
+            put(&mut out, &[members.len() as u16]);
             for member in members {
-                [member.access, member.name, member.descriptor]
-                    .into_iter()
-                    .for_each(|number| put(&mut out, number));
+                put(&mut out, &[member.access, member.name, member.descriptor]);
                 put_attributes(&mut out, &member.attributes);
             }
         }
@@ -113,7 +167,7 @@ impl ClassFile {
 
     /// The places that a constant points to.
     fn links(&self, index: u16) -> [u16; 2] {
-        let mut reader = Reader(self.constant(index).get(1..).unwrap_or_default());
+        let mut reader = ByteReader(self.constant(index).get(1..).unwrap_or_default());
         [reader.u16().unwrap_or(0), reader.u16().unwrap_or(0)]
     }
 
@@ -126,30 +180,32 @@ impl ClassFile {
         self.text(self.links(self.parent)[0])
     }
 
-    pub(super) fn reference(&self, index: u16) -> Option<Reference<'_>> {
-        matches!(self.constant(index), [FIELD | METHOD | INTERFACE_METHOD, ..]).then(|| {
-            let [class, name_and_type] = self.links(index);
-            let [name, descriptor] = self.links(name_and_type);
-            [self.links(class)[0], name, descriptor].map(|index| self.text(index))
+    fn reference(&self, index: u16) -> Option<MemberReference<'_>> {
+        if !matches!(self.constant(index), [FIELD | METHOD | INTERFACE_METHOD, ..]) {
+            return None;
+        }
+        let [class, name_and_type] = self.links(index);
+        let [name, descriptor] = self.links(name_and_type);
+        Some(MemberReference {
+            class: self.text(self.links(class)[0]),
+            name: self.text(name),
+            descriptor: self.text(descriptor),
         })
     }
 
-    fn references(&self) -> impl Iterator<Item = (u16, Reference<'_>)> {
-        (0..self.constants.len() as u16).filter_map(|index| Some((index, self.reference(index)?)))
+    /// The method that an instruction calls, if it calls one.
+    pub(super) fn callee(&self, instruction: &Instruction) -> Option<MemberReference<'_>> {
+        self.reference(instruction.callee()?)
     }
 
-    /// Whether it uses any of these members. An empty name stands for all of a class's.
-    pub fn uses_any(&self, members: &[(&str, &str)]) -> bool {
-        self.references().any(|(_, [class, name, _])| {
-            members
-                .iter()
-                .any(|(listed, member)| class == *listed && (member.is_empty() || name == *member))
-        })
+    pub fn uses_any(&self, patterns: &[MemberPattern]) -> bool {
+        let mut used = (0..self.constants.len() as u16).filter_map(|index| self.reference(index));
+        used.any(|member| patterns.iter().any(|pattern| pattern.matches(&member)))
     }
 
     fn add(&mut self, tag: u8, links: &[u16], text: &str) -> u16 {
         let mut constant = vec![tag];
-        links.iter().for_each(|link| put(&mut constant, *link));
+        put(&mut constant, links);
         constant.extend(text.as_bytes());
         // A pool that has outgrown its numbers is caught by `write`.
         self.constants.push(constant);
@@ -173,42 +229,54 @@ impl ClassFile {
 
     /// Sends every use of a static method to the one of the same name in another class.
     pub(super) fn redirect(&mut self, from: &str, method: &str, to: u16) {
-        let uses =
-            self.references().filter(|(_, [class, name, _])| class == from && name == method);
-        for index in uses.map(|(index, _)| usize::from(index)).collect::<Vec<_>>() {
-            self.constants[index].splice(1..3, to.to_be_bytes());
+        let pattern = MemberPattern::named(from, method);
+        for index in 0..self.constants.len() as u16 {
+            if self.reference(index).is_some_and(|member| pattern.matches(&member)) {
+                // The class is the first link, just after the tag.
+                self.constants[usize::from(index)].splice(1..3, to.to_be_bytes());
+            }
         }
     }
 
+    /// The position of the attribute with this name.
     pub(super) fn find(&self, attributes: &[Attribute], name: &str) -> Option<usize> {
         attributes.iter().position(|attribute| self.text(attribute.name) == name)
     }
 
-    pub(super) fn code(&self, method: &Member) -> Option<Code> {
-        Code::read(&method.attributes[self.find(&method.attributes, "Code")?].bytes)
+    pub(super) fn code(&self, method: &ClassMember) -> Option<MethodCode> {
+        MethodCode::read(&method.attributes[self.find(&method.attributes, "Code")?].bytes)
     }
 
-    pub fn first_line(&self, method: &Member) -> Option<u32> {
+    pub fn first_line(&self, method: &ClassMember) -> Option<u32> {
         let code = self.code(method)?;
         let table = &code.attributes[self.find(&code.attributes, "LineNumberTable")?];
-        Reader(&table.bytes).table(|row| row.u16().and(row.u16()))?.into_iter().min().map(u32::from)
+        let rows = ByteReader(&table.bytes).table(ByteReader::numbers)?;
+        rows.into_iter().map(|[_start, line]| u32::from(line)).min()
     }
 
     /// Whether a method calls itself, and each time drops the result at once.
-    pub fn discards_own_result(&self, method: &Member) -> bool {
+    pub fn discards_own_result(&self, method: &ClassMember) -> bool {
         let Some(code) = self.code(method) else { return false };
-        let own = Some([self.name(), self.text(method.name), self.text(method.descriptor)]);
-        let instructions = code.instructions().unwrap_or_default();
-        let calls = instructions
-            .windows(2)
-            .filter(|pair| pair[0].callee().and_then(|index| self.reference(index)) == own);
-        let drops: Vec<bool> =
-            calls.map(|pair| matches!(pair[1].opcode, code::POP | code::POP2)).collect();
-        !drops.is_empty() && drops.iter().all(|drops| *drops)
+        let itself = MemberReference {
+            class: self.name(),
+            name: self.text(method.name),
+            descriptor: self.text(method.descriptor),
+        };
+        let mut calls_itself = false;
+        for pair in code.instructions().unwrap_or_default().windows(2) {
+            if self.callee(&pair[0]).as_ref() == Some(&itself) {
+                if !matches!(pair[1].opcode, POP | POP2) {
+                    return false;
+                }
+                calls_itself = true;
+            }
+        }
+        calls_itself
     }
 
-    fn is_variable(&self, field: &Member) -> bool {
-        field.access & STATIC != 0 && self.find(&field.attributes, "ConstantValue").is_none()
+    /// Whether it is static, and not a constant that the compiler has worked out.
+    fn is_variable(&self, field: &ClassMember) -> bool {
+        field.is_static() && self.find(&field.attributes, "ConstantValue").is_none()
     }
 
     fn initialiser(&self) -> Option<usize> {
@@ -230,6 +298,7 @@ impl ClassFile {
         }
         for field in 0..self.fields.len() {
             if self.is_variable(&self.fields[field]) {
+                // Only a real initialiser may set a final field.
                 self.fields[field].access &= !FINAL;
             }
         }

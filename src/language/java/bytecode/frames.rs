@@ -1,23 +1,27 @@
 //! Moves the tables that describe code by its offsets: stack frames, lines and variable names.
 
-use super::code::Moves;
-use super::reader::{Reader, put};
+use super::code::MovedOffsets;
+use super::reader::{ByteReader, put};
 
+// The kinds of frame that spell out their distance from the one before. Those between `SAME` and
+// `FULL` add variables, and those just below `SAME` drop some.
 const ONE_ON_STACK: u8 = 247;
 const SAME: u8 = 251;
 const FULL: u8 = 255;
+
+// The tags of the two types that have a number after them.
 const OBJECT: u8 = 7;
 const UNINITIALISED: u8 = 8;
 
 /// The types of the variables and the stack at a place that is jumped to.
-pub struct Frame {
+pub struct StackMapFrame {
     offset: u16,
-    /// Always a kind that spells out its distance from the frame before.
+    /// Never a short kind, which holds a distance that may no longer fit in it.
     kind: u8,
     types: Vec<u8>,
 }
 
-impl Frame {
+impl StackMapFrame {
     /// As at the frame before, or at the method's start.
     pub fn same(offset: u16) -> Self {
         Self { offset, kind: SAME, types: Vec::new() }
@@ -25,14 +29,19 @@ impl Frame {
 
     /// For a handler that uses no variable, and so fits every place that can throw.
     pub fn catching(offset: u16, class: u16) -> Self {
-        let [high, low] = class.to_be_bytes();
-        Self { offset, kind: FULL, types: vec![0, 0, 0, 1, OBJECT, high, low] }
+        let mut types = Vec::new();
+        // No variables, and one object on the stack.
+        put(&mut types, &[0, 1]);
+        types.push(OBJECT);
+        put(&mut types, &[class]);
+        Self { offset, kind: FULL, types }
     }
 }
 
-pub fn read_moved(table: &[u8], moves: &Moves) -> Option<Vec<Frame>> {
+pub fn read_moved(table: &[u8], moves: &MovedOffsets) -> Option<Vec<StackMapFrame>> {
+    // A distance counts from just after the frame before.
     let mut earliest = 0;
-    Reader(table).table(|reader| {
+    ByteReader(table).table(|reader| {
         let (kind, distance) = match reader.u8()? {
             short @ 0..=63 => (SAME, u16::from(short)),
             short @ 64..=127 => (ONE_ON_STACK, u16::from(short - 64)),
@@ -41,66 +50,81 @@ pub fn read_moved(table: &[u8], moves: &Moves) -> Option<Vec<Frame>> {
         };
         let offset = earliest + usize::from(distance);
         earliest = offset + 1;
-        let mut types = Vec::new();
-        for _ in 0..if kind == FULL { 2 } else { 1 } {
-            let count = match kind {
-                FULL => reader.u16().inspect(|count| put(&mut types, *count))?,
-                ONE_ON_STACK => 1,
-                _ => kind.saturating_sub(SAME).into(),
-            };
-            (0..count).try_for_each(|_| copy_type(reader, &mut types, moves))?;
-        }
-        Some(Frame { offset: moves.of(offset)?, kind, types })
+        let types = read_types(kind, reader, moves)?;
+        Some(StackMapFrame { offset: moves.of(offset)?, kind, types })
     })
 }
 
-fn copy_type(reader: &mut Reader, out: &mut Vec<u8>, moves: &Moves) -> Option<()> {
-    let tag = reader.u8()?;
-    out.push(tag);
-    match tag {
-        OBJECT => put(out, reader.u16()?),
-        UNINITIALISED => put(out, moves.of(reader.u16()?)?),
-        _ => {}
+fn read_types(kind: u8, reader: &mut ByteReader, moves: &MovedOffsets) -> Option<Vec<u8>> {
+    let mut types = Vec::new();
+    match kind {
+        FULL => {
+            // The variables, and then the stack.
+            for _ in 0..2 {
+                let count = reader.u16()?;
+                put(&mut types, &[count]);
+                copy_types(count, reader, &mut types, moves)?;
+            }
+        }
+        ONE_ON_STACK => copy_types(1, reader, &mut types, moves)?,
+        _ => copy_types(kind.saturating_sub(SAME).into(), reader, &mut types, moves)?,
+    }
+    Some(types)
+}
+
+fn copy_types(
+    count: u16,
+    reader: &mut ByteReader,
+    out: &mut Vec<u8>,
+    moves: &MovedOffsets,
+) -> Option<()> {
+    for _ in 0..count {
+        let tag = reader.u8()?;
+        out.push(tag);
+        match tag {
+            OBJECT => put(out, &[reader.u16()?]),
+            // It is known by the offset of the `new` that made it.
+            UNINITIALISED => put(out, &[moves.of(reader.u16()?)?]),
+            _ => {}
+        }
     }
     Some(())
 }
 
-pub fn write(frames: &[Frame]) -> Option<Vec<u8>> {
-    let (mut out, mut earliest) = (Vec::new(), 0);
-    put(&mut out, frames.len().try_into().ok()?);
+pub fn write(frames: &[StackMapFrame]) -> Option<Vec<u8>> {
+    let mut out = Vec::new();
+    put(&mut out, &[frames.len().try_into().ok()?]);
+    let mut earliest = 0;
     for frame in frames {
         out.push(frame.kind);
-        put(&mut out, frame.offset.checked_sub(earliest)?);
+        put(&mut out, &[frame.offset.checked_sub(earliest)?]);
         out.extend(&frame.types);
         earliest = frame.offset.checked_add(1)?;
     }
     Some(out)
 }
 
-/// The prologue takes the method's first line.
-pub fn move_lines(table: &[u8], moves: &Moves) -> Option<Vec<u8>> {
-    move_rows(table, |row| {
-        let start = row.u16()?;
-        Some(vec![if start == 0 { 0 } else { moves.of(start)? }, row.u16()?])
-    })
+pub fn move_lines(table: &[u8], moves: &MovedOffsets) -> Option<Vec<u8>> {
+    let rows = ByteReader(table).table(ByteReader::numbers)?;
+    let mut out = Vec::new();
+    put(&mut out, &[rows.len() as u16]);
+    for [start, line] in rows {
+        // The prologue takes the method's first line.
+        let start = if start == 0 { 0 } else { moves.of(start)? };
+        put(&mut out, &[start, line]);
+    }
+    Some(out)
 }
 
 /// These let a NullPointerException name the variable.
-pub fn move_variables(table: &[u8], moves: &Moves) -> Option<Vec<u8>> {
-    move_rows(table, |row| {
-        let (start, length) = (row.u16()?, row.u16()?);
-        let (start, end) = (moves.of(start)?, moves.of(start.checked_add(length)?)?);
-        Some(vec![start, end - start, row.u16()?, row.u16()?, row.u16()?])
-    })
-}
-
-fn move_rows(table: &[u8], row: impl FnMut(&mut Reader) -> Option<Vec<u16>>) -> Option<Vec<u8>> {
-    let rows = Reader(table).table(row)?;
-    Some(
-        [rows.len() as u16]
-            .into_iter()
-            .chain(rows.into_iter().flatten())
-            .flat_map(u16::to_be_bytes)
-            .collect(),
-    )
+pub fn move_variables(table: &[u8], moves: &MovedOffsets) -> Option<Vec<u8>> {
+    let rows = ByteReader(table).table(ByteReader::numbers)?;
+    let mut out = Vec::new();
+    put(&mut out, &[rows.len() as u16]);
+    for [start, length, name, descriptor, slot] in rows {
+        let end = moves.of(start.checked_add(length)?)?;
+        let start = moves.of(start)?;
+        put(&mut out, &[start, end - start, name, descriptor, slot]);
+    }
+    Some(out)
 }

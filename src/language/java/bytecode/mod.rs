@@ -6,31 +6,12 @@
 
 mod class_file;
 mod code;
+mod descriptor;
 mod frames;
+mod opcodes;
 mod probes;
 mod reader;
 
-pub use class_file::{ClassFile, Member, STATIC, SYNTHETIC};
-pub use probes::{Placement, Probes};
-
-/// The parameter and result descriptors within a method's, such as `([CC)C`.
-pub fn split_descriptor(descriptor: &str) -> (Vec<&str>, &str) {
-    let (mut rest, returns) =
-        descriptor.trim_start_matches('(').split_once(')').unwrap_or_default();
-    let mut parameters = Vec::new();
-    while !rest.is_empty() {
-        let item = rest.trim_start_matches('[');
-        let item_length = if item.starts_with('L') {
-            item.find(';').map_or(item.len(), |end| end + 1)
-        } else {
-            1
-        };
-        let Some((parameter, after)) = rest.split_at_checked(rest.len() - item.len() + item_length)
-        else {
-            break;
-        };
-        parameters.push(parameter);
-        rest = after;
-    }
-    (parameters, returns)
-}
+pub use class_file::{ClassFile, ClassMember, MemberPattern};
+pub use descriptor::MethodDescriptor;
+pub use probes::{ProbeConstants, ProbePlacement};

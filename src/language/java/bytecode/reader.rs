@@ -1,14 +1,16 @@
 //! The big-endian numbers and tables that class files are made of.
 
-pub struct Reader<'a>(pub &'a [u8]);
+/// The bytes that are still to be read.
+pub struct ByteReader<'a>(pub &'a [u8]);
 
+/// Named bytes, which belong to a class, a member or some code.
 #[derive(Clone)]
 pub struct Attribute {
     pub name: u16,
     pub bytes: Vec<u8>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     pub fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         self.0.split_off(..count)
     }
@@ -19,6 +21,14 @@ impl<'a> Reader<'a> {
 
     pub fn u16(&mut self) -> Option<u16> {
         self.take(2)?.try_into().ok().map(u16::from_be_bytes)
+    }
+
+    pub fn numbers<const N: usize>(&mut self) -> Option<[u16; N]> {
+        let mut numbers = [0; N];
+        for number in &mut numbers {
+            *number = self.u16()?;
+        }
+        Some(numbers)
     }
 
     pub fn i32(&mut self) -> Option<i32> {
@@ -43,8 +53,10 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub fn put(out: &mut Vec<u8>, number: u16) {
-    out.extend(number.to_be_bytes());
+pub fn put(out: &mut Vec<u8>, numbers: &[u16]) {
+    for number in numbers {
+        out.extend(number.to_be_bytes());
+    }
 }
 
 pub fn put_block(out: &mut Vec<u8>, bytes: &[u8]) {
@@ -53,9 +65,9 @@ pub fn put_block(out: &mut Vec<u8>, bytes: &[u8]) {
 }
 
 pub fn put_attributes(out: &mut Vec<u8>, attributes: &[Attribute]) {
-    put(out, attributes.len() as u16);
+    put(out, &[attributes.len() as u16]);
     for attribute in attributes {
-        put(out, attribute.name);
+        put(out, &[attribute.name]);
         put_block(out, &attribute.bytes);
     }
 }

@@ -1,0 +1,60 @@
+//! A compiled class, with the source that it came from.
+
+use super::bytecode::{ClassFile, ClassMember};
+use super::inputs::JavaInput;
+use super::outline;
+use crate::error::{Error, Result};
+use crate::language::source::Definition;
+use crate::results::Location;
+use crate::text::SafeText;
+use std::cell::OnceCell;
+
+pub struct CompiledClass<'a> {
+    pub file: ClassFile,
+    /// Whether it comes from the file that was chosen for the target.
+    pub is_in_target: bool,
+    input: &'a JavaInput,
+    definitions: OnceCell<Vec<Definition>>,
+}
+
+/// A method, by its class's position in a plan's classes and its own position in that class.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct MethodId {
+    pub class: usize,
+    pub method: usize,
+}
+
+impl<'a> CompiledClass<'a> {
+    pub fn read(bytes: &[u8], input: &'a JavaInput, is_in_target: bool) -> Result<Self> {
+        let Some(file) = ClassFile::read(bytes) else {
+            return Err(Error::fault("javac wrote a class file that cannot be read"));
+        };
+        Ok(Self { file, is_in_target, input, definitions: OnceCell::new() })
+    }
+
+    /// With dots between its parts.
+    pub fn name(&self) -> String {
+        self.file.name().replace('/', ".")
+    }
+
+    pub fn is_helper(&self) -> bool {
+        self.input.is_helper
+    }
+
+    /// The student's name for its source; `None` for the instructor's helper.
+    pub fn shown_path(&self) -> Option<SafeText> {
+        (!self.is_helper()).then(|| self.input.source.file_name().shown())
+    }
+
+    /// Where a method is declared. The class file knows only the line of its first statement.
+    pub fn place(&self, method: &ClassMember) -> Option<Location> {
+        let first_statement = self.file.first_line(method)?;
+        let name = self.file.text(method.name);
+        let definitions =
+            self.definitions.get_or_init(|| outline::read(&self.input.file.text).functions);
+        let declared =
+            definitions.iter().rfind(|other| other.name == name && other.line <= first_statement);
+        let line = declared.map_or(first_statement, |definition| definition.line);
+        Some(Location { file: self.shown_path()?, line })
+    }
+}

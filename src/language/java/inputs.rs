@@ -1,0 +1,53 @@
+//! A plan's files as the compiler gets them, each beside the source that messages name and quote.
+
+use crate::file_name::FileName;
+use crate::language::plan::Plan;
+use crate::language::source::Source;
+use serde::Serialize;
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq)]
+pub struct JavaInput {
+    pub source: Arc<Source>,
+    /// Whether it is the instructor's.
+    pub is_helper: bool,
+    pub file: JavaFile,
+}
+
+/// As `driver/Compiler.java` reads it.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct JavaFile {
+    /// A valid class name, which a file without a class declaration takes as its own.
+    pub name: String,
+    /// The source's text, perhaps with other package lines.
+    pub text: String,
+}
+
+impl JavaInput {
+    /// The file that holds the target, the student's others, and then the helpers.
+    pub fn all_of(plan: &Plan) -> Vec<Self> {
+        let mut inputs = Vec::new();
+        for source in &plan.sources {
+            inputs.push(Self::new(Arc::clone(source), false));
+        }
+        for helper in &plan.support {
+            let source = Source::from_text(FileName::new(&helper.name).name(), &helper.text);
+            inputs.push(Self::new(Arc::new(source), true));
+        }
+        inputs
+    }
+
+    fn new(source: Arc<Source>, is_helper: bool) -> Self {
+        let mut name = source.file_name().stem().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            name.insert_str(0, "File");
+        }
+        let file = JavaFile { name, text: source.text.clone() };
+        Self { source, is_helper, file }
+    }
+
+    /// Whether the two were made from one file, even if one has been mended.
+    pub fn has_same_origin(&self, other: &Self) -> bool {
+        self.is_helper == other.is_helper && self.source.path == other.source.path
+    }
+}

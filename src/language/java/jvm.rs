@@ -1,0 +1,153 @@
+//! Starts JVMs that have the driver on their class path. Starting is most of what a submission
+//! costs, so the driver is kept as a jar with an archive of the classes that it loads.
+
+use super::jdk::{Jdk, REMEDY};
+use crate::error::{Context, Result};
+use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
+use crate::sandbox::Launch;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+const JAR: &str = "driver.jar";
+
+static DRIVER: DriverSources = DriverSources {
+    name: "java",
+    files: include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/driver"),
+    extensions: &["java"],
+    subfolder: "source",
+    remedy: REMEDY,
+};
+
+/// String concatenation is compiled inline because its usual bootstrap is slow to start.
+pub const COMPILER_FLAGS: [&str; 6] =
+    ["-proc:none", "-g", "-nowarn", "-Xlint:none", "-implicit:none", "-XDstringConcat=inline"];
+
+/// Quick to start, and alike on every machine.
+const JVM_FLAGS: [&str; 21] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
+    "-XX:-UseContainerSupport",
+    // Most methods run too few times in so short a life to repay compiling them.
+    "-XX:Tier3InvocationThreshold=800",
+    "-XX:Tier3MinInvocationThreshold=400",
+    "-XX:Tier3CompileThreshold=8000",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-XX:-OmitStackTraceInFastThrow",
+    "-XX:ActiveProcessorCount=2",
+    "-Xlog:disable",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Djava.awt.headless=true",
+    "-Dsun.reflect.inflationThreshold=2000000000",
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+];
+
+pub struct Jvm {
+    pub jdk: Jdk,
+    driver: EmbeddedDriver,
+}
+
+/// What a JVM is started for. Each has a class-data archive of its own.
+#[derive(Clone, Copy)]
+pub enum JvmRole {
+    Compiler,
+    Student,
+}
+
+impl JvmRole {
+    /// As `driver/Rehearsal.java` knows it.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Compiler => "compiler",
+            Self::Student => "student",
+        }
+    }
+
+    fn archive(self, folder: &Path) -> PathBuf {
+        folder.join(self.name()).with_extension("jsa")
+    }
+
+    fn archive_flag(self, folder: &Path) -> String {
+        format!("-XX:SharedArchiveFile={}", self.archive(folder).display())
+    }
+}
+
+impl Jvm {
+    pub fn new(jdk: Jdk) -> Self {
+        let settings = format!("{} {JVM_FLAGS:?} {COMPILER_FLAGS:?}", jdk.version);
+        // An archive is of no use once the JDK's own classes have changed.
+        let driver = EmbeddedDriver::new(&DRIVER, &jdk.home.join("lib/modules"), settings);
+        Self { jdk, driver }
+    }
+
+    /// Ready for further options and a main class.
+    pub fn launch(&self, role: JvmRole) -> Result<Launch> {
+        let folder = self.driver.folder(|driver| self.compile_driver(driver))?;
+        let mut launch =
+            self.without_archive(folder).arg(role.archive_flag(folder)).reading(folder);
+        launch.readable.extend(self.jdk.folders());
+        Ok(launch)
+    }
+
+    fn without_archive(&self, folder: &Path) -> Launch {
+        Launch::new(self.jdk.tool("java")).args(JVM_FLAGS).arg("-cp").arg(folder.join(JAR))
+    }
+
+    fn compile_driver(&self, driver: &UnpackedDriver) -> Result<()> {
+        let javac = Launch::new(self.jdk.tool("javac"))
+            .args(COMPILER_FLAGS)
+            .args(["-J-XX:TieredStopAtLevel=1", "-d", "."])
+            .args(driver.file_names());
+        driver.run(javac)?;
+        let doing = "cannot pack the Java driver";
+        let sources = driver.folder.join(DRIVER.subfolder);
+        write_jar(&sources.join("fairmark"), &driver.folder.join(JAR)).or_fault(doing)?;
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.archive_classes(driver, JvmRole::Student));
+            self.archive_classes(driver, JvmRole::Compiler);
+        });
+        // Every run lists what is kept, to see that it is whole.
+        fs::remove_dir_all(sources).or_fault(doing)
+    }
+
+    /// The archive only shortens start-up, so a JVM that cannot make one simply goes without.
+    fn archive_classes(&self, driver: &UnpackedDriver, role: JvmRole) {
+        let folder = driver.folder;
+        let list = folder.join(role.name()).with_extension("classes");
+        let rehearsal = self
+            .without_archive(folder)
+            .arg(format!("-XX:DumpLoadedClassList={}", list.display()))
+            .args(["-Xshare:off", "fairmark.Rehearsal", role.name()])
+            .args(COMPILER_FLAGS);
+        let dump = self
+            .without_archive(folder)
+            .arg(format!("-XX:SharedClassListFile={}", list.display()))
+            .args(["-Xshare:dump", "-Xmx256m"])
+            .arg(role.archive_flag(folder));
+        if driver.run(rehearsal).is_err() || driver.run(dump).is_err() {
+            let _ = fs::remove_file(role.archive(folder));
+        }
+    }
+}
+
+/// Classes can be archived only from a jar. It is not compressed, so that it is quick to read.
+fn write_jar(classes: &Path, jar: &Path) -> zip::result::ZipResult<()> {
+    let mut jar = ZipWriter::new(File::create(jar)?);
+    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for class in fs::read_dir(classes)? {
+        let class = class?;
+        jar.start_file(format!("fairmark/{}", class.file_name().display()), stored)?;
+        jar.write_all(&fs::read(class.path())?)?;
+    }
+    jar.finish()?;
+    Ok(())
+}
