@@ -269,6 +269,15 @@ fn what_the_preprocessor_hides_is_left_to_a_person() {
 }
 
 #[test]
+fn the_systems_functions_are_not_taken_for_the_students() {
+    let closed = "#include <stdio.h>\nint triangle(int n) { return n * (n + 1) / 2; }";
+    for flags in ["-O2", "-O2 -P"] {
+        let rubric = format!("{RECURSION}\n[language.c]\nflags = '{flags}'");
+        triangle("c", &rubric).mark("a.c", closed).scores(7.0).flags(0);
+    }
+}
+
+#[test]
 fn a_character_keeps_its_byte_in_any_old_encoding() {
     let russian = b"/* \xcf\xf0\xe8\xe2\xe5\xf2, \xec\xe8\xf0 */\n\
         int main() { printf(\"%d\", ('\xff' & 255) - 248); }";

@@ -55,7 +55,8 @@ pub fn read(output: &str, unit: usize, workspace: &Workspace) -> Vec<CompiledFun
 /// Follows the markers, such as `# 12 "code/list.h" 2`, that say where the next line is from.
 fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usize>) -> OwnLines {
     let mut own = OwnLines::default();
-    let mut next = LineOrigin { file: Some(unit), line: 1 };
+    // With `-P` among the flags there are no markers, and no line is known to be the student's.
+    let mut next = LineOrigin { file: None, line: 1 };
     let mut unit_path = None;
     let mut is_system = false;
     for line in output.lines() {
