@@ -57,8 +57,11 @@ fn has_accents_in_code(source: &Source, language: &Language) -> bool {
 fn may_fail_over_accents(case: &CaseRun, source: &Source) -> bool {
     let Some(failure) = case.verdict.failure() else { return false };
     if failure.cause == Cause::DoesNotCompile {
-        let mut places = failure.at.iter().filter(|at| at.file == source.file_name().shown());
-        return places.any(|at| has_accented_letter(source, at.line));
+        // The message quotes the lines at fault. Their numbers would not do: they count from what
+        // the student's editor shows, which may lack a hidden header.
+        let name = source.file_name().shown();
+        return failure.at.iter().any(|at| at.file == name)
+            && has_accented_letter(&failure.message.replace(name.as_str(), ""));
     }
     // Code that looks for an accent in its input can go wrong with none in its answer.
     let is_given_accents = !case.case.input_key().is_ascii();
@@ -66,8 +69,7 @@ fn may_fail_over_accents(case: &CaseRun, source: &Source) -> bool {
 }
 
 /// Pasted curly quotes are no letters, and are a mistake in any encoding.
-fn has_accented_letter(source: &Source, line: u32) -> bool {
-    let text = source.text.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default();
+fn has_accented_letter(text: &str) -> bool {
     text.contains(|c: char| !c.is_ascii() && c.is_alphabetic())
 }
 

@@ -54,6 +54,17 @@ fn a_name_that_was_spoiled_in_the_reading_is_flagged() {
 }
 
 #[test]
+fn a_spoiled_name_is_found_below_a_hidden_header() {
+    let header = b";; Inserted by DrRacket.\n;; caf\xe9\n\
+        #reader(lib \"htdp-beginner-reader.ss\" \"lang\")((modname a) (read-case-sensitive #t) \
+        (teachpacks ()) (htdp-settings #(#t constructor repeating-decimal #f #t none #f () #f)))\n";
+    // The second byte of `à` reads as a no-break space, which cuts the name in two.
+    let code = [&header[..], "(define (f déjàvu) déjàvu)\n".as_bytes()].concat();
+    let same = calling("racket", "f(n: int) -> int", "{ args = [1], returns = 1 }");
+    same.mark("a.rkt", code).scores(0.0).says("does not compile").says(FLAG);
+}
+
+#[test]
 fn utf16_with_no_byte_order_mark_is_named() {
     let code = "def f(): return 'café'".encode_utf16().flat_map(u16::to_le_bytes);
     greeting().mark("a.py", code.collect::<Vec<u8>>()).scores(0.0).says("may be UTF-16");
