@@ -123,14 +123,3 @@ fn errors_are_placed_in_the_students_own_lines() {
         .says("a.rs:2: error[E0425]")
         .says("and at least ");
 }
-
-#[test]
-fn a_flag_that_rustc_refuses_is_not_the_students_fault() {
-    let assignment = adder("rust", "[language.rust]\nflags = '--no-such-flag'")
-        .with("work/a.rs", "fn main() { println!(\"7\") }");
-    let mut command = support::fairmark();
-    let run =
-        command.current_dir(assignment.folder.path()).args(["check", "work"]).assert().code(2);
-    let complaint = String::from_utf8_lossy(&run.get_output().stderr).into_owned();
-    assert!(complaint.contains("the compiler refused its flags"), "{complaint}");
-}

@@ -1,6 +1,7 @@
 //! One rubric and one set of cases, and the same marks for the same behaviour in every language.
 
-use crate::support::{check, problem, project};
+use crate::support::{check, fairmark, problem, project};
+use crate::{Assignment, adder};
 use serde_json::Value;
 
 const FULL_MARKS: [&str; 11] = [
@@ -37,8 +38,8 @@ fn passes_the_suite(language: &str, failure: &str) {
     for id in FULL_MARKS {
         marks(id, 1.0, 0);
     }
-    let mishap = marks("mishap", 0.38, 0);
-    assert_eq!(causes(mishap), [failure, "exited", "too-deep", "too-slow", "waited-for-input"]);
+    let misbehave = marks("misbehave", 0.38, 0);
+    assert_eq!(causes(misbehave), [failure, "exited", "too-deep", "too-slow", "waited-for-input"]);
     assert_eq!(marks("iterative", 0.5, 0)["deductions"][0]["rule"], "recursion");
     assert_eq!(marks("decoy", 1.0, 1)["flags"][0]["rule"], "recursion");
     assert!(marks("near-miss", 0.0, 1).to_string().contains("triangel"));
@@ -94,4 +95,39 @@ fn a_function_and_its_program_may_be_in_two_files() {
     ] {
         crate::calling(language, "f(n: int) -> int", cases).mark_all(&files).perfect();
     }
+}
+
+#[test]
+fn flags_that_the_compiler_refuses_are_not_the_students_fault() {
+    let c = ("work/a.c", "int f(void) { return 7; }\nint main(void) { return 0; }");
+    let rust = ("work/a.rs", "fn f() -> i32 { 7 }\nfn main() {}");
+    for (language, flags, (path, code)) in [
+        ("c", "--no-such-flag", c),
+        ("c", "-march=no-such-machine", c),
+        ("c", "-Wl,--no-such-option", c),
+        ("rust", "--no-such-flag", rust),
+        ("rust", "--edition=2099", rust),
+        ("rust", "-Copt-level=fast", rust),
+    ] {
+        let table = format!("[language.{language}]\nflags = '{flags}'");
+        let function = format!("function = 'f() -> int'\n{table}");
+        let calling = Assignment::new(language, &function, "{ args = [], returns = 7 }");
+        for assignment in [adder(language, &table), calling] {
+            let assignment = assignment.with(path, code);
+            let mut command = fairmark();
+            command.current_dir(assignment.folder.path()).args(["check", "work"]);
+            let stderr = command.assert().code(2).get_output().stderr.clone();
+            let complaint = String::from_utf8(stderr).unwrap();
+            assert!(complaint.contains("the compiler refused its flags"), "{flags}: {complaint}");
+        }
+    }
+}
+
+#[test]
+fn a_link_error_under_sound_flags_is_still_the_students() {
+    adder("c", "[language.c]\nflags = '-std=c99 -Wall'")
+        .mark("a.c", "int lost(void);\nint main(void) { return lost(); }")
+        .scores(0.0)
+        .flags(0)
+        .says("undefined reference");
 }

@@ -69,6 +69,7 @@ fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Tool
         version,
         language: language.clone(),
         sandbox: sandbox.clone(),
+        empty_program: "int main(void) { return 0; }\n",
         build_plans: build::build_plans,
     }))
 }

@@ -73,6 +73,7 @@ fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Tool
         version,
         language: language.clone(),
         sandbox: sandbox.clone(),
+        empty_program: "fn main() {}\n",
         build_plans: build::build_plans,
     }))
 }

@@ -3,11 +3,15 @@
 
 use super::discover;
 use super::embedded::EmbeddedDriver;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::language::plan::{Plan, Product, Variant};
+use crate::language::source::Source;
 use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Launch, Sandbox};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub struct NativeCompiler {
     pub program: PathBuf,
@@ -15,6 +19,8 @@ pub struct NativeCompiler {
     pub language: Language,
     pub sandbox: Sandbox,
     pub driver: EmbeddedDriver,
+    /// Does nothing, and compiles under any flags that the compiler takes.
+    pub empty_program: &'static str,
     /// Does the work of [`Toolchain::build`].
     pub build_plans: fn(&Self, &BuildRequest) -> Result<Vec<Built>>,
 }
@@ -34,6 +40,33 @@ impl NativeCompiler {
             None => defaults.to_vec(),
         }
     }
+
+    /// Fails if the rubric's flags would stop any code from compiling. A compiler has too many
+    /// ways of saying that, as for `--edition=2099` or `-march=x`, to tell it from its words.
+    fn check_flags(&self, request: &BuildRequest) -> Result<()> {
+        let extension = self.language.extensions.first().map_or("", String::as_str);
+        let empty = Source::from_text(&format!("empty.{extension}"), self.empty_program);
+        let plan = Plan {
+            sources: vec![Arc::new(empty)],
+            support: Vec::new(),
+            modules: Vec::new(),
+            function: None,
+            product: Product::Program,
+            variant: Variant::Plain,
+        };
+        let folder = self.sandbox.temporary_folder()?;
+        let trial = BuildRequest { plans: &[&plan], folder: folder.path(), limits: request.limits };
+        let built = (self.build_plans)(self, &trial)?;
+        let Some(obstacle) = built.iter().find_map(error_at_no_line) else { return Ok(()) };
+        // A full disk would stop it as well.
+        self.sandbox.check_room()?;
+        Err(Error::rubric(format_args!("the compiler refused its flags: {}", obstacle.message)))
+    }
+}
+
+fn error_at_no_line(built: &Built) -> Option<&Obstacle> {
+    let obstacle = built.entry.as_ref().err()?;
+    (obstacle.kind == ObstacleKind::DoesNotCompile && obstacle.at.is_empty()).then_some(obstacle)
 }
 
 impl Toolchain for NativeCompiler {
@@ -42,6 +75,11 @@ impl Toolchain for NativeCompiler {
     }
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
-        (self.build_plans)(self, request)
+        let built = (self.build_plans)(self, request)?;
+        if self.language.flags.is_some() && built.iter().any(|one| error_at_no_line(one).is_some())
+        {
+            self.check_flags(request)?;
+        }
+        Ok(built)
     }
 }
