@@ -244,6 +244,7 @@ fn a_header_may_have_attributes_and_macros() {
         format!("#define PURE __attribute__((const))\nPURE {RIGHT}"),
         format!("#define triangle my_triangle\n{RIGHT}"),
         format!("#line 40 \"made.y\"\n{RIGHT}"),
+        format!("#line 40 \"/home/ann/made.y\"\n{RIGHT}"),
         format!("#line 40\n{RIGHT}"),
         RIGHT.replace("int n", "int n __attribute__((unused))"),
     ] {
@@ -282,4 +283,42 @@ fn a_character_keeps_its_byte_in_any_old_encoding() {
     let russian = b"/* \xcf\xf0\xe8\xe2\xe5\xf2, \xec\xe8\xf0 */\n\
         int main() { printf(\"%d\", ('\xff' & 255) - 248); }";
     adder("c", "").mark("a.c", russian).perfect();
+}
+
+#[test]
+fn names_may_have_accents() {
+    let triangle = triangle("c", RECURSION);
+    let accented = "typedef int entero_ñ;\n\
+        entero_ñ triangle(int número) { return número ? número + triangle(número - 1) : 0; }";
+    triangle.mark("a.c", accented).perfect();
+    let closed = "int más(int año) { return año + 1; }\n\
+        int triangle(int n) { puts(\"\\\\U0000000a\"); return n * más(n) / 2; }";
+    triangle.mark("a.c", closed).scores(7.0).flags(0);
+}
+
+#[test]
+fn a_helper_that_does_not_fit_costs_nothing_where_it_is_not_called() {
+    let helper = "#include \"a.h\"\nint first(pair p) { return p.first; }";
+    let header = "typedef struct { int left, right; } pair;";
+    triangle("c", "helpers = 'aid.c'")
+        .with("aid.c", helper)
+        .mark_all(&[("a.c", &format!("#include \"a.h\"\n{RIGHT}")), ("a.h", header)])
+        .perfect();
+}
+
+#[test]
+fn a_flag_may_rename_main() {
+    for flags in ["-Dmain=student_main", "-D main=student_main"] {
+        let triangle = triangle("c", &format!("{RECURSION}\n[language.c]\nflags = '{flags}'"));
+        let closed = "int triangle(int n) { return n * (n + 1) / 2; }\nint main() { return 0; }";
+        triangle.mark("a.c", closed).scores(7.0).flags(0);
+        let unlinked = "int lost(int);\nint triangle(int n) { return lost(n); }";
+        triangle.mark("a.c", unlinked).scores(0.0).says("undefined reference");
+    }
+}
+
+#[test]
+fn a_clash_inside_a_system_header_is_the_students_error() {
+    let code = "typedef int FILE;\n#include <stdio.h>\nint main() { puts(\"7\"); }";
+    adder("c", "").mark("a.c", code).scores(0.0).flags(0).says("conflicting types");
 }

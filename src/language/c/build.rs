@@ -30,7 +30,12 @@ pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<
         let build = CBuild {
             plan,
             workspace,
-            copies: CCopies::new(plan, workspace, &texts),
+            copies: CCopies::new(
+                plan,
+                workspace,
+                &texts,
+                commands::flag_macros(&compiler.language),
+            ),
             commands: CCommands { compiler, driver_folder, workspace, product: plan.product },
         };
         build.copies.mend_includes()?;
@@ -141,12 +146,13 @@ impl CBuild<'_> {
         if let Some(recipe) = attempts.first_to_compile(each_standard)? {
             return Ok(recipe);
         }
-        // A header may have drawn in a broken file that this problem never calls.
+        // A header may have drawn in a broken file that this problem never calls. The same goes
+        // for a helper that does not fit the student's types, and that only other groups call.
         let mut sound = usual.clone();
         if let Some(first) = attempts.refused().first() {
-            sound.units.retain(|unit| {
-                self.copies.is_essential(*unit) || !first.refusal.blamed.contains(unit)
-            });
+            sound
+                .units
+                .retain(|unit| *unit == self.copies.root || !first.refusal.blamed.contains(unit));
         }
         attempts.first_to_compile([sound])?.ok_or_else(|| attempts.failure(&usual))
     }

@@ -134,6 +134,20 @@ pub fn machine_flags(language: &Language) -> Vec<&str> {
     flags
 }
 
+/// The names in `-DNAME=VALUE` and `-D NAME=VALUE`.
+pub fn flag_macros(language: &Language) -> Vec<&str> {
+    let mut names = Vec::new();
+    let mut flags = language.flags.iter().flatten();
+    while let Some(flag) = flags.next() {
+        let definition = match flag.strip_prefix("-D") {
+            Some("") => flags.next().map(String::as_str),
+            attached => attached,
+        };
+        names.extend(definition.and_then(|definition| definition.split(['=', '(']).next()));
+    }
+    names
+}
+
 /// Leaves `runtime.o`, which is linked with each student's code, and the `driver` program.
 pub fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Result<()> {
     let launch =

@@ -21,12 +21,19 @@ pub struct CCopies<'a> {
     /// The file that defines `main` or the graded function, or else the first.
     pub root: usize,
     texts: &'a [String],
+    /// The macros that the rubric's flags define.
+    flag_macros: Vec<&'a str>,
     product: Product,
 }
 
 impl<'a> CCopies<'a> {
     /// `texts` are from [`texts`].
-    pub fn new(plan: &Plan, workspace: &'a Workspace, texts: &'a [String]) -> Self {
+    pub fn new(
+        plan: &Plan,
+        workspace: &'a Workspace,
+        texts: &'a [String],
+        flag_macros: Vec<&'a str>,
+    ) -> Self {
         let scans: Vec<Scan> = texts.iter().map(|text| Scan::new(text)).collect();
         let root = match (plan.product, &plan.function) {
             (Product::Program, _) => scans.iter().position(|scan| scan.function("main").is_some()),
@@ -38,16 +45,18 @@ impl<'a> CCopies<'a> {
             }
             (Product::Calls, None) => None,
         };
-        Self { workspace, scans, root: root.unwrap_or(0), texts, product: plan.product }
+        Self {
+            workspace,
+            scans,
+            root: root.unwrap_or(0),
+            texts,
+            flag_macros,
+            product: plan.product,
+        }
     }
 
     pub fn root_scan(&self) -> &Scan<'a> {
         &self.scans[self.root]
-    }
-
-    /// Whether the build means nothing without this file.
-    pub fn is_essential(&self, file: usize) -> bool {
-        file == self.root || self.workspace.files[file].is_helper
     }
 
     /// The files to compile: no header, and none that another includes.
@@ -80,8 +89,11 @@ impl<'a> CCopies<'a> {
             // close. That one may be the dead one.
             return is_on_its_line || written.is_closed;
         }
-        // It may have been renamed, as by `#define y1 my_y1`.
-        is_on_its_line && self.scans.iter().any(|scan| scan.macros.contains(written.name.text))
+        // It may have been renamed, as by `#define y1 my_y1` or `-Dmain=student_main`.
+        let name = written.name.text;
+        let is_macro = self.flag_macros.contains(&name)
+            || self.scans.iter().any(|scan| scan.macros.contains(name));
+        is_on_its_line && is_macro
     }
 
     /// Lets an `#include` find a file that lies elsewhere, or has another letter case.

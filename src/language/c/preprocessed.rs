@@ -4,8 +4,8 @@
 use super::scan::Scan;
 use super::types::Declared;
 use crate::language::shared::Workspace;
-use lazy_regex::regex_captures;
-use std::path::Path;
+use lazy_regex::{regex_captures, regex_replace_all};
+use std::borrow::Cow;
 
 pub struct CompiledFunction {
     pub name: String,
@@ -36,7 +36,8 @@ struct OwnLines {
 /// `unit` is the position of the file that was preprocessed.
 pub fn read(output: &str, unit: usize, workspace: &Workspace) -> Vec<CompiledFunction> {
     let own = own_lines(output, unit, |path| workspace.position_of(path));
-    let scan = Scan::new(&own.text);
+    let text = with_plain_letters(&own.text);
+    let scan = Scan::new(&text);
     let mut functions = Vec::new();
     for function in &scan.functions {
         let Some(origin) = own.origins.get(function.line as usize - 1) else { continue };
@@ -52,6 +53,15 @@ pub fn read(output: &str, unit: usize, workspace: &Workspace) -> Vec<CompiledFun
     functions
 }
 
+/// gcc writes the name `año` as `a\U000000f1o`.
+fn with_plain_letters(text: &str) -> Cow<'_, str> {
+    regex_replace_all!(r"\\U([[:xdigit:]]{8})", text, |escape: &str, digits| {
+        let letter = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+        // A string may hold such an escape for a line end or a quote, which must stay one.
+        letter.filter(|letter| !letter.is_ascii()).map_or(escape.to_owned(), String::from)
+    })
+}
+
 /// Follows the markers, such as `# 12 "code/list.h" 2`, that say where the next line is from.
 fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usize>) -> OwnLines {
     let mut own = OwnLines::default();
@@ -60,12 +70,12 @@ fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usi
     let mut unit_path = None;
     let mut is_system = false;
     for line in output.lines() {
-        if let Some((_, number, path)) = regex_captures!(r#"^# ([0-9]+) "(.*)""#, line) {
+        if let Some((_, number, path, notes)) = regex_captures!(r#"^# ([0-9]+) "(.*)"(.*)"#, line) {
             // The first names the unit, with whatever escapes this compiler uses in a name.
             let is_unit = *unit_path.get_or_insert(path) == path;
             let file = if is_unit { Some(unit) } else { position_of(path) };
-            // The student's files are named relative to the workspace.
-            is_system = file.is_none() && Path::new(path).has_root();
+            // A 3 marks a system header, and also what its macros expand to in a student's file.
+            is_system = file.is_none() && notes.contains('3');
             next = LineOrigin { file, line: number.parse().unwrap_or(1) };
         } else if !is_system {
             own.text += line;

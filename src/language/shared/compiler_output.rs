@@ -128,5 +128,8 @@ fn read_error_lines(printed: &str, workspace: &Workspace) -> CompilerOutput {
             errors.push(PlacedError { file, line, message: found[3].to_owned() });
         }
     }
-    CompilerOutput { errors, summary: printed.to_owned(), ..CompilerOutput::default() }
+    // After any error, gcc remarks on each `-Wno-` flag that it does not know. That is no refusal.
+    let remark = regex!(r"(?m)^.*may have been intended to silence earlier diagnostics.*\n?");
+    let summary = remark.replace_all(printed, "").into_owned();
+    CompilerOutput { errors, summary, ..CompilerOutput::default() }
 }

@@ -43,7 +43,7 @@ impl NativeCompiler {
 
     /// Fails if the rubric's flags would stop any code from compiling. A compiler has too many
     /// ways of saying that, as for `--edition=2099` or `-march=x`, to tell it from its words.
-    fn check_flags(&self, request: &BuildRequest) -> Result<()> {
+    fn check_flags(&self, request: &BuildRequest, product: Product) -> Result<()> {
         let extension = self.language.extensions.first().map_or("", String::as_str);
         let empty = Source::from_text(&format!("empty.{extension}"), self.empty_program);
         let plan = Plan {
@@ -51,7 +51,7 @@ impl NativeCompiler {
             support: Vec::new(),
             modules: Vec::new(),
             function: None,
-            product: Product::Program,
+            product,
             variant: Variant::Plain,
         };
         let folder = self.sandbox.temporary_folder()?;
@@ -76,9 +76,11 @@ impl Toolchain for NativeCompiler {
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
         let built = (self.build_plans)(self, request)?;
-        if self.language.flags.is_some() && built.iter().any(|one| error_at_no_line(one).is_some())
-        {
-            self.check_flags(request)?;
+        for (plan, result) in request.plans.iter().zip(&built) {
+            if self.language.flags.is_some() && error_at_no_line(result).is_some() {
+                // Only its own product: `-Dmain=other` suits calls, and stops every program.
+                self.check_flags(request, plan.product)?;
+            }
         }
         Ok(built)
     }
