@@ -245,6 +245,7 @@ fn a_header_may_have_attributes_and_macros() {
         format!("#define triangle my_triangle\n{RIGHT}"),
         format!("#line 40 \"made.y\"\n{RIGHT}"),
         format!("#line 40 \"/home/ann/made.y\"\n{RIGHT}"),
+        format!("#include \"/usr/include/stdio.h\"\n{RIGHT}"),
         format!("#line 40\n{RIGHT}"),
         RIGHT.replace("int n", "int n __attribute__((unused))"),
     ] {

@@ -6,6 +6,8 @@ use super::types::Declared;
 use crate::language::shared::Workspace;
 use lazy_regex::{regex_captures, regex_replace_all};
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::Path;
 
 pub struct CompiledFunction {
     pub name: String,
@@ -68,14 +70,19 @@ fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usi
     // With `-P` among the flags there are no markers, and no line is known to be the student's.
     let mut next = LineOrigin { file: None, line: 1 };
     let mut unit_path = None;
+    let mut system_headers = BTreeSet::new();
     let mut is_system = false;
     for line in output.lines() {
         if let Some((_, number, path, notes)) = regex_captures!(r#"^# ([0-9]+) "(.*)"(.*)"#, line) {
             // The first names the unit, with whatever escapes this compiler uses in a name.
             let is_unit = *unit_path.get_or_insert(path) == path;
             let file = if is_unit { Some(unit) } else { position_of(path) };
-            // A 3 marks a system header, and also what its macros expand to in a student's file.
-            is_system = file.is_none() && notes.contains('3');
+            // The student's files are named relative to the workspace. A 1 says that a file is
+            // being included, and is not just a name that a `#line` gave.
+            if file.is_none() && Path::new(path).has_root() && notes.starts_with(" 1") {
+                system_headers.insert(path);
+            }
+            is_system = system_headers.contains(path);
             next = LineOrigin { file, line: number.parse().unwrap_or(1) };
         } else if !is_system {
             own.text += line;
