@@ -10,6 +10,7 @@ use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Launch, Sandbox};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -76,8 +77,10 @@ impl Toolchain for NativeCompiler {
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
         let built = (self.build_plans)(self, request)?;
+        let mut checked = BTreeSet::new();
         for (plan, result) in request.plans.iter().zip(&built) {
-            if self.language.flags.is_some() && error_at_no_line(result).is_some() {
+            let doubts_flags = self.language.flags.is_some() && error_at_no_line(result).is_some();
+            if doubts_flags && checked.insert(plan.product) {
                 // Only its own product: `-Dmain=other` suits calls, and stops every program.
                 self.check_flags(request, plan.product)?;
             }
