@@ -2,10 +2,8 @@
 //! depends on what else the file is likely to hold.
 
 use crate::text::{self, fold};
-use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Likeness {
     /// For a file that was written for one function. Up to one letter in three may differ.
     Loose,
