@@ -57,11 +57,11 @@ pub fn grade_class(
     let mut class = GradedClass { results: Vec::new(), errors: Vec::new() };
     let mut by_submitter = BTreeMap::new();
     for (submitter, done) in submitters.iter().zip(done) {
-        by_submitter.insert(&submitter.id, done.graded.result);
+        by_submitter.insert(submitter.id.as_str(), done.graded.result);
         class.errors.extend(done.error);
     }
     for entry in entries {
-        let submitter = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
+        let submitter = entry.student.submitter(&entry.id);
         let Some(result) = by_submitter.get(submitter) else {
             return Err(Error::fault(format_args!("{}'s partner was not graded", entry.id)));
         };

@@ -53,7 +53,7 @@ impl Shard {
 pub fn entries_to_grade<'a>(class: &'a Class, shard: Option<&Shard>) -> Vec<&'a ClassEntry> {
     let mut entries = Vec::new();
     for entry in &class.entries {
-        let submitter = entry.student.submitted_by.as_ref().unwrap_or(&entry.id);
+        let submitter = entry.student.submitter(&entry.id);
         if shard.is_none_or(|shard| shard.holds(submitter)) {
             entries.push(entry);
         }

@@ -103,7 +103,7 @@ fn new_mark(subject: MarkSubject, decision: &Decision) -> Mark {
     };
     Mark {
         format: MARK_FORMAT,
-        student: result.student.submitted_by.as_ref().unwrap_or(&result.id).clone(),
+        student: result.student.submitter(&result.id).to_owned(),
         problem: subject.problem_id().map(str::to_owned),
         points: decision.points,
         max,

@@ -41,7 +41,7 @@ pub fn open_subjects<'a>(
         Some(key) => slice::from_ref(lookup::student(results, key)?),
         None => &results.submissions,
     };
-    let Some(fullest) = results.submissions.iter().max_by_key(|one| one.problems.len()) else {
+    let Some(fullest) = results.fullest() else {
         return Ok(Vec::new());
     };
     let mut problem_ids = Vec::new();

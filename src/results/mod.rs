@@ -31,6 +31,13 @@ pub struct Results {
     pub submissions: Vec<SubmissionResult>,
 }
 
+impl Results {
+    /// The result to read the rubric's problems and total from, since a missing one lists none.
+    pub fn fullest(&self) -> Option<&SubmissionResult> {
+        self.submissions.iter().max_by_key(|result| result.problems.len())
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -94,6 +101,13 @@ pub struct Student {
     pub submitted_at: Option<jiff::Timestamp>,
 }
 
+impl Student {
+    /// The id of whoever handed in this student's work.
+    pub fn submitter<'a>(&'a self, own_id: &'a str) -> &'a str {
+        self.submitted_by.as_deref().unwrap_or(own_id)
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lateness {
     pub penalty: Points,
@@ -133,6 +147,13 @@ pub struct ProblemResult {
     #[serde(default, skip_serializing_if = "is_default")]
     pub ruling: Option<Ruling>,
     pub groups: Vec<GroupResult>,
+}
+
+impl ProblemResult {
+    /// The most that this run could give.
+    pub fn tested_points(&self) -> Points {
+        self.max - self.untested
+    }
 }
 
 /// A line of a submitted file, numbered as the student's editor shows it.

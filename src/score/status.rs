@@ -12,7 +12,7 @@ pub fn settle(result: &mut SubmissionResult) {
         problem.score = ruled.or(problem.automatic);
         if let Some(score) = problem.score {
             earned = Some(earned.unwrap_or(Points::ZERO) + score);
-            result.pending = result.pending - tested_points(problem);
+            result.pending = result.pending - problem.tested_points();
         }
     }
     let penalty = result.late.as_ref().map_or(Points::ZERO, |late| late.penalty);
@@ -47,14 +47,10 @@ pub fn is_standing(ruling: Option<&Ruling>) -> bool {
 /// Whether every automatic point that could be tested was earned.
 pub fn lost_nothing(result: &SubmissionResult) -> bool {
     let mut automatic = result.problems.iter().filter(|problem| problem.manual.is_none());
-    automatic.all(|problem| problem.automatic == Some(tested_points(problem)))
+    automatic.all(|problem| problem.automatic == Some(problem.tested_points()))
 }
 
 /// The submissions that have no mark because the grader itself failed.
 pub fn grader_failures(results: &Results) -> Vec<&SubmissionResult> {
     results.submissions.iter().filter(|result| result.status == Status::Error).collect()
-}
-
-fn tested_points(problem: &ProblemResult) -> Points {
-    problem.max - problem.untested
 }

@@ -45,7 +45,7 @@ fn is_perfect(problem: &ProblemResult) -> bool {
     let passes_every_case = problem.groups.iter().all(|group| group.failures.is_empty());
     passes_every_case
         && problem.flags.is_empty()
-        && problem.automatic == Some(testable_points(problem))
+        && problem.automatic == Some(problem.tested_points())
 }
 
 /// The starters, the known submissions and the hints' solutions.
@@ -114,13 +114,9 @@ fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
     Ok(GradedSolution {
         name: shown_path(&engine.rubric, path),
         score: problems.iter().filter_map(|problem| problem.automatic).sum(),
-        most: problems.iter().map(testable_points).sum(),
+        most: problems.iter().map(ProblemResult::tested_points).sum(),
         problems,
     })
-}
-
-fn testable_points(problem: &ProblemResult) -> Points {
-    problem.max - problem.untested
 }
 
 fn runner_for(engine: &Arc<Engine>, path: &Path) -> Result<Runner> {

@@ -62,7 +62,7 @@ impl ClassPage<'_> {
     pub fn render(&self) -> Result<String> {
         let all = self.results.submissions.as_slice();
         // The rubric is not at hand, so its problems and its total are read off a result.
-        let fullest = all.iter().max_by_key(|result| result.problems.len());
+        let fullest = self.results.fullest();
         let problems = fullest.map(|result| result.problems.as_slice()).unwrap_or_default();
         let max = fullest.map_or(Points::ZERO, |result| result.max);
 

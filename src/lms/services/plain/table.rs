@@ -28,10 +28,8 @@ pub fn write(input: &ExportInput) -> Result<MarksFile> {
     Ok(MarksFile { bytes: sheet.into_bytes()?, summary: count(input.marked().len(), "mark") })
 }
 
-/// A missing submission lists no problems, so they are taken from the one that lists most.
 fn problem_ids(results: &Results) -> Vec<&str> {
-    let fullest = results.submissions.iter().max_by_key(|result| result.problems.len());
-    let Some(fullest) = fullest else { return Vec::new() };
+    let Some(fullest) = results.fullest() else { return Vec::new() };
     fullest.problems.iter().map(|problem| problem.id.as_str()).collect()
 }
 
