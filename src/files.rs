@@ -11,6 +11,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+/// Starts the name of a file that is still being saved, which a killed run can leave behind.
+pub const DRAFT_PREFIX: &str = ".draft-";
+
 /// A file of the instructor's, such as a helper or a program's input.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct TextFile {
@@ -57,7 +60,7 @@ fn replace(path: &Path, content: &[u8], durability: Durability) -> io::Result<()
     fs::create_dir_all(folder)?;
     // `create_new` keeps the user's umask, where a plain temporary file would be private.
     let mut draft = tempfile::Builder::new()
-        .prefix(".draft-")
+        .prefix(DRAFT_PREFIX)
         .make_in(folder, |draft| fs::File::create_new(draft))?;
     draft.as_file_mut().write_all(content)?;
     if durability == Durability::WaitForDisk {

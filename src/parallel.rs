@@ -7,6 +7,11 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
+/// How many threads can work at once: one, where the system does not say.
+pub fn cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
 /// What `work` gives for each item, in the items' order. No item is begun after a failure.
 /// Each thread has an `S` of its own, which it keeps from item to item.
 pub fn map<I: Sync, S: Default, T: Send>(

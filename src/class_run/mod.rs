@@ -8,12 +8,12 @@ use crate::grade::class::{ClassSettings, count_submissions, grade_class};
 use crate::grade::{SubmissionGrader, record};
 use crate::ledger::{self, Ledger, Published, Shard};
 use crate::lms::read_class;
+use crate::parallel;
 use crate::results::{FORMAT, Results};
 use crate::rubric::Rubric;
 use crate::sandbox::{Confinement, Sandbox};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
 use std::time::Instant;
 
 pub struct ClassRequest {
@@ -63,7 +63,7 @@ pub fn run(
     let shard = request.shard.as_ref().map(|shard| shard.of(&class));
     let entries = ledger::entries_to_grade(&class, shard.as_ref());
     let settings = ClassSettings {
-        jobs: request.jobs.unwrap_or_else(cores),
+        jobs: request.jobs.unwrap_or_else(parallel::cores),
         cache_folder: ledger.cache_folder(),
         reuses_cache: request.reuses_cache,
     };
@@ -89,8 +89,4 @@ pub fn run(
     let missing_toolchain =
         graded.errors.into_iter().find(|error| error.kind() == ErrorKind::Toolchain);
     Ok(ClassOutcome { published, missing_toolchain })
-}
-
-fn cores() -> NonZeroUsize {
-    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }

@@ -5,7 +5,7 @@ use super::file_kinds::is_among;
 use super::tree::FileNode;
 use crate::file_name::FileName;
 
-/// Marks the output folder of `grade`.
+/// The file that `grade` locks, which also marks its output folder.
 pub const OUTPUT_MARK: &str = ".fairmark-lock";
 
 const COMPILED: &str = "class pyc pyo o obj a so dylib dll exe pdb ilk rlib rmeta zo dep";

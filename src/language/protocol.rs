@@ -36,7 +36,7 @@ pub struct DriverLimits {
     depth: u32,
     cpu_ms: u64,
     memory_mb: u64,
-    output_bytes: u64,
+    output_bytes: usize,
 }
 
 impl From<&Limits> for DriverLimits {
@@ -46,7 +46,7 @@ impl From<&Limits> for DriverLimits {
             depth: limits.depth,
             cpu_ms: u64::try_from(limits.cpu.as_millis()).unwrap_or(u64::MAX),
             memory_mb: limits.memory_mb,
-            output_bytes: limits.output_kb << 10,
+            output_bytes: limits.output_bytes(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One writer at a time. The system holds the lock, so it ends with the process, however that ends.
 
 use crate::error::{Context, Error, Result};
+use crate::intake::OUTPUT_MARK;
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -10,7 +11,6 @@ use std::time::{Duration, Instant};
 /// How long a marker waits for the lock: enough for others' saves, not for a run of `grade`.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
-const FILE: &str = ".fairmark-lock";
 const PAUSE: Duration = Duration::from_millis(25);
 
 pub struct FolderLock {
@@ -20,12 +20,12 @@ pub struct FolderLock {
 impl FolderLock {
     /// Whether any run has ever locked the folder.
     pub fn was_taken(folder: &Path) -> bool {
-        folder.join(FILE).exists()
+        folder.join(OUTPUT_MARK).exists()
     }
 
     /// Locks the folder, waiting at most `patience` for another run to let go of it.
     pub fn take(folder: &Path, patience: Duration) -> Result<Self> {
-        let file = open_or_create(&folder.join(FILE))
+        let file = open_or_create(&folder.join(OUTPUT_MARK))
             .or_usage(format_args!("cannot write to {}", folder.display()))?;
         let start = Instant::now();
         loop {

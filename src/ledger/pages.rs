@@ -13,7 +13,6 @@ use std::fs::File;
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::thread;
 
 pub const CLASS_PAGE: &str = "index.html";
 const STAFF_FOLDER: &str = "staff";
@@ -27,7 +26,7 @@ pub fn write(
     unused_marks: &[UnusedMark],
     shard: Option<&Shard>,
 ) -> Result<()> {
-    let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN).min(MOST_THREADS);
+    let threads = parallel::cores().min(MOST_THREADS);
     parallel::map(&results.submissions, threads, |(): &mut (), result| {
         write_submission(folder, &results.title, result)
     })?;

@@ -70,7 +70,7 @@ pub fn sweep(folder: &Path, outdated: impl Fn(&str) -> bool) -> Result<()> {
     let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
     for entry in entries.flatten() {
         let Ok(name) = entry.file_name().into_string() else { continue };
-        if name.starts_with(".draft-") || outdated(&name) {
+        if name.starts_with(files::DRAFT_PREFIX) || outdated(&name) {
             remove(&entry.path())?;
         }
     }

@@ -4,7 +4,7 @@
 use crate::language::protocol::ExitCause;
 use crate::language::{BUILT_IN, Language};
 use crate::observation::Outcome;
-use crate::sandbox::{Ending, Overrun};
+use crate::sandbox::{Ending, Overrun, SIGNAL_BASE};
 
 const SIGILL: i32 = 4;
 const SIGTRAP: i32 = 5;
@@ -18,8 +18,6 @@ const SIGXFSZ: i32 = 25;
 /// The timer that a driver sets to `cpu_ms` ran out.
 const SIGPROF: i32 = 27;
 
-/// The sandbox gives death by signal N as the exit code 128 + N.
-const SIGNAL_BASE: i32 = 128;
 /// A program can exit with such a code of its own accord, so only these are taken for signals.
 const CRASH_SIGNALS: [i32; 8] =
     [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGXFSZ];

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::process::ExitStatus;
 
 /// Death by signal N shows as this plus N, as in a shell. Bubblewrap reports it in no other way.
-const SIGNAL_BASE: i32 = 128;
+pub const SIGNAL_BASE: i32 = 128;
 const SEGMENTATION_FAULT: i32 = 11;
 
 /// A limit that a process was stopped for.

@@ -41,7 +41,7 @@ mod workspace;
 
 pub use batch::Feed;
 pub use confinement::Confinement;
-pub use finished::{Ending, Finished, Overrun};
+pub use finished::{Ending, Finished, Overrun, SIGNAL_BASE};
 pub use launch::Launch;
 pub use os::{machine_cache, share};
 pub use process::{Process, Waited};

@@ -1,8 +1,8 @@
 //! How an audit is run. Of these, only the number of mutants can change what it finds.
 
+use crate::parallel;
 use crate::sandbox::Confinement;
 use std::num::NonZeroUsize;
-use std::thread;
 
 pub struct AuditSettings {
     /// The most to try for each reference.
@@ -15,9 +15,6 @@ pub struct AuditSettings {
 
 impl AuditSettings {
     pub(super) fn threads(&self) -> NonZeroUsize {
-        match self.jobs {
-            Some(jobs) => jobs,
-            None => thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
-        }
+        self.jobs.unwrap_or_else(parallel::cores)
     }
 }

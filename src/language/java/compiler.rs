@@ -6,6 +6,7 @@ use super::jvm::{COMPILER_FLAGS, Jvm, JvmRole};
 use crate::error::{Context, Error, Result};
 use crate::language::driver::{Driver, DriverAnswer};
 use crate::limits::Limits;
+use crate::parallel;
 use crate::sandbox::{Ending, Overrun, Sandbox};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
@@ -78,7 +79,7 @@ struct CompilerPool {
 impl WarmCompilers {
     pub fn new(sandbox: &Sandbox, mut flags: Vec<String>) -> Self {
         flags.extend(COMPILER_FLAGS.map(str::to_owned));
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let cores = parallel::cores().get();
         let pool = CompilerPool { idle: Vec::new(), vacancies: cores.div_ceil(CORES_FOR_EACH) };
         Self { sandbox: sandbox.clone(), flags, pool: Mutex::new(pool), freed: Condvar::new() }
     }

@@ -25,9 +25,8 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     least_memory_mb: 24,
     conventions: Conventions {
         notation: &notation::PythonNotation,
-        spell_function: naming::snake_case,
         list_passes_for_tuple: false,
-        ..Conventions::PLAIN
+        ..naming::SNAKE_CASE
     },
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
