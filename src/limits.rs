@@ -51,6 +51,18 @@ impl Limits {
         usize::try_from(self.output_kb << 10).unwrap_or(usize::MAX)
     }
 
+    /// Whether the two agree in the limits that cannot be changed once a sandbox has started.
+    pub fn start_alike(&self, other: &Self) -> bool {
+        let fixed = |limits: &Self| (limits.memory_mb, limits.processes, limits.scratch_mb);
+        fixed(self) == fixed(other)
+    }
+
+    /// Starting a runtime is not the student's work, so a rubric's short time limits do not apply.
+    pub fn for_starting(&self) -> Self {
+        let usual = Self::default().for_building();
+        Self { memory_mb: self.memory_mb, processes: usual.processes.max(self.processes), ..usual }
+    }
+
     /// The limits for a compiler, which needs more room than the program it builds.
     pub fn for_building(&self) -> Self {
         Self {

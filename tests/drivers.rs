@@ -33,7 +33,7 @@ fn the_example_exchange_is_what_a_real_driver_says() {
     let scratch = folder(&[]);
     let files = format!("student\t{}\tsums.py\n", work.path().join("sums.py").display());
     let mut driver = Command::new("python3")
-        .args(["-B", "-c", "import fairmark_driver; fairmark_driver.main()"])
+        .args(["-B", "-c", "import fairmark_start; fairmark_start.main()", "calls"])
         .env("PYTHONPATH", project("src/language/python/driver"))
         .env("FAIRMARK_FILES", files)
         .current_dir(scratch.path())

@@ -40,24 +40,25 @@ impl Driver {
     /// Starts a driver and waits until it is ready. No student code has run by then, so any
     /// failure is the grader's.
     pub fn start(sandbox: &Sandbox, launch: &Launch, limits: &Limits) -> Result<Self> {
-        Self::start_with_files(sandbox, launch, limits, &[])
+        Self::start_after(None, sandbox, launch, limits, &[])
     }
 
-    /// Each of `files` is a name and its content, put in the working folder first.
-    pub fn start_with_files(
+    /// It takes over the sandbox of the submission's `last` process, if it can. Each of `files` is a
+    /// name and its content, put in the working folder first.
+    pub fn start_after(
+        last: Option<Process>,
         sandbox: &Sandbox,
         launch: &Launch,
         limits: &Limits,
         files: &[(&str, &[u8])],
     ) -> Result<Self> {
-        let process = sandbox.spawn(launch, limits, files)?;
+        let process = sandbox.spawn_after(last, launch, limits, files)?;
         let mut driver = Self { process, token: RandomState::new().hash_one(0) };
-        // Starting is not the student's work, so a rubric's short time limits do not apply.
-        let mut start_limits = Limits::default().for_building();
-        start_limits.memory_mb = limits.memory_mb;
-        start_limits.processes = start_limits.processes.max(limits.processes);
-        match driver.await_reply("ready", &start_limits) {
-            DriverAnswer::Reply(_) => Ok(driver),
+        match driver.await_reply("ready", &limits.for_starting()) {
+            DriverAnswer::Reply(_) => {
+                driver.process.note_fresh_state();
+                Ok(driver)
+            }
             DriverAnswer::Ended(ending) => Err(Error::fault(format_args!(
                 "{} did not start ({ending}): {}",
                 launch.program.display(),
@@ -85,6 +86,15 @@ impl Driver {
                 Waited::Reply(_) => {}
             }
         }
+    }
+
+    /// Whether its sandbox holds no file or process that it did not when the driver was ready.
+    pub fn is_fresh(&mut self) -> bool {
+        self.process.is_fresh()
+    }
+
+    pub fn into_process(self) -> Process {
+        self.process
     }
 
     /// What it printed outside its replies, to explain a failure.

@@ -1,5 +1,5 @@
-//! Keeps one submission's driver up between cases: starts it, loads each target once, and replaces
-//! it when it ends or can no longer give a case fresh state.
+//! Keeps one submission's sandbox and driver up between cases: starts them, loads each target once,
+//! and replaces them when they end or can no longer give a case fresh state.
 
 use super::ending::{self, KILLED_FROM_OUTSIDE};
 use super::reply;
@@ -11,12 +11,14 @@ use crate::language::protocol::{DriverRequest, Operation};
 use crate::limits::Limits;
 use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
 use crate::rubric::Action;
-use crate::sandbox::{Ending, Launch, Overrun};
+use crate::sandbox::{Ending, Launch, Overrun, Process};
 use serde_json::Value as Json;
 
 #[derive(Default)]
 pub struct DriverSession {
     idle: Option<RunningDriver>,
+    /// The last program, whose sandbox the next process may take over. Never beside an `idle`.
+    last_program: Option<Process>,
     /// Kept so that a load which takes the whole `build` limit is not repeated for every case.
     failed_loads: Vec<FailedLoad>,
 }
@@ -24,17 +26,10 @@ pub struct DriverSession {
 struct RunningDriver {
     driver: Driver,
     launch: Launch,
-    fixed_limits: FixedLimits,
+    /// Those that it was started with.
+    limits: Limits,
     loaded_targets: Vec<Json>,
     cases_served: usize,
-}
-
-/// The limits that cannot be changed once a process has started.
-#[derive(PartialEq)]
-struct FixedLimits {
-    memory_mb: u64,
-    processes: u32,
-    scratch_mb: u64,
 }
 
 struct FailedLoad {
@@ -79,28 +74,35 @@ impl DriverSession {
         }
     }
 
+    /// The submission's last process, be it a driver or a program, for the next to come after.
+    pub fn last_process(&mut self) -> &mut Option<Process> {
+        if let Some(idle) = self.idle.take() {
+            self.last_program = Some(idle.driver.into_process());
+        }
+        &mut self.last_program
+    }
+
     fn reuse_or_start(&mut self, step: &StepToRun, launch: &Launch) -> Result<RunningDriver> {
-        let fixed_limits = FixedLimits::of(step.limits);
-        // A step's files can be put in place only as a process starts.
+        // A step's files can be put in place only as a sandbox opens.
         let files = step.files();
-        if let Some(idle) = self.idle.take()
-            && idle.launch == *launch
-            && idle.fixed_limits == fixed_limits
-            && files.is_empty()
-        {
+        let suits = |idle: &mut RunningDriver| {
+            idle.launch == *launch && idle.limits.start_alike(step.limits) && files.is_empty()
+        };
+        if let Some(idle) = self.idle.take_if(suits) {
             return Ok(idle);
         }
+        let last = self.last_process().take();
         Ok(RunningDriver {
-            driver: Driver::start_with_files(&step.engine.sandbox, launch, step.limits, &files)?,
+            driver: Driver::start_after(last, &step.engine.sandbox, launch, step.limits, &files)?,
             launch: launch.clone(),
-            fixed_limits,
+            limits: *step.limits,
             loaded_targets: Vec::new(),
             cases_served: 0,
         })
     }
 
-    fn keep_if_fresh(&mut self, running: RunningDriver, step: &StepToRun, seen: &Observation) {
-        if !seen.spent && step.files().is_empty() {
+    fn keep_if_fresh(&mut self, mut running: RunningDriver, step: &StepToRun, seen: &Observation) {
+        if !seen.spent && step.files().is_empty() && running.driver.is_fresh() {
             self.idle = Some(running);
         }
     }
@@ -151,13 +153,6 @@ impl RunningDriver {
     fn is_due_to_this_case(&self, ending: Ending) -> bool {
         let may_be_inherited = self.cases_served > 0 && ending != Ending::Stopped(Overrun::Time);
         !may_be_inherited && ending != KILLED_FROM_OUTSIDE
-    }
-}
-
-impl FixedLimits {
-    fn of(limits: &Limits) -> Self {
-        let Limits { memory_mb, processes, scratch_mb, .. } = *limits;
-        Self { memory_mb, processes, scratch_mb }
     }
 }
 

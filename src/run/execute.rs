@@ -20,7 +20,7 @@ pub fn execute(step: &StepToRun, drivers: &mut DriverSession) -> Result<Observat
             let Task::Step(Action::Program(input)) = step.stimulus.task else {
                 return Err(Error::fault("this language can only run whole programs"));
             };
-            let mut observation = run_program(step, launch, input)?;
+            let mut observation = run_program(step, launch, input, drivers.last_process())?;
             if !prompts_visible {
                 observation.typed_at = None;
             }

@@ -7,10 +7,15 @@ use crate::error::Result;
 use crate::language::protocol::DriverReply;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::ProgramInput;
-use crate::sandbox::{self, Ending, Feed, Finished, Launch};
+use crate::sandbox::{self, Ending, Feed, Finished, Launch, Process};
 use crate::text;
 
-pub fn run_program(step: &StepToRun, launch: &Launch, input: &ProgramInput) -> Result<Observation> {
+pub fn run_program(
+    step: &StepToRun,
+    launch: &Launch,
+    input: &ProgramInput,
+    last: &mut Option<Process>,
+) -> Result<Observation> {
     let StepToRun { engine, stimulus, limits, .. } = step;
     let launch = launch
         .within(limits)
@@ -21,9 +26,9 @@ pub fn run_program(step: &StepToRun, launch: &Launch, input: &ProgramInput) -> R
         .env("FAIRMARK_STEPS", limits.steps.to_string())
         .env("FAIRMARK_DEPTH", limits.depth.to_string());
     let feed = Feed { stdin: input.stdin.as_bytes(), typed: input.typed, files: &step.files() };
-    let mut finished = engine.sandbox.run(&launch, limits, &feed)?;
+    let mut finished = engine.sandbox.run_after(last, &launch, limits, &feed)?;
     if finished.ending == KILLED_FROM_OUTSIDE {
-        finished = engine.sandbox.run(&launch, limits, &feed)?;
+        finished = engine.sandbox.run_after(last, &launch, limits, &feed)?;
     }
     observe(&finished, step)
 }

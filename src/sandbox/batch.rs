@@ -9,14 +9,12 @@ use super::finished::{Ending, Finished, Overrun};
 use super::launch::Launch;
 use super::meter::Meter;
 use super::policy::SandboxPolicy;
-use super::process::{Pipe, Process, ProcessSetup, Waited};
-use super::streams::REPLY_MARK;
+use super::process::{Process, ProcessSetup, Waited};
+use super::streams::{REPLY_MARK, StreamSetup};
 use super::{disk, os, typing};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::text::SafeText;
-use std::fs::{self, File};
-use std::path::Path;
 
 /// What a process is given to read.
 #[derive(Debug, Clone, Copy, Default)]
@@ -28,25 +26,15 @@ pub struct Feed<'a> {
     pub files: InputFiles<'a>,
 }
 
+/// Runs it in a sandbox of its own.
 pub fn run(
     policy: &SandboxPolicy,
     launch: &Launch,
     limits: &Limits,
     feed: &Feed,
 ) -> Result<Finished> {
-    let setup = ProcessSetup {
-        files: feed.files,
-        // A compiler's chatter is cut short, but does not stop it.
-        stops_at_output_limit: launch.output_folder.is_none(),
-        ..ProcessSetup::default()
-    };
-    let mut finished = if feed.typed {
-        run_typing(policy, launch, limits, feed.stdin, setup)?
-    } else if feed.stdin.is_empty() {
-        run_as_set_up(policy, launch, limits, setup)?
-    } else {
-        run_on_file(policy, launch, limits, feed.stdin, setup)?
-    };
+    let mut process = Process::start(policy, launch, limits, setup_for(launch, feed))?;
+    let mut finished = run_started(&mut process, launch, limits, feed)?;
     if let Some(folder) = &launch.output_folder {
         if policy.confinement == Confinement::Landlock {
             os::make_executable(folder).or_fault("cannot finish a build")?;
@@ -59,58 +47,51 @@ pub fn run(
     Ok(finished)
 }
 
-fn run_as_set_up(
+pub fn run_after(
+    last: &mut Option<Process>,
     policy: &SandboxPolicy,
     launch: &Launch,
     limits: &Limits,
-    setup: ProcessSetup,
+    feed: &Feed,
 ) -> Result<Finished> {
-    let mut process = Process::start(policy, launch, limits, setup)?;
-    let meter = process.meter(limits);
-    let mut finished = finish(&mut process, meter, None)?;
-    finished.collected = collect_files(&process, launch, limits)?;
+    let setup = setup_for(launch, feed);
+    let mut process = Process::start_after(last.take(), policy, launch, limits, setup)?;
+    let finished = run_started(&mut process, launch, limits, feed)?;
+    if process.ending_may_be_starters() {
+        drop(process);
+        return run(policy, launch, limits, feed);
+    }
+    *last = Some(process);
     Ok(finished)
 }
 
-fn run_on_file(
-    policy: &SandboxPolicy,
-    launch: &Launch,
-    limits: &Limits,
-    stdin: &[u8],
-    mut setup: ProcessSetup,
-) -> Result<Finished> {
-    let folder = policy.workspace.temporary_folder()?;
-    setup.stdin =
-        Some(input_file(folder.path(), stdin).or_fault("cannot write a program's input")?);
-    // Programs that open /dev/stdin need the file itself to be readable.
-    let launch = launch.clone().reading(folder.path());
-    run_as_set_up(policy, &launch, limits, setup)
+fn setup_for<'a>(launch: &Launch, feed: &Feed<'a>) -> ProcessSetup<'a> {
+    let is_file = !feed.typed && !feed.stdin.is_empty();
+    ProcessSetup {
+        streams: StreamSetup { input_file: is_file.then_some(feed.stdin), echoes: feed.typed },
+        files: feed.files,
+        // A compiler's chatter is cut short, but does not stop it.
+        stops_at_output_limit: launch.output_folder.is_none(),
+    }
 }
 
-fn input_file(folder: &Path, content: &[u8]) -> std::io::Result<File> {
-    let path = folder.join("input");
-    fs::write(&path, content)?;
-    File::open(&path)
-}
-
-fn run_typing(
-    policy: &SandboxPolicy,
+fn run_started(
+    process: &mut Process,
     launch: &Launch,
     limits: &Limits,
-    stdin: &[u8],
-    mut setup: ProcessSetup,
+    feed: &Feed,
 ) -> Result<Finished> {
-    let stdout = Pipe::new().or_fault("cannot make a pipe")?;
-    let echo = stdout.writer.try_clone().or_fault("cannot make a pipe")?;
-    setup.stdout = Some(stdout);
-    let mut process = Process::start(policy, launch, limits, setup)?;
     let mut meter = process.meter(limits);
-    let typed = typing::type_lines(&mut process, &mut meter, stdin, echo)?;
-    let mut finished = finish(&mut process, meter, typed.last_reply)?;
-    finished.collected = collect_files(&process, launch, limits)?;
-    let typed_at = typing::remove_echoes(&mut finished.stdout);
-    if typed.order_is_known {
-        finished.typed_at = Some(typed_at);
+    let mut typed = None;
+    if let Some(echo) = process.take_echo() {
+        typed = Some(typing::type_lines(process, &mut meter, feed.stdin, echo)?);
+    }
+    let last_reply = typed.as_mut().and_then(|typed| typed.last_reply.take());
+    let mut finished = finish(process, meter, last_reply)?;
+    finished.collected = collect_files(process, launch, limits)?;
+    if let Some(typed) = typed {
+        let typed_at = typing::remove_echoes(&mut finished.stdout);
+        finished.typed_at = typed.order_is_known.then_some(typed_at);
     }
     Ok(finished)
 }

@@ -22,6 +22,17 @@ pub struct Launch {
     pub runtime_mb: u64,
     /// Files to read back once the process has ended.
     pub to_collect: Vec<PathBuf>,
+    /// Set by [`Self::forking_here`].
+    pub(super) fork_point: Option<ForkPoint>,
+    /// A folder of named pipes that it may write to.
+    pub(super) pipe_folder: Option<PathBuf>,
+}
+
+/// How many of a launch's arguments and variables it takes to start its runtime.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct ForkPoint {
+    pub arguments: usize,
+    pub variables: usize,
 }
 
 impl Launch {
@@ -58,6 +69,14 @@ impl Launch {
     /// process starts in, and only for `run_trusted` may it be absolute or have a `..` in it.
     pub fn collecting(mut self, name: impl AsRef<Path>) -> Self {
         self.to_collect.push(name.as_ref().to_owned());
+        self
+    }
+
+    /// Says that the launch so far is a starter, as `docs/drivers.md` describes: a runtime that forks
+    /// itself to act on any further arguments and variables. It then starts once for a submission.
+    pub fn forking_here(mut self) -> Self {
+        let (arguments, variables) = (self.arguments.len(), self.environment.len());
+        self.fork_point = Some(ForkPoint { arguments, variables });
         self
     }
 

@@ -71,9 +71,9 @@ impl Meter {
         {
             return Some(Overrun::Scratch);
         }
-        if self.cpu > limits.cpu
-            || self.cpu + self.asleep > limits.wall
-            || self.elapsed > limits.wall * WALL_BACKSTOP
+        // A tick that found it asleep may also have held some work, which must not count twice.
+        let wall = (self.cpu + self.asleep).min(self.elapsed.max(self.cpu));
+        if self.cpu > limits.cpu || wall > limits.wall || self.elapsed > limits.wall * WALL_BACKSTOP
         {
             return Some(Overrun::Time);
         }
@@ -105,6 +105,13 @@ mod tests {
     fn sleep_counts_against_the_wall_limit() {
         let asleep = ResourceUsage { asleep: true, ..ResourceUsage::default() };
         assert_eq!(ticks_until_stopped(|_| Some(asleep)), Some(301));
+    }
+
+    #[test]
+    fn a_tick_of_both_work_and_sleep_counts_once() {
+        let napping =
+            |tick| ResourceUsage { cpu: TICK * tick / 4, asleep: true, ..ResourceUsage::default() };
+        assert_eq!(ticks_until_stopped(|tick| Some(napping(tick))), Some(301));
     }
 
     #[test]

@@ -6,8 +6,9 @@
 //! or line ends. The languages' drivers make system calls too, but from inside the sandbox.
 //!
 //! [`Sandbox`] is the face of the folder. It holds a `SandboxPolicy`, which is all that the files
-//! below it see. `os` turns a policy and a launch into a command, `process` starts and watches it,
-//! and `batch` runs one to its end.
+//! below it see. `os` turns a policy and a launch into a command, and `process_tree` starts and
+//! watches it. A `process` has such a tree to itself or, through a `starter`, takes it over from the
+//! submission's last one. `batch` runs a process to its end.
 
 mod batch;
 mod choose;
@@ -20,6 +21,7 @@ mod command;
 mod confinement;
 mod disk;
 mod finished;
+mod footprint;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -30,9 +32,11 @@ mod policy;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod process;
+mod process_tree;
 mod reaper;
 mod room;
 mod self_test;
+mod starter;
 mod streams;
 mod trusted;
 mod typing;
@@ -119,16 +123,29 @@ impl Sandbox {
         batch::run(&self.policy, launch, limits, feed)
     }
 
-    /// Starts a process that is to be sent requests. `files` are as in [`Feed::files`]. Only
-    /// [`Self::run`] collects files.
-    pub fn spawn(
+    /// As [`Self::run`], in the sandbox of the same submission's `last` process where that suits and
+    /// was left as it was found. This process then takes the place of `last`.
+    pub fn run_after(
         &self,
+        last: &mut Option<Process>,
+        launch: &Launch,
+        limits: &Limits,
+        feed: &Feed,
+    ) -> Result<Finished> {
+        batch::run_after(last, &self.policy, launch, limits, feed)
+    }
+
+    /// Starts a process that is to be sent requests. `last` is as in [`Self::run_after`], and `files`
+    /// as in [`Feed::files`].
+    pub fn spawn_after(
+        &self,
+        last: Option<Process>,
         launch: &Launch,
         limits: &Limits,
         files: &[(&str, &[u8])],
     ) -> Result<Process> {
         let setup = ProcessSetup { files, ..ProcessSetup::default() };
-        Process::start(&self.policy, launch, limits, setup)
+        Process::start_after(last, &self.policy, launch, limits, setup)
     }
 
     /// Tries, from inside, the things that the confinement must stop.

@@ -6,6 +6,7 @@ use super::confinement::Confinement;
 use super::launch::Launch;
 use super::open_folder::OpenFolder;
 use super::policy::SandboxPolicy;
+use super::streams::{ProcessStreams, StreamSetup};
 use super::usage::{InputDemand, ResourceUsage};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -13,7 +14,8 @@ use std::io::{self, PipeWriter};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-pub use std::io::pipe;
+/// What a process leaves running cannot be seen here, so each gets a group that ends with it.
+pub const CAN_KEEP_SANDBOX: bool = false;
 
 pub fn confine(
     policy: &SandboxPolicy,
@@ -71,11 +73,47 @@ pub fn seal(_: &Path) -> io::Result<()> {
 }
 pub use {seal as make_executable, seal as share};
 
-pub struct Sampler;
+/// There is none, since no sandbox is kept.
+pub enum NamedPipes {}
+
+impl NamedPipes {
+    pub fn new(_: &Path) -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn output_folder(&self) -> PathBuf {
+        match *self {}
+    }
+
+    pub fn paths(&self) -> &[PathBuf; 3] {
+        match *self {}
+    }
+
+    pub fn open(&mut self, _: StreamSetup, _: &Limits) -> io::Result<ProcessStreams> {
+        match *self {}
+    }
+
+    pub fn repeat_end_of_input(&self) {}
+
+    pub fn close(&mut self) {}
+}
+
+pub struct Sampler {
+    scratch: Option<PathBuf>,
+}
 
 impl Sampler {
-    pub fn new(_: &Child, _: &Launch, _scratch: Option<&Path>) -> Self {
-        Self
+    pub fn new(_: &Child, _: &Launch, scratch: Option<&Path>) -> Self {
+        Self { scratch: scratch.map(Path::to_owned) }
+    }
+
+    /// Only the one that was started is known of.
+    pub fn count_processes(&mut self) -> usize {
+        1
+    }
+
+    pub fn scratch_folder(&mut self) -> Option<&Path> {
+        self.scratch.as_deref()
     }
 
     pub fn sample(&mut self) -> Option<ResourceUsage> {

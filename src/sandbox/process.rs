@@ -1,50 +1,41 @@
-//! One confined process and its descendants, from start to certain end. Whoever waits on it also
-//! samples it, so limits need no thread of their own, and dropping it kills all that it started.
+//! One program in a sandbox, and its three streams. The sandbox is either its own and ends with it,
+//! or is kept by a `Starter`, and then can be handed on to the submission's next program.
 
-use super::command::{InputFiles, PreparedCommand};
+use super::command::InputFiles;
 use super::finished::{Ending, Overrun};
+use super::footprint::Footprint;
 use super::launch::Launch;
 use super::meter::{Meter, TICK};
 use super::open_folder::OpenFolder;
-use super::os;
 use super::policy::SandboxPolicy;
-use super::streams::OutputStreams;
+use super::process_tree::ProcessTree;
+use super::starter::Starter;
+use super::streams::{ProcessStreams, StreamSetup};
 use super::usage::InputDemand;
-use super::workspace::SandboxWorkspace;
 use crate::error::{Context, Result};
 use crate::limits::Limits;
-use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, PipeWriter};
 use std::path::Path;
-use std::process::Child;
-use std::sync::Arc;
-use std::sync::mpsc::RecvTimeoutError;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tempfile::TempDir;
 
-/// Every system's pipes take this much without blocking.
-const SURELY_FITS_A_PIPE: usize = 4096;
 /// Only an unconfined descendant can hold a pipe open after the group is killed.
 const PIPE_PATIENCE: Duration = Duration::from_secs(10);
-/// How often to look for the exit of a process whose streams have closed.
-const EXIT_POLL: Duration = Duration::from_micros(300);
+/// What a shell gives for a program that it cannot run.
+const COULD_NOT_START: [Ending; 2] = [Ending::Exited(126), Ending::Exited(127)];
 
 pub struct Process {
-    workspace: Arc<SandboxWorkspace>,
-    child: Child,
-    sampler: os::Sampler,
-    runtime_mb: u64,
-    kernel_limits_tasks: bool,
-    stdin: Option<PipeWriter>,
-    output: OutputStreams,
-    next_tick: Instant,
+    tree: ProcessTree,
+    starter: Option<Starter>,
+    streams: ProcessStreams,
     ending: Option<Ending>,
+    ending_may_be_starters: bool,
     stops_at_output_limit: bool,
-    /// Held only where the launch collects files.
-    start_folder: Option<OpenFolder>,
-    /// Deleted when this is dropped.
-    _scratch: Option<TempDir>,
+    /// The sandbox as it was before this process ran any of the student's code.
+    fresh: Option<Footprint>,
+    /// Holds the file that it reads as its input.
+    _input_folder: Option<TempDir>,
 }
 
 pub enum Waited {
@@ -53,127 +44,124 @@ pub enum Waited {
 }
 
 /// What a process is given beyond its launch.
-#[derive(Default)]
+#[derive(Default, Clone, Copy)]
 pub(super) struct ProcessSetup<'a> {
-    /// Read in place of a pipe from fairmark.
-    pub stdin: Option<File>,
-    /// A pipe made by the caller, who keeps a way to write to it.
-    pub stdout: Option<Pipe>,
+    pub streams: StreamSetup<'a>,
     pub files: InputFiles<'a>,
     pub stops_at_output_limit: bool,
 }
 
-pub(super) struct Pipe {
-    pub reader: PipeReader,
-    pub writer: PipeWriter,
-}
-
-impl Pipe {
-    pub fn new() -> io::Result<Self> {
-        let (reader, writer) = os::pipe()?;
-        Ok(Self { reader, writer })
-    }
-}
-
 impl Process {
+    /// Starts it in a sandbox of its own.
     pub(super) fn start(
         policy: &SandboxPolicy,
         launch: &Launch,
         limits: &Limits,
         setup: ProcessSetup,
     ) -> Result<Self> {
-        let prepared = os::confine(policy, launch, limits, setup.files)?;
-        Self::spawn(prepared, &policy.workspace, launch, limits, setup)
-            .or_fault(format_args!("cannot start {}", launch.program.display()))
+        let (streams, mut child_streams) =
+            ProcessStreams::over_pipes(setup.streams, limits).or_fault("cannot make a pipe")?;
+        let mut launch = launch.clone();
+        let mut input_folder = None;
+        if let Some(content) = setup.streams.input_file {
+            let folder = policy.workspace.temporary_folder()?;
+            let file = input_file(folder.path(), content);
+            child_streams.stdin = file.or_fault("cannot write a program's input")?.into();
+            // Programs that open /dev/stdin need the file itself to be readable.
+            launch = launch.reading(folder.path());
+            input_folder = Some(folder);
+        }
+        let tree = ProcessTree::start(policy, &launch, limits, setup.files, child_streams)?;
+        Ok(Self { _input_folder: input_folder, ..Self::new(tree, None, streams, setup) })
     }
 
-    fn spawn(
-        prepared: PreparedCommand,
-        workspace: &Arc<SandboxWorkspace>,
+    /// Starts it in the sandbox of the submission's `last` process if that suits and was left as it
+    /// was found, and otherwise in a new one that can be kept in turn.
+    pub(super) fn start_after(
+        last: Option<Self>,
+        policy: &SandboxPolicy,
         launch: &Launch,
         limits: &Limits,
         setup: ProcessSetup,
-    ) -> io::Result<Self> {
-        // The command holds the child's end of each pipe. It is dropped on return, and only then
-        // can the output streams close.
-        let PreparedCommand { mut command, scratch, kernel_limits_tasks, start_gate } = prepared;
-        let scratch_path = scratch.as_ref().map(TempDir::path);
-        let start_folder = open_start_folder(launch, scratch_path)?;
-        let stdin = if let Some(file) = setup.stdin {
-            command.stdin(file);
-            None
-        } else {
-            let pipe = Pipe::new()?;
-            command.stdin(pipe.reader);
-            Some(pipe.writer)
-        };
-        let stdout = match setup.stdout {
-            Some(pipe) => pipe,
-            None => Pipe::new()?,
-        };
-        let stderr = Pipe::new()?;
-        command.stdout(stdout.writer).stderr(stderr.writer);
-        let output = OutputStreams::read(stdout.reader, stderr.reader, limits.output_bytes())?;
-
-        // Nothing may fail from here until `Self` exists, since only its `drop` kills the child.
-        let child = command.spawn()?;
-        workspace.reaper.adopt(&child);
-        let mut process = Self {
-            workspace: Arc::clone(workspace),
-            sampler: os::Sampler::new(&child, launch, scratch_path),
-            child,
-            runtime_mb: launch.runtime_mb,
-            kernel_limits_tasks,
-            stdin,
-            output,
-            next_tick: Instant::now() + TICK,
-            ending: None,
-            stops_at_output_limit: setup.stops_at_output_limit,
-            start_folder,
-            _scratch: scratch,
-        };
-        // Borrowed, so that on a failure the process is killed before the gate's closing frees it.
-        if let Some(mut gate) = start_gate.as_ref() {
-            process.start_folder = os::open_scratch_mount(&mut process.child)?;
-            // If the sandbox has already ended, its standard error says why.
-            let _ = gate.write_all(b"\n");
+    ) -> Result<Self> {
+        if !Starter::can_start(launch, setup.files) {
+            drop(last);
+            return Self::start(policy, launch, limits, setup);
         }
-        Ok(process)
+        let (tree, mut starter) = match last.and_then(|last| last.hand_over(launch, limits)) {
+            Some(kept) => kept,
+            None => Starter::open_sandbox(policy, launch, limits)?,
+        };
+        let streams = starter.start(launch, limits, setup.streams)?;
+        Ok(Self::new(tree, Some(starter), streams, setup))
+    }
+
+    fn new(
+        tree: ProcessTree,
+        starter: Option<Starter>,
+        streams: ProcessStreams,
+        ProcessSetup { stops_at_output_limit, .. }: ProcessSetup,
+    ) -> Self {
+        Self {
+            tree,
+            starter,
+            streams,
+            ending: None,
+            ending_may_be_starters: false,
+            stops_at_output_limit,
+            fresh: None,
+            _input_folder: None,
+        }
+    }
+
+    /// Lets a driver end, as it does at the end of its input, and gives its sandbox if `next` may use it.
+    fn hand_over(mut self, next: &Launch, limits: &Limits) -> Option<(ProcessTree, Starter)> {
+        if !self.starter.as_ref()?.suits(next, limits) {
+            return None;
+        }
+        self.close_input();
+        let mut meter = self.meter(limits);
+        while let Waited::Reply(_) = self.wait(&mut meter) {}
+        Some((self.tree, self.starter?))
     }
 
     /// Writes to the process without ever waiting for it. One that has ended is not an error here.
     pub fn send(&mut self, bytes: Vec<u8>) -> Result<()> {
-        let Some(stdin) = &mut self.stdin else { return Ok(()) };
-        if bytes.len() <= SURELY_FITS_A_PIPE {
-            let _ = stdin.write_all(&bytes);
-            return Ok(());
-        }
-        // If it never reads, the thread blocks in our place until the process is killed.
-        let doing = "cannot send input to a program";
-        let mut stdin = stdin.try_clone().or_fault(doing)?;
-        thread::Builder::new().spawn(move || stdin.write_all(&bytes)).or_fault(doing)?;
-        Ok(())
+        self.streams.send(bytes)
     }
 
     pub(super) fn close_input(&mut self) {
-        self.stdin = None;
+        self.streams.stdin = None;
+    }
+
+    /// A way to write to its standard output, which cannot end while this is open.
+    pub(super) fn take_echo(&mut self) -> Option<PipeWriter> {
+        self.streams.echo.take()
     }
 
     pub(super) fn input_demand(&self) -> InputDemand {
-        match &self.stdin {
-            Some(stdin) => self.sampler.input_demand(stdin),
+        match &self.streams.stdin {
+            Some(stdin) => self.tree.input_demand(stdin),
             None => InputDemand::Unclear,
         }
     }
 
+    /// Notes what the sandbox holds, while none of the student's code has run.
+    pub fn note_fresh_state(&mut self) {
+        self.fresh = self.tree.footprint();
+    }
+
+    /// Whether no process or file has been left, and no mode changed, since that was noted.
+    pub fn is_fresh(&mut self) -> bool {
+        self.tree.is_unchanged_since(self.fresh.as_ref())
+    }
+
     /// Opens the account for one case.
     pub fn meter(&mut self, limits: &Limits) -> Meter {
-        self.next_tick = Instant::now() + TICK;
-        let mut sampled = *limits;
-        if self.kernel_limits_tasks {
-            sampled.processes = u32::MAX;
+        match self.starter {
+            Some(_) => self.tree.meter(&Starter::with_room_for_itself(limits)),
+            None => self.tree.meter(limits),
         }
-        Meter::new(&sampled, self.runtime_mb)
     }
 
     /// Waits for a reply or the end, and brings the end about when a limit is passed.
@@ -185,48 +173,45 @@ impl Process {
         }
     }
 
-    /// One step of [`Self::wait`]: a sample if one is due, or else a short wait for a reply.
+    /// One step of [`Self::wait`].
     pub(super) fn wait_briefly(&mut self, meter: &mut Meter, at_most: Duration) -> Option<Waited> {
         if let Some(ending) = self.ending {
             // What it wrote before ending still counts.
-            return match self.output.next_reply(PIPE_PATIENCE) {
+            return match self.streams.output.next_reply(PIPE_PATIENCE) {
                 Ok(reply) => Some(Waited::Reply(reply)),
                 Err(_) => Some(Waited::Ended(ending)),
             };
         }
-        let until_tick = self.next_tick.saturating_duration_since(Instant::now());
-        if until_tick.is_zero() {
-            if let Some(overrun) = self.sample(meter) {
-                self.end(Ending::Stopped(overrun));
-                return None;
+        if let Some(reply) = self.tree.watch(&self.streams.output, meter, at_most) {
+            match self.starter.as_ref().and_then(|starter| starter.ending_in(&reply)) {
+                Some(ending) => self.end_in_kept_sandbox(ending),
+                None => return Some(Waited::Reply(reply)),
             }
-        } else {
-            match self.output.next_reply(until_tick.min(at_most)) {
-                Ok(reply) => return Some(Waited::Reply(reply)),
-                Err(RecvTimeoutError::Timeout) => {}
-                // Its streams have closed, so it is probably about to exit.
-                Err(RecvTimeoutError::Disconnected) => thread::sleep(EXIT_POLL),
-            }
+            return None;
         }
-        if let Ok(Some(status)) = self.child.try_wait() {
-            self.end(status.into());
+        if self.has_flooded() {
+            self.tree.end(Ending::Stopped(Overrun::Output));
+        }
+        self.ending = self.tree.ending();
+        if let Some(ending) = self.ending {
+            // A signal to its whole group, for one, ends the starter too.
+            let had_starter = self.starter.take().is_some();
+            self.ending_may_be_starters = had_starter && matches!(ending, Ending::Exited(_));
+        } else if let Some(starter) = &self.starter
+            && self.streams.stdin.is_none()
+        {
+            starter.repeat_end_of_input();
         }
         None
     }
 
-    /// The limit that it has passed, if any.
-    fn sample(&mut self, meter: &mut Meter) -> Option<Overrun> {
-        let overrun = meter.tick(self.sampler.sample());
-        self.next_tick = Instant::now() + TICK;
-        if self.has_flooded() { Some(Overrun::Output) } else { overrun }
-    }
-
-    /// Kills the group even after a clean exit, since children may have been left behind.
-    fn end(&mut self, ending: Ending) {
-        if self.ending.is_none() {
-            self.workspace.reaper.kill_group(&mut self.child);
-            let _ = self.child.wait();
-            self.ending = Some(ending);
+    fn end_in_kept_sandbox(&mut self, ending: Ending) {
+        self.ending = Some(ending);
+        self.ending_may_be_starters = COULD_NOT_START.contains(&ending);
+        let is_kept = self.starter.as_mut().is_some_and(|starter| starter.finish(&mut self.tree));
+        if !is_kept {
+            self.tree.end(ending);
+            self.starter = None;
         }
     }
 
@@ -234,38 +219,32 @@ impl Process {
         self.ending.is_some()
     }
 
-    /// Whether it has printed more than it may, and is one that is stopped for that.
-    pub(super) fn has_flooded(&self) -> bool {
-        self.stops_at_output_limit && self.output.stdout_overflowed()
+    /// Whether its ending says more of its starter than of itself. In a sandbox of its own it would not.
+    pub(super) fn ending_may_be_starters(&self) -> bool {
+        self.ending_may_be_starters
     }
 
-    /// The folder that it started in, if its launch collects files and the sandbox got that far.
+    /// Whether it has printed more than it may, and is one that is stopped for that.
+    pub(super) fn has_flooded(&self) -> bool {
+        self.stops_at_output_limit && self.streams.output.stdout_overflowed()
+    }
+
     pub(super) fn start_folder(&self) -> Option<&OpenFolder> {
-        self.start_folder.as_ref()
+        self.tree.start_folder()
     }
 
     pub fn stdout(&self) -> Vec<u8> {
-        self.output.stdout()
+        self.streams.output.stdout()
     }
 
     /// The start and end of what it wrote to standard error, replies aside.
     pub fn stderr(&self) -> Vec<u8> {
-        self.output.stderr()
+        self.streams.output.stderr()
     }
 }
 
-/// `None` where nothing is to be collected, or the folder is a mount that has yet to be made.
-fn open_start_folder(launch: &Launch, scratch: Option<&Path>) -> io::Result<Option<OpenFolder>> {
-    if launch.to_collect.is_empty() {
-        return Ok(None);
-    }
-    let Some(path) = launch.output_folder.as_deref().or(scratch) else { return Ok(None) };
-    Ok(Some(OpenFolder::open(path)?))
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Nobody is left to read the ending, so any will do.
-        self.end(Ending::Stopped(Overrun::Time));
-    }
+fn input_file(folder: &Path, content: &[u8]) -> io::Result<File> {
+    let path = folder.join("input");
+    fs::write(&path, content)?;
+    File::open(&path)
 }

@@ -1,7 +1,10 @@
-//! Reads a process's output as fast as it comes, keeping a bounded amount. A process that prints
-//! without end then neither blocks on a full pipe nor fills fairmark's memory.
+//! fairmark's ends of a process's streams. Output is read as fast as it comes and a bounded amount
+//! is kept, so a process that prints without end neither blocks nor fills fairmark's memory.
 
-use std::io::{self, BufRead, BufReader, PipeReader, Read};
+use crate::error::{Context, Result};
+use crate::limits::Limits;
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
+use std::process::Stdio;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -13,6 +16,68 @@ const LONGEST_REPLY: u64 = 64 << 20;
 /// Other lines are read in pieces of this size, since one may never end.
 const LONGEST_PIECE: u64 = 4096;
 const KEPT_AT_EACH_END: usize = 32 << 10;
+/// Every system's pipes take this much without blocking.
+const SURELY_FITS_A_PIPE: usize = 4096;
+
+#[derive(Default, Clone, Copy)]
+pub struct StreamSetup<'a> {
+    /// Read as a file, in place of a pipe from fairmark.
+    pub input_file: Option<&'a [u8]>,
+    /// Whether fairmark keeps a way to write to the process's own standard output.
+    pub echoes: bool,
+}
+
+pub struct ProcessStreams {
+    pub stdin: Option<PipeWriter>,
+    pub echo: Option<PipeWriter>,
+    pub output: OutputStreams,
+}
+
+/// The process's ends.
+pub struct ChildStreams {
+    pub stdin: Stdio,
+    pub stdout: Stdio,
+    pub stderr: Stdio,
+}
+
+impl ProcessStreams {
+    pub fn over_pipes(setup: StreamSetup, limits: &Limits) -> io::Result<(Self, ChildStreams)> {
+        let (child_stdin, stdin) = pipe()?;
+        let (stdout, child_stdout) = pipe()?;
+        let (stderr, child_stderr) = pipe()?;
+        let streams = Self {
+            stdin: setup.input_file.is_none().then_some(stdin),
+            echo: setup.echoes.then(|| child_stdout.try_clone()).transpose()?,
+            output: OutputStreams::read(stdout, stderr, limits)?,
+        };
+        let (stdin, stdout, stderr) =
+            (child_stdin.into(), child_stdout.into(), child_stderr.into());
+        Ok((streams, ChildStreams { stdin, stdout, stderr }))
+    }
+
+    /// Writes to the process without ever waiting for it. One that has ended is not an error here.
+    pub fn send(&mut self, bytes: Vec<u8>) -> Result<()> {
+        let Some(stdin) = &mut self.stdin else { return Ok(()) };
+        if bytes.len() <= SURELY_FITS_A_PIPE {
+            let _ = stdin.write_all(&bytes);
+            return Ok(());
+        }
+        // If it never reads, the thread blocks in our place until the process is killed.
+        let doing = "cannot send input to a program";
+        let mut stdin = stdin.try_clone().or_fault(doing)?;
+        thread::Builder::new().spawn(move || stdin.write_all(&bytes)).or_fault(doing)?;
+        Ok(())
+    }
+}
+
+/// A pipe that a guest can open again as `/dev/stdin` or `/dev/stdout`.
+fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    // Both ends have the one mode. If it cannot be changed, the descriptors themselves still work.
+    #[cfg(unix)]
+    let _ = rustix::fs::fchmod(&reader, rustix::fs::Mode::from_raw_mode(0o666));
+    Ok((reader, writer))
+}
 
 /// What a process has written so far. A thread reads each stream until it closes.
 pub struct OutputStreams {
@@ -22,11 +87,11 @@ pub struct OutputStreams {
 }
 
 impl OutputStreams {
-    pub fn read(stdout: PipeReader, stderr: PipeReader, stdout_limit: usize) -> io::Result<Self> {
+    pub fn read(stdout: PipeReader, stderr: PipeReader, limits: &Limits) -> io::Result<Self> {
         // With room for only one, a flood of replies waits in the pipe and not in our memory.
         let (sender, replies) = sync_channel(1);
         let streams = Self {
-            stdout: Arc::new(Mutex::new(CappedBytes::new(stdout_limit))),
+            stdout: Arc::new(Mutex::new(CappedBytes::new(limits.output_bytes()))),
             stderr: Arc::default(),
             replies,
         };

@@ -86,7 +86,7 @@ impl CBuild<'_> {
             self.revise_call(&call, &recipe)?;
         }
         let driver = self.commands.driver_folder.join(format!("driver{EXE_SUFFIX}"));
-        let launch = self.finish(&recipe, Launch::new(driver).reading(&self.workspace.folder))?;
+        let launch = self.finish(&recipe, Launch::new(driver).reading(&self.workspace.readable))?;
         let library = self.workspace.folder.join(self.commands.output_name());
         Ok(Entry::Driver { launch, target: library.display().to_string().into() })
     }
@@ -170,6 +170,8 @@ impl CBuild<'_> {
 
     /// Adds probes where the plan asks for them, and tells the launch what came of that.
     fn finish(&self, recipe: &CRecipe, launch: Launch) -> BuildResult<Launch> {
+        // A program has no need of the driver, but so can share a sandbox with the calls.
+        let launch = launch.reading(self.commands.driver_folder);
         // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
         let launch = launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
         if self.plan.is_traced() && !self.watch_recursion(recipe)? {

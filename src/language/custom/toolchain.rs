@@ -98,7 +98,8 @@ impl CustomTools {
             Some(tool) => tool.to_owned(),
             None => workspace.home().join(words.first().map_or("", String::as_str)),
         };
-        let mut launch = Launch::new(program).args(words.iter().skip(1)).reading(&workspace.folder);
+        let mut launch =
+            Launch::new(program).args(words.iter().skip(1)).reading(&workspace.readable);
         launch.readable.extend(tool.and_then(discover::prefix));
         launch.readable.extend(self.commands.readable.iter().cloned());
         launch

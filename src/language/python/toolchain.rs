@@ -21,8 +21,10 @@ const PRINT_REAL_PROGRAM: &str = "import sys; print(sys.executable)";
 const PRINT_VERSION_AND_FOLDERS: &str = "import sys; \
     assert sys.version_info >= (3, 9), 'it is older than 3.9'; \
     print(sys.version.split()[0], sys.prefix, sys.base_prefix, sep='\\n')";
-/// What the interpreter and the driver take up before any student code is loaded.
-const RUNTIME_MB: u64 = 24;
+/// The driver's folder takes the place of the working folder, where a case's files lie.
+const START: &str = "import sys;sys.path[0]=sys.argv.pop(1);import fairmark_start as m;m.main()";
+/// What the starter, the driver and a case's process take up before any student code is loaded.
+const RUNTIME_MB: u64 = 32;
 
 const VERSION_SETTINGS: VersionSettings = VersionSettings {
     variables: &["PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV"],
@@ -95,25 +97,23 @@ impl PythonTools {
         for file in &workspace.files {
             workspace.save(&file.path, coding_comment::bytes_for_python(&file.source))?;
         }
-        let module = match plan.product {
-            Product::Calls => "fairmark_driver",
-            Product::Program => "fairmark_program",
-        };
-        // The driver's folder takes the place of the working folder, where a case's files lie.
-        let start = format!("import sys;sys.path[0]=sys.argv.pop(1);import {module} as m;m.main()");
         let launch = self
             .interpreter
             .clone()
-            .args(["-c", &start])
+            .args(["-c", START])
             .arg(driver)
-            .env("FAIRMARK_FILES", file_list(workspace))
-            .env("FAIRMARK_TRACE", if plan.is_traced() { "1" } else { "0" })
             .reading(driver)
-            .reading(&workspace.folder);
+            .reading(&workspace.readable)
+            .forking_here()
+            .env("FAIRMARK_FILES", file_list(workspace))
+            .env("FAIRMARK_TRACE", if plan.is_traced() { "1" } else { "0" });
         Ok(match plan.product {
-            Product::Calls => Entry::Driver { launch, target: self.target(plan) },
+            Product::Calls => {
+                Entry::Driver { launch: launch.arg("calls"), target: self.target(plan) }
+            }
             Product::Program => {
-                Entry::Process { launch: launch.arg(main_file(workspace)), prompts_visible: true }
+                let launch = launch.arg("program").arg(main_file(workspace));
+                Entry::Process { launch, prompts_visible: true }
             }
         })
     }

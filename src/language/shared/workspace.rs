@@ -15,6 +15,8 @@ const LONGEST_NAME: usize = 50;
 
 pub struct Workspace {
     pub folder: PathBuf,
+    /// What its code may read as it runs. Plans with the same one can share a sandbox.
+    pub readable: PathBuf,
     /// The plan's sources and then its helpers.
     pub files: Vec<SourceCopy>,
     limits: Limits,
@@ -36,8 +38,12 @@ pub fn build_apart(
 ) -> Result<Vec<Built>> {
     let mut built = Vec::new();
     for (index, plans) in request.plans_by_code().enumerate() {
+        // A helper may be a hidden group's, so only the code that it was given to can read it.
+        let owner = if plans[0].support.is_empty() { "all".to_owned() } else { index.to_string() };
+        let readable = request.folder.join(owner);
         let workspace = Workspace {
-            folder: request.folder.join(index.to_string()),
+            folder: readable.join(index.to_string()),
+            readable,
             files: copies(plans[0], extensions),
             limits: request.limits.for_building(),
         };
@@ -74,7 +80,7 @@ impl Workspace {
     /// Starts a program that a compiler left in the folder.
     pub fn launch(&self, program: &str) -> Launch {
         let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-        Launch::new(self.folder.join(name)).reading(&self.folder)
+        Launch::new(self.folder.join(name)).reading(&self.readable)
     }
 
     /// The position of the file that a compiler means by `path`.

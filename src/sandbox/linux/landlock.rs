@@ -23,12 +23,17 @@ const MACHINE_FACTS: [&str; 4] =
 /// The rules as a descriptor, for the new process to enter.
 pub fn ruleset(policy: &SandboxPolicy, launch: &Launch, writable: &[PathBuf]) -> Result<OwnedFd> {
     let readable = visible::readable(policy, launch);
-    let rules = allow_only(&readable, writable).or_fault("Landlock refused its rules")?;
+    let rules = allow_only(&readable, writable, launch.pipe_folder.as_slice())
+        .or_fault("Landlock refused its rules")?;
     let descriptor: Option<OwnedFd> = rules.into();
     descriptor.ok_or_else(|| Error::toolchain("this kernel does not enforce Landlock"))
 }
 
-fn allow_only(readable: &[PathBuf], writable: &[PathBuf]) -> Result<RulesetCreated, RulesetError> {
+fn allow_only(
+    readable: &[PathBuf],
+    writable: &[PathBuf],
+    pipe_folders: &[PathBuf],
+) -> Result<RulesetCreated, RulesetError> {
     // Reading includes running.
     let read = AccessFs::from_read(NEWEST_USED);
     // A device file of its own making could open a whole disk.
@@ -37,6 +42,7 @@ fn allow_only(readable: &[PathBuf], writable: &[PathBuf]) -> Result<RulesetCreat
         .add_rules(path_beneath_rules(readable, read))?
         .add_rules(path_beneath_rules(MACHINE_FACTS, read))?
         .add_rules(path_beneath_rules(DEVICES, AccessFs::ReadFile | AccessFs::WriteFile))?
+        .add_rules(path_beneath_rules(pipe_folders, AccessFs::WriteFile))?
         .add_rules(path_beneath_rules(writable, write))
 }
 

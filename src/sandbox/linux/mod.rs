@@ -8,10 +8,12 @@
 //! | Limits | `child` and `sampler` | The same | The same |
 
 mod bubblewrap;
+mod census;
 mod child;
 mod confine;
 mod guest;
 mod landlock;
+mod named_pipes;
 mod permissions;
 mod procfs;
 mod sampler;
@@ -22,6 +24,9 @@ mod visible;
 
 pub use bubblewrap::is_setup_failure;
 pub use confine::{confine, trivial_launch};
-pub use permissions::{is_root, machine_cache, make_executable, pipe, seal, share};
+pub use named_pipes::NamedPipes;
+pub use permissions::{is_root, machine_cache, make_executable, seal, share};
 pub use sampler::Sampler;
 pub use scratch_mount::open_scratch_mount;
+
+pub const CAN_KEEP_SANDBOX: bool = true;

@@ -1,10 +1,10 @@
-//! The modes of fairmark's own folders and pipes. They must keep the machine's other users out, and
+//! The modes of fairmark's own folders. They must keep the machine's other users out, and
 //! yet let in a guest, who owns none of them.
 
-use rustix::fs::{Access, Mode};
+use rustix::fs::Access;
 use rustix::process::geteuid;
 use std::fs::{self, DirBuilder, Permissions};
-use std::io::{self, PipeReader, PipeWriter};
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -35,14 +35,6 @@ fn claim_folder(folder: &Path) -> bool {
     }
     let Ok(metadata) = fs::symlink_metadata(folder) else { return false };
     metadata.uid() == geteuid().as_raw() && rustix::fs::access(folder, Access::WRITE_OK).is_ok()
-}
-
-/// A pipe that a guest can open again as `/dev/stdin` or `/dev/stdout`.
-pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
-    let (reader, writer) = io::pipe()?;
-    // Both ends have the one mode. If it cannot be changed, the descriptors themselves still work.
-    let _ = rustix::fs::fchmod(&reader, Mode::from_raw_mode(0o666));
-    Ok((reader, writer))
 }
 
 /// Closes a folder to other users. Root's guests may pass through to names they were given.

@@ -7,28 +7,26 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The folders in `/proc` of the processes of one session.
-pub fn processes_in(session: i32) -> Vec<PathBuf> {
+/// The ids of the processes of one session.
+pub fn processes_in(session: i32) -> Vec<i32> {
     let mut processes = Vec::new();
     for entry in entries(Path::new("/proc")) {
         let Ok(id) = entry.file_name().to_string_lossy().parse() else { continue };
         // One system call, where reading each `stat` on the machine would take three.
         if child::session_of(id) == session {
-            processes.push(entry.path());
+            processes.push(id);
         }
     }
     processes
 }
 
-/// The folders of these processes' threads.
-pub fn threads_of(processes: &[PathBuf]) -> Vec<PathBuf> {
-    let mut threads = Vec::new();
-    for process in processes {
-        for entry in entries(&process.join("task")) {
-            threads.push(entry.path());
-        }
-    }
-    threads
+pub fn folder_of(process: i32) -> PathBuf {
+    format!("/proc/{process}").into()
+}
+
+/// The folders of a process's threads.
+pub fn threads_of(process: &Path) -> Vec<PathBuf> {
+    entries(&process.join("task")).iter().map(DirEntry::path).collect()
 }
 
 fn entries(folder: &Path) -> Vec<DirEntry> {
@@ -38,10 +36,25 @@ fn entries(folder: &Path) -> Vec<DirEntry> {
     }
 }
 
+/// The id that the kernel gave to the machine's newest process or thread.
+pub fn newest_task() -> Option<i32> {
+    fs::read_to_string("/proc/sys/kernel/ns_last_pid").ok()?.trim().parse().ok()
+}
+
+#[derive(PartialEq)]
+pub enum TaskState {
+    /// Or waiting for a core.
+    Running,
+    /// Waiting for a disk, or for a child of `vfork`.
+    Held,
+    Asleep,
+}
+
 /// What the `stat` file says of a process or a thread.
 pub struct TaskStat {
-    /// Running, or waiting for a core or a disk.
-    pub is_active: bool,
+    pub state: TaskState,
+    /// The id of its parent process.
+    pub parent: i32,
     /// Its own time and that of the children it has waited for.
     pub cpu: Duration,
     pub threads: u32,
@@ -52,6 +65,7 @@ pub struct TaskStat {
 impl TaskStat {
     // The fields, numbered as proc_pid_stat(5) does.
     const STATE: usize = 3;
+    const PARENT: usize = 4;
     const CPU_TICKS: [usize; 4] = [14, 15, 16, 17];
     const THREADS: usize = 20;
     const RESIDENT_PAGES: usize = 24;
@@ -70,7 +84,12 @@ impl TaskStat {
         }
         let page_bytes = rustix::param::page_size() as u64;
         Some(Self {
-            is_active: matches!(fields.first(), Some(&"R" | &"D")),
+            state: match fields.first() {
+                Some(&"R") => TaskState::Running,
+                Some(&"D") => TaskState::Held,
+                _ => TaskState::Asleep,
+            },
+            parent: Self::number(&fields, Self::PARENT) as i32,
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             threads: Self::number(&fields, Self::THREADS) as u32,
             resident_bytes: Self::number(&fields, Self::RESIDENT_PAGES) * page_bytes,
@@ -83,11 +102,12 @@ impl TaskStat {
     }
 }
 
-/// A blocked thread's `syscall` file gives the call's number and then its arguments, of which a
-/// read's first is the descriptor.
-pub fn is_reading_stdin(thread: &Path) -> bool {
+/// Whether a thread waits to read its standard input, and that is the pipe with this inode.
+pub fn is_reading(thread: &Path, inode: u64) -> bool {
+    // The file gives the call's number and then its arguments, of which a read's first is the descriptor.
     let call = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
     [libc::SYS_read, libc::SYS_readv].iter().any(|read| call.starts_with(&format!("{read} 0x0 ")))
+        && fs::metadata(thread.join("fd/0")).is_ok_and(|stdin| stdin.ino() == inode)
 }
 
 /// Bytes of memory that no file backs. Shared and swapped memory count, or they would be free.

@@ -1,15 +1,16 @@
 //! Adds up what a sandbox's processes are using. Cgroups would do this exactly, but they need
 //! root or a prepared machine, and `/proc` does not.
 
-use super::procfs::{self, TaskStat};
+use super::census::ProcessCensus;
+use super::procfs::{self, TaskStat, TaskState};
 use super::scratch_mount;
 use crate::sandbox::disk::{DiskUsage, folder_size};
 use crate::sandbox::launch::Launch;
 use crate::sandbox::usage::{InputDemand, ResourceUsage};
+use rustix::io::ioctl_fionread;
 use std::io::PipeWriter;
 use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::time::Duration;
 
 /// Above this much resident memory, libraries and other mapped files are told apart from the rest.
 const WORTH_A_CLOSER_LOOK: u64 = 32 << 20;
@@ -17,19 +18,22 @@ const WORTH_A_CLOSER_LOOK: u64 = 32 << 20;
 pub struct Sampler {
     /// No confined descendant can leave the session that the first process leads.
     session: i32,
+    census: ProcessCensus,
     /// `None` where the scratch folder is a mount inside the sandbox.
     scratch: Option<PathBuf>,
+    /// The way to that mount, once it has been found.
+    scratch_mount: Option<PathBuf>,
     output_folder: Option<PathBuf>,
-    last_cpu: Duration,
 }
 
 impl Sampler {
     pub fn new(child: &Child, launch: &Launch, scratch: Option<&Path>) -> Self {
         Self {
             session: child.id().cast_signed(),
+            census: ProcessCensus::default(),
             scratch: scratch.map(Path::to_owned),
+            scratch_mount: None,
             output_folder: launch.output_folder.clone(),
-            last_cpu: Duration::ZERO,
         }
     }
 
@@ -37,12 +41,13 @@ impl Sampler {
     pub fn sample(&mut self) -> Option<ResourceUsage> {
         let processes = procfs::processes_in(self.session);
         let mut usage = ResourceUsage::default();
-        for process in &processes {
-            let Some(stat) = TaskStat::read(process) else { continue };
+        for &id in &processes {
+            let process = procfs::folder_of(id);
+            let Some(stat) = TaskStat::read(&process) else { continue };
             usage.cpu += stat.cpu;
             usage.tasks += stat.threads;
             usage.memory_bytes += if stat.resident_bytes > WORTH_A_CLOSER_LOOK {
-                procfs::own_memory(process)
+                procfs::own_memory(&process)
             } else {
                 stat.resident_bytes
             };
@@ -50,41 +55,54 @@ impl Sampler {
         if usage.tasks == 0 {
             return None;
         }
-        // A tick in which it also worked is charged as processor time, and must not count twice.
-        usage.asleep = usage.cpu == self.last_cpu && all_asleep(&procfs::threads_of(&processes));
-        self.last_cpu = usage.cpu;
+        usage.asleep = all_asleep(&processes);
         usage.scratch = self.disk_usage(&processes);
         Some(usage)
     }
 
-    fn disk_usage(&self, processes: &[PathBuf]) -> DiskUsage {
+    pub fn count_processes(&mut self) -> usize {
+        self.census.count(self.session)
+    }
+
+    /// The path by which fairmark can see it.
+    pub fn scratch_folder(&mut self) -> Option<&Path> {
+        if self.scratch.is_none() && self.scratch_mount.is_none() {
+            self.scratch_mount = scratch_mount::find(&procfs::processes_in(self.session));
+        }
+        self.scratch.as_deref().or(self.scratch_mount.as_deref())
+    }
+
+    fn disk_usage(&mut self, processes: &[i32]) -> DiskUsage {
         let mut usage = DiskUsage::default();
         if let Some(folder) = &self.output_folder {
             usage += folder_size(folder);
         }
         if let Some(folder) = &self.scratch {
             usage += folder_size(folder);
-            for process in processes {
-                usage += DiskUsage { bytes: procfs::deleted_bytes(process), files: 0 };
+            for &id in processes {
+                usage +=
+                    DiskUsage { bytes: procfs::deleted_bytes(&procfs::folder_of(id)), files: 0 };
             }
-        } else if let Some(files) = scratch_mount::file_count(processes) {
+        } else if let Some(files) = self.scratch_folder().and_then(scratch_mount::file_count) {
             usage += DiskUsage { bytes: 0, files };
         }
         usage
     }
 
     pub fn input_demand(&self, stdin: &PipeWriter) -> InputDemand {
+        let (Ok(unread_bytes), Ok(pipe)) = (ioctl_fionread(stdin), rustix::fs::fstat(stdin)) else {
+            return InputDemand::Unclear;
+        };
         // Until it has taken the last line, a thread may still show the read that was woken by it.
-        match rustix::io::ioctl_fionread(stdin) {
-            Ok(0) => {}
-            Ok(_unread_bytes) => return InputDemand::Busy,
-            Err(_) => return InputDemand::Unclear,
+        if unread_bytes > 0 {
+            return InputDemand::Busy;
         }
         let processes = procfs::processes_in(self.session);
-        let threads = procfs::threads_of(&processes);
-        if threads.iter().any(|thread| procfs::is_reading_stdin(thread)) {
+        let mut threads =
+            processes.iter().flat_map(|id| procfs::threads_of(&procfs::folder_of(*id)));
+        if threads.any(|thread| procfs::is_reading(&thread, pipe.st_ino)) {
             InputDemand::Waiting
-        } else if all_asleep(&threads) {
+        } else if all_asleep(&processes) {
             InputDemand::Unclear
         } else {
             InputDemand::Busy
@@ -92,11 +110,22 @@ impl Sampler {
     }
 }
 
-fn all_asleep(threads: &[PathBuf]) -> bool {
-    for thread in threads {
-        if TaskStat::read(thread).is_some_and(|stat| stat.is_active) {
-            return false;
+fn all_asleep(processes: &[i32]) -> bool {
+    // The newest is the likeliest to be at work.
+    for &id in processes.iter().rev() {
+        for thread in procfs::threads_of(&procfs::folder_of(id)) {
+            match TaskStat::read(&thread).map(|stat| stat.state) {
+                Some(TaskState::Running) => return false,
+                // A slow disk is the machine's doing. A wait for a child is as busy as that child is.
+                Some(TaskState::Held) if !has_child_among(id, processes) => return false,
+                _ => {}
+            }
         }
     }
     true
+}
+
+fn has_child_among(parent: i32, processes: &[i32]) -> bool {
+    let mut stats = processes.iter().filter_map(|id| TaskStat::read(&procfs::folder_of(*id)));
+    stats.any(|stat| stat.parent == parent)
 }

@@ -1,14 +1,13 @@
 //! Bubblewrap's scratch folder, as seen from outside. It is a file system that exists only in the
 //! sandbox, so the one way to it is through `/proc/ID/root` of a process in there.
 
-use super::procfs;
+use super::procfs::{self, TaskStat};
 use crate::sandbox::open_folder::OpenFolder;
-use rustix::fs::{Mode, OFlags};
-use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::time::Duration;
-use std::{io, thread};
+use std::{fs, io, thread};
 
 /// Where it is mounted inside the sandbox.
 pub const SCRATCH: &str = "/scratch";
@@ -23,8 +22,10 @@ const MOST_MOUNT_POLLS: u32 = 30_000;
 pub fn open_scratch_mount(bwrap: &mut Child) -> io::Result<Option<OpenFolder>> {
     for _ in 0..MOST_MOUNT_POLLS {
         thread::sleep(MOUNT_POLL);
-        if let Some(mount) = open(&procfs::processes_in(bwrap.id().cast_signed())) {
-            return Ok(Some(mount.into()));
+        if let Some(mount) = find(&procfs::processes_in(bwrap.id().cast_signed()))
+            && let Ok(folder) = OpenFolder::open(&mount)
+        {
+            return Ok(Some(folder));
         }
         if bwrap.try_wait()?.is_some() {
             return Ok(None);
@@ -34,24 +35,28 @@ pub fn open_scratch_mount(bwrap: &mut Child) -> io::Result<Option<OpenFolder>> {
 }
 
 /// How many files it holds. The mount limits their bytes, but not their number.
-pub fn file_count(processes: &[PathBuf]) -> Option<u64> {
-    let mount = rustix::fs::fstatvfs(open(processes)?).ok()?;
+pub fn file_count(mount: &Path) -> Option<u64> {
+    let mount = rustix::fs::statvfs(mount).ok()?;
     Some(mount.f_files.saturating_sub(mount.f_ffree))
 }
 
-/// `None` until one of the sandbox's processes has moved into its new root.
-fn open(processes: &[PathBuf]) -> Option<OwnedFd> {
-    processes.iter().find_map(|process| open_through(process))
-}
-
-fn open_through(process: &Path) -> Option<OwnedFd> {
-    // `PATH` gives a handle without reading, so the folder's mode cannot refuse it.
-    let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
-    let root = rustix::fs::open(process.join("root"), flags, Mode::empty()).ok()?;
-    // The outer `bwrap` keeps the machine's root, which may have a `/scratch` of its own.
-    if rustix::fs::fstat(&root).ok()?.st_dev == rustix::fs::stat("/").ok()?.st_dev {
-        return None;
+/// The path to it through the oldest of the sandbox's processes, which is the last to end. `None`
+/// until one of them has moved into its new root.
+pub fn find(processes: &[i32]) -> Option<PathBuf> {
+    let machine = fs::metadata("/").ok()?.dev();
+    let mut found = Vec::new();
+    for &id in processes {
+        let root = procfs::folder_of(id).join("root");
+        let mount = root.join(SCRATCH.trim_start_matches('/'));
+        // The outer `bwrap` keeps the machine's root, which may have a `/scratch` of its own.
+        if fs::metadata(&root).is_ok_and(|root| root.dev() != machine) && mount.is_dir() {
+            found.push((id, mount));
+        }
     }
-    let name = SCRATCH.trim_start_matches('/');
-    rustix::fs::openat(&root, name, flags | OFlags::NOFOLLOW, Mode::empty()).ok()
+    // Ids start again from the bottom when they run out, so the lowest need not be the oldest.
+    let is_inside = |parent| found.iter().any(|(id, _)| *id == parent);
+    let oldest = found.iter().find(|(id, _)| {
+        TaskStat::read(&procfs::folder_of(*id)).is_some_and(|stat| !is_inside(stat.parent))
+    });
+    oldest.map(|(_, mount)| mount.clone())
 }

@@ -126,6 +126,8 @@ pub const ALWAYS_DENIED_ARGUMENTS: &[DeniedArgument] = &[
         comparison: SeccompCmpOp::MaskedEq(0xe),
         value: libc::SOCK_DGRAM as u64,
     },
+    // A starter's or a driver's limits are those of every later case. Runtimes ask about their own.
+    aimed_at_another_process(libc::SYS_prlimit64),
     // Typing into a terminal, for the user's shell to run.
     DeniedArgument {
         call: libc::SYS_ioctl,
@@ -139,8 +141,7 @@ pub const DENIED_ARGUMENTS_BESIDE_LANDLOCK: &[DeniedArgument] = &[
     opening_to_read_and_empty(libc::SYS_openat, 2),
     #[cfg(target_arch = "x86_64")]
     opening_to_read_and_empty(libc::SYS_open, 1),
-    // Runtimes ask these about themselves, so they cannot be denied outright.
-    aimed_at_another_process(libc::SYS_prlimit64),
+    // Runtimes ask this about themselves, so it cannot be denied outright.
     aimed_at_another_process(libc::SYS_sched_setaffinity),
 ];
 

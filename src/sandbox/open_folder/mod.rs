@@ -43,13 +43,6 @@ impl OpenFolder {
     }
 }
 
-#[cfg(target_os = "linux")]
-impl From<std::os::fd::OwnedFd> for OpenFolder {
-    fn from(descriptor: std::os::fd::OwnedFd) -> Self {
-        Self(descriptor)
-    }
-}
-
 /// `None` for a name that starts at the root or has a `..` in it.
 fn plain_parts(name: &Path) -> Option<Vec<&OsStr>> {
     let mut parts = Vec::new();

@@ -9,13 +9,12 @@
 #ifdef _WIN32
 #include <windows.h>
 #define NOWHERE "NUL"
+#define pipe(ends) _pipe(ends, 256, _O_BINARY)
 #define open_library(path) LoadLibraryA(path)
 #define find_symbol(library, name) GetProcAddress(library, name)
 #define set_variable(name, text) _putenv_s(name, text)
 #else
 #include <dlfcn.h>
-#include <ftw.h>
-#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #define NOWHERE "/dev/null"
@@ -25,13 +24,25 @@
 #endif
 
 #define MARK "@fairmark {\"id\":\""
-#define CASE_FOLDER "case"
 
 static FILE *requests;
-/* Standard input holds one byte, so that a read shows in its offset. */
-static int watched_input;
+static int watched_input = -1;
 
-static int has_read_input(void) { return lseek(watched_input, 0, SEEK_CUR) > 0; }
+/* Gives the next case an input of its own, holding one byte. */
+static int watch_input(void) {
+    int ends[2];
+    if (watched_input >= 0) close(watched_input);
+    if (pipe(ends) != 0 || write(ends[1], " ", 1) != 1) return 0;
+    close(ends[1]);
+    watched_input = ends[0];
+    return dup2(watched_input, 0) >= 0;
+}
+
+/* It takes the byte, so it can be asked only once for a case. */
+static int has_read_input(void) {
+    char byte;
+    return read(watched_input, &byte, 1) == 0;
+}
 
 /* Reads a line into a buffer that grows. Says whether it was a whole one. */
 static int read_line(FILE *stream, char **line, size_t *room) {
@@ -78,12 +89,6 @@ static void run_case(const struct json *request, const char *last_fields) {
 #if defined(_WIN32) || defined(FAIRMARK_NO_FORK)
 static void answer_request(const struct json *request) { run_case(request, ",\"spent\":true"); }
 #else
-static int remove_entry(const char *path, const struct stat *details, int kind, struct FTW *place) {
-    (void)details, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 static void start_child(const struct json *request, int channel[2]) {
     long milliseconds = strtol(json_field(request, "cpu_ms")->text, NULL, 10);
     struct itimerval timer = {.it_value = {milliseconds / 1000, (int)(milliseconds % 1000) * 1000}};
@@ -91,8 +96,6 @@ static void start_child(const struct json *request, int channel[2]) {
     close(channel[0]);
     close(channel[1]);
     close(fileno(requests));
-    mkdir(CASE_FOLDER, 0777);
-    if (chdir(CASE_FOLDER) != 0) abort();
     setitimer(ITIMER_PROF, &timer, NULL);
     run_case(request, "");
 }
@@ -128,7 +131,6 @@ static void answer_request(const struct json *request) {
     close(channel[1]);
     char *reply = last_reply(channel[0]);
     waitpid(child, &status, 0);
-    nftw(CASE_FOLDER, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     /* A `returned` with no value only carried findings, and the child went on after it. */
     char *unfinished = reply ? strstr(reply, "\"outcome\":\"returned\"}") : NULL;
     if (unfinished) *unfinished = 0;
@@ -143,15 +145,14 @@ int main(void) {
     char *line = NULL;
     size_t room = 0;
     requests = fdopen(dup(0), "r");
-    watched_input = open("input", O_RDWR | O_CREAT, 0600);
-    if (!requests || write(watched_input, " ", 1) != 1 || dup2(watched_input, 0) < 0) return 1;
+    if (!requests) return 1;
     dup2(open(NOWHERE, O_WRONLY), 1);
     fprintf(stderr, "\n" MARK "ready\"}\n");
     while (fflush(stderr) == 0 && read_line(requests, &line, &room)) {
         const char *at = line;
         struct json request = json_read(&at);
         const char *id = json_field(&request, "id")->text, *op = json_field(&request, "op")->text;
-        lseek(watched_input, 0, SEEK_SET);
+        if (!watch_input()) return 1;
         if (strcmp(op, "call") == 0) answer_request(&request);
         else if (strcmp(op, "load") == 0) fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"returned\"}\n", id);
         else fprintf(stderr, "\n" MARK "%s\",\"outcome\":\"blocked\",\"kind\":\"undecided\",\"message\":"

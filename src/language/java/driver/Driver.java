@@ -1,6 +1,5 @@
 package fairmark;
 
-import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Type;
@@ -15,7 +14,6 @@ final class Driver implements Runnable {
 
     private final Worker worker = new Worker();
     private final Map<Object, Unit> units = new HashMap<>();
-    private final File scratch = new File(".");
 
     public static void main(String[] args) {
         Driver driver = new Driver();
@@ -82,7 +80,7 @@ final class Driver implements Runnable {
 
         // Clears the interruption by which another thread may have ended the case.
         Thread.interrupted();
-        boolean isSpent = unit.spoilsProcess || worker.hasStragglers() || hasFiles();
+        boolean isSpent = unit.spoilsProcess || worker.hasStragglers();
         return isSpent ? out.append(",\"spent\":true") : out;
     }
 
@@ -109,10 +107,5 @@ final class Driver implements Runnable {
         Object[] arguments = new Object[types.length];
         for (int i = 0; i < types.length; i++) arguments[i] = Values.read(values.get(i), types[i]);
         return arguments;
-    }
-
-    private boolean hasFiles() {
-        String[] names = scratch.list();
-        return names != null && names.length > 0;
     }
 }

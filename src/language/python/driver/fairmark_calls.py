@@ -5,15 +5,19 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
-from types import CodeType, ModuleType
-from typing import Any
+from _collections_abc import Iterator
 
 import fairmark_probes
 from fairmark_files import HELPER_FILES, STUDENT_FILES, compile_file, open_imports, stem_of
 from fairmark_loading import Module, NeedsInput
 from fairmark_replies import Reply, failure, innermost_place, message_of, place
 from fairmark_values import decode, encode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+    from typing import Any
 
 SHOWN_OUTPUT = 60
 
@@ -46,7 +50,7 @@ class LoadedCode:
         path = next(iter(STUDENT_FILES))
         open_imports(path)
         fairmark_probes.hook_imports(self.load_sibling)
-        own = ModuleType(stem_of(path))
+        own = type(sys)(stem_of(path))
         own.__file__ = path
         # A file called math.py must still be able to import the real math.
         if own.__name__ in getattr(sys, "stdlib_module_names", sys.modules):
@@ -69,7 +73,7 @@ class LoadedCode:
         for path, name in HELPER_FILES.items():
             try:
                 if stem_of(path) not in sys.modules:
-                    helper = sys.modules[stem_of(path)] = ModuleType(stem_of(path))
+                    helper = sys.modules[stem_of(path)] = type(sys)(stem_of(path))
                     exec(compile_file(path), vars(helper))  # type: ignore[arg-type]
             except ImportError as error:
                 return blocked("not-found", f"{name} needs more: {message_of(error)}.")

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
+import _signal as signal  # type: ignore[import-not-found]
 import gc
 import io
-import json
 import os
-import random
-import signal
 import sys
-from collections.abc import Callable
-from typing import Any, NoReturn
 
 import fairmark_probes
 import fairmark_tests
 from fairmark_calls import LoadedCode
-from fairmark_files import TRACING
+from fairmark_files import TRACED_FILES
+from fairmark_json import from_json
 from fairmark_loading import NeedsInput
-from fairmark_replies import Reply, failure, frame, stop, write_all
+from fairmark_replies import Reply, failure, frame, lines_from, read, stop, write_all
+from fairmark_seeds import use_seed
 
-Request = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    Request = dict[str, Any]
 
 # Room for the driver's own frames, so that a function can go as deep as it would alone.
-OWN_FRAMES = 12
-CASE_FOLDER = "case"
+OWN_FRAMES = 13
 
 
 class Keyboard(io.RawIOBase):
@@ -45,65 +47,72 @@ class Keyboard(io.RawIOBase):
 
 class Driver:
     def __init__(self) -> None:
-        self.requests = os.fdopen(os.dup(0), "rb")
+        self.requests = os.dup(0)
         self.replies = os.dup(2)
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
-        # Code that goes round sys.stdin reads this byte, and so moves the offset.
-        watched_input = os.open("input", os.O_RDWR | os.O_CREAT)
-        os.write(watched_input, b"\n")
-        os.dup2(watched_input, 0)
-        self.watched_input = watched_input
-        self.home = os.getcwd()
+        os.dup2(nowhere, 0)
+        self.first_free_descriptor = nowhere
+        os.close(nowhere)
+        # Added to the reply for each case.
+        self.extra: Reply = {}
         self.keyboard = Keyboard()
         sys.stdin = io.TextIOWrapper(io.BufferedReader(self.keyboard), "utf-8")
         self.code: LoadedCode | None = None
 
     def serve(self) -> None:
         write_all(self.replies, frame("ready", {}))
-        for line in self.requests:
-            request = json.loads(line)
+        for line in lines_from(self.requests):
+            request = from_json(line)
             if request["op"] == "load":
                 write_all(self.replies, frame(request["id"], self.load(request)))
             elif hasattr(os, "fork"):
                 write_all(self.replies, self.in_child(request))
             else:
                 # With no fork, as on Windows, a process can serve only one case.
-                self.answer(request, self.replies, {"spent": True})
+                self.extra["spent"] = True
+                self.answer(request, self.replies)
 
     def load(self, request: Request) -> Reply:
         sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
         sys.argv[:] = [""]
-        random.seed(request["seed"])
+        use_seed(request["seed"])
         try:
             self.code = LoadedCode(request["target"])
             trouble = self.code.load_helpers()
         except BaseException as error:
             return failure(error)
+        if self.children_share_state():
+            self.extra["spent"] = True
         # A collection in a child would touch, and so copy, every page that it shares.
         gc.freeze()
         return trouble or {"outcome": "returned"}
+
+    def children_share_state(self) -> bool:
+        """A fork copies neither an open file's position, nor shared memory, nor a running thread."""
+        descriptors = range(self.first_free_descriptor, self.first_free_descriptor + 16)
+        has_open_file = any(map(is_open, descriptors))
+        return has_open_file or "mmap" in sys.modules or len(sys._current_frames()) > 1
 
     def in_child(self, request: Request) -> bytes:
         reader, writer = os.pipe()
         child = os.fork()
         if child == 0:
             os.close(self.replies)
-            self.answer(request, writer, {})
+            self.answer(request, writer)
         os.close(writer)
-        # The reply's second line ends it, even if a stray process keeps the pipe open.
-        with os.fdopen(reader, "rb") as pipe:
-            reply = pipe.readline() + pipe.readline()
+        # The reply's own line ends it, even if a stray process keeps the pipe open.
+        reply = next(filter(None, lines_from(reader)), b"")
+        os.close(reader)
         # Negative for a signal.
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        clear(os.path.join(self.home, CASE_FOLDER))
-        if reply.endswith(b"}\n"):
-            return reply
+        if reply:
+            return b"\n%b\n" % reply
         cause = {"code": status} if status >= 0 else {"signal": -status}
-        return frame(request["id"], {"outcome": "ended", **cause})
+        return frame(request["id"], {"outcome": "ended", **cause, **self.extra})
 
-    def answer(self, request: Request, channel: int, extra: Reply) -> NoReturn:
+    def answer(self, request: Request, channel: int) -> NoReturn:
         """Runs a case, writes its reply to `channel` and ends the process."""
 
         def finish(reply: Reply) -> NoReturn:
@@ -112,16 +121,17 @@ class Driver:
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
                 if hasattr(signal, "setitimer"):
                     signal.setitimer(signal.ITIMER_PROF, 0)
-                if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
+                if not read(watched_input, 1):
                     reply = {"outcome": "input"}
                 if "after" in request:
                     reply["args"] = request["after"]
-                findings = fairmark_probes.findings() if TRACING else {}
-                write_all(channel, frame(request["id"], {**reply, **findings, **extra}))
+                findings = fairmark_probes.findings() if TRACED_FILES else {}
+                write_all(channel, frame(request["id"], {**reply, **findings, **self.extra}))
             finally:
                 stop(0)
 
         assert self.code is not None
+        watched_input = watch_input()
         try:
             self.begin(request, finish)
             finish(self.perform(self.code, request))
@@ -129,11 +139,7 @@ class Driver:
             finish(self.code.explain(error))
 
     def begin(self, request: Request, finish: Callable[[Reply], None]) -> None:
-        folder = os.path.join(self.home, CASE_FOLDER)
-        os.makedirs(folder, exist_ok=True)
-        os.chdir(folder)
-        os.lseek(self.watched_input, 0, os.SEEK_SET)
-        random.seed(request["seed"])
+        use_seed(request["seed"])
         fairmark_probes.begin(request["cut"])
         self.keyboard.on_read = lambda: finish({"outcome": "input"})
         if hasattr(signal, "setitimer"):
@@ -148,15 +154,21 @@ class Driver:
         return fairmark_tests.run(code.main, request["function"])
 
 
-def clear(folder: str) -> None:
-    """Empties the folder that a case worked in."""
-    for parent, folders, files in os.walk(folder, topdown=False):
-        for name in (*files, *folders):
-            path = os.path.join(parent, name)
-            try:
-                (os.rmdir if os.path.isdir(path) and not os.path.islink(path) else os.unlink)(path)
-            except OSError:
-                continue
+def watch_input() -> int:
+    """Puts one byte on standard input, so that a read which goes round sys.stdin shows."""
+    reader, writer = os.pipe()
+    write_all(writer, b"\n")
+    os.close(writer)
+    os.dup2(reader, 0)
+    return reader
+
+
+def is_open(descriptor: int) -> bool:
+    try:
+        os.fstat(descriptor)
+    except OSError:
+        return False
+    return True
 
 
 def main() -> None:

@@ -1,7 +1,4 @@
-"""The submission's files: where their copies lie, and how they are compiled and imported.
-
-Every program pays for this module's imports, so it keeps to what the interpreter has loaded.
-"""
+"""The submission's files: where their copies lie, and how they are compiled and imported."""
 
 from __future__ import annotations
 
@@ -11,12 +8,16 @@ import sys
 # From the path of each file's copy to the name that its author knows. The first holds the target.
 STUDENT_FILES: dict[str, str] = {}
 HELPER_FILES: dict[str, str] = {}
-for _line in os.environ.pop("FAIRMARK_FILES", "").split("\n")[:-1]:
-    _owner, _path, _name = _line.split("\t")
-    (HELPER_FILES if _owner == "helper" else STUDENT_FILES)[os.path.normpath(_path)] = _name
+# Those that get probes for the recursion rule.
+TRACED_FILES: set[str] = set()
 
-# Whether the student's files get probes for the recursion rule.
-TRACING = os.environ.pop("FAIRMARK_TRACE", "") == "1"
+
+def read_settings() -> None:
+    for line in os.environ.pop("FAIRMARK_FILES", "").split("\n")[:-1]:
+        owner, path, name = line.split("\t")
+        (HELPER_FILES if owner == "helper" else STUDENT_FILES)[os.path.normpath(path)] = name
+    if os.environ.pop("FAIRMARK_TRACE", "") == "1":
+        TRACED_FILES.update(STUDENT_FILES)
 
 
 def stem_of(path: str) -> str:
@@ -36,7 +37,7 @@ def open_imports(main: str) -> None:
         sys.path[:] = library_path + folders
     else:
         sys.path[:] = folders + library_path
-    # The driver may have imported json already, which would hide a student's json.py.
+    # The driver may have imported math already, which would hide a student's math.py.
     for path in files[1:]:
         if path != main and stem_of(path) not in (*sys.builtin_module_names, "os"):
             sys.modules.pop(stem_of(path), None)

@@ -5,16 +5,19 @@ Prints, prompts and trial calls around a function then cost it nothing, however 
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import builtins
-import dis
-from collections.abc import Callable, Container, Iterable
-from types import CodeType
-from typing import Any
 
-from fairmark_files import STUDENT_FILES, TRACING, stem_of
+from fairmark_files import STUDENT_FILES, stem_of
 from fairmark_probes import parsed, probes
+from fairmark_trees import children, globals_used, walk
 from fairmark_trials import Halt, Overdue, attempt, let_halts_through
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Container, Iterable
+    from types import CodeType
+    from typing import Any
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -29,10 +32,6 @@ REFLECTION = {"eval", "exec", "globals", "vars"}
 WORKERS = {"Pool", "Process", "ProcessPoolExecutor", "Thread", "ThreadPoolExecutor", "fork"}
 # Stands for all the state in the student's other files, as if it were one variable.
 SIBLINGS = "<siblings>"
-GLOBAL_USES = {
-    "DELETE_GLOBAL", "DELETE_NAME", "LOAD_FROM_DICT_OR_GLOBALS", "LOAD_GLOBAL", "LOAD_NAME",
-    "STORE_GLOBAL",
-}  # fmt: skip
 
 
 class NeedsInput(Halt):
@@ -74,7 +73,7 @@ class Statement:
                 if isinstance(getattr(node, "ctx", None), ast.Store):
                     self.stores.add(root_name(node))
                 self.prompts |= isinstance(node, ast.Call) and root_name(node.func) == "input"
-                waiting.extend(ast.iter_child_nodes(node))
+                waiting.extend(children(node))
 
     def only_reports(self) -> bool:
         call = self.node.value if isinstance(self.node, ast.Expr) else None
@@ -89,8 +88,8 @@ def mentions_in(outermost: CodeType) -> set[str]:
     while codes:
         code = codes.pop()
         mentions.update(f".{name}" for name in code.co_names)
-        mentions.update(i.argval for i in dis.get_instructions(code) if i.opname in GLOBAL_USES)
-        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+        mentions.update(globals_used(code))
+        codes += [inner for inner in code.co_consts if isinstance(inner, type(code))]
     return mentions
 
 
@@ -109,7 +108,7 @@ class Module:
 
     def __init__(self, path: str, namespace: dict[str, Any], graded: Iterable[str] = ()) -> None:
         self.path, self.namespace, self.graded = path, namespace, set(graded)
-        tree = parsed(path, TRACING)
+        tree = parsed(path)
         let_halts_through(tree)
         body = tree.body
         is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
@@ -123,7 +122,7 @@ class Module:
                     self.bodies.setdefault(name, set()).update(statement.mentions)
         self.variables = {name for statement in self.statements for name in statement.stores}
         for statement in self.statements:
-            globals_ = (n for n in ast.walk(statement.node) if isinstance(n, ast.Global))
+            globals_ = (n for n in walk(statement.node) if isinstance(n, ast.Global))
             self.variables.update(name for node in globals_ for name in node.names)
         self.classes = {node.name for node in body if isinstance(node, ast.ClassDef)}
         self.link_siblings()

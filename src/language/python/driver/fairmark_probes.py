@@ -5,17 +5,21 @@ Probes are written into a function's own body. They add no frame, so it can go a
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import builtins
-import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import CodeType, FrameType, ModuleType
-from typing import Any
+from _frozen_importlib_external import PathFinder, SourceFileLoader
 
-from fairmark_files import STUDENT_FILES, compile_file
+from fairmark_files import STUDENT_FILES, TRACED_FILES, compile_file
 from fairmark_replies import Reply, place
+from fairmark_trees import children, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+    from importlib.machinery import ModuleSpec
+    from types import CodeType, FrameType, ModuleType
+    from typing import Any
 
 MOST_SAMPLES = 4
 # How far up the stack a lambda or generator looks for itself each time it starts.
@@ -93,7 +97,7 @@ class Probe:
 def as_number(value: object) -> float | None:
     if type(value) is int and value.bit_length() < 1000:
         return float(value)
-    return value if type(value) is float and math.isfinite(value) else None
+    return value if type(value) is float and abs(value) < float("inf") else None
 
 
 def is_reentered(frame: FrameType, reach: int) -> bool:
@@ -131,19 +135,19 @@ def findings() -> Reply:
 
 def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
     """What a function holds, apart from the insides of other functions."""
-    waiting = list(ast.iter_child_nodes(function))
+    waiting = list(children(function))
     while waiting:
         node = waiting.pop()
         yield node
         if not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
-            waiting.extend(ast.iter_child_nodes(node))
+            waiting.extend(children(node))
 
 
 def template(text: str, at: ast.stmt | ast.expr) -> list[Any]:
     """The statements of `text`, placed on the line of `at` for the sake of tracebacks."""
-    statements = ast.parse(text).body
+    statements: list[Any] = compile(text, "<probe>", "exec", ast.PyCF_ONLY_AST).body
     for statement in statements:
-        for node in ast.walk(statement):
+        for node in walk(statement):
             if isinstance(node, (ast.stmt, ast.expr)):
                 node.lineno = node.end_lineno = at.lineno
                 node.col_offset = node.end_col_offset = 0
@@ -161,7 +165,9 @@ def new_probe(name: str, path: str, node: ast.stmt | ast.expr) -> str:
 def probe_function(node: ast.FunctionDef | ast.AsyncFunctionDef, path: str) -> None:
     probe = new_probe(node.name, path, node)
     inside = list(own_nodes(node))
-    start = 0 if ast.get_docstring(node) is None else 1
+    first = node.body[0].value if isinstance(node.body[0], ast.Expr) else None
+    # A docstring has to stay first.
+    start = int(isinstance(first, ast.Constant) and isinstance(first.value, str))
     # A suspended function is not active, so these cannot simply be counted in and out.
     if isinstance(node, ast.AsyncFunctionDef) or any(
         isinstance(part, (ast.Yield, ast.YieldFrom)) for part in inside
@@ -199,16 +205,16 @@ def probe_lambda(node: ast.Lambda, path: str) -> None:
     choice.orelse, node.body = node.body, choice
 
 
-def parsed(path: str, tracing: bool) -> ast.Module:
+def parsed(path: str, tracing: bool = True) -> ast.Module:
     """A file's tree, with probes where they are wanted and the file still compiles with them."""
     # Some errors, such as a `return` outside a function, show only in a full compilation.
     compile_file(path)
     tree = compile_file(path, ast.PyCF_ONLY_AST)
     assert isinstance(tree, ast.Module)
-    if not tracing or path not in STUDENT_FILES:
+    if not tracing or path not in TRACED_FILES:
         return tree
     try:
-        for node in list(ast.walk(tree)):
+        for node in walk(tree):
             if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
                 probe_function(node, path)
             elif isinstance(node, ast.Lambda):
@@ -222,7 +228,7 @@ def parsed(path: str, tracing: bool) -> ast.Module:
 
 
 def compiled(path: str) -> CodeType:
-    return compile(parsed(path, tracing=True), path, "exec", dont_inherit=True)
+    return compile(parsed(path), path, "exec", dont_inherit=True)
 
 
 def hook_imports(run: Callable[[str, dict[str, Any]], None]) -> None:

@@ -6,59 +6,38 @@ import builtins
 import os
 import sys
 
-from fairmark_files import STUDENT_FILES, TRACING, compile_file, open_imports
-from fairmark_json import encoder
+from fairmark_files import TRACED_FILES, compile_file, open_imports
 from fairmark_replies import Reply, failure, frame, write_all
+from fairmark_seeds import use_seed
 
 # The frames of this launcher, and the one that `exec` takes, which the program must not pay for.
-OWN_FRAMES = 3
+OWN_FRAMES = 4
 # What a probe calls at the bottom of a recursion.
 PROBE_FRAMES = 2
-# For a program that has left `json` no way to load, as by using up the file descriptors.
-BARE_FAILURE = b'\n@fairmark {"id":"program","outcome":"%b","types":[]}\n'
-
-
-def mentions_random() -> bool:
-    """Spares most programs the import of `random`."""
-    for path in STUDENT_FILES:
-        with open(path, "rb") as file:
-            if b"random" in file.read():
-                return True
-    return False
 
 
 def report(reply: Reply) -> None:
-    if TRACING:
+    if TRACED_FILES:
         reply.update(sys.modules["fairmark_probes"].findings())
     try:
-        data = frame("program", reply)
-    except Exception:
-        outcome = reply["outcome"] if reply["outcome"] in ("memory", "deep") else "threw"
-        data = BARE_FAILURE % f"{outcome}".encode()
-    try:
-        write_all(2, data)
+        write_all(2, frame("program", reply))
     except OSError:
         return  # The program closed the stream, so its exit code must tell the story.
 
 
 def prepare(path: str) -> object:
     """Sets the process up as the case asks, and gives the file's code."""
-    if mentions_random():
-        import random
-
-        random.seed(int(os.environ.get("FAIRMARK_SEED", "1")))
+    use_seed(int(os.environ.get("FAIRMARK_SEED", "1")))
     if os.environ.get("FAIRMARK_TYPED") == "1":
         sys.stdout = type(sys.stdout)(  # type: ignore[call-arg]
             open(1, "wb", buffering=0, closefd=False),  # noqa: SIM115
             encoding="utf-8",
             write_through=True,
         )
-    if not TRACING:
+    if not TRACED_FILES:
         return compile_file(path)
     import fairmark_probes
 
-    # Findings are sent from deep inside the student's calls, where there is no room to import.
-    encoder()
     fairmark_probes.begin(os.environ.get("FAIRMARK_CUT", "").split("\n"))
     # fairmark goes by the last reply, so findings survive any kind of ending.
     fairmark_probes.listeners.append(lambda: report({"outcome": "returned"}))
@@ -76,9 +55,10 @@ def main() -> None:
         code = prepare(path)
         open_imports(path)
         # The module that started us is still running, so it must not be freed.
-        sys.modules["fairmark_start"] = sys.modules["__main__"]
+        sys.modules["fairmark_command"] = sys.modules["__main__"]
         sys.modules["__main__"] = module
-        sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES + TRACING * PROBE_FRAMES)
+        own_frames = OWN_FRAMES + (PROBE_FRAMES if TRACED_FILES else 0)
+        sys.setrecursionlimit(sys.getrecursionlimit() + own_frames)
         exec(code, vars(module))  # type: ignore[arg-type]
     except SystemExit:
         raise

@@ -1,7 +1,4 @@
-"""Builds and sends replies. They hold raw facts, which fairmark words: see docs/drivers.md.
-
-Every program pays for this module's imports, so it keeps to what the interpreter has loaded.
-"""
+"""Builds and sends replies. They hold raw facts, which fairmark words: see docs/drivers.md."""
 
 from __future__ import annotations
 
@@ -10,11 +7,17 @@ import os
 from fairmark_files import HELPER_FILES, STUDENT_FILES
 from fairmark_json import to_json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 Reply = dict[str, object]
 
 LONGEST_MESSAGE = 2000
+PIECE_BYTES = 1 << 16
 
 # Kept now, since the student's code may replace them.
+read = os.read
 write = os.write
 stop = os._exit
 
@@ -23,6 +26,17 @@ def write_all(descriptor: int, data: bytes) -> None:
     rest = memoryview(data)
     while rest:
         rest = rest[write(descriptor, rest) :]
+
+
+def lines_from(descriptor: int) -> Iterator[bytes]:
+    """Without their ends. A file object would cost each child that inherits it more than this."""
+    pieces: list[bytes] = []
+    while piece := read(descriptor, PIECE_BYTES):
+        *ends, rest = piece.split(b"\n")
+        for end in ends:
+            yield b"".join([*pieces, end])
+            pieces.clear()
+        pieces.append(rest)
 
 
 def frame(token: str, reply: Reply) -> bytes:

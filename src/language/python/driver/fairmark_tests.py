@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
 import sys
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from _functools import partial  # type: ignore[attr-defined]
 
 from fairmark_files import compile_file
 from fairmark_loading import Module
 from fairmark_replies import Reply, message_of, place
+from fairmark_trees import walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
 
 
 def run(module: Module, function: str) -> Reply:
@@ -21,7 +25,7 @@ def run(module: Module, function: str) -> Reply:
         lines = file.read().split("\n")
     tests: list[object] = []
     for node, action in discover(tree.body, module):
-        names = (getattr(part, "id", None) or getattr(part, "attr", "") for part in ast.walk(node))
+        names = (getattr(part, "id", None) or getattr(part, "attr", "") for part in walk(node))
         if folded(function) in map(folded, module.reach({str(name) for name in names})):
             text = "\n".join(line[node.col_offset :] for line in lines[span(node)])
             at = place(module.path, node.lineno)

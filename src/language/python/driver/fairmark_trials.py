@@ -5,14 +5,18 @@ That call never begins, so it fills no memo and leaves no trace of recursion.
 
 from __future__ import annotations
 
-import ast
+import _ast as ast
+import _signal as signal  # type: ignore[import-not-found]
 import builtins
-import signal
 import sys
-from types import CodeType, FrameType
-from typing import Any
 
 from fairmark_probes import template
+from fairmark_trees import walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
+    from typing import Any
 
 CPU_SECONDS = 1.0
 WALL_SECONDS = 3.0
@@ -31,7 +35,7 @@ class Overdue(Halt):
 def let_halts_through(tree: ast.Module) -> None:
     """Keeps a bare `except` in a retry loop from catching a Halt for ever."""
     vars(builtins)["__fairmark_halt__"] = Halt
-    for node in [node for node in ast.walk(tree) if isinstance(node, ast.Try)]:
+    for node in [node for node in walk(tree) if isinstance(node, ast.Try)]:
         caught = (handler.type for handler in node.handlers)
         if any(kind is None or getattr(kind, "id", "") == "BaseException" for kind in caught):
             passing = template("try: pass\nexcept __fairmark_halt__: raise", node)[0]

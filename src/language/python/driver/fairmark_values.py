@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from _collections_abc import Iterator, Mapping
 
 from fairmark_json import to_json
 from fairmark_replies import without_addresses
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # A reply may nest 100 deep.
 DEEPEST = 90

@@ -24,12 +24,11 @@
     (write-string (format "\n@fairmark ~a\n" (jsexpr->string fields)) (current-error-port))
     (flush-output (current-error-port)))
   (install-loader!)
-  (define given (directory-list))
   (reply! (hasheq 'id "ready"))
   (for ([line (in-lines)] [served (in-naturals)])
     (define request (string->jsexpr line))
     (define fields (answer request))
-    (define spent? (or (> served most-requests) (not (equal? (directory-list) given))))
+    (define spent? (> served most-requests))
     (reply! (hash-set* fields 'id (hash-ref request 'id) 'spent spent?))))
 
 (define (answer request)
@@ -44,6 +43,8 @@
     (parameterize ([current-input-port in]
                    [current-output-port out]
                    [current-error-port (discarding-port)]
+                   [current-environment-variables
+                    (environment-variables-copy (current-environment-variables))]
                    [current-inspector student-inspector]
                    [current-pseudo-random-generator (seeded-generator (hash-ref request 'seed))]
                    [error-print-source-location #f]

@@ -16,6 +16,11 @@ const LONGEST_REPLY: u64 = 64 << 20;
 const OTHER_TEXT_KEPT: usize = 4096;
 
 pub fn serve() -> ! {
+    // Whatever appears after `ready` is taken for a case's leftovers.
+    if let Err(cause) = write_files("").and_then(|()| fs::create_dir_all(CASE_FOLDER)) {
+        eprintln!("{cause}");
+        process::exit(1);
+    }
     reply("ready", r#""outcome":"returned""#);
     for line in io::stdin().lines().map_while(Result::ok) {
         let request = WireValue::parse(&line);
@@ -41,10 +46,13 @@ fn reply(id: &str, fields: &str) {
         io::stderr().write_all(format!("\n@fairmark {{\"id\":\"{id}\",{fields}}}\n").as_bytes());
 }
 
-fn run_case(request: &str) -> io::Result<String> {
+fn write_files(request: &str) -> io::Result<()> {
     fs::write(REQUEST, request)?;
-    fs::write(WATCHED_INPUT, "\n")?;
-    fs::create_dir_all(CASE_FOLDER)?;
+    fs::write(WATCHED_INPUT, "\n")
+}
+
+fn run_case(request: &str) -> io::Result<String> {
+    write_files(request)?;
     let mut watched_input = File::open(WATCHED_INPUT)?;
     let mut child = Command::new(env::args_os().next().unwrap_or_default())
         .env("FAIRMARK_ROLE", "case")
@@ -55,7 +63,6 @@ fn run_case(request: &str) -> io::Result<String> {
         .spawn()?;
     let output = child.stderr.take().map(read_output).unwrap_or_default();
     let status = child.wait()?;
-    let is_spent = fs::remove_dir_all(CASE_FOLDER).is_err();
     let last = output.last_reply;
     let (findings, outcome) = last.split_at(last.find(r#""outcome":"#).unwrap_or(last.len()));
     let outcome = match outcome {
@@ -63,7 +70,7 @@ fn run_case(request: &str) -> io::Result<String> {
         "" | UNFINISHED => ended(status, &output.other_text),
         _ => outcome.to_owned(),
     };
-    Ok(format!(r#"{findings}{outcome},"spent":{is_spent}"#))
+    Ok(format!("{findings}{outcome}"))
 }
 
 /// What a case wrote to its standard error.

@@ -1,0 +1,48 @@
+"""Walks syntax trees and bytecode, without the slow imports of `ast` and `dis`."""
+
+from __future__ import annotations
+
+import _ast
+import sys
+from opcode import EXTENDED_ARG, opmap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import CodeType
+
+GLOBAL_USES = {
+    opmap.get(name)
+    for name in (
+        "DELETE_GLOBAL", "DELETE_NAME", "LOAD_FROM_DICT_OR_GLOBALS", "LOAD_GLOBAL", "LOAD_NAME",
+        "STORE_GLOBAL",
+    )
+}  # fmt: skip
+# This instruction keeps a flag in the lowest bit of its argument.
+FLAGGED = opmap["LOAD_GLOBAL"] if sys.version_info >= (3, 11) else None
+
+
+def children(node: _ast.AST) -> Iterator[_ast.AST]:
+    for field in node._fields:
+        content = getattr(node, field, None)
+        for part in content if isinstance(content, list) else (content,):
+            if isinstance(part, _ast.AST):
+                yield part
+
+
+def walk(root: _ast.AST) -> list[_ast.AST]:
+    """Every node, a level at a time."""
+    nodes = [root]
+    for node in nodes:
+        nodes.extend(children(node))
+    return nodes
+
+
+def globals_used(code: CodeType) -> Iterator[str]:
+    """The names that this code, and not that inside it, looks up or sets at the top level."""
+    instructions, argument = code.co_code, 0
+    for operation, low_byte in zip(instructions[::2], instructions[1::2]):
+        argument |= low_byte
+        if operation in GLOBAL_USES:
+            yield code.co_names[argument >> (operation == FLAGGED)]
+        argument = argument << 8 if operation == EXTENDED_ARG else 0

@@ -1,0 +1,183 @@
+//! One sandbox: a confined process and its descendants, from start to certain end. Whoever waits on
+//! it also samples it, so limits need no thread of their own, and dropping it kills all that it holds.
+
+use super::command::{InputFiles, PreparedCommand};
+use super::finished::{Ending, Overrun};
+use super::footprint::Footprint;
+use super::launch::Launch;
+use super::meter::{Meter, TICK};
+use super::open_folder::OpenFolder;
+use super::os;
+use super::policy::SandboxPolicy;
+use super::streams::{ChildStreams, OutputStreams};
+use super::usage::InputDemand;
+use super::workspace::SandboxWorkspace;
+use crate::error::{Context, Result};
+use crate::limits::Limits;
+use std::io::{self, PipeWriter, Write};
+use std::path::Path;
+use std::process::Child;
+use std::sync::Arc;
+use std::sync::mpsc::RecvTimeoutError;
+use std::thread;
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+/// How often to look for the exit of a process whose streams have closed.
+const EXIT_POLL: Duration = Duration::from_micros(300);
+
+pub struct ProcessTree {
+    workspace: Arc<SandboxWorkspace>,
+    child: Child,
+    sampler: os::Sampler,
+    runtime_mb: u64,
+    kernel_limits_tasks: bool,
+    next_tick: Instant,
+    ending: Option<Ending>,
+    /// Held only where the launch collects files.
+    start_folder: Option<OpenFolder>,
+    /// Deleted when this is dropped.
+    _scratch: Option<TempDir>,
+}
+
+impl ProcessTree {
+    pub fn start(
+        policy: &SandboxPolicy,
+        launch: &Launch,
+        limits: &Limits,
+        files: InputFiles,
+        streams: ChildStreams,
+    ) -> Result<Self> {
+        let prepared = os::confine(policy, launch, limits, files)?;
+        Self::spawn(prepared, &policy.workspace, launch, streams)
+            .or_fault(format_args!("cannot start {}", launch.program.display()))
+    }
+
+    fn spawn(
+        prepared: PreparedCommand,
+        workspace: &Arc<SandboxWorkspace>,
+        launch: &Launch,
+        streams: ChildStreams,
+    ) -> io::Result<Self> {
+        // The command holds the child's end of each pipe. It is dropped on return, and only then
+        // can the output streams close.
+        let PreparedCommand { mut command, scratch, kernel_limits_tasks, start_gate } = prepared;
+        command.stdin(streams.stdin).stdout(streams.stdout).stderr(streams.stderr);
+        let scratch_path = scratch.as_ref().map(TempDir::path);
+        let start_folder = open_start_folder(launch, scratch_path)?;
+
+        // Nothing may fail from here until `Self` exists, since only its `drop` kills the child.
+        let child = command.spawn()?;
+        workspace.reaper.adopt(&child);
+        let mut tree = Self {
+            workspace: Arc::clone(workspace),
+            sampler: os::Sampler::new(&child, launch, scratch_path),
+            child,
+            runtime_mb: launch.runtime_mb,
+            kernel_limits_tasks,
+            next_tick: Instant::now() + TICK,
+            ending: None,
+            start_folder,
+            _scratch: scratch,
+        };
+        // Borrowed, so that on a failure the process is killed before the gate's closing frees it.
+        if let Some(mut gate) = start_gate.as_ref() {
+            tree.start_folder = os::open_scratch_mount(&mut tree.child)?;
+            // If the sandbox has already ended, its standard error says why.
+            let _ = gate.write_all(b"\n");
+        }
+        Ok(tree)
+    }
+
+    /// Opens the account for one case.
+    pub fn meter(&mut self, limits: &Limits) -> Meter {
+        self.next_tick = Instant::now() + TICK;
+        let mut sampled = *limits;
+        if self.kernel_limits_tasks {
+            sampled.processes = u32::MAX;
+        }
+        Meter::new(&sampled, self.runtime_mb)
+    }
+
+    /// Takes a sample if one is due, and otherwise waits a little for a reply on `output`. It brings
+    /// the end about when a limit is passed.
+    pub fn watch(
+        &mut self,
+        output: &OutputStreams,
+        meter: &mut Meter,
+        at_most: Duration,
+    ) -> Option<Vec<u8>> {
+        let until_tick = self.next_tick.saturating_duration_since(Instant::now());
+        if until_tick.is_zero() {
+            self.sample(meter);
+        } else {
+            match output.next_reply(until_tick.min(at_most)) {
+                Ok(reply) => return Some(reply),
+                Err(RecvTimeoutError::Timeout) => {}
+                // Its streams have closed, so it is probably about to exit.
+                Err(RecvTimeoutError::Disconnected) => thread::sleep(EXIT_POLL),
+            }
+        }
+        if let Ok(Some(status)) = self.child.try_wait() {
+            self.end(status.into());
+        }
+        None
+    }
+
+    fn sample(&mut self, meter: &mut Meter) {
+        if let Some(overrun) = meter.tick(self.sampler.sample()) {
+            self.end(Ending::Stopped(overrun));
+        }
+        // Sleep is counted in ticks, so they keep their pace. A slow sample still leaves time to listen.
+        self.next_tick = (self.next_tick + TICK).max(Instant::now() + TICK / 2);
+    }
+
+    /// Kills the group even after a clean exit, since children may have been left behind.
+    pub fn end(&mut self, ending: Ending) {
+        if self.ending.is_none() {
+            self.workspace.reaper.kill_group(&mut self.child);
+            let _ = self.child.wait();
+            self.ending = Some(ending);
+        }
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// What it holds now. `None` if that cannot be seen.
+    pub fn footprint(&mut self) -> Option<Footprint> {
+        let processes = self.sampler.count_processes();
+        Footprint::take(processes, self.sampler.scratch_folder()?)
+    }
+
+    /// Whether it is still running, and holds just what it did `before`.
+    pub fn is_unchanged_since(&mut self, before: Option<&Footprint>) -> bool {
+        self.ending.is_none() && before.is_some() && self.footprint().as_ref() == before
+    }
+
+    pub fn input_demand(&self, stdin: &PipeWriter) -> InputDemand {
+        self.sampler.input_demand(stdin)
+    }
+
+    /// The folder that it started in, if its launch collects files and the sandbox got that far.
+    pub fn start_folder(&self) -> Option<&OpenFolder> {
+        self.start_folder.as_ref()
+    }
+}
+
+/// `None` where nothing is to be collected, or the folder is a mount that has yet to be made.
+fn open_start_folder(launch: &Launch, scratch: Option<&Path>) -> io::Result<Option<OpenFolder>> {
+    if launch.to_collect.is_empty() {
+        return Ok(None);
+    }
+    let Some(path) = launch.output_folder.as_deref().or(scratch) else { return Ok(None) };
+    Ok(Some(OpenFolder::open(path)?))
+}
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        // Nobody is left to read the ending, so any will do.
+        self.end(Ending::Stopped(Overrun::Time));
+    }
+}
