@@ -1,51 +1,21 @@
 """Times fairmark beside its peers in one run. Exits with 1 if a ratio misses its target."""
 
 import argparse
-import json
 import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
+import small
+from measure import CORES, FAIRMARK, Figure, grade, seconds, seconds_each
 from peers import PROJECT, TunedJunit, quietly, raco_test
 
-FAIRMARK = os.environ.get("FAIRMARK", str(PROJECT / "target/release/fairmark"))
-CORES = len(os.sched_getaffinity(0))
 REPEATS = 7
-
-
-@dataclass
-class Figure:
-    name: str
-    value: float
-    detail: str
-    least: float = 0
-    most: float = float("inf")
-
-    def show(self) -> bool:
-        is_met = self.least <= self.value <= self.most
-        target = f">= {self.least:g}" if self.least else f"<= {self.most:g}"
-        verdict = "ok" if is_met else "MISSED"
-        print(f"{self.name:42} {self.value:7.2f}  {target:8} {verdict:7}{self.detail}", flush=True)
-        return is_met
-
-
-def seconds(action: Callable[[], object]) -> float:
-    start = time.monotonic()
-    action()
-    return time.monotonic() - start
-
-
-def seconds_each(grade: Callable[[Path], None], students: list[Path]) -> float:
-    with ThreadPoolExecutor(CORES) as pool:
-        return seconds(lambda: list(pool.map(grade, students))) / len(students)
 
 
 def make_class(folder: Path, model: Path, size: int) -> list[Path]:
@@ -59,25 +29,6 @@ def make_class(folder: Path, model: Path, size: int) -> list[Path]:
         for source in student.glob("*.rkt"):
             source.write_text(f"{source.read_text()}\n(define SERIAL {number})\n")
     return students
-
-
-def grade(folder: Path, *flags: str, score: int | None = None) -> tuple[float, float]:
-    """Seconds for each submission, and the most megabytes that fairmark's own process held."""
-    out = folder.with_suffix(".out")
-    command = [FAIRMARK, "grade", str(folder), "--out", str(out), *flags]
-    start, peak = time.monotonic(), 0.0
-    with subprocess.Popen(command, cwd=PROJECT, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]
-            peak = max(peak, float(status.split()[0]) / 1024 if status else 0)
-            time.sleep(min(0.1, (time.monotonic() - start) / 200))
-    took = time.monotonic() - start
-    scores = [
-        result["score"] for result in json.loads((out / "results.json").read_text())["submissions"]
-    ]
-    if process.returncode != 0 or (score is not None and set(scores) != {score}):
-        sys.exit(f"fairmark did not give the expected marks in {folder}")
-    return took / len(scores), peak
 
 
 def watch_seconds(student: Path) -> float:
@@ -122,7 +73,7 @@ def homework(work: Path, mixed: Path | None, large: int) -> Iterator[Figure]:
     fresh, _ = grade(work / "class", "--no-cache", score=20)
     peer = (before + seconds_each(junit.grade, students[: 8 * CORES])) / 2
     yield Figure(
-        "class of 200: JUnit / fairmark", peer / fresh, f"{peer:.3f} s, {fresh:.3f} s each", least=4
+        "class of 200: JUnit / fairmark", peer / fresh, f"{peer:.3f} s, {fresh:.3f} s each", least=5
     )
     again, _ = grade(work / "class", score=20)
     yield Figure(
@@ -165,10 +116,19 @@ def main() -> int:
     parser.add_argument(
         "--mixed", type=Path, help="a Homework 3 class with faults, in place of the sample class"
     )
+    parser.add_argument("--only", choices=["small", "homework", "lab"], help="measure one part")
     options = parser.parse_args()
+    # A version manager's shim starts slowly, which would flatter fairmark beside a bare loop.
+    os.environ["PATH"] = f"/usr/bin:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
-        parts = [homework(Path(folder), options.mixed, options.large), lab(Path(folder))]
-        met = [figure.show() for part in parts for figure in part]
+        work = Path(folder)
+        parts = {
+            "small": small.figures(work, options.large),
+            "homework": homework(work, options.mixed, options.large),
+            "lab": lab(work),
+        }
+        chosen = [parts[options.only]] if options.only else parts.values()
+        met = [figure.show() for figure in chain(*chosen)]
     return int(not all(met))
 
 

@@ -53,8 +53,6 @@ class Driver:
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
         os.dup2(nowhere, 0)
-        self.first_free_descriptor = nowhere
-        os.close(nowhere)
         # Added to the reply for each case.
         self.extra: Reply = {}
         self.keyboard = Keyboard()
@@ -78,22 +76,19 @@ class Driver:
         sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
         sys.argv[:] = [""]
         use_seed(request["seed"])
+        own_descriptors = open_descriptors()
         try:
             self.code = LoadedCode(request["target"])
             trouble = self.code.load_helpers()
         except BaseException as error:
             return failure(error)
-        if self.children_share_state():
+        # A fork copies neither an open file's position, nor shared memory, nor a running thread.
+        has_threads = len(sys._current_frames()) > 1
+        if open_descriptors() != own_descriptors or "mmap" in sys.modules or has_threads:
             self.extra["spent"] = True
         # A collection in a child would touch, and so copy, every page that it shares.
         gc.freeze()
         return trouble or {"outcome": "returned"}
-
-    def children_share_state(self) -> bool:
-        """A fork copies neither an open file's position, nor shared memory, nor a running thread."""
-        descriptors = range(self.first_free_descriptor, self.first_free_descriptor + 16)
-        has_open_file = any(map(is_open, descriptors))
-        return has_open_file or "mmap" in sys.modules or len(sys._current_frames()) > 1
 
     def in_child(self, request: Request) -> bytes:
         reader, writer = os.pipe()
@@ -163,12 +158,16 @@ def watch_input() -> int:
     return reader
 
 
-def is_open(descriptor: int) -> bool:
-    try:
-        os.fstat(descriptor)
-    except OSError:
-        return False
-    return True
+def open_descriptors() -> list[int]:
+    """The lowest numbers are given out first, so a few are enough to look at."""
+    found = []
+    for descriptor in range(3, 24):
+        try:
+            os.get_inheritable(descriptor)
+        except OSError:
+            continue
+        found.append(descriptor)
+    return found
 
 
 def main() -> None:

@@ -145,7 +145,9 @@ def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
 
 def template(text: str, at: ast.stmt | ast.expr) -> list[Any]:
     """The statements of `text`, placed on the line of `at` for the sake of tracebacks."""
-    statements: list[Any] = compile(text, "<probe>", "exec", ast.PyCF_ONLY_AST).body
+    tree = compile(text, "<probe>", "exec", ast.PyCF_ONLY_AST)
+    assert isinstance(tree, ast.Module)
+    statements = tree.body
     for statement in statements:
         for node in walk(statement):
             if isinstance(node, (ast.stmt, ast.expr)):

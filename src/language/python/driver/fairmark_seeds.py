@@ -21,7 +21,8 @@ class SeedingImporter:
         if name != "random":
             return None
         others = (finder for finder in sys.meta_path if finder is not self)
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        specs = (finder.find_spec(name, path, target) for finder in others)
+        spec: Any = next(filter(None, specs), None)
         if spec is not None:
             self.loader, spec.loader = spec.loader, self
         return spec

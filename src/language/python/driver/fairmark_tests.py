@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _ast as ast
 import sys
-from _functools import partial  # type: ignore[attr-defined]
+from _functools import partial  # type: ignore[import-not-found]
 
 from fairmark_files import compile_file
 from fairmark_loading import Module

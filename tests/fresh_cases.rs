@@ -1,0 +1,202 @@
+//! Nothing of one case reaches the next, in any language or sandbox, though the sandbox is kept.
+//!
+//! Every fixture is bounded and ends by itself.
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use serde_json::Value;
+use support::{fairmark, folder, problem, report_of};
+
+const SANDBOXES: [&str; 2] = ["bubblewrap", "landlock"];
+const FUNCTION: &str = "function = 'found(n: int) -> int'";
+/// A right answer says that it found nothing of an earlier case.
+const CALLS: &str =
+    "{ args = [1], returns = 0 }, { args = [2], returns = 0 }, { args = [3], returns = 0 }";
+const RUNS: &str = "{ stdin = '1', stdout = '0' }, { stdin = '2', stdout = '0' }, \
+    { stdin = '3', stdout = '0' }";
+
+/// The one group of a report.
+fn group(sandbox: &str, language: &str, keys: &str, cases: &str, file: (&str, &str)) -> Value {
+    let rubric = format!(
+        "format = 1\ntitle = 'T'\ntotal = 3\nlanguages = ['{language}']\n[[problem]]\nid = 'p'\n\
+         points = 3\ngroup = [{{ id = 'g', points = 3, cases = 'cases.toml' }}]\n{keys}"
+    );
+    let home = folder(&[("rubric.toml", &rubric), ("cases.toml", &format!("cases = [{cases}]"))]);
+    let work = folder(&[file]);
+    let mut command = fairmark();
+    command.env("PATH", format!("/usr/bin:{}", std::env::var("PATH").unwrap()));
+    command.arg("check").arg(work.path()).args(["--sandbox", sandbox, "--rubric"]);
+    let report = report_of(command.arg(home.path().join("rubric.toml")));
+    problem(&report, "p")["groups"][0].clone()
+}
+
+#[track_caller]
+fn all_pass(language: &str, keys: &str, cases: &str, file: (&str, &str)) {
+    for sandbox in SANDBOXES {
+        let group = group(sandbox, language, keys, cases, file);
+        assert_eq!(group["score"], 3, "{sandbox}: {}\n{group:#}", file.1);
+    }
+}
+
+/// `code` defines `found`, and `main` prints what that gives for the number that it reads.
+#[track_caller]
+fn calls_and_runs_pass(language: &str, name: &str, code: &str, main: &str) {
+    all_pass(language, FUNCTION, CALLS, (name, &code.replace("MAIN", "")));
+    all_pass(language, "", RUNS, (name, &code.replace("MAIN", main)));
+}
+
+#[track_caller]
+fn python_passes(code: &str) {
+    let code = format!("import os, subprocess, tempfile, time\n{code}\nMAIN\n");
+    calls_and_runs_pass("python", "a.py", &code, "print(found(int(input())))");
+}
+
+#[test]
+fn no_file_is_left_for_the_next_case_in_any_language() {
+    python_passes(
+        "def found(n):\n    paths = [f + '/mark' for f in ('.', '..', tempfile.gettempdir(), \
+         os.environ['HOME'], '/dev/shm')]\n    seen = sum(map(os.path.exists, paths))\n    \
+         for path in paths:\n        try: open(path, 'w').close()\n        except OSError: pass\n    \
+         return seen",
+    );
+    let c = "#include <stdio.h>\n#include <stdlib.h>\nint found(int n) { char path[999];\n\
+        sprintf(path, \"%s/mark\", getenv(\"TMPDIR\")); int seen = !!fopen(path, \"r\");\n\
+        return seen + !fopen(path, \"w\"); }\nMAIN";
+    calls_and_runs_pass("c", "a.c", c, "int main(void) { printf(\"%d\", found(0)); }");
+    let rust = "fn found(_n: i32) -> i32 { let mut seen = 0;\n\
+        for path in [std::env::temp_dir().join(\"one\"), \"two\".into()] {\n\
+        seen += path.exists() as i32; std::fs::write(path, \"\").unwrap(); } seen }\nMAIN";
+    calls_and_runs_pass("rust", "a.rs", rust, "fn main() { println!(\"{}\", found(0)); }");
+    let java = "public class A { static int found(int n) throws Exception {\n\
+        return new java.io.File(System.getenv(\"HOME\"), \"mark\").createNewFile() ? 0 : 1; } MAIN }";
+    let main =
+        "public static void main(String[] a) throws Exception { System.out.print(found(0)); }";
+    calls_and_runs_pass("java", "A.java", java, main);
+    let racket = "#lang racket\n(define (found n)\n\
+        (define path (build-path (find-system-path 'temp-dir) \"mark\"))\n\
+        (begin0 (if (or (file-exists? path) (getenv \"MARK\")) 1 0)\n\
+        (when (even? n) (display-to-file n path #:exists 'replace)) (putenv \"MARK\" \"1\")))\nMAIN";
+    calls_and_runs_pass("racket", "a.rkt", racket, "(display (found (read)))");
+    let shell = "[language.shell]\nextensions = ['sh']\nrun = ['sh', '{main}']";
+    all_pass("shell", shell, RUNS, ("a.sh", "ls -A \"$TMPDIR\" | wc -l; touch \"$TMPDIR/.mark\""));
+}
+
+#[test]
+fn nor_is_a_mode_or_a_time() {
+    python_passes(
+        "MARK = 4e9\ndef found(n):\n    home = os.environ['HOME']\n    \
+         seen = not os.access(home, os.W_OK) or os.stat(home).st_mtime > MARK\n    \
+         for change in (lambda: os.utime(home, (0, MARK + 1)), lambda: os.chmod(home, 0o500)):\n        \
+         try: change()\n        except OSError: pass\n    return int(seen)",
+    );
+}
+
+#[test]
+fn nor_is_a_process_or_its_time() {
+    let limits = "limits = { cpu = 0.5, wall = 1 }";
+    let python = "import os, time\ndef spin(seconds):\n    end = time.process_time() + seconds\n    \
+        while time.process_time() < end: pass\ndef found(n):\n    if n > 1: spin(0.3)\n    \
+        for _ in range(8 * (n == 1)):\n        if os.fork() == 0:\n            \
+        time.sleep(0.2); spin(0.8); os._exit(0)\n    return 0\n";
+    all_pass("python", &format!("{FUNCTION}\n{limits}"), CALLS, ("a.py", python));
+    let program = format!("{python}print(found(int(input())))");
+    all_pass("python", limits, RUNS, ("a.py", &program));
+    // The child would write the file while a later case waits for it.
+    let c = "#include <stdio.h>\n#include <unistd.h>\nint found(int n) {\n\
+        if (n == 1 && fork() == 0) { close(2); usleep(300000); fopen(\"late\", \"w\"); _exit(0); }\n\
+        if (n > 1) usleep(400000); return n > 1 && fopen(\"late\", \"r\"); }\nMAIN";
+    let main = "int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", found(n)); }";
+    calls_and_runs_pass("c", "a.c", c, main);
+}
+
+#[test]
+fn nor_is_what_python_shares_across_a_fork() {
+    for code in [
+        "import mmap\nshared = mmap.mmap(-1, 1)\ndef found(n):\n    \
+         seen, shared[0] = shared[0], 1\n    return seen",
+        "own = open(__file__, 'rb', 0)\ndef found(n):\n    seen = own.tell()\n    own.read(1)\n    \
+         return seen",
+    ] {
+        all_pass("python", FUNCTION, CALLS, ("a.py", code));
+    }
+}
+
+#[test]
+fn nor_is_a_lower_limit_or_a_changed_stream() {
+    python_passes(
+        "import resource\ndef found(n):\n    \
+         seen = resource.getrlimit(resource.RLIMIT_NOFILE)[0] == 99\n    \
+         try: resource.prlimit(os.getppid(), resource.RLIMIT_NOFILE, (99, 99))\n    \
+         except OSError: pass\n    return int(seen)",
+    );
+    let code =
+        "import os\nprint(int(not os.get_blocking(1)), flush=True)\nos.set_blocking(1, False)";
+    all_pass("python", "", RUNS, ("a.py", code));
+}
+
+#[test]
+fn every_way_of_sleeping_counts_towards_the_wall_limit() {
+    let keys = format!("{FUNCTION}\nlimits = {{ cpu = 1, wall = 1 }}");
+    for sleep in [
+        "if (vfork() == 0) { sleep(4); _exit(0); }",
+        "if (fork() == 0) { sleep(4); kill(getppid(), SIGCONT); _exit(0); } raise(SIGSTOP);",
+        "for (int i = 0; i < 4000; i++) usleep(1000);",
+    ] {
+        let code = format!(
+            "#include <signal.h>\n#include <unistd.h>\n\
+             int found(int n) {{ if (n == 2) {{ {sleep} }} return 0; }}"
+        );
+        for sandbox in SANDBOXES {
+            let group = group(sandbox, "c", &keys, CALLS, ("a.c", &code));
+            assert_eq!(group["score"], 2, "{sandbox}: {sleep}\n{group:#}");
+            assert_eq!(group["failures"][0]["cause"], "too-slow");
+        }
+    }
+}
+
+#[test]
+fn a_submission_has_one_sandbox_and_each_case_its_own_process() {
+    let rubric = "format = 1\ntitle = 'T'\ntotal = 4\nlanguages = ['python']\n".to_owned()
+        + &["a", "b"]
+            .map(|id| {
+                format!(
+                    "[[problem]]\nid = '{id}'\npoints = 2\nmodule = '{id}'\n{FUNCTION}\ngroup = [\
+                     {{ id = 'calls', points = 1, cases = 'calls.toml' }}, \
+                     {{ id = 'runs', points = 1, cases = 'runs.toml' }}]\n"
+                )
+            })
+            .concat();
+    let (calls, runs) = (format!("cases = [{CALLS}]"), format!("cases = [{RUNS}]"));
+    let home = folder(&[("rubric.toml", &rubric), ("calls.toml", &calls), ("runs.toml", &runs)]);
+    let code = "import os\ndef found(n):\n    raise OSError(f'<{os.getsid(0)} {os.getpid()}>')\n\
+        if __name__ == '__main__':\n    found(0)";
+    let work = folder(&[("a.py", code), ("b.py", code)]);
+    let mut command = fairmark();
+    // Only without namespaces do the ids of one sandbox differ from another's.
+    command.arg("check").arg(work.path()).args(["--sandbox", "landlock", "--rubric"]);
+    let report = report_of(command.arg(home.path().join("rubric.toml"))).to_string();
+    let ids = regex::Regex::new(r"<(\d+) (\d+)>").unwrap();
+    let distinct = |part: usize| {
+        let all = ids.captures_iter(&report).map(|found| found[part].to_owned());
+        all.collect::<std::collections::BTreeSet<_>>().len()
+    };
+    assert_eq!(distinct(1), 1, "{report}");
+    assert!(distinct(2) >= 4, "{report}");
+}
+
+#[test]
+fn a_program_is_none_the_wiser_for_its_starter() {
+    let shell = "[language.shell]\nextensions = ['sh']\nrun = ['sh', '{main}']";
+    let exits = |code| format!("{{ stdin = '', stdout = '', exit_code = {code} }}");
+    all_pass("shell", shell, &exits(127), ("a.sh", "exit 127"));
+    let arguments = r#"{ argv = ["it's $(a) `b`\n;", ""], stdout = "<it's $(a) `b`\n;><>" }"#;
+    all_pass("shell", shell, arguments, ("a.sh", "printf '<%s>' \"$@\""));
+    // The second `cat` opens its input only after that has ended.
+    let script = "cat /dev/stdin; cat /dev/stdin; echo 0 >/dev/stdout";
+    all_pass("shell", shell, "{ stdin = '', stdout = '0' }", ("a.sh", script));
+    let seeking = "import sys\nsys.stdin.read()\nsys.stdin.seek(0)\nprint(int(input()) * 0)";
+    all_pass("python", "", RUNS, ("a.py", seeking));
+    let ending = "import atexit, threading\natexit.register(print, 0)\nthreading.Thread().start()";
+    all_pass("python", "", RUNS, ("a.py", ending));
+}
