@@ -123,6 +123,25 @@ fn nor_is_what_python_shares_across_a_fork() {
 }
 
 #[test]
+fn nor_is_what_a_case_did_to_the_jvm() {
+    for body in [
+        "Thread own = Thread.currentThread(); String name = own.getName(); own.setName(\"x\"); \
+         return name.equals(\"main\") ? 0 : 1;",
+        "return System.clearProperty(\"user.language\") == null ? 1 : 0;",
+        "ThreadGroup top = Thread.currentThread().getThreadGroup().getParent(); \
+         ThreadGroup[] all = new ThreadGroup[9]; int seen = 0; \
+         for (int i = top.enumerate(all); i-- > 0; ) if (all[i].getName() == \"x\") seen++; \
+         new Thread(new ThreadGroup(top, \"x\"), () -> LockSupport.parkNanos(1L << 31)).start(); \
+         return seen;",
+    ] {
+        let code = format!(
+            "import java.util.concurrent.locks.*; class A {{ static int found(int n) {{ {body} }} }}"
+        );
+        all_pass("java", FUNCTION, CALLS, ("A.java", &code));
+    }
+}
+
+#[test]
 fn nor_is_a_lower_limit_or_a_changed_stream() {
     python_passes(
         "import resource\ndef found(n):\n    \

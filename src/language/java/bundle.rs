@@ -19,9 +19,18 @@ const NEED_REAL_STREAMS: [MemberPattern; 6] = [
 ];
 
 /// Uses of the library whose effects would outlast a case.
-const SPOIL_PROCESS: [MemberPattern; 7] = [
+const SPOIL_PROCESS: [MemberPattern; 15] = [
     MemberPattern::any_of("java/lang/ProcessBuilder"),
     MemberPattern::named("java/lang/Runtime", "exec"),
+    // The driver sees only the threads of its own group.
+    MemberPattern::any_of("java/lang/ThreadGroup"),
+    MemberPattern::named("java/lang/Thread", "ofVirtual"),
+    MemberPattern::named("java/lang/Thread", "startVirtualThread"),
+    MemberPattern::named("java/util/concurrent/Executors", "newVirtualThreadPerTaskExecutor"),
+    MemberPattern::any_of("java/util/logging/Logger"),
+    MemberPattern::any_of("java/util/prefs/Preferences"),
+    MemberPattern::named("java/lang/System", "clearProperty"),
+    MemberPattern::named("java/lang/System", "setProperties"),
     MemberPattern::named("java/lang/System", "setProperty"),
     MemberPattern::named("java/lang/System", "getProperties"),
     MemberPattern::named("java/util/Locale", "setDefault"),

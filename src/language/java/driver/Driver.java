@@ -78,8 +78,7 @@ final class Driver implements Runnable {
         trace.report(out);
         out.append(",\"steps\":").append(steps - Probe.stepsRemaining());
 
-        // Clears the interruption by which another thread may have ended the case.
-        Thread.interrupted();
+        worker.restoreThread();
         boolean isSpent = unit.spoilsProcess || worker.hasStragglers();
         return isSpent ? out.append(",\"spent\":true") : out;
     }

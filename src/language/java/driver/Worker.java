@@ -47,6 +47,14 @@ final class Worker extends ThreadGroup {
         if (uncaught != null) throw new InvocationTargetException(uncaught);
     }
 
+    /** Undoes what a case did to the thread that all cases share. Another thread may have ended it by interruption. */
+    void restoreThread() {
+        Thread.interrupted();
+        if (!thread.getName().equals(getName())) thread.setName(getName());
+        if (thread.getPriority() != Thread.NORM_PRIORITY) thread.setPriority(Thread.NORM_PRIORITY);
+        thread.setUncaughtExceptionHandler(null);
+    }
+
     /** Whether student code may still be running. */
     boolean hasStragglers() {
         return activeCount() > 1 && (straggler(true) != null || !ForkJoinPool.commonPool().isQuiescent());
