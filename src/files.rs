@@ -8,11 +8,12 @@ use crate::file_name::FileName;
 use sha2::{Digest, Sha256};
 use std::fmt::Write as _;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 /// Starts the name of a file that is still being saved, which a killed run can leave behind.
-pub const DRAFT_PREFIX: &str = ".draft-";
+const DRAFT_PREFIX: &str = ".draft-";
+const DRAFT_LETTERS: usize = 6;
 
 /// A file of the instructor's, such as a helper or a program's input.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
@@ -29,19 +30,43 @@ enum Durability {
 
 /// Replaces `path` in one step, making its folder if needed. An unchanged file is left alone.
 pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    save_if_changed(path, content.as_ref(), Durability::LeaveToSystem)
+    save_if_changed(path, content.as_ref(), folder_of(path), Durability::LeaveToSystem)
 }
 
 /// Like [`save`], and waits for the disk: for files that cannot be computed again.
 pub fn save_durably(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    save_if_changed(path, content.as_ref(), Durability::WaitForDisk)
+    save_durably_through(folder_of(path), path, content)
 }
 
-fn save_if_changed(path: &Path, content: &[u8], durability: Durability) -> Result<()> {
+/// Like [`save_durably`], with the draft in `drafts`, so that a kill leaves none beside `path`.
+pub fn save_durably_through(drafts: &Path, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    save_if_changed(path, content.as_ref(), drafts, Durability::WaitForDisk)
+}
+
+/// Whether a file of this name is one that a save was writing.
+pub fn is_draft(name: &str) -> bool {
+    name.strip_prefix(DRAFT_PREFIX).is_some_and(|rest| {
+        rest.len() == DRAFT_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
+}
+
+fn save_if_changed(
+    path: &Path,
+    content: &[u8],
+    drafts: &Path,
+    durability: Durability,
+) -> Result<()> {
     if has_content(path, content) {
         return Ok(());
     }
-    replace(path, content, durability).or_fault(format_args!("cannot write {}", path.display()))
+    let saved = match replace(path, content, drafts, durability) {
+        // A file cannot be moved in one step to another disk, where a link may lead.
+        Err(cause) if cause.kind() == io::ErrorKind::CrossesDevices => {
+            replace(path, content, folder_of(path), durability)
+        }
+        saved => saved,
+    };
+    saved.or_fault(format_args!("cannot write {}", path.display()))
 }
 
 /// Whether `path` is a file with exactly these bytes.
@@ -51,20 +76,27 @@ pub fn has_content(path: &Path, content: &[u8]) -> bool {
     has_same_length && fs::read(path).is_ok_and(|old| old == content)
 }
 
-fn replace(path: &Path, content: &[u8], durability: Durability) -> io::Result<()> {
-    let folder = match path.parent() {
+fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
         // The parent of a bare name is empty.
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
-    };
-    fs::create_dir_all(folder)?;
+    }
+}
+
+fn replace(path: &Path, content: &[u8], drafts: &Path, durability: Durability) -> io::Result<()> {
+    fs::create_dir_all(drafts)?;
     // `create_new` keeps the user's umask, where a plain temporary file would be private.
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT_PREFIX)
-        .make_in(folder, |draft| fs::File::create_new(draft))?;
+        .rand_bytes(DRAFT_LETTERS)
+        .make_in(drafts, |draft| fs::File::create_new(draft))?;
     draft.as_file_mut().write_all(content)?;
     if durability == Durability::WaitForDisk {
         draft.as_file().sync_all()?;
+    }
+    if drafts != folder_of(path) {
+        fs::create_dir_all(folder_of(path))?;
     }
     draft.persist(path)?;
     Ok(())
@@ -96,6 +128,20 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
 /// SHA-256 in hexadecimal, as `sha256sum` prints it.
 pub fn hash(content: impl AsRef<[u8]>) -> String {
     hexadecimal(&Sha256::digest(content))
+}
+
+/// As [`hash`], for content too large to hold.
+pub fn hash_stream(mut content: impl Read) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    let mut buffer = [0; 1 << 16];
+    loop {
+        match content.read(&mut buffer) {
+            Ok(0) => return Ok(hexadecimal(&hasher.finalize())),
+            Ok(length) => hasher.update(&buffer[..length]),
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Err(cause) => return Err(cause),
+        }
+    }
 }
 
 /// One hash for several parts, which tells `["ab", "c"]` from `["a", "bc"]`.

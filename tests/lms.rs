@@ -639,6 +639,92 @@ fn a_folder_taken_for_output_or_for_one_student_is_named() {
     course.write_all("wrapper/class", &files);
     assert_has(course.run("grade wrapper/class --out out"), "marks an output folder: cy.");
     assert!(!course.text("out/results.json").contains("cy"));
-    assert_has(course.run("grade wrapper --out out"), "`class` is graded as one student's work");
+    assert_has(course.run("grade wrapper --out other"), "`class` is graded as one student's work");
     assert_eq!(course.marks().len(), 1);
+}
+
+const SAKAI_HEADINGS: &str = "\"Lab 2\",\"SCORE_GRADE_TYPE\"\n\"\"\n\"Display ID\",\"ID\",\"Last Name\",\"First Name\",\"grade\"\n";
+
+/// Each student is an id, the time of their work, and the work, which may be empty.
+fn sakai_download(students: &[(&str, &str, &str)]) -> Files {
+    let mut grades = SAKAI_HEADINGS.to_owned();
+    let mut files = Vec::new();
+    for &(id, time, work) in students {
+        grades += &format!("\"{id}\",\"{id}\",\"Last\",\"{id}\",\"\"\n");
+        let attachments = [("double.py", work)];
+        let attachments = if work.is_empty() { &[][..] } else { &attachments };
+        files.extend(sakai_folder(&format!("Lab 2/Last, {id}({id})"), time, attachments));
+    }
+    files.push(("Lab 2/grades.csv".to_owned(), grades));
+    files
+}
+
+#[test]
+fn late_work_joins_a_sakai_class_and_its_upload() {
+    let course = Course::new(LATE);
+    let (on_time, late) = ("2026-03-06T10:00:00Z", "2026-03-07T10:00:00Z");
+    let class = [("ann", on_time, HALF), ("bob", "", ""), ("cy", "", ""), ("dee", "", "")];
+    course.write("download.zip", zip(&sakai_download(&class)));
+    course.run("grade download.zip --out out");
+    let ann = course.student("ann");
+
+    // A whole new download, in which ann has also resubmitted.
+    let again = [("ann", late, RIGHT), ("bob", late, RIGHT), class[2], class[3]];
+    course.write("again.zip", zip(&sakai_download(&again)));
+    assert_has(course.run("grade again.zip --add --out out"), "has other work for ann");
+    // A download of one student, who is not in the first one's sheet.
+    course.write("zoe.zip", zip(&sakai_download(&[("zoe", late, HALF)])));
+    course.run("grade zoe.zip --add --out out");
+    // One student's folder, out of a download.
+    course.write_all("one", &sakai_download(&[("cy", late, POOR)]));
+    course.run("grade 'one/Lab 2/Last, cy(cy)' --add --out out");
+    // Work sent by e-mail, whose time nobody has given.
+    course.write("mail/dee/double.py", RIGHT);
+    course.run("grade mail --add --out out");
+    assert_eq!(course.student("dee")["flags"][0]["rule"], "late");
+    assert_eq!(course.student("dee")["student"]["name"], "Last, dee");
+    course.run("mark out dee --accept --reason Excused");
+    assert_eq!(course.student("ann"), ann);
+
+    course.run("export out --to sakai --out upload.zip");
+    let upload = unzip(&course.bytes("upload.zip"));
+    let mut grades = SAKAI_HEADINGS.to_owned();
+    for (id, mark) in [("ann", 5.0), ("bob", 9.0), ("cy", 1.5), ("dee", 10.0), ("zoe", 4.0)] {
+        grades += &format!("\"{id}\",\"{id}\",\"Last\",\"{id}\",\"{mark}\"\n");
+        assert!(upload.contains_key(&format!("Lab 2/Last, {id}({id})/comments.txt")), "{id}");
+    }
+    assert_eq!(upload["Lab 2/grades.csv"], grades);
+    assert_has(course.refusal("grade download.zip --out out"), "The work of zoe came by --add");
+}
+
+#[test]
+fn late_work_joins_a_canvas_class_under_any_of_the_students_ids() {
+    let course = Course::new("");
+    course.write("class/doejane_1234_501_double.py", HALF);
+    course.write("roster.csv", "ID,SIS Login ID\n1234,jdoe\n77,zm\n5,abe\n");
+    course.run("grade class --out out --roster roster.csv");
+    course.write("zm/double.py", RIGHT);
+    assert_has(course.run("grade --add zm --out out"), "Took zm to be 77");
+    course.write("sentabe_LATE_5_502_double.py", POOR);
+    course.run("grade --add sentabe_LATE_5_502_double.py --out out");
+    assert_eq!(course.marks(), ["1234 graded 5", "5 graded 2.5", "77 graded 10"]);
+
+    course.write("moodle/Abe Sent_1234_assignsubmission_file/double.py", RIGHT);
+    assert_has(course.refusal("grade --add moodle --out out"), "the class came from Canvas");
+}
+
+#[test]
+fn a_late_moodle_team_is_found_through_the_newer_worksheet() {
+    let course = Course::new("");
+    let sheet = "Identifier,Full name,Group,Grade\nParticipant 11,Ann Lee,Red,\n\
+                 Participant 12,Bob Ray,Blue,\nParticipant 13,Cy Oak,Blue,\n";
+    course.write("sheet.csv", sheet);
+    course.write("class/Red_901_assignsubmission_file/double.py", HALF);
+    course.run("grade class --out out --roster sheet.csv");
+    course.write("late/Blue_902_assignsubmission_file/double.py", RIGHT);
+    course.write("newer.csv", format!("{sheet}Participant 14,Di Elm,Green,\n"));
+    course.run("grade late --add --out out --roster newer.csv");
+    assert_eq!(course.marks(), ["11 graded 5", "12 graded 10", "13 graded 10"]);
+    course.run("export out --to moodle --out upload.csv");
+    assert_has(course.text("upload.csv"), "Cy Oak,Blue,10\nParticipant 14");
 }

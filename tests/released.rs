@@ -218,3 +218,18 @@ fn a_page_drawn_from_stored_results_names_no_partner() {
         assert!(!release.read(&format!("flagged/students/{student}.html")).contains(partner));
     }
 }
+
+#[test]
+fn a_stored_folder_is_not_regraded_without_its_roster_and_can_be_added_to() {
+    let release = Release::copy();
+    let refused = release.command("grade class --out out").assert().code(2);
+    assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("--roster FILE"));
+    release.assert_exports_the_stored_grades("out");
+
+    let stored = release.json("course/out/results.json");
+    copy_tree(&release.path("course/reference"), &release.path("course/zz"));
+    release.run("grade zz --add --roster roster.csv --out out");
+    let mut results = release.json("course/out/results.json");
+    assert_eq!(results["submissions"].as_array_mut().unwrap().pop().unwrap()["id"], "zz");
+    assert_eq!(results, stored);
+}

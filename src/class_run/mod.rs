@@ -3,25 +3,30 @@
 //! It joins `grade`, which knows no output folder, to `ledger`, which runs no code. It prints
 //! nothing: a front end hears of progress through [`ClassEvent`], and words the [`ClassOutcome`].
 
+mod addition;
+
 use crate::error::{Error, ErrorKind, Result};
 use crate::grade::class::{ClassSettings, count_submissions, grade_class};
 use crate::grade::{SubmissionGrader, record};
-use crate::ledger::{self, Ledger, Published, Shard};
-use crate::lms::read_class;
-use crate::parallel;
+use crate::ledger::{self, Consent, Ledger, Published, Shard, Successor, UnfinishedRun};
 use crate::results::{FORMAT, Results};
 use crate::rubric::Rubric;
 use crate::sandbox::{Confinement, Sandbox};
+use crate::{files, lms, parallel};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub struct ClassRequest {
     /// A folder of submissions, or a download from an LMS.
     pub class: PathBuf,
+    /// `None` is the one that the folder remembers, if any.
     pub roster: Option<PathBuf>,
     pub out: PathBuf,
     pub shard: Option<Shard>,
+    /// Whether `class` joins the class that is in `out`, instead of replacing it.
+    pub adds: bool,
+    pub consent: Consent,
     /// `None` is one for each core.
     pub jobs: Option<NonZeroUsize>,
     pub reuses_cache: bool,
@@ -55,20 +60,38 @@ pub fn run(
 ) -> Result<ClassOutcome> {
     let started = Instant::now();
     let sandbox = Sandbox::choose_confined(request.confinement)?;
-    let ledger = Ledger::open_for(&request.out, &request.class)?;
-    let class = read_class(&request.class, rubric, request.roster.as_deref())?;
+    let jobs = request.jobs.unwrap_or_else(parallel::cores);
+    let mut ledger = Ledger::open_for(&request.out, &request.class)?;
+    let roster =
+        ledger::choose_roster(&ledger, rubric, request.roster.as_deref(), request.consent)?;
+    let mut class = if request.adds {
+        addition::read(&ledger, rubric, &request.class, &roster, request.consent)?
+    } else {
+        lms::read_class(&request.class, rubric, roster.file.as_ref())?
+    };
+    class.notices.extend(roster.notice.clone());
     on_event(ClassEvent::Read { notices: &class.notices, unassigned: &class.unassigned });
-    ledger.keep_download(&class)?;
-
-    let shard = request.shard.as_ref().map(|shard| shard.of(&class));
+    let shard = request.shard.as_ref().map(|shard| shard.of(&class, jobs)).transpose()?;
     let entries = ledger::entries_to_grade(&class, shard.as_ref());
+    if !request.adds {
+        // A shard's students may move to another shard, but a whole class's must all stay.
+        let staying =
+            if ledger.holds_a_shard() { class.entries.iter().collect() } else { entries.clone() };
+        let successor = Successor::found(rubric, &staying).replacing(&class.replaced_ids);
+        successor.check(&ledger, &roster.used, request.consent)?;
+    }
+    let unfinished = UnfinishedRun {
+        roster_sha256: roster.file.as_ref().map(|file| files::hash(&file.bytes)),
+        adding: request.adds.then(|| entries.iter().map(|entry| entry.id.clone()).collect()),
+    };
+    ledger.begin(&unfinished)?;
+
     let settings = ClassSettings {
-        jobs: request.jobs.unwrap_or_else(parallel::cores),
+        jobs,
         cache_folder: ledger.cache_folder(),
         reuses_cache: request.reuses_cache,
     };
-    // Either may lie where student code can read, and both hold other students' work.
-    let grader = SubmissionGrader::new(rubric, sandbox.hiding(&request.class).hiding(&request.out));
+    let grader = SubmissionGrader::new(rubric, hiding_the_class(sandbox, request, &ledger));
     on_event(ClassEvent::GradingBegan { submissions: count_submissions(&entries) });
     let graded = grade_class(&grader, &entries, &settings, |graded| {
         on_event(ClassEvent::SubmissionGraded);
@@ -77,16 +100,45 @@ pub fn run(
     on_event(ClassEvent::GradingEnded);
     let graded = graded?;
 
-    let results = Results {
+    let mut results = Results {
         format: FORMAT,
         title: rubric.title.clone(),
         rubric_sha256: rubric.hash.clone(),
+        shard: None,
         unassigned: class.unassigned.clone(),
         submissions: graded.results,
     };
+    if request.adds {
+        addition::include_the_rest(&mut results, ledger.class_to_add_to()?);
+        ledger.history.added.extend(unfinished.adding.unwrap_or_default());
+        if roster.file.is_some() {
+            ledger.history.roster = roster.used.clone();
+        }
+    } else {
+        // Only reading a student's folder shows that it has been emptied.
+        let successor = Successor::graded(&results).replacing(&class.replaced_ids);
+        if let Err(refusal) = successor.check_work_stays(&ledger, request.consent) {
+            ledger.withdraw()?;
+            return Err(refusal);
+        }
+        ledger.history.start_over(roster.used.clone(), Default::default());
+    }
+    ledger.history.note_class_path(&request.class);
+    ledger.keep_download(&class.kept, roster.file.as_ref())?;
     let published = ledger.finish(results, shard.as_ref())?;
     record::save(&request.out, &grader.engine, settings.jobs.get(), started.elapsed())?;
     let missing_toolchain =
         graded.errors.into_iter().find(|error| error.kind() == ErrorKind::Toolchain);
     Ok(ClassOutcome { published, missing_toolchain })
+}
+
+/// Any of these may lie where student code can read, and all hold other students' work.
+fn hiding_the_class(sandbox: Sandbox, request: &ClassRequest, ledger: &Ledger) -> Sandbox {
+    let mut sandbox = sandbox.hiding(&request.class).hiding(&request.out);
+    if request.adds {
+        for path in &ledger.history.class_paths {
+            sandbox = sandbox.hiding(Path::new(path));
+        }
+    }
+    sandbox
 }

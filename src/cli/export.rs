@@ -4,6 +4,7 @@ use super::output::{Exit, notify, print};
 use crate::error::Result;
 use crate::lms::{self, DecimalMark, ExportSettings, ExportTarget};
 use crate::points::Points;
+use crate::report::changes;
 use crate::{files, ledger};
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
@@ -47,7 +48,7 @@ pub struct ExportArguments {
     /// The decimal mark [default: the gradebook's own]
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalMark>,
-    /// Leave the rows of open marks and errors as they are, instead of refusing
+    /// Leave the rows of open marks and errors as they are, and pass over marks that match nobody
     #[arg(long)]
     leave_open: bool,
 }
@@ -86,10 +87,20 @@ pub(super) fn run(arguments: ExportArguments) -> Result<Exit> {
         decimal: arguments.decimal,
         leave_open: arguments.leave_open,
     };
-    let results = ledger::read_whole_class(&arguments.dir)?;
+    let current = ledger::read_for_export(&arguments.dir, settings.leave_open)?;
     let gradebook = arguments.gradebook.as_deref();
-    let export = lms::export(&results, &arguments.dir, arguments.to, gradebook, &settings)?;
+    let export = lms::export(&current.results, &arguments.dir, arguments.to, gradebook, &settings)?;
     files::save(&arguments.out, &export.file.bytes)?;
+    if current.is_lone_copy {
+        notify(format_args!(
+            "warning: {} holds only a copy of the results, so its marks are as they were then.",
+            arguments.dir.display()
+        ));
+    }
+    if !current.changes.is_empty() {
+        notify("The marks on disk were exported. `fairmark mark --refresh` updates the pages.");
+    }
+    changes::render(&current.changes, &current.unused_marks).lines().for_each(notify);
     export.notices.iter().for_each(notify);
     print(format!("Wrote {} to {}.\n", export.file.summary, arguments.out.display()))?;
     Ok(Exit::Done)

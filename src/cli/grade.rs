@@ -4,7 +4,7 @@ use super::global_options::GlobalOptions;
 use super::output::{Exit, notify, print};
 use crate::class_run::{self, ClassEvent, ClassOutcome, ClassRequest};
 use crate::error::Result;
-use crate::ledger::{CLASS_PAGE, Shard};
+use crate::ledger::{CLASS_PAGE, Consent, Shard};
 use crate::report::{changes, summary};
 use crate::{intake, score};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,7 +16,8 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   fairmark grade submissions/ --out out
-  fairmark grade download.zip --out out --roster roster.csv")]
+  fairmark grade download.zip --out out --roster roster.csv
+  fairmark grade --add late/jdoe --out out")]
 pub struct GradeArguments {
     /// A folder whose children are submissions, or a download from an LMS
     class: PathBuf,
@@ -32,9 +33,34 @@ pub struct GradeArguments {
     /// Grade only part I of N, to be joined by `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// A spreadsheet of students, partners and extensions
-    #[arg(long, value_name = "FILE")]
+    /// A spreadsheet of students, partners and extensions [default: the last one used for --out]
+    #[arg(long, value_name = "FILE", conflicts_with = "no_roster")]
     roster: Option<PathBuf>,
+    /// Add this work to the class already graded in --out, and grade nobody else
+    #[arg(long, conflicts_with_all = ["shard", "allow_drop", "same_assignment"])]
+    add: bool,
+    #[command(flatten)]
+    consent: ConsentArguments,
+}
+
+// For the commands that replace a folder's results.
+#[derive(clap::Args)]
+pub(super) struct ConsentArguments {
+    /// Go on though students, or their work, would leave the results in --out
+    #[arg(long)]
+    allow_drop: bool,
+    /// Go on without the roster that --out was graded with
+    #[arg(long)]
+    no_roster: bool,
+    /// Go on though --out seems to hold another assignment
+    #[arg(long)]
+    same_assignment: bool,
+}
+
+impl From<ConsentArguments> for Consent {
+    fn from(ConsentArguments { allow_drop, no_roster, same_assignment }: ConsentArguments) -> Self {
+        Self { allow_drop, no_roster, same_assignment }
+    }
 }
 
 pub(super) fn run(global: &GlobalOptions, arguments: GradeArguments) -> Result<Exit> {
@@ -44,6 +70,8 @@ pub(super) fn run(global: &GlobalOptions, arguments: GradeArguments) -> Result<E
         roster: arguments.roster,
         out: arguments.out,
         shard: arguments.shard,
+        adds: arguments.add,
+        consent: arguments.consent.into(),
         jobs: arguments.jobs,
         reuses_cache: !arguments.no_cache,
         confinement: global.sandbox,

@@ -1,5 +1,6 @@
 //! `fairmark merge`.
 
+use super::grade::ConsentArguments;
 use super::output::{Exit, print};
 use crate::error::Result;
 use crate::ledger::{self, CLASS_PAGE, MergeOutcome};
@@ -24,10 +25,13 @@ pub struct MergeArguments {
     /// Where to write. Marks already there are kept
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    consent: ConsentArguments,
 }
 
-pub(super) fn run(MergeArguments { shards, out }: MergeArguments) -> Result<Exit> {
-    let MergeOutcome { published, superseded_marks } = ledger::merge(&shards, &out)?;
+pub(super) fn run(MergeArguments { shards, out, consent }: MergeArguments) -> Result<Exit> {
+    let MergeOutcome { published, superseded_marks } =
+        ledger::merge(&shards, &out, consent.into())?;
     print(changes::render(&published.changes, &published.unused_marks))?;
     for mark in &superseded_marks {
         print(format!("{}\n", mark.sentence()))?;

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::intake::Work;
 use crate::lms::ClassEntry;
 use crate::parallel;
-use crate::results::SubmissionResult;
+use crate::results::{RefusedWork, SubmissionResult};
 use crate::run::Cache;
 use crate::score;
 use std::collections::BTreeMap;
@@ -70,6 +70,15 @@ pub fn grade_class(
     Ok(class)
 }
 
+/// What `work_sha256` of the entry's result would be, without grading it.
+pub fn work_sha256(entry: &ClassEntry) -> Result<String> {
+    Ok(match entry.load()? {
+        Work::Handed(submission) => content_hash(&submission),
+        Work::Refused(_) => entry.unread_hash(),
+        Work::Missing => String::new(),
+    })
+}
+
 /// The others are partners, who get a copy of their submitter's result.
 fn is_submitter(entry: &ClassEntry) -> bool {
     entry.student.submitted_by.is_none()
@@ -92,7 +101,11 @@ fn grade_entry(
     let cache_file = settings.cache_folder.join(&sha256);
     let mut cache = if settings.reuses_cache { Cache::load(&cache_file) } else { Cache::default() };
     match grader.grade_work(&work, &mut cache) {
-        Ok(graded) => {
+        Ok(mut graded) => {
+            if let Work::Refused(_) = work {
+                let refused = RefusedWork { sha256: entry.unread_hash(), follows_marks: false };
+                graded.result.refused = Some(refused);
+            }
             cache.save(&cache_file)?;
             Ok(GradedEntry { graded, error: None })
         }

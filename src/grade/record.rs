@@ -5,7 +5,7 @@
 use crate::error::{Context, Result};
 use crate::files;
 use crate::run::{Engine, Tally};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
@@ -24,6 +24,20 @@ struct RunRecord<'a> {
     seconds: f64,
     #[serde(flatten)]
     tally: &'a Tally,
+}
+
+/// The times in one run's record, or in the list of them that `merge` writes.
+#[derive(Deserialize)]
+struct RunTimes {
+    finished: Option<jiff::Timestamp>,
+    #[serde(default)]
+    shards: Vec<Option<RunTimes>>,
+}
+
+/// When the earliest of the runs behind a folder's results ended, if that is recorded.
+pub fn first_finished(folder: &Path) -> Option<jiff::Timestamp> {
+    let times: RunTimes = serde_json::from_slice(&std::fs::read(folder.join(FILE)).ok()?).ok()?;
+    times.finished.or(times.shards.iter().flatten().filter_map(|shard| shard.finished).min())
 }
 
 pub fn save(folder: &Path, engine: &Engine, jobs: usize, took: Duration) -> Result<()> {

@@ -1,10 +1,12 @@
 //! One student's files between being found in a download and being read. A class holds only
 //! these, so that no more submissions are in memory than are being graded.
 
+use super::clutter::is_litter;
 use super::gather::gather;
 use super::submission::Work;
-use super::tree::FileNode;
+use super::tree::{FileNode, digest};
 use crate::error::Result;
+use crate::files::hash_parts;
 
 #[derive(Debug, Clone, Default)]
 pub struct FoundFiles {
@@ -28,6 +30,14 @@ impl FoundFiles {
             return Ok(Work::Refused(why.clone()));
         }
         Ok(work)
+    }
+
+    /// One hash for all that was found, whether or not it can be loaded.
+    pub fn unread_hash(&self) -> String {
+        hash_parts([
+            digest(&self.nodes, is_litter),
+            self.refusal_if_empty.clone().unwrap_or_default(),
+        ])
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,15 +1,18 @@
-//! The three ways into an output folder: a [`Ledger`] to write a run's results, an [`Amendment`]
-//! to change its marks, and plain reading, which takes no lock.
+//! The two ways to change an output folder: a [`Ledger`] to write a run's results, and an
+//! [`Amendment`] to change its marks.
 
+use super::history::{FolderHistory, KEPT_ROSTER, RosterUse};
 use super::lock::{FolderLock, PATIENCE};
 use super::marks::{self, MarkStore};
 use super::publish::{Published, RESULTS, publish};
+use super::reading::{check_is_graded, check_is_whole, saved_results};
 use super::shard::{self, Shard};
+use super::unfinished::{self, UnfinishedRun};
 use super::{pages, rulings, sources, stored};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::language::Listing;
-use crate::lms::Class;
+use crate::lms::{KeptFile, RosterFile};
 use crate::results::{self, Results, SubmissionResult};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,9 +24,14 @@ pub const CACHE_FOLDER: &str = "cache";
 
 /// An output folder that this process alone may write to.
 pub struct Ledger {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
     /// What the last run left, if it can be read.
-    previous: Option<Results>,
+    pub(super) previous: Option<Results>,
+    pub(super) has_marks: bool,
+    /// A run before this one that never got to its end.
+    pub(super) interrupted: Option<UnfinishedRun>,
+    /// Saved by `finish`.
+    pub history: FolderHistory,
     _lock: FolderLock,
 }
 
@@ -34,8 +42,15 @@ impl Ledger {
         fs::create_dir_all(folder)
             .or_usage(format_args!("cannot make the folder {}", folder.display()))?;
         let lock = FolderLock::take(folder, Duration::ZERO)?;
-        MarkStore::read(folder)?;
-        Ok(Self { folder: folder.to_owned(), previous: sound_results(folder)?, _lock: lock })
+        sweep_drafts(folder)?;
+        Ok(Self {
+            has_marks: MarkStore::read(folder)?.all().next().is_some(),
+            previous: sound_results(folder)?,
+            interrupted: unfinished::read(folder)?,
+            history: FolderHistory::read(folder)?,
+            folder: folder.to_owned(),
+            _lock: lock,
+        })
     }
 
     /// As `open`, for grading the class at `class`, which must be left as it is.
@@ -49,16 +64,66 @@ impl Ledger {
         Self::open(folder)
     }
 
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn holds_a_shard(&self) -> bool {
+        self.previous.as_ref().is_some_and(|results| check_is_whole(&self.folder, results).is_err())
+    }
+
     pub fn cache_folder(&self) -> PathBuf {
         self.folder.join(CACHE_FOLDER)
     }
 
-    /// Keeps what `export` needs of the download.
-    pub fn keep_download(&self, class: &Class) -> Result<()> {
-        for file in &class.kept {
+    /// The results that a student can be added to: those of a whole class, from a run that finished.
+    pub fn class_to_add_to(&self) -> Result<&Results> {
+        if let Some(run) = self.interrupted.as_ref().filter(|run| run.adding.is_none()) {
+            return Err(run.refusal(&self.folder));
+        }
+        let Some(results) = &self.previous else {
+            return Err(Error::usage(format_args!(
+                "{} holds no graded class to add to. Grade the class first, without --add",
+                self.folder.display()
+            )));
+        };
+        check_is_whole(&self.folder, results)?;
+        Ok(results)
+    }
+
+    /// From now until `finish`, however the process ends, the folder is not exported or merged.
+    pub fn begin(&self, run: &UnfinishedRun) -> Result<()> {
+        if let Some(earlier) = &self.interrupted
+            && let Some(adding) = &run.adding
+            && !earlier.adding.as_ref().is_some_and(|ids| ids.is_subset(adding))
+        {
+            return Err(earlier.refusal(&self.folder));
+        }
+        unfinished::save(&self.folder, run)
+    }
+
+    /// Undoes `begin`, for a run that is refused before it has changed any result.
+    pub fn withdraw(&self) -> Result<()> {
+        match &self.interrupted {
+            Some(earlier) => unfinished::save(&self.folder, earlier),
+            None => unfinished::remove(&self.folder),
+        }
+    }
+
+    /// Keeps what `export` needs of the download, and the roster for the next run.
+    pub fn keep_download(&self, kept: &[KeptFile], roster: Option<&RosterFile>) -> Result<()> {
+        for file in kept {
             files::save(&self.folder.join(DOWNLOAD_FOLDER).join(file.name), &file.bytes)?;
         }
-        Ok(())
+        match roster {
+            Some(roster) => files::save(&self.kept_roster(), &roster.bytes),
+            None if self.history.roster == RosterUse::Unused => stored::remove(&self.kept_roster()),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn kept_roster(&self) -> PathBuf {
+        self.folder.join(DOWNLOAD_FOLDER).join(KEPT_ROSTER)
     }
 
     /// Keeps a submission's source, so that its pages can be drawn without the class at hand.
@@ -70,8 +135,13 @@ impl Ledger {
     pub fn finish(&self, mut results: Results, shard: Option<&Shard>) -> Result<Published> {
         results.format = results::FORMAT;
         results.submissions.sort_by(|a, b| a.id.cmp(&b.id));
+        results.shard = shard.and_then(Shard::name_if_part);
         results.unassigned.sort();
         let marks = MarkStore::read(&self.folder)?;
+        if let Some(previous) = &self.previous {
+            rulings::note_changed_refusals(&marks, previous, &mut results);
+        }
+        self.history.save(&self.folder)?;
         // A run that dies between these steps must not leave one shard's label on other results.
         shard::remove_label(&self.folder)?;
         let published = publish(&self.folder, self.previous.as_ref(), results, &marks, shard)?;
@@ -79,6 +149,10 @@ impl Ledger {
         if let Some(shard) = shard {
             shard::save_label(&self.folder, shard)?;
         }
+        for name in [DOWNLOAD_FOLDER, CACHE_FOLDER] {
+            stored::sweep(&self.folder.join(name), |_| false)?;
+        }
+        unfinished::remove(&self.folder)?;
         Ok(published)
     }
 }
@@ -97,6 +171,7 @@ impl Amendment {
         // Before the lock, which would leave its file in a folder that was named by mistake.
         check_is_graded(folder)?;
         let lock = FolderLock::take(folder, PATIENCE)?;
+        sweep_drafts(folder)?;
         Ok(Self {
             results: saved_results(folder)?,
             shard: shard::read_label(folder)?.map(|label| label.shard),
@@ -113,34 +188,10 @@ impl Amendment {
     }
 }
 
-/// A folder's results under the marks as they stand now, which git may have changed since.
-pub fn read_results(folder: &Path) -> Result<Results> {
-    let mut results = saved_results(folder)?;
-    // A copy of `results.json` alone keeps the rulings that are in it.
-    if folder.join(marks::FOLDER).is_dir() {
-        rulings::apply(&MarkStore::read(folder)?, &mut results);
-    }
-    Ok(results)
-}
-
-/// As `read_results`, for a use in which part of a class must not pass for all of it.
-pub fn read_whole_class(folder: &Path) -> Result<Results> {
-    if let Some(label) = shard::read_label(folder)?
-        && label.shard.count > 1
-    {
-        return Err(Error::usage(format_args!(
-            "{} holds only shard {} of the class. Join the shards with `fairmark merge` first",
-            folder.display(),
-            label.shard
-        )));
-    }
-    read_results(folder)
-}
-
-/// `results.json` as it is, whatever has become of the marks.
-pub fn saved_results(folder: &Path) -> Result<Results> {
-    check_is_graded(folder)?;
-    stored::read(&folder.join(RESULTS), results::FORMAT)
+/// Under the lock, any draft is one that a killed command left.
+fn sweep_drafts(folder: &Path) -> Result<()> {
+    stored::sweep_drafts_under(&folder.join(marks::FOLDER));
+    stored::sweep(folder, |_| false)
 }
 
 fn sound_results(folder: &Path) -> Result<Option<Results>> {
@@ -151,16 +202,6 @@ fn sound_results(folder: &Path) -> Result<Option<Results>> {
 pub fn is_same_folder(one: &Path, other: &Path) -> bool {
     let Ok(one) = fs::canonicalize(one) else { return false };
     fs::canonicalize(other).is_ok_and(|other| one == other)
-}
-
-fn check_is_graded(folder: &Path) -> Result<()> {
-    if folder.join(RESULTS).is_file() {
-        return Ok(());
-    }
-    Err(Error::usage(format_args!(
-        "there is no {RESULTS} in {}. Name the folder that `fairmark grade --out` wrote",
-        folder.display()
-    )))
 }
 
 /// Somebody else's `index.html` must not be overwritten. A copy may have lost its lock file.

@@ -7,7 +7,7 @@ use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
 use crate::points::Points;
 use crate::report::marks::MarkName;
-use crate::results::FlagKind;
+use crate::results::{FlagKind, SubmissionResult};
 use crate::{files, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -41,6 +41,15 @@ pub struct Mark {
 }
 
 impl Mark {
+    /// Whether it was given on the work that `result` is of.
+    pub fn is_on(&self, result: &SubmissionResult) -> bool {
+        match &result.refused {
+            // Refused work has not always had a hash.
+            Some(refused) if self.submission_sha256.is_empty() => !refused.follows_marks,
+            _ => self.submission_sha256 == result.work_sha256(),
+        }
+    }
+
     pub(super) fn name(&self) -> MarkName {
         MarkName {
             author: self.author.clone(),
@@ -70,16 +79,15 @@ struct MarkFile {
 
 /// All the marks of an output folder. A change is on disk when its call returns.
 pub struct MarkStore {
-    folder: PathBuf,
+    output: PathBuf,
     files: BTreeMap<MarkKey, MarkFile>,
 }
 
 impl MarkStore {
     /// Any file that cannot be read is an error: passing over it would change a mark.
     pub(super) fn read(output: &Path) -> Result<Self> {
-        let folder = output.join(FOLDER);
         let mut files: BTreeMap<MarkKey, MarkFile> = BTreeMap::new();
-        for path in stored::files_under(&folder)? {
+        for path in stored::files_under(&output.join(FOLDER))? {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if FileName::new(&name).extension() != "toml" {
                 continue;
@@ -95,7 +103,7 @@ impl MarkStore {
             }
             files.insert(key, MarkFile { path, mark });
         }
-        Ok(Self { folder, files })
+        Ok(Self { output: output.to_owned(), files })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Mark> {
@@ -112,7 +120,8 @@ impl MarkStore {
             Some(file) => file.path.clone(),
             None => self.new_path(&mark)?,
         };
-        files::save_durably(&path, toml::to_string(&mark).or_fault("cannot write a mark")?)?;
+        let text = toml::to_string(&mark).or_fault("cannot write a mark")?;
+        files::save_durably_through(&self.output, &path, text)?;
         self.files.insert(key, MarkFile { path, mark });
         Ok(())
     }
@@ -130,7 +139,8 @@ impl MarkStore {
             Some(problem) => names::stem(problem),
             None => WHOLE_SUBMISSION.to_owned(),
         };
-        let path = self.folder.join(names::stem(&mark.student)).join(format!("{name}.toml"));
+        let folder = self.output.join(FOLDER).join(names::stem(&mark.student));
+        let path = folder.join(format!("{name}.toml"));
         if path.exists() {
             return Err(Error::usage(format_args!(
                 "{} holds a mark for other work than its name says. Rename it first",

@@ -10,7 +10,7 @@ use crate::report::marks::{UnusedCause, UnusedMark};
 use crate::results::{Flag, FlagKind, Results, Ruling, Status, SubmissionResult};
 use crate::score;
 use crate::text::SafeText;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 const LONGEST_REASON: usize = 20_000;
 const LONGEST_AUTHOR: usize = 200;
@@ -42,7 +42,7 @@ pub fn team(result: &SubmissionResult) -> Vec<String> {
     ids
 }
 
-fn has_rulings(result: &SubmissionResult) -> bool {
+pub fn has_rulings(result: &SubmissionResult) -> bool {
     result.ruling.is_some() || result.problems.iter().any(|problem| problem.ruling.is_some())
 }
 
@@ -57,26 +57,26 @@ fn clear(result: &mut SubmissionResult) {
 
 /// Marks can make missing or failed work `graded`, and `settle` cannot tell what it was before.
 fn restore_unmarked_status(result: &mut SubmissionResult) {
-    let is_refused = result.flags.iter().any(|flag| flag.kind == FlagKind::Refused);
     if result.error.is_some() {
         result.status = Status::Error;
-    } else if result.sha256.is_empty() && !is_refused {
+    } else if result.sha256.is_empty() && result.refusal().is_none() {
         result.status = Status::Missing;
     }
 }
 
 fn lay_over(marks: &MarkStore, result: &mut SubmissionResult) {
     let team = team(result);
-    let sha256 = &result.sha256;
     // An answer to flags that have all gone has nothing left to settle.
     if !result.flags.is_empty()
-        && let Some(mark) = counting_mark(marks, &team, None, sha256)
+        && let Some(mark) = counting_mark(marks, &team, None, result)
     {
-        result.ruling = Some(ruling(mark, sha256, result.max, &mut result.flags));
+        result.ruling = Some(ruling(mark, mark.is_on(result), result.max, &mut result.flags));
     }
-    for problem in &mut result.problems {
-        if let Some(mark) = counting_mark(marks, &team, Some(&problem.id), sha256) {
-            problem.ruling = Some(ruling(mark, sha256, problem.max, &mut problem.flags));
+    for index in 0..result.problems.len() {
+        if let Some(mark) = counting_mark(marks, &team, Some(&result.problems[index].id), result) {
+            let is_on_work = mark.is_on(result);
+            let problem = &mut result.problems[index];
+            problem.ruling = Some(ruling(mark, is_on_work, problem.max, &mut problem.flags));
         }
     }
 }
@@ -87,14 +87,30 @@ fn counting_mark<'a>(
     marks: &'a MarkStore,
     team: &[String],
     problem: Option<&str>,
-    sha256: &str,
+    result: &SubmissionResult,
 ) -> Option<&'a Mark> {
     let candidates = team.iter().filter_map(|id| marks.get(id, problem));
-    candidates.max_by_key(|mark| (mark.submission_sha256 == sha256, mark.date, &mark.student))
+    candidates.max_by_key(|mark| (mark.is_on(result), mark.date, &mark.student))
+}
+
+/// A mark that records no hash cannot tell that refused work has changed, so the results say it.
+pub fn note_changed_refusals(marks: &MarkStore, previous: &Results, results: &mut Results) {
+    let unhashed = marks.all().filter(|mark| mark.submission_sha256.is_empty());
+    let marked: HashSet<&str> = unhashed.map(|mark| mark.student.as_str()).collect();
+    let earlier = previous.by_id();
+    for result in &mut results.submissions {
+        let Some(old) = earlier.get(result.id.as_str()) else { continue };
+        let has_changed = !old.has_same_work(result)
+            || old.refused.as_ref().is_some_and(|refused| refused.follows_marks);
+        let is_marked = team(result).iter().any(|id| marked.contains(id.as_str()));
+        if let Some(refused) = &mut result.refused {
+            refused.follows_marks |= has_changed && is_marked;
+        }
+    }
 }
 
 /// A reason to look at the mark again joins the `flags`.
-fn ruling(mark: &Mark, sha256: &str, max: Points, flags: &mut Vec<Flag>) -> Ruling {
+fn ruling(mark: &Mark, is_on_work: bool, max: Points, flags: &mut Vec<Flag>) -> Ruling {
     let mut ruling = Ruling {
         points: mark.points.filter(|points| *points <= max),
         reason: SafeText::block(&mark.reason, LONGEST_REASON),
@@ -102,14 +118,14 @@ fn ruling(mark: &Mark, sha256: &str, max: Points, flags: &mut Vec<Flag>) -> Ruli
         date: mark.date.to_string(),
         stale: false,
     };
-    if let Some(reason) = why_stale(mark, sha256, max, flags) {
+    if let Some(reason) = why_stale(mark, is_on_work, max, flags) {
         ruling.stale = true;
         flags.push(Flag::new(FlagKind::StaleMark, reason));
     }
     ruling
 }
 
-fn why_stale(mark: &Mark, sha256: &str, max: Points, flags: &[Flag]) -> Option<String> {
+fn why_stale(mark: &Mark, is_on_work: bool, max: Points, flags: &[Flag]) -> Option<String> {
     if let Some(points) = mark.points
         && points > max
     {
@@ -118,7 +134,7 @@ fn why_stale(mark: &Mark, sha256: &str, max: Points, flags: &[Flag]) -> Option<S
              counted."
         ));
     }
-    if mark.submission_sha256 != sha256 {
+    if !is_on_work {
         return Some("The submission has changed since it was marked.".to_owned());
     }
     if let Some(points) = mark.points
@@ -135,8 +151,7 @@ fn why_stale(mark: &Mark, sha256: &str, max: Points, flags: &[Flag]) -> Option<S
 
 /// Each mark whose student or problem is not in the results.
 pub fn unused(marks: &MarkStore, results: &Results, shard: Option<&Shard>) -> Vec<UnusedMark> {
-    let by_id: HashMap<&str, &SubmissionResult> =
-        results.submissions.iter().map(|result| (result.id.as_str(), result)).collect();
+    let by_id = results.by_id();
     let mut unused = Vec::new();
     for mark in marks.all() {
         let Some(result) = by_id.get(mark.student.as_str()) else {

@@ -2,23 +2,29 @@
 
 use super::stored;
 use crate::error::Result;
-use crate::files;
+use crate::grade::class::work_sha256;
 use crate::lms::{Class, ClassEntry};
+use crate::{files, parallel};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::str::FromStr;
 
 const LABEL: &str = "shard.json";
 const FORMAT: u32 = 1;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
     pub(super) index: u32,
     pub(super) count: u32,
     /// Tells shards of one class from those of another download or roster.
     pub(super) class_sha256: String,
+    /// The hash of each submission that the other shards grade, as this one's download has it.
+    #[serde(default)]
+    pub(super) others_work: BTreeMap<String, String>,
 }
 
 /// `shard.json`. It is written last, so a folder that has one holds a finished shard.
@@ -31,14 +37,28 @@ pub struct ShardLabel {
 }
 
 impl Shard {
-    /// Notes the whole class that this is a part of.
-    pub fn of(&self, class: &Class) -> Self {
+    /// Notes the whole class that this is a part of. Its own work is hashed in being graded.
+    pub fn of(&self, class: &Class, jobs: NonZeroUsize) -> Result<Self> {
         let mut entries = Vec::new();
+        let mut others = Vec::new();
         for entry in &class.entries {
             let facts = (&entry.id, &entry.student, &entry.late);
             entries.push(serde_json::to_string(&facts).unwrap_or_default());
+            if entry.student.submitted_by.is_none() && !self.holds(&entry.id) {
+                others.push(entry);
+            }
         }
-        Self { class_sha256: files::hash_parts(entries), ..*self }
+        // A failure to read one is reported by the shard that grades it.
+        let hashes = parallel::map(&others, jobs, |(): &mut (), entry| {
+            Ok(work_sha256(entry).ok().map(|sha256| (entry.id.clone(), sha256)))
+        })?;
+        let others_work = hashes.into_iter().flatten().collect();
+        Ok(Self { class_sha256: files::hash_parts(entries), others_work, ..*self })
+    }
+
+    /// As `Results::shard` has it. The only shard of a class is all of it.
+    pub fn name_if_part(&self) -> Option<String> {
+        if self.count > 1 { Some(self.to_string()) } else { None }
     }
 
     /// Depends on the id alone, so a student stays with the same cache when others join the class.
@@ -88,7 +108,7 @@ impl FromStr for Shard {
             && let Ok(count) = count.trim().parse()
             && (1..=count).contains(&index)
         {
-            return Ok(Self { index, count, class_sha256: String::new() });
+            return Ok(Self { index, count, ..Self::default() });
         }
         Err("a shard is I/N with I from 1 to N, such as 2/8".to_owned())
     }

@@ -70,17 +70,29 @@ pub fn sweep(folder: &Path, outdated: impl Fn(&str) -> bool) -> Result<()> {
     let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
     for entry in entries.flatten() {
         let Ok(name) = entry.file_name().into_string() else { continue };
-        if name.starts_with(files::DRAFT_PREFIX) || outdated(&name) {
+        if files::is_draft(&name) || outdated(&name) {
             remove(&entry.path())?;
         }
     }
     Ok(())
 }
 
+/// Removes the drafts that killed commands left in `folder` or below it.
+pub fn sweep_drafts_under(folder: &Path) {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| entry.file_name() != ".git").flatten() {
+        if files::is_draft(&entry.file_name().to_string_lossy()) {
+            // One that a colleague owns must not stop the command.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 /// The files under `folder` in the order of their paths, but for those that start with a dot.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    if !folder.exists() {
+    // A link that leads nowhere is not an empty folder.
+    if !folder.exists() && !folder.is_symlink() {
         return Ok(found);
     }
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();

@@ -1,9 +1,11 @@
 //! From a download and a roster to the list of who is to be graded. The steps are in
 //! [`read_class`]; each adds to the same draft entries, and none grades anything.
 
+use super::download::Download;
 use super::draft::{DraftEntry, keep_ids_apart};
 use super::recognise::{RecognisedDownload, recognise};
-use super::record::KeptFile;
+use super::record::{KeptFile, RosterFile};
+use super::service::Service;
 use super::{lateness, roster, teams};
 use crate::error::Result;
 use crate::intake::{FoundFiles, Work};
@@ -22,6 +24,8 @@ pub struct Class {
     pub kept: Vec<KeptFile>,
     /// For whoever runs `grade`: what the class was taken to be, and what looks amiss.
     pub notices: Vec<String>,
+    /// Ids in the download that the roster replaced, as it does a team's number with a member's.
+    pub replaced_ids: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -38,14 +42,43 @@ impl ClassEntry {
     pub fn load(&self) -> Result<Work> {
         self.files.load()
     }
+
+    /// False if nothing was handed in under this id. Even an empty folder makes it true.
+    pub fn may_have_work(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Stands for the files when `load` refuses them.
+    pub fn unread_hash(&self) -> String {
+        self.files.unread_hash()
+    }
 }
 
 /// Works out who is in a class, what each handed in and when.
-pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result<Class> {
+pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&RosterFile>) -> Result<Class> {
     let RecognisedDownload { service, mut download } = recognise(path, rubric)?;
-    if let Some(roster) = roster {
-        roster::apply(roster, rubric, service.id_scheme, &mut download)?;
+    let mut replaced_ids = Vec::new();
+    if let Some(file) = roster {
+        let ids: Vec<_> = download.entries.iter().map(|entry| entry.id.clone()).collect();
+        roster::apply(file.parse()?, rubric, service.id_scheme, &mut download)?;
+        for (id, entry) in ids.into_iter().zip(&download.entries) {
+            if id != entry.id {
+                replaced_ids.push(id);
+            }
+        }
     }
+    let record = std::mem::take(&mut download.record);
+    let kept = record.into_files(service.key, download.sheet.take())?;
+    Ok(Class { replaced_ids, ..complete(download, rubric, service, kept)? })
+}
+
+/// The steps after the roster: teams, and then lateness.
+pub(super) fn complete(
+    mut download: Download,
+    rubric: &Rubric,
+    service: &Service,
+    kept: Vec<KeptFile>,
+) -> Result<Class> {
     let mut drafts = download.entries;
     keep_ids_apart(&mut drafts);
     drafts.sort_by(|a, b| a.id.cmp(&b.id));
@@ -58,10 +91,6 @@ pub fn read_class(path: &Path, rubric: &Rubric, roster: Option<&Path>) -> Result
         entries.push(ClassEntry { id, student, late, flags, files });
     }
     download.unassigned.sort();
-    Ok(Class {
-        entries,
-        unassigned: download.unassigned,
-        kept: download.record.into_files(service.key, download.sheet)?,
-        notices: download.notices,
-    })
+    let Download { unassigned, notices, .. } = download;
+    Ok(Class { entries, unassigned, kept, notices, replaced_ids: Vec::new() })
 }

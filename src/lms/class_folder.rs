@@ -4,6 +4,7 @@
 use crate::file_name::FileName;
 use crate::intake::{self, FileNode, IntakeFailure, OUTPUT_MARK, UnpackBudget, file_kinds};
 use crate::rubric::Rubric;
+use std::collections::HashSet;
 
 /// How deep an output folder is looked for, as in `--out class/runs/second`.
 const OUTPUT_DEPTH: usize = 3;
@@ -100,6 +101,22 @@ impl<'a> ClassFolder<'a> {
         }
         Some(NameMatches { fitting, rest })
     }
+}
+
+/// The names of the files that the rubric looks for, in lower case and with no extension.
+pub fn expected_modules(rubric: &Rubric) -> HashSet<String> {
+    let mut modules = Vec::new();
+    for problem in &rubric.problems {
+        modules.extend(&problem.target.modules);
+        for group in problem.groups() {
+            modules.extend(&group.target.modules);
+        }
+        // A problem that names no file is taken to expect one named after itself.
+        if problem.target.modules.is_empty() {
+            modules.push(&problem.id);
+        }
+    }
+    modules.iter().map(|name| name.to_lowercase()).collect()
 }
 
 /// Whether it is an output folder of `grade`, or holds nothing but those.

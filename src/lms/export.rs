@@ -72,7 +72,7 @@ pub fn export(
 }
 
 /// The service that the class was downloaded from.
-fn source_of(record: &DownloadRecord, dir: &Path) -> Result<&'static Service> {
+pub(super) fn source_of(record: &DownloadRecord, dir: &Path) -> Result<&'static Service> {
     let Some(key) = &record.service else { return Ok(&plain::SERVICE) };
     services::with_key(key).ok_or_else(|| {
         let path = DownloadRecord::path(dir);

@@ -3,6 +3,7 @@
 //! All that is peculiar to one service, in both directions, is in its part of `services`. The rest
 //! of this module is what they share: finding the download, rosters, teams, lateness and sheets.
 
+mod addition;
 mod class;
 mod class_folder;
 mod dates;
@@ -21,8 +22,10 @@ mod sheet;
 mod teams;
 mod words;
 
+pub use addition::{GradedFolder, read_addition};
 pub use class::{Class, ClassEntry, read_class};
 pub use export::{ExportTarget, export};
 pub use gradebook::{DecimalMark, ExportSettings};
 pub use lateness::lateness_at;
+pub use record::{KeptFile, RosterFile};
 pub use services::gradescope;

@@ -3,12 +3,15 @@
 
 use super::class_folder::ClassFolder;
 use super::download::Download;
+use super::matching::IdDirectory;
 use super::service::Service;
 use super::services::{SERVICES, plain};
 use crate::error::{Error, Result};
-use crate::intake::{FileNode, OUTPUT_MARK, UnpackBudget};
+use crate::file_name::FileName;
+use crate::intake::{self, FileNode, OUTPUT_MARK, UnpackBudget};
 use crate::rubric::Rubric;
 use crate::text::SafeText;
+use std::collections::HashSet;
 use std::path::Path;
 
 /// How many folders and archives may be wrapped round a download.
@@ -19,16 +22,58 @@ pub struct RecognisedDownload {
     pub download: Download,
 }
 
+/// What the students and the source files of a graded class are called.
+pub struct ClassNames {
+    pub students: IdDirectory,
+    /// In lower case, with no extension.
+    pub modules: HashSet<String>,
+}
+
 pub fn recognise(path: &Path, rubric: &Rubric) -> Result<RecognisedDownload> {
     let root = FileNode::open(path)?;
+    if ClassFolder::outside(rubric).is_source(&root) {
+        let why = "is one source file, not a class. Use `fairmark check` for one submission";
+        return Err(Error::usage(format!("{} {why}", path.display())));
+    }
+    recognise_within(&root, path, rubric)
+}
+
+/// As [`recognise`], where `path` may also be one student's own folder, archive or file.
+pub fn recognise_addition(
+    path: &Path,
+    rubric: &Rubric,
+    names: &ClassNames,
+    class_service: &Service,
+) -> Result<RecognisedDownload> {
+    // `.` has no name to be an id.
+    let named = path.canonicalize().ok().filter(|_| path.file_name().is_none());
+    let root = FileNode::open(named.as_deref().unwrap_or(path))?;
+    let outside = ClassFolder::outside(rubric);
+    let class_of_one = ClassFolder { nodes: vec![root.clone()], ..ClassFolder::outside(rubric) };
+    let inside = outside.enter(&root, &mut UnpackBudget::for_class());
+    let is_own_work = outside.is_source(&root)
+        || !names.students.find(intake::id_of(&root.name)).is_empty()
+        || matches!((class_service.read)(&class_of_one), Ok(Some(_)))
+        || inside.is_ok_and(|folder| is_one_project(&folder, names));
+    if is_own_work {
+        return recognise_within(&FileNode::new_folder(String::new(), vec![root]), path, rubric);
+    }
+    recognise_within(&root, path, rubric)
+}
+
+/// A loose file is a student in a plain class, unless it is named as the assignment's files are.
+fn is_one_project(folder: &ClassFolder, names: &ClassNames) -> bool {
+    folder.work().into_iter().any(|node| {
+        let stem = FileName::new(&node.name).stem().to_lowercase();
+        node.name == "src" || (folder.is_source(node) && names.modules.contains(&stem))
+    })
+}
+
+fn recognise_within(root: &FileNode, path: &Path, rubric: &Rubric) -> Result<RecognisedDownload> {
     let shown_path = path.display().to_string();
     let outside = ClassFolder::outside(rubric);
-    if outside.is_source(&root) {
-        let why = "is one source file, not a class. Use `fairmark check` for one submission";
-        return Err(Error::usage(format!("{shown_path} {why}")));
-    }
     let mut budget = UnpackBudget::for_class();
-    let top = outside.enter(&root, &mut budget);
+    let top = outside.enter(root, &mut budget);
     // From the outside in, each being the only work in the one before.
     let mut folders = vec![top.map_err(|failure| failure.about(&shown_path).into_error())?];
     loop {
@@ -44,7 +89,7 @@ pub fn recognise(path: &Path, rubric: &Rubric) -> Result<RecognisedDownload> {
         let Ok(inner) = innermost.enter(wrapper, &mut budget) else { break };
         folders.push(inner);
     }
-    Ok(read_as_plain_class(&root, &folders))
+    Ok(read_as_plain_class(root, &folders))
 }
 
 fn ask_each_service(folder: &ClassFolder) -> Result<Option<RecognisedDownload>> {

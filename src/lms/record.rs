@@ -1,6 +1,7 @@
 //! What `grade` keeps of a download in `DIR/lms/`, so that `export` can answer in kind without it.
 //! This is a stored format: a field may be added but never renamed.
 
+use super::sheet::Sheet;
 use crate::error::{Context, Error, Result};
 use crate::text;
 use serde::{Deserialize, Serialize};
@@ -34,6 +35,23 @@ pub struct DownloadRecord {
 pub struct KeptFile {
     pub name: &'static str,
     pub bytes: Vec<u8>,
+}
+
+/// A roster, read once, so that what is applied and what is kept are the same.
+pub struct RosterFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl RosterFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
+        Ok(Self { path: path.to_owned(), bytes })
+    }
+
+    pub(super) fn parse(&self) -> Result<Sheet> {
+        Sheet::parse(&self.path.display().to_string(), self.bytes.clone(), &[])
+    }
 }
 
 impl DownloadRecord {
@@ -78,5 +96,9 @@ impl DownloadRecord {
 
     pub fn kept_sheet(&self, dir: &Path) -> Option<PathBuf> {
         if self.has_sheet { Some(dir.join(FOLDER).join(SHEET_FILE)) } else { None }
+    }
+
+    pub fn read_kept_sheet(&self, dir: &Path) -> Result<Option<Sheet>> {
+        self.kept_sheet(dir).map(|path| Sheet::read(&path, &[])).transpose()
     }
 }

@@ -75,7 +75,7 @@ fn replace_mark(marks: &mut MarkStore, subject: MarkSubject, decision: &Decision
     let mut mark = new_mark(subject, decision);
     // Partners can have flags of their own, and answering one's must not reopen the other's.
     if let Some(earlier) = marks.get(&mark.student, problem)
-        && earlier.submission_sha256 == mark.submission_sha256
+        && earlier.is_on(subject.result)
     {
         mark.flags.extend_from_slice(&earlier.flags);
     }
@@ -111,6 +111,6 @@ fn new_mark(subject: MarkSubject, decision: &Decision) -> Mark {
         author: decision.author.clone(),
         date: Timestamp::now().round(Unit::Second).unwrap_or_default(),
         flags,
-        submission_sha256: result.sha256.clone(),
+        submission_sha256: result.work_sha256().to_owned(),
     }
 }

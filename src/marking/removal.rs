@@ -48,7 +48,7 @@ pub fn holders_on_these_files(
 ) -> Vec<String> {
     let mut holders = Vec::new();
     for id in ledger::team(result) {
-        if marks.get(&id, problem).is_some_and(|mark| mark.submission_sha256 == result.sha256) {
+        if marks.get(&id, problem).is_some_and(|mark| mark.is_on(result)) {
             holders.push(id);
         }
     }

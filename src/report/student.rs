@@ -45,6 +45,7 @@ pub fn view(result: &SubmissionResult) -> StudentView {
         ruling: result.ruling.as_ref().map(ruling),
         repairs,
         sha256: result.sha256.clone(),
+        refused: None,
         files: result.files.iter().map(file_record).collect(),
         problems: result.problems.iter().map(|whole| problem(whole, who)).collect(),
     })

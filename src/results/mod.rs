@@ -11,6 +11,7 @@ use crate::file_name::FileName;
 use crate::points::Points;
 use crate::text::SafeText;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The version of `results.json`.
 pub const FORMAT: u32 = 1;
@@ -24,6 +25,9 @@ pub struct Results {
     pub format: u32,
     pub title: String,
     pub rubric_sha256: String,
+    /// Such as `2/8`, when these are the results of only that part of a class.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shard: Option<String>,
     /// Files of the class that belong to no submission.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unassigned: Vec<String>,
@@ -32,6 +36,10 @@ pub struct Results {
 }
 
 impl Results {
+    pub fn by_id(&self) -> BTreeMap<&str, &SubmissionResult> {
+        self.submissions.iter().map(|result| (result.id.as_str(), result)).collect()
+    }
+
     /// The result to read the rubric's problems and total from, since a missing one lists none.
     pub fn fullest(&self) -> Option<&SubmissionResult> {
         self.submissions.iter().max_by_key(|result| result.problems.len())
@@ -72,9 +80,47 @@ pub struct SubmissionResult {
     pub repairs: Vec<SafeText>,
     /// One hash for all that was handed in; empty when nothing could be read.
     pub sha256: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub refused: Option<RefusedWork>,
     /// The source files.
     pub files: Vec<FileRecord>,
     pub problems: Vec<ProblemResult>,
+}
+
+impl SubmissionResult {
+    /// What a mark on this work records. Empty when nothing was handed in.
+    pub fn work_sha256(&self) -> &str {
+        self.refused.as_ref().map_or(&self.sha256, |refused| &refused.sha256)
+    }
+
+    /// Why the work could not be read, if it could not.
+    pub fn refusal(&self) -> Option<&SafeText> {
+        self.flags.iter().find(|flag| flag.kind == FlagKind::Refused).map(|flag| &flag.reason)
+    }
+
+    /// Whether anything was handed in under this id, and not by a partner.
+    pub fn has_own_work(&self) -> bool {
+        let has_work = !self.sha256.is_empty() || self.refusal().is_some() || self.error.is_some();
+        has_work && self.student.submitted_by.is_none()
+    }
+
+    /// Of refused work that was stored with no hash, only the reason can be compared.
+    pub fn has_same_work(&self, other: &Self) -> bool {
+        if self.refused.is_some() && other.refused.is_some() {
+            return self.work_sha256() == other.work_sha256();
+        }
+        self.sha256 == other.sha256 && self.refusal() == other.refusal()
+    }
+}
+
+/// What ties a mark to work that could not be read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct RefusedWork {
+    /// Of the files as they were handed in.
+    pub sha256: String,
+    /// The student has marks that record no hash, and they were given before these files came.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follows_marks: bool,
 }
 
 /// What a download or a roster says about who handed the work in.

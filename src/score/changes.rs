@@ -6,7 +6,7 @@ use crate::results::{
 };
 use crate::text::SafeText;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Changed<T> {
@@ -90,7 +90,7 @@ impl MarkChange {
 /// Decreases, then increases, then the rest. Within each, the largest is first.
 pub fn between(before: &Results, after: &Results) -> Vec<StudentChange> {
     let has_new_rubric = before.rubric_sha256 != after.rubric_sha256;
-    let (earlier, later) = (by_id(before), by_id(after));
+    let (earlier, later) = (before.by_id(), after.by_id());
     let ids: BTreeSet<&str> = earlier.keys().chain(later.keys()).copied().collect();
     let mut changes = Vec::new();
     for id in ids {
@@ -109,10 +109,6 @@ pub fn between(before: &Results, after: &Results) -> Vec<StudentChange> {
     }
     changes.sort_by_key(place_in_list);
     changes
-}
-
-fn by_id(results: &Results) -> BTreeMap<&str, &SubmissionResult> {
-    results.submissions.iter().map(|result| (result.id.as_str(), result)).collect()
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -155,7 +151,7 @@ fn mark_change(
     let change = MarkChange {
         id: new.id.clone(),
         standing: Changed { before: standing(old), after: standing(new) },
-        has_new_files: old.sha256 != new.sha256,
+        has_new_files: !old.has_same_work(new),
         has_new_rubric,
         problems: problem_changes(&old.problems, &new.problems),
         late_penalty: changed(late_penalty(old), late_penalty(new)),

@@ -1,6 +1,6 @@
 //! A copy of a small assignment with a class, and the commands that a test runs on them.
 
-use crate::support::{copy_tree, fairmark, project, read_json, write};
+use crate::support::{copy_tree, fairmark, project, read_json, wait_until, write};
 use assert_cmd::Command;
 use serde_json::Value;
 use std::fs;
@@ -82,6 +82,43 @@ impl Course {
 
     pub fn grade(&self) -> String {
         self.run("grade class --out out")
+    }
+
+    /// Each exported row as "id score", with no score where none was written.
+    pub fn exported(&self, folder_and_options: &str) -> Vec<String> {
+        self.run(&format!("export {folder_and_options} --to csv --out grades.csv"));
+        let mut reader = csv::Reader::from_path(self.path("grades.csv")).unwrap();
+        let rows = reader.records().map(Result::unwrap);
+        rows.map(|row| format!("{} {}", &row[0], &row[4]).trim().to_owned()).collect()
+    }
+
+    /// Kills a command once it has begun to change `folder`. `slow` is work that it will grade.
+    pub fn interrupt(&self, line: &str, folder: &str, slow: &str) {
+        let before = self.read(slow);
+        self.write(slow, format!("import time\ntime.sleep(3)\n{before}"));
+        let mut run = std::process::Command::new(env!("CARGO_BIN_EXE_fairmark"));
+        let mut run = run.current_dir(self.0.path()).args(line.split(' ')).spawn().unwrap();
+        wait_until(|| self.path(folder).join("unfinished.json").exists());
+        run.kill().unwrap();
+        run.wait().unwrap();
+        self.write(slow, before);
+    }
+
+    /// Adds a deadline of 2026-03-06 12:00, after which each day costs a point.
+    pub fn charge_lateness(&self) {
+        let late = "[late]\ndue = 2026-03-06T12:00:00\nzone = \"UTC\"\npoints_per_day = 1\n";
+        self.write("rubric.toml", self.read("rubric.toml") + late);
+    }
+
+    /// Takes from `out` what the first release did not write.
+    pub fn strip_to_first_release(&self) {
+        fs::remove_file(self.path("out/history.json")).unwrap();
+        let _ = fs::remove_file(self.path("out/lms/roster.csv"));
+        let mut results = read_json(&self.path("out/results.json"));
+        for result in results["submissions"].as_array_mut().unwrap() {
+            result.as_object_mut().unwrap().remove("refused");
+        }
+        self.write("out/results.json", results.to_string());
     }
 
     pub fn result(&self, id: &str) -> Value {

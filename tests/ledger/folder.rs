@@ -69,7 +69,8 @@ fn pages_follow_the_class_and_other_files_are_left_alone() {
     fs::remove_file(course.path("out/staff/ann.html")).unwrap();
     let untouched = course.read("out/students/ann.html") + "<!-- not drawn again -->";
     course.write("out/students/ann.html", &untouched);
-    assert_has(&course.grade(), &["Zoë & co: no longer in the class"]);
+    let printed = course.run("grade class --out out --allow-drop");
+    assert_has(&printed, &["Zoë & co: no longer in the class"]);
     assert_eq!(names("out/staff"), ["ann.html"]);
     assert_eq!(names("out/students"), ["ann.html", "notes.html"]);
     assert_eq!(names("out/sources").len(), 1);

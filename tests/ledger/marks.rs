@@ -96,7 +96,7 @@ fn marks_outlive_their_student_and_their_problem() {
     course.edit("rubric.toml", "id = \"essay\"", "id = \"why\"");
     let kept =
         ["ann on essay is kept", "no such problem", "bob on essay is kept", "no such student"];
-    assert_has(&course.grade(), &kept);
+    assert_has(&course.run("grade class --out out --allow-drop"), &kept);
     assert_has(&course.read("out/index.html"), &kept);
 
     fs::rename(course.path("bob"), course.path("class/bob")).unwrap();
@@ -225,7 +225,7 @@ fn marking_a_pair_keeps_the_mark_on_a_partners_own_files() {
     course.run("mark out bob essay 2 --reason Theirs");
     course.run("mark out ann essay --remove");
     fs::rename(course.path("ann"), course.path("class/ann")).unwrap();
-    course.grade();
+    course.run("grade class --out out --no-roster");
     assert_eq!([course.standing("ann"), course.standing("bob")], ["9 graded", "3 review"]);
 }
 
@@ -241,4 +241,95 @@ fn a_student_is_shown_by_name_and_marked_by_any_key_that_is_theirs_alone() {
     course.refuses("mark out LAB@example.edu essay 1 --reason Half", "their ids: ann, bob");
     course.run("mark out al7 essay --remove");
     assert_eq!(course.standing("ann"), "8 review");
+}
+
+fn settle_by_hand(course: &Course, id: &str) {
+    for what in ["triangle 1", "greet 1", "essay 1", "--accept"] {
+        course.run(&format!("mark out {id} {what} --reason 'Opened by hand'"));
+    }
+    assert_eq!(course.standing(id), "3 graded");
+}
+
+#[test]
+fn a_mark_on_refused_work_is_stale_once_that_changes() {
+    let course = Course::new(&[]);
+    let files = ["class/bo.rar", "class/cy/Main.class"];
+    for file in files {
+        course.write(file, b"Rar!\x1a\x07\x00first");
+    }
+    course.grade();
+    settle_by_hand(&course, "bo");
+    settle_by_hand(&course, "cy");
+    course.write("class/cy/.DS_Store", "litter");
+    assert!(!course.grade().contains("Changed"));
+
+    for file in files {
+        course.write(file, b"Rar!\x1a\x07\x00later");
+    }
+    assert_has(&course.grade(), &["bo: 3 -> 3 (review); the submission changed", "cy: 3 -> 3 ("]);
+    course.refuses("export out --to csv --out grades.csv", "still open: bo, cy");
+    settle_by_hand(&course, "bo");
+}
+
+#[test]
+fn a_mark_on_refused_work_that_had_no_hash_stands_until_the_work_changes() {
+    let course = Course::new(&[]);
+    course.write("class/bo.rar", b"Rar!\x1a\x07\x00first");
+    course.grade();
+    course.strip_to_first_release();
+    settle_by_hand(&course, "bo");
+    assert_has(&course.read("out/marks/bo/essay.toml"), &["submission_sha256 = \"\""]);
+    let marks = course.files("out/marks");
+    for _ in 0..2 {
+        assert!(!course.grade().contains("Changed"));
+        assert_eq!(course.exported("out"), ["bo 3"]);
+    }
+    assert_eq!(course.files("out/marks"), marks);
+
+    course.write("class/bo.rar", b"Rar!\x1a\x07\x00later");
+    for _ in 0..2 {
+        course.grade();
+        course.refuses("export out --to csv --out grades.csv", "still open: bo");
+    }
+    settle_by_hand(&course, "bo");
+    assert!(!course.grade().contains("Changed"));
+}
+
+#[test]
+fn a_mark_on_missing_work_is_stale_when_refused_work_arrives() {
+    let course = Course::new(&[]);
+    fs::create_dir_all(course.path("class/bo")).unwrap();
+    course.grade();
+    course.run("mark out bo essay 2 --reason 'On paper'");
+    course.write("class/bo/work.zip", "not a zip");
+    course.grade();
+    assert_eq!(problem(&course.result("bo"), "essay")["ruling"]["stale"], true);
+}
+
+#[test]
+fn drafts_that_killed_commands_left_are_swept() {
+    let course = Course::graded(&[("ann", RIGHT, GREET)]);
+    course.write("out/marks/.draft-notes.txt", "mine");
+    let drafts = ["out/marks/gone/.draft-rKVNe8", "out/.draft-a1B2c3"];
+    for line in ["mark out ann essay 1 --reason x", "mark out --refresh", "grade class --out out"] {
+        drafts.iter().for_each(|draft| course.write(draft, "half a ma"));
+        course.run(line);
+        assert!(drafts.iter().all(|draft| !course.path(draft).exists()), "{line}");
+    }
+    assert_eq!(course.read("out/marks/.draft-notes.txt"), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_killed_while_it_writes_a_mark_leaves_nothing_in_marks() {
+    let course = Course::graded(&[("ann", RIGHT, GREET)]);
+    course.run("mark out ann essay 1 --reason Half");
+    let before = course.files("out/marks");
+    // With no room for any file, the system kills the process at its first write.
+    let script = "ulimit -c 0; ulimit -f 0; exec \"$0\" mark out ann greet 1 --reason x --author T";
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(course.path("")).args(["-c", script, env!("CARGO_BIN_EXE_fairmark")]);
+    assert_eq!(shell.output().unwrap().status.code(), None);
+    assert!(course.files("out").iter().any(|(name, _)| name.starts_with(".draft-")));
+    assert_eq!(course.files("out/marks"), before);
 }

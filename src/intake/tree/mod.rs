@@ -2,6 +2,7 @@
 //! download reads the same zipped or unpacked, and nothing is ever extracted under its own name.
 
 mod archive;
+mod digest;
 mod listing;
 mod member;
 mod node;
@@ -9,4 +10,5 @@ mod spool;
 mod tarball;
 
 pub use archive::{is_packed, unpack};
+pub use digest::digest;
 pub use node::{Barred, FileNode};

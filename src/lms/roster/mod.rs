@@ -17,15 +17,13 @@ use crate::rubric::Rubric;
 use crate::text::count;
 use places::RosterPlace;
 use std::collections::BTreeSet;
-use std::path::Path;
 
 pub fn apply(
-    path: &Path,
+    sheet: Sheet,
     rubric: &Rubric,
     scheme: IdScheme,
     download: &mut Download,
 ) -> Result<()> {
-    let sheet = Sheet::read(path, &[])?;
     headings::check(&sheet)?;
     let entries_in_download = download.entries.len();
     let places = places::find(&sheet, scheme, download)?;

@@ -23,6 +23,9 @@ pub const SERVICES: &[&Service] = &[
     &plain::SERVICE,
 ];
 
+/// The keys of those whose ids are only the names that somebody gave to files.
+pub const NAMED_BY_HAND: [&str; 2] = [git::SERVICE.key, plain::SERVICE.key];
+
 pub fn with_key(key: &str) -> Option<&'static Service> {
     SERVICES.iter().copied().find(|service| service.key == key)
 }

@@ -153,6 +153,22 @@ impl Sheet {
         format!("{mark}{text}").into_bytes()
     }
 
+    /// Whether a row of either would read the same in the other.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        self.delimiter == other.delimiter && self.headings().cells == other.headings().cells
+    }
+
+    /// This sheet in UTF-8, with some `rows` of `other` below its own.
+    pub fn with_rows(&self, other: &Self, rows: &[&SheetRow]) -> Result<Self> {
+        let mut text = self.decoded.text.trim_end_matches(['\r', '\n']).to_owned();
+        for row in rows {
+            text += self.line_end();
+            text += other.decoded.text.get(row.span.clone()).unwrap_or_default();
+        }
+        text += self.line_end();
+        Self::parse(&self.name, self.encode_as_utf8(&text), &[])
+    }
+
     fn edits(&self) -> Vec<CellEdit> {
         self.rows.iter().flat_map(|row| row.edits(&self.decoded.text, self.delimiter)).collect()
     }

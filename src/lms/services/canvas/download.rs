@@ -4,10 +4,9 @@
 use super::resubmission::{NumberedUpload, UploadHistory};
 use crate::error::Result;
 use crate::intake::{FileNode, briefly};
-use crate::lms::class_folder::ClassFolder;
+use crate::lms::class_folder::{ClassFolder, expected_modules};
 use crate::lms::download::Download;
 use crate::lms::draft::{DraftEntry, Untimed};
-use crate::rubric::Rubric;
 use lazy_regex::regex;
 use std::collections::{BTreeMap, HashSet};
 
@@ -61,22 +60,6 @@ pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
         download.add(entry_for(&user, files, &expected_modules));
     }
     Ok(Some(download))
-}
-
-/// In lower case.
-fn expected_modules(rubric: &Rubric) -> HashSet<String> {
-    let mut modules = Vec::new();
-    for problem in &rubric.problems {
-        modules.extend(&problem.target.modules);
-        for group in problem.groups() {
-            modules.extend(&group.target.modules);
-        }
-        // A problem that names no file is taken to expect one named after itself.
-        if problem.target.modules.is_empty() {
-            modules.push(&problem.id);
-        }
-    }
-    modules.iter().map(|name| name.to_lowercase()).collect()
 }
 
 fn entry_for(user: &str, files: Vec<CanvasFile>, expected_modules: &HashSet<String>) -> DraftEntry {
