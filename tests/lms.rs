@@ -639,7 +639,10 @@ fn a_folder_taken_for_output_or_for_one_student_is_named() {
     course.write_all("wrapper/class", &files);
     assert_has(course.run("grade wrapper/class --out out"), "marks an output folder: cy.");
     assert!(!course.text("out/results.json").contains("cy"));
-    assert_has(course.run("grade wrapper --out other"), "`class` is graded as one student's work");
+    assert_has(
+        course.run("grade wrapper --out out --allow-drop"),
+        "`class` is graded as one student's work",
+    );
     assert_eq!(course.marks().len(), 1);
 }
 
