@@ -21,6 +21,7 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    may_tell_of_hidden_case: bool,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -32,7 +33,7 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string() }
+        Self { kind, message: message.to_string(), may_tell_of_hidden_case: false }
     }
 
     pub(crate) fn usage(message: impl Display) -> Self {
@@ -49,6 +50,19 @@ impl Error {
 
     pub(crate) fn fault(message: impl Display) -> Self {
         Self::new(ErrorKind::Fault, message)
+    }
+
+    /// Marks a failure whose message may quote a hidden case, or what code made of one.
+    pub(crate) fn in_hidden_case(self) -> Self {
+        Self { may_tell_of_hidden_case: true, ..self }
+    }
+
+    /// What a student may read of it.
+    pub(crate) fn for_student(self) -> Self {
+        if !self.may_tell_of_hidden_case {
+            return self;
+        }
+        Self::new(self.kind, "the grader failed on a hidden case. --show-hidden gives the cause")
     }
 }
 

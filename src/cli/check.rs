@@ -2,7 +2,7 @@
 
 use super::global_options::GlobalOptions;
 use super::output::{Exit, notify, print};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grade::single::{SingleRun, SingleRunSettings};
 use crate::lms::gradescope;
 use crate::report::view::{ResultView, StaffView};
@@ -62,7 +62,9 @@ pub(super) fn run(global: &GlobalOptions, arguments: CheckArguments) -> Result<E
     if arguments.watch {
         return watch(&run, &rubric.title, &arguments);
     }
-    let result = run.grade(&arguments.path, arguments.gradescope_metadata.as_deref())?;
+    let result = run
+        .grade(&arguments.path, arguments.gradescope_metadata.as_deref())
+        .map_err(|error| as_shown(error, &arguments))?;
     print(render(&rubric.title, &result, &arguments)?)?;
     Ok(if score::lost_nothing(&result) { Exit::Done } else { Exit::Found })
 }
@@ -76,10 +78,14 @@ fn watch(run: &SingleRun, title: &str, arguments: &CheckArguments) -> Result<Exi
         }
         match report {
             Ok(report) => print(report)?,
-            Err(error) => notify(format_args!("error: {error}")),
+            Err(error) => notify(format_args!("error: {}", as_shown(error, arguments))),
         }
         notify("\nWatching for changes. Press Ctrl-C to stop.");
     }
+}
+
+fn as_shown(error: Error, arguments: &CheckArguments) -> Error {
+    if arguments.show_hidden { error } else { error.for_student() }
 }
 
 fn render(title: &str, result: &SubmissionResult, arguments: &CheckArguments) -> Result<String> {

@@ -52,6 +52,9 @@ impl Coach {
             return;
         }
         result.hints = self.matching_hints(run);
+        if let Some(visible) = &mut result.visible {
+            visible.hints = self.matching_hints(&run.without_hidden_cases());
+        }
         let mut targets = run.groups.iter().map(|own| &own.group.target);
         let located = targets.find_map(|target| runner.code().code_of(target));
         if let Some(position) =

@@ -12,10 +12,11 @@ const PROGRAM_RUNS: usize = 60;
 /// A simpler input should need far fewer steps than the cases are allowed.
 const SHARE_OF_STEPS: u64 = 10;
 
-/// The failure that a search starts from.
+/// A search, and the failure that it starts from.
 struct StartingPoint<'a> {
-    failed: &'a CaseRun,
-    is_hidden: bool,
+    /// `None` for a hidden group.
+    failed: Option<&'a CaseRun>,
+    tries: usize,
     search: InputSearch<'a>,
 }
 
@@ -28,19 +29,20 @@ pub fn failure<'a>(
 ) -> Option<Failure> {
     let mut groups: Vec<&GroupRun> = run.groups.iter().collect();
     groups.sort_by_key(|own| own.group.hidden);
-    let StartingPoint { failed, is_hidden, mut search } =
+    let StartingPoint { failed, tries, mut search } =
         groups.into_iter().find_map(|group| starting_point(run.problem, group, reference))?;
     search.exclude(run.cases().map(|own| &*own.case));
 
-    let tries = if failed.case.runs_program() { PROGRAM_RUNS } else { CALLS };
-    let known = if is_hidden { None } else { search.adopt(failed) };
+    let known = failed.and_then(|failed| search.adopt(failed));
     // Shrinking alone can stick at an input that is far from the simplest.
     let simpler = search.find(runner, known.as_ref(), tries / 2);
     let start = simpler.filter(|found| found.verdict.is_wrong_answer()).or(known)?;
     let found = search.shrink(runner, start, tries);
-    let is_new = found.case.input_key() != failed.case.input_key();
-    let is_simpler = is_hidden || found.verdict.size <= failed.verdict.size;
-    if !is_new || !is_simpler || !found.verdict.is_wrong_answer() {
+    let is_simpler = failed.is_none_or(|failed| {
+        found.case.input_key() != failed.case.input_key()
+            && found.verdict.size <= failed.verdict.size
+    });
+    if !is_simpler || !found.verdict.is_wrong_answer() {
         return None;
     }
     let mut failure = found.verdict.failure()?.clone();
@@ -58,9 +60,11 @@ fn starting_point<'a>(
     reference: FindReference<'a>,
 ) -> Option<StartingPoint<'a>> {
     let wrong = run.cases.iter().filter(|own| own.verdict.is_wrong_answer());
-    let failed = wrong.min_by(|a, b| a.verdict.size.total_cmp(&b.verdict.size))?;
+    let smallest = wrong.min_by(|a, b| a.verdict.size.total_cmp(&b.verdict.size))?;
     let is_hidden = run.group.hidden;
-    let model = failed.case.only_step()?;
+    // Which of a hidden group's cases failed must not shape the search.
+    let like = if is_hidden { &run.cases.first()?.case } else { &smallest.case };
+    let model = like.only_step()?;
     // A hidden case's arguments and files would be carried over, and shown.
     if is_hidden
         && let Some(input) = model.action.program()
@@ -68,8 +72,9 @@ fn starting_point<'a>(
     {
         return None;
     }
-    let mut limits = failed.case.limits;
+    let mut limits = like.limits;
     limits.steps /= SHARE_OF_STEPS;
     let search = InputSearch::new(problem, run.group, model, limits, reference)?;
-    Some(StartingPoint { failed, is_hidden, search })
+    let tries = if like.runs_program() { PROGRAM_RUNS } else { CALLS };
+    Some(StartingPoint { failed: (!is_hidden).then_some(smallest), tries, search })
 }

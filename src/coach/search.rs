@@ -10,7 +10,7 @@ use crate::groups::{CaseRun, Verdict, run_alone};
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::{Case, Compare, Group, InputSpace, Pattern, Problem, Step};
-use crate::run::{Runner, Stimulus};
+use crate::run::{Runner, Stimulus, Visibility};
 use crate::value::{Type, Value};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -134,7 +134,8 @@ impl<'a> InputSearch<'a> {
         self.tries_left -= 1;
         let step = self.answered_by_reference(unanswered.only_step()?)?;
         let case = unanswered.with_step(step);
-        let verdict = run_alone(runner, self.group, &case).ok()?;
+        // What is found is shown, even where the group that judges it is hidden.
+        let verdict = run_alone(runner, self.group, &case, Visibility::Visible).ok()?;
         if verdict.failure().is_none() || verdict.obstacle().is_some() {
             return None;
         }
@@ -156,7 +157,8 @@ impl<'a> InputSearch<'a> {
 
     fn ask_reference(&self, step: &Step) -> Option<Arc<Observation>> {
         let mut runner = (self.reference)()?.runner();
-        runner.observe(&self.group.target, &Stimulus::of(&step.action), &self.limits).ok()
+        let stimulus = Stimulus::of(&step.action, Visibility::Visible);
+        runner.observe(&self.group.target, &stimulus, &self.limits).ok()
     }
 }
 

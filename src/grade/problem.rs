@@ -4,7 +4,7 @@ use super::{doubts, group};
 use crate::error::Result;
 use crate::groups::{ProblemRun, run_problem};
 use crate::judge::{WrongNumber, likely_arithmetic_cause};
-use crate::results::{Cause, ProblemResult};
+use crate::results::{Cause, Findings, ProblemResult};
 use crate::rubric::{Pattern, Problem};
 use crate::run::Runner;
 use crate::value::Value;
@@ -42,8 +42,14 @@ pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Gr
         }
         result.groups.push(marked.result);
     }
-    explain_wrong_numbers(&run, &mut result);
+    for are_hidden in [false, true] {
+        explain_wrong_numbers(&run, are_hidden, &mut result);
+    }
     result.flags = doubts::about_problem(&run, runner.code());
+    if result.has_hidden_group() {
+        let flags = doubts::about_problem(&run.without_hidden_cases(), runner.code());
+        result.visible = Some(Findings { flags, ..Findings::default() });
+    }
     rules::apply(&run, runner, &mut result)?;
 
     if is_decided {
@@ -54,10 +60,12 @@ pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Gr
     Ok(GradedProblem { result, run })
 }
 
-/// Adds a likely cause, such as overflow, to the first wrong value that is shown.
-fn explain_wrong_numbers(run: &ProblemRun, result: &mut ProblemResult) {
+/// Adds a likely cause, such as overflow, to the first wrong value of the hidden groups or of the
+/// visible ones. Neither kind's numbers bear on the other's.
+fn explain_wrong_numbers(run: &ProblemRun, are_hidden: bool, result: &mut ProblemResult) {
     let mut wrong = Vec::new();
-    for (step, seen) in run.cases().flat_map(|case| case.steps()) {
+    let runs = run.groups.iter().filter(|own| own.group.hidden == are_hidden);
+    for (step, seen) in runs.flat_map(|own| &own.cases).flat_map(|case| case.steps()) {
         if let Some(&Pattern::Equal(Value::Int(expected))) = step.expected.returns()
             && let Some(&Value::Int(actual)) = seen.value()
             && expected != actual
@@ -66,7 +74,8 @@ fn explain_wrong_numbers(run: &ProblemRun, result: &mut ProblemResult) {
         }
     }
     let Some(cause) = likely_arithmetic_cause(&wrong) else { return };
-    let mut failures = result.groups.iter_mut().flat_map(|group| &mut group.failures);
+    let groups = result.groups.iter_mut().filter(|group| group.hidden == are_hidden);
+    let mut failures = groups.flat_map(|group| &mut group.failures);
     if let Some(failure) = failures.find(|failure| failure.cause == Cause::WrongValue) {
         failure.advice.insert(0, cause.into());
     }

@@ -1,10 +1,10 @@
 //! Runs one case, a step at a time, and gives its verdict.
 
 use super::runs::{CaseStatus, GroupRun, Verdict};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::{self, JudgedStep};
 use crate::rubric::{Case, Group};
-use crate::run::{Runner, Stimulus, ask_checker};
+use crate::run::{Runner, Stimulus, Visibility, ask_checker};
 use crate::value::Conventions;
 
 pub(super) fn run_unless_given_up(
@@ -15,17 +15,22 @@ pub(super) fn run_unless_given_up(
     if so_far.has_given_up() {
         return Ok(Verdict::new(CaseStatus::NotRun));
     }
-    run_case(runner, so_far.group, case)
+    run_case(runner, so_far.group, case, Visibility::of(so_far.group))
 }
 
-pub fn run_case(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdict> {
-    let mut verdict = take_steps(runner, group, case, Stimulus::FIRST_SEED)?;
+pub fn run_case(
+    runner: &mut Runner,
+    group: &Group,
+    case: &Case,
+    visibility: Visibility,
+) -> Result<Verdict> {
+    let mut verdict = take_steps(runner, group, case, visibility, Stimulus::FIRST_SEED)?;
     // A hint about the method is no help with code that does not compile.
     let ran_code = verdict.ran_code();
     if let Some(times) = case.varies
         && verdict.passed()
     {
-        verdict = try_other_seeds(runner, group, case, verdict, times)?;
+        verdict = try_other_seeds(runner, group, case, visibility, verdict, times)?;
     }
     if let CaseStatus::Failed(failure) = &mut verdict.status
         && ran_code
@@ -36,14 +41,23 @@ pub fn run_case(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdi
 }
 
 /// Takes the steps in order, up to the first that fails.
-fn take_steps(runner: &mut Runner, group: &Group, case: &Case, seed: u64) -> Result<Verdict> {
+fn take_steps(
+    runner: &mut Runner,
+    group: &Group,
+    case: &Case,
+    visibility: Visibility,
+    seed: u64,
+) -> Result<Verdict> {
     let conventions = conventions(runner, group);
     let mut verdict = Verdict::new(CaseStatus::Passed);
     for step in &case.steps {
-        let stimulus = Stimulus { seed, ..Stimulus::of(&step.action) };
+        let stimulus = Stimulus { seed, ..Stimulus::of(&step.action, visibility) };
         let observation = runner.observe(&group.target, &stimulus, &case.limits)?;
         let judged = JudgedStep { group, case, step, observation: &observation, conventions };
         let checker_answer = match judge::checker_question(judged) {
+            Some(question) if visibility == Visibility::Hidden => {
+                Some(ask_checker(runner.engine(), &question).map_err(Error::in_hidden_case)?)
+            }
             Some(question) => Some(ask_checker(runner.engine(), &question)?),
             None => None,
         };
@@ -64,13 +78,14 @@ fn try_other_seeds(
     runner: &mut Runner,
     group: &Group,
     case: &Case,
+    visibility: Visibility,
     first: Verdict,
     times: u32,
 ) -> Result<Verdict> {
     let mut has_varied = false;
     let mut latest = first.clone();
     for seed in Stimulus::FIRST_SEED + 1..=u64::from(times) {
-        latest = take_steps(runner, group, case, seed)?;
+        latest = take_steps(runner, group, case, visibility, seed)?;
         if !latest.passed() {
             return Ok(latest);
         }
@@ -120,7 +135,8 @@ mod tests {
         let group = &rubric.problems[0].groups()[0];
         let steps = group.cases().iter().flat_map(|case| case.steps.clone()).collect();
         let case = Case { steps, ..Case::clone(&group.cases()[0]) };
-        run_case(&mut Runner::new(&engine, &work, Cache::default()), group, &case).unwrap()
+        let mut runner = Runner::new(&engine, &work, Cache::default());
+        run_case(&mut runner, group, &case, Visibility::Visible).unwrap()
     }
 
     #[test]

@@ -13,7 +13,7 @@ pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
 
 use crate::error::Result;
 use crate::rubric::{Case, Group, GroupKind, Problem};
-use crate::run::Runner;
+use crate::run::{Runner, Visibility};
 
 pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
     let mut groups: Vec<GroupRun> = Vec::new();
@@ -31,11 +31,16 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
 }
 
 /// One case by itself, counted as [`run_problem`] would count it.
-pub fn run_alone(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdict> {
+pub fn run_alone(
+    runner: &mut Runner,
+    group: &Group,
+    case: &Case,
+    visibility: Visibility,
+) -> Result<Verdict> {
     match group.kind {
         GroupKind::Listed { .. } | GroupKind::Withheld { .. } => {
-            case::run_case(runner, group, case)
+            case::run_case(runner, group, case, visibility)
         }
-        GroupKind::Repeated { .. } => repeated::run_alone(runner, group, case),
+        GroupKind::Repeated { .. } => repeated::run_alone(runner, group, case, visibility),
     }
 }

@@ -1,12 +1,13 @@
 //! A group that makes an earlier group's calls again, to see what becomes of their arguments.
 //!
-//! The cache already holds those calls, so nothing runs twice unless the limits differ.
+//! The cache already holds those calls, so nothing runs twice unless the limits differ or just
+//! this group is hidden.
 
 use super::case::{run_case, run_unless_given_up};
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::Result;
 use crate::rubric::{Case, Group};
-use crate::run::Runner;
+use crate::run::{Runner, Visibility};
 use std::sync::Arc;
 
 pub fn run<'a>(
@@ -28,8 +29,13 @@ pub fn run<'a>(
 }
 
 /// For a case that is run without the group that it repeats.
-pub fn run_alone(runner: &mut Runner, group: &Group, case: &Case) -> Result<Verdict> {
-    let verdict = run_case(runner, group, case)?;
+pub fn run_alone(
+    runner: &mut Runner,
+    group: &Group,
+    case: &Case,
+    visibility: Visibility,
+) -> Result<Verdict> {
+    let verdict = run_case(runner, group, case, visibility)?;
     if has_returned(&verdict) || verdict.obstacle().is_some() {
         return Ok(verdict);
     }

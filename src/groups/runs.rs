@@ -45,6 +45,16 @@ pub enum CaseStatus {
 }
 
 impl ProblemRun<'_> {
+    /// This run as if its hidden groups had no cases. All that a student is told comes from here.
+    pub fn without_hidden_cases(&self) -> Self {
+        let mut groups = Vec::new();
+        for GroupRun { group, cases } in &self.groups {
+            let cases = if group.hidden { Vec::new() } else { cases.clone() };
+            groups.push(GroupRun { group, cases });
+        }
+        Self { problem: self.problem, groups }
+    }
+
     pub fn cases(&self) -> impl Iterator<Item = &CaseRun> {
         self.groups.iter().flat_map(|group| &group.cases)
     }

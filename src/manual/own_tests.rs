@@ -5,7 +5,7 @@ use crate::judge::failure_to_answer;
 use crate::observation::Outcome;
 use crate::results::Excerpt;
 use crate::rubric::Problem;
-use crate::run::{Runner, Stimulus, Task};
+use crate::run::{Runner, Stimulus, Task, Visibility};
 use crate::text::SafeText;
 use crate::value::Conventions;
 
@@ -15,7 +15,7 @@ const LONGEST_RESULT: usize = 500;
 
 /// Each test with its result, or one excerpt that says why they could not be run.
 pub fn run(runner: &mut Runner, problem: &Problem, function: &str) -> Result<Vec<Excerpt>> {
-    let stimulus = Stimulus::new(Task::OwnTests(function));
+    let stimulus = Stimulus::new(Task::OwnTests(function), Visibility::Visible);
     let observation = runner.observe(&problem.target, &stimulus, &problem.limits)?;
     let Outcome::Tested { tests } = &observation.outcome else {
         let failure = failure_to_answer(

@@ -13,3 +13,4 @@ pub mod student;
 pub mod summary;
 pub mod terminal;
 pub mod view;
+mod visible;

@@ -6,14 +6,17 @@
 //! student, and does not compile, until someone decides here what a student gets of it.
 
 use super::view::ResultView;
+use super::visible::{WITHHELD, findings_for_student};
 use crate::results::{
-    Cause, Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult,
-    Lateness, Location, ManualItem, ProblemResult, Ruling, Student, SubmissionResult,
+    Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult, Lateness,
+    Location, ManualItem, ProblemResult, Ruling, Student, SubmissionResult,
 };
 use crate::text::SafeText;
 use std::ops::Deref;
 
-const WITHHELD: &str = "A person will look at this.";
+/// A fault's own words may be a student's code's, from a hidden case.
+const GRADER_FAILED: &str =
+    "The grader failed, which costs no points. Staff must grade this again.";
 
 /// A result that holds only what its student may see. Only [`view`] makes one.
 pub struct StudentView(SubmissionResult);
@@ -40,8 +43,8 @@ pub fn view(result: &SubmissionResult) -> StudentView {
         max: result.max,
         student: student(who),
         late: result.late.as_ref().map(lateness),
-        error: result.error.clone(),
-        flags: flags(&result.flags, &[], who),
+        error: result.error.as_ref().map(|_| GRADER_FAILED.into()),
+        flags: flags(&result.flags, who),
         ruling: result.ruling.as_ref().map(ruling),
         repairs,
         sha256: result.sha256.clone(),
@@ -81,7 +84,7 @@ fn ruling(ruling: &Ruling) -> Ruling {
 }
 
 fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
-    let groups: Vec<GroupResult> = problem.groups.iter().map(group).collect();
+    let found = findings_for_student(problem);
     ProblemResult {
         id: problem.id.clone(),
         title: problem.title.clone(),
@@ -89,14 +92,15 @@ fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
         max: problem.max,
         automatic: problem.automatic,
         untested: problem.untested,
-        deductions: problem.deductions.iter().map(deduction).collect(),
-        flags: flags(&problem.flags, &groups, who),
-        evidence: problem.evidence.iter().map(evidence).collect(),
-        hints: problem.hints.clone(),
+        deductions: found.deductions.iter().map(deduction).collect(),
+        flags: flags(&found.flags, who),
+        evidence: found.evidence.iter().map(evidence).collect(),
+        hints: found.hints,
         minimal_failure: problem.minimal_failure.as_ref().map(failure),
         manual: problem.manual.as_ref().map(manual_item),
         ruling: problem.ruling.as_ref().map(ruling),
-        groups,
+        groups: problem.groups.iter().map(group).collect(),
+        visible: None,
     }
 }
 
@@ -163,20 +167,20 @@ fn place(at: &Location) -> Location {
     Location { file: at.file.clone(), line: at.line }
 }
 
-/// `shown_groups` are the problem's groups as the student sees them.
-fn flags(flags: &[Flag], shown_groups: &[GroupResult], who: &Student) -> Vec<Flag> {
-    flags.iter().filter_map(|whole| flag(whole, shown_groups, who)).collect()
+fn flags(flags: &[Flag], who: &Student) -> Vec<Flag> {
+    flags.iter().filter_map(|whole| flag(whole, who)).collect()
 }
 
-fn flag(flag: &Flag, shown_groups: &[GroupResult], who: &Student) -> Option<Flag> {
+fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
     let shown = Flag { kind: flag.kind, reason: flag.reason.clone(), at: places(&flag.at) };
     let withheld = Flag::new(flag.kind, WITHHELD);
     match flag.kind {
-        // Fixed sentences, and facts about the student's own code, whichever group met them.
+        // Fixed sentences, and facts about the student's own code and visible cases.
         FlagKind::Late
         | FlagKind::Submitter
         | FlagKind::Candidates
         | FlagKind::NearMiss
+        | FlagKind::Undecided
         | FlagKind::Slow
         | FlagKind::NoMain
         | FlagKind::LateError
@@ -195,31 +199,9 @@ fn flag(flag: &Flag, shown_groups: &[GroupResult], who: &Student) -> Option<Flag
         }
         // These are about other students, and name them.
         FlagKind::Partners | FlagKind::Roster => Some(withheld),
-        // Its reason retells a case, which may be a hidden one.
-        FlagKind::Undecided => match undecided_failure(flag, shown_groups) {
-            Some(failure) => {
-                Some(Flag::new(flag.kind, failure.message.clone()).with_places(places(&failure.at)))
-            }
-            None => Some(withheld),
-        },
         // This one is between markers. The ruling's own `stale` tells the student.
         FlagKind::StaleMark => None,
     }
-}
-
-/// A failure that the student sees anyway: the flag's own if it is one of them, else the first.
-fn undecided_failure<'a>(flag: &Flag, shown_groups: &'a [GroupResult]) -> Option<&'a Failure> {
-    let mut first = None;
-    for failure in shown_groups.iter().flat_map(|group| &group.failures) {
-        if failure.cause != Cause::Undecided {
-            continue;
-        }
-        if failure.message == flag.reason {
-            return Some(failure);
-        }
-        first = first.or(Some(failure));
-    }
-    first
 }
 
 /// Whether a partner's id is a word of the text, as in "left out the same files from bo".
@@ -244,33 +226,6 @@ fn has_word(text: &str, word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn undecided_group(message: &str) -> GroupResult {
-        let failures = vec![Failure::new(Cause::Undecided, message)];
-        GroupResult { cases: 1, failures, ..GroupResult::default() }
-    }
-
-    fn hidden(group: GroupResult) -> GroupResult {
-        GroupResult { hidden: true, ..group }
-    }
-
-    /// What a student reads in an `undecided` flag that tells of `f(777)`.
-    fn undecided_reason(groups: Vec<GroupResult>) -> String {
-        let flags = vec![Flag::new(FlagKind::Undecided, "f(777) hung")];
-        let problems = vec![ProblemResult { flags, groups, ..ProblemResult::default() }];
-        let shown = view(&SubmissionResult { problems, ..SubmissionResult::default() });
-        shown.problems[0].flags[0].reason.to_string()
-    }
-
-    #[test]
-    fn an_undecided_flag_has_only_the_words_of_a_visible_failure() {
-        let (own, other) = (undecided_group("f(777) hung"), undecided_group("f(1) hung"));
-        assert_eq!(undecided_reason(vec![other.clone(), own.clone()]), "f(777) hung");
-        assert_eq!(undecided_reason(vec![hidden(own.clone()), other]), "f(1) hung");
-        assert_eq!(undecided_reason(vec![hidden(own)]), WITHHELD);
-        // A group lists only its commonest failures, so the flag's own may be in none.
-        assert_eq!(undecided_reason(vec![hidden(undecided_group("f(2) hung"))]), WITHHELD);
-    }
 
     #[test]
     fn no_other_student_is_named() {

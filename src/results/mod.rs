@@ -147,9 +147,31 @@ pub struct ProblemResult {
     #[serde(default, skip_serializing_if = "is_default")]
     pub ruling: Option<Ruling>,
     pub groups: Vec<GroupResult>,
+    /// For a problem with a hidden group, whose findings above may tell of its cases.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub visible: Option<Findings>,
+}
+
+/// What some of a problem's cases show by themselves, beside their own failures. It words a
+/// student's report, and never decides a mark.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Findings {
+    #[serde(skip_serializing_if = "is_default")]
+    pub deductions: Vec<Deduction>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub flags: Vec<Flag>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub evidence: Vec<Evidence>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hints: Vec<SafeText>,
 }
 
 impl ProblemResult {
+    pub fn has_hidden_group(&self) -> bool {
+        self.groups.iter().any(|group| group.hidden)
+    }
+
     /// The most that this run could give.
     pub fn tested_points(&self) -> Points {
         self.max - self.untested

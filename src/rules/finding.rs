@@ -3,6 +3,7 @@
 use crate::results::Location;
 use crate::text::SafeText;
 
+#[derive(Clone)]
 pub enum RuleFinding {
     /// There is nothing to say: the code never ran, or does nothing that is forbidden.
     Silent,
@@ -15,6 +16,7 @@ pub enum RuleFinding {
 }
 
 /// A sentence, and the places that it names.
+#[derive(Clone)]
 pub struct Remark {
     pub reason: SafeText,
     pub at: Vec<Location>,

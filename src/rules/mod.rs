@@ -16,7 +16,7 @@ mod recursion;
 
 use crate::error::Result;
 use crate::groups::ProblemRun;
-use crate::results::{Deduction, Evidence, Flag, FlagKind, ProblemResult, RuleKind};
+use crate::results::{Deduction, Evidence, Findings, Flag, FlagKind, ProblemResult, RuleKind};
 use crate::rubric::Requirement;
 use crate::run::Runner;
 use finding::{Remark, RuleFinding};
@@ -24,32 +24,57 @@ use finding::{Remark, RuleFinding};
 /// The one signature of a rule. It may run more code through the runner.
 type CheckRule = fn(&Requirement, &ProblemRun, &mut Runner) -> Result<RuleFinding>;
 
-fn check_for(rule: RuleKind) -> CheckRule {
+/// What a rule draws its words from.
+enum RuleBasis {
+    /// The source alone, so they tell of no case.
+    Source,
+    /// What the code was seen to do.
+    Observations,
+}
+
+fn check_for(rule: RuleKind) -> (CheckRule, RuleBasis) {
     match rule {
-        RuleKind::Recursion => recursion::check,
-        RuleKind::NoRecursion => no_recursion::check,
-        RuleKind::NoLoops => no_loops::check,
-        RuleKind::NoCalls => no_calls::check,
-        RuleKind::NoImports => no_imports::check,
+        RuleKind::Recursion => (recursion::check, RuleBasis::Observations),
+        RuleKind::NoRecursion => (no_recursion::check, RuleBasis::Source),
+        RuleKind::NoLoops => (no_loops::check, RuleBasis::Source),
+        RuleKind::NoCalls => (no_calls::check, RuleBasis::Source),
+        RuleKind::NoImports => (no_imports::check, RuleBasis::Source),
     }
 }
 
-/// Checks each of the problem's rules, and adds what they find to its result.
+/// Checks each of the problem's rules, and adds what they find to its result. Where that keeps
+/// the visible cases' findings apart, it adds to those too.
 pub fn apply(run: &ProblemRun, runner: &mut Runner, result: &mut ProblemResult) -> Result<()> {
+    let mut whole = Findings::default();
     for required in run.problem.rules() {
-        let rule = required.rule;
-        match check_for(rule)(required, run, runner)? {
-            RuleFinding::Silent => {}
-            RuleFinding::Kept(Remark { reason, at }) => {
-                result.evidence.push(Evidence { rule, reason, at })
-            }
-            RuleFinding::Doubtful(Remark { reason, at }) => {
-                result.flags.push(Flag { kind: FlagKind::Rule(rule), reason, at });
-            }
-            RuleFinding::Broken(Remark { reason, at }) => {
-                result.deductions.push(Deduction { rule, points: required.deduct, reason, at });
-            }
+        let (check, basis) = check_for(required.rule);
+        let finding = check(required, run, runner)?;
+        add(&mut whole, required, finding.clone());
+        let Some(visible) = &mut result.visible else { continue };
+        let of_visible_cases = match basis {
+            RuleBasis::Source => finding,
+            RuleBasis::Observations => check(required, &run.without_hidden_cases(), runner)?,
+        };
+        add(visible, required, of_visible_cases);
+    }
+    result.deductions.extend(whole.deductions);
+    result.flags.extend(whole.flags);
+    result.evidence.extend(whole.evidence);
+    Ok(())
+}
+
+fn add(findings: &mut Findings, required: &Requirement, finding: RuleFinding) {
+    let rule = required.rule;
+    match finding {
+        RuleFinding::Silent => {}
+        RuleFinding::Kept(Remark { reason, at }) => {
+            findings.evidence.push(Evidence { rule, reason, at })
+        }
+        RuleFinding::Doubtful(Remark { reason, at }) => {
+            findings.flags.push(Flag { kind: FlagKind::Rule(rule), reason, at });
+        }
+        RuleFinding::Broken(Remark { reason, at }) => {
+            findings.deductions.push(Deduction { rule, points: required.deduct, reason, at });
         }
     }
-    Ok(())
 }

@@ -12,7 +12,7 @@ use crate::limits::Limits;
 use crate::observation::{Observation, Outcome, Reentry};
 use crate::results::Location;
 use crate::rubric::{Problem, Requirement, Step, Target};
-use crate::run::{Runner, Stimulus};
+use crate::run::{Runner, Stimulus, Visibility};
 use crate::text::{SafeText, fold};
 use crate::value::Value;
 use std::collections::BTreeMap;
@@ -26,6 +26,7 @@ struct WatchedStep<'a> {
     target: &'a Target,
     limits: &'a Limits,
     step: &'a Step,
+    visibility: Visibility,
     seen: &'a Observation,
     passed: bool,
 }
@@ -91,6 +92,7 @@ fn relevant_steps<'a>(run: &'a ProblemRun) -> Vec<WatchedStep<'a>> {
                     target,
                     limits,
                     step,
+                    visibility: Visibility::of(group.group),
                     seen,
                     passed: own.verdict.passed(),
                 });
@@ -126,7 +128,7 @@ fn test_by_cutting(
         return Ok(doubtful(solvers, "Recursion ran in", "but in very few of the cases"));
     }
     for step in recursive {
-        let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action) };
+        let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action, step.visibility) };
         if !runner.observe(step.target, &stimulus, step.limits)?.answers_like(step.seen) {
             return Ok(kept(solvers));
         }

@@ -26,4 +26,4 @@ pub use cache::Cache;
 pub use checker::ask_checker;
 pub use engine::{Engine, Tally};
 pub use runner::Runner;
-pub use stimulus::{Stimulus, Task};
+pub use stimulus::{Stimulus, Task, Visibility};

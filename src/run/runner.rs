@@ -6,7 +6,7 @@ use super::driver_session::DriverSession;
 use super::engine::Engine;
 use super::execute::execute;
 use super::step::StepToRun;
-use super::stimulus::Stimulus;
+use super::stimulus::{Stimulus, Visibility};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
@@ -27,7 +27,8 @@ pub struct Runner {
     code: Arc<LocatedSubmission>,
     cache: Cache,
     // Declared before `builds`, so that processes end before their files go.
-    drivers: DriverSession,
+    visible_drivers: DriverSession,
+    hidden_drivers: DriverSession,
     builds: Builds,
 }
 
@@ -39,7 +40,8 @@ impl Runner {
             builds: Builds::new(engine, &code),
             code,
             cache,
-            drivers: DriverSession::default(),
+            visible_drivers: DriverSession::default(),
+            hidden_drivers: DriverSession::default(),
         }
     }
 
@@ -96,7 +98,12 @@ impl Runner {
             Err(BuildError::Grader(error)) => return Err(error),
         };
         let step = StepToRun { engine: &self.engine, code, stimulus, limits, watch };
-        let observation = Arc::new(execute(&step, &mut self.drivers)?);
+        let observation = Arc::new(match stimulus.visibility {
+            Visibility::Visible => execute(&step, &mut self.visible_drivers)?,
+            Visibility::Hidden => {
+                execute(&step, &mut self.hidden_drivers).map_err(Error::in_hidden_case)?
+            }
+        });
         self.engine.tally.cases_run.fetch_add(1, Relaxed);
         self.cache.add_observation(key, Arc::clone(&observation));
         Ok(observation)

@@ -1,12 +1,13 @@
 //! One thing to do with a student's code. It has no field for an expected answer.
 
 use crate::language::Product;
-use crate::rubric::{Action, product_for};
+use crate::rubric::{Action, Group, product_for};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Stimulus<'a> {
     pub task: Task<'a>,
+    pub visibility: Visibility,
     /// For the language's random numbers.
     pub seed: u64,
     /// Keys of functions whose re-entry is to return at once.
@@ -20,16 +21,31 @@ pub enum Task<'a> {
     OwnTests(&'a str),
 }
 
+/// Whether a student may be shown what comes of a stimulus. Code can remember what it was given,
+/// so the two kinds never share a process or an entry of the cache.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Visibility {
+    Visible,
+    Hidden,
+}
+
+impl Visibility {
+    /// That of the group's own cases.
+    pub fn of(group: &Group) -> Self {
+        if group.hidden { Self::Hidden } else { Self::Visible }
+    }
+}
+
 impl<'a> Stimulus<'a> {
     /// Stored cases hold answers that were drawn with this, so it must never change.
     pub const FIRST_SEED: u64 = 1;
 
-    pub fn new(task: Task<'a>) -> Self {
-        Self { task, seed: Self::FIRST_SEED, cut: &[] }
+    pub fn new(task: Task<'a>, visibility: Visibility) -> Self {
+        Self { task, visibility, seed: Self::FIRST_SEED, cut: &[] }
     }
 
-    pub fn of(action: &'a Action) -> Self {
-        Self::new(Task::Step(action))
+    pub fn of(action: &'a Action, visibility: Visibility) -> Self {
+        Self::new(Task::Step(action), visibility)
     }
 
     /// What must be built for it.

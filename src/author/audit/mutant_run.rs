@@ -15,7 +15,7 @@ use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
 use crate::rubric::{Case, Group, Problem, Rubric, TargetId};
-use crate::run::{Cache, Engine, Runner};
+use crate::run::{Cache, Engine, Runner, Visibility};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -97,7 +97,7 @@ fn try_mutant(
     let groups = paid_groups(rubric, mutant);
     for PaidGroup { group, .. } in &groups {
         for case in group.cases() {
-            let verdict = run_alone(runner, group, case)?;
+            let verdict = run_alone(runner, group, case, Visibility::of(group))?;
             if verdict.obstacle() == Some(ObstacleKind::DoesNotCompile) {
                 return Ok(MutantOutcome::DoesNotCompile);
             }

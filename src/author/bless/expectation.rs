@@ -11,7 +11,7 @@ use crate::observation::{Observation, Outcome};
 use crate::rubric::{
     Action, ArgumentAfter, Case, Compare, ExpectedEnding, Group, Marking, Pattern, Rubric, Step,
 };
-use crate::run::{Runner, Stimulus};
+use crate::run::{Runner, Stimulus, Visibility};
 use crate::value::Type;
 use std::sync::Arc;
 
@@ -82,7 +82,7 @@ pub fn decide(
     };
     let Some(step) = rewritable_step(case, group) else { return Ok(CaseUpdate::RefuseCase(why)) };
 
-    let stimulus = Stimulus::of(&step.action);
+    let stimulus = Stimulus::of(&step.action, Visibility::of(group));
     let mut seen = Vec::new();
     for reference in references.iter_mut() {
         seen.push(reference.runner.observe(&group.target, &stimulus, &case.limits)?);
@@ -111,7 +111,7 @@ fn first_failure(
     case: &Case,
 ) -> Result<Option<ReferenceFailure>> {
     for reference in references {
-        let verdict = run_alone(&mut reference.runner, group, case)?;
+        let verdict = run_alone(&mut reference.runner, group, case, Visibility::of(group))?;
         if let Some(failure) = verdict.failure() {
             let why = format!("In {}, {}", reference.name, failure.message);
             return Ok(Some(ReferenceFailure { why, could_not_run: verdict.obstacle().is_some() }));

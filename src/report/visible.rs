@@ -1,0 +1,141 @@
+//! Takes hidden cases out of what was found about a problem. This is the one place that does so.
+//!
+//! The whole run decides which deductions, flags and evidence there are, as it decides the mark.
+//! Their words and places come only from `ProblemResult::visible`, which no hidden case went into.
+
+use crate::results::{Deduction, Evidence, Findings, Flag, FlagKind, ProblemResult, RuleKind};
+
+pub const WITHHELD: &str = "A person will look at this.";
+
+pub fn findings_for_student(problem: &ProblemResult) -> Findings {
+    if !problem.has_hidden_group() {
+        return Findings {
+            deductions: problem.deductions.clone(),
+            flags: problem.flags.clone(),
+            evidence: problem.evidence.clone(),
+            hints: problem.hints.clone(),
+        };
+    }
+    let visible = problem.visible.clone().unwrap_or_else(|| without_record(problem));
+    Findings {
+        deductions: problem.deductions.iter().map(|whole| deduction(whole, &visible)).collect(),
+        flags: flags(&problem.flags, &visible),
+        evidence: problem.evidence.iter().map(|whole| evidence(whole.rule, &visible)).collect(),
+        hints: visible.hints,
+    }
+}
+
+fn deduction(&Deduction { rule, points, .. }: &Deduction, visible: &Findings) -> Deduction {
+    match visible.deductions.iter().find(|own| own.rule == rule) {
+        Some(own) => Deduction { points, ..own.clone() },
+        None => {
+            let reason = format!("The rule `{rule}` was broken.").into();
+            Deduction { rule, points, reason, at: Vec::new() }
+        }
+    }
+}
+
+fn evidence(rule: RuleKind, visible: &Findings) -> Evidence {
+    visible.evidence.iter().find(|own| own.rule == rule).cloned().unwrap_or_else(|| Evidence {
+        rule,
+        reason: format!("The rule `{rule}` was kept.").into(),
+        at: Vec::new(),
+    })
+}
+
+/// For each kind that was raised, the visible cases' flags, or else one that says nothing.
+fn flags(raised: &[Flag], visible: &Findings) -> Vec<Flag> {
+    let mut shown: Vec<Flag> = Vec::new();
+    for &Flag { kind, .. } in raised {
+        if shown.iter().any(|flag| flag.kind == kind) {
+            continue;
+        }
+        let before = shown.len();
+        shown.extend(visible.flags.iter().filter(|own| own.kind == kind).cloned());
+        if shown.len() == before {
+            shown.push(Flag::new(kind, WITHHELD));
+        }
+    }
+    shown
+}
+
+/// Results of fairmark 0.1 have no `visible`. Their deductions come from the source alone, and
+/// only three kinds of their flags can retell a case.
+fn without_record(problem: &ProblemResult) -> Findings {
+    let shown_groups = || problem.groups.iter().filter(|group| !group.hidden);
+    let mut flags = problem.flags.clone();
+    flags.retain(|flag| match flag.kind {
+        FlagKind::NearMiss | FlagKind::Undecided | FlagKind::Rule(RuleKind::Recursion) => {
+            let mut failures = shown_groups().flat_map(|group| &group.failures);
+            failures.any(|failure| failure.message == flag.reason)
+        }
+        _ => true,
+    });
+    Findings { deductions: problem.deductions.clone(), flags, ..Findings::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::points::Points;
+    use crate::results::{Cause, Failure, GroupResult, Location};
+
+    const RULE: RuleKind = RuleKind::Recursion;
+
+    fn group(hidden: bool, message: &str) -> GroupResult {
+        let failures = vec![Failure::new(Cause::Undecided, message)];
+        GroupResult { hidden, failures, ..GroupResult::default() }
+    }
+
+    fn reasons(found: &Findings) -> Vec<&str> {
+        found.flags.iter().map(|flag| flag.reason.as_str()).collect()
+    }
+
+    #[test]
+    fn words_and_places_come_only_from_the_visible_cases() {
+        let at = vec![Location::new("777.py", 777)];
+        let secret = |kind| Flag::new(kind, "f(777)").with_places(at.clone());
+        let (reason, points) = ("f(777)", Points::ZERO);
+        let visible = [(FlagKind::NearMiss, "f(1)"), (FlagKind::Slow, "Not raised after all")];
+        let found = findings_for_student(&ProblemResult {
+            groups: vec![group(true, "f(777)")],
+            flags: [FlagKind::Undecided, FlagKind::NearMiss, FlagKind::Undecided]
+                .map(secret)
+                .into(),
+            deductions: vec![Deduction {
+                rule: RULE,
+                points,
+                reason: reason.into(),
+                at: at.clone(),
+            }],
+            evidence: vec![Evidence { rule: RULE, reason: reason.into(), at: at.clone() }],
+            hints: vec![reason.into()],
+            visible: Some(Findings {
+                flags: visible.map(|(kind, reason)| Flag::new(kind, reason)).into(),
+                ..Findings::default()
+            }),
+            ..ProblemResult::default()
+        });
+        assert!(!format!("{found:?}").contains("777"), "{found:?}");
+        assert_eq!(reasons(&found), [WITHHELD, "f(1)"]);
+        assert_eq!((found.deductions.len(), found.evidence.len()), (1, 1));
+    }
+
+    #[test]
+    fn a_stored_result_with_no_record_keeps_what_cannot_tell_of_a_hidden_case() {
+        let reason = "No recursion ran".into();
+        let stored = ProblemResult {
+            groups: vec![group(false, "f(1) hung"), group(true, "g takes 777")],
+            flags: vec![
+                Flag::new(FlagKind::Undecided, "f(1) hung"),
+                Flag::new(FlagKind::NearMiss, "g takes 777"),
+                Flag::new(FlagKind::Candidates, "a.py or b.py"),
+            ],
+            deductions: vec![Deduction { rule: RULE, points: Points::ZERO, reason, at: vec![] }],
+            ..ProblemResult::default()
+        };
+        let found = findings_for_student(&stored);
+        assert_eq!(reasons(&found), ["f(1) hung", WITHHELD, "a.py or b.py"]);
+        assert_eq!(found.deductions, stored.deductions);
+    }
+}
