@@ -18,6 +18,8 @@ pub struct Limits {
     pub memory_mb: u64,
     /// Standard output that is kept and judged.
     pub output_kb: u64,
+    /// A driver's reply, apart from what a program printed: the value, the arguments and the rest.
+    pub answer_kb: u64,
     /// Processes and threads together.
     pub processes: u32,
     /// All the files written.
@@ -35,6 +37,7 @@ impl Default for Limits {
             depth: 1_000_000,
             memory_mb: 256,
             output_kb: 1024,
+            answer_kb: 1024,
             processes: 64,
             scratch_mb: 64,
             build: Duration::from_secs(30),
@@ -43,6 +46,13 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The longest reply that the sandbox carries.
+    pub const MOST_ANSWER_KB: u64 = 64 << 10;
+
+    pub fn answer_bytes(&self) -> usize {
+        usize::try_from(self.answer_kb << 10).unwrap_or(usize::MAX)
+    }
+
     pub fn scratch_bytes(&self) -> u64 {
         self.scratch_mb << 20
     }

@@ -61,6 +61,8 @@ pub enum Outcome {
     },
     Memory,
     Output,
+    /// The reply passed the `answer` limit, and was not read.
+    TooLarge,
     Processes,
     Scratch,
     Blocked(Obstacle),
@@ -115,9 +117,24 @@ impl From<Outcome> for Observation {
     }
 }
 
+/// Takes out the fields that may hold many items, since serde buffers all that is flattened.
+#[derive(Deserialize)]
+struct BulkFirst {
+    #[serde(default = "null")]
+    value: Value,
+    args: Option<Vec<Value>>,
+    typed_at: Option<Vec<usize>>,
+    #[serde(flatten)]
+    rest: Observation,
+}
+
 impl Observation {
     pub fn read(json: &[u8]) -> Result<Self, serde_json::Error> {
-        serde_json::from_slice(json)
+        let BulkFirst { value, args, typed_at, mut rest } = serde_json::from_slice(json)?;
+        if let Outcome::Returned { value: own } = &mut rest.outcome {
+            *own = value;
+        }
+        Ok(Self { args, typed_at, ..rest })
     }
 
     pub fn obstacle(&self) -> Option<&Obstacle> {

@@ -54,6 +54,12 @@ impl Coach {
         result.hints = self.matching_hints(run);
         if let Some(visible) = &mut result.visible {
             visible.hints = self.matching_hints(&run.without_hidden_cases());
+            // Staff see every hint that the student does.
+            for hint in &visible.hints {
+                if !result.hints.contains(hint) {
+                    result.hints.push(hint.clone());
+                }
+            }
         }
         let mut targets = run.groups.iter().map(|own| &own.group.target);
         let located = targets.find_map(|target| runner.code().code_of(target));

@@ -6,6 +6,7 @@
 use super::answer::answered;
 use super::simpler;
 use super::solution::RunningSolution;
+use crate::files;
 use crate::groups::{CaseRun, Verdict, run_alone};
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome};
@@ -13,7 +14,10 @@ use crate::rubric::{Case, Compare, Group, InputSpace, Pattern, Problem, Step};
 use crate::run::{Runner, Stimulus, Visibility};
 use crate::value::{Type, Value};
 use std::collections::BTreeSet;
-use std::sync::Arc;
+
+/// Making an input again uses up no try, and a long list of equal items can be shortened to the
+/// same one in as many ways as it has items. So that work is bounded too, in bytes of input.
+const MOST_REPEATED: usize = 16 << 20;
 
 /// Gives the reference, if it can be had. It is not started until an input is tried.
 pub type FindReference<'a> = &'a dyn Fn() -> Option<&'a RunningSolution>;
@@ -25,9 +29,10 @@ pub struct InputSearch<'a> {
     limits: Limits,
     space: InputSpace<'a>,
     reference: FindReference<'a>,
-    /// Inputs that have been tried, or must not be.
+    /// Hashes of the inputs that have been tried, or must not be.
     excluded: BTreeSet<String>,
     tries_left: usize,
+    repeated: usize,
 }
 
 /// An input, the case that it makes, and how the code failed that.
@@ -58,11 +63,12 @@ impl<'a> InputSearch<'a> {
             reference,
             excluded: BTreeSet::new(),
             tries_left: 0,
+            repeated: 0,
         })
     }
 
     pub fn exclude<'c>(&mut self, cases: impl Iterator<Item = &'c Case>) {
-        self.excluded.extend(cases.map(Case::input_key));
+        self.excluded.extend(cases.map(|case| files::hash(case.input_key())));
     }
 
     /// A failure that is known already, if its input is among the declared ones.
@@ -127,8 +133,12 @@ impl<'a> InputSearch<'a> {
             return None;
         }
         let unanswered = Case::of_step(self.space.step_like(self.model, &input), self.limits);
-        let is_new = self.excluded.insert(unanswered.input_key());
-        if !is_new {
+        let key = unanswered.input_key();
+        if !self.excluded.insert(files::hash(&key)) {
+            self.repeated += key.len();
+            if self.repeated > MOST_REPEATED {
+                self.tries_left = 0;
+            }
             return None;
         }
         self.tries_left -= 1;
@@ -149,13 +159,13 @@ impl<'a> InputSearch<'a> {
         if seen.as_ref().is_none_or(|seen| seen.outcome == Outcome::Slow) {
             self.tries_left /= 2;
         }
-        let answered = answered(step, seen.as_deref()?)?;
+        let answered = answered(step, &seen?)?;
         // A program rejects an input by ending with another code than the case asks for.
         let is_accepted = answered.expected.exit_code() == step.expected.exit_code();
         if is_accepted { Some(answered) } else { None }
     }
 
-    fn ask_reference(&self, step: &Step) -> Option<Arc<Observation>> {
+    fn ask_reference(&self, step: &Step) -> Option<Observation> {
         let mut runner = (self.reference)()?.runner();
         let stimulus = Stimulus::of(&step.action, Visibility::Visible);
         runner.observe(&self.group.target, &stimulus, &self.limits).ok()

@@ -1,11 +1,13 @@
 //! Runs one case, a step at a time, and gives its verdict.
 
+use super::abridged::abridged;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::{Error, Result};
 use crate::judge::{self, JudgedStep};
 use crate::rubric::{Case, Group};
 use crate::run::{Runner, Stimulus, Visibility, ask_checker};
 use crate::value::Conventions;
+use std::sync::Arc;
 
 pub(super) fn run_unless_given_up(
     runner: &mut Runner,
@@ -64,7 +66,9 @@ fn take_steps(
         let of_step = judge::judge_step(judged, checker_answer);
         verdict.size += judge::input_size(step, &observation);
         verdict.doubts.extend(of_step.doubt);
-        verdict.observations.push(observation);
+        let are_watched = runner.watches_arguments(&group.target);
+        verdict.doubts.extend(judge::doubt_of_large_answer(judged, are_watched));
+        verdict.observations.push(Arc::new(abridged(observation)));
         if let Some(failure) = of_step.failure {
             verdict.status = CaseStatus::Failed(Box::new(failure));
             break;

@@ -2,12 +2,14 @@
 //!
 //! This is where `run` and `judge` meet. Each [`GroupKind`] has a file here, and an arm below.
 
+mod abridged;
 mod case;
 mod failures;
 mod listed;
 mod repeated;
 mod runs;
 
+pub use abridged::abridged;
 pub use failures::failures_by_cause;
 pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
 

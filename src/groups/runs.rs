@@ -27,7 +27,7 @@ pub struct CaseRun {
 #[derive(Debug, Clone)]
 pub struct Verdict {
     pub status: CaseStatus,
-    /// One for each step that was taken. The last decided the case.
+    /// One for each step that was taken, [abridged](super::abridged). The last decided the case.
     pub observations: Vec<Arc<Observation>>,
     pub doubts: Vec<Flag>,
     /// Orders failing cases from simplest to most complex.

@@ -5,6 +5,7 @@
 mod call;
 mod checker;
 mod diff;
+mod large_answer;
 mod no_answer;
 pub mod output;
 mod overflow;
@@ -12,10 +13,12 @@ mod program;
 mod step;
 mod terms;
 mod transcript;
+mod unordered;
 mod values;
 
 pub use call::never_varies;
 pub use checker::{CheckerAnswer, CheckerQuestion};
+pub use large_answer::doubt_of_large_answer;
 pub use no_answer::{failure_to_answer, short_type_name};
 pub use overflow::{WrongNumber, likely_arithmetic_cause};
 pub use program::checker_question;

@@ -57,6 +57,9 @@ pub fn failure_to_answer(
         Outcome::Output => {
             (Cause::TooMuchOutput, format!("printed more than {} KB.", limits.output_kb))
         }
+        Outcome::TooLarge => {
+            (Cause::OverLimit, format!("gave an answer of more than {} KB.", limits.answer_kb))
+        }
         Outcome::Processes => (
             Cause::OverLimit,
             format!("started more than {} processes and threads.", limits.processes),

@@ -1,5 +1,6 @@
 //! Whether a value is the one expected.
 
+use super::unordered::{Closeness, in_any_order};
 use crate::rubric::{Pattern, Tolerance};
 use crate::value::{Conventions, Value};
 
@@ -58,12 +59,16 @@ impl Matcher<'_> {
             (Char(c), String(text)) | (String(text), Char(c)) => text.parse() == Ok(*c),
             (Tuple(a), List(b)) => self.conventions.list_passes_for_tuple && in_order(a, b),
             (List(a), List(b)) | (Tuple(a), Tuple(b)) => in_order(a, b),
-            (Set(a), Set(b)) => in_any_order(a, b, |a, b| self.equal(a, b)),
-            (Map(a), Map(b)) => {
-                in_any_order(a, b, |a, b| self.equal(&a.0, &b.0) && self.equal(&a.1, &b.1))
-            }
+            (Set(a), Set(b)) => in_any_order(a, b, self.closeness(), |a, b| self.equal(a, b)),
+            (Map(a), Map(b)) => in_any_order(a, b, self.closeness(), |a, b| {
+                self.equal(&a.0, &b.0) && self.equal(&a.1, &b.1)
+            }),
             _ => expected == actual,
         }
+    }
+
+    fn closeness(self) -> Closeness {
+        self.tolerance.map_or(Closeness::OfFloats(ROUNDING), Closeness::OfAllNumbers)
     }
 
     fn equal_to_whole(self, expected: &Value, actual: &Value) -> bool {
@@ -95,21 +100,6 @@ impl Matcher<'_> {
             }
         }
     }
-}
-
-fn in_any_order<T>(expected: &[T], actual: &[T], equal: impl Fn(&T, &T) -> bool) -> bool {
-    if expected.len() != actual.len() {
-        return false;
-    }
-    // Both are often sorted alike, and then each match is the cheap one at the front.
-    let mut unmatched: std::collections::VecDeque<&T> = actual.iter().collect();
-    for wanted in expected {
-        let Some(position) = unmatched.iter().position(|item| equal(wanted, item)) else {
-            return false;
-        };
-        unmatched.remove(position);
-    }
-    true
 }
 
 #[cfg(test)]

@@ -188,6 +188,7 @@ fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
         | FlagKind::PromptOrder
         | FlagKind::ExtraPrompts
         | FlagKind::Encoding
+        | FlagKind::LargeAnswer
         | FlagKind::Rule(_) => Some(shown),
         // These quote an upload's name or its opening comment, which may be a partner's.
         FlagKind::Refused

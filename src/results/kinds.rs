@@ -62,6 +62,8 @@ pub enum FlagKind {
     ExtraPrompts,
     /// A file was not UTF-8, and may have lost points for how its accents were read.
     Encoding,
+    /// An answer was too large to be read, and may have been right.
+    LargeAnswer,
     /// Something has changed since a person gave a mark.
     StaleMark,
     /// It is not clear whether a rule was kept. It is stored under the rule's own name.

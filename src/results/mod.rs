@@ -179,7 +179,7 @@ impl ProblemResult {
 }
 
 /// A line of a submitted file, numbered as the student's editor shows it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location {
     pub file: SafeText,
     pub line: u32,

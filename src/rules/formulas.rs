@@ -1,5 +1,7 @@
 //! Recognises the small recursive helpers that an otherwise iterative solution may lean on.
 
+use std::collections::BTreeSet;
+
 /// Samples with a larger true result may have overflowed, and are passed over.
 const LARGEST: f64 = i32::MAX as f64;
 const FEWEST_SAMPLES: usize = 3;
@@ -42,7 +44,7 @@ fn fits(formula: Formula, samples: &[&[f64]], first: usize, second: usize) -> bo
             continue;
         }
         let predicted = formula(sample[first], sample[second]);
-        if predicted <= LARGEST && !checked.contains(sample) {
+        if predicted <= LARGEST {
             if sample.last().map(|result| result.round()) != Some(predicted) {
                 return false;
             }
@@ -52,7 +54,9 @@ fn fits(formula: Formula, samples: &[&[f64]], first: usize, second: usize) -> bo
     // With one argument for both, several formulas merely give it back.
     let says_little = first == second
         && checked.iter().all(|s| s.last() == Some(&s[first]) || s.last() == Some(&1.0));
-    checked.len() >= FEWEST_SAMPLES && !says_little
+    let distinct: BTreeSet<Vec<u64>> =
+        checked.iter().map(|sample| sample.iter().map(|n| n.to_bits()).collect()).collect();
+    distinct.len() >= FEWEST_SAMPLES && !says_little
 }
 
 fn product(from: f64, to: f64) -> f64 {

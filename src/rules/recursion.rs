@@ -6,7 +6,7 @@
 use super::finding::{Remark, RuleFinding};
 use super::formulas;
 use crate::error::Result;
-use crate::groups::ProblemRun;
+use crate::groups::{ProblemRun, abridged};
 use crate::language::Capability;
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome, Reentry};
@@ -18,6 +18,8 @@ use crate::value::Value;
 use std::collections::BTreeMap;
 
 const MOST_NAMED: usize = 4;
+/// Each is looked for in every step, and a reply can name any number.
+const MOST_FUNCTIONS: usize = 200;
 /// Recursion in fewer than one of this many right answers is more likely a special case.
 const RAREST: usize = 10;
 
@@ -108,7 +110,7 @@ fn reentered_functions<'a>(steps: &[WatchedStep<'a>]) -> Vec<&'a Reentry> {
     for reentry in steps.iter().flat_map(|step| &step.seen.reentered) {
         functions.insert((&reentry.at, &reentry.key), reentry);
     }
-    functions.into_values().collect()
+    functions.into_values().take(MOST_FUNCTIONS).collect()
 }
 
 fn test_by_cutting(
@@ -129,7 +131,7 @@ fn test_by_cutting(
     }
     for step in recursive {
         let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action, step.visibility) };
-        if !runner.observe(step.target, &stimulus, step.limits)?.answers_like(step.seen) {
+        if !abridged(runner.observe(step.target, &stimulus, step.limits)?).answers_like(step.seen) {
             return Ok(kept(solvers));
         }
     }

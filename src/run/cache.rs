@@ -1,24 +1,39 @@
 //! What one submission's code has been seen to do, so that nothing need run twice.
 //!
-//! Keys are hashes of everything that could change an entry. A file is its checksum on one line,
-//! then JSON. One that is damaged or in another format is simply computed again.
+//! Keys are hashes of everything that could change an entry. A file is a heading with a checksum,
+//! a line of JSON for the builds and listings, and a line for each observation. One that is damaged
+//! or in another format is simply computed again, as is an observation that found no room.
 
 use crate::error::{Context, Result};
 use crate::files;
 use crate::observation::{Observation, Obstacle};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, read_to_string};
 use std::path::Path;
-use std::sync::Arc;
 
-const FORMAT: u32 = 2;
+/// It names the format, so that a file in another need not be read.
+const HEADING: &str = "fairmark cache 3 ";
+/// Bytes for short observations, and as many again for long ones, which so cannot crowd them out.
+const ROOM: usize = 16 << 20;
+const SHORT: usize = 4 << 10;
 
+/// Observations are kept as JSON, which is many times smaller than the values that it spells.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Cache {
-    format: u32,
     builds: BTreeMap<String, BuildRecord>,
     listings: BTreeMap<String, String>,
-    observations: BTreeMap<String, Arc<Observation>>,
+    /// Those that this run has made or used.
+    #[serde(skip)]
+    observations: BTreeMap<String, String>,
+    /// The rest, which go when room is short.
+    #[serde(skip)]
+    unused: BTreeMap<String, String>,
+    #[serde(skip)]
+    short_bytes: usize,
+    #[serde(skip)]
+    long_bytes: usize,
     #[serde(skip)]
     has_grown: bool,
 }
@@ -36,12 +51,23 @@ impl Cache {
     }
 
     fn read(path: &Path) -> Option<Self> {
-        let text = std::fs::read_to_string(path).ok()?;
-        let (checksum, json) = text.split_once('\n')?;
-        if checksum != files::hash(json) {
+        let mut file = File::open(path).ok()?;
+        if read_to_string(file.by_ref().take(HEADING.len() as u64)).ok()? != HEADING {
             return None;
         }
-        serde_json::from_str::<Self>(json).ok().filter(|cache| cache.format == FORMAT)
+        let text = read_to_string(file).ok()?;
+        let (checksum, content) = text.split_once('\n')?;
+        if checksum != files::hash(content) {
+            return None;
+        }
+        let mut lines = content.lines();
+        let mut cache: Self = serde_json::from_str(lines.next()?).ok()?;
+        for line in lines {
+            let (key, json) = line.split_once(' ')?;
+            *cache.bytes_like(json) += key.len() + json.len();
+            cache.unused.insert(key.to_owned(), json.to_owned());
+        }
+        Some(cache)
     }
 
     pub fn save(&mut self, path: &Path) -> Result<()> {
@@ -49,9 +75,17 @@ impl Cache {
             return Ok(());
         }
         self.has_grown = false;
-        self.format = FORMAT;
-        let json = serde_json::to_string(self).or_fault("cannot encode the cache")?;
-        files::save(path, format!("{}\n{json}", files::hash(&json)))
+        let mut text = serde_json::to_string(self).or_fault("cannot encode the cache")?;
+        for (key, json) in self.observations.iter().chain(&self.unused) {
+            text.extend(["\n", key, " ", json]);
+        }
+        text.insert_str(0, &format!("{HEADING}{}\n", files::hash(&text)));
+        files::save(path, text)
+    }
+
+    /// For a cache that is handed from one version of a submission to the next.
+    pub(super) fn begin_run(&mut self) {
+        self.unused.extend(std::mem::take(&mut self.observations));
     }
 
     pub(super) fn build(&self, key: &str) -> Option<&BuildRecord> {
@@ -72,12 +106,69 @@ impl Cache {
         self.has_grown = true;
     }
 
-    pub(super) fn observation(&self, key: &str) -> Option<Arc<Observation>> {
-        self.observations.get(key).cloned()
+    pub(super) fn observation(&mut self, key: &str) -> Option<Observation> {
+        if let Some((key, json)) = self.unused.remove_entry(key) {
+            self.observations.insert(key, json);
+        }
+        Observation::read(self.observations.get(key)?.as_bytes()).ok()
     }
 
-    pub(super) fn add_observation(&mut self, key: String, observation: Arc<Observation>) {
-        self.observations.insert(key, observation);
-        self.has_grown = true;
+    pub(super) fn add_observation(&mut self, key: String, seen: &Observation) -> Result<()> {
+        let mut json = serde_json::to_string(seen).or_fault("cannot encode an observation")?;
+        let bytes = key.len() + json.len();
+        if *self.bytes_like(&json) + bytes > ROOM {
+            self.drop_unused_like(&json);
+        }
+        if *self.bytes_like(&json) + bytes <= ROOM {
+            *self.bytes_like(&json) += bytes;
+            json.shrink_to_fit();
+            self.observations.insert(key, json);
+            self.has_grown = true;
+        }
+        Ok(())
+    }
+
+    /// The bytes taken by the observations that are short or long as this one is.
+    fn bytes_like(&mut self, json: &str) -> &mut usize {
+        if is_short(json) { &mut self.short_bytes } else { &mut self.long_bytes }
+    }
+
+    fn drop_unused_like(&mut self, json: &str) {
+        let alike = self.unused.extract_if(.., |_, other| is_short(other) == is_short(json));
+        let freed: usize = alike.map(|(key, other)| key.len() + other.len()).sum();
+        *self.bytes_like(json) -= freed;
+    }
+}
+
+fn is_short(json: &str) -> bool {
+    json.len() <= SHORT
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::observation::Outcome;
+    use crate::value::Value;
+
+    fn returning(length: usize) -> Observation {
+        Outcome::Returned { value: Value::String("*".repeat(length)) }.into()
+    }
+
+    #[test]
+    fn long_observations_are_kept_only_while_there_is_room_and_unused_ones_give_way() {
+        let (long, short) = (returning(ROOM / 3), returning(1));
+        let mut cache = Cache::default();
+        for (key, seen) in [("a", &long), ("b", &long), ("c", &long), ("d", &short)] {
+            cache.add_observation(key.into(), seen).unwrap();
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("cache");
+        cache.save(&path).unwrap();
+
+        let mut cache = Cache::load(&path);
+        assert!(cache.observation("a") == Some(long.clone()) && cache.observation("c").is_none());
+        cache.add_observation("c".into(), &long).unwrap();
+        let kept = ["a", "b", "c", "d"].map(|key| cache.observation(key).is_some());
+        assert_eq!(kept, [true, false, true, true]);
     }
 }

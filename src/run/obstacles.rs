@@ -13,6 +13,12 @@ use crate::results::Location;
 use crate::text::{count, fold};
 use crate::value::Conventions;
 
+// A student's code can write a reply itself. These keep the work on one in proportion to its length.
+const MOST_PLACES: usize = 20;
+const LONGEST_MESSAGE: usize = 10_000;
+const MOST_NAMES: usize = 2000;
+const LONGEST_NAME: usize = 100;
+
 pub fn compile_error(
     error: &ReportedCompileError,
     plan: &Plan,
@@ -22,9 +28,10 @@ pub fn compile_error(
         let graded_file = plan.sources.first().map(AsRef::as_ref);
         return Ok(does_not_compile_anywhere(graded_file, &error.message));
     };
-    let (first_line, other_lines) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+    let message = &error.message[..error.message.floor_char_boundary(LONGEST_MESSAGE)];
+    let (first_line, other_lines) = message.split_once('\n').unwrap_or((message, ""));
     let mut diagnostics = Vec::new();
-    for place in &error.at {
+    for place in error.at.iter().take(MOST_PLACES) {
         diagnostics.push(Diagnostic {
             source: &source,
             is_helper: error.in_helper,
@@ -64,6 +71,9 @@ pub fn undefined(fact: &UndefinedName, plan: &Plan, language: &Language) -> Resu
     let Some(source) = plan.sources.first() else {
         return Err(Error::fault("a plan has no files"));
     };
+    if fact.name.len() > LONGEST_NAME {
+        return Ok(not_defined(&source.path, &fact.name));
+    }
     // The driver has put the name in its language's style already.
     let wanted = WantedName::new(&fact.name, &Conventions::PLAIN);
     let likeness = language.spec.failures.likeness;
@@ -71,7 +81,9 @@ pub fn undefined(fact: &UndefinedName, plan: &Plan, language: &Language) -> Resu
         let outline = (language.spec.outline)(source);
         return Ok(wanted.missing(&source.path, &outline.functions, likeness));
     };
-    let names: Vec<&str> = defined.iter().map(|other| other.name.as_str()).collect();
+    let names = defined.iter().map(|other| other.name.as_str());
+    let names: Vec<&str> =
+        names.filter(|name| name.len() <= LONGEST_NAME).take(MOST_NAMES).collect();
     if let Some(meant) = likeness.closest(&fact.name, &names)
         && let Some(other) = defined.iter().find(|other| other.name == meant)
     {

@@ -2,15 +2,22 @@
 //! fact, whose meaning is decided here for every language.
 
 use super::step::StepToRun;
+use super::stimulus::Task;
 use super::{ending, obstacles};
 use crate::error::{Error, Result};
 use crate::language::protocol::{DriverReply, RawFact};
 use crate::observation::{Observation, Outcome};
+use crate::rubric::Action;
 use crate::text::SafeText;
 
 const LONGEST_COMPLAINT: usize = 200;
+/// JSON writes a control code as `\u0001`.
+const LONGEST_ESCAPE: usize = 6;
 
 pub fn read(json: &[u8], step: &StepToRun) -> Result<Observation> {
+    if is_too_large(json, step) {
+        return Ok(too_large());
+    }
     match DriverReply::read(json) {
         Ok(reply) => interpret(reply, step),
         Err(cause) => {
@@ -18,6 +25,37 @@ pub fn read(json: &[u8], step: &StepToRun) -> Result<Observation> {
             Err(Error::fault(format_args!("a driver's reply could not be read: {cause}")))
         }
     }
+}
+
+/// For a reply that goes unread. It may have said that its driver is spent.
+pub fn too_large() -> Observation {
+    Observation { spent: true, ..Outcome::TooLarge.into() }
+}
+
+fn is_too_large(json: &[u8], step: &StepToRun) -> bool {
+    let limit = step.limits.answer_bytes();
+    if json.len() <= limit {
+        return false;
+    }
+    let Task::Step(Action::Program(_)) = step.stimulus.task else { return true };
+    // What a program printed comes in the reply too, and has a limit of its own. That room is for
+    // text alone, since a list takes many times its length in memory.
+    json.len() - limit > step.limits.output_bytes().saturating_mul(LONGEST_ESCAPE)
+        || length_outside_strings(json) > limit
+}
+
+fn length_outside_strings(json: &[u8]) -> usize {
+    let (mut length, mut is_inside) = (0, false);
+    let mut bytes = json.iter();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_inside = !is_inside,
+            b'\\' if is_inside => _ = bytes.next(),
+            _ => {}
+        }
+        length += usize::from(!is_inside);
+    }
+    length
 }
 
 pub fn interpret(reply: DriverReply, step: &StepToRun) -> Result<Observation> {

@@ -33,7 +33,8 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(engine: &Arc<Engine>, submission: &Submission, cache: Cache) -> Self {
+    pub fn new(engine: &Arc<Engine>, submission: &Submission, mut cache: Cache) -> Self {
+        cache.begin_run();
         let code = Arc::new(engine.locator.locate(submission));
         Self {
             engine: Arc::clone(engine),
@@ -68,7 +69,7 @@ impl Runner {
         target: &Target,
         stimulus: &Stimulus,
         limits: &Limits,
-    ) -> Result<Arc<Observation>> {
+    ) -> Result<Observation> {
         if let Some(obstacle) = self.code.obstacle(target) {
             return Ok(blocked(obstacle.clone()));
         }
@@ -82,8 +83,7 @@ impl Runner {
             return Ok(blocked(obstacle));
         }
 
-        let mut uses = self.engine.uses.iter();
-        let watch = uses.any(|used| used.target.id == target.id && used.watches_arguments);
+        let watch = self.watches_arguments(target);
         let asked =
             serde_json::to_vec(&(stimulus, limits, watch)).or_fault("cannot encode a case")?;
         let key = files::hash_parts([self.builds.key(plan)?.as_bytes(), &asked]);
@@ -98,15 +98,20 @@ impl Runner {
             Err(BuildError::Grader(error)) => return Err(error),
         };
         let step = StepToRun { engine: &self.engine, code, stimulus, limits, watch };
-        let observation = Arc::new(match stimulus.visibility {
+        let observation = match stimulus.visibility {
             Visibility::Visible => execute(&step, &mut self.visible_drivers)?,
             Visibility::Hidden => {
                 execute(&step, &mut self.hidden_drivers).map_err(Error::in_hidden_case)?
             }
-        });
+        };
         self.engine.tally.cases_run.fetch_add(1, Relaxed);
-        self.cache.add_observation(key, Arc::clone(&observation));
+        self.cache.add_observation(key, &observation)?;
         Ok(observation)
+    }
+
+    /// Whether the target's calls report what became of their arguments.
+    pub fn watches_arguments(&self, target: &Target) -> bool {
+        self.engine.uses.iter().any(|used| used.target.id == target.id && used.watches_arguments)
     }
 
     /// The harmless differences in the files that were used.
@@ -144,6 +149,6 @@ impl Runner {
     }
 }
 
-fn blocked(obstacle: Obstacle) -> Arc<Observation> {
-    Arc::new(Outcome::Blocked(obstacle).into())
+fn blocked(obstacle: Obstacle) -> Observation {
+    Outcome::Blocked(obstacle).into()
 }

@@ -1,7 +1,8 @@
 //! A value that means the same in every language, and its JSON form, which drivers and the cache share.
 
+use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeMap};
-use serde_json::Value as Json;
+use std::fmt;
 
 /// An argument or a result. Its JSON form is in `docs/drivers.md`.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +42,21 @@ impl Value {
         let (sign, digits) = text.strip_prefix('-').map_or(("", text), |digits| ("-", digits));
         (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
             .then(|| Self::BigInt(format!("{sign}{}", digits.trim_start_matches('0'))))
+    }
+
+    /// About how many bytes of memory it takes.
+    pub fn footprint(&self) -> usize {
+        let content = match self {
+            Self::Null | Self::Bool(_) | Self::Int(_) | Self::Float(_) | Self::Char(_) => 0,
+            Self::BigInt(text) | Self::String(text) | Self::Symbol(text) | Self::Other(text) => {
+                text.len()
+            }
+            Self::List(items) | Self::Tuple(items) | Self::Set(items) => {
+                items.iter().map(Self::footprint).sum()
+            }
+            Self::Map(pairs) => pairs.iter().map(|(k, v)| k.footprint() + v.footprint()).sum(),
+        };
+        size_of::<Self>() + content
     }
 
     /// Orders failing inputs from simplest to most complex.
@@ -87,34 +103,73 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        from_json(Json::deserialize(input)?).ok_or_else(|| de::Error::custom("not a value"))
+        input.deserialize_any(ValueVisitor)
     }
 }
 
-fn from_json(json: Json) -> Option<Value> {
-    Some(match json {
-        Json::Null => Value::Null,
-        Json::Bool(truth) => Value::Bool(truth),
-        Json::Number(number) => Value::from_digits(&number.to_string())?,
-        Json::String(text) => Value::String(text),
-        Json::Array(items) => Value::List(all_from_json(items)?),
-        Json::Object(table) => {
-            let (tag, content) = table.into_iter().next()?;
-            match (tag.as_str(), content) {
-                ("int", Json::String(digits)) => Value::from_digits(&digits)?,
-                ("float", Json::String(text)) => Value::Float(text.parse().ok()?),
-                ("char", Json::String(text)) => Value::Char(text.parse().ok()?),
-                ("symbol", Json::String(name)) => Value::Symbol(name),
-                ("other", Json::String(text)) => Value::Other(text),
-                ("tuple", Json::Array(items)) => Value::Tuple(all_from_json(items)?),
-                ("set", Json::Array(items)) => Value::Set(all_from_json(items)?),
-                ("map", pairs) => Value::Map(serde_json::from_value(pairs).ok()?),
-                _ => return None,
-            }
-        }
-    })
+/// Builds a value as it is read, with no tree of JSON in between. Items pass through a boxed
+/// slice, since a vector's spare room would multiply the size of many short lists.
+struct ValueVisitor;
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum JsonTag {
+    Int,
+    Float,
+    Char,
+    Symbol,
+    Other,
+    Tuple,
+    Set,
+    Map,
 }
 
-fn all_from_json(items: Vec<Json>) -> Option<Vec<Value>> {
-    items.into_iter().map(from_json).collect()
+impl<'de> de::Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, truth: bool) -> Result<Value, E> {
+        Ok(Value::Bool(truth))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Int(number))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(number.try_into().map_or_else(|_| Value::BigInt(number.to_string()), Value::Int))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::String(text.to_owned()))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Value, A::Error> {
+        Ok(Value::List(Box::<[Value]>::deserialize(SeqAccessDeserializer::new(items))?.into()))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
+        let not_a_value = || de::Error::custom("not a value");
+        Ok(match table.next_key()?.ok_or_else(not_a_value)? {
+            JsonTag::Int => {
+                Value::from_digits(&table.next_value::<String>()?).ok_or_else(not_a_value)?
+            }
+            JsonTag::Float => {
+                Value::Float(table.next_value::<String>()?.parse().map_err(|_| not_a_value())?)
+            }
+            JsonTag::Char => Value::Char(table.next_value()?),
+            JsonTag::Symbol => Value::Symbol(table.next_value()?),
+            JsonTag::Other => Value::Other(table.next_value()?),
+            JsonTag::Tuple => Value::Tuple(table.next_value::<Box<[_]>>()?.into()),
+            JsonTag::Set => Value::Set(table.next_value::<Box<[_]>>()?.into()),
+            JsonTag::Map => Value::Map(table.next_value::<Box<[_]>>()?.into()),
+        })
+    }
 }

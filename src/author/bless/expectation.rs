@@ -7,13 +7,13 @@ use crate::coach::answered;
 use crate::error::Result;
 use crate::groups::run_alone;
 use crate::judge::short_type_name;
+use crate::limits::Limits;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::{
     Action, ArgumentAfter, Case, Compare, ExpectedEnding, Group, Marking, Pattern, Rubric, Step,
 };
 use crate::run::{Runner, Stimulus, Visibility};
 use crate::value::Type;
-use std::sync::Arc;
 
 const WRITE_BY_HAND: &str =
     "write by hand what it expects: no single answer of the reference's can stand for it";
@@ -40,19 +40,23 @@ struct ReferenceFailure {
     could_not_run: bool,
 }
 
+/// The rubric that the references are run by.
+///
 /// A function that returns nothing is judged by its arguments. Where a case says nothing of them,
-/// this expects them unchanged, so that any change shows and is written down.
-pub fn watching_void_calls(rubric: &Rubric) -> Rubric {
+/// this expects them unchanged, so that any change shows and is written down. An answer may be of
+/// any size, since its case will make room for it once it is written.
+pub fn rubric_to_run(rubric: &Rubric) -> Rubric {
     let mut rubric = rubric.clone();
     for problem in &mut rubric.problems {
         let Marking::Automatic(automatic) = &mut problem.marking else { continue };
         for group in &mut automatic.groups {
-            let Some(function) = &group.target.function else { continue };
-            if function.returns != Type::Void {
-                continue;
-            }
-            for step in group.cases_mut().flat_map(|case| &mut case.steps) {
-                watch_arguments(step);
+            let function = group.target.function.as_ref();
+            let is_void = function.is_some_and(|function| function.returns == Type::Void);
+            for case in group.cases_mut() {
+                case.limits.answer_kb = Limits::MOST_ANSWER_KB;
+                if is_void {
+                    case.steps.iter_mut().for_each(watch_arguments);
+                }
             }
         }
     }
@@ -133,7 +137,7 @@ fn rewritable_step<'a>(case: &'a Case, group: &Group) -> Option<&'a Step> {
 }
 
 /// `seen` has an observation for each reference.
-fn expecting_what_was_seen(step: &Step, seen: &[Arc<Observation>]) -> Option<Step> {
+fn expecting_what_was_seen(step: &Step, seen: &[Observation]) -> Option<Step> {
     // A program that throws has crashed, which no case can expect.
     let is_call = !matches!(step.action, Action::Program(_));
     if is_call && let Some(names) = exceptions_if_all_threw(seen) {
@@ -143,7 +147,7 @@ fn expecting_what_was_seen(step: &Step, seen: &[Arc<Observation>]) -> Option<Ste
 }
 
 /// Each language has its own name for an exception, so all of them are accepted.
-fn exceptions_if_all_threw(seen: &[Arc<Observation>]) -> Option<Vec<String>> {
+fn exceptions_if_all_threw(seen: &[Observation]) -> Option<Vec<String>> {
     let mut names = Vec::new();
     for observation in seen {
         let Outcome::Threw { types, .. } = &observation.outcome else { return None };

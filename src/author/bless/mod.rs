@@ -31,7 +31,7 @@ pub fn bless(
     confinement: Option<Confinement>,
 ) -> Result<BlessReport> {
     let sandbox = Sandbox::choose(confinement)?;
-    let engine = Engine::new(&expectation::watching_void_calls(rubric), sandbox);
+    let engine = Engine::new(&expectation::rubric_to_run(rubric), sandbox);
     let mut blessing = BlessRun::default();
     for solution in required_references(rubric)? {
         let name = shown_path(rubric, &solution.path);
@@ -63,7 +63,7 @@ struct BlessRun {
 }
 
 impl BlessRun {
-    /// `watched` is the same group, as [`expectation::watching_void_calls`] has it. Its cases are
+    /// `watched` is the same group, as [`expectation::rubric_to_run`] has it. Its cases are
     /// the ones to run, while `group` shows what the files state.
     fn add_group(&mut self, problem: &Problem, group: &Group, watched: &Group) -> Result<()> {
         for (index, case) in watched.cases().iter().enumerate() {

@@ -102,6 +102,17 @@ pub enum ExitCode {
     Is(i32),
 }
 
+impl Pattern {
+    /// Whether some part of the result may be anything, and so of any size.
+    pub fn is_open(&self) -> bool {
+        match self {
+            Self::Anything => true,
+            Self::Equal(_) | Self::Between(..) => false,
+            Self::OneOf(parts) | Self::Items(parts) => parts.iter().any(Self::is_open),
+        }
+    }
+}
+
 impl Case {
     /// A case with no name or hint.
     pub fn of_step(step: Step, limits: Limits) -> Self {

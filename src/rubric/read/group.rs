@@ -6,7 +6,7 @@ use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::{GroupTable, NeedsTable, ScoringWord};
 use super::target::{self, TargetKeys};
-use super::{call, comparison, group_cases};
+use super::{answer_room, call, comparison, group_cases};
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::group::{Group, GroupKind, Needs, Scoring};
 use crate::rubric::model::target::Target;
@@ -42,6 +42,7 @@ pub fn read(
     }
     add_unchanged(table, &mut group)?;
     comparison::check_keys_apply(table, &group)?;
+    answer_room::make_in(&mut group);
     Ok(group)
 }
 

@@ -52,6 +52,9 @@ pub fn overlay(
     if let Some(output) = &table.output {
         limits.output_kb = read_within(output, 1..=32_768, "KB")?;
     }
+    if let Some(answer) = &table.answer {
+        limits.answer_kb = read_within(answer, 256..=Limits::MOST_ANSWER_KB, "KB")?;
+    }
     Ok(limits)
 }
 

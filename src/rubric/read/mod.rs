@@ -3,6 +3,7 @@
 //! `tables` is their shape, for serde. The other files check one table each, from `load` downward:
 //! a problem, its groups, and each group's case file or folder. The first error ends the reading.
 
+mod answer_room;
 mod call;
 mod case;
 mod case_defaults;

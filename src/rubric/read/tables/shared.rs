@@ -59,6 +59,8 @@ pub struct LimitsTable {
     pub scratch: Option<Spanned<u64>>,
     /// Kilobytes printed.
     pub output: Option<Spanned<u64>>,
+    /// Kilobytes returned. It rises by itself to fit a case's arguments and expected answer.
+    pub answer: Option<Spanned<u64>>,
 }
 
 pub type InputsTable = BTreeMap<String, Spanned<DomainTable>>;

@@ -1,0 +1,102 @@
+//! What is kept of an observation once it has been judged. Otherwise a problem would hold every
+//! one of its answers whole, however many cases it has.
+
+use crate::files;
+use crate::observation::{Observation, Outcome, Reentry};
+use crate::results::Location;
+use crate::value::Value;
+
+/// Bytes of memory for a value, or for what was printed.
+const LARGEST_KEPT: usize = 8 << 10;
+const LONGEST_TEXT: usize = 2000;
+const MOST_ARGUMENTS: usize = 32;
+/// Enough for about a hundred recursive functions in one case.
+const ROOM_FOR_REENTRIES: usize = 32 << 10;
+
+/// A large value or output gives way to its hash, so [`Observation::answers_like`] still tells two
+/// abridged observations apart.
+pub fn abridged(seen: Observation) -> Observation {
+    Observation {
+        outcome: outcome(seen.outcome),
+        args: seen.args.map(|args| first(args, MOST_ARGUMENTS, value)),
+        stdout: printed(seen.stdout),
+        reentered: reentered(seen.reentered),
+        // Only judging reads these.
+        typed_at: None,
+        note: None,
+        shown: seen.shown.map(|shown| start(shown, LARGEST_KEPT)),
+        untraced: seen.untraced,
+        spent: seen.spent,
+        steps: seen.steps,
+    }
+}
+
+fn outcome(mut outcome: Outcome) -> Outcome {
+    let text = |text| start(text, LONGEST_TEXT);
+    match outcome {
+        Outcome::Returned { value: whole } => Outcome::Returned { value: value(whole) },
+        Outcome::Threw { types, message, at } => Outcome::Threw {
+            types: first(types, 1, text),
+            message: message.map(text),
+            at: at.as_ref().map(Location::bounded),
+        },
+        Outcome::Crashed { message } => Outcome::Crashed { message: text(message) },
+        Outcome::Deep { at } => Outcome::Deep { at: at.as_ref().map(Location::bounded) },
+        Outcome::Blocked(ref mut obstacle) => {
+            obstacle.message = text(std::mem::take(&mut obstacle.message));
+            obstacle.at = Vec::new();
+            outcome
+        }
+        Outcome::Tested { .. } => Outcome::Tested { tests: Vec::new() },
+        _ => outcome,
+    }
+}
+
+fn value(whole: Value) -> Value {
+    if whole.footprint() <= LARGEST_KEPT {
+        return whole;
+    }
+    Value::Other(files::hash(serde_json::to_vec(&whole).unwrap_or_default()))
+}
+
+fn printed(whole: String) -> String {
+    if whole.len() <= LARGEST_KEPT {
+        return whole;
+    }
+    let hash = files::hash(&whole);
+    [start(whole, LARGEST_KEPT), hash].join("\n")
+}
+
+/// As many functions as fit, and then as many of their samples.
+fn reentered(mut functions: Vec<Reentry>) -> Vec<Reentry> {
+    let mut used = 0;
+    let mut fits = |bytes: usize| {
+        used += bytes;
+        used <= ROOM_FOR_REENTRIES
+    };
+    functions.retain_mut(|function| {
+        function.key = start(std::mem::take(&mut function.key), LONGEST_TEXT);
+        function.name = start(std::mem::take(&mut function.name), LONGEST_TEXT);
+        function.at = function.at.as_ref().map(Location::bounded);
+        let file = function.at.as_ref().map_or(0, |at| at.file.len());
+        fits(size_of::<Reentry>() + function.key.len() + function.name.len() + file)
+    });
+    for function in &mut functions {
+        function.samples.retain(|sample| fits(size_of_val(sample) + size_of_val(&sample[..])));
+        function.samples.shrink_to_fit();
+    }
+    functions.shrink_to_fit();
+    functions
+}
+
+fn start(mut text: String, bytes: usize) -> String {
+    text.truncate(text.floor_char_boundary(bytes));
+    text.shrink_to_fit();
+    text
+}
+
+fn first<T>(items: Vec<T>, count: usize, abridge: impl Fn(T) -> T) -> Vec<T> {
+    let mut kept: Vec<T> = items.into_iter().take(count).map(abridge).collect();
+    kept.shrink_to_fit();
+    kept
+}
