@@ -45,6 +45,7 @@ fn run(home: &TempDir, line: &str) {
 #[test]
 fn an_answer_past_the_limit_costs_only_its_case() {
     let cases = "{ args = [2000000], returns = '*' }, { args = [2], returns = '**' }";
+    let keys = format!("{STARS}\nlimits.cpu = 60");
     for (language, file, code) in [
         ("python", "work.py", "def stars(n): return '*' * n"),
         ("racket", "work.rkt", "#lang racket\n(define (stars n) (make-string n #\\*))"),
@@ -57,7 +58,7 @@ fn an_answer_past_the_limit_costs_only_its_case() {
              char *stars(int n) { return memset(calloc(n + 1, 1), '*', n); }",
         ),
     ] {
-        let result = marked(&assignment(language, STARS, cases, file, code));
+        let result = marked(&assignment(language, &keys, cases, file, code));
         assert_marks(&result, 5, &[]);
         let failure = &result["groups"][0]["failures"][0];
         let message = failure["message"].as_str().unwrap();
@@ -79,7 +80,7 @@ fn a_large_right_answer_is_blessed_and_passes_in_any_spelling() {
 #[test]
 fn an_answer_that_may_be_right_goes_to_a_person_until_the_limit_is_raised() {
     let (cases, code) =
-        ("{ args = [2000000], returns = { any = true } }", "def stars(n): return '*' * n");
+        ("{ args = [2000000], returns = { anything = true } }", "def stars(n): return '*' * n");
     assert_marks(&marked(&python(STARS, cases, code)), 0, &["large-answer"]);
     assert_marks(&marked(&python(&format!("{STARS}\nlimits.answer = 2048"), cases, code)), 10, &[]);
 }
