@@ -8,6 +8,8 @@ use crate::value::Value;
 
 /// Bytes of memory for a value, or for what was printed.
 const LARGEST_KEPT: usize = 8 << 10;
+/// Arguments are only ever compared exactly, for which a hash does as well.
+const LARGEST_ARGUMENT: usize = 512;
 const LONGEST_TEXT: usize = 2000;
 const MOST_ARGUMENTS: usize = 32;
 /// Enough for about a hundred recursive functions in one case.
@@ -18,7 +20,7 @@ const ROOM_FOR_REENTRIES: usize = 32 << 10;
 pub fn abridged(seen: Observation) -> Observation {
     Observation {
         outcome: outcome(seen.outcome),
-        args: seen.args.map(|args| first(args, MOST_ARGUMENTS, value)),
+        args: seen.args.map(|args| first(args, MOST_ARGUMENTS, |own| value(own, LARGEST_ARGUMENT))),
         stdout: printed(seen.stdout),
         reentered: reentered(seen.reentered),
         // Only judging reads these.
@@ -34,7 +36,9 @@ pub fn abridged(seen: Observation) -> Observation {
 fn outcome(mut outcome: Outcome) -> Outcome {
     let text = |text| start(text, LONGEST_TEXT);
     match outcome {
-        Outcome::Returned { value: whole } => Outcome::Returned { value: value(whole) },
+        Outcome::Returned { value: whole } => {
+            Outcome::Returned { value: value(whole, LARGEST_KEPT) }
+        }
         Outcome::Threw { types, message, at } => Outcome::Threw {
             types: first(types, 1, text),
             message: message.map(text),
@@ -52,8 +56,8 @@ fn outcome(mut outcome: Outcome) -> Outcome {
     }
 }
 
-fn value(whole: Value) -> Value {
-    if whole.footprint() <= LARGEST_KEPT {
+fn value(whole: Value, largest: usize) -> Value {
+    if whole.footprint() <= largest {
         return whole;
     }
     Value::Other(files::hash(serde_json::to_vec(&whole).unwrap_or_default()))

@@ -11,7 +11,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 /// Which expected numbers may be missed by a little.
 #[derive(Clone, Copy)]
-pub enum Closeness {
+pub enum NumberSlack {
     OfFloats(Tolerance),
     OfAllNumbers(Tolerance),
 }
@@ -42,7 +42,7 @@ struct SortedItem<'a, T> {
 pub fn in_any_order<T: UnorderedItem>(
     expected: &[T],
     actual: &[T],
-    closeness: Closeness,
+    slack: NumberSlack,
     equal: impl Fn(&T, &T) -> bool,
 ) -> bool {
     if expected.len() != actual.len() {
@@ -51,13 +51,13 @@ pub fn in_any_order<T: UnorderedItem>(
     if expected.iter().zip(actual).all(|(a, b)| equal(a, b)) {
         return true;
     }
-    let bands = NumberBands::around(expected, closeness);
+    let bands = NumberBands::around(expected, slack);
     let (expected, actual) = (bands.sorted(expected), bands.sorted(actual));
     if expected.iter().zip(&actual).any(|(a, b)| a.fingerprint != b.fingerprint) {
         return false;
     }
     // Where each item has one number and all are judged alike, the smallest pairs with the smallest.
-    let keeps_order = matches!(closeness, Closeness::OfAllNumbers(own) if own.relative < 1.0);
+    let keeps_order = matches!(slack, NumberSlack::OfAllNumbers(own) if own.relative < 1.0);
     let mut unmatched: VecDeque<&SortedItem<T>> = actual.iter().collect();
     for wanted in &expected {
         let most = if keeps_order && wanted.numbers.len() == 1 { 1 } else { usize::MAX };
@@ -76,13 +76,13 @@ pub fn in_any_order<T: UnorderedItem>(
 struct NumberBands(Vec<(f64, f64)>);
 
 impl NumberBands {
-    fn around<T: UnorderedItem>(expected: &[T], closeness: Closeness) -> Self {
+    fn around<T: UnorderedItem>(expected: &[T], slack: NumberSlack) -> Self {
         let mut reaches = Vec::new();
         for part in expected.iter().flat_map(T::parts) {
             for_each_number(part, &mut |value, number| {
-                let tolerance = match closeness {
-                    Closeness::OfFloats(_) if !matches!(value, Value::Float(_)) => return,
-                    Closeness::OfFloats(tolerance) | Closeness::OfAllNumbers(tolerance) => {
+                let tolerance = match slack {
+                    NumberSlack::OfFloats(_) if !matches!(value, Value::Float(_)) => return,
+                    NumberSlack::OfFloats(tolerance) | NumberSlack::OfAllNumbers(tolerance) => {
                         tolerance
                     }
                 };
@@ -198,7 +198,7 @@ mod tests {
     fn compare(expected: &[Value], actual: &[Value], tolerance: Tolerance) -> (bool, usize) {
         let count = Cell::new(0);
         let are_equal =
-            in_any_order(expected, actual, Closeness::OfAllNumbers(tolerance), |a, b| {
+            in_any_order(expected, actual, NumberSlack::OfAllNumbers(tolerance), |a, b| {
                 count.set(count.get() + 1);
                 Matcher::plain(Some(tolerance)).equal(a, b)
             });

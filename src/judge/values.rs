@@ -1,6 +1,6 @@
 //! Whether a value is the one expected.
 
-use super::unordered::{Closeness, in_any_order};
+use super::unordered::{NumberSlack, in_any_order};
 use crate::rubric::{Pattern, Tolerance};
 use crate::value::{Conventions, Value};
 
@@ -59,16 +59,16 @@ impl Matcher<'_> {
             (Char(c), String(text)) | (String(text), Char(c)) => text.parse() == Ok(*c),
             (Tuple(a), List(b)) => self.conventions.list_passes_for_tuple && in_order(a, b),
             (List(a), List(b)) | (Tuple(a), Tuple(b)) => in_order(a, b),
-            (Set(a), Set(b)) => in_any_order(a, b, self.closeness(), |a, b| self.equal(a, b)),
-            (Map(a), Map(b)) => in_any_order(a, b, self.closeness(), |a, b| {
+            (Set(a), Set(b)) => in_any_order(a, b, self.slack(), |a, b| self.equal(a, b)),
+            (Map(a), Map(b)) => in_any_order(a, b, self.slack(), |a, b| {
                 self.equal(&a.0, &b.0) && self.equal(&a.1, &b.1)
             }),
             _ => expected == actual,
         }
     }
 
-    fn closeness(self) -> Closeness {
-        self.tolerance.map_or(Closeness::OfFloats(ROUNDING), Closeness::OfAllNumbers)
+    fn slack(self) -> NumberSlack {
+        self.tolerance.map_or(NumberSlack::OfFloats(ROUNDING), NumberSlack::OfAllNumbers)
     }
 
     fn equal_to_whole(self, expected: &Value, actual: &Value) -> bool {
