@@ -116,13 +116,12 @@ fn java_remembers_nothing() {
     let code = r#"public class Work {
     public static int twice(int n) {
         if (n > 99) {
-            System.setProperty("note", "" + n);
-            java.util.logging.Logger.getGlobal().setLevel(java.util.logging.Level.parse("" + n));
+            Thread.currentThread().setName("" + n);
             throw new IllegalStateException("" + n);
         }
-        var level = java.util.logging.Logger.getGlobal().getLevel();
-        if (level != null) return level.intValue();
-        return Integer.getInteger("note", n == 0 || n >= 40 ? 0 : 2 + twice(n - 1));
+        String name = Thread.currentThread().getName();
+        if (name.matches("[0-9]+")) return Integer.parseInt(name);
+        return n == 0 || n >= 40 ? 0 : 2 + twice(n - 1);
     }
 }"#;
     remembers_nothing("java", "Work.java", code);
