@@ -27,7 +27,7 @@ pub struct CaseRun {
 #[derive(Debug, Clone)]
 pub struct Verdict {
     pub status: CaseStatus,
-    /// One for each step that was taken. The last decided the case.
+    /// One for each step that was taken, [abridged](super::abridged). The last decided the case.
     pub observations: Vec<Arc<Observation>>,
     pub doubts: Vec<Flag>,
     /// Orders failing cases from simplest to most complex.
@@ -45,6 +45,16 @@ pub enum CaseStatus {
 }
 
 impl ProblemRun<'_> {
+    /// This run as if its hidden groups had no cases. All that a student is told comes from here.
+    pub fn without_hidden_cases(&self) -> Self {
+        let mut groups = Vec::new();
+        for GroupRun { group, cases } in &self.groups {
+            let cases = if group.hidden { Vec::new() } else { cases.clone() };
+            groups.push(GroupRun { group, cases });
+        }
+        Self { problem: self.problem, groups }
+    }
+
     pub fn cases(&self) -> impl Iterator<Item = &CaseRun> {
         self.groups.iter().flat_map(|group| &group.cases)
     }

@@ -6,18 +6,20 @@
 use super::finding::{Remark, RuleFinding};
 use super::formulas;
 use crate::error::Result;
-use crate::groups::ProblemRun;
+use crate::groups::{ProblemRun, abridged};
 use crate::language::Capability;
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome, Reentry};
 use crate::results::Location;
 use crate::rubric::{Problem, Requirement, Step, Target};
-use crate::run::{Runner, Stimulus};
+use crate::run::{Runner, Stimulus, Visibility};
 use crate::text::{SafeText, fold};
 use crate::value::Value;
 use std::collections::BTreeMap;
 
 const MOST_NAMED: usize = 4;
+/// Each is looked for in every step, and a reply can name any number.
+const MOST_FUNCTIONS: usize = 200;
 /// Recursion in fewer than one of this many right answers is more likely a special case.
 const RAREST: usize = 10;
 
@@ -26,6 +28,7 @@ struct WatchedStep<'a> {
     target: &'a Target,
     limits: &'a Limits,
     step: &'a Step,
+    visibility: Visibility,
     seen: &'a Observation,
     passed: bool,
 }
@@ -91,6 +94,7 @@ fn relevant_steps<'a>(run: &'a ProblemRun) -> Vec<WatchedStep<'a>> {
                     target,
                     limits,
                     step,
+                    visibility: Visibility::of(group.group),
                     seen,
                     passed: own.verdict.passed(),
                 });
@@ -106,7 +110,7 @@ fn reentered_functions<'a>(steps: &[WatchedStep<'a>]) -> Vec<&'a Reentry> {
     for reentry in steps.iter().flat_map(|step| &step.seen.reentered) {
         functions.insert((&reentry.at, &reentry.key), reentry);
     }
-    functions.into_values().collect()
+    functions.into_values().take(MOST_FUNCTIONS).collect()
 }
 
 fn test_by_cutting(
@@ -126,8 +130,8 @@ fn test_by_cutting(
         return Ok(doubtful(solvers, "Recursion ran in", "but in very few of the cases"));
     }
     for step in recursive {
-        let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action) };
-        if !runner.observe(step.target, &stimulus, step.limits)?.answers_like(step.seen) {
+        let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action, step.visibility) };
+        if !abridged(runner.observe(step.target, &stimulus, step.limits)?).answers_like(step.seen) {
             return Ok(kept(solvers));
         }
     }

@@ -6,7 +6,7 @@ use super::driver_session::DriverSession;
 use super::engine::Engine;
 use super::execute::execute;
 use super::step::StepToRun;
-use super::stimulus::Stimulus;
+use super::stimulus::{Stimulus, Visibility};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
@@ -27,19 +27,22 @@ pub struct Runner {
     code: Arc<LocatedSubmission>,
     cache: Cache,
     // Declared before `builds`, so that processes end before their files go.
-    drivers: DriverSession,
+    visible_drivers: DriverSession,
+    hidden_drivers: DriverSession,
     builds: Builds,
 }
 
 impl Runner {
-    pub fn new(engine: &Arc<Engine>, submission: &Submission, cache: Cache) -> Self {
+    pub fn new(engine: &Arc<Engine>, submission: &Submission, mut cache: Cache) -> Self {
+        cache.begin_run();
         let code = Arc::new(engine.locator.locate(submission));
         Self {
             engine: Arc::clone(engine),
             builds: Builds::new(engine, &code),
             code,
             cache,
-            drivers: DriverSession::default(),
+            visible_drivers: DriverSession::default(),
+            hidden_drivers: DriverSession::default(),
         }
     }
 
@@ -66,7 +69,7 @@ impl Runner {
         target: &Target,
         stimulus: &Stimulus,
         limits: &Limits,
-    ) -> Result<Arc<Observation>> {
+    ) -> Result<Observation> {
         if let Some(obstacle) = self.code.obstacle(target) {
             return Ok(blocked(obstacle.clone()));
         }
@@ -80,8 +83,7 @@ impl Runner {
             return Ok(blocked(obstacle));
         }
 
-        let mut uses = self.engine.uses.iter();
-        let watch = uses.any(|used| used.target.id == target.id && used.watches_arguments);
+        let watch = self.watches_arguments(target);
         let asked =
             serde_json::to_vec(&(stimulus, limits, watch)).or_fault("cannot encode a case")?;
         let key = files::hash_parts([self.builds.key(plan)?.as_bytes(), &asked]);
@@ -96,10 +98,20 @@ impl Runner {
             Err(BuildError::Grader(error)) => return Err(error),
         };
         let step = StepToRun { engine: &self.engine, code, stimulus, limits, watch };
-        let observation = Arc::new(execute(&step, &mut self.drivers)?);
+        let observation = match stimulus.visibility {
+            Visibility::Visible => execute(&step, &mut self.visible_drivers)?,
+            Visibility::Hidden => {
+                execute(&step, &mut self.hidden_drivers).map_err(Error::in_hidden_case)?
+            }
+        };
         self.engine.tally.cases_run.fetch_add(1, Relaxed);
-        self.cache.add_observation(key, Arc::clone(&observation));
+        self.cache.add_observation(key, &observation)?;
         Ok(observation)
+    }
+
+    /// Whether the target's calls report what became of their arguments.
+    pub fn watches_arguments(&self, target: &Target) -> bool {
+        self.engine.uses.iter().any(|used| used.target.id == target.id && used.watches_arguments)
     }
 
     /// The harmless differences in the files that were used.
@@ -137,6 +149,6 @@ impl Runner {
     }
 }
 
-fn blocked(obstacle: Obstacle) -> Arc<Observation> {
-    Arc::new(Outcome::Blocked(obstacle).into())
+fn blocked(obstacle: Obstacle) -> Observation {
+    Outcome::Blocked(obstacle).into()
 }
