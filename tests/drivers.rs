@@ -3,7 +3,7 @@
 mod support;
 
 use serde_json::{Map, Value};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use support::{check, folder, problem, project};
 
@@ -42,19 +42,23 @@ fn the_example_exchange_is_what_a_real_driver_says() {
         .spawn()
         .unwrap();
     let mut requests = driver.stdin.take().unwrap();
+    let mut stderr = BufReader::new(driver.stderr.take().unwrap());
+    let mut said = String::new();
+    // Each reply is an empty line and a full one.
+    let mut await_reply = || (0..2).for_each(|_| drop(stderr.read_line(&mut said)));
+    await_reply();
     for line in exchange.lines().filter_map(|line| line.strip_prefix("> ")) {
         let mut request: Map<String, Value> = serde_json::from_str(line).unwrap();
         request.extend(common.clone());
         writeln!(requests, "{}", Value::from(request)).unwrap();
+        await_reply();
     }
     drop(requests);
 
-    let output = driver.wait_with_output().unwrap();
-    let said = String::from_utf8(output.stderr).unwrap();
     let documented = replies(exchange.lines().filter_map(|line| line.strip_prefix("< ")));
     assert!(documented.len() > 2, "{exchange}");
     assert_eq!(replies(said.lines()), documented, "{said}");
-    assert!(output.status.success());
+    assert!(driver.wait().unwrap().success());
 }
 
 /// The message of the one case's failure.

@@ -15,7 +15,6 @@ from fairmark_values import decode, encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
@@ -44,7 +43,9 @@ class LoadedCode:
     def __init__(self, target: dict[str, Any]) -> None:
         self.target = target
         self.printed = OutputStart()
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
+        self.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
+        sys.stdout = self.stdout
+        self.function: Any = None
         self.modules: list[Module] = []
         self.helpers: list[dict[str, Any]] = []
         path = next(iter(STUDENT_FILES))
@@ -84,10 +85,22 @@ class LoadedCode:
             self.helpers.append(vars(sys.modules[stem_of(path)]))
         return None
 
-    def candidates(self) -> Iterator[object]:
+    def finish_loading(self) -> None:
+        """Does once what each case would otherwise do for itself."""
+        self.function = next(filter(callable, self.top_level_candidates()), None)
+        self.forget_output()
+
+    def forget_output(self) -> None:
+        if not self.stdout.closed:
+            self.stdout.flush()
+        self.printed.start = b""
+
+    def top_level_candidates(self) -> Iterator[object]:
         for namespace in (*self.helpers, self.main.namespace):
             yield from (namespace.get(name) for name in self.target["names"])
-        # A method counts when the rubric's `module` names its class.
+
+    def methods(self) -> Iterator[object]:
+        """A method counts when the rubric's `module` names its class."""
         for owner in map(self.main.namespace.get, self.target["classes"]):
             for name in self.target["names"]:
                 if isinstance(owner, type) and hasattr(owner, name):
@@ -113,12 +126,15 @@ class LoadedCode:
         return {"outcome": "input"} if isinstance(error, NeedsInput) else failure(error)
 
     def call(self, request: dict[str, Any]) -> Reply:
-        function = next(filter(callable, self.candidates()), None)
+        function = self.function
+        if function is None:
+            function = next(filter(callable, self.methods()), None)
+            self.forget_output()
         if function is None:
             return self.missing()
         arguments = [decode(argument) for argument in request["args"]]
         try:
-            return self.result_of(lambda: function(*arguments))
+            return self.reply_for(function(*arguments))
         except TypeError as error:
             code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
             # An error that passed through none of the student's lines came from the call itself.
@@ -147,20 +163,18 @@ class LoadedCode:
         namespace = dict(self.main.namespace)
         for helper in self.helpers:
             namespace.update(helper)
-        return self.result_of(lambda: eval(code, namespace))
+        self.forget_output()
+        return self.reply_for(eval(code, namespace))
 
-    def result_of(self, action: Callable[[], object]) -> Reply:
-        stdout = sys.stdout
-        stdout.flush()
-        self.printed.start = b""
-        value = action()
+    def reply_for(self, value: object) -> Reply:
         reply: Reply = {"outcome": "returned", "value": encode(value)}
-        if not stdout.closed:
-            stdout.flush()
-        printed = self.printed.start.decode(errors="replace").strip().split("\n")[0]
-        if value is None and printed:
-            reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
-        elif isinstance(value, Iterator):
+        if value is None:
+            if not self.stdout.closed:
+                self.stdout.flush()
+            printed = self.printed.start.decode(errors="replace").strip().split("\n")[0]
+            if printed:
+                reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
+        elif reply["value"] is not value and isinstance(value, Iterator):
             reply["note"] = "That only promises its items. list(...) would collect them."
         return reply
 

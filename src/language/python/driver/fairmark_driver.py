@@ -14,7 +14,7 @@ from fairmark_calls import LoadedCode
 from fairmark_files import TRACED_FILES
 from fairmark_json import from_json
 from fairmark_loading import NeedsInput
-from fairmark_replies import Reply, failure, frame, lines_from, read, stop, write_all
+from fairmark_replies import Reply, failure, frame, read_line, stop, write_all
 from fairmark_seeds import use_seed
 
 TYPE_CHECKING = False
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # Room for the driver's own frames, so that a function can go as deep as it would alone.
 OWN_FRAMES = 13
+# Windows has none.
+set_timer = getattr(signal, "setitimer", None)
 
 
 class Keyboard(io.RawIOBase):
@@ -46,31 +48,36 @@ class Keyboard(io.RawIOBase):
 
 
 class Driver:
+    """After a fork, each page that either process touches is copied, and that is most of what a
+    case costs. So all that can be is done once, before the first, and the parent does next to nothing.
+    """
+
     def __init__(self) -> None:
         self.requests = os.dup(0)
         self.replies = os.dup(2)
-        nowhere = os.open(os.devnull, os.O_RDWR)
+        nowhere = os.open(os.devnull, os.O_WRONLY)
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
-        os.dup2(nowhere, 0)
-        # Added to the reply for each case.
-        self.extra: Reply = {}
+        # Code that goes round sys.stdin reads this file, and so moves its offset.
+        self.watched_input = os.open(__file__, os.O_RDONLY)
+        os.dup2(self.watched_input, 0)
         self.keyboard = Keyboard()
         sys.stdin = io.TextIOWrapper(io.BufferedReader(self.keyboard), "utf-8")
-        self.code: LoadedCode | None = None
+        # With no fork, as on Windows, a process can serve only one case.
+        self.is_spent = not hasattr(os, "fork")
+        self.code: LoadedCode
+        self.request: Request
 
     def serve(self) -> None:
         write_all(self.replies, frame("ready", {}))
-        for line in lines_from(self.requests):
+        if line := read_line(self.requests):
             request = from_json(line)
-            if request["op"] == "load":
-                write_all(self.replies, frame(request["id"], self.load(request)))
-            elif hasattr(os, "fork"):
-                write_all(self.replies, self.in_child(request))
+            write_all(self.replies, frame(request["id"], self.load(request)))
+        while line := read_line(self.requests):
+            if hasattr(os, "fork"):
+                write_all(self.replies, self.in_child(line))
             else:
-                # With no fork, as on Windows, a process can serve only one case.
-                self.extra["spent"] = True
-                self.answer(request, self.replies)
+                self.answer(line)
 
     def load(self, request: Request) -> Reply:
         sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
@@ -80,82 +87,76 @@ class Driver:
         try:
             self.code = LoadedCode(request["target"])
             trouble = self.code.load_helpers()
+            self.code.finish_loading()
         except BaseException as error:
             return failure(error)
         # A fork copies neither an open file's position, nor shared memory, nor a running thread.
-        has_threads = len(sys._current_frames()) > 1
-        if open_descriptors() != own_descriptors or "mmap" in sys.modules or has_threads:
-            self.extra["spent"] = True
-        # A collection in a child would touch, and so copy, every page that it shares.
+        self.is_spent |= open_descriptors() != own_descriptors or "mmap" in sys.modules
+        self.is_spent |= len(sys._current_frames()) > 1
+        self.keyboard.on_read = lambda: self.finish({"outcome": "input"})
+        if set_timer:
+            signal.signal(signal.SIGPROF, lambda *_: self.finish({"outcome": "slow"}))
+        # A collection in a child would touch every page that it shares.
         gc.freeze()
         return trouble or {"outcome": "returned"}
 
-    def in_child(self, request: Request) -> bytes:
+    def in_child(self, line: bytes) -> bytes:
         reader, writer = os.pipe()
         child = os.fork()
         if child == 0:
-            os.close(self.replies)
-            self.answer(request, writer)
+            os.dup2(writer, self.replies, False)
+            self.answer(line)
         os.close(writer)
-        # The reply's own line ends it, even if a stray process keeps the pipe open.
-        reply = next(filter(None, lines_from(reader)), b"")
+        # The line's end ends the reply, even if a stray process keeps the pipe open.
+        reply = read_line(reader)
         os.close(reader)
-        # Negative for a signal.
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        wait_status = os.waitpid(child, 0)[1]
         if reply:
-            return b"\n%b\n" % reply
+            return reply
+        # Negative for a signal.
+        status = os.waitstatus_to_exitcode(wait_status)
         cause = {"code": status} if status >= 0 else {"signal": -status}
-        return frame(request["id"], {"outcome": "ended", **cause, **self.extra})
+        spent = {"spent": True} if self.is_spent else {}
+        return frame(from_json(line)["id"], {"outcome": "ended", **cause, **spent})
 
-    def answer(self, request: Request, channel: int) -> NoReturn:
-        """Runs a case, writes its reply to `channel` and ends the process."""
-
-        def finish(reply: Reply) -> NoReturn:
-            try:
-                # A timer or a read can bring us here from the bottom of a deep recursion.
-                sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
-                if hasattr(signal, "setitimer"):
-                    signal.setitimer(signal.ITIMER_PROF, 0)
-                if not read(watched_input, 1):
-                    reply = {"outcome": "input"}
-                if "after" in request:
-                    reply["args"] = request["after"]
-                findings = fairmark_probes.findings() if TRACED_FILES else {}
-                write_all(channel, frame(request["id"], {**reply, **findings, **self.extra}))
-            finally:
-                stop(0)
-
-        assert self.code is not None
-        watched_input = watch_input()
+    def answer(self, line: bytes) -> NoReturn:
+        """Runs a case, writes its reply and ends the process."""
+        request = self.request = from_json(line)
         try:
-            self.begin(request, finish)
-            finish(self.perform(self.code, request))
+            os.lseek(self.watched_input, 0, os.SEEK_SET)
+            use_seed(request["seed"])
+            if TRACED_FILES:
+                fairmark_probes.begin(request["cut"])
+            if set_timer:
+                set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+            self.finish(self.perform(request))
         except BaseException as error:
-            finish(self.code.explain(error))
+            self.finish(self.code.explain(error))
 
-    def begin(self, request: Request, finish: Callable[[Reply], None]) -> None:
-        use_seed(request["seed"])
-        fairmark_probes.begin(request["cut"])
-        self.keyboard.on_read = lambda: finish({"outcome": "input"})
-        if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGPROF, lambda *_: finish({"outcome": "slow"}))
-            signal.setitimer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
-
-    def perform(self, code: LoadedCode, request: Request) -> Reply:
+    def perform(self, request: Request) -> Reply:
         if request["op"] == "call":
-            return code.call(request)
+            return self.code.call(request)
         if request["op"] == "eval":
-            return code.evaluate(request["expr"])
-        return fairmark_tests.run(code.main, request["function"])
+            return self.code.evaluate(request["expr"])
+        return fairmark_tests.run(self.code.main, request["function"])
 
-
-def watch_input() -> int:
-    """Puts one byte on standard input, so that a read which goes round sys.stdin shows."""
-    reader, writer = os.pipe()
-    write_all(writer, b"\n")
-    os.close(writer)
-    os.dup2(reader, 0)
-    return reader
+    def finish(self, reply: Reply) -> NoReturn:
+        try:
+            # A timer or a read can bring us here from the bottom of a deep recursion.
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
+            if set_timer:
+                set_timer(signal.ITIMER_PROF, 0)
+            if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
+                reply = {"outcome": "input"}
+            if "after" in self.request:
+                reply["args"] = self.request["after"]
+            if TRACED_FILES:
+                reply.update(fairmark_probes.findings())
+            if self.is_spent:
+                reply["spent"] = True
+            write_all(self.replies, frame(self.request["id"], reply))
+        finally:
+            stop(0)
 
 
 def open_descriptors() -> list[int]:

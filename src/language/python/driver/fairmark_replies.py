@@ -7,10 +7,6 @@ import os
 from fairmark_files import HELPER_FILES, STUDENT_FILES
 from fairmark_json import to_json
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
 Reply = dict[str, object]
 
 LONGEST_MESSAGE = 2000
@@ -23,20 +19,19 @@ stop = os._exit
 
 
 def write_all(descriptor: int, data: bytes) -> None:
-    rest = memoryview(data)
-    while rest:
-        rest = rest[write(descriptor, rest) :]
+    done = write(descriptor, data)
+    while done < len(data):
+        done += write(descriptor, memoryview(data)[done:])
 
 
-def lines_from(descriptor: int) -> Iterator[bytes]:
-    """Without their ends. A file object would cost each child that inherits it more than this."""
-    pieces: list[bytes] = []
+def read_line(descriptor: int) -> bytes:
+    """One request or reply, each of which waits for the other. Empty if the stream ends first."""
+    pieces = []
     while piece := read(descriptor, PIECE_BYTES):
-        *ends, rest = piece.split(b"\n")
-        for end in ends:
-            yield b"".join([*pieces, end])
-            pieces.clear()
-        pieces.append(rest)
+        pieces.append(piece)
+        if piece.endswith(b"\n"):
+            return b"".join(pieces)
+    return b""
 
 
 def frame(token: str, reply: Reply) -> bytes:

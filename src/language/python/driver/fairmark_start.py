@@ -14,7 +14,7 @@ import sys
 import fairmark_files
 import fairmark_program
 from fairmark_json import from_json
-from fairmark_replies import frame, lines_from, stop, write_all
+from fairmark_replies import frame, read_line, stop, write_all
 
 SIGNAL_BASE = 128
 
@@ -24,7 +24,7 @@ def serve() -> None:
     # A collection in a child would touch, and so copy, every page that it shares.
     gc.freeze()
     write_all(2, frame("ready", {}))
-    for line in lines_from(0):
+    while line := read_line(0):
         request = from_json(line)
         child = os.fork()
         if child == 0:

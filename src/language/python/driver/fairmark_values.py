@@ -40,6 +40,9 @@ def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:
 
     Big integers and all floats go as text, so `json` meets neither a huge number nor a NaN.
     """
+    # Nearly every item of every answer.
+    if type(value) is str or type(value) is int and value.bit_length() < 64:
+        return value
     if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
         value = value.tolist()
     if value is None or isinstance(value, bool):
