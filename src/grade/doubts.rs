@@ -24,6 +24,7 @@ pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
     doubts.extend(run.verdicts().flat_map(|verdict| verdict.doubts.clone()));
     doubts.extend(first_obstacle(run, ObstacleKind::NearMiss, FlagKind::NearMiss));
     doubts.extend(first_obstacle(run, ObstacleKind::Undecided, FlagKind::Undecided));
+    doubts.extend(file_past_limit(run, code));
     if is_right_but_slow(run) {
         let reason =
             "Right but slow: every case that finished was right, and the rest ran out of time.";
@@ -46,6 +47,23 @@ pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
 fn first_obstacle(run: &ProblemRun, obstacle: ObstacleKind, kind: FlagKind) -> Option<Flag> {
     let failure = run.verdicts().find(|verdict| verdict.obstacle() == Some(obstacle))?.failure()?;
     Some(Flag::new(kind, failure.message.clone()).with_places(failure.at.clone()))
+}
+
+/// Code that could not be run, or got nothing right, may have lacked what fairmark did not read.
+fn file_past_limit(run: &ProblemRun, code: &LocatedSubmission) -> Option<Flag> {
+    let obstacles: Vec<_> = run.verdicts().filter_map(Verdict::obstacle).collect();
+    if obstacles.contains(&ObstacleKind::Undecided) {
+        return None;
+    }
+    let is_blocked = !obstacles.is_empty();
+    let is_all_wrong = run.verdicts().next().is_some() && !run.verdicts().any(Verdict::passed);
+    let mut located = run.groups.iter().filter_map(|group| code.code_of(&group.group.target));
+    let unparsed =
+        located.find_map(|own| own.unparsed.clone()).filter(|_| is_blocked || is_all_wrong);
+    // A file that is not read can be told to hold a function, but not to be a program.
+    let may_lack_a_file = is_blocked || (is_all_wrong && run.problem.target.function.is_none());
+    let why = unparsed.or_else(|| code.first_unread().filter(|_| may_lack_a_file))?;
+    Some(Flag::new(FlagKind::Unread, format!("{why}. That may be why points were lost.")))
 }
 
 fn is_right_but_slow(run: &ProblemRun) -> bool {

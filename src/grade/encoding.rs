@@ -7,7 +7,7 @@ use crate::groups::{CaseRun, GroupRun};
 use crate::language::{Language, Source};
 use crate::locate::Located;
 use crate::results::{Cause, Failure, Flag, FlagKind};
-use crate::syntax::PassageKind;
+use crate::syntax::{ParseBudget, PassageKind};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use lazy_regex::regex;
 
@@ -46,7 +46,7 @@ fn accents(text: &str) -> usize {
 
 fn has_accents_in_code(source: &Source, language: &Language) -> bool {
     let mut in_comments = 0;
-    for passage in language.split_passages(&source.text) {
+    for passage in language.split_passages(&source.text, &mut ParseBudget::default()) {
         if passage.kind == PassageKind::Comment {
             in_comments += accents(&passage.text);
         }

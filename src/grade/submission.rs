@@ -131,8 +131,12 @@ fn repairs(submission: &Submission, runner: &Runner) -> Vec<SafeText> {
     for file in runner.code().source_files() {
         if !runner.code().is_used(&file.source.path) {
             all.push(
-                format!("{}: left out, as no problem needs it", file.source.file_name().shown())
-                    .into(),
+                format!(
+                    "{}: left out, as {}",
+                    file.source.file_name().shown(),
+                    file.why_left_out()
+                )
+                .into(),
             );
         }
     }
@@ -148,10 +152,7 @@ fn repairs(submission: &Submission, runner: &Runner) -> Vec<SafeText> {
 fn file_records(runner: &Runner) -> Vec<FileRecord> {
     let mut records = Vec::new();
     for file in runner.code().source_files().take(MOST_LISTED) {
-        records.push(FileRecord {
-            path: file.source.file_name().shown(),
-            sha256: files::hash(&file.source.bytes),
-        });
+        records.push(FileRecord { path: file.source.file_name().shown(), sha256: file.sha256() });
     }
     records
 }

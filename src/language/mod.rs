@@ -16,6 +16,7 @@ mod registry;
 mod rust;
 mod shared;
 mod source;
+mod source_limits;
 mod spec;
 mod toolchain;
 
@@ -23,6 +24,7 @@ pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
 pub use shared::diagnostics::{Diagnostic, does_not_compile, does_not_compile_anywhere};
 pub use shared::naming::{WantedName, near_miss, not_defined};
-pub use source::{Listing, Outline, Source};
+pub use source::{Definition, Listing, Outline, Source};
+pub use source_limits::{MOST_FILES, SourceBudget, SourceLimit, past_limit};
 pub use spec::{Capability, Commands, Language};
 pub use toolchain::{BuildError, BuildRequest, BuildResult, Entry, Toolchain};

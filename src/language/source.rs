@@ -2,6 +2,7 @@
 
 use crate::file_name::FileName;
 use crate::files::TextFile;
+use crate::syntax::ParseLimit;
 use encoding_rs::{Encoding, UTF_8};
 use std::collections::BTreeSet;
 
@@ -55,6 +56,9 @@ pub struct Outline {
     pub uses: BTreeSet<String>,
     /// Whether the text alone shows that it is in this language, whatever the file is called.
     pub unmistakable: bool,
+    /// Set where the rest had to be guessed from its lines.
+    pub unparsed: Option<ParseLimit>,
+    pub parse_steps: usize,
 }
 
 /// A function that a file defines.

@@ -5,7 +5,7 @@ use super::source::{Outline, Source};
 use super::toolchain::Toolchain;
 use crate::error::Result;
 use crate::sandbox::Sandbox;
-use crate::syntax::{Passage, Syntax, passages_by_line};
+use crate::syntax::{ParseBudget, Passage, Syntax, passages_by_line};
 use crate::value::Conventions;
 use include_dir::Dir;
 use std::fmt;
@@ -21,7 +21,8 @@ pub struct LanguageSpec {
     pub least_memory_mb: u64,
     pub conventions: Conventions,
     pub failures: FailureRules,
-    /// Reads what a file declares. It must cope with code that does not compile.
+    /// Reads what a file declares. It must cope with code that does not compile, in time that is
+    /// linear in the text.
     pub outline: fn(&Source) -> Outline,
     /// For rules, mutants, excerpts and highlighting.
     pub syntax: Option<&'static Syntax>,
@@ -111,9 +112,9 @@ impl Language {
     }
 
     /// Cuts a text into its comments and definitions.
-    pub fn split_passages(&self, text: &str) -> Vec<Passage> {
+    pub fn split_passages(&self, text: &str, budget: &mut ParseBudget) -> Vec<Passage> {
         match self.spec.syntax {
-            Some(syntax) => syntax.split_passages(text),
+            Some(syntax) => syntax.split_passages(text, budget),
             None => passages_by_line(text),
         }
     }

@@ -7,7 +7,7 @@ use crate::results::{Flag, Student};
 use crate::text::SafeText;
 use jiff::Timestamp;
 use lazy_regex::regex;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// What is known of lateness where there is no time to go by.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -97,13 +97,14 @@ pub fn ids_at<'a>(entries: &'a [DraftEntry], indexes: &[usize]) -> Vec<&'a str> 
 pub fn keep_ids_apart(entries: &mut [DraftEntry]) {
     let original_ids: HashSet<_> = entries.iter().map(|entry| entry.id.clone()).collect();
     let mut used = HashSet::new();
+    let mut last_copies = HashMap::new();
     for entry in entries {
         let base = if entry.id.is_empty() { "unnamed".to_owned() } else { entry.id.clone() };
         let mut id = base.clone();
-        let mut copy = 1;
+        let copy = last_copies.entry(base.clone()).or_insert(1);
         // A second `ann` must not take the id of a later entry that really is `ann (2)`.
-        while used.contains(&id) || (copy > 1 && original_ids.contains(&id)) {
-            copy += 1;
+        while used.contains(&id) || (*copy > 1 && original_ids.contains(&id)) {
+            *copy += 1;
             id = format!("{base} ({copy})");
         }
         used.insert(id.clone());

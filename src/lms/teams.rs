@@ -2,7 +2,8 @@
 //! roster have both had their say, since either may pair students up.
 
 use super::draft::{DraftEntry, Untimed, ids_at};
-use crate::error::Result;
+use super::matching::LARGEST_TEAM;
+use crate::error::{Error, Result};
 use crate::file_name::FileName;
 use crate::files::hash_parts;
 use crate::intake::{FoundFiles, Submission, Work, briefly};
@@ -14,6 +15,13 @@ use std::collections::{BTreeMap, HashMap};
 pub fn share_work(entries: &mut [DraftEntry]) -> Result<()> {
     for team in find_teams(entries) {
         let ids: Vec<_> = team.iter().map(|&member| entries[member].id.clone()).collect();
+        if ids.len() > LARGEST_TEAM {
+            return Err(Error::usage(format!(
+                "{} would share one mark, and the limit for a team is {LARGEST_TEAM}. Check the \
+                 teams and partners that they are given",
+                briefly(&ids)
+            )));
+        }
         let latest_due = team.iter().filter_map(|&member| entries[member].due).max();
         for &member in &team {
             let entry = &mut entries[member];
@@ -40,20 +48,22 @@ fn find_teams(entries: &[DraftEntry]) -> Vec<Vec<usize>> {
     for (member, entry) in entries.iter().enumerate() {
         for label in &entry.team_labels {
             let first = *first_with_label.entry(label).or_insert(member);
-            let one = first_member(&parents, first);
-            let other = first_member(&parents, member);
+            let one = first_member(&mut parents, first);
+            let other = first_member(&mut parents, member);
             parents[one.max(other)] = one.min(other);
         }
     }
     let mut teams = BTreeMap::<_, Vec<_>>::new();
     for member in 0..entries.len() {
-        teams.entry(first_member(&parents, member)).or_default().push(member);
+        teams.entry(first_member(&mut parents, member)).or_default().push(member);
     }
     teams.into_values().filter(|team| team.len() > 1).collect()
 }
 
-fn first_member(parents: &[usize], mut member: usize) -> usize {
+fn first_member(parents: &mut [usize], mut member: usize) -> usize {
     while parents[member] != member {
+        // This halves the way for the next search.
+        parents[member] = parents[parents[member]];
         member = parents[member];
     }
     member

@@ -1,14 +1,12 @@
 //! A submitted file that may be source code, read once for all targets.
 
-use super::naming::{NameRank, NameStyle, stem_mentions};
-use crate::file_name::FileName;
-use crate::language::{Language, Outline, Source};
+use super::naming::{NameRank, NameStyle};
+use crate::files;
+use crate::language::{Language, Outline, Source, SourceLimit};
 use crate::results::{Flag, FlagKind};
-use crate::text::{self, SafeText, fold};
+use crate::text::{SafeText, fold};
 use std::sync::Arc;
 
-/// A file with no telling extension is not opened above this size.
-const LARGEST_UNMARKED: usize = 1 << 20;
 const MOST_RIVALS: usize = 5;
 
 pub struct Candidate {
@@ -22,60 +20,30 @@ pub struct Candidate {
     pub(super) is_spoken_for: bool,
     /// The student has not touched it.
     pub(super) is_starter: bool,
+    /// Set where it is past a limit. Its source is then empty, and its outline a guess.
+    pub(super) unread: Option<UnreadFile>,
+}
+
+pub(super) struct UnreadFile {
+    pub limit: SourceLimit,
+    pub sha256: String,
 }
 
 impl Candidate {
-    /// The file in the first language that its name and text allow. `modules` are the whole rubric's.
-    pub(super) fn read(
-        path: &str,
-        bytes: &[u8],
-        languages: &[Arc<Language>],
-        modules: &[String],
-    ) -> Option<Self> {
-        let mut readings = Vec::new();
-        for language in languages {
-            match NameStyle::of(FileName::new(path), &language.extensions) {
-                Some(NameStyle::Unmarked) if bytes.len() > LARGEST_UNMARKED => {}
-                Some(style) => readings.push((style, language)),
-                None => {}
-            }
+    /// Of the file as it was handed in.
+    pub fn sha256(&self) -> String {
+        match &self.unread {
+            Some(unread) => unread.sha256.clone(),
+            None => files::hash(&self.source.bytes),
         }
-        if readings.is_empty() {
-            return None;
-        }
-        readings.sort_by_key(|(style, _)| *style);
+    }
 
-        let decoded = text::decode(bytes);
-        let saved_with = decoded.differences();
-        let source = Source {
-            path: path.to_owned(),
-            text: decoded.text,
-            bytes: bytes.to_vec(),
-            encoding: decoded.encoding,
-        };
-        let name = FileName::new(path);
-        let has_modules_name = modules.iter().any(|module| fold(module) == fold(name.stem()));
-        for (style, language) in readings {
-            // A compiled program has no extension either.
-            if style != NameStyle::Plain && source.text.contains('\0') {
-                continue;
-            }
-            let outline = (language.spec.outline)(&source);
-            let is_code =
-                outline.unmistakable || (has_modules_name && !outline.functions.is_empty());
-            if style != NameStyle::Unmarked || is_code {
-                return Some(Self {
-                    language: Arc::clone(language),
-                    source: Arc::new(source),
-                    outline,
-                    style,
-                    saved_with,
-                    is_spoken_for: modules.iter().any(|module| stem_mentions(name, module)),
-                    is_starter: false,
-                });
-            }
+    /// Why no problem was built from it. It reads on from "left out, as".
+    pub fn why_left_out(&self) -> String {
+        match &self.unread {
+            Some(unread) => format!("it {}", unread.limit),
+            None => "no problem needs it".to_owned(),
         }
-        None
     }
 
     /// Whether it is no surprise for this file to go unused.
@@ -88,7 +56,7 @@ impl Candidate {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.source.text.trim().is_empty()
+        self.unread.is_none() && self.source.text.trim().is_empty()
     }
 
     pub(super) fn shown(&self) -> SafeText {
@@ -111,16 +79,16 @@ impl Candidate {
         self.outline.modules.as_ref().is_some_and(|declared| declared.contains(module))
     }
 
-    pub(super) fn provides(&self, name: &str, user: &Self) -> bool {
-        self.language.name == user.language.name && self.outline.provides.contains(name)
+    /// The names that it uses and does not provide.
+    pub(super) fn needs(&self) -> impl Iterator<Item = &String> {
+        self.outline.uses.difference(&self.outline.provides)
     }
 
     /// Whether it needs a name that `other` provides and it does not.
     pub(super) fn uses(&self, other: &Self) -> bool {
         self.language.name == other.language.name
-            && other.outline.provides.iter().any(|name| {
-                self.outline.uses.contains(name) && !self.outline.provides.contains(name)
-            })
+            && (other.outline.provides.intersection(&self.outline.uses))
+                .any(|name| !self.outline.provides.contains(name))
     }
 
     pub(super) fn rank(&self, modules: &[String]) -> NameRank<'_> {
@@ -129,7 +97,9 @@ impl Candidate {
 
     /// Whether the two differ in more than their spacing.
     pub(super) fn differs_from(&self, other: &Self) -> bool {
-        !self.source.text.split_whitespace().eq(other.source.text.split_whitespace())
+        self.unread.is_some()
+            || other.unread.is_some()
+            || !self.source.text.split_whitespace().eq(other.source.text.split_whitespace())
     }
 
     /// A flag if this file was chosen over others that the student may have meant. A backup, a

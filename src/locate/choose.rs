@@ -1,9 +1,9 @@
 //! Chooses the file that holds one target, and says what is doubtful about the choice.
 
 use super::candidate::Candidate;
-use super::dependencies;
+use super::dependencies::{self, Providers};
 use super::naming::{NameStyle, stem_mentions};
-use crate::language::{Language, Source};
+use crate::language::{Language, MOST_FILES, Source, SourceLimit, past_limit};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::{Flag, FlagKind, Location};
 use crate::rubric::Target;
@@ -29,6 +29,8 @@ pub struct Located {
     /// Where the function is defined.
     pub definition: Option<Location>,
     pub flags: Vec<Flag>,
+    /// Says which of its files is past a limit on parsing, if one is.
+    pub unparsed: Option<String>,
     pub repairs: Vec<String>,
 }
 
@@ -56,9 +58,13 @@ struct Contender<'a> {
     is_library: bool,
 }
 
-pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Located, Obstacle> {
+pub fn find(
+    candidates: &[Candidate],
+    providers: &Providers,
+    wanted: &Wanted,
+) -> Result<Located, Obstacle> {
     let Target { modules, function, .. } = &wanted.target;
-    let contenders = contenders(candidates, wanted);
+    let contenders = contenders(candidates, providers, wanted);
     let Some(chosen) = contenders.first() else { return Err(not_found(&wanted.target)) };
     // A lone file is worth a look for a misnamed function; choosing among several would be a guess.
     if chosen.fit == Fit::Possible && contenders.len() > 1 && !modules.is_empty() {
@@ -73,8 +79,16 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Located, Obstac
     if wanted.is_run {
         roots.extend(dependencies::program_using(candidates, chosen.file));
     }
-    let needed = dependencies::close_over(candidates, roots, &wanted.helpers_use);
+    let needed = dependencies::close_over(providers, roots, &wanted.helpers_use);
     let files = || needed.files.iter().map(|index| &candidates[*index]);
+    if needed.files.len() > MOST_FILES {
+        return Err(past_limit(chosen.file.source.file_name(), SourceLimit::Files));
+    }
+    for file in files() {
+        if let Some(unread) = &file.unread {
+            return Err(past_limit(file.source.file_name(), unread.limit));
+        }
+    }
     let mut repairs: Vec<String> = files().filter_map(decoding_repair).collect();
     repairs.extend(name_repair(chosen, modules));
     let line = function.as_ref().and_then(|function| chosen.file.line_of(&function.name));
@@ -83,17 +97,24 @@ pub fn find(candidates: &[Candidate], wanted: &Wanted) -> Result<Located, Obstac
         sources: files().map(|file| Arc::clone(&file.source)).collect(),
         definition: line.map(|line| Location::new(&chosen.file.source.path, line)),
         flags: [doubts(chosen, &contenders, &wanted.target), needed.flags].concat(),
+        unparsed: files()
+            .find_map(|file| Some(format!("{} {}", file.shown(), file.outline.unparsed?))),
         repairs,
     })
 }
 
 /// The files that could hold the target, the best first.
-fn contenders<'a>(candidates: &'a [Candidate], wanted: &Wanted) -> Vec<Contender<'a>> {
+fn contenders<'a>(
+    candidates: &'a [Candidate],
+    providers: &Providers,
+    wanted: &Wanted,
+) -> Vec<Contender<'a>> {
+    let is_program = wanted.target.function.is_none();
+    let libraries = if is_program { providers.libraries() } else { BTreeSet::new() };
     let mut contenders = Vec::new();
     for (index, file) in candidates.iter().enumerate() {
         if let Some(fit) = fit(file, wanted) {
-            let is_library =
-                wanted.target.function.is_none() && candidates.iter().any(|user| user.uses(file));
+            let is_library = libraries.contains(&index);
             contenders.push(Contender { index, file, fit, is_library });
         }
     }

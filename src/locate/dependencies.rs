@@ -2,14 +2,54 @@
 //! file elsewhere costs nothing.
 
 use super::candidate::Candidate;
+use crate::language::MOST_FILES;
 use crate::results::Flag;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 pub struct Dependencies {
     /// Places among the candidates, starting with the roots.
     pub files: Vec<usize>,
     /// One for each name that several different files provide.
     pub flags: Vec<Flag>,
+}
+
+/// Which files provide each name, in each language.
+pub struct Providers<'a> {
+    candidates: &'a [Candidate],
+    /// The files of a name are a run of this, which is sorted.
+    names: Vec<(&'a str, usize)>,
+}
+
+impl<'a> Providers<'a> {
+    pub fn among(candidates: &'a [Candidate]) -> Self {
+        let mut names = Vec::new();
+        for (index, file) in candidates.iter().enumerate() {
+            names.extend(file.outline.provides.iter().map(|name| (name.as_str(), index)));
+        }
+        names.sort_unstable();
+        Self { candidates, names }
+    }
+
+    fn of(&self, name: &str, user: &Candidate) -> Vec<usize> {
+        let start = self.names.partition_point(|(other, _)| *other < name);
+        let files = self.names[start..].iter().take_while(|(other, _)| *other == name);
+        let files = files.map(|(_, index)| *index);
+        files.filter(|index| self.candidates[*index].language.name == user.language.name).collect()
+    }
+
+    /// The files that some other file uses.
+    pub fn libraries(&self) -> BTreeSet<usize> {
+        let mut users = HashMap::new();
+        for user in self.candidates {
+            let provided = user.needs().filter(|name| self.has(name));
+            users.extend(provided.map(|name| ((name, &user.language.name), user)));
+        }
+        users.into_iter().flat_map(|((name, _), user)| self.of(name, user)).collect()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.names.binary_search_by_key(&name, |(other, _)| other).is_ok()
+    }
 }
 
 /// The program that uses `root`, for a file that has no `main` of its own.
@@ -26,41 +66,44 @@ pub fn program_using(candidates: &[Candidate], root: &Candidate) -> Option<usize
 /// Adds one provider for each name that the files, or the instructor's helpers, use and lack.
 ///
 /// This is no plain walk of a graph: a file that was taken for one name also settles the others
-/// that it provides, and so keeps their rivals out.
+/// that it provides, and so keeps their rivals out. It stops once it has more than [`MOST_FILES`].
 pub fn close_over(
-    candidates: &[Candidate],
+    providers: &Providers,
     roots: Vec<usize>,
     helpers_use: &BTreeSet<String>,
 ) -> Dependencies {
+    let candidates = providers.candidates;
+    let provided_by = |index: &usize| &candidates[*index].outline.provides;
+    let mut provided: BTreeSet<&String> = roots.iter().flat_map(provided_by).collect();
     let mut found = Dependencies { files: roots, flags: Vec::new() };
     let mut next = 0;
     while let Some(index) = found.files.get(next) {
         let user = &candidates[*index];
         next += 1;
         for name in user.outline.uses.iter().chain(helpers_use) {
-            if found.files.iter().any(|taken| candidates[*taken].provides(name, user)) {
+            if provided.contains(name) || found.files.len() > MOST_FILES {
                 continue;
             }
-            let providers = providers(candidates, name, user);
-            if let Some(&best) = providers.first() {
+            let likeliest = likeliest_first(providers, name, user);
+            if let Some(best) = likeliest.first() {
                 let all: Vec<&Candidate> =
-                    providers.iter().map(|index| &candidates[*index]).collect();
-                found.flags.extend(candidates[best].rivalry(&all));
-                found.files.push(best);
+                    likeliest.iter().map(|index| &candidates[*index]).collect();
+                found.flags.extend(candidates[*best].rivalry(&all));
+                found.files.push(*best);
+                provided.extend(provided_by(best));
             }
         }
     }
     found
 }
 
-/// The files that provide a name, the likeliest first.
-fn providers(candidates: &[Candidate], name: &String, user: &Candidate) -> Vec<usize> {
-    let mut providers: Vec<usize> = (0..candidates.len()).collect();
-    providers.retain(|index| candidates[*index].provides(name, user));
-    providers.sort_by_cached_key(|index| {
-        let other = &candidates[*index];
+/// The files that provide a name.
+fn likeliest_first(providers: &Providers, name: &String, user: &Candidate) -> Vec<usize> {
+    let mut files = providers.of(name, user);
+    files.sort_by_cached_key(|index| {
+        let other = &providers.candidates[*index];
         let is_elsewhere = other.source.file_name().folder() != user.source.file_name().folder();
         (other.is_backup(), other.is_starter, is_elsewhere, other.rank(std::slice::from_ref(name)))
     });
-    providers
+    files
 }

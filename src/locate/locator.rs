@@ -2,19 +2,22 @@
 
 use super::candidate::Candidate;
 use super::choose::{self, Located, Wanted};
-use crate::intake::Submission;
+use super::dependencies::Providers;
+use super::reading::SourceGate;
+use crate::intake::{Submission, SubmittedFile};
 use crate::language::{Language, Product};
-use crate::observation::Obstacle;
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::rubric::{Target, TargetId, TargetUse};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+/// Listing a file may take a process of its own.
+const MOST_SHOWN_UNUSED: usize = 100;
+
 /// What is the same for every submission.
 pub struct Locator {
-    languages: Vec<Arc<Language>>,
+    gate: SourceGate,
     wanted: Vec<Wanted>,
-    /// Those of every target.
-    modules: Vec<String>,
     starter: Vec<Candidate>,
 }
 
@@ -23,26 +26,28 @@ pub struct LocatedSubmission {
     candidates: Vec<Candidate>,
     /// In the rubric's order.
     targets: Vec<(TargetId, Result<Located, Obstacle>)>,
+    /// The paths of the files that some target uses.
+    used: BTreeSet<String>,
 }
 
 impl Locator {
     pub fn new(languages: &[Arc<Language>], uses: &[TargetUse], starters: &[Submission]) -> Self {
+        let course_gate = SourceGate::new(languages, Vec::new(), Vec::new());
         let mut wanted = Vec::new();
         for used in uses {
             wanted.push(Wanted {
                 target: used.target.clone(),
                 is_run: used.products.contains(&Product::Program),
-                helpers_use: names_that_helpers_need(&used.target, languages),
+                helpers_use: names_that_helpers_need(&used.target, &course_gate),
             });
         }
-        let starter_files = starters.iter().flat_map(|starter| &starter.files);
+        let modules = uses.iter().flat_map(|used| used.target.modules.clone()).collect();
+        let functions = uses.iter().flat_map(|used| &used.target.function);
+        let functions = functions.map(|function| function.name.clone()).collect();
         Self {
-            languages: languages.to_vec(),
+            gate: SourceGate::new(languages, modules, functions),
             wanted,
-            modules: uses.iter().flat_map(|used| used.target.modules.clone()).collect(),
-            starter: starter_files
-                .filter_map(|file| Candidate::read(&file.path, &file.bytes, languages, &[]))
-                .collect(),
+            starter: starters.iter().flat_map(|starter| course_gate.read(&starter.files)).collect(),
         }
     }
 
@@ -52,29 +57,28 @@ impl Locator {
     }
 
     pub fn locate(&self, submission: &Submission) -> LocatedSubmission {
-        let mut candidates = Vec::new();
-        for file in &submission.files {
-            if let Some(mut candidate) =
-                Candidate::read(&file.path, &file.bytes, &self.languages, &self.modules)
-            {
-                candidate.is_starter =
-                    self.starter.iter().any(|given| !given.differs_from(&candidate));
-                candidates.push(candidate);
-            }
+        let mut candidates = self.gate.read(&submission.files);
+        for candidate in &mut candidates {
+            candidate.is_starter = self.starter.iter().any(|given| !given.differs_from(candidate));
         }
+        let providers = Providers::among(&candidates);
         let mut targets = Vec::new();
         for wanted in &self.wanted {
-            targets.push((wanted.target.id, choose::find(&candidates, wanted)));
+            targets.push((wanted.target.id, choose::find(&candidates, &providers, wanted)));
         }
-        LocatedSubmission { candidates, targets }
+        let located = targets.iter().flat_map(|(_, outcome)| outcome);
+        let used = located.flat_map(|code| &code.sources).map(|file| file.path.clone()).collect();
+        LocatedSubmission { candidates, targets, used }
     }
 }
 
 /// The names that a target's helpers use and do not define, in any of the languages.
-fn names_that_helpers_need(target: &Target, languages: &[Arc<Language>]) -> BTreeSet<String> {
+fn names_that_helpers_need(target: &Target, gate: &SourceGate) -> BTreeSet<String> {
     let (mut used, mut defined) = (BTreeSet::new(), BTreeSet::new());
     for helper in &target.helpers {
-        if let Some(read) = Candidate::read(&helper.name, helper.text.as_bytes(), languages, &[]) {
+        let file =
+            SubmittedFile { path: helper.name.clone(), bytes: helper.text.as_bytes().to_vec() };
+        for read in gate.read(&[file]) {
             used.extend(read.outline.uses);
             defined.extend(read.outline.provides);
         }
@@ -98,13 +102,19 @@ impl LocatedSubmission {
 
     /// Whether some target has no file at all.
     pub fn lacks_code(&self) -> bool {
-        self.targets.iter().any(|(_, outcome)| outcome.is_err())
+        let mut obstacles = self.targets.iter().filter_map(|(_, outcome)| outcome.as_ref().err());
+        obstacles.any(|obstacle| obstacle.kind == ObstacleKind::NotFound)
+    }
+
+    /// Says which file is past a limit on source, if one is that the student may have meant.
+    pub fn first_unread(&self) -> Option<String> {
+        let mut files = self.source_files();
+        files.find_map(|file| Some(format!("{} {}", file.shown(), file.unread.as_ref()?.limit)))
     }
 
     /// Whether some target uses the file at this path.
     pub fn is_used(&self, path: &str) -> bool {
-        let mut found = self.targets.iter().flat_map(|(_, outcome)| outcome);
-        found.any(|located| located.sources.iter().any(|source| source.path == path))
+        self.used.contains(path)
     }
 
     /// Every source file, but for backups and empty files that nothing uses.
@@ -112,10 +122,11 @@ impl LocatedSubmission {
         self.candidates.iter().filter(|file| !file.is_spare() || self.is_used(&file.source.path))
     }
 
-    /// The files that are graded, or every source file if none is.
+    /// The files that are graded, or the first of the source files if none is.
     pub fn files_to_show(&self) -> Vec<&Candidate> {
         let used: Vec<_> =
             self.candidates.iter().filter(|file| self.is_used(&file.source.path)).collect();
-        if used.is_empty() { self.candidates.iter().collect() } else { used }
+        let read = self.candidates.iter().filter(|file| file.unread.is_none());
+        if used.is_empty() { read.take(MOST_SHOWN_UNUSED).collect() } else { used }
     }
 }

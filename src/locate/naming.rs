@@ -63,7 +63,14 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 pub fn stem_mentions(name: FileName, module: &str) -> bool {
     let words: Vec<String> = words(name.stem()).map(fold).collect();
     let module = fold(module);
-    (1..=words.len()).any(|length| words.windows(length).any(|run| run.concat() == module))
+    (0..words.len()).any(|start| {
+        let mut rest = Some(module.as_str());
+        let rests = words[start..].iter().map_while(|word| {
+            rest = rest?.strip_prefix(word.as_str());
+            rest
+        });
+        rests.last() == Some("")
+    })
 }
 
 /// How well a file is named for some modules. The least is the best, and earlier fields count first.

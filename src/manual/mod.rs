@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::results::ManualItem;
 use crate::rubric::{ManualMarking, Problem};
 use crate::run::Runner;
+use crate::syntax::ParseBudget;
 
 pub fn prepare(
     runner: &mut Runner,
@@ -20,8 +21,9 @@ pub fn prepare(
     manual: &ManualMarking,
     files: &[ShownFile],
 ) -> Result<ManualItem> {
+    let mut budget = ParseBudget::default();
     let mut excerpts: Vec<_> =
-        files.iter().flat_map(|file| excerpts::matching(manual, file)).collect();
+        files.iter().flat_map(|file| excerpts::matching(manual, file, &mut budget)).collect();
     if let Some(function) = &manual.tests {
         excerpts.extend(own_tests::run(runner, problem, function)?);
     }

@@ -6,7 +6,7 @@
 use super::shown_file::ShownFile;
 use crate::locate::Candidate;
 use crate::results::{Flag, FlagKind, Location};
-use crate::syntax::{Passage, PassageKind};
+use crate::syntax::{ParseBudget, Passage, PassageKind};
 use crate::text::{SafeText, count};
 use lazy_regex::regex;
 
@@ -19,11 +19,13 @@ const MOST_NAMES: usize = 200;
 pub fn missing_names(wanted: usize, files: &[ShownFile], starter: &[Candidate]) -> Option<Flag> {
     let mut given = Vec::new();
     for file in starter {
-        given.extend(possible_names(&comments(file.language.split_passages(&file.source.text))));
+        let passages = file.language.split_passages(&file.source.text, &mut ParseBudget::default());
+        given.extend(possible_names(&comments(passages)));
     }
     let (mut best_file, mut most_names) = (files.first()?, Vec::new());
+    let mut budget = ParseBudget::default();
     for file in files {
-        let mut opening = file.passages();
+        let mut opening = file.passages(&mut budget);
         opening.truncate(
             opening.iter().take_while(|passage| passage.kind != PassageKind::Code).count(),
         );
@@ -71,7 +73,7 @@ fn possible_names(comments: &str) -> Vec<String> {
                 length => (2..=MOST_WORDS).contains(&length),
             };
             let name = words.join(" ");
-            if could_be_name && !names.contains(&name) && names.len() < MOST_NAMES {
+            if could_be_name && names.len() < MOST_NAMES && !names.contains(&name) {
                 names.push(name);
             }
         }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::language::{Language, Listing};
 use crate::run::Runner;
-use crate::syntax::Passage;
+use crate::syntax::{ParseBudget, Passage};
 use std::sync::Arc;
 
 pub struct ShownFile {
@@ -12,12 +12,12 @@ pub struct ShownFile {
 }
 
 impl ShownFile {
-    pub(super) fn passages(&self) -> Vec<Passage> {
-        self.language.split_passages(&self.listing.text)
+    pub(super) fn passages(&self, budget: &mut ParseBudget) -> Vec<Passage> {
+        self.language.split_passages(&self.listing.text, budget)
     }
 }
 
-/// The files that are graded, or every source file if none is.
+/// The files that are graded, or the first of the source files if none is.
 pub fn shown_files(runner: &mut Runner) -> Result<Vec<ShownFile>> {
     let code = Arc::clone(runner.code());
     let mut shown = Vec::new();

@@ -8,7 +8,9 @@ use crate::language::{Language, Source};
 use crate::results::Location;
 use crate::rubric::Requirement;
 use crate::run::Runner;
-use crate::syntax::{Meaning, NameRules, NameUse, Program, ScopeId, ScopeKind};
+use crate::syntax::{
+    MOST_LOOKUPS, Meaning, NameRules, NameUse, Program, ScopeId, ScopeKind, UnparsedFile,
+};
 use crate::text::{SafeText, fold};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -68,14 +70,12 @@ impl<'a> JudgedCode<'a> {
         Location::new(&self.sources[scope.file].path, line)
     }
 
-    pub fn uses(&self) -> Vec<ResolvedUse<'a>> {
-        let mut uses = Vec::new();
-        for &from in &self.scopes {
-            for used in &self.program.scope(from).uses {
-                uses.push(ResolvedUse { from, used, meaning: self.program.meaning(from, used) });
-            }
-        }
-        uses
+    pub fn uses(&self) -> impl Iterator<Item = ResolvedUse<'a>> {
+        let program = self.program;
+        self.scopes.iter().flat_map(move |&from| {
+            let uses = program.scope(from).uses.iter();
+            uses.map(move |used| ResolvedUse { from, used, meaning: program.meaning(from, used) })
+        })
     }
 
     /// Trouble between the definitions may have hidden one, so it counts even if it is not reached.
@@ -139,10 +139,14 @@ pub fn search(
         breaches.doubts.push(format!("fairmark cannot read the syntax of {}", language.name));
         return breaches;
     };
-    let program = Program::read(
-        syntax,
-        sources.iter().map(|source| (source.path.as_str(), source.text.as_str())),
-    );
+    let files = sources.iter().map(|source| (source.path.as_str(), source.text.as_str()));
+    let program = match Program::read(syntax, files) {
+        Ok(program) => program,
+        Err(UnparsedFile { file, limit }) => {
+            breaches.doubts.push(format!("{} {limit}", sources[file].file_name().shown()));
+            return breaches;
+        }
+    };
     let roots = function.map(|name| graded_definitions(&program, name)).unwrap_or_default();
     let is_whole = roots.is_empty();
     let scopes = if is_whole { program.all() } else { program.reachable(roots) };
@@ -150,6 +154,13 @@ pub fn search(
     match code.first_unparsed_line() {
         Some(at) => breaches.doubt(at, "could not be parsed"),
         None => find(&code, names, &mut breaches),
+    }
+    if program.is_past_limit()
+        && let Some(first) = sources.first()
+    {
+        let name = first.file_name().shown();
+        let why = format!("following the names in {name} passes the limit of {MOST_LOOKUPS} steps");
+        return Breaches { found: Vec::new(), doubts: vec![why] };
     }
     breaches.found.sort();
     breaches.found.dedup();

@@ -8,13 +8,15 @@ use crate::rubric::Requirement;
 use crate::run::Runner;
 use crate::syntax::{Import, ScopeId};
 use std::collections::BTreeSet;
+use std::ptr;
 
 pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
     Ok(forbidden::check(required, run, runner, find))
 }
 
 pub fn find(code: &JudgedCode, names: &[String], breaches: &mut Breaches) {
-    let uses = code.uses();
+    let used: BTreeSet<*const Import> =
+        code.uses().filter_map(|resolved| resolved.meaning.import.map(ptr::from_ref)).collect();
     let files: BTreeSet<usize> = code.scopes.iter().map(|id| id.file).collect();
     for name in names {
         let library = (code.names.split_library)(name);
@@ -25,7 +27,7 @@ pub fn find(code: &JudgedCode, names: &[String], breaches: &mut Breaches) {
         for &file in &files {
             for import in code.program.imports(file) {
                 if (code.names.is_in_library)(&import.path, &library)
-                    && serves(code, &uses, file, import)
+                    && serves(code, &used, file, import)
                 {
                     breaches.add(
                         code.place(ScopeId::of_file(file), import.line),
@@ -36,7 +38,7 @@ pub fn find(code: &JudgedCode, names: &[String], breaches: &mut Breaches) {
             }
         }
         if !is_imported
-            && let Some(first) = uses.iter().find(|resolved| reaches(code, resolved, &library))
+            && let Some(first) = code.uses().find(|resolved| reaches(code, resolved, &library))
         {
             breaches.add(code.place(first.from, first.used.line), &format!("a use of {name}"));
         }
@@ -44,7 +46,7 @@ pub fn find(code: &JudgedCode, names: &[String], breaches: &mut Breaches) {
 }
 
 /// Whether an import is there for the judged code, and not just for another problem's.
-fn serves(code: &JudgedCode, uses: &[ResolvedUse], file: usize, import: &Import) -> bool {
+fn serves(code: &JudgedCode, used: &BTreeSet<*const Import>, file: usize, import: &Import) -> bool {
     let is_at_top_level = import.scope == 0;
     // What `*` and `#include` bring in is not known, so they count for the whole file.
     if code.is_whole || (is_at_top_level && import.binds.is_none()) {
@@ -53,8 +55,7 @@ fn serves(code: &JudgedCode, uses: &[ResolvedUse], file: usize, import: &Import)
     if !is_at_top_level && code.scopes.contains(&ScopeId { file, index: import.scope }) {
         return true;
     }
-    uses.iter()
-        .any(|resolved| resolved.meaning.import.is_some_and(|used| std::ptr::eq(used, import)))
+    used.contains(&ptr::from_ref(import))
 }
 
 /// Whether a use gets at the library with no import of its own: by its full name, or through an

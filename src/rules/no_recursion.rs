@@ -8,7 +8,7 @@ use crate::groups::ProblemRun;
 use crate::rubric::Requirement;
 use crate::run::Runner;
 use crate::syntax::{ScopeId, ScopeKind};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
     Ok(forbidden::check(required, run, runner, find))
@@ -43,14 +43,15 @@ pub fn find(code: &JudgedCode, _names: &[String], breaches: &mut Breaches) {
             }
         }
     }
+    let (certain, possible) = (first_ways_back(&certain), first_ways_back(&possible));
     for &id in &code.scopes {
         let scope = code.program.scope(id);
         if scope.kind != ScopeKind::Function {
             continue;
         }
-        if let Some(line) = first_way_back(&certain, id) {
+        if let Some(&line) = certain.get(&id) {
             breaches.add(code.place(id, line), &format!("recursion in {}", scope.name));
-        } else if let Some(line) = first_way_back(&possible, id) {
+        } else if let Some(&line) = possible.get(&id) {
             breaches.doubt(
                 code.place(id, line),
                 &format!("may or may not lead back to {}", scope.name),
@@ -74,18 +75,14 @@ fn own_callees(code: &JudgedCode, resolved: &ResolvedUse) -> Vec<ScopeId> {
     callees
 }
 
-/// The line in `start` of the first call that leads back to it.
-fn first_way_back(calls: &CallGraph, start: ScopeId) -> Option<u32> {
-    let mut explored = BTreeSet::new();
-    for edge in calls.get(&start)? {
-        // What an earlier call reached did not lead back, so it need not be followed again.
-        let reached = graph::reachable([edge.to], |id| {
-            let edges = if explored.insert(*id) { calls.get(id) } else { None };
-            edges.into_iter().flatten().map(|edge| edge.to)
-        });
-        if reached.contains(&start) {
-            return Some(edge.line);
-        }
+/// For each scope that leads back to itself, the line of its first call that does.
+fn first_ways_back(calls: &CallGraph) -> BTreeMap<ScopeId, u32> {
+    let callees = |id| calls.get(&id).into_iter().flatten().map(|edge| edge.to);
+    let groups = graph::circles(calls.keys().copied(), callees);
+    let mut lines = BTreeMap::new();
+    for (from, edges) in calls {
+        let back = edges.iter().find(|edge| groups[&edge.to] == groups[from]);
+        lines.extend(back.map(|edge| (*from, edge.line)));
     }
-    None
+    lines
 }

@@ -3,8 +3,10 @@
 //!
 //! Nothing here knows a particular grammar. Each language's folder fills in a [`Syntax`].
 
+mod budget;
 mod facts;
 mod grammar;
+mod index;
 pub mod mutation;
 mod names;
 mod passages;
@@ -12,10 +14,12 @@ mod program;
 mod reader;
 mod tree;
 
+pub use budget::{ParseBudget, ParseLimit};
 pub use facts::{Facts, Import, NameUse, ScopeKind};
 pub use grammar::Syntax;
+pub use index::ScopeId;
 pub use names::NameRules;
 pub use passages::{Passage, PassageKind, PassageRules, passages_by_line};
-pub use program::{Meaning, Program, ScopeId};
+pub use program::{MOST_LOOKUPS, Meaning, Program, UnparsedFile};
 pub use reader::{FactReader, split_path};
-pub use tree::{children, descendants, line_of, text_of};
+pub use tree::{children, descendants, is_deeper_than, line_of, text_of};

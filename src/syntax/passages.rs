@@ -4,6 +4,9 @@ use super::tree::descendants;
 use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
+/// Of a text that has no tree.
+const MOST_LINES: usize = 100_000;
+
 /// How one language's files are laid out.
 pub struct PassageRules {
     /// Kinds of node whose `body` holds definitions, as a class's does.
@@ -52,7 +55,7 @@ pub fn from_tree(tree: &Tree, text: &str, rules: &PassageRules) -> Vec<Passage> 
     passages(parsed_spans(tree, text, rules), text, rules)
 }
 
-/// For a language with no grammar.
+/// For a language with no grammar, and a file that is past the limits on parsing.
 pub fn passages_by_line(text: &str) -> Vec<Passage> {
     passages(line_spans(text), text, &PassageRules::PLAIN)
 }
@@ -131,7 +134,7 @@ fn line_spans(text: &str) -> Vec<Span> {
     let openers = ["//", "#", ";", "--", "%", "/*", "*", "(*", "{-"];
     let mut spans: Vec<Span> = Vec::new();
     let mut end = 0;
-    for (row, line) in text.split_inclusive('\n').enumerate() {
+    for (row, line) in text.split_inclusive('\n').take(MOST_LINES).enumerate() {
         let bytes = end..end + line.len();
         end = bytes.end;
         let is_comment = openers.iter().any(|opener| line.trim_start().starts_with(opener));

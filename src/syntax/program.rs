@@ -1,41 +1,30 @@
 //! Several files read together: what each name means, and what a function can reach.
 
-use super::facts::{Facts, Import, NameUse, Scope, ScopeKind};
+use super::budget::{BYTES_PER_STEP, ParseBudget, ParseLimit};
+use super::facts::{Import, NameUse, Scope, ScopeKind};
 use super::grammar::Syntax;
+use super::index::{NameIndex, ProgramFile, ScopeId};
 use super::names::NameRules;
 use crate::file_name::FileName;
 use crate::graph;
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A scope of one of a program's files.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ScopeId {
-    pub file: usize,
-    /// Its place in the file's [`Facts::scopes`].
-    pub index: usize,
-}
-
-impl ScopeId {
-    /// The top level of a file.
-    pub fn of_file(file: usize) -> Self {
-        Self { file, index: 0 }
-    }
-
-    pub fn is_file(self) -> bool {
-        self.index == 0
-    }
-}
+/// Definitions and imports that may be looked at in following names. Only many uses of a name that
+/// has many meanings come near it.
+pub const MOST_LOOKUPS: usize = 2_000_000;
 
 pub struct Program {
     rules: &'static NameRules,
     files: Vec<ProgramFile>,
-    by_name: BTreeMap<String, Vec<ScopeId>>,
+    index: NameIndex,
+    lookups: Cell<usize>,
 }
 
-struct ProgramFile {
-    /// The name by which the other files know it.
-    module: String,
-    facts: Facts,
+/// The file at which reading a program had to stop.
+pub struct UnparsedFile {
+    pub file: usize,
+    pub limit: ParseLimit,
 }
 
 /// What a use refers to.
@@ -67,17 +56,33 @@ impl Program {
     pub fn read<'a>(
         syntax: &'static Syntax,
         files: impl Iterator<Item = (&'a str, &'a str)>,
-    ) -> Self {
-        let mut program =
-            Self { rules: &syntax.names, files: Vec::new(), by_name: BTreeMap::new() };
-        for (path, text) in files {
+    ) -> Result<Self, UnparsedFile> {
+        let mut program = Self {
+            rules: &syntax.names,
+            files: Vec::new(),
+            index: NameIndex::default(),
+            lookups: Cell::new(0),
+        };
+        let mut budget = ParseBudget::default();
+        for (file, (path, text)) in files.enumerate() {
             let module = FileName::new(path).imported_as(syntax.names.folder_module).to_owned();
-            program.files.push(ProgramFile { module, facts: syntax.facts(text) });
+            let facts =
+                syntax.facts(text, &mut budget).map_err(|limit| UnparsedFile { file, limit })?;
+            program.files.push(ProgramFile { module, facts });
         }
-        for id in program.all() {
-            program.by_name.entry(program.scope(id).name.clone()).or_default().push(id);
-        }
-        program
+        program.index = NameIndex::of(&program.files);
+        Ok(program)
+    }
+
+    /// Whether [`MOST_LOOKUPS`] has been passed. No answer given since then can be trusted.
+    pub fn is_past_limit(&self) -> bool {
+        self.lookups.get() > MOST_LOOKUPS
+    }
+
+    /// Says whether looking may go on.
+    fn spend(&self, lookups: usize) -> bool {
+        self.lookups.set(self.lookups.get().saturating_add(lookups));
+        !self.is_past_limit()
     }
 
     pub fn scope(&self, id: ScopeId) -> &Scope {
@@ -132,21 +137,16 @@ impl Program {
     /// What runs without being named: a method's class, and a class's special methods, such as
     /// `__init__`.
     fn entered_with(&self, id: ScopeId) -> Vec<ScopeId> {
-        let mut entered = Vec::new();
         if self.scope(id).kind == ScopeKind::Class {
-            for (index, member) in self.files[id.file].facts.scopes.iter().enumerate() {
-                if member.parent == Some(id.index) && member.name.ends_with("__") {
-                    entered.push(ScopeId { index, ..id });
-                }
-            }
-        } else if self.is_method(id) {
-            entered.extend(self.parent(id));
+            return self.index.special_methods(id).to_vec();
         }
-        entered
+        Vec::from_iter(self.parent(id).filter(|_| self.is_method(id)))
     }
 
     pub fn meaning(&self, from: ScopeId, used: &NameUse) -> Meaning<'_> {
-        let Some((first, rest)) = used.path.split_first() else { return Meaning::default() };
+        let Some((first, rest)) = used.path.split_first().filter(|_| self.spend(0)) else {
+            return Meaning::default();
+        };
         let members_of_self = self.members_of_self(from, used);
         if !members_of_self.is_empty() {
             return Meaning { own: members_of_self, ..Meaning::default() };
@@ -163,18 +163,22 @@ impl Program {
             NameBinding::Local if rest.is_empty() => Meaning::default(),
             NameBinding::Local => self.on_value(Vec::new(), used),
             NameBinding::Imported { import, path } => {
-                Meaning { import: Some(import), ..self.global(vec![[path, rest].concat()], used) }
+                Meaning { import: Some(import), ..self.global(vec![self.joined(path, rest)], used) }
             }
             NameBinding::Unknown => {
                 // It may come from any import that brings in every name.
                 let mut paths = vec![used.path.clone()];
-                for import in self.imports(from.file).iter().filter(|import| import.binds.is_none())
-                {
-                    paths.push([&import.path[..], &used.path[..]].concat());
+                for &import in self.index.wildcards(from.file) {
+                    paths.push(self.joined(&self.imports(from.file)[import].path, &used.path));
                 }
                 self.global(paths, used)
             }
         }
+    }
+
+    fn joined(&self, start: &[String], end: &[String]) -> Vec<String> {
+        let size = start.iter().chain(end).map(|name| 1 + name.len() / BYTES_PER_STEP).sum();
+        if self.spend(size) { [start, end].concat() } else { Vec::new() }
     }
 
     /// What `self.name` means in the class around `from`; empty for any other use.
@@ -191,14 +195,17 @@ impl Program {
 
     /// The scope itself, and then those around it.
     fn ancestors(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(from), |id| self.parent(*id))
+        std::iter::successors(Some(from), |id| self.parent(*id).filter(|_| self.spend(1)))
     }
 
-    /// The definitions of `name`, anywhere, that are of the kind that `used` can mean.
-    fn named(&self, name: &str, used: &NameUse) -> Vec<ScopeId> {
+    /// Those of some definitions of `name` that are of the kind that `used` can mean.
+    fn meant(&self, definitions: &[ScopeId], name: &str, used: &NameUse) -> Vec<ScopeId> {
+        if !self.spend(definitions.len()) {
+            return Vec::new();
+        }
         let is_called = used.called && used.path.last().is_some_and(|last| last == name);
         let mut named = Vec::new();
-        for &id in self.by_name.get(name).into_iter().flatten() {
+        for &id in definitions {
             let scope = self.scope(id);
             let is_wrong_kind =
                 self.rules.methods_are_apart && is_called != (scope.kind == ScopeKind::Function);
@@ -219,37 +226,30 @@ impl Program {
         }
         let can_be_variable =
             !(self.rules.methods_are_apart && used.called && used.path.len() == 1);
-        let mut named = self.named(name, used);
         for id in self.ancestors(from) {
             let scope = self.scope(id);
             if scope.kind == ScopeKind::Class && !self.rules.methods_see_members && id != from {
                 continue;
             }
-            let mut own = named.clone();
-            own.retain(|found| {
-                self.parent(*found) == Some(id) && !self.is_set_too_late(*found, from, used)
-            });
+            let mut own = self.meant(self.index.in_scope(name, id), name, used);
+            own.retain(|found| !self.is_set_too_late(*found, from, used));
             if !own.is_empty() {
                 return NameBinding::Own(own);
             }
             if can_be_variable && scope.locals.contains(name) {
                 return NameBinding::Local;
             }
-            for import in self.imports(id.file) {
-                if let Some((bound, path)) = &import.binds
-                    && import.scope == id.index
-                    && bound == name
-                {
-                    return NameBinding::Imported { import, path };
-                }
+            if let Some(import) = self.index.import(name, id).map(|at| &self.imports(id.file)[at])
+                && let Some((_, path)) = &import.binds
+            {
+                return NameBinding::Imported { import, path };
             }
         }
-        named.retain(|id| self.parent(*id).is_some_and(ScopeId::is_file));
-        if self.rules.files_share_names && !named.is_empty() {
-            NameBinding::Own(named)
-        } else {
-            NameBinding::Unknown
+        if !self.rules.files_share_names {
+            return NameBinding::Unknown;
         }
+        let shared = self.meant(self.index.at_top_level(name), name, used);
+        if shared.is_empty() { NameBinding::Unknown } else { NameBinding::Own(shared) }
     }
 
     /// Whether a variable gets its value only after this call, as in `max = max(xs)`.
@@ -276,33 +276,32 @@ impl Program {
     fn called_at_once(&self, caller: ScopeId) -> Vec<ScopeId> {
         let scope = self.scope(caller);
         let mut callees = Vec::new();
+        if !self.spend(scope.uses.len()) {
+            return callees;
+        }
         for used in &scope.uses {
             if let [name] = &used.path[..]
                 && used.called
                 && !scope.in_lambdas.contains(name)
             {
-                callees.extend(self.named(name, used));
+                callees.extend(self.meant(self.index.functions_in(name, caller.file), name, used));
             }
         }
-        callees.retain(|id| id.file == caller.file && self.scope(*id).kind == ScopeKind::Function);
         callees
     }
 
     /// The definitions of `name` in any class, module or file called `owner`.
     fn members(&self, owner: &str, name: &str, used: &NameUse) -> Vec<ScopeId> {
-        let mut members = self.named(name, used);
-        members.retain(|id| self.parent(*id).is_some_and(|parent| self.goes_by(parent, owner)));
-        members
-    }
-
-    fn goes_by(&self, id: ScopeId, name: &str) -> bool {
-        match self.scope(id).kind {
-            ScopeKind::File => {
-                self.files[id.file].module == name || self.rules.root_words.contains(&name)
-            }
-            ScopeKind::Class | ScopeKind::Module => self.scope(id).name == name,
-            ScopeKind::Function | ScopeKind::Value => false,
+        if !self.spend(0) {
+            return Vec::new();
         }
+        let mut members = self.index.members(owner, name).to_vec();
+        if self.rules.root_words.contains(&owner) {
+            members.extend(self.index.at_top_level(name));
+            members.sort();
+            members.dedup();
+        }
+        self.meant(&members, name, used)
     }
 
     fn qualified(&self, path: &[String], used: &NameUse) -> Vec<ScopeId> {
@@ -319,8 +318,8 @@ impl Program {
     }
 
     fn on_value(&self, holders: Vec<ScopeId>, used: &NameUse) -> Meaning<'_> {
-        let mut methods = self.named(used.path.last().map_or("", String::as_str), used);
-        methods.retain(|id| self.is_method(*id));
+        let name = used.path.last().map_or("", String::as_str);
+        let methods = self.meant(self.index.methods(name), name, used);
         Meaning { holders, on_value: true, methods, ..Meaning::default() }
     }
 }

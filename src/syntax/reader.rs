@@ -1,29 +1,53 @@
 //! Walks a tree with a language's own function for reading a node, and collects the facts.
 
+use super::budget::{BYTES_PER_STEP, ParseBudget, ParseLimit};
 use super::facts::{Facts, Import, Loop, NameUse, Scope, ScopeKind};
 use super::tree::{children, descendants, line_of, text_of};
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use tree_sitter::{Node, Tree};
+
+/// Looking at a node keeps nothing, so it costs less than a step of the parser's.
+const NODES_PER_STEP: usize = 4;
+const STEPS_PER_SCOPE: usize = 4;
 
 /// Reads one node, and queues whichever of its parts still need reading.
 pub type ReadNode = for<'t> fn(&mut FactReader<'t>, Node<'t>);
 
 /// A queue stands in for recursion, since a file may nest deeper than the stack could follow.
-pub fn read_facts<'t>(tree: Option<&'t Tree>, text: &'t str, read: ReadNode) -> Facts {
-    let file = Scope { broken: tree.is_none().then_some(1), ..Scope::default() };
-    let facts = Facts { scopes: vec![file], imports: Vec::new() };
-    let mut reader = FactReader { text, facts, scope: 0, queue: Vec::new(), spans: Vec::new() };
-    let Some(root) = tree.map(Tree::root_node) else { return reader.facts };
+pub fn read_facts<'t>(
+    tree: &'t Tree,
+    text: &'t str,
+    read: ReadNode,
+    budget: &mut ParseBudget,
+) -> Result<Facts, ParseLimit> {
+    let root = tree.root_node();
+    let mut reader = FactReader {
+        text,
+        facts: Facts { scopes: vec![Scope::default()], imports: Vec::new() },
+        scope: 0,
+        queue: Vec::new(),
+        spans: Vec::new(),
+        marked: BTreeSet::new(),
+        steps: Cell::new(0),
+        allowed: budget.allowance(text),
+    };
     reader.queue(root);
-    while let Some((node, scope)) = reader.queue.pop() {
+    while let Some((node, scope)) = reader.queue.pop().filter(|_| reader.spend(0)) {
         let queued = reader.queue.len();
         reader.scope = scope;
         read(&mut reader, node);
         reader.queue[queued..].reverse();
     }
+    budget.spend(reader.steps.get());
+    if !reader.spend(0) {
+        return Err(ParseLimit::Steps);
+    }
     if root.has_error() {
         reader.mark_errors(root);
     }
-    reader.facts
+    Ok(reader.facts)
 }
 
 pub struct FactReader<'t> {
@@ -33,9 +57,41 @@ pub struct FactReader<'t> {
     queue: Vec<(Node<'t>, usize)>,
     /// The bytes of each scope after the first.
     spans: Vec<std::ops::Range<usize>>,
+    /// The ids of nodes.
+    marked: BTreeSet<usize>,
+    steps: Cell<usize>,
+    allowed: usize,
 }
 
 impl<'t> FactReader<'t> {
+    /// Says whether reading may go on.
+    fn spend(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get() + steps);
+        self.steps.get() <= self.allowed
+    }
+
+    /// Counts a copy of a path, and says whether reading may go on. A loop that copies one for
+    /// each of a node's parts must ask.
+    pub fn spend_on(&self, path: &[String]) -> bool {
+        self.spend(path.iter().map(|name| 1 + name.len() / BYTES_PER_STEP).sum())
+    }
+
+    /// The node and all below it. It is counted, since nested nodes may each look at the same ones.
+    pub fn walk(&self, node: Node<'t>) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        let may_go_on = self.spend(node.descendant_count() / NODES_PER_STEP);
+        descendants(node).take_while(move |_| may_go_on)
+    }
+
+    /// Leaves word for when a node's own turn comes. Asking the tree for a node's parent or
+    /// sibling would search it from the root.
+    pub fn mark(&mut self, node: Node) {
+        self.marked.insert(node.id());
+    }
+
+    pub fn is_marked(&self, node: Node) -> bool {
+        self.marked.contains(&node.id())
+    }
+
     pub fn text(&self, node: Node) -> &'t str {
         text_of(node, self.text)
     }
@@ -53,6 +109,7 @@ impl<'t> FactReader<'t> {
     }
 
     pub fn queue(&mut self, node: Node<'t>) {
+        self.steps.set(self.steps.get() + usize::from(node.child_count() > 0));
         self.queue.push((node, self.scope));
     }
 
@@ -68,6 +125,7 @@ impl<'t> FactReader<'t> {
 
     /// Opens a scope, which holds all that is noted or queued until this node has been read.
     pub fn define(&mut self, kind: ScopeKind, name: &str, node: Node) {
+        self.spend(STEPS_PER_SCOPE + name.len() / BYTES_PER_STEP);
         let (name, parent) = (name.to_owned(), Some(self.scope));
         self.scope = self.facts.scopes.len();
         self.spans.push(node.byte_range());
@@ -85,8 +143,9 @@ impl<'t> FactReader<'t> {
     }
 
     /// Takes every name in a pattern for a local variable.
-    pub fn bind_all(&mut self, pattern: Option<Node>) {
-        for node in pattern.into_iter().flat_map(descendants) {
+    pub fn bind_all(&mut self, pattern: Option<Node<'t>>) {
+        let Some(pattern) = pattern else { return };
+        for node in self.walk(pattern) {
             if matches!(node.kind(), "identifier" | "shorthand_field_identifier") {
                 self.bind(self.text(node));
             }
@@ -94,7 +153,10 @@ impl<'t> FactReader<'t> {
     }
 
     pub fn note(&mut self, path: Vec<String>, called: bool, node: Node) {
-        self.current().uses.push(NameUse { path, called, arguments: None, line: line_of(node) });
+        if self.spend_on(&path) {
+            let line = line_of(node);
+            self.current().uses.push(NameUse { path, called, arguments: None, line });
+        }
     }
 
     pub fn mention(&mut self, node: Node) {
@@ -102,7 +164,9 @@ impl<'t> FactReader<'t> {
     }
 
     pub fn note_loop(&mut self, what: &str, node: Node) {
-        self.current().loops.push(Loop { description: what.to_owned(), line: line_of(node) });
+        if self.spend(1) {
+            self.current().loops.push(Loop { description: what.to_owned(), line: line_of(node) });
+        }
     }
 
     /// Notes `a.b.c`, given the kind of such a node and the fields of its two sides.
@@ -129,15 +193,27 @@ impl<'t> FactReader<'t> {
     }
 
     pub fn import(&mut self, path: Vec<String>, binds: Option<(String, Vec<String>)>, node: Node) {
-        self.facts.imports.push(Import { path, binds, scope: self.scope, line: line_of(node) });
+        if self.spend_on(&path) && binds.as_ref().is_none_or(|(_, path)| self.spend_on(path)) {
+            self.facts.imports.push(Import { path, binds, scope: self.scope, line: line_of(node) });
+        }
     }
 
+    /// Gives each error to the innermost scope that holds it, in one sweep along the text.
     fn mark_errors(&mut self, root: Node) {
+        let spans = &self.spans;
+        let mut by_start: Vec<usize> = (0..spans.len()).collect();
+        by_start.sort_by_key(|&index| (spans[index].start, Reverse(spans[index].end)));
+        let mut unopened = by_start.into_iter().peekable();
+        let mut open: Vec<usize> = Vec::new();
         for node in descendants(root).filter(|node| node.is_error() || node.is_missing()) {
-            let holds = |span: &std::ops::Range<usize>| {
-                span.start <= node.start_byte() && node.end_byte() <= span.end
-            };
-            let scope = self.spans.iter().rposition(holds).map_or(0, |index| index + 1);
+            while let Some(next) = unopened.next_if(|&next| spans[next].start <= node.start_byte())
+            {
+                while open.pop_if(|last| spans[*last].end < spans[next].start).is_some() {}
+                open.push(next);
+            }
+            while open.pop_if(|last| spans[*last].end < node.start_byte()).is_some() {}
+            let holder = open.iter().rfind(|&&index| node.end_byte() <= spans[index].end);
+            let scope = holder.map_or(0, |index| index + 1);
             self.facts.scopes[scope].broken.get_or_insert(line_of(node));
         }
     }

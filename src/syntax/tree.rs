@@ -20,6 +20,26 @@ pub fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
+/// Whether anything lies more than `levels` below the node.
+pub fn is_deeper_than(root: Node, levels: usize) -> bool {
+    let mut cursor = root.walk();
+    let mut depth = 0;
+    while depth <= levels {
+        // What has too few nodes to reach so deep is not entered, so a small file costs nothing.
+        if depth + cursor.node().descendant_count() > levels && cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return false;
+            }
+            depth -= 1;
+        }
+    }
+    true
+}
+
 /// The named children, without comments.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     let mut cursor = node.walk();

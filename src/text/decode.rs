@@ -57,17 +57,24 @@ pub fn decode(bytes: &[u8]) -> Decoded {
 
 /// As [`decode`], but line ends stay, for a file that is to be written back as it was.
 pub fn decode_verbatim(bytes: &[u8]) -> Decoded {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
     // A byte-order mark overrules the guess, which is how UTF-16 is read.
-    let (text, encoding, _) =
-        detector.guess(Some(WESTERN_HINT), Utf8Detection::Allow).decode(bytes);
+    let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
     Decoded {
         line_ends: line_ends(&text),
         text: text.into_owned(),
         encoding,
         has_byte_order_mark: Encoding::for_bom(bytes).is_some(),
     }
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same, far more slowly.
+    if std::str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(Some(WESTERN_HINT), Utf8Detection::Allow)
 }
 
 fn line_ends(text: &str) -> LineEnds {

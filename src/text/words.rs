@@ -1,5 +1,8 @@
 //! Counting things in a sentence, and telling when two names are meant to be one.
 
+/// In bytes. A longer name is nobody's slip.
+const LONGEST_SLIP: usize = 1000;
+
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -15,8 +18,14 @@ pub fn closest<'a>(word: &str, options: impl IntoIterator<Item = &'a str>) -> Op
     let word = word.to_lowercase();
     let mut near = Vec::new();
     for option in options {
-        let distance = strsim::damerau_levenshtein(&word, &option.to_lowercase());
-        if distance <= option.len().max(word.len()).div_ceil(3) {
+        let allowed = option.len().max(word.len()).div_ceil(3);
+        let lower_case = option.to_lowercase();
+        // The distance takes a table as large as the two lengths multiplied.
+        if lower_case.len() > LONGEST_SLIP {
+            continue;
+        }
+        let distance = strsim::damerau_levenshtein(&word, &lower_case);
+        if distance <= allowed {
             near.push((distance, option));
         }
     }

@@ -117,7 +117,7 @@ impl CBuild<'_> {
             Attempt::Stopped(obstacle) => return Err(obstacle.into()),
         }
         let output = finished.collected.first().and_then(|file| file.bytes.as_ref().ok());
-        Ok(output.map(|bytes| preprocessed::read(&text::from_output(bytes), unit, self.workspace)))
+        Ok(output.map(|bytes| preprocessed::read(bytes, unit, self.workspace)).transpose()?)
     }
 
     fn compile_with_call(&self, call: &str, repairs: &mut Vec<String>) -> BuildResult<CRecipe> {
@@ -180,13 +180,17 @@ impl CBuild<'_> {
 
     /// Replaces the binary by one with probes if it can, and says whether all recursion will be seen.
     fn watch_recursion(&self, recipe: &CRecipe) -> BuildResult<bool> {
-        if self.copies.scans.iter().any(probes::would_be_misled) {
+        let scans = &self.copies.scans;
+        if scans.iter().any(probes::would_be_misled) || probes::are_too_many(scans) {
             return Ok(false);
         }
         let mut functions = Vec::new();
         for &unit in &recipe.units {
             let Some(in_unit) = self.preprocess(unit, recipe.standard)? else { return Ok(false) };
             functions.extend(in_unit);
+            if functions.len() > probes::MOST_FUNCTIONS {
+                return Ok(false);
+            }
         }
         if self.compile_with_probes(recipe, &functions)? {
             return Ok(probes::reach_all(&self.copies, &functions));
@@ -204,7 +208,7 @@ impl CBuild<'_> {
         self.copies.save(probes::place(&self.copies, functions, &[]))?;
         let finished = self.commands.compile(recipe, Warnings::OfMissingReturns)?;
         let fragile = returns::missing(&text::from_output(&finished.stderr), &self.copies);
-        if fragile.iter().any(|function| returns::may_recurse(function, &self.copies.scans)) {
+        if returns::may_recurse(&fragile, &self.copies.scans) {
             return Ok(false);
         }
         if finished.succeeded() && fragile.is_empty() {

@@ -11,6 +11,7 @@ use crate::language::shared::{Edits, Workspace};
 use crate::language::source::Source;
 use crate::value::Signature;
 use encoding_rs::{Encoding, UTF_8};
+use std::collections::{BTreeMap, BTreeSet};
 
 const LONGEST_INCLUDED_NAME: usize = 99;
 
@@ -21,8 +22,8 @@ pub struct CCopies<'a> {
     /// The file that defines `main` or the graded function, or else the first.
     pub root: usize,
     texts: &'a [String],
-    /// The macros that the rubric's flags define.
-    flag_macros: Vec<&'a str>,
+    /// Those that any file, or the rubric's flags, define.
+    macros: BTreeSet<&'a str>,
     product: Product,
 }
 
@@ -45,14 +46,9 @@ impl<'a> CCopies<'a> {
             }
             (Product::Calls, None) => None,
         };
-        Self {
-            workspace,
-            scans,
-            root: root.unwrap_or(0),
-            texts,
-            flag_macros,
-            product: plan.product,
-        }
+        let own_macros = scans.iter().flat_map(|scan| scan.macros.iter().copied());
+        let macros = own_macros.chain(flag_macros).collect();
+        Self { workspace, scans, root: root.unwrap_or(0), texts, macros, product: plan.product }
     }
 
     pub fn root_scan(&self) -> &Scan<'a> {
@@ -61,7 +57,7 @@ impl<'a> CCopies<'a> {
 
     /// The files to compile: no header, and none that another includes.
     pub fn units(&self) -> Vec<usize> {
-        let included: Vec<String> = self.includes().map(outline::include_name).collect();
+        let included: BTreeSet<String> = self.includes().map(outline::include_name).collect();
         let mut units = Vec::new();
         for (index, file) in self.workspace.files.iter().enumerate() {
             let is_included = outline::is_header(&file.path)
@@ -90,19 +86,20 @@ impl<'a> CCopies<'a> {
             return is_on_its_line || written.is_closed;
         }
         // It may have been renamed, as by `#define y1 my_y1` or `-Dmain=student_main`.
-        let name = written.name.text;
-        let is_macro = self.flag_macros.contains(&name)
-            || self.scans.iter().any(|scan| scan.macros.contains(name));
-        is_on_its_line && is_macro
+        is_on_its_line && self.is_macro(written.name.text)
+    }
+
+    pub fn is_macro(&self, name: &str) -> bool {
+        self.macros.contains(name)
     }
 
     /// Lets an `#include` find a file that lies elsewhere, or has another letter case.
     pub fn mend_includes(&self) -> Result<()> {
-        for wanted in self.includes().filter(|wanted| is_plain_path(wanted)) {
-            let name = outline::include_name(wanted);
-            let files = &self.workspace.files;
-            if let Some(file) = files.iter().rfind(|file| outline::include_name(&file.path) == name)
-            {
+        let files = self.workspace.files.iter();
+        let by_name: BTreeMap<_, _> =
+            files.map(|file| (outline::include_name(&file.path), file)).collect();
+        for wanted in self.includes().filter(|path| is_plain_path(path)).collect::<BTreeSet<_>>() {
+            if let Some(file) = by_name.get(&outline::include_name(wanted)) {
                 let forwarding = format!("#include \"{}\"\n", file.path);
                 self.workspace.save(&format!("include/{wanted}"), forwarding)?;
             }

@@ -2,6 +2,7 @@
 
 use crate::syntax::{FactReader, ScopeKind, children, descendants};
 use lazy_regex::regex;
+use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
@@ -9,7 +10,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "function_definition" => {
             let Some(declarator) = node.child_by_field_name("declarator") else { return };
             reader.define(ScopeKind::Function, declared_name(reader, declarator), node);
-            for list in descendants(declarator).filter(|part| part.kind() == "parameter_list") {
+            for list in reader.walk(declarator).filter(|part| part.kind() == "parameter_list") {
                 reader.bind_all(Some(list));
             }
             note_backward_jumps(reader, node);
@@ -65,16 +66,18 @@ fn declared_name<'t>(reader: &FactReader<'t>, declarator: Node) -> &'t str {
 }
 
 fn is_prototype(declarator: Node) -> bool {
-    let name = descendants(declarator).find(|part| part.kind() == "identifier");
-    name.and_then(|name| name.parent()).is_some_and(|up| up.kind() == "function_declarator")
+    let before_name = descendants(declarator).take_while(|part| part.kind() != "identifier");
+    before_name.last().is_some_and(|holder| holder.kind() == "function_declarator")
 }
 
-fn note_backward_jumps(reader: &mut FactReader, function: Node) {
-    let mut labels = Vec::new();
-    for node in descendants(function) {
+fn note_backward_jumps<'t>(reader: &mut FactReader<'t>, function: Node<'t>) {
+    let mut labels = BTreeSet::new();
+    for node in reader.walk(function) {
         match node.kind() {
-            "labeled_statement" => labels.push(reader.field(node, "label")),
-            "goto_statement" if labels.contains(&reader.field(node, "label")) => {
+            "labeled_statement" => {
+                labels.insert(reader.field(node, "label"));
+            }
+            "goto_statement" if labels.contains(reader.field(node, "label")) => {
                 reader.note_loop("a goto that jumps back", node);
             }
             _ => {}
@@ -91,6 +94,7 @@ fn define_macro<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     let words = regex!(
         r#"(?x)
           "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | //.*  # passed over
+        | \\[\\"']                                    # opens no literal
         | while\s*\(\s*(?:0|false)\s*\)               # no loop
         | (?:\.|->)\s*\w+                             # a member
         | \b([A-Za-z_]\w*)\s*(\()?                    # a name, and whether it is called

@@ -4,6 +4,7 @@
 use super::scan::Scan;
 use crate::file_name::FileName;
 use crate::language::source::{Outline, Source};
+use std::collections::BTreeSet;
 
 /// How an `#include` and a file are matched, whatever their folders and letter case.
 pub fn include_name(path: &str) -> String {
@@ -26,9 +27,10 @@ pub fn read(source: &Source) -> Outline {
     };
 
     outline.provides.insert(include_name(&source.path));
+    let is_header = is_header(&source.path);
     for function in &scan.functions {
         let name = function.name.text;
-        if function.returns.contains(&"static") || name == "main" || is_header(&source.path) {
+        if function.returns.contains(&"static") || name == "main" || is_header {
             continue;
         }
         outline.provides.insert(by_declaration(name));
@@ -40,7 +42,8 @@ pub fn read(source: &Source) -> Outline {
     }
     outline.provides.extend(scan.variables.iter().map(|name| by_declaration(name)));
 
-    let is_own = |name: &str| scan.function(name).is_some() || scan.macros.contains(name);
+    let defined: BTreeSet<&str> = scan.functions.iter().map(|own| own.name.text).collect();
+    let is_own = |name: &str| defined.contains(name) || scan.macros.contains(name);
     outline.uses.extend(scan.includes.iter().map(|name| include_name(name)));
     for name in scan.declared.iter().filter(|name| !is_own(name)) {
         outline.uses.insert(by_declaration(name));

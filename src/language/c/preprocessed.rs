@@ -4,10 +4,16 @@
 use super::scan::Scan;
 use super::types::Declared;
 use crate::language::shared::Workspace;
+use crate::language::source_limits::{MOST_SOURCE_BYTES, SourceBudget, SourceLimit, past_limit};
+use crate::observation::Obstacle;
+use crate::text;
 use lazy_regex::{regex_captures, regex_replace_all};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+/// The system's headers and the markers come on top of the student's own text.
+const LONGEST_OUTPUT: usize = 2 * MOST_SOURCE_BYTES;
 
 pub struct CompiledFunction {
     pub name: String,
@@ -35,9 +41,26 @@ struct OwnLines {
     origins: Vec<LineOrigin>,
 }
 
-/// `unit` is the position of the file that was preprocessed.
-pub fn read(output: &str, unit: usize, workspace: &Workspace) -> Vec<CompiledFunction> {
-    let own = own_lines(output, unit, |path| workspace.position_of(path));
+/// `unit` is the position of the file that was preprocessed. What macros and includes make of it
+/// is held to the limits on source too.
+pub fn read(
+    output: &[u8],
+    unit: usize,
+    workspace: &Workspace,
+) -> Result<Vec<CompiledFunction>, Obstacle> {
+    let too_large = |limit| {
+        let name = workspace.files[unit].source.file_name();
+        past_limit(name, format_args!("{limit} once it is preprocessed"))
+    };
+    if output.len() > LONGEST_OUTPUT {
+        return Err(too_large(SourceLimit::Bytes));
+    }
+    let own = own_lines(&text::from_output(output), unit, |path| workspace.position_of(path));
+    SourceBudget::default().admit(&own.text).map_err(too_large)?;
+    Ok(functions_in(&own))
+}
+
+fn functions_in(own: &OwnLines) -> Vec<CompiledFunction> {
     let text = with_plain_letters(&own.text);
     let scan = Scan::new(&text);
     let mut functions = Vec::new();
@@ -71,12 +94,15 @@ fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usi
     let mut next = LineOrigin { file: None, line: 1 };
     let mut unit_path = None;
     let mut system_headers = BTreeSet::new();
+    let mut positions = BTreeMap::new();
     let mut is_system = false;
     for line in output.lines() {
         if let Some((_, number, path, notes)) = regex_captures!(r#"^# ([0-9]+) "(.*)"(.*)"#, line) {
             // The first names the unit, with whatever escapes this compiler uses in a name.
             let is_unit = *unit_path.get_or_insert(path) == path;
-            let file = if is_unit { Some(unit) } else { position_of(path) };
+            let position = || position_of(path);
+            let file =
+                if is_unit { Some(unit) } else { *positions.entry(path).or_insert_with(position) };
             // The student's files are named relative to the workspace. A 1 says that a file is
             // being included, and is not just a name that a `#line` gave.
             if file.is_none() && Path::new(path).has_root() && notes.starts_with(" 1") {
@@ -85,9 +111,11 @@ fn own_lines(output: &str, unit: usize, position_of: impl Fn(&str) -> Option<usi
             is_system = system_headers.contains(path);
             next = LineOrigin { file, line: number.parse().unwrap_or(1) };
         } else if !is_system {
-            own.text += line;
-            own.text.push('\n');
-            own.origins.push(next);
+            if !line.is_empty() {
+                own.text += line;
+                own.text.push('\n');
+                own.origins.push(next);
+            }
             next.line = next.line.saturating_add(1);
         }
     }

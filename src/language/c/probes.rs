@@ -7,9 +7,13 @@ use super::scan::{Scan, ScannedFunction, Typedefs};
 use super::types::{Declared, Scalar};
 use crate::language::shared::Edits;
 use serde_json::json;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// As in `driver/fairmark.h`.
 const MOST_ARGUMENTS: usize = 8;
+
+/// A probe is far longer than the least function, in memory and for the compiler.
+pub const MOST_FUNCTIONS: usize = 30_000;
 
 /// One function, about to get its probe.
 struct ProbedFunction<'a> {
@@ -27,12 +31,28 @@ pub fn would_be_misled(scan: &Scan) -> bool {
     misleading.iter().any(|name| scan.called.contains(name))
 }
 
+pub fn are_too_many(scans: &[Scan]) -> bool {
+    scans.iter().map(|scan| scan.functions.len()).sum::<usize>() > MOST_FUNCTIONS
+}
+
 /// Whether [`place`] finds every function of the student's that is compiled.
 pub fn reach_all(copies: &CCopies, functions: &[CompiledFunction]) -> bool {
+    // The three ways in which `is_origin` can hold, each by its file.
+    let (mut closed, mut placed, mut renamed) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for (file, scan) in copies.scans.iter().enumerate() {
+        for written in &scan.functions {
+            let name = written.name.text;
+            placed.insert((file, name, written.line));
+            closed.extend(written.is_closed.then_some((file, name)));
+            renamed.extend(copies.is_macro(name).then_some((file, written.line)));
+        }
+    }
     for compiled in functions {
         let Some(file) = compiled.file else { continue };
-        let mut written = copies.scans[file].functions.iter();
-        let is_found = written.any(|written| copies.is_origin(file, written, compiled));
+        let (name, line) = (compiled.name.as_str(), compiled.line);
+        let is_found = closed.contains(&(file, name))
+            || placed.contains(&(file, name, line))
+            || renamed.contains(&(file, line));
         if !is_found && !copies.workspace.files[file].is_helper {
             return false;
         }
@@ -42,12 +62,22 @@ pub fn reach_all(copies: &CCopies, functions: &[CompiledFunction]) -> bool {
 
 /// The edits for each file, which probe all of the student's functions but those named in `spared`.
 pub fn place(copies: &CCopies, functions: &[CompiledFunction], spared: &[&str]) -> Vec<Edits> {
+    let spared: BTreeSet<_> = spared.iter().collect();
+    // The first of each name, and the first on each line.
+    let (mut by_name, mut by_line) = (BTreeMap::new(), BTreeMap::new());
+    for compiled in functions {
+        by_name.entry((compiled.file, compiled.name.as_str())).or_insert(compiled);
+        by_line.entry((compiled.file, compiled.line)).or_insert(compiled);
+    }
     let mut all_edits = Vec::new();
     for (file, scan) in copies.scans.iter().enumerate() {
         let mut edits = Edits::default();
         for written in &scan.functions {
             if !copies.workspace.files[file].is_helper && !spared.contains(&written.name.text) {
-                ProbedFunction::new(copies, file, written, functions).add_to(&mut edits);
+                let named = by_name.get(&(Some(file), written.name.text));
+                let mut likely = named.into_iter().chain(by_line.get(&(Some(file), written.line)));
+                let compiled = likely.find(|other| copies.is_origin(file, written, other)).copied();
+                ProbedFunction::new(copies, file, written, compiled).add_to(&mut edits);
             }
         }
         all_edits.push(edits);
@@ -60,12 +90,8 @@ impl<'a> ProbedFunction<'a> {
         copies: &'a CCopies,
         file: usize,
         written: &'a ScannedFunction,
-        functions: &[CompiledFunction],
+        compiled: Option<&CompiledFunction>,
     ) -> Self {
-        let compiled = functions
-            .iter()
-            .filter(|compiled| copies.is_origin(file, written, compiled))
-            .min_by_key(|compiled| compiled.name != written.name.text);
         let (parameters, result) = match compiled {
             Some(compiled) => (compiled.parameters.clone(), compiled.result.clone()),
             // It is dead, or a `#line` hides it. A type that is not spelled out is left alone.

@@ -4,6 +4,7 @@
 use super::copies::CCopies;
 use super::scan::{Scan, ScannedFunction};
 use crate::graph;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The student's functions that the compiler's warnings are about.
 pub fn missing<'c>(warnings: &str, copies: &'c CCopies) -> Vec<&'c ScannedFunction<'c>> {
@@ -16,7 +17,8 @@ pub fn missing<'c>(warnings: &str, copies: &'c CCopies) -> Vec<&'c ScannedFuncti
             if !file.is_helper
                 && let Some(line) = line_in(warning, &file.path)
             {
-                functions.extend(scan.functions.iter().rfind(|function| function.line <= line));
+                let above = scan.functions.partition_point(|function| function.line <= line);
+                functions.extend(scan.functions[..above].last());
             }
         }
     }
@@ -28,21 +30,21 @@ fn line_in(warning: &str, path: &str) -> Option<u32> {
     place.split(':').next()?.parse().ok()
 }
 
-/// Whether the function can lead back to itself. What a macro calls is not known, so it may.
-pub fn may_recurse(function: &ScannedFunction, scans: &[Scan]) -> bool {
-    let all: Vec<&ScannedFunction> = scans.iter().flat_map(|scan| &scan.functions).collect();
+/// Whether any of the functions can lead back to itself. What a macro calls is not known, so it may.
+pub fn may_recurse(functions: &[&ScannedFunction], scans: &[Scan]) -> bool {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for function in scans.iter().flat_map(|scan| &scan.functions) {
+        by_name.entry(function.name.text).or_default().push(function);
+    }
+    let bodies = |name| by_name.get(name).into_iter().flatten().map(|function| &function.body);
     // A mention counts as a call, since a function may be passed as a pointer.
-    let mentioned = graph::reachable(function.body.iter().map(|token| token.text), |&word| {
-        let named = all.iter().filter(move |other| other.name.text == word);
-        named.flat_map(|other| &other.body).map(|token| token.text)
-    });
-    let mut reached = all.iter().filter(|other| mentioned.contains(other.name.text));
-    mentioned.contains(function.name.text)
-        || calls_a_macro(function, scans)
-        || reached.any(|other| calls_a_macro(other, scans))
-}
-
-fn calls_a_macro(function: &ScannedFunction, scans: &[Scan]) -> bool {
-    let is_macro = |name: &str| scans.iter().any(|scan| scan.macros.contains(name));
-    function.body.windows(2).any(|pair| pair[1].text == "(" && is_macro(pair[0].text))
+    let mentions = |name| {
+        bodies(name).flatten().map(|token| token.text).filter(|word| by_name.contains_key(word))
+    };
+    let names: BTreeSet<&str> = functions.iter().map(|function| function.name.text).collect();
+    let groups = graph::circles(names.iter().copied(), mentions);
+    let macros: BTreeSet<&str> = scans.iter().flat_map(|scan| &scan.macros).copied().collect();
+    let mut pairs = groups.keys().flat_map(|name| bodies(*name)).flat_map(|body| body.windows(2));
+    names.iter().any(|name| mentions(*name).any(|other| groups[other] == groups[name]))
+        || pairs.any(|pair| pair[1].text == "(" && macros.contains(pair[0].text))
 }

@@ -4,13 +4,16 @@
 //! all of which compilers accept. Brackets are enough to find the functions.
 
 use super::tokens::{
-    Token, Words, closing, is_name, nesting, split_at_commas, tokens, without_attributes, words,
+    Brackets, Token, Words, drop_attributes, is_name, nesting, split_at_commas, tokens, words,
 };
 use crate::language::source::Definition;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many tokens may lie between an old-style function's `)` and its `{`.
 const LONGEST_OLD_STYLE_LIST: usize = 200;
+
+/// No type is spelled with more words.
+pub const LONGEST_TYPE: usize = 99;
 
 /// What each name stands for.
 pub type Typedefs<'a> = BTreeMap<&'a str, Words<'a>>;
@@ -57,7 +60,8 @@ impl ScannedFunction<'_> {
 impl<'a> Scan<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut scan = Self::default();
-        let code = without_attributes(&scan.read_directives(text));
+        let mut code = scan.read_directives(text);
+        drop_attributes(&mut code);
         for pair in code.windows(2) {
             if is_name(pair[0].text) && pair[1].text == "(" {
                 scan.called.insert(pair[0].text);
@@ -116,8 +120,12 @@ impl<'a> Scan<'a> {
         // Where the declaration or definition at hand began.
         let mut start = 0;
         let mut at = 0;
+        let brackets = Brackets::of(code);
+        let (mut line, mut counted_to) = (1, 0);
         while let Some(token) = code.get(at) {
-            if let Some((function, end)) = function_at(text, code, start, at) {
+            line += text[counted_to..token.start].matches('\n').count() as u32;
+            counted_to = token.start;
+            if let Some((function, end)) = function_at(code, &brackets, start, at, line) {
                 self.functions.push(function);
                 at = end;
                 start = end + 1;
@@ -125,7 +133,7 @@ impl<'a> Scan<'a> {
                 self.read_declaration(&words(&code[start..at]));
                 start = at + 1;
             } else if nesting(token.text) != 0 {
-                let end = if nesting(token.text) > 0 { closing(code, at) } else { None };
+                let end = brackets.closing(at);
                 // A block that belongs to nothing is the body of a function that was not understood.
                 let is_stray_block = token.text == "{" && at == start;
                 self.is_partial |= end.is_none() || is_stray_block;
@@ -141,10 +149,11 @@ impl<'a> Scan<'a> {
             Some(&"static") => return,
             _ => {}
         }
+        let is_extern = words.contains(&"extern");
         for declarator in split_at_commas(words) {
-            let Some(name) = declared_name(&declarator) else { continue };
+            let Some(name) = declared_name(declarator) else { continue };
             let is_function = declarator.windows(2).any(|pair| pair == [name, "("]);
-            if is_function || words.contains(&"extern") {
+            if is_function || is_extern {
                 self.declared.insert(name);
             } else {
                 self.variables.insert(name);
@@ -154,18 +163,19 @@ impl<'a> Scan<'a> {
 
     /// Only enumerations, and names that follow plain words and stars, are understood.
     fn read_typedef(&mut self, words: &[&'a str]) {
-        let declarators = split_at_commas(&words[1..]);
+        let declarators: Vec<_> = split_at_commas(&words[1..]).collect();
         let Some(first) = declarators.first() else { return };
         // What they all share, as `long` in `typedef long a, *b`.
         let first_name = declared_name(first);
         let shared = first.iter().take_while(|word| is_name(word) && Some(**word) != first_name);
-        let shared: Words = shared.copied().collect();
+        let shared: Words = shared.take(LONGEST_TYPE).copied().collect();
+        let has_braces = words.contains(&"{");
         for (index, declarator) in declarators.iter().enumerate() {
             let Some(name) = declared_name(declarator) else { continue };
             if first.first() == Some(&"enum") {
                 self.typedefs.insert(name, vec!["int"]);
             } else if let Some(own) = declarator.strip_suffix(&[name])
-                && !words.contains(&"{")
+                && !has_braces
             {
                 let meaning = if index == 0 { own.to_vec() } else { [&shared[..], own].concat() };
                 self.typedefs.insert(name, meaning);
@@ -197,17 +207,19 @@ pub fn declared_name<'a>(words: &[&'a str]) -> Option<&'a str> {
 
 /// The function whose name is at `at`, if there is one, and the position of its last token.
 fn function_at<'a>(
-    text: &str,
     code: &[Token<'a>],
+    brackets: &Brackets,
     start: usize,
     at: usize,
+    line: u32,
 ) -> Option<(ScannedFunction<'a>, usize)> {
     let name = *code.get(at)?;
     if !is_name(name.text) || code.get(at + 1)?.text != "(" {
         return None;
     }
-    let close = closing(code, at + 1)?;
-    let mut parameters = split_at_commas(&words(&code[at + 2..close]));
+    let close = brackets.closing(at + 1)?;
+    let list = words(&code[at + 2..close]);
+    let mut parameters: Vec<Words> = split_at_commas(&list).map(<[_]>::to_vec).collect();
     parameters.retain(|parameter| *parameter != ["void"]);
     let mut open = close + 1;
     if code.get(open)?.text != "{" {
@@ -217,11 +229,11 @@ fn function_at<'a>(
         parameters = old_style_parameters(&parameters, declarations.strip_suffix(&[";"])?)?;
     }
     // An unclosed body still shows what the student meant to define.
-    let closed_at = closing(code, open);
+    let closed_at = brackets.closing(open);
     let end = closed_at.unwrap_or(code.len() - 1);
     let function = ScannedFunction {
         name,
-        line: text[..name.start].matches('\n').count() as u32 + 1,
+        line,
         returns: words(&code[start..at]),
         parameters,
         body: code[open..=end].to_vec(),
@@ -239,10 +251,10 @@ fn old_style_parameters<'a>(
     for declaration in declarations.split(|word| *word == ";") {
         // What the first declarator lends to the others, as `char` in `char *b, a`.
         let mut base = Vec::new();
-        for (index, declarator) in split_at_commas(declaration).into_iter().enumerate() {
-            let name = declared_name(&declarator)?;
+        for (index, declarator) in split_at_commas(declaration).enumerate() {
+            let name = declared_name(declarator)?;
             let position = names.iter().position(|parameter| *parameter == [name])?;
-            parameters[position] = [&base[..], &declarator[..]].concat();
+            parameters[position] = [&base[..], declarator].concat();
             if index == 0 {
                 base.extend(declarator.iter().take_while(|word| ![name, "*"].contains(word)));
             }

@@ -1,17 +1,23 @@
 //! Cuts C into tokens, and matches their brackets.
 
 use regex::Regex;
+use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let comment = r"/\*(?s:.*?)\*/|//(?:\\\n|.)*";
+static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(r"/\*(?s:.*?)(?:\*/|\z)|"));
+/// For what follows a comment that never closes. It is read on, so that it hides no function.
+static TOKEN_PAST_LAST_COMMENT: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(""));
+
+fn pattern(block_comment: &str) -> Option<Regex> {
+    let comment = format!(r"{block_comment}//(?:\\\n|.)*");
     let literal = r#""(?:\\(?s:.)|[^"\\\n])*"|'(?:\\(?s:.)|[^'\\\n])*'"#;
     let directive = format!(r"#(?:\\\n|{comment}|{literal}|.)*");
     // An array's size, such as `1 << 4`, is written out again with spaces between its tokens.
     let number = r"[0-9](?:[eE][+-]|[\w.])*";
-    let operator = r"<<|>>|[<>=!]=|&&|\|\||->";
-    Regex::new(&format!(r"{comment}|{literal}|{directive}|{number}|{operator}|[\w$]+|\S")).ok()
-});
+    // An escaped quote opens no literal, or each in a line of them would be followed to its end.
+    let mark = r#"<<|>>|[<>=!]=|&&|\|\||->|\\[\\"']"#;
+    Regex::new(&format!(r"{comment}|{literal}|{directive}|{number}|{mark}|[\w$]+|\S")).ok()
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
@@ -30,10 +36,24 @@ pub type Words<'a> = Vec<&'a str>;
 
 /// All but the comments. A preprocessor line is one token.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let matches = TOKEN.iter().flat_map(move |pattern| pattern.find_iter(text));
-    matches
-        .map(|found| Token { text: found.as_str(), start: found.start() })
-        .filter(|token| !token.text.starts_with("/*") && !token.text.starts_with("//"))
+    let mut pattern = &TOKEN;
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let found = pattern.as_ref()?.find_at(text, at)?;
+            at = found.end();
+            match found.as_str().strip_prefix("/*") {
+                Some(rest) if !rest.ends_with("*/") => {
+                    pattern = &TOKEN_PAST_LAST_COMMENT;
+                    at = found.start();
+                }
+                None if !found.as_str().starts_with("//") => {
+                    return Some(Token { text: found.as_str(), start: found.start() });
+                }
+                _ => {}
+            }
+        }
+    })
 }
 
 pub fn words<'a>(tokens: &[Token<'a>]) -> Words<'a> {
@@ -53,59 +73,68 @@ pub fn nesting(word: &str) -> i32 {
     }
 }
 
-/// The position of the bracket that closes the one at `open`.
-pub fn closing(tokens: &[Token], open: usize) -> Option<usize> {
-    let mut depth = 0;
-    for (at, token) in tokens.iter().enumerate().skip(open) {
-        depth += nesting(token.text);
-        if depth == 0 {
-            return Some(at);
+/// Where each bracket of some tokens is closed.
+pub struct Brackets(Vec<Option<NonZeroU32>>);
+
+impl Brackets {
+    pub fn of(tokens: &[Token]) -> Self {
+        let mut closers = vec![None; tokens.len()];
+        let mut open = Vec::new();
+        for (token, at) in tokens.iter().zip(0..) {
+            if nesting(token.text) > 0 {
+                open.push(at);
+            } else if nesting(token.text) < 0
+                && let Some(opener) = open.pop()
+            {
+                closers[opener as usize] = NonZeroU32::new(at);
+            }
         }
+        Self(closers)
     }
-    None
+
+    /// The position of the bracket that closes the one at `open`.
+    pub fn closing(&self, open: usize) -> Option<usize> {
+        self.0.get(open)?.map(|at| at.get() as usize)
+    }
 }
 
 /// Cuts at the commas that are inside no bracket.
-pub fn split_at_commas<'a>(words: &[&'a str]) -> Vec<Words<'a>> {
-    let mut parts = vec![Vec::new()];
+pub fn split_at_commas<'w, 'a>(words: &'w [&'a str]) -> impl Iterator<Item = &'w [&'a str]> {
     let mut depth = 0;
-    for &word in words {
+    let parts = words.split(move |word| {
         depth += nesting(word);
-        if depth == 0 && word == "," {
-            parts.push(Vec::new());
-        } else if let Some(part) = parts.last_mut() {
-            part.push(word);
-        }
-    }
-    parts.retain(|part| !part.is_empty());
-    parts
+        depth == 0 && *word == ","
+    });
+    parts.filter(|part| !part.is_empty())
 }
 
 /// Drops `[[nodiscard]]`, `__attribute__((unused))` and the like, which are no part of a type.
-pub fn without_attributes<'a>(code: &[Token<'a>]) -> Vec<Token<'a>> {
-    let mut kept = Vec::with_capacity(code.len());
-    let mut at = 0;
-    while let Some(&token) = code.get(at) {
-        match attribute_end(code, at) {
-            Some(end) => at = end,
-            None => kept.push(token),
+pub fn drop_attributes(code: &mut Vec<Token>) {
+    let brackets = Brackets::of(code);
+    let (mut at, mut kept) = (0, 0);
+    while at < code.len() {
+        let end = attribute_end(code, &brackets, at);
+        let next = end.unwrap_or(at) + 1;
+        if end.is_none() || changes_type(&code[at..next]) {
+            code.copy_within(at..next, kept);
+            kept += next - at;
         }
-        at += 1;
+        at = next;
     }
-    kept
+    code.truncate(kept);
 }
 
 /// The last token of the attribute that starts at `at`, if one does.
-fn attribute_end(code: &[Token], at: usize) -> Option<usize> {
-    let end = match (code.get(at)?.text, code.get(at + 1)?.text) {
-        ("[", "[") => closing(code, at)?,
-        ("__attribute__" | "__attribute" | "__declspec", "(") => closing(code, at + 1)?,
-        ("_Noreturn" | "__extension__", _) => at,
-        _ => return None,
-    };
-    // These make another type of `int`, so the declaration must not pass for a plain one.
-    let changes_type = code[at..=end]
-        .iter()
-        .any(|token| matches!(token.text.trim_matches('_'), "mode" | "vector_size"));
-    if changes_type { None } else { Some(end) }
+fn attribute_end(code: &[Token], brackets: &Brackets, at: usize) -> Option<usize> {
+    match (code.get(at)?.text, code.get(at + 1)?.text) {
+        ("[", "[") => brackets.closing(at),
+        ("__attribute__" | "__attribute" | "__declspec", "(") => brackets.closing(at + 1),
+        ("_Noreturn" | "__extension__", _) => Some(at),
+        _ => None,
+    }
+}
+
+/// These make another type of `int`, so the declaration must not pass for a plain one.
+fn changes_type(attribute: &[Token]) -> bool {
+    attribute.iter().any(|token| matches!(token.text.trim_matches('_'), "mode" | "vector_size"))
 }

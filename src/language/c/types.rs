@@ -1,6 +1,6 @@
 //! Reads a C declaration well enough to tell which of a rubric's types it can carry.
 
-use super::scan::{ScannedFunction, Typedefs, declared_name};
+use super::scan::{LONGEST_TYPE, ScannedFunction, Typedefs, declared_name};
 use super::tokens::{Words, is_name, nesting};
 use crate::value::Type;
 
@@ -19,7 +19,6 @@ const QUALIFIERS: [&str; 11] = [
 ];
 /// `typedef struct node node` names itself, so expanding must stop somewhere.
 const MOST_EXPANSIONS: usize = 8;
-const MOST_WORDS: usize = 99;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scalar {
@@ -156,15 +155,11 @@ fn array_sizes<'a>(words: &[&'a str]) -> Vec<Words<'a>> {
 fn expand<'a>(words: &[&'a str], typedefs: &Typedefs<'a>) -> Words<'a> {
     let mut words = words.to_vec();
     for _ in 0..MOST_EXPANSIONS {
-        let mut expanded = Vec::new();
-        for word in words {
-            match typedefs.get(word) {
-                Some(meaning) => expanded.extend(meaning),
-                None => expanded.push(word),
-            }
-        }
-        expanded.truncate(MOST_WORDS);
-        words = expanded;
+        let meanings = words.iter().flat_map(|word| match typedefs.get(word) {
+            Some(meaning) => &meaning[..],
+            None => std::slice::from_ref(word),
+        });
+        words = meanings.take(LONGEST_TYPE).copied().collect();
     }
     words
 }

@@ -2,19 +2,15 @@
 
 use super::bytecode::{ClassFile, ClassMember};
 use super::inputs::JavaInput;
-use super::outline;
 use crate::error::{Error, Result};
-use crate::language::source::Definition;
 use crate::results::Location;
 use crate::text::SafeText;
-use std::cell::OnceCell;
 
 pub struct CompiledClass<'a> {
     pub file: ClassFile,
     /// Whether it comes from the file that was chosen for the target.
     pub is_in_target: bool,
     input: &'a JavaInput,
-    definitions: OnceCell<Vec<Definition>>,
 }
 
 /// A method, by its class's position in a plan's classes and its own position in that class.
@@ -29,7 +25,7 @@ impl<'a> CompiledClass<'a> {
         let Some(file) = ClassFile::read(bytes) else {
             return Err(Error::fault("javac wrote a class file that cannot be read"));
         };
-        Ok(Self { file, is_in_target, input, definitions: OnceCell::new() })
+        Ok(Self { file, is_in_target, input })
     }
 
     /// With dots between its parts.
@@ -50,11 +46,7 @@ impl<'a> CompiledClass<'a> {
     pub fn place(&self, method: &ClassMember) -> Option<Location> {
         let first_statement = self.file.first_line(method)?;
         let name = self.file.text(method.name);
-        let definitions =
-            self.definitions.get_or_init(|| outline::read(&self.input.file.text).functions);
-        let declared =
-            definitions.iter().rfind(|other| other.name == name && other.line <= first_statement);
-        let line = declared.map_or(first_statement, |definition| definition.line);
+        let line = self.input.method_line(&name, first_statement).unwrap_or(first_statement);
         Some(Location { file: self.shown_path()?, line })
     }
 }

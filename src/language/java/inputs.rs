@@ -1,17 +1,29 @@
 //! A plan's files as the compiler gets them, each beside the source that messages name and quote.
 
+use super::outline;
 use crate::file_name::FileName;
 use crate::language::plan::Plan;
 use crate::language::source::Source;
 use serde::Serialize;
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct JavaInput {
     pub source: Arc<Source>,
     /// Whether it is the instructor's.
     pub is_helper: bool,
     pub file: JavaFile,
+    /// The lines on which each name is declared as a method, in order.
+    method_lines: Rc<OnceCell<HashMap<String, Vec<u32>>>>,
+}
+
+impl PartialEq for JavaInput {
+    fn eq(&self, other: &Self) -> bool {
+        self.has_same_origin(other) && self.file == other.file
+    }
 }
 
 /// As `driver/Compiler.java` reads it.
@@ -20,7 +32,7 @@ pub struct JavaFile {
     /// A valid class name, which a file without a class declaration takes as its own.
     pub name: String,
     /// The source's text, perhaps with other package lines.
-    pub text: String,
+    pub text: Arc<str>,
 }
 
 impl JavaInput {
@@ -42,8 +54,21 @@ impl JavaInput {
         if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
             name.insert_str(0, "File");
         }
-        let file = JavaFile { name, text: source.text.clone() };
-        Self { source, is_helper, file }
+        let file = JavaFile { name, text: source.text.as_str().into() };
+        Self { source, is_helper, file, method_lines: Rc::default() }
+    }
+
+    /// The last line, up to `limit`, that declares a method of this name.
+    pub fn method_line(&self, name: &str, limit: u32) -> Option<u32> {
+        let by_name = self.method_lines.get_or_init(|| {
+            let mut by_name = HashMap::<_, Vec<_>>::new();
+            for method in outline::read(&self.source.text).functions {
+                by_name.entry(method.name).or_default().push(method.line);
+            }
+            by_name
+        });
+        let lines = by_name.get(name)?;
+        lines[..lines.partition_point(|line| *line <= limit)].last().copied()
     }
 
     /// Whether the two were made from one file, even if one has been mended.

@@ -61,7 +61,7 @@ pub fn in_one_package(inputs: &[JavaInput]) -> Vec<JavaInput> {
     for input in &mut moved {
         let text =
             clause.replace_all(&input.file.text, |found: &Captures| mended(found, &own_classes));
-        input.file.text = format!("package {COMMON_PACKAGE}; {text}");
+        input.file.text = format!("package {COMMON_PACKAGE}; {text}").into();
     }
     moved
 }

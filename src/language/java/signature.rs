@@ -10,6 +10,7 @@ use crate::language::shared::naming::WantedName;
 use crate::language::shared::similar_names::Likeness;
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::value::Signature;
+use std::collections::HashMap;
 
 /// From this release `main` need be neither static nor take arguments.
 const FREE_FORM_MAIN: u32 = 25;
@@ -168,10 +169,9 @@ fn lineage(classes: &[CompiledClass], modules: &[String]) -> Vec<usize> {
             named.push(index);
         }
     }
-    let lineage = graph::reachable(named, |child| {
-        let parent = classes[*child].file.parent_name();
-        classes.iter().position(|class| class.file.name() == parent)
-    });
+    let by_name: HashMap<_, _> = classes.iter().map(|class| class.file.name()).zip(0..).collect();
+    let lineage =
+        graph::reachable(named, |child| by_name.get(&classes[*child].file.parent_name()).copied());
     Vec::from_iter(lineage)
 }
 

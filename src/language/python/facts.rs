@@ -1,6 +1,6 @@
 //! Reads from a Python syntax tree what each scope defines, binds, calls and imports.
 
-use crate::syntax::{FactReader, ScopeKind, children, descendants, split_path};
+use crate::syntax::{FactReader, ScopeKind, children, split_path};
 use std::collections::BTreeSet;
 use tree_sitter::Node;
 
@@ -28,7 +28,11 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             reader.queue_fields(node, &["superclasses", "body"]);
         }
         "parameters" | "lambda_parameters" => parameters(reader, node),
-        "lambda" => {
+        // One inside another has been looked through with it.
+        "lambda" if !reader.is_marked(node) => {
+            for inner in reader.walk(node).skip(1).filter(|part| part.kind() == "lambda") {
+                reader.mark(inner);
+            }
             let names = called_names(reader, node);
             reader.current().in_lambdas.extend(names.into_iter().map(str::to_owned));
             reader.queue_children(node);
@@ -81,7 +85,7 @@ fn assignment<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         // The calls in `min, max = min(xs), max(xs)` are not of the new variables.
         _ if !reader.in_function() => {
             let called = called_names(reader, node);
-            for name in descendants(left).filter(|part| part.kind() == "identifier") {
+            for name in reader.walk(left).filter(|part| part.kind() == "identifier") {
                 if !called.contains(reader.text(name)) {
                     reader.bind(reader.text(name));
                 }
@@ -93,7 +97,7 @@ fn assignment<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
 }
 
 fn called_names<'t>(reader: &FactReader<'t>, node: Node<'t>) -> BTreeSet<&'t str> {
-    let calls = descendants(node).filter(|part| part.kind() == "call");
+    let calls = reader.walk(node).filter(|part| part.kind() == "call");
     let functions = calls.filter_map(|call| call.child_by_field_name("function"));
     functions.filter(|name| name.kind() == "identifier").map(|name| reader.text(name)).collect()
 }
@@ -117,6 +121,9 @@ fn import<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         return reader.import(from, None, node);
     }
     for name in node.children_by_field_name("name", &mut node.walk()) {
+        if !reader.spend_on(&from) {
+            return;
+        }
         let alias = name.child_by_field_name("alias").map(|alias| reader.text(alias));
         let written = split_path(reader.text(name.child_by_field_name("name").unwrap_or(name)));
         let path = [from.clone(), written.clone()].concat();

@@ -2,16 +2,25 @@
 
 use super::syntax::SYNTAX;
 use crate::language::source::{Definition, Outline, Source};
-use crate::syntax::ScopeKind;
+use crate::syntax::{Facts, ParseBudget, ScopeKind};
 use lazy_regex::regex;
 
 pub fn read(source: &Source) -> Outline {
-    let facts = SYNTAX.facts(&source.text);
+    let mut budget = ParseBudget::default();
+    let outline = match SYNTAX.facts(&source.text, &mut budget) {
+        Ok(facts) => from_facts(facts, &source.text),
+        Err(limit) => Outline { unparsed: Some(limit), ..from_lines(&source.text) },
+    };
+    let module = source.file_name().imported_as(SYNTAX.names.folder_module);
+    Outline { provides: [module.to_owned()].into(), parse_steps: budget.spent(), ..outline }
+}
+
+fn from_facts(facts: Facts, text: &str) -> Outline {
     let mut functions: Vec<_> =
         facts.functions().map(|function| Definition::new(&function.name, function.line)).collect();
     let is_broken = facts.scopes.iter().any(|scope| scope.broken.is_some());
     if is_broken {
-        functions.extend(definitions_by_first_line(&source.text));
+        functions.extend(definitions_by_first_line(text));
     }
     let mut has_main = false;
     let mut prints = false;
@@ -21,15 +30,36 @@ pub fn read(source: &Source) -> Outline {
             prints |= call.path == ["print"];
         }
     }
-    let module = source.file_name().imported_as(SYNTAX.names.folder_module);
     Outline {
-        modules: None,
         unmistakable: !is_broken && (prints || !functions.is_empty()),
         functions,
         has_main,
-        provides: [module.to_owned()].into(),
         uses: facts.imports.into_iter().flat_map(|import| import.path).collect(),
+        ..Outline::default()
     }
+}
+
+/// Python itself may well read a file that is too large for a tree, such as a long list of words.
+fn from_lines(text: &str) -> Outline {
+    let definition = regex!(r"^\s*(?:async\s+)?def\s+(\w+)\s*\(|^(\w+)\s*=\s*lambda[\s:]");
+    let statement = regex!(r"^(?:(?:if|for|while|with|try)[\s:(]|[\w.]+\()");
+    let import = regex!(
+        r#"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([\w\s,]*|[\w., \t]*)|import(?:_module|__)\(["']([\w.]+)"#
+    );
+    let mut outline = Outline::default();
+    for (line, number) in text.lines().zip(1..) {
+        if let Some(found) = definition.captures(line) {
+            outline.functions.push(Definition::new(found.extract::<1>().1[0], number));
+        }
+        outline.has_main |= statement.is_match(line);
+    }
+    for found in import.captures_iter(text) {
+        for names in found.iter().skip(1).flatten() {
+            let names = names.as_str().split(|c: char| !c.is_alphanumeric() && c != '_');
+            outline.uses.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+        }
+    }
+    outline
 }
 
 /// An unclosed bracket above a definition can keep it out of the syntax tree.

@@ -1,7 +1,7 @@
 //! Reads from a Racket syntax tree what each scope defines, binds, calls and requires. The tree has
 //! only lists, so a form is known by its first word.
 
-use crate::syntax::{FactReader, ScopeKind, children, descendants};
+use crate::syntax::{FactReader, ScopeKind, children};
 use tree_sitter::Node;
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
@@ -9,7 +9,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "list" => form(reader, node),
         "symbol" => reader.mention(node),
         "quasiquote" => {
-            for escape in descendants(node).filter(|part| part.kind().starts_with("unquote")) {
+            for escape in reader.walk(node).filter(|part| part.kind().starts_with("unquote")) {
                 reader.queue(escape);
             }
         }
@@ -43,6 +43,10 @@ fn form<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             body
         }
         ("let" | "let*" | "letrec" | "let-values" | "let*-values", [clauses, body @ ..]) => {
+            // Only there can a clause's function reach itself.
+            if word == "letrec" {
+                children(*clauses).into_iter().for_each(|clause| reader.mark(clause));
+            }
             bind_clauses(reader, *clauses);
             body
         }
@@ -51,7 +55,7 @@ fn form<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             bind_clauses(reader, *clauses);
             body
         }
-        _ if is_clause(reader, node) && head.kind() == "symbol" => {
+        _ if reader.is_marked(node) && head.kind() == "symbol" => {
             return clause(reader, node, head, rest);
         }
         _ => {
@@ -72,22 +76,22 @@ fn is_lambda(reader: &FactReader, value: Option<&Node>) -> bool {
 }
 
 fn define<'t>(reader: &mut FactReader<'t>, node: Node<'t>, header: Node<'t>, value: Option<&Node>) {
-    let mut symbols = descendants(header).filter(|part| part.kind() == "symbol");
+    let mut symbols = reader.walk(header).filter(|part| part.kind() == "symbol");
     let name = symbols.next().map_or("", |name| reader.text(name));
     let is_function = header.kind() == "list" || is_lambda(reader, value);
     reader.define(if is_function { ScopeKind::Function } else { ScopeKind::Value }, name, node);
     symbols.for_each(|parameter| reader.bind(reader.text(parameter)));
 }
 
-fn bind_symbols(reader: &mut FactReader, names: Node) {
-    let symbols = descendants(names).filter(|part| part.kind() == "symbol");
+fn bind_symbols<'t>(reader: &mut FactReader<'t>, names: Node<'t>) {
+    let symbols = reader.walk(names).filter(|part| part.kind() == "symbol");
     symbols.for_each(|name| reader.bind(reader.text(name)));
 }
 
 fn bind_clauses<'t>(reader: &mut FactReader<'t>, clauses: Node<'t>) {
     for clause in children(clauses) {
         match &children(clause)[..] {
-            [_, value] if is_lambda(reader, Some(value)) && is_clause(reader, clause) => {
+            [_, value] if is_lambda(reader, Some(value)) && reader.is_marked(clause) => {
                 reader.queue(clause);
             }
             [names, values @ ..] => {
@@ -99,12 +103,7 @@ fn bind_clauses<'t>(reader: &mut FactReader<'t>, clauses: Node<'t>) {
     }
 }
 
-/// Whether this is `[name value]` in a `letrec`, where a function can reach itself.
-fn is_clause(reader: &FactReader, node: Node) -> bool {
-    let holder = node.parent().and_then(|clauses| clauses.prev_named_sibling());
-    holder.is_some_and(|word| word.kind() == "symbol" && reader.text(word) == "letrec")
-}
-
+/// `[name value]` in a `letrec`.
 fn clause<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: Node<'t>, values: &[Node<'t>]) {
     reader.define(ScopeKind::Function, reader.text(name), node);
     values.iter().for_each(|value| reader.queue(*value));
@@ -120,10 +119,13 @@ fn require<'t>(reader: &mut FactReader<'t>, wanted: Node<'t>) {
         [_, module, names @ ..] => (*module, names),
         _ => (wanted, &[][..]),
     };
-    reader.import(path_of(reader, module), None, wanted);
+    let module = path_of(reader, module);
+    reader.import(module.clone(), None, wanted);
     for renamed in names {
-        if let [original, alias] = children(*renamed)[..] {
-            let path = [path_of(reader, module), vec![reader.text(original).to_owned()]].concat();
+        if let [original, alias] = children(*renamed)[..]
+            && reader.spend_on(&module)
+        {
+            let path = [module.clone(), vec![reader.text(original).to_owned()]].concat();
             reader.import_as(path, Some(reader.text(alias)), wanted);
         }
     }

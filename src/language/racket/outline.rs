@@ -6,8 +6,9 @@ use crate::language::source::{Definition, Outline, Source};
 use lazy_regex::{Lazy, lazy_regex};
 use regex::{Captures, Regex};
 
-/// Characters and strings come first, since they may hold a semicolon.
-static COMMENT: Lazy<Regex> = lazy_regex!(r#"#\\.|"(?:[^"\\\n]|\\.)*"|(;.*|(?s:#\|.*?\|#))"#);
+/// Characters and strings come first, since they may hold a semicolon. An escaped quote opens
+/// no string, or each in a line of them would be followed to the line's end.
+static COMMENT: Lazy<Regex> = lazy_regex!(r#"#?\\.|"(?:[^"\\\n]|\\.)*"|(;.*|(?s:#\|.*?\|#))"#);
 static DEFINITION: Lazy<Regex> =
     lazy_regex!(r"(?m)^[ \t]*[(\[]define(?:/\w+)?[\s(\[]+([^\s()\[\]]+)");
 static TOP_LEVEL_HEAD: Lazy<Regex> = lazy_regex!(r"(?m)^\((module\S* main|[^\s()]+)");
@@ -25,12 +26,12 @@ pub fn read(source: &Source) -> Outline {
     let code = without_comments(saved.visible);
     let mut heads = TOP_LEVEL_HEAD.captures_iter(&code);
     Outline {
-        modules: None,
         functions: definitions(&code),
         has_main: heads.any(|head| !INERT_HEAD.is_match(&head[1])),
         provides: [source.file_name().name().to_lowercase()].into(),
         uses: SIBLING.captures_iter(&code).map(|found| found[1].to_lowercase()).collect(),
         unmistakable: is_encoded || saved.header.is_some() || LANGUAGE_LINE.is_match(&code),
+        ..Outline::default()
     }
 }
 
@@ -40,7 +41,10 @@ pub fn without_comments(text: &str) -> String {
         Some(comment) => comment.as_str().matches('\n').collect(),
         None => found[0].to_owned(),
     };
-    COMMENT.replace_all(text, blank).into_owned()
+    // A `#|` after the last `|#` never closes, and each would be followed to the end of the file.
+    let (closed, rest) = text.split_at(text.rfind("|#").map_or(0, |at| at + 2));
+    let text = [closed, &rest.replace("#|", "#_")].concat();
+    COMMENT.replace_all(&text, blank).into_owned()
 }
 
 fn definitions(code: &str) -> Vec<Definition> {

@@ -5,15 +5,20 @@ use super::commands::{self, RustCommands};
 use super::copies::CrateAdditions;
 use super::glue::GradedFunction;
 use super::items::ParsedFile;
-use super::{layout, outline};
+use super::layout::ModuleMap;
+use super::outline;
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::{Attempt, Attempts};
 use crate::language::shared::native::NativeCompiler;
 use crate::language::shared::{Workspace, build_apart, naming};
+use crate::language::source_limits::past_limit;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry};
+use crate::observation::Obstacle;
 use crate::sandbox::Launch;
-use std::collections::BTreeSet;
+use crate::syntax::ParseBudget;
+use lazy_regex::regex_is_match;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 const USUAL_EDITION: &str = "2021";
@@ -23,6 +28,7 @@ struct RustBuild<'a> {
     plan: &'a Plan,
     workspace: &'a Workspace,
     parsed: &'a [ParsedFile<'a>],
+    modules: ModuleMap<'a>,
     commands: RustCommands<'a>,
 }
 
@@ -52,10 +58,10 @@ pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<
         compiler.driver.folder(|runtime| commands::compile_runtime(compiler, runtime))?;
     let mut latest = None;
     build_apart(request, compiler.language.spec.extensions, |plan, workspace, _| {
-        let parsed: Vec<_> =
-            workspace.files.iter().map(|file| ParsedFile::new(&file.source.text)).collect();
+        let parsed = parse_all(workspace)?;
+        let modules = ModuleMap::new(workspace, &parsed);
         let commands = RustCommands { compiler, runtime_folder, workspace };
-        let build = RustBuild { plan, workspace, parsed: &parsed, commands };
+        let build = RustBuild { plan, workspace, parsed: &parsed, modules, commands };
         match plan.product {
             Product::Calls => build.calls(&mut latest),
             Product::Program => build.program(latest.as_ref()),
@@ -63,11 +69,29 @@ pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<
     })
 }
 
+/// A file with no tree can be compiled as it is, unless something in it may have to be found.
+fn parse_all(workspace: &Workspace) -> Result<Vec<ParsedFile<'_>>, Obstacle> {
+    let holds_items = |text: &str| regex_is_match!(r"(?-u:\b)(?:fn|mod)\s+\w+\s*[(<;{]", text);
+    let mut files: Vec<_> = workspace.files.iter().map(|file| &file.source).enumerate().collect();
+    // Tables come last, so that they cannot use up what the code needs.
+    files.sort_by_cached_key(|(_, source)| !holds_items(&source.text));
+    let mut budget = ParseBudget::default();
+    let mut parsed = BTreeMap::new();
+    for (position, source) in files {
+        let file = ParsedFile::new(&source.text, &mut budget);
+        if let Some(limit) = file.limit().filter(|_| holds_items(&source.text)) {
+            return Err(past_limit(source.file_name(), limit));
+        }
+        parsed.insert(position, file);
+    }
+    Ok(parsed.into_values().collect())
+}
+
 impl RustBuild<'_> {
     fn calls(&self, latest: &mut Option<CallsCrate>) -> BuildResult<Entry> {
         let graded = GradedFunction::find(self.plan, self.workspace, self.parsed);
         let holder = graded.as_ref().map_or(0, |graded| graded.file);
-        let root = layout::root_of(self.workspace, self.parsed, holder);
+        let root = self.modules.root_of(holder);
         let binary = self.compile(root, graded.as_ref().ok());
         let folder = self.workspace.folder.clone();
         *latest = Some(CallsCrate { folder, root, binary: binary.clone() });
@@ -83,7 +107,7 @@ impl RustBuild<'_> {
 
     fn program(&self, latest: Option<&CallsCrate>) -> BuildResult<Entry> {
         let main = self.parsed.iter().position(|file| file.main().is_some());
-        let root = main.unwrap_or_else(|| layout::root_of(self.workspace, self.parsed, 0));
+        let root = main.unwrap_or_else(|| self.modules.root_of(0));
         let binary = match latest {
             Some(built) if built.folder == self.workspace.folder && built.root == root => {
                 built.binary.clone()?
@@ -128,9 +152,9 @@ impl RustBuild<'_> {
         let graded = graded.filter(|_| recipe.with_call);
         let mut additions =
             CrateAdditions::new(self.workspace, self.parsed, root, graded, recipe.with_probes);
-        let members = layout::members(self.workspace, self.parsed, root);
+        let members = self.modules.members(root);
         let mut library_names = BTreeSet::new();
-        if let Some(library) = layout::library_beside(self.workspace, self.parsed, &members) {
+        if let Some(library) = self.modules.library_beside(&members) {
             additions.save(&library.members)?;
             match self.commands.compile_library(library.root, recipe.edition)? {
                 Attempt::Compiled(()) => {}
@@ -139,7 +163,7 @@ impl RustBuild<'_> {
             }
             // `Cargo.toml` is not read, so any crate that is not the standard library's may be it.
             for member in &members {
-                library_names.extend(outline::other_crates(self.parsed[member.file].text));
+                library_names.extend(outline::other_crates(&self.parsed[member.file]));
             }
         }
         additions.save(&members)?;

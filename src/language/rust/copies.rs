@@ -3,7 +3,7 @@
 
 use super::glue::GradedFunction;
 use super::items::ParsedFile;
-use super::layout::CrateMember;
+use super::layout::{self, CrateMember};
 use super::probes;
 use crate::error::Result;
 use crate::language::shared::{Edits, Workspace};
@@ -98,7 +98,7 @@ impl<'a> CrateAdditions<'a> {
         }
         for helper in members.iter().skip(1).filter(|member| member.declared.is_none()) {
             let attribute = self.path_attribute(helper.file);
-            tail += &format!(" {attribute}mod {};", helper.modules.concat());
+            tail += &format!(" {attribute}mod {};", helper.module);
         }
         tail
     }
@@ -106,9 +106,8 @@ impl<'a> CrateAdditions<'a> {
     /// The path from the root to the function that calls the graded one.
     fn caller(&self, members: &[CrateMember]) -> Option<String> {
         let graded = self.graded?;
-        let member = members.iter().find(|member| member.file == graded.file)?;
         let mut path = vec!["crate"];
-        path.extend(member.modules.iter().map(String::as_str));
+        path.extend(layout::modules_down_to(members, graded.file)?);
         path.extend(&graded.item.modules);
         path.push("fairmark_call");
         Some(path.join("::"))

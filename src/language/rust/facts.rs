@@ -5,7 +5,6 @@ use tree_sitter::Node;
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     match node.kind() {
-        _ if is_test(reader, node) => {}
         "function_item" => define(reader, ScopeKind::Function, node, &["parameters", "body"]),
         "mod_item" if node.child_by_field_name("body").is_some() => {
             define(reader, ScopeKind::Module, node, &["body"]);
@@ -53,15 +52,20 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "token_tree" | "token_repetition" => read_tokens(reader, node),
         "use_declaration" => read_use(reader, node),
         "attribute_item" | "inner_attribute_item" => {}
-        _ => reader.queue_children(node),
+        _ => queue_all_but_tests(reader, node),
     }
 }
 
-fn is_test(reader: &FactReader, node: Node) -> bool {
-    matches!(node.kind(), "mod_item" | "function_item")
-        && node
-            .prev_named_sibling()
-            .is_some_and(|before| matches!(reader.text(before), "#[cfg(test)]" | "#[test]"))
+fn queue_all_but_tests<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
+    let mut before = "";
+    for child in node.named_children(&mut node.walk()) {
+        let is_test = matches!(child.kind(), "mod_item" | "function_item")
+            && matches!(before, "#[cfg(test)]" | "#[test]");
+        if !is_test && !child.kind().ends_with("comment") {
+            reader.queue(child);
+        }
+        before = reader.text(child);
+    }
 }
 
 fn define<'t>(reader: &mut FactReader<'t>, kind: ScopeKind, node: Node<'t>, fields: &[&str]) {
@@ -162,6 +166,9 @@ fn read_use<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         match tree.kind() {
             "use_list" => {
                 for item in children(tree) {
+                    if !reader.spend_on(&branch.prefix) {
+                        return;
+                    }
                     waiting.push(UseBranch { prefix: branch.path(""), tree: item });
                 }
             }

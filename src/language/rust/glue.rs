@@ -13,6 +13,7 @@ use crate::observation::Obstacle;
 use crate::results::Location;
 use crate::syntax::{children, descendants, line_of};
 use crate::value::{Signature, Type};
+use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 pub struct GradedFunction<'a> {
@@ -55,8 +56,7 @@ impl<'a> GradedFunction<'a> {
                 None => Err(mismatch),
             };
         }
-        let first = workspace.files.first();
-        let defined = first.map(|file| outline::read(&file.source).functions).unwrap_or_default();
+        let defined = files.first().map(outline::functions).unwrap_or_default();
         Err(wanted.missing(workspace.name_of(0), &defined, Likeness::Loose))
     }
 }
@@ -128,10 +128,10 @@ impl CallWriter<'_> {
     fn is_generic(&self, written: Node) -> bool {
         let list = self.item.node.child_by_field_name("type_parameters");
         let generics = list.map(children).unwrap_or_default();
-        let names: Vec<_> = generics.iter().map(|node| self.parsed.field(*node, "name")).collect();
-        descendants(written).any(|part| {
-            part.kind() == "abstract_type" || names.contains(&self.parsed.text_of(part))
-        })
+        let names: BTreeSet<_> =
+            generics.iter().map(|node| self.parsed.field(*node, "name")).collect();
+        descendants(written)
+            .any(|part| part.kind() == "abstract_type" || names.contains(self.parsed.text_of(part)))
     }
 
     fn invocation(&self, arguments: &[String]) -> String {

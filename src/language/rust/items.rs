@@ -2,7 +2,7 @@
 
 use super::syntax::SYNTAX;
 use crate::file_name::FileName;
-use crate::syntax::{children, descendants, text_of};
+use crate::syntax::{Facts, ParseBudget, ParseLimit, children, descendants, text_of};
 use tree_sitter::{Node, Tree};
 
 pub const NUMBER_TYPES: [&str; 14] = [
@@ -13,7 +13,7 @@ pub const NUMBER_TYPES: [&str; 14] = [
 /// A file with its tree.
 pub struct ParsedFile<'a> {
     pub text: &'a str,
-    tree: Option<Tree>,
+    tree: Result<Tree, ParseLimit>,
 }
 
 /// A function that code outside it can name.
@@ -26,6 +26,11 @@ pub struct FunctionItem<'a> {
 }
 
 impl FunctionItem<'_> {
+    /// The least is the one that is meant.
+    fn rank(&self) -> (usize, bool) {
+        (self.modules.len(), self.owner.is_some())
+    }
+
     /// The first place after it where a free function can stand.
     pub fn end_byte(&self) -> usize {
         self.owner.unwrap_or(self.node).end_byte()
@@ -33,8 +38,17 @@ impl FunctionItem<'_> {
 }
 
 impl<'a> ParsedFile<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, tree: SYNTAX.parse(text) }
+    pub fn new(text: &'a str, budget: &mut ParseBudget) -> Self {
+        Self { text, tree: SYNTAX.parse_within(text, budget) }
+    }
+
+    /// Why it has no tree.
+    pub fn limit(&self) -> Option<ParseLimit> {
+        self.tree.as_ref().err().copied()
+    }
+
+    pub fn facts(&self, budget: &mut ParseBudget) -> Result<Facts, ParseLimit> {
+        SYNTAX.facts_of(self.tree.as_ref().map_err(|limit| *limit)?, self.text, budget)
     }
 
     pub fn text_of(&self, node: Node) -> &'a str {
@@ -58,42 +72,47 @@ impl<'a> ParsedFile<'a> {
     }
 
     pub fn is_clean(&self) -> bool {
-        self.tree.as_ref().is_some_and(|tree| !tree.root_node().has_error())
+        self.tree.as_ref().is_ok_and(|tree| !tree.root_node().has_error())
     }
 
     /// Each `mod name;` at the top of the file.
     pub fn file_modules(&self) -> Vec<Node<'_>> {
-        let Some(tree) = &self.tree else { return Vec::new() };
+        let Ok(tree) = &self.tree else { return Vec::new() };
         let mut top = children(tree.root_node());
         top.retain(|node| node.kind() == "mod_item" && node.child_by_field_name("body").is_none());
         top
     }
 
-    /// The least deeply nested function of this name.
+    /// The least deeply nested function of this name, but for those in a function or a trait.
     pub fn function(&self, name: &str) -> Option<FunctionItem<'_>> {
-        self.all("function_item")
-            .filter(|node| self.field(*node, "name") == name)
-            .filter_map(|node| self.item(node))
-            .min_by_key(|item| (item.modules.len(), item.owner.is_some()))
+        let mut best: Option<FunctionItem> = None;
+        let mut modules = Vec::new();
+        // Each with the number of modules around it, and the `impl` block that holds it.
+        let mut waiting = vec![(self.tree.as_ref().ok()?.root_node(), 0, None)];
+        while let Some((node, depth, mut owner)) = waiting.pop() {
+            modules.truncate(depth);
+            if best.as_ref().is_some_and(|best| best.rank() <= (depth, owner.is_some())) {
+                continue;
+            }
+            match node.kind() {
+                "function_item" if self.field(node, "name") == name => {
+                    best = Some(FunctionItem { node, modules: modules.clone(), owner });
+                    continue;
+                }
+                "mod_item" => modules.push(self.field(node, "name")),
+                "impl_item" => owner = owner.or(Some(node)),
+                "declaration_list" | "source_file" => {}
+                _ => continue,
+            }
+            waiting
+                .extend(children(node).into_iter().rev().map(|part| (part, modules.len(), owner)));
+        }
+        best
     }
 
     pub fn main(&self) -> Option<Node<'_>> {
         let main = self.function("main")?;
         (main.modules.is_empty() && main.owner.is_none()).then_some(main.node)
-    }
-
-    /// `None` for a function inside another, or inside a trait.
-    fn item<'t>(&'t self, node: Node<'t>) -> Option<FunctionItem<'t>> {
-        let mut item = FunctionItem { node, modules: Vec::new(), owner: None };
-        for holder in std::iter::successors(node.parent(), Node::parent) {
-            match holder.kind() {
-                "mod_item" => item.modules.insert(0, self.field(holder, "name")),
-                "impl_item" => item.owner = Some(holder),
-                "declaration_list" | "source_file" => {}
-                _ => return None,
-            }
-        }
-        Some(item)
     }
 }
 

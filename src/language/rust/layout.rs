@@ -3,12 +3,15 @@
 
 use super::items::{ParsedFile, module_of};
 use crate::language::shared::Workspace;
+use std::collections::{BTreeSet, HashMap};
 
 /// A file's place in a crate.
-pub struct CrateMember {
+pub struct CrateMember<'a> {
     pub file: usize,
-    /// From the root down.
-    pub modules: Vec<String>,
+    /// Empty for the root.
+    pub module: &'a str,
+    /// How many modules down it is.
+    depth: usize,
     /// The root has none, and a helper may have none.
     pub declared: Option<ModItem>,
 }
@@ -21,81 +24,116 @@ pub struct ModItem {
 }
 
 /// A `lib.rs` that is a crate of its own, as it is under Cargo.
-pub struct PackageLibrary {
+pub struct PackageLibrary<'a> {
     pub root: usize,
     /// Without those that are also the binary's.
-    pub members: Vec<CrateMember>,
+    pub members: Vec<CrateMember<'a>>,
 }
 
-/// The root first, then all that it declares, then the helpers that nothing declares.
-pub fn members(workspace: &Workspace, parsed: &[ParsedFile], root: usize) -> Vec<CrateMember> {
-    let mut members = vec![CrateMember { file: root, modules: Vec::new(), declared: None }];
-    // Parents go before their children, since each file can be claimed only once.
-    let mut next = 0;
-    while let Some(member) = members.get(next) {
-        let parent = member.file;
-        let above = member.modules.clone();
-        for item in parsed[parent].file_modules() {
-            let name = parsed[parent].field(item, "name");
-            if let Some(file) = file_of_module(workspace, name, parent, &members) {
-                members.push(CrateMember {
-                    file,
-                    modules: [&above[..], &[name.to_owned()]].concat(),
-                    declared: Some(ModItem { file: parent, start_byte: item.start_byte() }),
-                });
+/// Which files each file declares, worked out once for all the crates that they could make up.
+pub struct ModuleMap<'a> {
+    workspace: &'a Workspace,
+    /// For each file, those of its `mod name;` that some file answers to.
+    declarations: Vec<Vec<ModuleDeclaration<'a>>>,
+    /// For each file, its module's name where nothing declares it.
+    own_names: Vec<String>,
+}
+
+struct ModuleDeclaration<'a> {
+    name: &'a str,
+    item: ModItem,
+    /// The files of that name. The one whose path is most like its parent's is last.
+    files: Vec<usize>,
+}
+
+impl<'a> ModuleMap<'a> {
+    pub fn new(workspace: &'a Workspace, parsed: &[ParsedFile<'a>]) -> Self {
+        let path = |file: usize| &workspace.files[file].path;
+        let mut by_name = HashMap::<String, Vec<usize>>::new();
+        let mut own_names = Vec::new();
+        for file in 0..parsed.len() {
+            let name = module_of(path(file));
+            own_names.push(name.replace(|c: char| !c.is_alphanumeric(), "_"));
+            by_name.entry(name).or_default().push(file);
+        }
+        let mut declarations = Vec::new();
+        for (parent, text) in parsed.iter().enumerate() {
+            let (mut own, mut seen) = (Vec::new(), BTreeSet::new());
+            for node in text.file_modules() {
+                let name = text.field(node, "name");
+                let Some(files) = by_name.get(&name.to_lowercase()) else { continue };
+                // A repeated `mod name;` can matter only where another file has the name too.
+                if !seen.insert(name) && files.len() == 1 {
+                    continue;
+                }
+                let mut files = files.clone();
+                files.sort_by_cached_key(|file| common_prefix_length(path(*file), path(parent)));
+                let item = ModItem { file: parent, start_byte: node.start_byte() };
+                own.push(ModuleDeclaration { name, item, files });
+            }
+            declarations.push(own);
+        }
+        Self { workspace, declarations, own_names }
+    }
+
+    /// The root first, then all that it declares, then the helpers that nothing declares.
+    pub fn members(&self, root: usize) -> Vec<CrateMember<'_>> {
+        let mut members = vec![CrateMember { file: root, module: "", depth: 0, declared: None }];
+        let mut is_taken = vec![false; self.declarations.len()];
+        is_taken[root] = true;
+        // Parents go before their children, since each file can be claimed only once.
+        let mut next = 0;
+        while let Some(&CrateMember { file: parent, depth, .. }) = members.get(next) {
+            for ModuleDeclaration { name, item, files } in &self.declarations[parent] {
+                if let Some(&file) = files.iter().rfind(|file| !is_taken[**file]) {
+                    is_taken[file] = true;
+                    let (depth, declared) = (depth + 1, Some(*item));
+                    members.push(CrateMember { file, module: name, depth, declared });
+                }
+            }
+            next += 1;
+        }
+        for (file, copy) in self.workspace.files.iter().enumerate() {
+            if copy.is_helper && !is_taken[file] {
+                let module = &self.own_names[file];
+                members.push(CrateMember { file, module, depth: 1, declared: None });
             }
         }
-        next += 1;
+        members
     }
-    for (file, copy) in workspace.files.iter().enumerate() {
-        if copy.is_helper && !holds(&members, file) {
-            let name = module_of(&copy.path).replace(|c: char| !c.is_alphanumeric(), "_");
-            members.push(CrateMember { file, modules: vec![name], declared: None });
-        }
-    }
-    members
-}
 
-/// Of the free files with this name, the one whose path is most like its parent's.
-fn file_of_module(
-    workspace: &Workspace,
-    name: &str,
-    parent: usize,
-    taken: &[CrateMember],
-) -> Option<usize> {
-    let path = |file: usize| &workspace.files[file].path;
-    let name = name.to_lowercase();
-    (0..workspace.files.len())
-        .filter(|file| !holds(taken, *file) && module_of(path(*file)) == name)
-        .max_by_key(|file| common_prefix_length(path(*file), path(parent)))
+    /// The root of the crate in which `file` lies deepest; of equals, the first.
+    pub fn root_of(&self, file: usize) -> usize {
+        let depth_under = |root: &usize| Some(member(&self.members(*root), file)?.depth);
+        let files = &self.workspace.files;
+        let roots = (0..files.len()).filter(|root| !files[*root].is_helper);
+        roots.rev().max_by_key(depth_under).unwrap_or(0)
+    }
+
+    pub fn library_beside(&self, binary: &[CrateMember]) -> Option<PackageLibrary<'_>> {
+        let taken: BTreeSet<usize> = binary.iter().map(|member| member.file).collect();
+        let root = (0..self.own_names.len())
+            .find(|file| self.own_names[*file] == "lib" && !taken.contains(file))?;
+        let mut members = self.members(root);
+        members.retain(|member| !taken.contains(&member.file));
+        Some(PackageLibrary { root, members })
+    }
 }
 
 fn common_prefix_length(one: &str, other: &str) -> usize {
     one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count()
 }
 
-fn holds(members: &[CrateMember], file: usize) -> bool {
-    members.iter().any(|member| member.file == file)
+fn member<'m, 'a>(members: &'m [CrateMember<'a>], file: usize) -> Option<&'m CrateMember<'a>> {
+    members.iter().find(|member| member.file == file)
 }
 
-/// The root of the crate in which `file` lies deepest; of equals, the first.
-pub fn root_of(workspace: &Workspace, parsed: &[ParsedFile], file: usize) -> usize {
-    let depth_under = |root: &usize| {
-        let members = members(workspace, parsed, *root);
-        members.iter().find(|member| member.file == file).map(|member| member.modules.len())
-    };
-    let roots = (0..parsed.len()).filter(|root| !workspace.files[*root].is_helper);
-    roots.rev().max_by_key(depth_under).unwrap_or(0)
-}
-
-pub fn library_beside(
-    workspace: &Workspace,
-    parsed: &[ParsedFile],
-    binary: &[CrateMember],
-) -> Option<PackageLibrary> {
-    let root = (0..parsed.len())
-        .find(|file| module_of(&workspace.files[*file].path) == "lib" && !holds(binary, *file))?;
-    let mut members = members(workspace, parsed, root);
-    members.retain(|member| !holds(binary, member.file));
-    Some(PackageLibrary { root, members })
+/// The modules from a crate's root down to one of its files.
+pub fn modules_down_to<'a>(members: &[CrateMember<'a>], file: usize) -> Option<Vec<&'a str>> {
+    let upward = std::iter::successors(Some(member(members, file)?), |child| {
+        member(members, child.declared?.file)
+    });
+    let mut modules: Vec<_> = upward.filter(|up| up.depth > 0).map(|up| up.module).collect();
+    modules.reverse();
+    Some(modules)
 }

@@ -1,10 +1,9 @@
 //! What a Rust file offers to others and needs from them.
 
 use super::items::{NUMBER_TYPES, ParsedFile, module_of};
-use super::syntax::SYNTAX;
 use crate::language::source::{Definition, Outline, Source};
-use crate::syntax::{Facts, ScopeKind};
-use lazy_regex::regex_captures;
+use crate::syntax::{Facts, ParseBudget, ScopeKind};
+use lazy_regex::{regex, regex_captures, regex_is_match};
 use std::collections::BTreeSet;
 
 /// What a path can start with, and name no crate of the student's.
@@ -12,31 +11,46 @@ const BUILT_IN: [&str; 9] = ["", "std", "core", "alloc", "crate", "self", "super
 
 /// A module that stands alone is built alone. One that reaches into its crate needs the crate.
 pub fn read(source: &Source) -> Outline {
-    let parsed = ParsedFile::new(&source.text);
-    let facts = SYNTAX.facts(&source.text);
-    let functions = definitions(&parsed, &facts);
+    let mut budget = ParseBudget::default();
+    let parsed = ParsedFile::new(&source.text, &mut budget);
+    let facts = parsed.facts(&mut budget);
+    let functions = definitions(&parsed, facts.as_ref().ok());
     let mut outline = Outline {
         has_main: functions.iter().any(|function| function.name == "main"),
         unmistakable: parsed.is_clean() && !functions.is_empty(),
         functions,
+        unparsed: facts.as_ref().err().copied(),
+        parse_steps: budget.spent(),
         ..Outline::default()
     };
-    let children = parsed.file_modules();
-    for &item in &children {
-        let child = parsed.field(item, "name").to_lowercase();
-        outline.provides.insert(parent_of(&child));
-        outline.uses.insert(child);
+    let children = child_modules(&parsed);
+    for child in &children {
+        outline.provides.insert(parent_of(child));
+        outline.uses.insert(child.clone());
     }
     let own = module_of(&source.path);
+    let reaches_up = match &facts {
+        Ok(facts) => reaches_up(facts),
+        Err(_) => regex_is_match!(r"(?:crate|super)::", parsed.text),
+    };
     // A file with children needs its parent too, since they may reach up through it.
-    if reaches_up(&facts) || !children.is_empty() {
+    if reaches_up || !children.is_empty() {
         outline.uses.insert(parent_of(&own));
     }
-    if !crates_named_in(&facts).is_empty() {
+    if facts.is_ok_and(|facts| !crates_named_in(&facts).is_empty()) {
         outline.uses.insert("lib".to_owned());
     }
     outline.provides.insert(own);
     outline
+}
+
+/// In lower case.
+fn child_modules(parsed: &ParsedFile) -> Vec<String> {
+    if parsed.limit().is_some() {
+        let declared = regex!(r"(?m)^(?:pub\S*[ \t]+)?mod[ \t]+(\w+);").captures_iter(parsed.text);
+        return declared.map(|found| found[1].to_lowercase()).collect();
+    }
+    parsed.file_modules().iter().map(|item| parsed.field(*item, "name").to_lowercase()).collect()
 }
 
 /// The key by which a module asks for the file that declares it.
@@ -44,10 +58,15 @@ fn parent_of(module: &str) -> String {
     format!("parent of {module}")
 }
 
-fn definitions(parsed: &ParsedFile, facts: &Facts) -> Vec<Definition> {
-    let mut functions: Vec<_> =
-        facts.functions().map(|function| Definition::new(&function.name, function.line)).collect();
-    if !parsed.is_clean() {
+/// The functions that a file defines.
+pub fn functions(parsed: &ParsedFile) -> Vec<Definition> {
+    definitions(parsed, parsed.facts(&mut ParseBudget::default()).as_ref().ok())
+}
+
+fn definitions(parsed: &ParsedFile, facts: Option<&Facts>) -> Vec<Definition> {
+    let scopes = facts.into_iter().flat_map(Facts::functions);
+    let mut functions: Vec<_> = scopes.map(|own| Definition::new(&own.name, own.line)).collect();
+    if facts.is_none() || !parsed.is_clean() {
         // A function is found by its first words too, so that a syntax error cannot hide it.
         for (text, line) in parsed.text.lines().zip(1..) {
             if let Some((_, name)) = regex_captures!(r"^\s*(?:pub\s+)?fn\s+(\w+)", text) {
@@ -68,8 +87,9 @@ fn reaches_up(facts: &Facts) -> bool {
 }
 
 /// The crates that a file names, apart from the standard ones. One may be its package's library.
-pub fn other_crates(text: &str) -> BTreeSet<String> {
-    crates_named_in(&SYNTAX.facts(text))
+pub fn other_crates(parsed: &ParsedFile) -> BTreeSet<String> {
+    let facts = parsed.facts(&mut ParseBudget::default());
+    facts.map(|facts| crates_named_in(&facts)).unwrap_or_default()
 }
 
 fn crates_named_in(facts: &Facts) -> BTreeSet<String> {
@@ -83,20 +103,19 @@ fn crates_named_in(facts: &Facts) -> BTreeSet<String> {
     for path in used_paths(facts).filter(|path| path.len() > 1) {
         first_names.extend(path.first().cloned());
     }
-    first_names.retain(|name| could_be_crate(name, facts));
+    for module in facts.scopes.iter().filter(|scope| scope.kind == ScopeKind::Module) {
+        first_names.remove(&module.name);
+    }
+    for (bound, _) in facts.imports.iter().flat_map(|import| &import.binds) {
+        first_names.remove(bound);
+    }
+    first_names.retain(|name| could_be_crate(name));
     first_names
 }
 
-fn could_be_crate(name: &str, facts: &Facts) -> bool {
+fn could_be_crate(name: &str) -> bool {
     let is_snake_case =
         name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
     let is_built_in = BUILT_IN.contains(&name) || NUMBER_TYPES.contains(&name);
-    if !is_snake_case || is_built_in {
-        return false;
-    }
-    let is_module =
-        facts.scopes.iter().any(|scope| scope.kind == ScopeKind::Module && scope.name == name);
-    let is_imported =
-        facts.imports.iter().flat_map(|import| &import.binds).any(|(bound, _)| bound == name);
-    !is_module && !is_imported
+    is_snake_case && !is_built_in
 }

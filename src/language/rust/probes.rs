@@ -32,7 +32,17 @@ pub fn place(edits: &mut Edits, file: &ParsedFile, path: &str, placed: &mut usiz
 fn may_hide_recursion(file: &ParsedFile) -> bool {
     !file.is_clean()
         || file.all("macro_definition").any(|node| file.text_of(node).contains("fn "))
-        || file.all("dynamic_type").any(|node| file.text_of(node).contains("Fn"))
+        || has_dynamic_function(file)
+}
+
+fn has_dynamic_function(file: &ParsedFile) -> bool {
+    // One that lies in another has been searched with it.
+    let mut searched_to = 0;
+    file.all("dynamic_type").any(|node| {
+        let is_new = node.start_byte() >= searched_to;
+        searched_to = searched_to.max(node.end_byte());
+        is_new && file.text_of(node).contains("Fn")
+    })
 }
 
 fn place_in_function(

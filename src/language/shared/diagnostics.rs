@@ -7,7 +7,8 @@ use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
 use crate::text::{SafeText, count};
 use lazy_regex::regex;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ptr;
 
 const MOST_ERRORS: usize = 5;
 const MOST_UNPLACED_LINES: usize = 15;
@@ -39,8 +40,11 @@ pub(super) fn list_errors(errors: &[Diagnostic], is_partial: bool) -> Obstacle {
     let mut places = BTreeSet::new();
     let mut lines = Vec::new();
     let mut at = Vec::new();
+    let mut line_counts = BTreeMap::new();
     for error in errors {
-        let place = error.place();
+        let count_lines = || error.source.text.lines().count();
+        let place = error
+            .place(*line_counts.entry(ptr::from_ref(error.source)).or_insert_with(count_lines));
         if !places.insert(place.clone()) || places.len() > MOST_ERRORS {
             continue;
         }
@@ -69,8 +73,8 @@ pub fn does_not_compile_anywhere(source: Option<&Source>, complaints: &str) -> O
 }
 
 impl Diagnostic<'_> {
-    fn place(&self) -> Location {
-        let last_line = u32::try_from(self.source.text.lines().count()).unwrap_or(u32::MAX);
+    fn place(&self, lines_in_file: usize) -> Location {
+        let last_line = u32::try_from(lines_in_file).unwrap_or(u32::MAX);
         Location::new(&self.source.path, self.line.min(last_line).max(1))
     }
 

@@ -7,6 +7,9 @@ use crate::results::Student;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
+/// Each member's result lists all the others, so a team takes room with the square of its size.
+pub const LARGEST_TEAM: usize = 100;
+
 /// Whom a row could be: someone in a download, or in the results.
 #[derive(Clone, Copy)]
 pub struct KnownStudent<'a> {
@@ -49,19 +52,21 @@ impl IdDirectory {
         let main = if holds_aliases { &self.aliases } else { &self.ids };
         let spare = if holds_aliases { &self.ids } else { &self.aliases };
         let mut matched_exactly = BTreeSet::<usize>::new();
-        for cell in sheet.cells_under(column) {
+        for cell in sheet.cells_under(column).collect::<BTreeSet<_>>() {
             matched_exactly.extend(main.exact.get(cell).into_iter().flatten());
         }
         let mut rows = StudentsByRow::new();
         for (index, row) in sheet.body() {
             let cell = row.cell(column);
-            let mut found = main.find(cell).to_vec();
+            let mut found = main.find(cell);
             // A number from the other system could be somebody else's.
             if found.is_empty() && !is_digits(&loose_key(cell)) {
-                found = spare.find(cell).to_vec();
+                found = spare.find(cell);
             }
+            // A row that fits more than any team is refused, whoever the rest are.
+            let mut found = found[..found.len().min(LARGEST_TEAM + 1)].to_vec();
             // Where both `7` and `007` have a row, they are two students.
-            if !main.exact.contains_key(cell) {
+            if !main.exact.contains_key(cell) && found.len() <= LARGEST_TEAM {
                 found.retain(|student| !matched_exactly.contains(student));
             }
             if !found.is_empty() {

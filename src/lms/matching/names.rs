@@ -14,24 +14,33 @@ pub fn match_names(
 ) -> StudentsByRow {
     let mut students_by_key = HashMap::<String, Vec<usize>>::new();
     for (index, known) in students.iter().enumerate() {
-        for key in name_keys(known.student.name.as_deref().unwrap_or(known.id)) {
+        for key in keys_of(known) {
             students_by_key.entry(key).or_default().push(index);
         }
     }
     let mut rows = StudentsByRow::new();
-    let mut rows_of_student = vec![0; students.len()];
+    let mut rows_by_key = HashMap::<String, usize>::new();
     for (&row, name) in names_by_row {
         let mut found = BTreeSet::<usize>::new();
         for key in name_keys(name) {
-            found.extend(students_by_key.get(&key).into_iter().flatten());
-        }
-        for &student in &found {
-            rows_of_student[student] += 1;
+            // Two students of one name are enough to show that the row is neither's.
+            found.extend(students_by_key.get(&key).into_iter().flatten().take(2));
+            *rows_by_key.entry(key).or_default() += 1;
         }
         rows.insert(row, found.into_iter().collect());
     }
-    rows.retain(|_, found| matches!(found[..], [student] if rows_of_student[student] == 1));
+    rows.retain(|row, found| {
+        let [student] = found[..] else { return false };
+        // No other row may have any of the student's keys.
+        let own = name_keys(&names_by_row[row]);
+        let mut keys = keys_of(&students[student]).into_iter();
+        keys.all(|key| rows_by_key.get(&key).is_none_or(|&rows| rows == 1 && own.contains(&key)))
+    });
     rows
+}
+
+fn keys_of(known: &KnownStudent) -> BTreeSet<String> {
+    name_keys(known.student.name.as_deref().unwrap_or(known.id))
 }
 
 /// A name run together, starting from each of its words, so that "Doe, Jane" meets "janedoe".

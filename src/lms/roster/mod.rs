@@ -5,6 +5,7 @@ mod deadlines;
 mod headings;
 mod partners;
 mod places;
+mod slips;
 
 use super::download::Download;
 use super::draft::DraftEntry;
@@ -16,6 +17,7 @@ use crate::results::{Flag, FlagKind};
 use crate::rubric::Rubric;
 use crate::text::count;
 use places::RosterPlace;
+use slips::SlipIndex;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -93,10 +95,13 @@ fn report_differences(
 ) {
     let listed: BTreeSet<_> = places.iter().map(|place| place.entry).collect();
     let (downloaded, roster_only) = download.entries.split_at_mut(entries_in_download);
+    let affecting =
+        roster_only.iter().filter(|own| own.due.is_some() || !own.team_labels.is_empty());
+    let slips = SlipIndex::of(affecting.map(|entry| entry.id.as_str()).collect());
     let mut unlisted_ids = Vec::new();
     for (index, entry) in downloaded.iter_mut().enumerate() {
         if !listed.contains(&index) {
-            entry.flags.extend(mistyped_id_flag(&entry.id, roster_only));
+            entry.flags.extend(slips.near(&entry.id).map(mistyped_id_flag));
             unlisted_ids.push(&entry.id);
         }
     }
@@ -116,16 +121,9 @@ fn report_differences(
 }
 
 /// If the roster gives `jsmiht` an extension, `jsmith` would be charged as late without a word.
-fn mistyped_id_flag(id: &str, roster_only: &[DraftEntry]) -> Option<Flag> {
-    for other in roster_only {
-        let affects_a_mark = other.due.is_some() || !other.team_labels.is_empty();
-        if affects_a_mark && strsim::damerau_levenshtein(&other.id, id) <= 1 {
-            let reason = format!(
-                "not on the roster, whose deadline or partner for {} may be meant for this student",
-                other.id
-            );
-            return Some(Flag::new(FlagKind::Roster, reason));
-        }
-    }
-    None
+fn mistyped_id_flag(listed_id: &str) -> Flag {
+    let reason = format!(
+        "not on the roster, whose deadline or partner for {listed_id} may be meant for this student"
+    );
+    Flag::new(FlagKind::Roster, reason)
 }

@@ -8,7 +8,7 @@ use crate::lms::matching::IdDirectory;
 use crate::lms::sheet::{ColumnRole, Sheet};
 use crate::lms::words::words;
 use crate::text::SafeText;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// Written as [`words`] gives them.
 const NOBODY: [&str; 10] =
@@ -24,7 +24,7 @@ pub fn apply(
     entries: &mut [DraftEntry],
 ) -> Result<()> {
     let partner_columns = sheet.columns(ColumnRole::Partner);
-    let directory = IdDirectory::of(&known_students(entries));
+    let directory = PartnerDirectory::of(entries);
     for &RosterPlace { row, entry } in places {
         for &column in team_columns {
             let team = row.cell(column);
@@ -37,7 +37,7 @@ pub fn apply(
             if means_nobody(cell) {
                 continue;
             }
-            let Some(partners) = find_partners(cell, &directory, entries) else {
+            let Some(partners) = directory.find_partners(cell) else {
                 let cell = SafeText::line(cell, 80);
                 let why = "is not one student's id, e-mail address or name";
                 return Err(sheet.error(row, format!("the partner `{cell}` {why}")));
@@ -54,33 +54,37 @@ fn means_nobody(cell: &str) -> bool {
     NOBODY.contains(&words(cell).as_str())
 }
 
-/// By the first way of splitting the cell in which every piece is one student.
-fn find_partners(
-    cell: &str,
-    directory: &IdDirectory,
-    entries: &[DraftEntry],
-) -> Option<Vec<usize>> {
-    for separators in SEPARATORS {
-        let keys = cell.split(separators).map(str::trim).filter(|key| !key.is_empty());
-        let found: Option<Vec<_>> = keys.map(|key| find_one(key, directory, entries)).collect();
-        if found.is_some() {
-            return found;
-        }
-    }
-    None
+struct PartnerDirectory {
+    ids: IdDirectory,
+    names: HashMap<BTreeSet<String>, Vec<usize>>,
 }
 
-fn find_one(key: &str, directory: &IdDirectory, entries: &[DraftEntry]) -> Option<usize> {
-    let mut found = directory.find(key).to_vec();
-    if found.is_empty() {
-        let wanted = words_in_any_order(key);
+impl PartnerDirectory {
+    fn of(entries: &[DraftEntry]) -> Self {
+        let mut names = HashMap::<_, Vec<_>>::new();
         for (index, entry) in entries.iter().enumerate() {
-            if entry.student.name.as_ref().is_some_and(|name| words_in_any_order(name) == wanted) {
-                found.push(index);
+            if let Some(name) = &entry.student.name {
+                names.entry(words_in_any_order(name)).or_default().push(index);
             }
         }
+        Self { ids: IdDirectory::of(&known_students(entries)), names }
     }
-    if let [one] = found[..] { Some(one) } else { None }
+
+    /// By the first way of splitting the cell in which every piece is one student.
+    fn find_partners(&self, cell: &str) -> Option<Vec<usize>> {
+        SEPARATORS.into_iter().find_map(|separators| {
+            let keys = cell.split(separators).map(str::trim).filter(|key| !key.is_empty());
+            keys.map(|key| self.find_one(key)).collect()
+        })
+    }
+
+    fn find_one(&self, key: &str) -> Option<usize> {
+        let found = match self.ids.find(key) {
+            [] => self.names.get(&words_in_any_order(key))?,
+            found => found,
+        };
+        if let [one] = found { Some(*one) } else { None }
+    }
 }
 
 fn words_in_any_order(name: &str) -> BTreeSet<String> {

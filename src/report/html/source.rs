@@ -1,6 +1,6 @@
 //! A submission's source as its pages show it, coloured once for both and only when one is drawn.
 
-use super::highlight;
+use super::highlight::{self, ColourBudget};
 use crate::file_name::FileName;
 use crate::files;
 use crate::language::Listing;
@@ -39,12 +39,13 @@ impl PageSource {
 fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
     let mut files = Vec::new();
     let mut room = PAGE_LIMIT;
+    let mut budget = ColourBudget::default();
     for listing in listings {
         let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
         let length = kept.chars().count();
         files.push(DrawnFile {
             path: FileName::new(&listing.path).shown(),
-            lines: highlight::lines(&listing.language, &SafeText::block(&kept, room)),
+            lines: highlight::lines(&listing.language, &SafeText::block(&kept, room), &mut budget),
             is_cut: length > room || kept.len() < listing.text.len(),
         });
         room = room.saturating_sub(length);

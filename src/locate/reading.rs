@@ -1,0 +1,177 @@
+//! The one gate through which a submitted file becomes source. What it lets in is within the limits
+//! on source, all together. What it keeps out is known by its name and little else, which is enough
+//! to tell whether a problem needs it.
+
+use super::candidate::{Candidate, UnreadFile};
+use super::naming::{NameStyle, stem_mentions};
+use crate::file_name::FileName;
+use crate::files;
+use crate::intake::SubmittedFile;
+use crate::language::{Definition, Language, Outline, Source, SourceBudget, SourceLimit};
+use crate::text::{self, fold};
+use regex::bytes::Regex;
+use std::sync::{Arc, OnceLock};
+
+/// A file with no telling extension is not opened above this size.
+const LARGEST_UNMARKED: usize = 1 << 20;
+/// So little source is far from any limit, whatever the order in which it is read.
+const SMALL: usize = 100_000;
+
+pub struct SourceGate {
+    languages: Vec<Arc<Language>>,
+    /// Those of every target.
+    modules: Vec<String>,
+    functions: Vec<WantedFunction>,
+}
+
+struct WantedFunction {
+    name: String,
+    pattern: OnceLock<Option<Regex>>,
+}
+
+/// A file whose name allows some of the languages.
+struct NamedFile<'a> {
+    file: &'a SubmittedFile,
+    /// The surest first. There is at least one.
+    readings: Vec<(NameStyle, &'a Arc<Language>)>,
+}
+
+impl SourceGate {
+    pub fn new(languages: &[Arc<Language>], modules: Vec<String>, functions: Vec<String>) -> Self {
+        let wanted = |name| WantedFunction { name, pattern: OnceLock::new() };
+        let functions = functions.into_iter().map(wanted).collect();
+        Self { languages: languages.to_vec(), modules, functions }
+    }
+
+    /// The files that may be source, in their own order.
+    pub fn read(&self, files: &[SubmittedFile]) -> Vec<Candidate> {
+        let mut named: Vec<_> =
+            files.iter().filter_map(|file| self.by_name(file)).zip(0..).collect();
+        // The likeliest go first, so that a dataset or a copied library cannot use up their room.
+        if named.iter().map(|(own, _)| own.file.bytes.len()).sum::<usize>() > SMALL {
+            named.sort_by_cached_key(|(NamedFile { file, readings }, _)| {
+                let is_wanted = self.names_a_module(&file.path)
+                    || self.functions.iter().any(|function| function.may_be_in(&file.bytes));
+                let (size, depth) = (file.bytes.len(), file.path.matches('/').count());
+                (!is_wanted, readings[0].0, size > SMALL, depth, size)
+            });
+        }
+        let mut budget = SourceBudget::default();
+        let mut candidates = Vec::new();
+        for (file, position) in named {
+            let read = self.read_one(&file, &mut budget);
+            let candidate = read.unwrap_or_else(|limit| self.unread(&file, limit));
+            candidates.extend(candidate.map(|candidate| (position, candidate)));
+        }
+        candidates.sort_by_key(|(position, _): &(usize, _)| *position);
+        candidates.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+
+    fn by_name<'a>(&'a self, file: &'a SubmittedFile) -> Option<NamedFile<'a>> {
+        let mut readings = Vec::new();
+        for language in &self.languages {
+            match NameStyle::of(FileName::new(&file.path), &language.extensions) {
+                Some(NameStyle::Unmarked) if file.bytes.len() > LARGEST_UNMARKED => {}
+                Some(style) => readings.push((style, language)),
+                None => {}
+            }
+        }
+        readings.sort_by_key(|(style, _)| *style);
+        (!readings.is_empty()).then_some(NamedFile { file, readings })
+    }
+
+    fn names_a_module(&self, path: &str) -> bool {
+        self.modules.iter().any(|module| stem_mentions(FileName::new(path), module))
+    }
+
+    /// The file in the first language that its name and text allow.
+    fn read_one(
+        &self,
+        NamedFile { file, readings }: &NamedFile,
+        budget: &mut SourceBudget,
+    ) -> Result<Option<Candidate>, SourceLimit> {
+        budget.has_room_for(file.bytes.len())?;
+        let decoded = text::decode(&file.bytes);
+        budget.admit(&decoded.text)?;
+        let saved_with = decoded.differences();
+        let source = Source {
+            path: file.path.clone(),
+            text: decoded.text,
+            bytes: file.bytes.clone(),
+            encoding: decoded.encoding,
+        };
+        let stem = fold(source.file_name().stem());
+        let has_modules_name = self.modules.iter().any(|module| fold(module) == stem);
+        for &(style, language) in readings {
+            // A compiled program has no extension either.
+            if style != NameStyle::Plain && source.text.contains('\0') {
+                continue;
+            }
+            let outline = (language.spec.outline)(&source);
+            budget.charge_for(&outline);
+            let is_code =
+                outline.unmistakable || (has_modules_name && !outline.functions.is_empty());
+            if style != NameStyle::Unmarked || is_code {
+                let candidate = self.candidate(language, style, source, outline);
+                return Ok(Some(Candidate { saved_with, ..candidate }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Stands in for a file that there is no room for. `None` if nothing says that it is source.
+    fn unread(
+        &self,
+        NamedFile { file, readings }: &NamedFile,
+        limit: SourceLimit,
+    ) -> Option<Candidate> {
+        let &(style, language) = readings.first()?;
+        let source = Source::from_text(&file.path, "");
+        // This gives the names by which other files would ask for it.
+        let mut outline = (language.spec.outline)(&source);
+        if let Some(classes) = &mut outline.modules {
+            classes.push(source.file_name().module().to_owned());
+            outline.provides.extend(classes.iter().cloned());
+        }
+        for function in self.functions.iter().filter(|function| function.may_be_in(&file.bytes)) {
+            outline.functions.push(Definition::new(&function.name, 1));
+        }
+        if style == NameStyle::Unmarked && outline.functions.is_empty() {
+            return None;
+        }
+        let unread = Some(UnreadFile { limit, sha256: files::hash(&file.bytes) });
+        Some(Candidate { unread, ..self.candidate(language, style, source, outline) })
+    }
+
+    fn candidate(
+        &self,
+        language: &Arc<Language>,
+        style: NameStyle,
+        source: Source,
+        outline: Outline,
+    ) -> Candidate {
+        Candidate {
+            language: Arc::clone(language),
+            is_spoken_for: self.names_a_module(&source.path),
+            source: Arc::new(source),
+            outline,
+            style,
+            saved_with: Vec::new(),
+            is_starter: false,
+            unread: None,
+        }
+    }
+}
+
+impl WantedFunction {
+    /// Whether the bytes have the name, in any language's spelling, as a definition or a call would.
+    fn may_be_in(&self, bytes: &[u8]) -> bool {
+        let pattern = self.pattern.get_or_init(|| {
+            let letters = fold(&self.name);
+            let letters: Vec<_> = letters.chars().map(|c| regex::escape(&c.to_string())).collect();
+            let name = format!("(?u:{})", letters.join("[_-]?"));
+            Regex::new(&format!(r"(?i-u)\b{name}\s*[(<]|\bdef\w*\s+\(?{name}[\s)?!]")).ok()
+        });
+        pattern.as_ref().is_none_or(|pattern| pattern.is_match(bytes))
+    }
+}
