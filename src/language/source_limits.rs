@@ -10,7 +10,9 @@ const MOST_MEGABYTES: usize = 8;
 pub const MOST_SOURCE_BYTES: usize = MOST_MEGABYTES << 20;
 const MOST_TOKENS: usize = 1_000_000;
 /// Of all the files together. `syntax` has the limit for one.
-const MOST_PARSE_STEPS: usize = 5_000_000;
+const MOST_PARSE_STEPS: usize = 3_000_000;
+/// That the files define or use, each counted once in a file.
+pub const MOST_NAMES: usize = 200_000;
 /// That one problem is built from.
 pub const MOST_FILES: usize = 1_000;
 
@@ -19,6 +21,7 @@ pub const MOST_FILES: usize = 1_000;
 pub enum SourceLimit {
     Bytes,
     Tokens,
+    Names,
     ParseSteps,
     Files,
 }
@@ -28,6 +31,7 @@ pub enum SourceLimit {
 pub struct SourceBudget {
     bytes: usize,
     tokens: usize,
+    names: usize,
     parse_steps: usize,
 }
 
@@ -56,8 +60,14 @@ impl SourceBudget {
         Ok(())
     }
 
-    pub fn charge_for(&mut self, outline: &Outline) {
+    pub fn charge_for(&mut self, outline: &Outline) -> Result<(), SourceLimit> {
         self.parse_steps += outline.parse_steps;
+        let names = outline.provides.len().max(outline.functions.len()) + outline.uses.len();
+        if self.names + names > MOST_NAMES {
+            return Err(SourceLimit::Names);
+        }
+        self.names += names;
+        Ok(())
     }
 }
 
@@ -81,6 +91,7 @@ impl Display for SourceLimit {
         let limit = match self {
             Self::Bytes => format!("{MOST_MEGABYTES} MB"),
             Self::Tokens => format!("{MOST_TOKENS} words, marks and lines"),
+            Self::Names => format!("{MOST_NAMES} names"),
             Self::ParseSteps => format!("{MOST_PARSE_STEPS} steps of parsing"),
             Self::Files => return write!(f, "needs more files than the limit of {MOST_FILES}"),
         };

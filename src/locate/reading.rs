@@ -108,7 +108,7 @@ impl SourceGate {
                 continue;
             }
             let outline = (language.spec.outline)(&source);
-            budget.charge_for(&outline);
+            budget.charge_for(&outline)?;
             let is_code =
                 outline.unmistakable || (has_modules_name && !outline.functions.is_empty());
             if style != NameStyle::Unmarked || is_code {

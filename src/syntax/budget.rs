@@ -9,15 +9,20 @@ const MOST_STEPS: usize = 1_000_000;
 const STEPS_PER_BYTE: usize = 16;
 const LEAST_STEPS: usize = 5_000;
 /// Going over this much text, or keeping it, is one step.
-pub(super) const BYTES_PER_STEP: usize = 64;
+pub(super) const BYTES_PER_STEP: usize = 32;
 /// Levels of a tree. An `else if` takes up to two, and an operator in a chain one.
 pub(super) const DEEPEST: usize = 10_000;
+/// Tokens in which no statement or item of a list ends.
+pub(super) const LONGEST_EXPRESSION: usize = 50_000;
+pub(super) const MOST_ERRORS: usize = 500;
 
 /// Why a text has no syntax tree. It reads on from the file's name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ParseLimit {
     Steps,
     Depth,
+    Expression,
+    Errors,
 }
 
 /// The steps that are left for the files that are read together.
@@ -55,6 +60,12 @@ impl Display for ParseLimit {
                 "goes past the limit on parsing, which is {STEPS_PER_BYTE} steps for each byte \
                  and {MOST_STEPS} in all"
             ),
+            Self::Expression => write!(
+                f,
+                "has an expression past the limit of {LONGEST_EXPRESSION} tokens, or fewer that \
+                 can be read in many ways"
+            ),
+            Self::Errors => write!(f, "is past the limit of {MOST_ERRORS} syntax errors"),
             Self::Depth => write!(f, "is nested past the limit of {DEEPEST} levels"),
         }
     }

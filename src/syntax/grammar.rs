@@ -1,18 +1,13 @@
 //! All that shared code knows of one language's syntax.
 
-use super::budget::{BYTES_PER_STEP, DEEPEST, ParseBudget, ParseLimit};
+use super::budget::{ParseBudget, ParseLimit};
 use super::facts::Facts;
 use super::mutation::MutationRules;
 use super::names::NameRules;
+use super::parsing;
 use super::passages::{self, Passage, PassageRules};
 use super::reader::{self, ReadNode};
-use super::tree::is_deeper_than;
-use std::cell::Cell;
-use std::ops::ControlFlow;
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
-
-/// How often tree-sitter reports its progress.
-const STEPS_PER_REPORT: usize = 100;
+use tree_sitter::Tree;
 
 pub struct Syntax {
     pub grammar: fn() -> tree_sitter::Language,
@@ -32,29 +27,7 @@ impl Syntax {
 
     /// Every tree comes from here. Code that does not compile still gives one, with error nodes.
     pub fn parse_within(&self, text: &str, budget: &mut ParseBudget) -> Result<Tree, ParseLimit> {
-        let mut parser = Parser::new();
-        // The registry's test shows that each grammar suits this tree-sitter.
-        let _ = parser.set_language(&(self.grammar)());
-        let (allowed, steps) = (budget.allowance(text), Cell::new(0));
-        // A lexer may go over the same text again and again, so it is fed in counted pieces.
-        let mut feed = |start: usize, _| {
-            steps.set(steps.get() + 1);
-            let rest = text.as_bytes().get(start..).filter(|_| steps.get() <= allowed);
-            let length = text.ceil_char_boundary(start + BYTES_PER_STEP).saturating_sub(start);
-            rest.map_or(&[][..], |rest| &rest[..length])
-        };
-        let mut report = |_: &ParseState| {
-            steps.set(steps.get() + STEPS_PER_REPORT);
-            if steps.get() > allowed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let options = ParseOptions::new().progress_callback(&mut report);
-        let tree = parser.parse_with_options(&mut feed, None, Some(options));
-        budget.spend(steps.get());
-        match tree.filter(|_| steps.get() <= allowed) {
-            Some(tree) if is_deeper_than(tree.root_node(), DEEPEST) => Err(ParseLimit::Depth),
-            Some(tree) => Ok(tree),
-            None => Err(ParseLimit::Steps),
-        }
+        parsing::parse(&(self.grammar)(), text, budget)
     }
 
     pub fn facts(&self, text: &str, budget: &mut ParseBudget) -> Result<Facts, ParseLimit> {

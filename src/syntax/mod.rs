@@ -9,9 +9,11 @@ mod grammar;
 mod index;
 pub mod mutation;
 mod names;
+mod parsing;
 mod passages;
 mod program;
 mod reader;
+mod tables;
 mod tree;
 
 pub use budget::{ParseBudget, ParseLimit};

@@ -87,6 +87,7 @@ impl<'a> Scan<'a> {
         for token in tokens(text) {
             let Some(directive) = token.text.strip_prefix('#') else {
                 if disabled == 0 {
+                    shorten_table(&mut code, token);
                     code.push(token);
                 }
                 continue;
@@ -181,6 +182,17 @@ impl<'a> Scan<'a> {
                 self.typedefs.insert(name, meaning);
             }
         }
+    }
+}
+
+/// Drops the last value of a table as the next comes, so that a long one takes no room.
+fn shorten_table(code: &mut Vec<Token>, next: Token) {
+    let is_value = |token: &Token| token.text.starts_with(|c| matches!(c, '0'..='9' | '"' | '\''));
+    if let [.., first, before, last, after] = &code[..]
+        && [before.text, after.text] == [",", ","]
+        && [first, last, &next].into_iter().all(is_value)
+    {
+        code.truncate(code.len() - 2);
     }
 }
 

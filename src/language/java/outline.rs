@@ -1,6 +1,7 @@
 //! What a Java file declares, read from its tokens so that broken or very new syntax does no harm.
 
 use crate::language::source::{Definition, Outline};
+use crate::language::source_limits::MOST_NAMES;
 
 /// Words that can stand before `name(`, where that is no method's declaration.
 const NOT_A_TYPE: [&str; 7] = ["new", "return", "else", "throw", "record", "yield", "assert"];
@@ -35,7 +36,8 @@ pub fn read(text: &str) -> Outline {
             name if after == "(" && ends_type(before) && has_body(&tokens[at + 1..]) => {
                 outline.functions.push(Definition::new(name, token.line));
             }
-            name if outline.uses.contains(name) => {}
+            // One name too many is enough to have the file left unread.
+            name if outline.uses.len() > MOST_NAMES || outline.uses.contains(name) => {}
             name => {
                 outline.uses.insert(name.to_owned());
             }

@@ -8,8 +8,12 @@ use crate::file_name::FileName;
 use crate::language::source::Definition;
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
+use crate::text::SafeText;
 use crate::value::Conventions;
 use heck::ToSnakeCase;
+
+/// It quotes names and declarations, which may be of any length.
+const LONGEST_STORY: usize = 2_000;
 
 /// For a language that writes `get_sum`, and has no other conventions of its own.
 pub const SNAKE_CASE: Conventions =
@@ -64,6 +68,7 @@ pub fn mistyped(at: Location, found: &str, wanted: &str) -> Obstacle {
 
 /// `story` continues a sentence that opens with the place.
 pub fn near_miss(at: Location, story: &str) -> Obstacle {
+    let story = SafeText::block(story, LONGEST_STORY);
     Obstacle { kind: ObstacleKind::NearMiss, message: format!("{at} {story}"), at: vec![at] }
 }
 

@@ -1,9 +1,10 @@
 //! A submission's source as its pages show it, coloured once for both and only when one is drawn.
 
-use super::highlight::{self, ColourBudget};
+use super::highlight;
 use crate::file_name::FileName;
 use crate::files;
 use crate::language::Listing;
+use crate::syntax::ParseBudget;
 use crate::text::SafeText;
 use std::cell::OnceCell;
 
@@ -39,7 +40,7 @@ impl PageSource {
 fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
     let mut files = Vec::new();
     let mut room = PAGE_LIMIT;
-    let mut budget = ColourBudget::default();
+    let mut budget = ParseBudget::default();
     for listing in listings {
         let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
         let length = kept.chars().count();
