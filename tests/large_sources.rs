@@ -18,7 +18,7 @@ struct Marked(Value);
 fn mark<N: AsRef<str>>(language: &str, files: &[(N, String)]) -> Marked {
     let rubric = format!(
         "format = 1\ntitle = 'T'\ntotal = 3\nlanguages = ['{language}']\n\
-         [limits]\ncpu = 30\nwall = 120\nbuild = 120\nmemory_mb = 1024\n\
+         [limits]\ncpu = 30\nwall = 120\nbuild = 120\nmemory = 1024\n\
          [[problem]]\nid = 'p'\npoints = 3\nfunction = 'twice(n: int) -> int'\n\
          require = [{{ rule = 'no-recursion', deduct = 1 }}]\n\
          [[problem.group]]\ntitle = 'g'\npoints = 3\ncases = 'cases.toml'\n"
@@ -83,7 +83,7 @@ fn a_few_hundred_else_ifs_are_graded() {
 
 #[test]
 fn a_long_table_is_graded_and_the_rules_see_past_it() {
-    let words = numbered(100_000, |i| format!("\"w{i}\",\n"));
+    let words = numbered(60_000, |i| format!("\"w{i}\",\n"));
     let python = format!("W = [{words}]\ndef twice(n): return n and 2 + twice(n - 1)\n");
     mark("python", &[("a.py", python)]).is_graded(2.0);
     let numbers = numbered(150_000, |i| format!("{},", 2 * i));
@@ -171,11 +171,11 @@ fn garbage_does_not_compile_and_stalls_nothing() {
     for piece in ["a =<", "*(a)", "f(", "/* ", "\\\"", "[["] {
         mark("c", &[("a.c", format!("{C}void g() {{ {}", piece.repeat(50_000)))]).is_graded(0.0);
     }
-    let java = format!("{JAVA}class B {{ void g() {{ {} }} }}", "a<".repeat(30_000));
+    let java = format!("{JAVA}class B {{ void g() {{ {} }} }}", "a (&".repeat(30_000));
     mark("java", &[("A.java", java)]).is_graded(0.0);
     let python = format!("{PYTHON}{}", "[,a ".repeat(50_000));
     mark("python", &[("a.py", python)])
-        .asks(Some(0.0), "a.py is past the limit of 500 syntax errors");
+        .asks(Some(0.0), "a.py is past the limit of 200 syntax errors");
 }
 
 #[test]

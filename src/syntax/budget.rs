@@ -4,7 +4,7 @@
 use std::fmt::{self, Display};
 
 /// A step costs memory as well as time, so this also bounds the size of the trees.
-const MOST_STEPS: usize = 1_000_000;
+const MOST_STEPS: usize = 750_000;
 /// A small file gets no more than its share, or many of them could each take the whole.
 const STEPS_PER_BYTE: usize = 16;
 const LEAST_STEPS: usize = 5_000;
@@ -14,7 +14,7 @@ pub(super) const BYTES_PER_STEP: usize = 32;
 pub(super) const DEEPEST: usize = 10_000;
 /// Tokens in which no statement or item of a list ends.
 pub(super) const LONGEST_EXPRESSION: usize = 50_000;
-pub(super) const MOST_ERRORS: usize = 500;
+pub(super) const MOST_ERRORS: usize = 200;
 
 /// Why a text has no syntax tree. It reads on from the file's name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
