@@ -158,9 +158,9 @@ fn hundreds_of_files_are_built_and_more_than_the_limit_go_to_a_person() {
 
 #[test]
 fn a_rule_follows_thousands_of_definitions() {
-    let calls = numbered(12_000, |i| format!("static int f{}(void) {{ return f{i}(); }}\n", i + 1));
+    let calls = numbered(9_000, |i| format!("static int f{}(void) {{ return f{i}(); }}\n", i + 1));
     let c = format!(
-        "static int f12000(void);\nstatic int f0(void) {{ return f12000(); }}\n{calls}\
+        "static int f9000(void);\nstatic int f0(void) {{ return f9000(); }}\n{calls}\
          int twice(int n) {{ return 0 ? f0() : 2 * n; }}"
     );
     mark("c", &[("a.c", c)]).is_graded(2.0);

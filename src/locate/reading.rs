@@ -21,10 +21,10 @@ pub struct SourceGate {
     languages: Vec<Arc<Language>>,
     /// Those of every target.
     modules: Vec<String>,
-    functions: Vec<WantedFunction>,
+    functions: Vec<SoughtFunction>,
 }
 
-struct WantedFunction {
+struct SoughtFunction {
     name: String,
     pattern: OnceLock<Option<Regex>>,
 }
@@ -38,7 +38,7 @@ struct NamedFile<'a> {
 
 impl SourceGate {
     pub fn new(languages: &[Arc<Language>], modules: Vec<String>, functions: Vec<String>) -> Self {
-        let wanted = |name| WantedFunction { name, pattern: OnceLock::new() };
+        let wanted = |name| SoughtFunction { name, pattern: OnceLock::new() };
         let functions = functions.into_iter().map(wanted).collect();
         Self { languages: languages.to_vec(), modules, functions }
     }
@@ -163,7 +163,7 @@ impl SourceGate {
     }
 }
 
-impl WantedFunction {
+impl SoughtFunction {
     /// Whether the bytes have the name, in any language's spelling, as a definition or a call would.
     fn may_be_in(&self, bytes: &[u8]) -> bool {
         let pattern = self.pattern.get_or_init(|| {
