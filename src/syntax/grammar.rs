@@ -1,11 +1,13 @@
 //! All that shared code knows of one language's syntax.
 
+use super::budget::{ParseBudget, ParseLimit};
 use super::facts::Facts;
 use super::mutation::MutationRules;
 use super::names::NameRules;
+use super::parsing;
 use super::passages::{self, Passage, PassageRules};
 use super::reader::{self, ReadNode};
-use tree_sitter::{Parser, Tree};
+use tree_sitter::Tree;
 
 pub struct Syntax {
     pub grammar: fn() -> tree_sitter::Language,
@@ -18,21 +20,33 @@ pub struct Syntax {
 }
 
 impl Syntax {
-    /// Code that does not compile still gives a tree, with error nodes in it.
+    /// For a file that is read alone. `None` if it is past a limit.
     pub fn parse(&self, text: &str) -> Option<Tree> {
-        let mut parser = Parser::new();
-        parser.set_language(&(self.grammar)()).ok()?;
-        parser.parse(text, None)
+        self.parse_within(text, &mut ParseBudget::default()).ok()
     }
 
-    pub fn facts(&self, text: &str) -> Facts {
-        reader::read_facts(self.parse(text).as_ref(), text, self.read_node)
+    /// Every tree comes from here. Code that does not compile still gives one, with error nodes.
+    pub fn parse_within(&self, text: &str, budget: &mut ParseBudget) -> Result<Tree, ParseLimit> {
+        parsing::parse(&(self.grammar)(), text, budget)
     }
 
-    pub fn split_passages(&self, text: &str) -> Vec<Passage> {
-        match self.parse(text) {
-            Some(tree) => passages::from_tree(&tree, text, &self.passages),
-            None => passages::passages_by_line(text),
+    pub fn facts(&self, text: &str, budget: &mut ParseBudget) -> Result<Facts, ParseLimit> {
+        self.facts_of(&self.parse_within(text, budget)?, text, budget)
+    }
+
+    pub fn facts_of(
+        &self,
+        tree: &Tree,
+        text: &str,
+        budget: &mut ParseBudget,
+    ) -> Result<Facts, ParseLimit> {
+        reader::read_facts(tree, text, self.read_node, budget)
+    }
+
+    pub fn split_passages(&self, text: &str, budget: &mut ParseBudget) -> Vec<Passage> {
+        match self.parse_within(text, budget) {
+            Ok(tree) => passages::from_tree(&tree, text, &self.passages),
+            Err(_) => passages::passages_by_line(text),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::highlight;
 use crate::file_name::FileName;
 use crate::files;
 use crate::language::Listing;
+use crate::syntax::ParseBudget;
 use crate::text::SafeText;
 use std::cell::OnceCell;
 
@@ -39,12 +40,13 @@ impl PageSource {
 fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
     let mut files = Vec::new();
     let mut room = PAGE_LIMIT;
+    let mut budget = ParseBudget::default();
     for listing in listings {
         let kept: String = listing.text.split_inclusive('\n').take(LINE_LIMIT).collect();
         let length = kept.chars().count();
         files.push(DrawnFile {
             path: FileName::new(&listing.path).shown(),
-            lines: highlight::lines(&listing.language, &SafeText::block(&kept, room)),
+            lines: highlight::lines(&listing.language, &SafeText::block(&kept, room), &mut budget),
             is_cut: length > room || kept.len() < listing.text.len(),
         });
         room = room.saturating_sub(length);
