@@ -46,11 +46,17 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The longest reply that the sandbox carries.
+    /// The most that `answer` can be.
     pub const MOST_ANSWER_KB: u64 = 64 << 10;
 
     pub fn answer_bytes(&self) -> usize {
         usize::try_from(self.answer_kb << 10).unwrap_or(usize::MAX)
+    }
+
+    /// The longest reply that is worth reading: an answer, and a program's output as JSON writes it.
+    pub fn reply_bytes(&self) -> usize {
+        const LONGEST_ESCAPE: usize = r"\u0001".len();
+        self.output_bytes().saturating_mul(LONGEST_ESCAPE).saturating_add(self.answer_bytes())
     }
 
     pub fn scratch_bytes(&self) -> u64 {
@@ -71,6 +77,10 @@ impl Limits {
     pub fn for_starting(&self) -> Self {
         let usual = Self::default().for_building();
         Self { memory_mb: self.memory_mb, processes: usual.processes.max(self.processes), ..usual }
+    }
+
+    pub fn is_for_building(&self) -> bool {
+        self.cpu == self.build
     }
 
     /// The limits for a compiler, which needs more room than the program it builds.

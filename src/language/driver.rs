@@ -20,6 +20,8 @@ pub struct Driver {
 pub enum DriverAnswer {
     /// The JSON of the reply.
     Reply(Vec<u8>),
+    /// A reply that is past the limits, and was not kept.
+    TooLong,
     /// The driver ended first, and is of no more use.
     Ended(Ending),
 }
@@ -55,7 +57,7 @@ impl Driver {
         let process = sandbox.spawn_after(last, launch, limits, files)?;
         let mut driver = Self { process, token: RandomState::new().hash_one(0) };
         match driver.await_reply("ready", &limits.for_starting()) {
-            DriverAnswer::Reply(_) => {
+            DriverAnswer::Reply(_) | DriverAnswer::TooLong => {
                 driver.process.note_fresh_state();
                 Ok(driver)
             }
@@ -73,6 +75,7 @@ impl Driver {
         let mut line = serde_json::to_vec(&RequestWithId { id: &id, request })
             .or_fault("cannot write a request")?;
         line.push(b'\n');
+        self.process.limit_replies(limits);
         self.process.send(line)?;
         Ok(self.await_reply(&id, limits))
     }
@@ -82,6 +85,9 @@ impl Driver {
         loop {
             match self.process.wait(&mut meter) {
                 Waited::Ended(ending) => return DriverAnswer::Ended(ending),
+                Waited::Reply(json) if json.len() > limits.reply_bytes() => {
+                    return DriverAnswer::TooLong;
+                }
                 Waited::Reply(json) if has_id(&json, id) => return DriverAnswer::Reply(json),
                 Waited::Reply(_) => {}
             }

@@ -34,6 +34,7 @@ struct RunningDriver {
 
 struct FailedLoad {
     launch: Launch,
+    limits: Limits,
     /// `None` where the driver itself ended, which counts against all the launch's targets.
     target: Option<Json>,
     observation: Observation,
@@ -41,14 +42,14 @@ struct FailedLoad {
 
 impl DriverSession {
     pub fn ask(&mut self, step: &StepToRun, launch: &Launch, target: &Json) -> Result<Observation> {
-        let launch = launch.within(step.limits);
-        if let Some(failed) = self.failed_loads.iter().find(|load| load.covers(&launch, target)) {
+        let mut failed_loads = self.failed_loads.iter();
+        if let Some(failed) = failed_loads.find(|load| load.covers(launch, step.limits, target)) {
             return Ok(failed.observation.clone());
         }
         let request = request_for(step, target);
         let mut is_second_try = false;
         loop {
-            let mut running = self.reuse_or_start(step, &launch)?;
+            let mut running = self.reuse_or_start(step, launch)?;
             if let Some(failed) = running.load(step, target)? {
                 let observation = failed.observation.clone();
                 if failed.target.is_some() {
@@ -64,6 +65,7 @@ impl DriverSession {
                     self.keep_if_fresh(running, step, &observation);
                     return Ok(observation);
                 }
+                DriverAnswer::TooLong => return Ok(reply::too_large()),
                 DriverAnswer::Ended(ending) => {
                     if is_second_try || running.is_due_to_this_case(ending) {
                         return Ok(ending::outcome_of(ending, "", step.code.language).into());
@@ -92,8 +94,9 @@ impl DriverSession {
             return Ok(idle);
         }
         let last = self.last_process().take();
+        let (sandbox, filled) = (&step.engine.sandbox, launch.within(step.limits));
         Ok(RunningDriver {
-            driver: Driver::start_after(last, &step.engine.sandbox, launch, step.limits, &files)?,
+            driver: Driver::start_after(last, sandbox, &filled, step.limits, &files)?,
             launch: launch.clone(),
             limits: *step.limits,
             loaded_targets: Vec::new(),
@@ -123,29 +126,30 @@ impl RunningDriver {
             cut: &[],
             limits: (&limits).into(),
         };
-        let launch = self.launch.clone();
-        match self.driver.ask(&request, &limits)? {
+        let (target, observation) = match self.driver.ask(&request, &limits)? {
             DriverAnswer::Reply(json) => {
                 let observation = reply::read(&json, step)?;
-                if observation.value().is_none() {
-                    return Ok(Some(FailedLoad {
-                        launch,
-                        target: Some(target.clone()),
-                        observation,
-                    }));
+                if observation.value().is_some() {
+                    self.loaded_targets.push(target.clone());
+                    return Ok(None);
                 }
-                self.loaded_targets.push(target.clone());
-                Ok(None)
+                (Some(target.clone()), observation)
             }
+            DriverAnswer::TooLong => (None, reply::too_large()),
             DriverAnswer::Ended(KILLED_FROM_OUTSIDE) => {
-                Err(Error::fault("a driver was killed from outside"))
+                return Err(Error::fault("a driver was killed from outside"));
             }
             DriverAnswer::Ended(ending) => {
                 let message = format!("The code could not be loaded ({ending}).");
-                let outcome = Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message));
-                Ok(Some(FailedLoad { launch, target: None, observation: outcome.into() }))
+                (None, Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message)).into())
             }
-        }
+        };
+        Ok(Some(FailedLoad {
+            launch: self.launch.clone(),
+            limits: self.limits,
+            target,
+            observation,
+        }))
     }
 
     /// Memory or threads that an earlier case left behind must not be charged to this one. Time
@@ -157,8 +161,10 @@ impl RunningDriver {
 }
 
 impl FailedLoad {
-    fn covers(&self, launch: &Launch, target: &Json) -> bool {
-        self.launch == *launch && self.target.as_ref().is_none_or(|own| own == target)
+    fn covers(&self, launch: &Launch, limits: &Limits, target: &Json) -> bool {
+        self.launch == *launch
+            && self.limits.start_alike(limits)
+            && self.target.as_ref().is_none_or(|own| own == target)
     }
 }
 

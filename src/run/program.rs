@@ -38,6 +38,7 @@ fn observe(finished: &Finished, step: &StepToRun) -> Result<Observation> {
     let ended = ending::outcome_of(finished.ending, &stderr, step.code.language);
     // The stream is the student's too, so a line that only looks like a reply is no fault.
     let replies = sandbox::replies_in(&finished.stderr);
+    let replies = replies.filter(|json| json.len() <= step.limits.answer_bytes());
     let mut observation = match replies.filter_map(|json| DriverReply::read(json).ok()).last() {
         Some(last) => reply::interpret(last, step)?,
         None => ended.clone().into(),
@@ -58,9 +59,12 @@ fn observe(finished: &Finished, step: &StepToRun) -> Result<Observation> {
 /// A byte that is not UTF-8 becomes four characters of text, which moves every later offset.
 fn offsets_in_text(offsets: &[usize], stdout: &[u8]) -> Vec<usize> {
     let mut moved = Vec::new();
+    let (mut bytes_before, mut text_before) = (0, 0);
     for &offset in offsets {
-        let before = stdout.get(..offset).unwrap_or_default();
-        moved.push(text::from_output(before).len());
+        text_before +=
+            text::from_output(stdout.get(bytes_before..offset).unwrap_or_default()).len();
+        bytes_before = offset;
+        moved.push(text_before);
     }
     moved
 }

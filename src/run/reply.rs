@@ -11,8 +11,6 @@ use crate::rubric::Action;
 use crate::text::SafeText;
 
 const LONGEST_COMPLAINT: usize = 200;
-/// JSON writes a control code as `\u0001`.
-const LONGEST_ESCAPE: usize = 6;
 
 pub fn read(json: &[u8], step: &StepToRun) -> Result<Observation> {
     if is_too_large(json, step) {
@@ -40,8 +38,7 @@ fn is_too_large(json: &[u8], step: &StepToRun) -> bool {
     let Task::Step(Action::Program(_)) = step.stimulus.task else { return true };
     // What a program printed comes in the reply too, and has a limit of its own. That room is for
     // text alone, since a list takes many times its length in memory.
-    json.len() - limit > step.limits.output_bytes().saturating_mul(LONGEST_ESCAPE)
-        || length_outside_strings(json) > limit
+    length_outside_strings(json) > limit
 }
 
 fn length_outside_strings(json: &[u8]) -> usize {

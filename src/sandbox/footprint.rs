@@ -1,58 +1,77 @@
 //! What a sandbox holds between two cases. A case that changes it has left something behind, and the
 //! sandbox is then thrown away. Nothing is ever cleaned up, so nothing can be missed in cleaning.
 
-use std::fs::{self, Metadata, Permissions};
+use std::fs::{self, File, Permissions};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
-/// More than any driver keeps. A scratch folder with this many has been written to.
-const MOST_ENTRIES: usize = 8;
+/// From 1970 to 2000.
+const LONG_AGO: Duration = Duration::from_secs(946_684_800);
 
-#[derive(PartialEq)]
 pub struct Footprint {
-    processes: usize,
-    scratch: Vec<ScratchEntry>,
+    pub processes: usize,
+    /// The scratch folder, and whatever a driver keeps in it.
+    scratch: Vec<(PathBuf, EntryState)>,
 }
 
 #[derive(PartialEq)]
-struct ScratchEntry {
-    path: PathBuf,
+struct EntryState {
     permissions: Permissions,
-    /// Only of a folder, since a driver writes its own files anew for each case.
-    changed: Option<ChangeTime>,
+    /// Any name that comes or goes moves them. A driver writes its own files anew for each case.
+    folder_times: Option<FolderTimes>,
+}
+
+#[derive(PartialEq)]
+struct FolderTimes {
+    modified: Option<SystemTime>,
+    /// No program can set this one, and it moves with the others and with a folder's attributes.
+    #[cfg(unix)]
+    changed: (i64, i64),
 }
 
 impl Footprint {
-    /// `None` if the folder is too full, or any of it is closed.
+    /// To be taken while none of the student's code has run. `None` if the folder cannot be read.
     pub fn take(processes: usize, scratch_folder: &Path) -> Option<Self> {
         let mut scratch = Vec::new();
         for entry in WalkDir::new(scratch_folder) {
-            let entry = entry.ok().filter(|_| scratch.len() < MOST_ENTRIES)?;
-            let metadata = fs::symlink_metadata(entry.path()).ok()?;
-            scratch.push(ScratchEntry {
-                path: entry.into_path(),
-                permissions: metadata.permissions(),
-                changed: metadata.is_dir().then(|| change_time(&metadata)),
-            });
+            let entry = entry.ok()?;
+            if entry.file_type().is_dir() {
+                backdate(entry.path());
+            }
+            let state = EntryState::of(entry.path())?;
+            scratch.push((entry.into_path(), state));
         }
         Some(Self { processes, scratch })
     }
+
+    pub fn has_same_scratch(&self) -> bool {
+        self.scratch.iter().all(|(path, state)| EntryState::of(path).as_ref() == Some(state))
+    }
 }
 
-#[cfg(unix)]
-type ChangeTime = (i64, i64);
-
-/// No program can set this time, and it moves with a folder's other times and its attributes.
-#[cfg(unix)]
-fn change_time(metadata: &Metadata) -> ChangeTime {
-    use std::os::unix::fs::MetadataExt;
-    (metadata.ctime(), metadata.ctime_nsec())
+/// Some file systems count in whole seconds, and would not show a change in the second of its making.
+fn backdate(folder: &Path) {
+    let long_ago = SystemTime::UNIX_EPOCH + LONG_AGO;
+    if let Ok(folder) = File::open(folder)
+        && folder.metadata().and_then(|metadata| metadata.modified()).ok() != Some(long_ago)
+    {
+        // Windows refuses, and has a fine enough clock.
+        let _ = folder.set_modified(long_ago);
+    }
 }
 
-#[cfg(not(unix))]
-type ChangeTime = Option<std::time::SystemTime>;
+impl EntryState {
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
 
-#[cfg(not(unix))]
-fn change_time(metadata: &Metadata) -> ChangeTime {
-    metadata.modified().ok()
+        let metadata = fs::symlink_metadata(path).ok()?;
+        let folder_times = metadata.is_dir().then(|| FolderTimes {
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
+        });
+        Some(Self { permissions: metadata.permissions(), folder_times })
+    }
 }

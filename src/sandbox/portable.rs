@@ -108,7 +108,7 @@ impl Sampler {
     }
 
     /// Only the one that was started is known of.
-    pub fn count_processes(&mut self) -> usize {
+    pub fn count_processes(&mut self, _expected: usize) -> usize {
         1
     }
 

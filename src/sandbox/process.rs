@@ -130,6 +130,11 @@ impl Process {
         self.streams.send(bytes)
     }
 
+    /// From now on a reply that is longer than these limits allow comes cut short, but still too long.
+    pub fn limit_replies(&self, limits: &Limits) {
+        self.streams.output.limit_replies(limits.reply_bytes());
+    }
+
     pub(super) fn close_input(&mut self) {
         self.streams.stdin = None;
     }

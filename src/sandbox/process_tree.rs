@@ -25,6 +25,8 @@ use tempfile::TempDir;
 
 /// How often to look for the exit of a process whose streams have closed.
 const EXIT_POLL: Duration = Duration::from_micros(300);
+/// Most builds and start-ups are over by then, and their limits are wide.
+const FIRST_WAIT_IN_BUILD: Duration = Duration::from_millis(200);
 
 pub struct ProcessTree {
     workspace: Arc<SandboxWorkspace>,
@@ -91,7 +93,8 @@ impl ProcessTree {
 
     /// Opens the account for one case.
     pub fn meter(&mut self, limits: &Limits) -> Meter {
-        self.next_tick = Instant::now() + TICK;
+        let first_wait = if limits.is_for_building() { FIRST_WAIT_IN_BUILD } else { TICK };
+        self.next_tick = Instant::now() + first_wait;
         let mut sampled = *limits;
         if self.kernel_limits_tasks {
             sampled.processes = u32::MAX;
@@ -147,13 +150,16 @@ impl ProcessTree {
 
     /// What it holds now. `None` if that cannot be seen.
     pub fn footprint(&mut self) -> Option<Footprint> {
-        let processes = self.sampler.count_processes();
+        let processes = self.sampler.count_processes(0);
         Footprint::take(processes, self.sampler.scratch_folder()?)
     }
 
     /// Whether it is still running, and holds just what it did `before`.
     pub fn is_unchanged_since(&mut self, before: Option<&Footprint>) -> bool {
-        self.ending.is_none() && before.is_some() && self.footprint().as_ref() == before
+        let Some(before) = before.filter(|_| self.ending.is_none()) else { return false };
+        // In this order, so that no process is left to change the folder once it has been looked at.
+        self.sampler.count_processes(before.processes) <= before.processes
+            && before.has_same_scratch()
     }
 
     pub fn input_demand(&self, stdin: &PipeWriter) -> InputDemand {

@@ -5,6 +5,7 @@ use crate::error::{Context, Result};
 use crate::limits::Limits;
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -12,7 +13,6 @@ use std::time::Duration;
 
 /// Opens a line of standard error that is meant for fairmark.
 pub const REPLY_MARK: &str = "@fairmark ";
-const LONGEST_REPLY: u64 = 64 << 20;
 /// Other lines are read in pieces of this size, since one may never end.
 const LONGEST_PIECE: u64 = 4096;
 const KEPT_AT_EACH_END: usize = 32 << 10;
@@ -84,6 +84,7 @@ pub struct OutputStreams {
     stdout: Arc<Mutex<CappedBytes>>,
     stderr: Arc<Mutex<StartAndEnd>>,
     replies: Receiver<Vec<u8>>,
+    longest_reply: Arc<AtomicUsize>,
 }
 
 impl OutputStreams {
@@ -94,6 +95,7 @@ impl OutputStreams {
             stdout: Arc::new(Mutex::new(CappedBytes::new(limits.output_bytes()))),
             stderr: Arc::default(),
             replies,
+            longest_reply: Arc::new(limits.reply_bytes().into()),
         };
 
         let kept = Arc::clone(&streams.stdout);
@@ -105,8 +107,14 @@ impl OutputStreams {
         })?;
 
         let kept = Arc::clone(&streams.stderr);
-        thread::Builder::new().spawn(move || read_stderr(stderr, sender, &kept))?;
+        let longest = Arc::clone(&streams.longest_reply);
+        thread::Builder::new().spawn(move || read_stderr(stderr, sender, &kept, &longest))?;
         Ok(streams)
+    }
+
+    /// From now on a longer reply is cut short, at some length above this.
+    pub fn limit_replies(&self, bytes: usize) {
+        self.longest_reply.store(bytes, Relaxed);
     }
 
     /// `Disconnected` means that both streams have closed, and all that they held has been read.
@@ -139,16 +147,24 @@ fn read_stdout(mut stream: PipeReader, kept: &Mutex<CappedBytes>) {
 }
 
 /// Sends on the content of every marked line, and keeps the rest.
-fn read_stderr(stream: impl Read, replies: SyncSender<Vec<u8>>, kept: &Mutex<StartAndEnd>) {
+fn read_stderr(
+    stream: impl Read,
+    replies: SyncSender<Vec<u8>>,
+    kept: &Mutex<StartAndEnd>,
+    longest: &AtomicUsize,
+) {
     let mut stream = BufReader::new(stream);
     let mut line = Vec::new();
     while read_line(&mut stream, LONGEST_PIECE, &mut line) {
         if line.starts_with(REPLY_MARK.as_bytes()) {
             if !line.ends_with(b"\n") {
-                read_line(&mut stream, LONGEST_REPLY, &mut line);
+                read_line(&mut stream, longest.load(Relaxed) as u64, &mut line);
             }
-            let reply = line.split_off(REPLY_MARK.len());
-            if replies.send(reply).is_err() {
+            if !line.ends_with(b"\n") {
+                let _ = stream.skip_until(b'\n');
+            }
+            line.drain(..REPLY_MARK.len());
+            if replies.send(std::mem::take(&mut line)).is_err() {
                 // The process has been dropped.
                 return;
             }
@@ -232,9 +248,19 @@ mod tests {
             let reply = format!("{}\n", "x".repeat(length));
             let stream = [&before[..], b"\n", REPLY_MARK.as_bytes(), reply.as_bytes(), &after].concat();
             let (sender, found) = sync_channel(10);
-            read_stderr(&stream[..], sender, &Mutex::default());
+            read_stderr(&stream[..], sender, &Mutex::default(), &10_000.into());
             prop_assert_eq!(found.iter().collect::<Vec<_>>(), vec![reply.into_bytes()]);
         }
+    }
+
+    #[test]
+    fn a_long_reply_is_cut_short_and_the_next_is_whole() {
+        let stream = format!("{REPLY_MARK}{}\n{REPLY_MARK}next\n", REPLY_MARK.repeat(100_000));
+        let (sender, found) = sync_channel(10);
+        read_stderr(stream.as_bytes(), sender, &Mutex::default(), &10_000.into());
+        let [long, next] = &found.iter().collect::<Vec<_>>()[..] else { panic!() };
+        assert!((10_001..20_000).contains(&long.len()));
+        assert_eq!(next, b"next\n");
     }
 
     #[test]

@@ -91,7 +91,9 @@ impl WarmCompilers {
         limits: &Limits,
     ) -> Result<JavacAnswer> {
         let mut compiler = self.take();
-        let answer = self.compile_on(&mut compiler, jvm, sources, &limits.for_building());
+        // The reply holds every class.
+        let limits = Limits { answer_kb: Limits::MOST_ANSWER_KB, ..limits.for_building() };
+        let answer = self.compile_on(&mut compiler, jvm, sources, &limits);
         let mut pool = self.pool();
         match compiler {
             Some(compiler) => pool.idle.push(compiler),
@@ -135,7 +137,9 @@ impl WarmCompilers {
                     *slot = Some(compiler);
                     return read_reply(&json);
                 }
-                DriverAnswer::Ended(Ending::Stopped(Overrun::Time)) => break,
+                DriverAnswer::TooLong | DriverAnswer::Ended(Ending::Stopped(Overrun::Time)) => {
+                    break;
+                }
                 DriverAnswer::Ended(_) => {}
             }
         }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 /// Beyond this many new ids, listing the whole machine is as quick.
 const MOST_NEW_TASKS: i32 = 500;
 /// Ids start again from the bottom when they run out, but cannot go all the way round in this time.
-const RECENT: Duration = Duration::from_millis(20);
+const RECENT: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub struct ProcessCensus {
@@ -18,7 +18,7 @@ pub struct ProcessCensus {
 
 impl ProcessCensus {
     /// For use between cases. A process that is still being made could be missed for good.
-    pub fn count(&mut self, session: i32) -> usize {
+    pub fn count(&mut self, session: i32, expected: usize) -> usize {
         let now = procfs::newest_task().map(|newest| (Instant::now(), newest));
         let is_member = |id: &i32| child::session_of(*id) == session;
         let has_no_new_task = self.taken.zip(now).is_some_and(|((at, before), (_, newest))| {
@@ -26,10 +26,10 @@ impl ProcessCensus {
                 && (0..MOST_NEW_TASKS).contains(&(newest - before))
                 && !(before + 1..=newest).any(|id| is_member(&id))
         });
-        if has_no_new_task {
-            self.processes.retain(is_member);
-        } else {
+        if !has_no_new_task {
             self.processes = procfs::processes_in(session);
+        } else if self.processes.len() > expected {
+            self.processes.retain(is_member);
         }
         self.taken = now;
         self.processes.len()

@@ -2,9 +2,10 @@
 //! reads, so what cannot be read counts as nothing and is never an error.
 
 use super::child;
-use std::fs::{self, DirEntry};
-use std::os::unix::fs::MetadataExt;
+use std::fs::{self, DirEntry, File};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 /// The ids of the processes of one session.
@@ -38,7 +39,11 @@ fn entries(folder: &Path) -> Vec<DirEntry> {
 
 /// The id that the kernel gave to the machine's newest process or thread.
 pub fn newest_task() -> Option<i32> {
-    fs::read_to_string("/proc/sys/kernel/ns_last_pid").ok()?.trim().parse().ok()
+    static FILE: LazyLock<Option<File>> =
+        LazyLock::new(|| File::open("/proc/sys/kernel/ns_last_pid").ok());
+    let mut digits = [0; 16];
+    let length = FILE.as_ref()?.read_at(&mut digits, 0).ok()?;
+    str::from_utf8(&digits[..length]).ok()?.trim().parse().ok()
 }
 
 #[derive(PartialEq)]
@@ -71,10 +76,12 @@ impl TaskStat {
     const RESIDENT_PAGES: usize = 24;
 
     pub fn read(task: &Path) -> Option<Self> {
-        let bytes = fs::read(task.join("stat")).ok()?;
+        // One read gives all the fields that are wanted, where `fs::read` would take six.
+        let mut bytes = [0; 512];
+        let length = File::open(task.join("stat")).ok()?.read_at(&mut bytes, 0).ok()?;
         // A program chooses its own name, which comes second. It need not be UTF-8 and may hold
         // `) `, so the fields start after the last of those.
-        let text = String::from_utf8_lossy(&bytes);
+        let text = String::from_utf8_lossy(&bytes[..length]);
         let (_, after_name) = text.rsplit_once(") ")?;
         let fields: Vec<&str> = after_name.split(' ').collect();
 

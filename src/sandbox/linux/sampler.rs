@@ -60,8 +60,9 @@ impl Sampler {
         Some(usage)
     }
 
-    pub fn count_processes(&mut self) -> usize {
-        self.census.count(self.session)
+    /// A count no higher than `expected` may include some that have ended.
+    pub fn count_processes(&mut self, expected: usize) -> usize {
+        self.census.count(self.session, expected)
     }
 
     /// The path by which fairmark can see it.

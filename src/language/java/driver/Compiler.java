@@ -30,6 +30,8 @@ import javax.tools.ToolProvider;
  */
 final class Compiler implements Runnable {
     private static final long STACK_BYTES = 64L << 20;
+    private static final String COMPILED = ",\"compiled\":";
+    private static final List<String> BASE_MODULE_ALONE = List.of("--limit-modules", "java.base");
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager platform = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
 
@@ -51,11 +53,18 @@ final class Compiler implements Runnable {
         }
     }
 
+    /** Reading all the JDK's modules is a third of the work. Errors come only from a try that sees them all. */
     StringBuilder compile(List<?> sources, List<?> flags) {
         List<Source> units = new ArrayList<>();
         for (Object source : sources) units.add(new Source(units.size(), (Map<?, ?>) source));
-        List<String> options = new ArrayList<>();
+        List<String> options = new ArrayList<>(BASE_MODULE_ALONE);
         for (Object flag : flags) options.add((String) flag);
+        StringBuilder reply = attempt(units, options);
+        if (reply.indexOf(COMPILED + true) == 0) return reply;
+        return attempt(units, options.subList(BASE_MODULE_ALONE.size(), options.size()));
+    }
+
+    private StringBuilder attempt(List<Source> units, List<String> options) {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         Outputs outputs = new Outputs(platform);
         JavaCompiler.CompilationTask task;
@@ -64,7 +73,7 @@ final class Compiler implements Runnable {
         } catch (IllegalArgumentException badFlag) {
             return Json.quote(new StringBuilder(",\"bad_flag\":"), String.valueOf(badFlag.getMessage()));
         }
-        StringBuilder out = new StringBuilder(",\"compiled\":").append(task.call());
+        StringBuilder out = new StringBuilder(COMPILED).append(task.call());
         out.append(",\"classes\":[").append(String.join(",", outputs.classes)).append("],\"errors\":[");
         String comma = "";
         for (Diagnostic<? extends JavaFileObject> error : diagnostics.getDiagnostics()) {
