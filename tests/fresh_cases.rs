@@ -216,6 +216,18 @@ fn a_program_is_none_the_wiser_for_its_starter() {
     all_pass("shell", shell, "{ stdin = '', stdout = '0' }", ("a.sh", script));
     let seeking = "import sys\nsys.stdin.read()\nsys.stdin.seek(0)\nprint(int(input()) * 0)";
     all_pass("python", "", RUNS, ("a.py", seeking));
-    let ending = "import atexit, threading\natexit.register(print, 0)\nthreading.Thread().start()";
-    all_pass("python", "", RUNS, ("a.py", ending));
+}
+
+#[test]
+fn a_python_program_does_all_that_it_would_on_its_way_out() {
+    for ending in [
+        "import atexit\natexit.register(print, 0)",
+        "import threading\nthreading.Timer(0.1, print, [0]).start()",
+        "out = open(1, 'w', closefd=False)\nout.write('0')",
+        "class Last:\n    __slots__ = ()\n    def __del__(self): print(0)\nkept = Last()",
+        "def steps():\n    try: yield\n    finally: print(0)\nkept = steps()\nnext(kept)",
+        "import sys\nprint(0)\nsys.stdout.close()",
+    ] {
+        all_pass("python", "", "{ stdin = '', stdout = '0', exit_code = 0 }", ("a.py", ending));
+    }
 }

@@ -4,7 +4,7 @@
 
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::{Ending, Launch, Process, Sandbox, Waited};
+use crate::sandbox::{Ending, Launch, Process, Waited};
 use crate::text::{self, SafeText};
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
@@ -39,22 +39,9 @@ struct ReplyId {
 }
 
 impl Driver {
-    /// Starts a driver and waits until it is ready. No student code has run by then, so any
-    /// failure is the grader's.
-    pub fn start(sandbox: &Sandbox, launch: &Launch, limits: &Limits) -> Result<Self> {
-        Self::start_after(None, sandbox, launch, limits, &[])
-    }
-
-    /// It takes over the sandbox of the submission's `last` process, if it can. Each of `files` is a
-    /// name and its content, put in the working folder first.
-    pub fn start_after(
-        last: Option<Process>,
-        sandbox: &Sandbox,
-        launch: &Launch,
-        limits: &Limits,
-        files: &[(&str, &[u8])],
-    ) -> Result<Self> {
-        let process = sandbox.spawn_after(last, launch, limits, files)?;
+    /// Waits until a process that has just been started from `launch` is ready. No student code has
+    /// run by then, so any failure is the grader's.
+    pub fn when_ready(process: Process, launch: &Launch, limits: &Limits) -> Result<Self> {
         let mut driver = Self { process, token: RandomState::new().hash_one(0) };
         match driver.await_reply("ready", &limits.for_starting()) {
             DriverAnswer::Reply(_) | DriverAnswer::TooLong => {

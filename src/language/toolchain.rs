@@ -72,6 +72,13 @@ pub enum Entry {
     Process { launch: Launch, prompts_visible: bool },
 }
 
+impl Entry {
+    pub fn launch(&self) -> &Launch {
+        let (Self::Driver { launch, .. } | Self::Process { launch, .. }) = self;
+        launch
+    }
+}
+
 /// Why a step of a build failed. `?` turns an [`Obstacle`] or an [`Error`] into one.
 #[derive(Debug, Clone)]
 pub enum BuildError {

@@ -22,6 +22,8 @@ pub struct Builds {
     /// In the rubric's order, with each target's calls before its program.
     plans: Vec<PlannedBuild>,
     folders: Vec<TempDir>,
+    /// Whether what has been built so far is started in more than one way.
+    has_company: bool,
 }
 
 struct PlannedBuild {
@@ -39,6 +41,8 @@ pub struct BuiltPlan<'a> {
     pub language: &'a Language,
     pub plan: &'a Plan,
     pub entry: &'a Entry,
+    /// Whether the submission has anything else to start, which might follow in the same sandbox.
+    pub has_company: bool,
 }
 
 impl Builds {
@@ -56,7 +60,7 @@ impl Builds {
                 });
             }
         }
-        Self { engine: Arc::clone(engine), plans, folders: Vec::new() }
+        Self { engine: Arc::clone(engine), plans, folders: Vec::new(), has_company: false }
     }
 
     pub fn find(&self, target: TargetId, product: Product) -> Option<PlanId> {
@@ -98,7 +102,9 @@ impl Builds {
         }
         let PlannedBuild { language, plan, entry, .. } = &self.plans[id.0];
         match entry {
-            Some(Ok(entry)) => Ok(BuiltPlan { language, plan, entry }),
+            Some(Ok(entry)) => {
+                Ok(BuiltPlan { language, plan, entry, has_company: self.has_company })
+            }
             Some(Err(obstacle)) => Err(obstacle.clone().into()),
             None => Err(Error::fault("a plan was left unbuilt").into()),
         }
@@ -139,6 +145,9 @@ impl Builds {
             cache.add_build(self.key(id)?, record);
             self.plans[id.0].entry = Some(built.entry);
         }
+        let entries = self.plans.iter().filter_map(|own| own.entry.as_ref()?.as_ref().ok());
+        let launches: Vec<_> = entries.map(Entry::launch).collect();
+        self.has_company = launches.windows(2).any(|pair| pair[0] != pair[1]);
         Ok(())
     }
 

@@ -95,8 +95,15 @@ impl DriverSession {
         }
         let last = self.last_process().take();
         let (sandbox, filled) = (&step.engine.sandbox, launch.within(step.limits));
+        // A driver keeps its own sandbox up, so a starter helps only if something is to follow it.
+        let process = if step.code.has_company && files.is_empty() {
+            sandbox.spawn_after(last, &filled, step.limits)?
+        } else {
+            drop(last);
+            sandbox.spawn(&filled, step.limits, &files)?
+        };
         Ok(RunningDriver {
-            driver: Driver::start_after(last, sandbox, &filled, step.limits, &files)?,
+            driver: Driver::when_ready(process, &filled, step.limits)?,
             launch: launch.clone(),
             limits: *step.limits,
             loaded_targets: Vec::new(),

@@ -135,17 +135,26 @@ impl Sandbox {
         batch::run_after(last, &self.policy, launch, limits, feed)
     }
 
-    /// Starts a process that is to be sent requests. `last` is as in [`Self::run_after`], and `files`
-    /// as in [`Feed::files`].
-    pub fn spawn_after(
+    /// Starts a process that is to be sent requests, in a sandbox of its own. `files` are as in
+    /// [`Feed::files`]. Only a process that is run to its end collects files.
+    pub fn spawn(
         &self,
-        last: Option<Process>,
         launch: &Launch,
         limits: &Limits,
         files: &[(&str, &[u8])],
     ) -> Result<Process> {
         let setup = ProcessSetup { files, ..ProcessSetup::default() };
-        Process::start_after(last, &self.policy, launch, limits, setup)
+        Process::start(&self.policy, launch, limits, setup)
+    }
+
+    /// As [`Self::spawn`], with `last` as in [`Self::run_after`].
+    pub fn spawn_after(
+        &self,
+        last: Option<Process>,
+        launch: &Launch,
+        limits: &Limits,
+    ) -> Result<Process> {
+        Process::start_after(last, &self.policy, launch, limits, ProcessSetup::default())
     }
 
     /// Tries, from inside, the things that the confinement must stop.

@@ -149,7 +149,7 @@ impl WarmCompilers {
     fn start(&self, jvm: &Jvm, limits: &Limits) -> Result<Driver> {
         let launch = jvm.launch(JvmRole::Compiler)?;
         let launch = launch.args(["-Xmx768m", "-Xmn16m", "fairmark.Compiler"]);
-        Driver::start(&self.sandbox, &launch, limits)
+        Driver::when_ready(self.sandbox.spawn(&launch, limits, &[])?, &launch, limits)
     }
 }
 

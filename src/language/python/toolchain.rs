@@ -66,6 +66,8 @@ pub fn find(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
         .env("PYTHONINTMAXSTRDIGITS", "0")
         // NumPy would start a thread for each core, and pass the limit on processes.
         .env("OMP_NUM_THREADS", "1")
+        // Otherwise every forked process would look up the same library functions for itself.
+        .env("LD_BIND_NOW", "1")
         .runtime_mb(RUNTIME_MB);
     interpreter.readable.extend(lines.map(PathBuf::from));
     let driver = EmbeddedDriver::new(&DRIVER_SOURCES, &program, &version);

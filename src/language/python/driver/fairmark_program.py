@@ -6,6 +6,7 @@ import builtins
 import os
 import sys
 
+from fairmark_exit import exit_quickly_if_unobserved, note_start
 from fairmark_files import TRACED_FILES, compile_file, open_imports
 from fairmark_replies import Reply, failure, frame, write_all
 from fairmark_seeds import use_seed
@@ -59,6 +60,7 @@ def main() -> None:
         sys.modules["__main__"] = module
         own_frames = OWN_FRAMES + (PROBE_FRAMES if TRACED_FILES else 0)
         sys.setrecursionlimit(sys.getrecursionlimit() + own_frames)
+        note_start()
         exec(code, vars(module))  # type: ignore[arg-type]
     except SystemExit:
         raise
@@ -66,3 +68,4 @@ def main() -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
         report(failure(error))
         raise SystemExit(1) from None
+    exit_quickly_if_unobserved()

@@ -12,7 +12,6 @@ import os
 import sys
 
 import fairmark_files
-import fairmark_program
 from fairmark_json import from_json
 from fairmark_replies import frame, read_line, stop, write_all
 
@@ -21,6 +20,9 @@ SIGNAL_BASE = 128
 
 def serve() -> None:
     """Returns only in a new process, which has what its request asked for."""
+    # Done once here, or else by every program: the second sets up Python's syntax trees.
+    __import__("fairmark_program")
+    compile("", "", "exec")
     # A collection in a child would touch, and so copy, every page that it shares.
     gc.freeze()
     write_all(2, frame("ready", {}))
@@ -53,10 +55,9 @@ def take_streams(paths: list[str]) -> None:
 
 
 def main() -> None:
+    # It was for this interpreter, and not for any program that the student starts.
+    os.environ.pop("LD_BIND_NOW", None)
     if len(sys.argv) == 1:
         serve()
     fairmark_files.read_settings()
-    if sys.argv.pop(1) == "program":
-        fairmark_program.main()
-    else:
-        __import__("fairmark_driver").main()
+    __import__("fairmark_program" if sys.argv.pop(1) == "program" else "fairmark_driver").main()
