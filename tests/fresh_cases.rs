@@ -231,3 +231,14 @@ fn a_python_program_does_all_that_it_would_on_its_way_out() {
         all_pass("python", "", "{ stdin = '', stdout = '0', exit_code = 0 }", ("a.py", ending));
     }
 }
+
+#[test]
+fn code_that_runs_out_of_time_to_load_is_not_called_slow() {
+    let code = "#lang racket\n(define-syntax (slowly form) \
+        (let ([end (+ (current-inexact-milliseconds) 20000)]) \
+        (let spin () (when (< (current-inexact-milliseconds) end) (spin)))) #'0)\n\
+        (define (found n) (slowly))";
+    let keys = format!("{FUNCTION}\n[limits]\nbuild = 2");
+    let group = group("bubblewrap", "racket", &keys, CALLS, ("a.rkt", code));
+    assert_eq!(group["failures"][0]["cause"], "undecided", "{group:#}");
+}

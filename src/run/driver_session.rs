@@ -140,16 +140,17 @@ impl RunningDriver {
                     self.loaded_targets.push(target.clone());
                     return Ok(None);
                 }
+                // It ran out of `build` time, which says nothing of how fast a case would be.
+                let is_slow = observation.outcome == Outcome::Slow;
+                let observation =
+                    if is_slow { not_loaded(Ending::Stopped(Overrun::Time)) } else { observation };
                 (Some(target.clone()), observation)
             }
             DriverAnswer::TooLong => (None, reply::too_large()),
             DriverAnswer::Ended(KILLED_FROM_OUTSIDE) => {
                 return Err(Error::fault("a driver was killed from outside"));
             }
-            DriverAnswer::Ended(ending) => {
-                let message = format!("The code could not be loaded ({ending}).");
-                (None, Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message)).into())
-            }
+            DriverAnswer::Ended(ending) => (None, not_loaded(ending)),
         };
         Ok(Some(FailedLoad {
             launch: self.launch.clone(),
@@ -173,6 +174,11 @@ impl FailedLoad {
             && self.limits.start_alike(limits)
             && self.target.as_ref().is_none_or(|own| own == target)
     }
+}
+
+fn not_loaded(ending: Ending) -> Observation {
+    let message = format!("The code could not be loaded ({ending}).");
+    Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message)).into()
 }
 
 fn request_for<'a>(step: &StepToRun<'a>, target: &'a Json) -> DriverRequest<'a> {

@@ -131,7 +131,7 @@ fn collect_files(
     launch: &Launch,
     limits: &Limits,
 ) -> Result<Vec<CollectedFile>> {
-    let mut collector = FileCollector::new(limits.scratch_bytes());
+    let mut collector = FileCollector::new(launch.most_collected.unwrap_or(limits.scratch_bytes()));
     let mut collected = Vec::new();
     for name in &launch.to_collect {
         let Some(folder) = process.start_folder() else {

@@ -14,7 +14,7 @@ pub struct CollectedFile {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NotCollected {
     Absent,
-    /// With the files named before it, it would pass the scratch limit.
+    /// With the files named before it, it would pass the limit on what is collected.
     TooLarge,
     /// A link, a folder, a FIFO or the like, or it lies beneath something that is not a real folder.
     NotRegular,

@@ -22,6 +22,8 @@ pub struct Launch {
     pub runtime_mb: u64,
     /// Files to read back once the process has ended.
     pub to_collect: Vec<PathBuf>,
+    /// In bytes, for those files together, where that is to be less than the scratch limit.
+    pub most_collected: Option<u64>,
     /// Set by [`Self::forking_here`].
     pub(super) fork_point: Option<ForkPoint>,
     /// A folder of named pipes that it may write to.

@@ -44,6 +44,7 @@ mod usage;
 mod workspace;
 
 pub use batch::Feed;
+pub use collected::NotCollected;
 pub use confinement::Confinement;
 pub use finished::{Ending, Finished, Overrun, SIGNAL_BASE};
 pub use launch::Launch;

@@ -37,3 +37,10 @@ fn the_nearest_method_has_a_like_name_or_else_the_types() {
         .says("is named triangel, not triangle");
     triangle.mark("A.java", format!("class A {{ {fitting} }}")).flags(1).says("is named other");
 }
+
+#[test]
+fn code_may_use_any_of_the_jdks_modules() {
+    let code = "class A { static int triangle(int n) { \
+        return new java.awt.Point(n, 0).x * (n + 1) / 2 * org.w3c.dom.Node.ELEMENT_NODE; } }";
+    triangle("java", "").mark("A.java", code).perfect();
+}

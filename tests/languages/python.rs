@@ -289,3 +289,11 @@ fn a_variable_is_not_taken_for_a_builtin_or_an_attribute() {
         triangle.mark("a.py", code).perfect();
     }
 }
+
+#[test]
+fn a_long_chain_beside_the_function_is_never_its_stack_overflow() {
+    let function = "def triangle(n): return n and n + triangle(n - 1)";
+    let with_chain = |terms| format!("{function}\nx = 1{}\n", "+x".repeat(terms));
+    triangle("python", RECURSION).mark("a.py", with_chain(2000)).perfect();
+    triangle("python", "").mark("a.py", with_chain(40_000)).flags(1);
+}

@@ -11,7 +11,7 @@ use crate::language::shared::compiler_output::OutputFormat;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::shared::{Workspace, build_apart, naming};
 use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry};
-use crate::sandbox::Launch;
+use crate::sandbox::{Launch, NotCollected};
 use crate::text;
 use std::env::consts::EXE_SUFFIX;
 
@@ -116,8 +116,12 @@ impl CBuild<'_> {
             Attempt::Refused(_) => return Ok(None),
             Attempt::Stopped(obstacle) => return Err(obstacle.into()),
         }
-        let output = finished.collected.first().and_then(|file| file.bytes.as_ref().ok());
-        Ok(output.map(|bytes| preprocessed::read(bytes, unit, self.workspace)).transpose()?)
+        let output = match finished.collected.first().map(|file| &file.bytes) {
+            Some(Ok(bytes)) => Some(bytes.as_slice()),
+            Some(Err(NotCollected::TooLarge)) => None,
+            _ => return Ok(None),
+        };
+        Ok(Some(preprocessed::read(output, unit, self.workspace)?))
     }
 
     fn compile_with_call(&self, call: &str, repairs: &mut Vec<String>) -> BuildResult<CRecipe> {

@@ -5,6 +5,7 @@ use crate::language::plan::Product;
 use crate::language::shared::Workspace;
 use crate::language::shared::embedded::UnpackedDriver;
 use crate::language::shared::native::NativeCompiler;
+use crate::language::source_limits::MOST_SOURCE_BYTES;
 use crate::language::spec::Language;
 use crate::sandbox::{Finished, Launch};
 use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
@@ -33,6 +34,8 @@ const STANDARDS: [StandardFlags; 4] = [
     &["-std=gnu2x"],
 ];
 const PREPROCESSED: &str = "preprocessed.i";
+/// The system's headers and the markers come on top of the student's own text.
+const LONGEST_PREPROCESSED: u64 = 2 * MOST_SOURCE_BYTES as u64;
 
 /// The flags that choose a standard. Empty where the rubric's flags do.
 pub type StandardFlags = &'static [&'static str];
@@ -92,11 +95,12 @@ impl CCommands<'_> {
     /// Preprocesses one copy with the flags that it is compiled with. The text is collected as a
     /// file, since the system's headers alone can pass the limit on what a compiler prints.
     pub fn preprocess(&self, unit: usize, standard: StandardFlags) -> Result<Finished> {
-        let launch = self
+        let mut launch = self
             .launch()
             .args(["-E", "-x", "c", &self.workspace.files[unit].path, "-o", PREPROCESSED])
             .args(self.flags(standard, Warnings::Off))
             .collecting(PREPROCESSED);
+        launch.most_collected = Some(LONGEST_PREPROCESSED);
         self.workspace.compile(&self.compiler.sandbox, launch)
     }
 

@@ -4,16 +4,13 @@
 use super::scan::Scan;
 use super::types::Declared;
 use crate::language::shared::Workspace;
-use crate::language::source_limits::{MOST_SOURCE_BYTES, SourceBudget, SourceLimit, past_limit};
+use crate::language::source_limits::{SourceBudget, SourceLimit, past_limit};
 use crate::observation::Obstacle;
 use crate::text;
 use lazy_regex::{regex_captures, regex_replace_all};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-
-/// The system's headers and the markers come on top of the student's own text.
-const LONGEST_OUTPUT: usize = 2 * MOST_SOURCE_BYTES;
 
 pub struct CompiledFunction {
     pub name: String,
@@ -42,9 +39,9 @@ struct OwnLines {
 }
 
 /// `unit` is the position of the file that was preprocessed. What macros and includes make of it
-/// is held to the limits on source too.
+/// is held to the limits on source too, and there is no `output` where it was too large to collect.
 pub fn read(
-    output: &[u8],
+    output: Option<&[u8]>,
     unit: usize,
     workspace: &Workspace,
 ) -> Result<Vec<CompiledFunction>, Obstacle> {
@@ -52,9 +49,7 @@ pub fn read(
         let name = workspace.files[unit].source.file_name();
         past_limit(name, format_args!("{limit} once it is preprocessed"))
     };
-    if output.len() > LONGEST_OUTPUT {
-        return Err(too_large(SourceLimit::Bytes));
-    }
+    let output = output.ok_or_else(|| too_large(SourceLimit::Bytes))?;
     let own = own_lines(&text::from_output(output), unit, |path| workspace.position_of(path));
     SourceBudget::default().admit(&own.text).map_err(too_large)?;
     Ok(functions_in(&own))

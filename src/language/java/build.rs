@@ -21,6 +21,18 @@ use std::path::{Path, PathBuf};
 
 /// The JVM's own code, compiler and stacks, beside the heap.
 const RUNTIME_MB: u64 = 256;
+const STUDENT_FLAGS: [&str; 8] = [
+    "-Xmx{memory_mb}m",
+    "-Xms{memory_mb}m",
+    "-Xmn8m",
+    "-Djava.io.tmpdir=.",
+    // Touching memory for the first time is a good part of a short life.
+    "-XX:+UseTransparentHugePages",
+    // Most methods run too few times in it to repay compiling them.
+    "-XX:Tier3InvocationThreshold=2000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+];
 
 struct JavaTools {
     jvm: Jvm,
@@ -145,8 +157,7 @@ impl JavaTools {
         let bundle = ClassBundle::assemble(classes, code.plans, self.jvm.jdk.release)?;
         fs::write(&code.bundle_path, &bundle.bytes).or_fault("cannot save compiled classes")?;
         let jvm = self.jvm.launch(JvmRole::Student)?.reading(folder).runtime_mb(RUNTIME_MB);
-        let jvm =
-            jvm.args(["-Xmx{memory_mb}m", "-Xms{memory_mb}m", "-Xmn8m", "-Djava.io.tmpdir=."]);
+        let jvm = jvm.args(STUDENT_FLAGS);
 
         let mut built = Vec::new();
         for plan in code.plans {

@@ -19,6 +19,14 @@ const CORES_FOR_EACH: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The first death of a compiler may have had nothing to do with this code.
 const MOST_DEATHS: usize = 2;
+const JVM_FLAGS: [&str; 5] = [
+    "-Xmx768m",
+    "-Xmn16m",
+    // Much of javac runs too few times in one class to repay compiling it.
+    "-XX:Tier3InvocationThreshold=800",
+    "-XX:Tier3MinInvocationThreshold=400",
+    "-XX:Tier3CompileThreshold=8000",
+];
 
 #[derive(Serialize)]
 struct JavacRequest<'a> {
@@ -148,7 +156,7 @@ impl WarmCompilers {
 
     fn start(&self, jvm: &Jvm, limits: &Limits) -> Result<Driver> {
         let launch = jvm.launch(JvmRole::Compiler)?;
-        let launch = launch.args(["-Xmx768m", "-Xmn16m", "fairmark.Compiler"]);
+        let launch = launch.args(JVM_FLAGS).arg("fairmark.Compiler");
         Driver::when_ready(self.sandbox.spawn(&launch, limits, &[])?, &launch, limits)
     }
 }

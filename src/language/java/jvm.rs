@@ -26,15 +26,11 @@ pub const COMPILER_FLAGS: [&str; 6] =
     ["-proc:none", "-g", "-nowarn", "-Xlint:none", "-implicit:none", "-XDstringConcat=inline"];
 
 /// Quick to start, and alike on every machine.
-const JVM_FLAGS: [&str; 21] = [
+const JVM_FLAGS: [&str; 18] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:ArchiveRelocationMode=0",
     "-XX:-UseContainerSupport",
-    // Most methods run too few times in so short a life to repay compiling them.
-    "-XX:Tier3InvocationThreshold=800",
-    "-XX:Tier3MinInvocationThreshold=400",
-    "-XX:Tier3CompileThreshold=8000",
     "-XX:TieredStopAtLevel=1",
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",

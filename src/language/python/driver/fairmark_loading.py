@@ -10,7 +10,7 @@ import builtins
 
 from fairmark_files import STUDENT_FILES, stem_of
 from fairmark_probes import parsed, probes
-from fairmark_trees import children, globals_used, walk
+from fairmark_trees import RoomForTrees, children, globals_used, walk
 from fairmark_trials import Halt, Overdue, attempt, let_halts_through
 
 TYPE_CHECKING = False
@@ -108,12 +108,13 @@ class Module:
 
     def __init__(self, path: str, namespace: dict[str, Any], graded: Iterable[str] = ()) -> None:
         self.path, self.namespace, self.graded = path, namespace, set(graded)
-        tree = parsed(path)
-        let_halts_through(tree)
-        body = tree.body
-        is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
-        flags = annotations.compiler_flag if any(is_future) else 0
-        self.statements = [Statement(node, path, flags) for node in body]
+        with RoomForTrees():
+            tree = parsed(path)
+            let_halts_through(tree)
+            body = tree.body
+            is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
+            flags = annotations.compiler_flag if any(is_future) else 0
+            self.statements = [Statement(node, path, flags) for node in body]
         # What each function or class mentions.
         self.bodies: dict[str, set[str]] = {}
         for statement in self.statements:

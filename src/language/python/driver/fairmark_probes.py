@@ -12,7 +12,7 @@ from _frozen_importlib_external import PathFinder, SourceFileLoader
 
 from fairmark_files import STUDENT_FILES, TRACED_FILES, compile_file
 from fairmark_replies import Reply, place
-from fairmark_trees import children, walk
+from fairmark_trees import RoomForTrees, children, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -230,7 +230,8 @@ def parsed(path: str, tracing: bool = True) -> ast.Module:
 
 
 def compiled(path: str) -> CodeType:
-    return compile(parsed(path), path, "exec", dont_inherit=True)
+    with RoomForTrees():
+        return compile(parsed(path), path, "exec", dont_inherit=True)
 
 
 def hook_imports(run: Callable[[str, dict[str, Any]], None]) -> None:

@@ -18,6 +18,10 @@ write = os.write
 stop = os._exit
 
 
+class TooNested(BaseException):
+    """Python could not make a tree of the source, or code of the tree."""
+
+
 def write_all(descriptor: int, data: bytes) -> None:
     done = write(descriptor, data)
     while done < len(data):
@@ -85,6 +89,9 @@ def failure(error: BaseException) -> Reply:
         # As the interpreter does, `exit("text")` gives 1 and `exit()` gives 0.
         code = error.code if isinstance(error.code, int) else int(error.code is not None)
         return {"outcome": "exited", "code": code % 256}
+    if isinstance(error, TooNested):
+        message = "The code is nested too deeply to be loaded."
+        return {"outcome": "blocked", "kind": "undecided", "message": message}
     if isinstance(error, MemoryError):
         return {"outcome": "memory"}
     if isinstance(error, RecursionError):

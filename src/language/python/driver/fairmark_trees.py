@@ -6,6 +6,8 @@ import _ast
 import sys
 from opcode import EXTENDED_ARG, opmap
 
+from fairmark_replies import TooNested
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -18,8 +20,21 @@ GLOBAL_USES = {
         "STORE_GLOBAL",
     )
 }  # fmt: skip
+EXTRA_LEVELS = 4000
 # This instruction keeps a flag in the lowest bit of its argument.
 FLAGGED = opmap["LOAD_GLOBAL"] if sys.version_info >= (3, 11) else None
+
+
+class RoomForTrees:
+    """Python compiles deeper source than it will take as a tree under the same recursion limit."""
+
+    def __enter__(self) -> None:
+        sys.setrecursionlimit(sys.getrecursionlimit() + EXTRA_LEVELS)
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        sys.setrecursionlimit(sys.getrecursionlimit() - EXTRA_LEVELS)
+        if kind is RecursionError:
+            raise TooNested
 
 
 def children(node: _ast.AST) -> Iterator[_ast.AST]:
