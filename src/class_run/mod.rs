@@ -27,7 +27,7 @@ pub struct ClassRequest {
     /// Whether `class` joins the class that is in `out`, instead of replacing it.
     pub adds: bool,
     pub consent: Consent,
-    /// `None` is one for each core.
+    /// `None` is one for each core, and one to fill the time that those spend waiting.
     pub jobs: Option<NonZeroUsize>,
     pub reuses_cache: bool,
     /// `None` is the strongest that works.
@@ -60,7 +60,7 @@ pub fn run(
 ) -> Result<ClassOutcome> {
     let started = Instant::now();
     let sandbox = Sandbox::choose_confined(request.confinement)?;
-    let jobs = request.jobs.unwrap_or_else(parallel::cores);
+    let jobs = request.jobs.unwrap_or_else(|| parallel::cores().saturating_add(1));
     let mut ledger = Ledger::open_for(&request.out, &request.class)?;
     let roster =
         ledger::choose_roster(&ledger, rubric, request.roster.as_deref(), request.consent)?;

@@ -95,7 +95,9 @@ impl Jvm {
     }
 
     fn without_archive(&self, folder: &Path) -> Launch {
-        Launch::new(self.jdk.tool("java")).args(JVM_FLAGS).arg("-cp").arg(folder.join(JAR))
+        // On the ordinary class path, the jar would be opened and read by code that is slow to start.
+        let class_path = format!("-Xbootclasspath/a:{}", folder.join(JAR).display());
+        Launch::new(self.jdk.tool("java")).args(JVM_FLAGS).arg(class_path)
     }
 
     fn compile_driver(&self, driver: &UnpackedDriver) -> Result<()> {

@@ -157,7 +157,7 @@ final class Unit {
 
     private final class Loader extends ClassLoader {
         Loader() {
-            super(Unit.class.getClassLoader());
+            super(ClassLoader.getSystemClassLoader());
         }
 
         /** The student's classes come first, which spares a search that would fail. */

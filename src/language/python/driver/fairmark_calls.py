@@ -132,7 +132,7 @@ class LoadedCode:
             self.forget_output()
         if function is None:
             return self.missing()
-        arguments = [decode(argument) for argument in request["args"]]
+        arguments = [*map(decode, request["args"])]
         try:
             return self.reply_for(function(*arguments))
         except TypeError as error:

@@ -143,7 +143,8 @@ class Driver:
     def finish(self, reply: Reply) -> NoReturn:
         try:
             # A timer or a read can bring us here from the bottom of a deep recursion.
-            sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
+            if reply["outcome"] != "returned":
+                sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
             if set_timer:
                 set_timer(signal.ITIMER_PROF, 0)
             if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:

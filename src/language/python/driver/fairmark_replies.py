@@ -10,7 +10,10 @@ from fairmark_json import to_json
 Reply = dict[str, object]
 
 LONGEST_MESSAGE = 2000
+# Most lines fit, and Python takes so little from memory that it is using already.
+USUAL_BYTES = 400
 PIECE_BYTES = 1 << 16
+LINE_END = ord("\n")
 
 # Kept now, since the student's code may replace them.
 read = os.read
@@ -30,10 +33,13 @@ def write_all(descriptor: int, data: bytes) -> None:
 
 def read_line(descriptor: int) -> bytes:
     """One request or reply, each of which waits for the other. Empty if the stream ends first."""
-    pieces = []
+    piece = read(descriptor, USUAL_BYTES)
+    if not piece or piece[-1] == LINE_END:
+        return piece
+    pieces = [piece]
     while piece := read(descriptor, PIECE_BYTES):
         pieces.append(piece)
-        if piece.endswith(b"\n"):
+        if piece[-1] == LINE_END:
             return b"".join(pieces)
     return b""
 
