@@ -149,6 +149,11 @@ fn nor_is_a_lower_limit_or_a_changed_stream() {
          try: resource.prlimit(os.getppid(), resource.RLIMIT_NOFILE, (99, 99))\n    \
          except OSError: pass\n    return int(seen)",
     );
+    python_passes(
+        "def found(n):\n    seen = os.nice(0) == 19 and n > 1\n    \
+         for target in ((os.PRIO_PGRP, 0), (os.PRIO_PROCESS, os.getppid())):\n        \
+         try: os.setpriority(*target, 19)\n        except OSError: pass\n    return int(seen)",
+    );
     let code =
         "import os\nprint(int(not os.get_blocking(1)), flush=True)\nos.set_blocking(1, False)";
     all_pass("python", "", RUNS, ("a.py", code));
@@ -226,6 +231,7 @@ fn a_python_program_does_all_that_it_would_on_its_way_out() {
         "out = open(1, 'w', closefd=False)\nout.write('0')",
         "class Last:\n    __slots__ = ()\n    def __del__(self): print(0)\nkept = Last()",
         "def steps():\n    try: yield\n    finally: print(0)\nkept = steps()\nnext(kept)",
+        "def zero(): return '0'\nout = open(1, 'w')\nout.write(zero())\nexit()",
         "import sys\nprint(0)\nsys.stdout.close()",
     ] {
         all_pass("python", "", "{ stdin = '', stdout = '0', exit_code = 0 }", ("a.py", ending));

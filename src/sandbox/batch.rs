@@ -54,7 +54,11 @@ pub fn run_after(
     limits: &Limits,
     feed: &Feed,
 ) -> Result<Finished> {
-    let setup = setup_for(launch, feed);
+    let mut setup = setup_for(launch, feed);
+    // A named pipe that is closed before it is opened would keep the program waiting for a tick.
+    if feed.stdin.is_empty() {
+        setup.streams.input_file = Some(&[]);
+    }
     let mut process = Process::start_after(last.take(), policy, launch, limits, setup)?;
     let finished = run_started(&mut process, launch, limits, feed)?;
     if process.ending_may_be_starters() {

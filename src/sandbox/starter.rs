@@ -19,8 +19,9 @@ use crate::limits::Limits;
 use crate::text::SafeText;
 use serde_json::json;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
+use std::path::PathBuf;
 use tempfile::TempDir;
 
 const SHELL: &str = "/bin/sh";
@@ -151,18 +152,13 @@ fn await_ready(
     Ok(())
 }
 
-fn fork_request(
-    launch: &Launch,
-    after: ForkPoint,
-    id: &str,
-    streams: &[impl AsRef<Path>],
-) -> Vec<u8> {
+fn fork_request(launch: &Launch, after: ForkPoint, id: &str, streams: &[PathBuf; 3]) -> Vec<u8> {
     let arguments = launch.arguments.iter().skip(after.arguments);
     let argv: Vec<_> = arguments.map(|argument| argument.to_string_lossy()).collect();
     let variables = launch.environment.iter().skip(after.variables);
     let env: BTreeMap<_, _> =
         variables.map(|(name, value)| (name, value.to_string_lossy())).collect();
-    let streams: Vec<_> = streams.iter().map(|path| path.as_ref().to_string_lossy()).collect();
+    let streams: Vec<_> = streams.iter().map(|path| path.to_string_lossy()).collect();
     format!("{}\n", json!({ "id": id, "argv": argv, "env": env, "streams": streams })).into_bytes()
 }
 
@@ -171,9 +167,9 @@ fn fork_request(
 fn shell_command(
     launch: &Launch,
     id: &str,
-    streams: &[impl AsRef<Path>; 3],
+    streams: &[PathBuf; 3],
 ) -> Result<Vec<u8>, shlex::QuoteError> {
-    let quoted = |word: &std::ffi::OsStr| -> Result<String, shlex::QuoteError> {
+    let quoted = |word: &OsStr| -> Result<String, shlex::QuoteError> {
         Ok(shlex::try_quote(&word.to_string_lossy())?.into_owned())
     };
     let mut command = "(".to_owned();
@@ -184,7 +180,7 @@ fn shell_command(
     for argument in &launch.arguments {
         command += &format!(" {}", quoted(argument)?);
     }
-    let [stdin, stdout, stderr] = streams.each_ref().map(|path| quoted(path.as_ref().as_os_str()));
+    let [stdin, stdout, stderr] = streams.each_ref().map(|path| quoted(path.as_os_str()));
     let stderr = stderr?;
     command += &format!(" <{} >{} 2>{stderr}); ", stdin?, stdout?);
     command += &shell_reply(&format!(r#"{{"id":"{id}","code":'$?'}}"#), &stderr);

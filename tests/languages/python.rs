@@ -297,3 +297,11 @@ fn a_long_chain_beside_the_function_is_never_its_stack_overflow() {
     triangle("python", RECURSION).mark("a.py", with_chain(2000)).perfect();
     triangle("python", "").mark("a.py", with_chain(40_000)).flags(1);
 }
+
+#[test]
+fn a_function_may_rewrap_its_output_and_finds_no_input_as_it_loads() {
+    let code = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n\
+        left = open(0, closefd=False).read()\n\
+        def triangle(n):\n    print(n, file=sys.stdout)\n    return n * (n + 1) // 2 + len(left)";
+    triangle("python", "").mark("a.py", code).perfect();
+}

@@ -89,15 +89,19 @@ impl Jvm {
     pub fn launch(&self, role: JvmRole) -> Result<Launch> {
         let folder = self.driver.folder(|driver| self.compile_driver(driver))?;
         let mut launch =
-            self.without_archive(folder).arg(role.archive_flag(folder)).reading(folder);
+            self.without_archive(role, folder).arg(role.archive_flag(folder)).reading(folder);
         launch.readable.extend(self.jdk.folders());
         Ok(launch)
     }
 
-    fn without_archive(&self, folder: &Path) -> Launch {
-        // On the ordinary class path, the jar would be opened and read by code that is slow to start.
-        let class_path = format!("-Xbootclasspath/a:{}", folder.join(JAR).display());
-        Launch::new(self.jdk.tool("java")).args(JVM_FLAGS).arg(class_path)
+    fn without_archive(&self, role: JvmRole, folder: &Path) -> Launch {
+        let launch = Launch::new(self.jdk.tool("java")).args(JVM_FLAGS);
+        let jar = folder.join(JAR);
+        match role {
+            // The boot loader is the quicker to start, but cannot see javac.
+            JvmRole::Student => launch.arg(format!("-Xbootclasspath/a:{}", jar.display())),
+            JvmRole::Compiler => launch.arg("-cp").arg(jar),
+        }
     }
 
     fn compile_driver(&self, driver: &UnpackedDriver) -> Result<()> {
@@ -122,12 +126,12 @@ impl Jvm {
         let folder = driver.folder;
         let list = folder.join(role.name()).with_extension("classes");
         let rehearsal = self
-            .without_archive(folder)
+            .without_archive(role, folder)
             .arg(format!("-XX:DumpLoadedClassList={}", list.display()))
             .args(["-Xshare:off", "fairmark.Rehearsal", role.name()])
             .args(COMPILER_FLAGS);
         let dump = self
-            .without_archive(folder)
+            .without_archive(role, folder)
             .arg(format!("-XX:SharedClassListFile={}", list.display()))
             .args(["-Xshare:dump", "-Xmx256m"])
             .arg(role.archive_flag(folder));

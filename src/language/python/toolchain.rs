@@ -35,7 +35,7 @@ const VERSION_SETTINGS: VersionSettings = VersionSettings {
 static DRIVER_SOURCES: DriverSources = DriverSources {
     name: "python",
     files: include_dir!("$CARGO_MANIFEST_DIR/src/language/python/driver"),
-    extensions: &["py"],
+    extensions: &["py", "txt"],
     subfolder: "",
     remedy: REMEDY,
 };

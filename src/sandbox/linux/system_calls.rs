@@ -46,11 +46,6 @@ pub const DENIED_BESIDE_LANDLOCK: &[c_long] = &[
     libc::SYS_semtimedop,
     libc::SYS_semctl,
     libc::SYS_mq_unlink,
-    // Slowing another process down.
-    libc::SYS_setpriority,
-    libc::SYS_ioprio_set,
-    libc::SYS_sched_setscheduler,
-    libc::SYS_sched_setattr,
     // Emptying a file by its name, which Landlock allows before Linux 6.2.
     libc::SYS_truncate,
     // Its flags lie in memory, where a filter cannot look for O_TRUNC.
@@ -101,6 +96,8 @@ pub const IGNORED_BESIDE_LANDLOCK: &[c_long] = &[
 /// Calls from this number up are newer than the lists above, or belong to the x32 ABI.
 pub const FIRST_UNREVIEWED: u32 = 452;
 
+const IOPRIO_WHO_PROCESS: u64 = 1;
+
 /// A call that is denied only when one of its arguments passes a comparison.
 pub struct DeniedArgument {
     pub call: c_long,
@@ -126,8 +123,16 @@ pub const ALWAYS_DENIED_ARGUMENTS: &[DeniedArgument] = &[
         comparison: SeccompCmpOp::MaskedEq(0xe),
         value: libc::SOCK_DGRAM as u64,
     },
-    // A starter's or a driver's limits are those of every later case. Runtimes ask about their own.
+    // Every later case would inherit these from its starter or driver. Runtimes set their own.
     aimed_at_another_process(libc::SYS_prlimit64),
+    aimed_at_another_process(libc::SYS_sched_setaffinity),
+    aimed_at_another_process(libc::SYS_sched_setscheduler),
+    aimed_at_another_process(libc::SYS_sched_setattr),
+    // These two take a kind of target, such as a whole group, and then its id.
+    other_than(libc::SYS_setpriority, 0, libc::PRIO_PROCESS as u64),
+    other_than(libc::SYS_setpriority, 1, 0),
+    other_than(libc::SYS_ioprio_set, 0, IOPRIO_WHO_PROCESS),
+    other_than(libc::SYS_ioprio_set, 1, 0),
     // Typing into a terminal, for the user's shell to run.
     DeniedArgument {
         call: libc::SYS_ioctl,
@@ -141,8 +146,6 @@ pub const DENIED_ARGUMENTS_BESIDE_LANDLOCK: &[DeniedArgument] = &[
     opening_to_read_and_empty(libc::SYS_openat, 2),
     #[cfg(target_arch = "x86_64")]
     opening_to_read_and_empty(libc::SYS_open, 1),
-    // Runtimes ask this about themselves, so it cannot be denied outright.
-    aimed_at_another_process(libc::SYS_sched_setaffinity),
 ];
 
 /// Before Linux 6.2, Landlock lets a file be emptied by opening it with `O_RDONLY | O_TRUNC`.
@@ -157,5 +160,9 @@ const fn opening_to_read_and_empty(call: c_long, flags_position: u8) -> DeniedAr
 
 /// The call's first argument is a process id, of which 0 means the caller.
 const fn aimed_at_another_process(call: c_long) -> DeniedArgument {
-    DeniedArgument { call, position: 0, comparison: SeccompCmpOp::Ne, value: 0 }
+    other_than(call, 0, 0)
+}
+
+const fn other_than(call: c_long, position: u8, value: u64) -> DeniedArgument {
+    DeniedArgument { call, position, comparison: SeccompCmpOp::Ne, value }
 }

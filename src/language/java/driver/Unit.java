@@ -157,6 +157,7 @@ final class Unit {
 
     private final class Loader extends ClassLoader {
         Loader() {
+            // The driver's own loader is the boot loader, which has only some of the JDK.
             super(ClassLoader.getSystemClassLoader());
         }
 

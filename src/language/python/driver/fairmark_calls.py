@@ -8,7 +8,14 @@ import sys
 from _collections_abc import Iterator
 
 import fairmark_probes
-from fairmark_files import HELPER_FILES, STUDENT_FILES, compile_file, open_imports, stem_of
+from fairmark_files import (
+    HELPER_FILES,
+    STUDENT_FILES,
+    compile_file,
+    is_library_module,
+    open_imports,
+    stem_of,
+)
 from fairmark_loading import Module, NeedsInput
 from fairmark_replies import Reply, failure, innermost_place, message_of, place
 from fairmark_values import decode, encode
@@ -43,8 +50,7 @@ class LoadedCode:
     def __init__(self, target: dict[str, Any]) -> None:
         self.target = target
         self.printed = OutputStart()
-        self.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
-        sys.stdout = self.stdout
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
         self.function: Any = None
         self.modules: list[Module] = []
         self.helpers: list[dict[str, Any]] = []
@@ -54,7 +60,7 @@ class LoadedCode:
         own = type(sys)(stem_of(path))
         own.__file__ = path
         # A file called math.py must still be able to import the real math.
-        if own.__name__ in getattr(sys, "stdlib_module_names", sys.modules):
+        if is_library_module(own.__name__):
             own.__name__ = "student"
         sys.modules["student"] = sys.modules[own.__name__] = own
         self.main = Module(path, vars(own), target["names"])
@@ -91,8 +97,7 @@ class LoadedCode:
         self.forget_output()
 
     def forget_output(self) -> None:
-        if not self.stdout.closed:
-            self.stdout.flush()
+        flush_output()
         self.printed.start = b""
 
     def top_level_candidates(self) -> Iterator[object]:
@@ -169,14 +174,20 @@ class LoadedCode:
     def reply_for(self, value: object) -> Reply:
         reply: Reply = {"outcome": "returned", "value": encode(value)}
         if value is None:
-            if not self.stdout.closed:
-                self.stdout.flush()
+            flush_output()
             printed = self.printed.start.decode(errors="replace").strip().split("\n")[0]
             if printed:
                 reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
         elif reply["value"] is not value and isinstance(value, Iterator):
             reply["note"] = "That only promises its items. list(...) would collect them."
         return reply
+
+
+def flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except (AttributeError, ValueError):
+        return  # The code has closed it, or put something else in its place.
 
 
 def place_of(code: CodeType) -> Reply:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # Room for the driver's own frames, so that a function can go as deep as it would alone.
 OWN_FRAMES = 13
+WATCHED_INPUT = os.path.join(os.path.dirname(__file__), "one_line.txt")
 # Windows has none.
 set_timer = getattr(signal, "setitimer", None)
 
@@ -58,8 +59,9 @@ class Driver:
         nowhere = os.open(os.devnull, os.O_WRONLY)
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
-        # Code that goes round sys.stdin reads this file, and so moves its offset.
-        self.watched_input = os.open(__file__, os.O_RDONLY)
+        # A case that goes round sys.stdin reads this file, and so moves its offset.
+        self.watched_input = os.open(WATCHED_INPUT, os.O_RDONLY)
+        os.lseek(self.watched_input, 0, os.SEEK_END)
         os.dup2(self.watched_input, 0)
         self.keyboard = Keyboard()
         sys.stdin = io.TextIOWrapper(io.BufferedReader(self.keyboard), "utf-8")

@@ -18,6 +18,11 @@ def note_start() -> None:
     gc.freeze()
 
 
+def allow_finalizers() -> None:
+    """Without this the program's variables would never be collected, nor its files flushed."""
+    gc.unfreeze()
+
+
 def has_finalizers() -> bool:
     """Such as an open file, a suspended generator or a class with `__del__`."""
     made = gc.get_objects()

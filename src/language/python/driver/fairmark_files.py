@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
+from _frozen_importlib_external import PathFinder
+
+# The first entry is the driver's own folder, which the student has no use for.
+LIBRARY_PATH = sys.path[1:]
 
 # From the path of each file's copy to the name that its author knows. The first holds the target.
 STUDENT_FILES: dict[str, str] = {}
@@ -24,19 +28,24 @@ def stem_of(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
 
 
+def is_library_module(name: str) -> bool:
+    if hasattr(sys, "stdlib_module_names"):
+        return name in sys.stdlib_module_names
+    # Python 3.9 has no such list.
+    return name in sys.builtin_module_names or PathFinder.find_spec(name, LIBRARY_PATH) is not None
+
+
 def open_imports(main: str) -> None:
     """Lets the student's files import each other, and hide library modules as they would."""
     files = [main, *STUDENT_FILES, *HELPER_FILES]
     folders = [os.path.dirname(path) for path in files]
     # A folder's parent lets it be imported as a package.
     folders = list(dict.fromkeys([*folders, *map(os.path.dirname, folders)]))
-    # The first entry is the driver's own folder, which the student has no use for.
-    library_path = sys.path[1:]
-    if stem_of(main) in getattr(sys, "stdlib_module_names", ()):
+    if is_library_module(stem_of(main)):
         # A file called random.py that imports random does not mean itself.
-        sys.path[:] = library_path + folders
+        sys.path[:] = LIBRARY_PATH + folders
     else:
-        sys.path[:] = folders + library_path
+        sys.path[:] = folders + LIBRARY_PATH
     # The driver may have imported math already, which would hide a student's math.py.
     for path in files[1:]:
         if path != main and stem_of(path) not in (*sys.builtin_module_names, "os"):

@@ -6,7 +6,7 @@ import builtins
 import os
 import sys
 
-from fairmark_exit import exit_quickly_if_unobserved, note_start
+from fairmark_exit import allow_finalizers, exit_quickly_if_unobserved, note_start
 from fairmark_files import TRACED_FILES, compile_file, open_imports
 from fairmark_replies import Reply, failure, frame, write_all
 from fairmark_seeds import use_seed
@@ -68,4 +68,7 @@ def main() -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
         report(failure(error))
         raise SystemExit(1) from None
-    exit_quickly_if_unobserved()
+    else:
+        exit_quickly_if_unobserved()
+    finally:
+        allow_finalizers()
