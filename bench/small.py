@@ -11,7 +11,7 @@ from measure import CORES, FAIRMARK, Figure, grade, seconds_each
 from peers import quietly
 
 CLASS_SIZE = 200
-NUMBERS = [7**power for power in range(20)]
+NUMBERS = [3**power for power in range(20)]
 # SERIAL makes each student's file different.
 FUNCTION = """\
 def digit_sum(number):
