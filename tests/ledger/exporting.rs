@@ -54,9 +54,9 @@ fn a_copy_of_the_results_alone_keeps_its_marks_and_says_so() {
 fn marks_behind_a_broken_link_are_not_taken_to_be_removed() {
     let course = marked();
     fs::rename(course.path("out/marks"), course.path("elsewhere")).unwrap();
-    std::os::unix::fs::symlink("../shared", course.path("out/marks")).unwrap();
+    std::os::unix::fs::symlink("../drive", course.path("out/marks")).unwrap();
     course.refuses(&format!("{EXPORT} --leave-open"), "cannot read out/marks");
-    fs::rename(course.path("elsewhere"), course.path("shared")).unwrap();
+    fs::rename(course.path("elsewhere"), course.path("drive")).unwrap();
     assert_eq!(course.exported("out"), ["ann 4", "bob 4"]);
 }
 

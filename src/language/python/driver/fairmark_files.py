@@ -46,7 +46,7 @@ def open_imports(main: str) -> None:
         sys.path[:] = LIBRARY_PATH + folders
     else:
         sys.path[:] = folders + LIBRARY_PATH
-    # The driver may have imported math already, which would hide a student's math.py.
+    # The driver may have imported opcode already, which would hide a student's opcode.py.
     for path in files[1:]:
         if path != main and stem_of(path) not in (*sys.builtin_module_names, "os"):
             sys.modules.pop(stem_of(path), None)
