@@ -7,8 +7,10 @@ use crate::intake::Submission;
 use crate::locate::LocatedSubmission;
 use crate::observation::ObstacleKind;
 use crate::results::{Cause, Flag, FlagKind};
+use crate::text::SafeText;
 
 const MOST_FILES_NAMED: usize = 5;
+const LONGEST_LEFT_OUT: usize = 400;
 
 /// Each doubt once, however many cases raise it.
 pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
@@ -25,6 +27,7 @@ pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
     doubts.extend(first_obstacle(run, ObstacleKind::NearMiss, FlagKind::NearMiss));
     doubts.extend(first_obstacle(run, ObstacleKind::Undecided, FlagKind::Undecided));
     doubts.extend(file_past_limit(run, code));
+    doubts.extend(left_out(run));
     if is_right_but_slow(run) {
         let reason =
             "Right but slow: every case that finished was right, and the rest ran out of time.";
@@ -47,6 +50,13 @@ pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
 fn first_obstacle(run: &ProblemRun, obstacle: ObstacleKind, kind: FlagKind) -> Option<Flag> {
     let failure = run.verdicts().find(|verdict| verdict.obstacle() == Some(obstacle))?.failure()?;
     Some(Flag::new(kind, failure.message.clone()).with_places(failure.at.clone()))
+}
+
+fn left_out(run: &ProblemRun) -> Option<Flag> {
+    let mut failed = run.verdicts().filter(|verdict| verdict.failure().is_some());
+    let what = failed.find_map(|verdict| verdict.observation()?.left_out.as_ref())?;
+    let what = SafeText::block(what.trim_end_matches('.'), LONGEST_LEFT_OUT);
+    Some(Flag::new(FlagKind::LeftOut, format!("{what}. That may be why points were lost.")))
 }
 
 /// Code that could not be run, or got nothing right, may have lacked what fairmark did not read.

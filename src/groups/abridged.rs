@@ -26,6 +26,7 @@ pub fn abridged(seen: Observation) -> Observation {
         // Only judging reads these.
         typed_at: None,
         note: None,
+        left_out: seen.left_out.map(|what| start(what, LONGEST_TEXT)),
         shown: seen.shown.map(|shown| start(shown, LARGEST_KEPT)),
         untraced: seen.untraced,
         spent: seen.spent,

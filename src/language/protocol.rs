@@ -15,6 +15,8 @@ pub struct DriverRequest<'a> {
     pub seed: u64,
     pub watch: bool,
     pub cut: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub before: Vec<Operation<'a>>,
     #[serde(flatten)]
     pub limits: DriverLimits,
 }

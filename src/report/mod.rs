@@ -5,6 +5,7 @@
 
 pub mod alike;
 pub mod changes;
+pub mod flags;
 pub mod html;
 pub mod json;
 pub mod junit;

@@ -6,10 +6,10 @@
 //! student, and does not compile, until someone decides here what a student gets of it.
 
 use super::view::ResultView;
-use super::visible::{WITHHELD, findings_for_student};
+use super::visible::{WITHHELD, findings_for_student, settled_for_student};
 use crate::results::{
     Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult, Lateness,
-    Location, ManualItem, ProblemResult, Ruling, Student, SubmissionResult,
+    Location, ManualItem, ProblemResult, Ruling, SettledFlag, Student, SubmissionResult,
 };
 use crate::text::SafeText;
 use std::ops::Deref;
@@ -92,9 +92,11 @@ fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
         score: problem.score,
         max: problem.max,
         automatic: problem.automatic,
+        suggested: problem.suggested,
         untested: problem.untested,
         deductions: found.deductions.iter().map(deduction).collect(),
         flags: flags(&found.flags, who),
+        settled: settled_for_student(problem).iter().filter_map(|own| settled(own, who)).collect(),
         evidence: found.evidence.iter().map(evidence).collect(),
         hints: found.hints,
         minimal_failure: problem.minimal_failure.as_ref().map(failure),
@@ -172,8 +174,17 @@ fn flags(flags: &[Flag], who: &Student) -> Vec<Flag> {
     flags.iter().filter_map(|whole| flag(whole, who)).collect()
 }
 
+fn settled(settled: &SettledFlag, who: &Student) -> Option<SettledFlag> {
+    Some(SettledFlag { flag: flag(&settled.flag, who)?, cost: settled.cost })
+}
+
 fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
-    let shown = Flag { kind: flag.kind, reason: flag.reason.clone(), at: places(&flag.at) };
+    let shown = Flag {
+        kind: flag.kind,
+        reason: flag.reason.clone(),
+        at: places(&flag.at),
+        suggested: flag.suggested,
+    };
     let withheld = Flag::new(flag.kind, WITHHELD);
     match flag.kind {
         // Fixed sentences, and facts about the student's own code and visible cases.
@@ -188,6 +199,10 @@ fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
         | FlagKind::ExitCode
         | FlagKind::PromptOrder
         | FlagKind::ExtraPrompts
+        | FlagKind::Presentation
+        | FlagKind::Slip
+        | FlagKind::SecondCall
+        | FlagKind::LeftOut
         | FlagKind::Encoding
         | FlagKind::LargeAnswer
         | FlagKind::Rule(_) => Some(shown),

@@ -1,5 +1,6 @@
 //! One submission as plain text, for the terminal and for feedback that goes to an LMS.
 
+use super::flags;
 use super::summary::score_cell;
 use super::view::ResultView;
 use crate::points::Points;
@@ -117,7 +118,11 @@ pub fn problem(problem: &ProblemResult) -> String {
     for flag in &problem.flags {
         // A near miss's flag has the very words of the failure above it.
         let is_told = told.iter().any(|failure| failure.message == flag.reason);
-        page.item("flag", if is_told { "A person will look at this." } else { &flag.reason });
+        let reason = if is_told { "A person will look at this." } else { &flag.reason };
+        page.item("flag", &flags::with_suggestion(reason, flag, problem));
+    }
+    for settled in &problem.settled {
+        page.item("note", &flags::settlement(settled));
     }
     write_marking(&mut page, problem);
     page.text

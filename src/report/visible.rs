@@ -3,9 +3,12 @@
 //! The whole run decides which deductions, flags and evidence there are, as it decides the mark.
 //! Their words and places come only from `ProblemResult::visible`, which no hidden case went into.
 
-use crate::results::{Deduction, Evidence, Findings, Flag, FlagKind, ProblemResult, RuleKind};
+use crate::results::{
+    Deduction, Evidence, Findings, Flag, FlagKind, ProblemResult, RuleKind, SettledFlag,
+};
 
 pub const WITHHELD: &str = "A person will look at this.";
+const UNTOLD: &str = "This is about a hidden case.";
 
 pub fn findings_for_student(problem: &ProblemResult) -> Findings {
     if !problem.has_hidden_group() {
@@ -23,6 +26,18 @@ pub fn findings_for_student(problem: &ProblemResult) -> Findings {
         evidence: problem.evidence.iter().map(|whole| evidence(whole.rule, &visible)).collect(),
         hints: visible.hints,
     }
+}
+
+pub fn settled_for_student(problem: &ProblemResult) -> Vec<SettledFlag> {
+    let Some(visible) = &problem.visible else { return problem.settled.clone() };
+    let mut shown: Vec<SettledFlag> = Vec::new();
+    for SettledFlag { flag: whole, cost } in &problem.settled {
+        if shown.iter().all(|earlier| earlier.flag.kind != whole.kind) {
+            let flags = of_visible_cases(whole, visible, UNTOLD).into_iter();
+            shown.extend(flags.map(|flag| SettledFlag { flag, cost: *cost }));
+        }
+    }
+    shown
 }
 
 fn deduction(&Deduction { rule, points, .. }: &Deduction, visible: &Findings) -> Deduction {
@@ -43,20 +58,24 @@ fn evidence(rule: RuleKind, visible: &Findings) -> Evidence {
     })
 }
 
-/// For each kind that was raised, the visible cases' flags, or else one that says nothing.
 fn flags(raised: &[Flag], visible: &Findings) -> Vec<Flag> {
     let mut shown: Vec<Flag> = Vec::new();
-    for &Flag { kind, .. } in raised {
-        if shown.iter().any(|flag| flag.kind == kind) {
-            continue;
-        }
-        let before = shown.len();
-        shown.extend(visible.flags.iter().filter(|own| own.kind == kind).cloned());
-        if shown.len() == before {
-            shown.push(Flag::new(kind, WITHHELD));
+    for whole in raised {
+        if shown.iter().all(|earlier| earlier.kind != whole.kind) {
+            shown.extend(of_visible_cases(whole, visible, WITHHELD));
         }
     }
     shown
+}
+
+/// The visible cases' flags of this one's kind, or else one that says only `otherwise`.
+fn of_visible_cases(whole: &Flag, visible: &Findings, otherwise: &str) -> Vec<Flag> {
+    let mut flags = visible.flags.clone();
+    flags.retain(|own| own.kind == whole.kind);
+    if flags.is_empty() {
+        flags.push(Flag::new(whole.kind, otherwise));
+    }
+    flags.into_iter().map(|own| Flag { suggested: whole.suggested, ..own }).collect()
 }
 
 /// Results of fairmark 0.1 have no `visible`. Their deductions come from the source alone, and

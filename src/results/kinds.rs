@@ -60,6 +60,14 @@ pub enum FlagKind {
     PromptOrder,
     /// The answers are right among prompts that no case expects.
     ExtraPrompts,
+    /// The answers are right, and only written another way.
+    Presentation,
+    /// One missing mark or import keeps the code from running.
+    Slip,
+    /// A function is right only until it is called again.
+    SecondCall,
+    /// Points were lost after fairmark left out something that might have mattered.
+    LeftOut,
     /// A file was not UTF-8, and may have lost points for how its accents were read.
     Encoding,
     /// An answer was too large to be read, and may have been right.

@@ -3,22 +3,23 @@
 //! A field that can hold a student's words is a [`SafeText`]. A new field reaches no student until
 //! `report::student` lists it.
 
+mod group;
 mod kinds;
+mod location;
+mod stored;
 
+pub use group::{Cause, Failure, GroupResult};
 pub use kinds::{FlagKind, RuleKind};
+pub use location::Location;
 
-use crate::file_name::FileName;
 use crate::points::Points;
 use crate::text::SafeText;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use stored::is_default;
 
 /// The version of `results.json`.
 pub const FORMAT: u32 = 1;
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -173,13 +174,19 @@ pub struct ProblemResult {
     /// The final mark: the ruling's where one stands, else `automatic`.
     pub score: Option<Points>,
     pub max: Points,
-    /// What the cases and rules gave.
+    /// What the cases, the rules and the rubric's `settle` gave.
     pub automatic: Option<Points>,
+    /// The score if every flag that suggests one were forgiven.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suggested: Option<Points>,
     /// The points of groups that a student's pack withholds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub untested: Points,
     pub deductions: Vec<Deduction>,
     pub flags: Vec<Flag>,
+    /// Flags that the rubric answers, so that nobody is asked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settled: Vec<SettledFlag>,
     /// Rules that were met, and how.
     #[serde(default, skip_serializing_if = "is_default")]
     pub evidence: Vec<Evidence>,
@@ -224,30 +231,6 @@ impl ProblemResult {
     }
 }
 
-/// A line of a submitted file, numbered as the student's editor shows it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Location {
-    pub file: SafeText,
-    pub line: u32,
-}
-
-impl Location {
-    pub fn new(path: &str, line: u32) -> Self {
-        Self { file: FileName::new(path).shown(), line }
-    }
-
-    /// A place that a driver reported, with its file's name cut down to one line.
-    pub fn bounded(&self) -> Self {
-        Self::new(&self.file, self.line)
-    }
-}
-
-impl std::fmt::Display for Location {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
 /// Points lost for breaking a rule.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Deduction {
@@ -266,16 +249,28 @@ pub struct Flag {
     pub reason: SafeText,
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: Vec<Location>,
+    /// The problem's score if flags of this kind were forgiven.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suggested: Option<Points>,
 }
 
 impl Flag {
     pub fn new(kind: FlagKind, reason: impl Into<SafeText>) -> Self {
-        Self { kind, reason: reason.into(), at: Vec::new() }
+        Self { kind, reason: reason.into(), at: Vec::new(), suggested: None }
     }
 
     pub fn with_places(self, at: Vec<Location>) -> Self {
         Self { at, ..self }
     }
+}
+
+/// A flag, and the answer that the rubric gives to its kind.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SettledFlag {
+    #[serde(flatten)]
+    pub flag: Flag,
+    /// What was taken off the suggested score. `None` where the automatic one stood.
+    pub cost: Option<Points>,
 }
 
 /// How a rule was met.
@@ -313,72 +308,4 @@ pub struct Ruling {
     /// The submission, its flags or the maximum have changed since, so a person must look again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stale: bool,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct GroupResult {
-    pub id: String,
-    pub title: String,
-    /// Rounded for display; the problem's score comes from the exact shares.
-    pub score: Option<Points>,
-    pub max: Points,
-    pub passed: usize,
-    pub cases: usize,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub hidden: bool,
-    /// Why the score is not simply the share of cases passed, or which were not run.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub notes: Vec<SafeText>,
-    /// One entry for each cause, showing its smallest case.
-    pub failures: Vec<Failure>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Cause {
-    #[default]
-    WrongValue,
-    WrongOutput,
-    WrongExitCode,
-    WrongArgument,
-    Exception,
-    TooDeep,
-    Crash,
-    Exited,
-    WaitedForInput,
-    TooSlow,
-    OutOfMemory,
-    TooMuchOutput,
-    OverLimit,
-    DoesNotCompile,
-    NotFound,
-    Undecided,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Failure {
-    pub cause: Cause,
-    /// How many cases failed this way.
-    pub cases: usize,
-    /// The whole story of the smallest of them, ready to print. It may span lines.
-    pub message: SafeText,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub expected: Option<SafeText>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub actual: Option<SafeText>,
-    /// Lines that open with "- " (expected), "+ " (printed) or two spaces.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub diff: Vec<SafeText>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub at: Vec<Location>,
-    /// A likely cause or the instructor's hint.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub advice: Vec<SafeText>,
-}
-
-impl Failure {
-    /// The failure of one case.
-    pub fn new(cause: Cause, message: impl Into<SafeText>) -> Self {
-        Self { cause, cases: 1, message: message.into(), ..Self::default() }
-    }
 }

@@ -71,7 +71,7 @@ fn add(findings: &mut Findings, required: &Requirement, finding: RuleFinding) {
             findings.evidence.push(Evidence { rule, reason, at })
         }
         RuleFinding::Doubtful(Remark { reason, at }) => {
-            findings.flags.push(Flag { kind: FlagKind::Rule(rule), reason, at });
+            findings.flags.push(Flag::new(FlagKind::Rule(rule), reason).with_places(at));
         }
         RuleFinding::Broken(Remark { reason, at }) => {
             findings.deductions.push(Deduction { rule, points: required.deduct, reason, at });

@@ -7,7 +7,7 @@ use crate::file_name::FileName;
 use crate::files;
 use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan, Product};
 use crate::locate::{Located, LocatedSubmission};
-use crate::observation::{Obstacle, ObstacleKind};
+use crate::observation::Obstacle;
 use crate::rubric::{TargetId, TargetUse};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -167,13 +167,6 @@ impl Builds {
             }
         }
         Ok(batch)
-    }
-
-    /// A misnamed function in the target, which keeps its program from scoring too until a person
-    /// has looked.
-    pub fn near_miss(&mut self, target: TargetId, cache: &mut Cache) -> Result<Option<Obstacle>> {
-        let Some(calls) = self.find(target, Product::Calls) else { return Ok(None) };
-        Ok(self.obstacle(calls, cache)?.filter(|obstacle| obstacle.kind == ObstacleKind::NearMiss))
     }
 }
 

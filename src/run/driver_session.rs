@@ -3,14 +3,14 @@
 
 use super::ending::{self, KILLED_FROM_OUTSIDE};
 use super::reply;
+use super::request::request_for;
 use super::step::StepToRun;
-use super::stimulus::{Stimulus, Task};
+use super::stimulus::Stimulus;
 use crate::error::{Error, Result};
 use crate::language::driver::{Driver, DriverAnswer};
 use crate::language::protocol::{DriverRequest, Operation};
 use crate::limits::Limits;
 use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
-use crate::rubric::Action;
 use crate::sandbox::{Ending, Launch, Overrun, Process};
 use serde_json::Value as Json;
 
@@ -131,6 +131,7 @@ impl RunningDriver {
             seed: Stimulus::FIRST_SEED,
             watch: false,
             cut: &[],
+            before: Vec::new(),
             limits: (&limits).into(),
         };
         let (target, observation) = match self.driver.ask(&request, &limits)? {
@@ -179,23 +180,4 @@ impl FailedLoad {
 fn not_loaded(ending: Ending) -> Observation {
     let message = format!("The code could not be loaded ({ending}).");
     Outcome::Blocked(Obstacle::new(ObstacleKind::Undecided, message)).into()
-}
-
-fn request_for<'a>(step: &StepToRun<'a>, target: &'a Json) -> DriverRequest<'a> {
-    let operation = match step.stimulus.task {
-        Task::Step(Action::Call(args)) => Operation::Call { args },
-        Task::Step(Action::Expression(expr)) => Operation::Eval { expr },
-        Task::Step(Action::Program(input)) => {
-            Operation::Main { stdin: &input.stdin, argv: &input.arguments }
-        }
-        Task::OwnTests(function) => Operation::Tests { function },
-    };
-    DriverRequest {
-        operation,
-        target,
-        seed: step.stimulus.seed,
-        watch: step.watch,
-        cut: step.stimulus.cut,
-        limits: step.limits.into(),
-    }
 }

@@ -18,6 +18,7 @@ mod execute;
 mod obstacles;
 mod program;
 mod reply;
+mod request;
 mod runner;
 mod step;
 mod stimulus;

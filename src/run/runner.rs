@@ -76,9 +76,6 @@ impl Runner {
         let Some(plan) = self.builds.find(target.id, stimulus.product()) else {
             return Err(Error::fault("a group with no code to run was asked for"));
         };
-        if let Some(obstacle) = self.builds.near_miss(target.id, &mut self.cache)? {
-            return Ok(blocked(obstacle));
-        }
         if let Some(obstacle) = self.builds.obstacle(plan, &mut self.cache)? {
             return Ok(blocked(obstacle));
         }

@@ -12,6 +12,8 @@ pub struct Stimulus<'a> {
     pub seed: u64,
     /// Keys of functions whose re-entry is to return at once.
     pub cut: &'a [String],
+    /// Calls to make first, whose traces the task is to meet.
+    pub before: &'a [&'a Action],
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -41,7 +43,7 @@ impl<'a> Stimulus<'a> {
     pub const FIRST_SEED: u64 = 1;
 
     pub fn new(task: Task<'a>, visibility: Visibility) -> Self {
-        Self { task, visibility, seed: Self::FIRST_SEED, cut: &[] }
+        Self { task, visibility, seed: Self::FIRST_SEED, cut: &[], before: &[] }
     }
 
     pub fn of(action: &'a Action, visibility: Visibility) -> Self {

@@ -208,6 +208,6 @@ impl JavaMethod<'_> {
         let returns = readable(&self.descriptor.returns);
         let parameters = self.parameter_types().join(", ");
         let message = format!("{returns} {}({parameters}){place} {complaint}.", self.name);
-        Obstacle { kind: ObstacleKind::NearMiss, message, at: Vec::from_iter(at) }
+        Obstacle::new(ObstacleKind::NearMiss, message).with_places(Vec::from_iter(at))
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn list_errors(errors: &[Diagnostic], is_partial: bool) -> Obstacle {
     }
     let subject = at.first().map_or("The code", |place| place.file.as_str());
     let message = format!("{subject} does not compile:\n{}", lines.join("\n"));
-    Obstacle { kind: ObstacleKind::DoesNotCompile, message, at }
+    Obstacle::new(ObstacleKind::DoesNotCompile, message).with_places(at)
 }
 
 /// For complaints that name no line, as a linker's do. `source` is the file that was being built.

@@ -69,7 +69,7 @@ pub fn mistyped(at: Location, found: &str, wanted: &str) -> Obstacle {
 /// `story` continues a sentence that opens with the place.
 pub fn near_miss(at: Location, story: &str) -> Obstacle {
     let story = SafeText::block(story, LONGEST_STORY);
-    Obstacle { kind: ObstacleKind::NearMiss, message: format!("{at} {story}"), at: vec![at] }
+    Obstacle::new(ObstacleKind::NearMiss, format!("{at} {story}")).with_places(vec![at])
 }
 
 pub fn not_defined(path: &str, wanted: &str) -> Obstacle {

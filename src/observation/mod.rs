@@ -1,6 +1,10 @@
 //! What a student's code was seen to do. Drivers write these, the cache keeps them and `judge`
 //! reads them, so they are all that running and comparing have in common.
 
+mod obstacle;
+
+pub use obstacle::{Obstacle, ObstacleKind, Remedy};
+
 use crate::results::Location;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
@@ -22,6 +26,10 @@ pub struct Observation {
     pub shown: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// What the student's own machine would have run or found, and this run did not. A case that
+    /// fails with this set is flagged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reentered: Vec<Reentry>,
     /// Probes could not be placed, so an empty `reentered` proves nothing.
@@ -109,6 +117,7 @@ impl From<Outcome> for Observation {
             typed_at: None,
             shown: None,
             note: None,
+            left_out: None,
             reentered: Vec::new(),
             untraced: false,
             spent: false,
@@ -157,35 +166,6 @@ impl Observation {
     /// Whether both runs gave the same answer, however they came by it.
     pub fn answers_like(&self, other: &Self) -> bool {
         (&self.outcome, &self.args, &self.stdout) == (&other.outcome, &other.args, &other.stdout)
-    }
-}
-
-/// Why the student's code cannot be run.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Obstacle {
-    pub kind: ObstacleKind,
-    /// In words that a first-year student can act on, with their own file names.
-    pub message: String,
-    #[serde(default)]
-    pub at: Vec<Location>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ObstacleKind {
-    DoesNotCompile,
-    NotFound,
-    /// Misnamed, not static or of another type. It scores nothing and is flagged.
-    NearMiss,
-    /// There is no program to run.
-    NoMain,
-    /// The grader or a helper cannot tell. The problem gets no score and is flagged.
-    Undecided,
-}
-
-impl Obstacle {
-    pub fn new(kind: ObstacleKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), at: Vec::new() }
     }
 }
 
