@@ -12,6 +12,8 @@ mod builds;
 mod cache;
 mod checker;
 mod driver_session;
+#[cfg(test)]
+mod earlier_calls_tests;
 mod ending;
 mod engine;
 mod execute;

@@ -62,6 +62,8 @@ final class Driver implements Runnable {
             if (terminal == null) {
                 Terminal.detach();
                 arguments = arguments(unit, (List<?>) request.get("args"));
+                unit.initialise();
+                if (request.get("before") instanceof List<?> before) makeEarlierCalls(unit, before, (Long) request.get("seed"));
                 describe(out.append(",\"value\":"), unit.call(arguments));
             } else {
                 terminal.attach();
@@ -81,6 +83,18 @@ final class Driver implements Runnable {
         worker.restoreThread();
         boolean isSpent = unit.spoilsProcess || worker.hasStragglers();
         return isSpent ? out.append(",\"spent\":true") : out;
+    }
+
+    /** Only what they leave behind matters. Their own cases report how they end. */
+    private static void makeEarlierCalls(Unit unit, List<?> calls, long seed) throws ReflectiveOperationException {
+        for (Object call : calls) {
+            try {
+                unit.call(arguments(unit, (List<?>) ((Map<?, ?>) call).get("args")));
+            } catch (InvocationTargetException thrown) {
+                if (Probe.stopped != null) throw thrown;
+            }
+            Probe.useSeed(seed);
+        }
     }
 
     /** An exception's message may be the student's own code. */

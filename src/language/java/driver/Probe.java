@@ -28,8 +28,7 @@ public final class Probe {
         stepsLeft = steps;
         depth = 0;
         depthLimit = (int) Math.min(depthAllowed, DEEPEST);
-        seed = caseSeed;
-        random = null;
+        useSeed(caseSeed);
         stopped = null;
         worker = Thread.currentThread();
         trace = fresh;
@@ -48,6 +47,11 @@ public final class Probe {
             }
         };
         activeElsewhere.set(active);
+    }
+
+    static void useSeed(long caseSeed) {
+        seed = caseSeed;
+        random = null;
     }
 
     static long stepsRemaining() {

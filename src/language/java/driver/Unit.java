@@ -90,15 +90,19 @@ final class Unit {
         return find(function);
     }
 
-    Object call(Object[] arguments) throws ReflectiveOperationException {
-        Method method = function();
+    /** Gives the static fields their first values, once for each case. */
+    void initialise() throws ReflectiveOperationException {
+        if (loader == null) load();
         if (initialiser != null) initialiser.invoke(null);
-        return method.invoke(null, arguments);
+    }
+
+    Object call(Object[] arguments) throws ReflectiveOperationException {
+        return function().invoke(null, arguments);
     }
 
     void runMain(String[] arguments) throws ReflectiveOperationException {
         Method method = find(main);
-        if (initialiser != null) initialiser.invoke(null);
+        initialise();
         Object instance = null;
         if (!Modifier.isStatic(method.getModifiers())) {
             Constructor<?> constructor = method.getDeclaringClass().getDeclaredConstructor();

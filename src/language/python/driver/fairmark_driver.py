@@ -131,9 +131,21 @@ class Driver:
                 fairmark_probes.begin(request["cut"])
             if set_timer:
                 set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+            if "before" in request:
+                self.make_earlier_calls(request)
             self.finish(self.perform(request))
         except BaseException as error:
             self.finish(self.code.explain(error))
+
+    def make_earlier_calls(self, request: Request) -> None:
+        """Only what they leave behind matters. Their own cases report how they end."""
+        for earlier in request["before"]:
+            try:  # noqa: SIM105
+                self.perform({**earlier, "watch": False})
+            except BaseException:
+                pass
+            use_seed(request["seed"])
+        self.code.forget_output()
 
     def perform(self, request: Request) -> Reply:
         if request["op"] == "call":
