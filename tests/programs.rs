@@ -72,3 +72,45 @@ fn addresses_are_the_same_each_time() {
     assert_eq!(first["problems"][0]["groups"][0]["failures"][0]["cause"], "wrong-output");
     assert_eq!(first["problems"], report("sum.c", source)["problems"]);
 }
+
+/// The score of these files, for a problem worth 1 whose cases are in the folder `cases`.
+fn score_with(language: &str, cases: &[(&str, &str)], work: &[(&str, &str)]) -> Value {
+    let rubric = format!(
+        "format = 1\ntitle = 'T'\ntotal = 1\nlanguages = ['{language}']\n[[problem]]\nid = 'p'\n\
+         points = 1\ngroup = [{{ id = 'g', points = 1, cases = 'cases' }}]"
+    );
+    let assignment = folder(&[cases, &[("rubric.toml", &rubric)]].concat());
+    check(folder(work).path(), &assignment.path().join("rubric.toml"))["score"].clone()
+}
+
+#[test]
+fn input_ends_just_as_its_file_does() {
+    let cases = [
+        ("cases/bare.in", "abc"),
+        ("cases/bare.out", "3"),
+        ("cases/ended.in", "abc\n\n"),
+        ("cases/ended.out", "5"),
+        ("cases/windows.in", "a\r\nbc"),
+        ("cases/windows.out", "4"),
+        ("cases/typed.transcript", "<<abc>>\n4"),
+    ];
+    let java = |count: &str| {
+        format!(
+            "class A {{ public static void main(String[] a) throws Exception {{ \
+             System.out.println({count}); }} }}"
+        )
+    };
+    let scanner = java(r#"new java.util.Scanner(System.in).useDelimiter("\\A").next().length()"#);
+    let raw = java("System.in.readAllBytes().length + 0 * System.in.available()");
+    for (language, name, code) in [
+        ("c", "a.c", "int main() { int n = 0; while (getchar() >= 0) n++; printf(\"%d\", n); }"),
+        ("python", "a.py", "import sys\nprint(len(sys.stdin.buffer.read()))"),
+        ("java", "A.java", &scanner),
+        ("java", "A.java", &raw),
+        ("racket", "a.rkt", "#lang racket\n(display (string-length (port->string)))"),
+    ] {
+        assert_eq!(score_with(language, &cases, &[(name, code)]), 1, "{code}");
+    }
+    let file = [("cases/1.in", ""), ("cases/1.files/a.txt", "abc"), ("cases/1.out", "3")];
+    assert_eq!(score_with("python", &file, &[("a.py", "print(len(open('a.txt').read()))")]), 1);
+}

@@ -22,7 +22,11 @@ fn files_mean_the_same_however_they_were_saved() {
     let results = savings.map(|save| {
         let assignment = Assignment::new("", groups, &files);
         for name in ["rubric.toml", "t/1.in", "t/1.out", "t/2.transcript", "more.toml"] {
-            assignment.write(name, save(&assignment.read(name)));
+            let text = assignment.read(name);
+            // A program's input is the one file whose final newline counts.
+            if name != "t/1.in" || save(&text) != text.trim_end().as_bytes() {
+                assignment.write(name, save(&text));
+            }
         }
         assignment.run("grade class --out out", 0);
         support::read_json(&assignment.0.path().join("out/results.json"))

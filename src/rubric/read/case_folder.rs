@@ -102,10 +102,10 @@ fn read_input_and_answer(
     exit_code: ExitCode,
 ) -> Result<Step> {
     let input = ProgramInput {
-        stdin: read_case_text(loader, path, compare)?.text,
+        stdin: read_input(loader, path)?,
         typed: false,
         arguments: read_arguments(loader, path)?,
-        files: read_input_files(loader, path, compare)?,
+        files: read_input_files(loader, path)?,
     };
     Ok(Step::program(input, read_answer(loader, path, compare)?, exit_code))
 }
@@ -143,7 +143,7 @@ fn read_transcript(loader: &mut RubricLoader, path: &Path, exit_code: ExitCode) 
         stdin: transcript.stdin,
         typed: true,
         arguments: read_arguments(loader, path)?,
-        files: read_input_files(loader, path, &Compare::Lines)?,
+        files: read_input_files(loader, path)?,
     };
     // An instructor may write only the typed lines, and leave the rest to `bless`.
     let output = if transcript::is_blank(&transcript.printed) {
@@ -174,11 +174,7 @@ fn read_arguments(loader: &mut RubricLoader, case: &Path) -> Result<Vec<String>>
 }
 
 /// From `NAME.files/`.
-fn read_input_files(
-    loader: &mut RubricLoader,
-    case: &Path,
-    compare: &Compare,
-) -> Result<Vec<TextFile>> {
+fn read_input_files(loader: &mut RubricLoader, case: &Path) -> Result<Vec<TextFile>> {
     let folder = case.with_extension("files");
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -187,9 +183,14 @@ fn read_input_files(
     for path in files_under(&folder, |_| true)? {
         let name = files::name_within(&folder, &path);
         loader.add_to_hash(&name);
-        found.push(TextFile { name, text: read_case_text(loader, &path, compare)?.text });
+        found.push(TextFile { name, text: read_input(loader, &path)? });
     }
     Ok(found)
+}
+
+/// A program can tell whether its input ends in a newline, so none is added.
+fn read_input(loader: &mut RubricLoader, path: &Path) -> Result<String> {
+    Ok(read_case_text(loader, path, &Compare::Exact)?.text)
 }
 
 /// Editors add and drop a final newline unasked, so only an exact comparison heeds it.
