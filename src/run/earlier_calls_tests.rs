@@ -35,7 +35,7 @@ fn totals(language: &str, (name, code): (&str, &str), earlier: &[&[i64]]) -> Vec
 }
 
 fn number(n: i64) -> Value {
-    Value::Int(n.into())
+    Value::Int(n)
 }
 
 fn call(n: i64) -> Action {
