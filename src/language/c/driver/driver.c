@@ -65,6 +65,14 @@ static void set_limits(const struct json *request) {
     set_variable("FAIRMARK_DEPTH", json_field(request, "depth")->text);
 }
 
+/* Makes the calls that the request is to follow. Each leaves the random numbers as they start. */
+static void call_before(void (*call)(const struct fairmark_host *), const struct json *before) {
+    for (size_t index = 0; index < before->count; index++) {
+        call_with(call, json_field(&before->items[index], "args"), 0);
+        srand(1);
+    }
+}
+
 /* Ends the process. `last_fields` are added to the reply. */
 static void run_case(const struct json *request, const char *last_fields) {
     const char *id = json_field(request, "id")->text;
@@ -77,6 +85,7 @@ static void run_case(const struct json *request, const char *last_fields) {
                 "\"The code compiles, but could not be loaded. Are its arrays too large?\"%s}\n", id, last_fields);
     } else {
         int watch = json_field(request, "watch")->kind == 't';
+        call_before(call, json_field(request, "before"));
         const char *fields = call_with(call, json_field(request, "args"), watch);
         open_reply(id);
         if (has_read_input()) fprintf(stderr, "\"outcome\":\"input\"%s}\n", last_fields);

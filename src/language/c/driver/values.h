@@ -180,6 +180,8 @@ static void put_argument(const struct argument *argument, const struct json *was
 /* Makes the call, and gives the JSON fields that follow the outcome. */
 static const char *call_with(void (*call)(const struct fairmark_host *), const struct json *values, int watch) {
     static const char tuple[] = "{\"tuple\":[";
+    answer.length = 0;
+    answer.parts = 0;
     given = values;
     arguments = zeroed(values->count + 1, sizeof *arguments);
     put("\"value\":%s", tuple);

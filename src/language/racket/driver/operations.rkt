@@ -40,11 +40,28 @@
          (current-instance (instantiate submission))
          (current-helpers (instantiate-helpers (hash-ref target 'helper_folder)
                                                (hash-ref target 'helpers)))
-         (case op
-           [("load") (returned (void))]
-           [("call") (call (hash-ref target 'function) request)]
-           [("eval") (returned (evaluate (read-expression submission (hash-ref request 'expr))))]
-           [("tests") (tested (hash-ref request 'function) request)])]))
+         (operate-before submission request)
+         (operate submission request)]))
+
+(define (operate submission request)
+  (case (hash-ref request 'op)
+    [("load") (returned (void))]
+    [("call") (call (hash-ref (hash-ref request 'target) 'function) request)]
+    [("eval") (returned (evaluate (read-expression submission (hash-ref request 'expr))))]
+    [("tests") (tested (hash-ref request 'function) request)]))
+
+;; Each operation that the request is to follow is a case of its own to the helpers, and leaves the
+;; random numbers as it found them.
+(define (operate-before submission request)
+  (define draws (pseudo-random-generator->vector (current-pseudo-random-generator)))
+  (for ([operation (hash-ref request 'before '())])
+    (define earlier
+      (for/fold ([earlier request]) ([(key value) operation]) (hash-set earlier key value)))
+    (parameterize ([current-request earlier]
+                   [current-fields (make-hasheq)]
+                   [current-pseudo-random-generator (vector->pseudo-random-generator draws)])
+      (with-handlers ([(λ (_) #t) void])
+        (operate submission earlier)))))
 
 (define (load target request)
   (begin0 (load-submission (hash-ref target 'files)

@@ -1,4 +1,4 @@
-//! Makes one call of the student's function, in the process that the driver started for it.
+//! Makes one request's calls of the student's function, in the process that the driver started for it.
 
 use crate::convert::{as_kind, FromValue, ToValue};
 use crate::value::{quoted, WireValue};
@@ -19,6 +19,12 @@ pub struct Call {
 }
 
 impl Call {
+    /// `operation` is a request, or one of those that it is to follow.
+    fn of(operation: &WireValue) -> Self {
+        let arguments = operation.field("args").items().to_vec();
+        Self { arguments, result: WireValue::Null, misfit: String::new() }
+    }
+
     /// `complaint` says what is wrong if the parameter's type cannot hold the argument.
     pub fn take<T: FromValue>(&mut self, index: usize, complaint: &str) -> Option<T> {
         complaint.clone_into(&mut self.misfit);
@@ -57,12 +63,16 @@ pub fn answer(caller: Caller) -> ! {
         WireValue::parse(&fs::read_to_string(driver::REQUEST_FROM_CASE).unwrap_or_default());
     let limit = |name| request.field(name).text().parse().unwrap_or(u64::MAX);
     probe::begin(limit("steps"), limit("depth"), request.field("cut").to_string());
-    let arguments = request.field("args").items().to_vec();
-    let call = Call { arguments, result: WireValue::Null, misfit: String::new() };
+    let before: Vec<Call> = request.field("before").items().iter().map(Call::of).collect();
+    let call = Call::of(&request);
     let watch = *request.field("watch") == WireValue::Bool(true);
     // Half of the memory limit, so that endless recursion overflows before it passes that.
     let stack = (limit("memory_mb").min(1024) as usize) << 19;
     let worker = thread::Builder::new().stack_size(stack).spawn(move || {
+        for mut earlier in before {
+            let _ = panic::catch_unwind(move || caller(&mut earlier));
+            report::forget_panic();
+        }
         let outcome = panic::catch_unwind(|| call.outcome(caller, watch));
         report::finish(&outcome.unwrap_or_else(|_| report::panic_outcome()))
     });

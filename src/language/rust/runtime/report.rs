@@ -2,7 +2,7 @@
 
 use crate::value::quoted;
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, panic, process};
 
 pub const OPENING: &str = r#"@fairmark {"id":"program","#;
@@ -10,7 +10,7 @@ pub const OPENING: &str = r#"@fairmark {"id":"program","#;
 pub const UNFINISHED: &str = r#""outcome":"returned""#;
 
 /// The first is the cause; any other is likely to be a `join` that passed it on.
-static FIRST_PANIC: OnceLock<String> = OnceLock::new();
+static FIRST_PANIC: Mutex<Option<String>> = Mutex::new(None);
 
 /// Probes add these, and every reply has them all.
 pub struct ReenteredFunction {
@@ -69,12 +69,20 @@ pub fn note_panics() {
         let message = message.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
         let message: String = message.chars().take(2000).collect();
         let at = panic.location().and_then(place).unwrap_or_else(|| "null".to_owned());
-        let _ = FIRST_PANIC.set(format!(r#","message":{},"at":{at}"#, quoted(&message)));
+        first_panic().get_or_insert(format!(r#","message":{},"at":{at}"#, quoted(&message)));
     }));
 }
 
+fn first_panic() -> MutexGuard<'static, Option<String>> {
+    FIRST_PANIC.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn forget_panic() {
+    *first_panic() = None;
+}
+
 pub fn panic_outcome() -> String {
-    format!(r#""outcome":"threw","types":["panic"]{}"#, FIRST_PANIC.get().map_or("", |s| s))
+    format!(r#""outcome":"threw","types":["panic"]{}"#, first_panic().as_deref().unwrap_or_default())
 }
 
 /// Each line of the variable is a copy's path, a tab and the student's own name for it.
