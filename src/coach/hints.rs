@@ -65,7 +65,7 @@ fn are_alike(step: &Step, known: &Observation, theirs: &Observation) -> bool {
     }
     if step.action.program().is_some() {
         let by_words =
-            Comparison { output: Compare::Tokens { ignore_case: true }, tolerance: None };
+            Comparison { output: Compare::Tokens { ignore_case: true }, ..Comparison::default() };
         return output::matches(&by_words, &known.stdout, &theirs.stdout);
     }
     // The causes are the same, and a crash or an overflow has no more to compare.

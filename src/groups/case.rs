@@ -3,7 +3,7 @@
 use super::abridged::abridged;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::{Error, Result};
-use crate::judge::{self, JudgedStep};
+use crate::judge::{self, GivenAnswer, JudgedStep, PresentationJudge};
 use crate::rubric::{Case, Group};
 use crate::run::{Runner, Stimulus, Visibility, ask_checker};
 use crate::value::Conventions;
@@ -43,7 +43,7 @@ pub fn run_case(
 }
 
 /// Takes the steps in order, up to the first that fails.
-fn take_steps(
+pub(super) fn take_steps(
     runner: &mut Runner,
     group: &Group,
     case: &Case,
@@ -68,6 +68,9 @@ fn take_steps(
         verdict.doubts.extend(of_step.doubt);
         let are_watched = runner.watches_arguments(&group.target);
         verdict.doubts.extend(judge::doubt_of_large_answer(judged, are_watched));
+        if of_step.failure.is_some() && PresentationJudge::has_say_under(&group.comparison) {
+            verdict.given = GivenAnswer::of(judged).map(Arc::new);
+        }
         verdict.observations.push(Arc::new(abridged(observation)));
         if let Some(failure) = of_step.failure {
             verdict.status = CaseStatus::Failed(Box::new(failure));
@@ -104,7 +107,7 @@ fn try_other_seeds(
     Ok(latest)
 }
 
-fn conventions(runner: &Runner, group: &Group) -> &'static Conventions {
+pub(super) fn conventions(runner: &Runner, group: &Group) -> &'static Conventions {
     match runner.code().code_of(&group.target) {
         Some(located) => &located.language.spec.conventions,
         None => &Conventions::PLAIN,

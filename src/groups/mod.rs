@@ -6,6 +6,7 @@ mod abridged;
 mod case;
 mod failures;
 mod listed;
+mod presentation;
 mod repeated;
 mod runs;
 
@@ -20,13 +21,14 @@ use crate::run::{Runner, Visibility};
 pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
     let mut groups: Vec<GroupRun> = Vec::new();
     for group in problem.groups() {
-        let run = match &group.kind {
+        let mut run = match &group.kind {
             GroupKind::Listed { cases, .. } => listed::run(runner, group, cases)?,
             GroupKind::Repeated { of_group, cases } => {
                 repeated::run(runner, group, cases, &groups[*of_group])?
             }
             GroupKind::Withheld { .. } => GroupRun::new(group),
         };
+        presentation::add_doubts(runner, problem, &mut run)?;
         groups.push(run);
     }
     Ok(ProblemRun { problem, groups })

@@ -1,5 +1,6 @@
 //! A problem, its groups and their cases, each beside what came of it.
 
+use crate::judge::GivenAnswer;
 use crate::observation::{Observation, ObstacleKind};
 use crate::results::{Cause, Failure, Flag};
 use crate::rubric::{Case, Group, Problem, Scoring, Step};
@@ -32,6 +33,8 @@ pub struct Verdict {
     pub doubts: Vec<Flag>,
     /// Orders failing cases from simplest to most complex.
     pub size: f64,
+    /// The answer that failed, until the group has had its second opinion.
+    pub given: Option<Arc<GivenAnswer>>,
 }
 
 #[derive(Debug, Clone)]
@@ -104,7 +107,7 @@ impl CaseRun {
 impl Verdict {
     /// With nothing observed yet.
     pub(super) fn new(status: CaseStatus) -> Self {
-        Self { status, observations: Vec::new(), doubts: Vec::new(), size: 0.0 }
+        Self { status, observations: Vec::new(), doubts: Vec::new(), size: 0.0, given: None }
     }
 
     pub fn passed(&self) -> bool {

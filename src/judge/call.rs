@@ -94,7 +94,7 @@ fn wrong_value(judged: JudgedStep, value: &Value, expected: SafeText) -> Failure
     }
 }
 
-fn changed_argument(judged: JudgedStep) -> Option<Failure> {
+pub fn changed_argument(judged: JudgedStep) -> Option<Failure> {
     let before = judged.step.action.arguments();
     // A driver reports nothing for a language in which arguments cannot change.
     let afterwards = judged.observation.args.as_deref().unwrap_or(before);

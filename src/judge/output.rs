@@ -1,6 +1,6 @@
 //! Whether printed text is the text expected.
 
-use super::values::is_close;
+use super::numbers::{are_close, differ_within};
 use crate::rubric::{Compare, Comparison, Tolerance};
 
 /// Compares by any rule but a checker program, which has to be run and here counts as `Lines`.
@@ -58,11 +58,10 @@ impl Leniency {
 
     fn are_close_numbers(self, expected: &str, actual: &str) -> bool {
         let Some(tolerance) = self.tolerance else { return false };
-        let (Ok(expected), Ok(actual)) = (expected.parse::<f64>(), actual.parse::<f64>()) else {
-            return false;
-        };
-        // Words such as `infinity` and `nan` parse as numbers too.
-        expected.is_finite() && actual.is_finite() && is_close(expected, actual, tolerance)
+        are_close(expected, actual, tolerance)
+            || differ_within(expected, actual, tolerance)
+            || (self.ignore_case
+                && differ_within(&expected.to_lowercase(), &actual.to_lowercase(), tolerance))
     }
 }
 
@@ -88,6 +87,7 @@ pub fn only_adds_prompts(expected: &str, actual: &str) -> bool {
         let mut rest = line;
         if let Some(before) = wanted.peek().and_then(|answer| line.strip_suffix(answer))
             && is_prompt_or_blank(before)
+            && !is_sum_or_time(before)
         {
             wanted.next();
             rest = before;
@@ -103,6 +103,13 @@ pub fn only_adds_prompts(expected: &str, actual: &str) -> bool {
 fn is_prompt_or_blank(text: &str) -> bool {
     let text = text.trim_end();
     text.is_empty() || text.ends_with([':', '?', '>'])
+}
+
+/// In `12:30` and `10 > 5`, what comes first is part of the answer.
+fn is_sum_or_time(before: &str) -> bool {
+    let sign = before.strip_suffix(':').or_else(|| before.trim_end().strip_suffix('>'));
+    sign.is_some_and(|rest| rest.trim_end().ends_with(|c: char| c.is_ascii_digit()))
+        && !before.contains(char::is_alphabetic)
 }
 
 /// Names a difference that is hard to see in a diff.

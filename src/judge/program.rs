@@ -40,8 +40,7 @@ pub fn verdict(
     let subject = subject(judged, input);
     let Some(code) = exit_code(judged) else {
         let mut verdict = StepVerdict::failed(judged.without_answer(&subject));
-        if threw_after_printing(judged) && output_verdict(judged, input, checker).failure.is_none()
-        {
+        if failed_late(judged) && output_verdict(judged, input, checker).failure.is_none() {
             verdict.doubt = Some(Flag::new(FlagKind::LateError, LATE_ERROR));
         }
         return verdict;
@@ -52,6 +51,8 @@ pub fn verdict(
         if code != 0 && wanted != ExitCode::Is(code) {
             failure.advice.push(format!("It ended with exit code {code}.").into());
         }
+        // It would fail even if its output were forgiven.
+        verdict.doubt.take_if(|_| !ends_as_expected(judged));
         return verdict;
     }
     match wanted {
@@ -75,6 +76,19 @@ fn exit_code(judged: JudgedStep) -> Option<i32> {
         Outcome::Threw { .. } if expects_one => Some(1),
         _ => judged.observation.exit_code(),
     }
+}
+
+pub fn ends_as_expected(judged: JudgedStep) -> bool {
+    exit_code(judged).is_some_and(|code| allows(judged, code))
+}
+
+/// Whether it printed and then threw, where a quiet end would have done.
+pub fn failed_late(judged: JudgedStep) -> bool {
+    threw_after_printing(judged) && allows(judged, 0)
+}
+
+fn allows(judged: JudgedStep, code: i32) -> bool {
+    !matches!(judged.step.expected.exit_code(), Some(ExitCode::Is(wanted)) if wanted != code)
 }
 
 fn threw_after_printing(judged: JudgedStep) -> bool {

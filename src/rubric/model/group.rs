@@ -95,6 +95,17 @@ pub struct Needs {
 pub struct Comparison {
     pub output: Compare,
     pub tolerance: Option<Tolerance>,
+    /// The instructor said that letter case counts, so it raises no doubt.
+    pub insists_on_case: bool,
+    /// Likewise for spacing.
+    pub insists_on_spacing: bool,
+}
+
+impl Comparison {
+    /// Whether an expected text is the answer itself, and not a pattern or one answer of many.
+    pub fn has_literal_answers(&self) -> bool {
+        !matches!(self.output, Compare::Regex | Compare::Checker(_))
+    }
 }
 
 /// How a program's output is held against the expected text.

@@ -17,7 +17,8 @@ pub fn read(table: &GroupTable) -> SpannedResult<Comparison> {
         return Err(ignore_case.error("`ignore_case` goes with compare = \"tokens\" or \"lines\""));
     }
     let tolerance = table.tolerance.as_ref().map(read_tolerance).transpose()?;
-    Ok(Comparison { output, tolerance })
+    let insists_on_case = table.ignore_case.as_deref() == Some(&false);
+    Ok(Comparison { output, tolerance, insists_on_case, insists_on_spacing: false })
 }
 
 /// The checks that must wait for the group's cases, and for what a Kattis package says.

@@ -9,7 +9,7 @@ use super::{case_file, case_folder, limits};
 use crate::limits::Limits;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::case::{Case, ExitCode, ExpectedEnding, Pattern, Step};
-use crate::rubric::model::group::{Group, GroupKind};
+use crate::rubric::model::group::{Comparison, Group, GroupKind};
 use crate::rubric::spanned::Spanned;
 use std::sync::Arc;
 
@@ -60,8 +60,8 @@ fn add_listed(
     } else {
         let folder = case_folder::read(loader, path, &defaults)?;
         if let Some(of_package) = folder.comparison {
-            group.comparison.output = of_package.output;
-            group.comparison.tolerance = group.comparison.tolerance.or(of_package.tolerance);
+            let tolerance = group.comparison.tolerance.or(of_package.tolerance);
+            group.comparison = Comparison { tolerance, ..of_package };
         }
         source = folder.source;
         folder.cases

@@ -38,7 +38,12 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, RubricError> {
     } else {
         Compare::Exact
     };
-    Ok(Comparison { output, tolerance })
+    Ok(Comparison {
+        output,
+        tolerance,
+        insists_on_case: !ignore_case,
+        insists_on_spacing: !ignore_spacing,
+    })
 }
 
 fn read_bound(flag: &str, word: Option<&String>) -> Result<f64, RubricError> {
