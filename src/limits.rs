@@ -49,6 +49,14 @@ impl Limits {
     /// The most that `answer` can be.
     pub const MOST_ANSWER_KB: u64 = 64 << 10;
 
+    pub fn sets_steps(&self) -> bool {
+        self.steps != Self::default().steps
+    }
+
+    pub fn sets_depth(&self) -> bool {
+        self.depth != Self::default().depth
+    }
+
     pub fn answer_bytes(&self) -> usize {
         usize::try_from(self.answer_kb << 10).unwrap_or(usize::MAX)
     }

@@ -72,24 +72,17 @@ fn printed(whole: String) -> String {
     [start(whole, LARGEST_KEPT), hash].join("\n")
 }
 
-/// As many functions as fit, and then as many of their samples.
+/// As many functions as fit.
 fn reentered(mut functions: Vec<Reentry>) -> Vec<Reentry> {
     let mut used = 0;
-    let mut fits = |bytes: usize| {
-        used += bytes;
-        used <= ROOM_FOR_REENTRIES
-    };
     functions.retain_mut(|function| {
         function.key = start(std::mem::take(&mut function.key), LONGEST_TEXT);
         function.name = start(std::mem::take(&mut function.name), LONGEST_TEXT);
         function.at = function.at.as_ref().map(Location::bounded);
         let file = function.at.as_ref().map_or(0, |at| at.file.len());
-        fits(size_of::<Reentry>() + function.key.len() + function.name.len() + file)
+        used += size_of::<Reentry>() + function.key.len() + function.name.len() + file;
+        used <= ROOM_FOR_REENTRIES
     });
-    for function in &mut functions {
-        function.samples.retain(|sample| fits(size_of_val(sample) + size_of_val(&sample[..])));
-        function.samples.shrink_to_fit();
-    }
     functions.shrink_to_fit();
     functions
 }

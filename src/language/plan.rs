@@ -28,16 +28,24 @@ pub enum Product {
     Program,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-pub enum Variant {
-    Plain,
-    /// With probes that report each function that is entered while it is already active.
-    Traced,
+/// What probes are wanted for. By default there are none but those that a language always has.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Variant {
+    /// To report each function that is entered while it is already active.
+    pub is_traced: bool,
+    /// The rubric sets `steps`.
+    pub counts_steps: bool,
+    /// The rubric sets `depth`.
+    pub counts_depth: bool,
 }
 
 impl Plan {
     pub fn is_traced(&self) -> bool {
-        self.variant == Variant::Traced
+        self.variant.is_traced
+    }
+
+    pub fn wants_probes(&self) -> bool {
+        self.variant != Variant::default()
     }
 
     /// Whether the two differ only in their product, so that one compilation may serve both.

@@ -48,8 +48,18 @@ pub enum Capability {
     WatchRecursion,
     /// Count loop iterations as well as calls, so that `steps` is exact.
     CountSteps,
+    /// Hold a case to any `depth` from `least` to `most`.
+    LimitDepth { least: u32, most: u32 },
+    /// End a call with an exception, which `throws` can expect.
+    Throw,
+    /// Give the rubric's `flags` to its compiler or interpreter.
+    TakeFlags,
     /// Have its syntax read, for the rules that forbid. It goes with [`LanguageSpec::syntax`].
     ReadSyntax,
+}
+
+impl Capability {
+    pub const ANY_DEPTH: Self = Self::LimitDepth { least: 0, most: u32::MAX };
 }
 
 /// What `run` must know of a language to make an outcome of its driver's raw facts.

@@ -100,12 +100,6 @@ pub struct Reentry {
     pub name: String,
     #[serde(default)]
     pub at: Option<Location>,
-    /// Outermost calls: the numeric arguments, then the result.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub samples: Vec<Vec<f64>>,
-    /// Wherever it calls itself, it throws the result away.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub discarded: bool,
 }
 
 impl From<Outcome> for Observation {
@@ -177,7 +171,7 @@ mod tests {
 
     const REPLY: &str = r#"{"id":"1","outcome":"returned","value":[1,{"float":"1.5"},{"char":"T"},
         {"int":"123456789012345678901234567890"},{"map":[[{"symbol":"a"},{"tuple":[null]}]]}],
-        "reentered":[{"key":"k","name":"f","at":{"file":"F.java","line":2},"samples":[[3,6]]}]}"#;
+        "reentered":[{"key":"k","name":"f","at":{"file":"F.java","line":2}}]}"#;
 
     #[test]
     fn a_reply_survives_the_cache() {

@@ -1,15 +1,16 @@
 //! Holds what a rubric asks for against what each of its languages can do.
 //!
 //! A case that a language could never run is refused where it is read. What is found here still
-//! loads, since grading goes on with a flag or another limit, but its author should know.
+//! loads, since an earlier release accepted it and grading can go on, but its author should know.
 
 use super::model::assignment::Rubric;
+use super::model::case::ExpectedEnding;
 use super::model::group::Group;
 use super::model::problem::{Marking, Problem};
 use super::uses::product_for;
-use crate::language::{Capability, Product};
-use crate::limits::Limits;
+use crate::language::{Capability, Language, Product};
 use crate::results::RuleKind;
+use std::collections::BTreeSet;
 
 const ASKS_A_PERSON: &str = "a person will be asked";
 
@@ -36,17 +37,47 @@ pub fn warnings(rubric: &Rubric) -> Vec<String> {
             }
         }
     }
-    // A rubric in several languages may well set `steps` for just those that count them.
-    let languages = &rubric.languages;
-    let counts_steps = languages.iter().any(|language| language.can(Capability::CountSteps));
-    if !counts_steps && rubric.problems.iter().any(sets_steps) {
-        let names: Vec<&str> = languages.iter().map(|language| language.name.as_str()).collect();
-        warnings.push(format!(
-            "the limit `steps` cannot be counted in full in {}, so `cpu` decides what is too slow",
-            names.join(" or ")
-        ));
+    for language in &rubric.languages {
+        warnings.extend(ignored_settings(rubric, language));
     }
     warnings
+}
+
+/// Limits are inherited by every problem, so each is named once for the whole rubric.
+fn ignored_settings(rubric: &Rubric, language: &Language) -> Vec<String> {
+    let name = &language.name;
+    let cases = rubric.problems.iter().flat_map(Problem::groups).flat_map(Group::cases);
+    let limits = cases.map(|case| &case.limits);
+    let mut warnings = Vec::new();
+    if !language.can(Capability::CountSteps) && limits.clone().any(|own| own.sets_steps()) {
+        warnings.push(format!(
+            "the limit `steps` cannot be counted in full in {name}, so `cpu` decides what is too slow"
+        ));
+    }
+    let depths: BTreeSet<u32> =
+        limits.filter(|own| own.sets_depth()).map(|own| own.depth).collect();
+    warnings.extend(depths.into_iter().find_map(|depth| depth_warning(language, depth)));
+    if language.flags.is_some() && !language.can(Capability::TakeFlags) {
+        warnings.push(format!("{name} takes no `flags`, so they have no effect"));
+    }
+    warnings
+}
+
+fn depth_warning(language: &Language, depth: u32) -> Option<String> {
+    let name = &language.name;
+    let range = language.spec.capabilities.iter().find_map(|capability| match capability {
+        Capability::LimitDepth { least, most } => Some((*least, *most)),
+        _ => None,
+    });
+    let why = match range {
+        None => format!("cannot be counted in {name}, so its own stack decides what is too deep"),
+        Some((least, _)) if depth < least => {
+            format!("is not exact below {least} in {name}, so deeper calls may pass")
+        }
+        Some((_, most)) if depth > most => format!("cannot be raised past {most} in {name}"),
+        Some(_) => return None,
+    };
+    Some(format!("the limit `depth` {why}"))
 }
 
 fn demands(problem: &Problem) -> Vec<Demand> {
@@ -66,6 +97,13 @@ fn demands(problem: &Problem) -> Vec<Demand> {
                     consequence: ASKS_A_PERSON,
                 });
             }
+            if automatic.groups.iter().any(expects_exception) {
+                demands.push(Demand {
+                    capability: Capability::Throw,
+                    what: "throw an exception".to_owned(),
+                    consequence: "no case with `throws` can pass",
+                });
+            }
             for required in &automatic.rules {
                 demands.push(Demand {
                     capability: needed_for(required.rule),
@@ -82,6 +120,10 @@ fn makes_calls(group: &Group) -> bool {
     group.steps().any(|step| product_for(&step.action) == Product::Calls)
 }
 
+fn expects_exception(group: &Group) -> bool {
+    group.steps().any(|step| matches!(step.expected.ending, ExpectedEnding::Throws(_)))
+}
+
 fn needed_for(rule: RuleKind) -> Capability {
     match rule {
         RuleKind::Recursion => Capability::WatchRecursion,
@@ -89,9 +131,4 @@ fn needed_for(rule: RuleKind) -> Capability {
             Capability::ReadSyntax
         }
     }
-}
-
-fn sets_steps(problem: &Problem) -> bool {
-    let mut cases = problem.groups().iter().flat_map(Group::cases);
-    cases.any(|case| case.limits.steps != Limits::default().steps)
 }

@@ -29,10 +29,14 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
             Marking::Manual(_) => {}
             Marking::Automatic(automatic) => {
                 for group in &automatic.groups {
-                    for step in group.steps() {
+                    for case in group.cases() {
                         let used = find_or_add(&mut uses, &group.target, problem);
-                        used.products.insert(product_for(&step.action));
-                        used.watches_arguments |= !step.expected.after.is_empty();
+                        used.variant.counts_steps |= case.limits.sets_steps();
+                        used.variant.counts_depth |= case.limits.sets_depth();
+                        for step in &case.steps {
+                            used.products.insert(product_for(&step.action));
+                            used.watches_arguments |= !step.expected.after.is_empty();
+                        }
                     }
                 }
             }
@@ -62,7 +66,7 @@ fn find_or_add<'a>(
     uses.push(TargetUse {
         target: target.clone(),
         products: BTreeSet::new(),
-        variant: if is_traced { Variant::Traced } else { Variant::Plain },
+        variant: Variant { is_traced, ..Variant::default() },
         watches_arguments: false,
     });
     &mut uses[position]

@@ -3,15 +3,14 @@
 //! They read syntax trees. Code that cannot be read is a reason to ask a person, never to deduct.
 
 use super::finding::{Remark, RuleFinding};
+use super::graded;
 use crate::groups::{ProblemRun, Verdict};
 use crate::language::{Language, Source};
 use crate::results::Location;
-use crate::rubric::Requirement;
+use crate::rubric::{Requirement, Target};
 use crate::run::Runner;
-use crate::syntax::{
-    MOST_LOOKUPS, Meaning, NameRules, NameUse, Program, ScopeId, ScopeKind, UnparsedFile,
-};
-use crate::text::{SafeText, fold};
+use crate::syntax::{MOST_LOOKUPS, Meaning, NameRules, NameUse, Program, ScopeId, UnparsedFile};
+use crate::text::SafeText;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -96,16 +95,24 @@ pub fn check(
     runner: &Runner,
     find: FindBreaches,
 ) -> RuleFinding {
-    // Code that never ran has earned nothing to deduct from.
-    if !run.verdicts().any(Verdict::ran_code) {
-        return RuleFinding::Silent;
+    let mut breaches = Breaches::default();
+    let mut searched = BTreeSet::new();
+    for group in &run.groups {
+        let target = &group.group.target;
+        // Code that never ran has earned nothing to deduct from.
+        if group.verdicts().any(Verdict::ran_code)
+            && searched.insert(target.id)
+            && let Some(located) = runner.code().code_of(target)
+        {
+            let own = search(&located.language, &located.sources, target, &required.names, find);
+            breaches.found.extend(own.found);
+            breaches.doubts.extend(own.doubts);
+        }
     }
-    let mut targets = run.groups.iter().map(|group| &group.group.target);
-    let Some(located) = targets.find_map(|target| runner.code().code_of(target)) else {
-        return RuleFinding::Silent;
-    };
-    let function = run.problem.target.function.as_ref().map(|function| function.name.as_str());
-    let breaches = search(&located.language, &located.sources, function, &required.names, find);
+    breaches.found.sort();
+    breaches.found.dedup();
+    let mut said = BTreeSet::new();
+    breaches.doubts.retain(|doubt| said.insert(doubt.clone()));
     if !breaches.found.is_empty() {
         let named = &breaches.found[..breaches.found.len().min(MOST_NAMED)];
         let list: Vec<String> =
@@ -126,11 +133,11 @@ pub fn check(
     RuleFinding::Doubtful(Remark::new(SafeText::line(&reason, LONGEST_REASON)))
 }
 
-/// Searches what `function` can reach, or all the code where there is none.
+/// Searches what the target's function can reach, or all the code where there is none.
 pub fn search(
     language: &Language,
     sources: &[Arc<Source>],
-    function: Option<&str>,
+    target: &Target,
     names: &[String],
     find: FindBreaches,
 ) -> Breaches {
@@ -147,7 +154,7 @@ pub fn search(
             return breaches;
         }
     };
-    let roots = function.map(|name| graded_definitions(&program, name)).unwrap_or_default();
+    let roots = graded::definitions(&program, target);
     let is_whole = roots.is_empty();
     let scopes = if is_whole { program.all() } else { program.reachable(roots) };
     let code = JudgedCode { program: &program, names: &syntax.names, scopes, is_whole, sources };
@@ -162,30 +169,5 @@ pub fn search(
         let why = format!("following the names in {name} passes the limit of {MOST_LOOKUPS} steps");
         return Breaches { found: Vec::new(), doubts: vec![why] };
     }
-    breaches.found.sort();
-    breaches.found.dedup();
-    breaches.doubts.dedup();
     breaches
-}
-
-/// The graded function, in any language's spelling, from the first file that has it. There are
-/// several where it is overloaded.
-fn graded_definitions(program: &Program, function: &str) -> Vec<ScopeId> {
-    let function = fold(function);
-    let mut ranked = Vec::new();
-    for id in program.all() {
-        let scope = program.scope(id);
-        let is_local =
-            program.parent(id).is_none_or(|up| program.scope(up).kind == ScopeKind::Function);
-        if matches!(scope.kind, ScopeKind::Function | ScopeKind::Value)
-            && fold(&scope.name) == function
-            && !is_local
-        {
-            // A function is likelier than a variable, and one at the top level than a method.
-            let rank = (id.file, scope.kind != ScopeKind::Function, scope.parent != Some(0));
-            ranked.push((rank, id));
-        }
-    }
-    let best = ranked.iter().map(|(rank, _)| *rank).min();
-    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, id)| id).collect()
 }

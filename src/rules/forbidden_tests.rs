@@ -3,6 +3,8 @@
 use super::forbidden::{Breaches, FindBreaches, search};
 use super::{no_calls, no_imports, no_loops, no_recursion};
 use crate::language::{Language, Source, built_in};
+use crate::rubric::{Target, TargetId};
+use crate::value::Signature;
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -35,7 +37,11 @@ fn judged(
     };
     let sources: Vec<_> =
         files.iter().map(|(path, text)| Arc::new(Source::from_text(path, text))).collect();
-    match search(&Language::new(built_in(language).unwrap()), &sources, function, names, find) {
+    let function =
+        function.map(|name| Signature::parse(&format!("{name}(n: int) -> int")).unwrap());
+    let target =
+        Target { id: TargetId::new(0), modules: Vec::new(), function, helpers: Vec::new() };
+    match search(&Language::new(built_in(language).unwrap()), &sources, &target, names, find) {
         Breaches { found, .. } if !found.is_empty() => Breach,
         Breaches { doubts, .. } if !doubts.is_empty() => Doubt,
         _ => Clean,
@@ -62,6 +68,9 @@ fn loops() {
         row("python", "T = [x for x in 'ab']\ndef f(): return T", Breach),
         row("java", "class A { int f() { return 1; } void main() { for (;;) {} } }", Clean),
         row("java", "class A { int f() { return new B().g(); } } class B { int g() { do {} while (true); } }", Breach),
+        row("java", "class A { int f(int n) { return n; } int f(int n, int m) { for (;;) {} } }", Clean),
+        row("python", "def f(n):\n  while 1: pass\ndef f(n): return n and f(n - 1)", Clean),
+        row("python", "def F(n):\n  while 1: pass\ndef f(n): return n", Clean),
         row("c", "#define ALL(x) while (x--)\nint f(int n) { ALL(n); }", Breach),
         row("c", "#define ONCE(x) do { x; } while (0)\nint f(int n) { ONCE(n); goto end; end: return 0; }", Clean),
         row("c", "int f(int n) { top: if (n--) goto top; }", Breach),

@@ -3,16 +3,19 @@
 //! A rule is a file here with a function `check`, and an arm of [`RuleKind`]. It says only whether
 //! it was kept; this file turns that into a deduction, a flag or evidence.
 
+mod call_map;
 mod finding;
 mod forbidden;
 #[cfg(test)]
 mod forbidden_tests;
-mod formulas;
+mod graded;
+mod leaning;
 mod no_calls;
 mod no_imports;
 mod no_loops;
 mod no_recursion;
 mod recursion;
+mod watched;
 
 use crate::error::Result;
 use crate::groups::ProblemRun;

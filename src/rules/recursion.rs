@@ -1,116 +1,103 @@
 //! The rule `recursion`, decided from what ran.
 //!
-//! Drivers report the functions that were re-entered. To learn whether that recursion is the
-//! solution, steps are taken again with each re-entry cut short: a real one changes the answers.
+//! Drivers report the functions that were re-entered. The source says whether a helper among them
+//! gives the answer. Steps are then taken again with each re-entry cut short, which changes the
+//! answers if the recursion is real.
 
+use super::call_map::CallMap;
 use super::finding::{Remark, RuleFinding};
-use super::formulas;
+use super::leaning::{self, HelperRole};
+use super::watched::{self, WatchedStep};
 use crate::error::Result;
 use crate::groups::{ProblemRun, abridged};
 use crate::language::Capability;
-use crate::limits::Limits;
-use crate::observation::{Observation, Outcome, Reentry};
+use crate::locate::{Located, LocatedSubmission};
+use crate::observation::Reentry;
 use crate::results::Location;
-use crate::rubric::{Problem, Requirement, Step, Target};
-use crate::run::{Runner, Stimulus, Visibility};
+use crate::rubric::Requirement;
+use crate::run::{Runner, Stimulus};
 use crate::text::{SafeText, fold};
-use crate::value::Value;
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const MOST_NAMED: usize = 4;
-/// Each is looked for in every step, and a reply can name any number.
-const MOST_FUNCTIONS: usize = 200;
+const LONGEST_NAME: usize = 100;
 /// Recursion in fewer than one of this many right answers is more likely a special case.
 const RAREST: usize = 10;
 
-/// A step that was taken with probes in place.
-struct WatchedStep<'a> {
-    target: &'a Target,
-    limits: &'a Limits,
-    step: &'a Step,
-    visibility: Visibility,
-    seen: &'a Observation,
-    passed: bool,
-}
-
-impl WatchedStep<'_> {
-    /// Whether it came to an ordinary end, right or wrong.
-    fn answered(&self) -> bool {
-        match self.seen.outcome {
-            Outcome::Exited { .. } => self.step.action.program().is_some(),
-            _ => self.passed || self.seen.value().is_some(),
+/// Each function that a group names must keep the rule, unless it is a part of one that does.
+pub fn check(_: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
+    let code = Arc::clone(runner.code());
+    let (mut keeping, mut others) = (Vec::new(), Vec::new());
+    for steps in watched::steps_by_function(run, &code) {
+        let Some(located) = code.code_of(steps[0].target) else { continue };
+        match check_function(runner, located, &steps)? {
+            RuleFinding::Silent => {}
+            finding @ RuleFinding::Kept(_) => keeping.push((finding, steps)),
+            finding => others.push((finding, steps)),
         }
     }
-
-    /// A run that was stopped from outside reports nothing, whatever it was doing.
-    fn could_report(&self) -> bool {
-        self.answered()
-            || matches!(self.seen.outcome, Outcome::Threw { .. } | Outcome::Exited { .. })
-    }
-
-    fn reentry(&self, key: &str) -> Option<&Reentry> {
-        self.seen.reentered.iter().find(|reentry| reentry.key == key)
-    }
+    others.retain(|(_, part)| !keeping.iter().any(|(_, whole)| is_part_of(&code, part, whole)));
+    others.sort_by_key(|(finding, _)| !matches!(finding, RuleFinding::Broken(_)));
+    let worst = others.into_iter().chain(keeping).next();
+    Ok(worst.map_or(RuleFinding::Silent, |(finding, _)| finding))
 }
 
-pub fn check(_: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
-    let steps = relevant_steps(run);
-    let functions = reentered_functions(&steps);
+/// Whether one graded function calls another, as a merge sort does its `merge`.
+fn is_part_of(code: &LocatedSubmission, part: &[WatchedStep], whole: &[WatchedStep]) -> bool {
+    let map = code.code_of(whole[0].target).and_then(|located| CallMap::read(located, whole));
+    let Some((map, function)) = map.zip(part[0].target.function.as_ref()) else { return false };
+    let mut called = map.calls.keys().flat_map(|id| map.callees(*id));
+    let name = fold(&function.name);
+    called.any(|id| !map.roots.contains(&id) && fold(&map.program.scope(id).name) == name)
+}
+
+fn check_function(
+    runner: &mut Runner,
+    located: &Located,
+    steps: &[WatchedStep],
+) -> Result<RuleFinding> {
+    let functions = watched::reentered_functions(steps);
     if functions.is_empty() {
-        return Ok(without_reentry(runner, run.problem, &steps));
+        return Ok(without_reentry(located, steps));
     }
     // With no right answer there are no points to be wrong about.
     if !steps.iter().any(|step| step.passed) {
         return Ok(kept(&functions));
     }
-
-    let (mut solvers, mut dismissals) = (Vec::new(), Vec::new());
-    for function in &functions {
-        match why_not_the_solution(function, run.problem, &steps) {
-            Some(why) => dismissals.push(why),
-            None => solvers.push(*function),
-        }
+    let graded = steps[0].target.function.as_ref().map(|function| fold(&function.name));
+    let (own, helpers): (Vec<_>, Vec<_>) =
+        functions.into_iter().partition(|function| Some(fold(&function.name)) == graded);
+    if own.is_empty() {
+        return check_helpers(runner, located, &helpers, steps);
     }
-    if solvers.is_empty()
-        && let Some(why) = dismissals.first()
-    {
-        return Ok(doubtful(&functions, "The only recursion is in", &format!("which {why}")));
+    let finding = test_by_cutting(runner, &own, steps)?;
+    if matches!(finding, RuleFinding::Kept(_)) || helpers.is_empty() {
+        return Ok(finding);
     }
-    test_by_cutting(runner, &solvers, &steps)
+    // It may call itself only to turn a negative number round, and leave the rest to a helper.
+    check_helpers(runner, located, &helpers, steps)
 }
 
-/// Where a function is graded, what `main` does on its own does not count.
-fn relevant_steps<'a>(run: &'a ProblemRun) -> Vec<WatchedStep<'a>> {
-    let has_calls = run.cases().any(|own| !own.case.runs_program());
-    let mut steps = Vec::new();
-    for group in run.groups.iter().filter(|own| own.group.repeats().is_none()) {
-        for own in &group.cases {
-            if (has_calls && own.case.runs_program()) || own.verdict.obstacle().is_some() {
-                continue;
-            }
-            for (step, seen) in own.steps() {
-                let (target, limits) = (&group.group.target, &own.case.limits);
-                steps.push(WatchedStep {
-                    target,
-                    limits,
-                    step,
-                    visibility: Visibility::of(group.group),
-                    seen,
-                    passed: own.verdict.passed(),
-                });
-            }
+fn check_helpers(
+    runner: &mut Runner,
+    located: &Located,
+    helpers: &[&Reentry],
+    steps: &[WatchedStep],
+) -> Result<RuleFinding> {
+    let map = CallMap::read(located, steps);
+    match map.map_or(HelperRole::Unknown, |map| leaning::role_of(&map, helpers)) {
+        HelperRole::GivesAnswer(solvers) => test_by_cutting(runner, &solvers, steps),
+        HelperRole::IsLeanedOn { what, at } => {
+            let what = SafeText::line(&what, LONGEST_NAME);
+            let closing = format!(", but {what} ({at}) may be what solves the problem.");
+            let mut remark = naming(helpers, &closing);
+            remark.at.push(at);
+            Ok(RuleFinding::Doubtful(remark))
+        }
+        HelperRole::Unknown => {
+            Ok(doubtful(helpers, "but the code that calls it could not be read"))
         }
     }
-    steps
-}
-
-/// Each once, in the order of the text.
-fn reentered_functions<'a>(steps: &[WatchedStep<'a>]) -> Vec<&'a Reentry> {
-    let mut functions = BTreeMap::new();
-    for reentry in steps.iter().flat_map(|step| &step.seen.reentered) {
-        functions.insert((&reentry.at, &reentry.key), reentry);
-    }
-    functions.into_values().take(MOST_FUNCTIONS).collect()
 }
 
 fn test_by_cutting(
@@ -121,13 +108,13 @@ fn test_by_cutting(
     let cut: Vec<String> = solvers.iter().map(|function| function.key.clone()).collect();
     let mut recursive: Vec<&WatchedStep> = steps.iter().filter(|step| step.answered()).collect();
     let right_answers = recursive.iter().filter(|step| step.passed).count();
-    recursive.retain(|step| cut.iter().any(|key| step.reentry(key).is_some()));
+    recursive.retain(|step| step.reentered_any(&cut));
     // It recurses only where it then fails, as when the base case is right and the rest is not.
     if recursive.is_empty() && steps.iter().any(|step| !step.passed) {
         return Ok(kept(solvers));
     }
     if recursive.len() * RAREST < right_answers {
-        return Ok(doubtful(solvers, "Recursion ran in", "but in very few of the cases"));
+        return Ok(doubtful(solvers, "but in very few of the cases"));
     }
     for step in recursive {
         let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action, step.visibility) };
@@ -135,14 +122,13 @@ fn test_by_cutting(
             return Ok(kept(solvers));
         }
     }
-    Ok(doubtful(solvers, "Recursion ran in", "but every answer is the same without it"))
+    Ok(doubtful(solvers, "but every answer is the same without it"))
 }
 
-fn without_reentry(runner: &Runner, problem: &Problem, steps: &[WatchedStep]) -> RuleFinding {
-    let first_answer = steps.iter().find(|step| step.answered());
-    let Some(located) = first_answer.and_then(|step| runner.code().code_of(step.target)) else {
+fn without_reentry(located: &Located, steps: &[WatchedStep]) -> RuleFinding {
+    if !steps.iter().any(WatchedStep::answered) {
         return RuleFinding::Silent;
-    };
+    }
     if !located.language.can(Capability::WatchRecursion)
         || steps.iter().any(|step| step.seen.untraced)
     {
@@ -155,13 +141,17 @@ fn without_reentry(runner: &Runner, problem: &Problem, steps: &[WatchedStep]) ->
             "No recursion was seen, but most cases did not finish.",
         ));
     }
-    let Some((function, at)) = problem.target.function.as_ref().zip(located.definition.as_ref())
-    else {
-        let reason = "No recursion ran: no function ever reached itself.".into();
-        return RuleFinding::Broken(Remark {
-            reason,
-            at: Vec::from_iter(located.definition.clone()),
-        });
+    if let Some(at) = CallMap::read(located, steps).and_then(|map| map.deferred_way_back()) {
+        let reason = format!(
+            "A call at {at} leads back to its own function, but is put off until later, \
+             so it could not be watched for recursion."
+        );
+        return RuleFinding::Doubtful(Remark { reason: reason.into(), at: vec![at] });
+    }
+    let function = steps[0].target.function.as_ref();
+    let Some((function, at)) = function.zip(located.definition.as_ref()) else {
+        let reason = "No recursion ran: no function ever reached itself.";
+        return RuleFinding::Broken(Remark::new(reason));
     };
     let function = (located.language.spec.conventions.spell_function)(&function.name);
     let reason =
@@ -169,59 +159,19 @@ fn without_reentry(runner: &Runner, problem: &Problem, steps: &[WatchedStep]) ->
     RuleFinding::Broken(Remark { reason: reason.into(), at: vec![at.clone()] })
 }
 
-/// Why a re-entered function may have nothing to do with the solution. It completes "which ...".
-fn why_not_the_solution(
-    function: &Reentry,
-    problem: &Problem,
-    steps: &[WatchedStep],
-) -> Option<String> {
-    if function.discarded {
-        return Some("throws away the result of calling itself".to_owned());
-    }
-    let (mut samples, mut runs, mut runs_it_answered) = (Vec::new(), 0, 0);
-    for step in steps {
-        if let Some(reentry) = step.reentry(&function.key) {
-            samples.extend(reentry.samples.iter().map(Vec::as_slice));
-            runs += 1;
-            runs_it_answered += usize::from(gave_the_answer(reentry, step.seen));
-        }
-    }
-    let formula = formulas::recognise(&samples)?;
-    // The assignment may be to write that very formula.
-    let graded = problem.target.function.as_ref();
-    if graded.is_some_and(|graded| fold(&graded.name) == fold(&function.name))
-        || runs_it_answered * 2 > runs
-    {
-        return None;
-    }
-    Some(format!("computes a {formula}"))
-}
-
-/// Whether one of the function's results is the number that the step returned or printed.
-fn gave_the_answer(reentry: &Reentry, seen: &Observation) -> bool {
-    let mut answers = Vec::from_iter(seen.value().and_then(Value::as_f64));
-    let digit_runs = seen.stdout.split(|c: char| !c.is_ascii_digit());
-    answers.extend(digit_runs.filter_map(|digits| digits.parse::<f64>().ok()));
-    reentry.samples.iter().filter_map(|sample| sample.last()).any(|result| answers.contains(result))
-}
-
 fn kept(functions: &[&Reentry]) -> RuleFinding {
-    RuleFinding::Kept(naming("Recursion ran in", functions, "."))
+    RuleFinding::Kept(naming(functions, "."))
 }
 
-fn doubtful(functions: &[&Reentry], opening: &str, doubt: &str) -> RuleFinding {
-    RuleFinding::Doubtful(naming(
-        opening,
-        functions,
-        &format!(", {doubt}. It may not be the solution."),
-    ))
+fn doubtful(functions: &[&Reentry], doubt: &str) -> RuleFinding {
+    RuleFinding::Doubtful(naming(functions, &format!(", {doubt}. It may not be the solution.")))
 }
 
 /// A sentence with the functions' names and places in its middle.
-fn naming(opening: &str, functions: &[&Reentry], closing: &str) -> Remark {
+fn naming(functions: &[&Reentry], closing: &str) -> Remark {
     let (mut names, mut places) = (Vec::new(), Vec::new());
     for function in functions.iter().take(MOST_NAMED) {
-        let name = SafeText::line(&function.name, 100);
+        let name = SafeText::line(&function.name, LONGEST_NAME);
         match function.at.as_ref().map(Location::bounded) {
             Some(at) => {
                 names.push(format!("{name} ({at})"));
@@ -230,5 +180,5 @@ fn naming(opening: &str, functions: &[&Reentry], closing: &str) -> Remark {
             None => names.push(name.into()),
         }
     }
-    Remark { reason: format!("{opening} {}{closing}", names.join(", ")).into(), at: places }
+    Remark { reason: format!("Recursion ran in {}{closing}", names.join(", ")).into(), at: places }
 }

@@ -1,6 +1,7 @@
 //! What one file says, in terms that all languages share.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 #[derive(Debug, Default)]
 pub struct Facts {
@@ -27,6 +28,8 @@ pub struct Scope {
     pub kind: ScopeKind,
     pub name: String,
     pub line: u32,
+    /// Its bytes in the file.
+    pub span: Range<usize>,
     pub parent: Option<usize>,
     /// Known only where overloads are told apart by it.
     pub arity: Option<usize>,
@@ -44,6 +47,7 @@ pub struct Loop {
     /// Such as "a for loop".
     pub description: String,
     pub line: u32,
+    pub span: Range<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -53,6 +57,8 @@ pub struct NameUse {
     pub called: bool,
     pub arguments: Option<usize>,
     pub line: u32,
+    /// That of a call takes in its arguments.
+    pub span: Range<usize>,
 }
 
 #[derive(Debug, Clone)]

@@ -2,6 +2,7 @@
 
 use super::budget::{ParseBudget, ParseLimit};
 use super::facts::Facts;
+use super::landmarks::{self, FlowRules, Landmark};
 use super::mutation::MutationRules;
 use super::names::NameRules;
 use super::parsing;
@@ -14,6 +15,7 @@ pub struct Syntax {
     /// The grammar's query for colouring.
     pub highlights: &'static str,
     pub read_node: ReadNode,
+    pub flow: FlowRules,
     pub names: NameRules,
     pub passages: PassageRules,
     pub mutation: MutationRules,
@@ -41,6 +43,11 @@ impl Syntax {
         budget: &mut ParseBudget,
     ) -> Result<Facts, ParseLimit> {
         reader::read_facts(tree, text, self.read_node, budget)
+    }
+
+    /// `None` if the file is past a limit.
+    pub fn landmarks(&self, text: &str) -> Option<Vec<Landmark>> {
+        Some(landmarks::find(&self.parse(text)?, text, &self.flow))
     }
 
     pub fn split_passages(&self, text: &str, budget: &mut ParseBudget) -> Vec<Passage> {

@@ -136,7 +136,7 @@ impl Program {
 
     /// What runs without being named: a method's class, and a class's special methods, such as
     /// `__init__`.
-    fn entered_with(&self, id: ScopeId) -> Vec<ScopeId> {
+    pub fn entered_with(&self, id: ScopeId) -> Vec<ScopeId> {
         if self.scope(id).kind == ScopeKind::Class {
             return self.index.special_methods(id).to_vec();
         }
@@ -194,7 +194,7 @@ impl Program {
     }
 
     /// The scope itself, and then those around it.
-    fn ancestors(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub fn ancestors(&self, from: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(from), |id| self.parent(*id).filter(|_| self.spend(1)))
     }
 
@@ -234,6 +234,9 @@ impl Program {
             let mut own = self.meant(self.index.in_scope(name, id), name, used);
             own.retain(|found| !self.is_set_too_late(*found, from, used));
             if !own.is_empty() {
+                if self.scope(from).kind == ScopeKind::Function {
+                    self.drop_replaced(&mut own);
+                }
                 return NameBinding::Own(own);
             }
             if can_be_variable && scope.locals.contains(name) {
@@ -250,6 +253,15 @@ impl Program {
         }
         let shared = self.meant(self.index.at_top_level(name), name, used);
         if shared.is_empty() { NameBinding::Unknown } else { NameBinding::Own(shared) }
+    }
+
+    /// Of one scope's definitions of a name, drops each function that a later one replaces.
+    pub fn drop_replaced(&self, definitions: &mut Vec<ScopeId>) {
+        if self.rules.assigns_in_order {
+            let is_function = |id: &ScopeId| self.scope(*id).kind == ScopeKind::Function;
+            let last = definitions.iter().copied().rfind(is_function);
+            definitions.retain(|id| !is_function(id) || Some(*id) == last);
+        }
     }
 
     /// Whether a variable gets its value only after this call, as in `max = max(xs)`.

@@ -25,10 +25,12 @@ pub fn read_facts<'t>(
     let root = tree.root_node();
     let mut reader = FactReader {
         text,
-        facts: Facts { scopes: vec![Scope::default()], imports: Vec::new() },
+        facts: Facts {
+            scopes: vec![Scope { span: 0..text.len(), ..Scope::default() }],
+            imports: Vec::new(),
+        },
         scope: 0,
         queue: Vec::new(),
-        spans: Vec::new(),
         marked: BTreeSet::new(),
         steps: Cell::new(0),
         allowed: budget.allowance(text),
@@ -55,8 +57,6 @@ pub struct FactReader<'t> {
     facts: Facts,
     scope: usize,
     queue: Vec<(Node<'t>, usize)>,
-    /// The bytes of each scope after the first.
-    spans: Vec<std::ops::Range<usize>>,
     /// The ids of nodes.
     marked: BTreeSet<usize>,
     steps: Cell<usize>,
@@ -128,11 +128,11 @@ impl<'t> FactReader<'t> {
         self.spend(STEPS_PER_SCOPE + name.len() / BYTES_PER_STEP);
         let (name, parent) = (name.to_owned(), Some(self.scope));
         self.scope = self.facts.scopes.len();
-        self.spans.push(node.byte_range());
         self.facts.scopes.push(Scope {
             kind,
             name,
             line: line_of(node),
+            span: node.byte_range(),
             parent,
             ..Scope::default()
         });
@@ -154,8 +154,8 @@ impl<'t> FactReader<'t> {
 
     pub fn note(&mut self, path: Vec<String>, called: bool, node: Node) {
         if self.spend_on(&path) {
-            let line = line_of(node);
-            self.current().uses.push(NameUse { path, called, arguments: None, line });
+            let (line, span) = (line_of(node), node.byte_range());
+            self.current().uses.push(NameUse { path, called, arguments: None, line, span });
         }
     }
 
@@ -165,7 +165,11 @@ impl<'t> FactReader<'t> {
 
     pub fn note_loop(&mut self, what: &str, node: Node) {
         if self.spend(1) {
-            self.current().loops.push(Loop { description: what.to_owned(), line: line_of(node) });
+            self.current().loops.push(Loop {
+                description: what.to_owned(),
+                line: line_of(node),
+                span: node.byte_range(),
+            });
         }
     }
 
@@ -200,7 +204,7 @@ impl<'t> FactReader<'t> {
 
     /// Gives each error to the innermost scope that holds it, in one sweep along the text.
     fn mark_errors(&mut self, root: Node) {
-        let spans = &self.spans;
+        let spans: Vec<_> = self.facts.scopes[1..].iter().map(|own| own.span.clone()).collect();
         let mut by_start: Vec<usize> = (0..spans.len()).collect();
         by_start.sort_by_key(|&index| (spans[index].start, Reverse(spans[index].end)));
         let mut unopened = by_start.into_iter().peekable();

@@ -102,7 +102,7 @@ fn recursion_that_cannot_be_watched_is_left_to_a_person() {
     triangle.mark("a.c", hidden).scores(10.0).flags(1).says("could not be watched");
     let factorials = "long f(int n) { return n ? n * f(n - 1) : 1; }\n\
         int triangle(int n) { return n ? f(n + 1) / f(n - 1) / 2 : 0; }";
-    triangle.mark("a.c", factorials).scores(10.0).flags(1).says("factorial");
+    triangle.mark("a.c", factorials).scores(10.0).flags(1).says("a formula");
     let program = "int add(int a, int b) { return b ? add(a + 1, b - 1) : a; }\nmain() { printf(\"%d\", add(3, 4)); }";
     adder("c", RECURSION).mark("a.c", program).perfect();
     adder("c", RECURSION).mark("a.c", "main() { puts(\"7\"); }").scores(7.0).flags(0);

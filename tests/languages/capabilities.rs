@@ -1,7 +1,7 @@
 //! A rubric that asks for what a language lacks is told so, and still grades.
 
 use crate::support::{self, fairmark};
-use crate::{Assignment, RECURSION, adder, triangle};
+use crate::{Assignment, RECURSION, adder, calling, triangle};
 
 const SHELL: &str = "[language.sh]\nextensions = 'sh'\nrun = 'sh {main}'";
 
@@ -36,13 +36,34 @@ fn only_the_language_that_lacks_calls_is_named() {
 }
 
 #[test]
-fn steps_that_no_language_counts_are_named() {
+fn each_language_that_cannot_count_steps_is_named() {
     let limit = "limits = { steps = 1000 }";
-    assert!(
-        warnings(&triangle("python", limit))
-            .contains("`steps` cannot be counted in full in python")
+    assert_eq!(
+        warnings(&triangle("c', 'java", limit)),
+        "warning: the limit `steps` cannot be counted in full in c, so `cpu` decides what is too slow\n"
     );
-    assert_eq!(warnings(&triangle("python', 'java", limit)), "");
+    assert!(warnings(&adder("sh", &format!("{limit}\n{SHELL}"))).contains("in full in sh"));
+    assert_eq!(warnings(&triangle("python', 'java', 'rust', 'racket", limit)), "");
+}
+
+#[test]
+fn a_depth_that_a_language_cannot_keep_to_is_named() {
+    let said =
+        |language, depth| warnings(&triangle(language, &format!("limits = {{ depth = {depth} }}")));
+    assert!(said("python", 50).contains("`depth` cannot be counted in python"));
+    assert!(said("racket", 50).contains("`depth` is not exact below 524288 in racket"));
+    assert!(said("java", 200_000).contains("`depth` cannot be raised past 100000 in java"));
+    assert_eq!(said("java', 'c', 'rust", 50), "");
+}
+
+#[test]
+fn exceptions_and_flags_that_a_language_lacks_are_named() {
+    let throwing =
+        |language| warnings(&calling(language, "f() -> int", "{ args = [], throws = true }"));
+    assert!(throwing("c").contains("c cannot throw an exception"));
+    assert_eq!(throwing("java', 'python', 'rust', 'racket"), "");
+    let flags = "[language.racket]\nflags = '-j'";
+    assert!(warnings(&triangle("racket", flags)).contains("racket takes no `flags`"));
 }
 
 #[test]

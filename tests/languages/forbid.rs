@@ -1,6 +1,6 @@
-//! The forbid rules, from the rubric to the mark. `src/judge/forbid/tests.rs` has the finer points.
+//! The forbid rules, from the rubric to the mark. `src/rules/forbidden_tests.rs` has the finer points.
 
-use crate::{adder, triangle};
+use crate::{TRIANGLES, adder, triangle, two_functions};
 
 #[test]
 fn a_breach_costs_its_deduction_and_names_its_line() {
@@ -23,4 +23,38 @@ fn code_that_cannot_be_parsed_is_flagged_and_loses_nothing() {
     let program = "#define BEGIN {\n#define END }\nint main() BEGIN while (0); puts(\"7\"); END";
     let adder = adder("c", "require = [{ rule = 'no-loops', deduct = 3 }]");
     adder.mark("a.c", program).scores(10.0).flags(1).says("could not be parsed");
+}
+
+#[test]
+fn every_rule_judges_each_groups_function_and_no_other() {
+    let formula = |name| format!("def {name}(n): return n * (n + 1) // 2\n");
+    for (rule, breach) in [
+        ("'no-loops'", "sum(k for k in range(n + 1))"),
+        ("'no-recursion'", "n and n + NAME(n - 1)"),
+        ("'no-calls', names = ['sum']", "sum(range(n + 1))"),
+        ("'no-imports', names = ['math']", "math.comb(n + 1, 2)"),
+    ] {
+        let assignment =
+            two_functions(&format!("require = [{{ rule = {rule}, deduct = 3 }}]"), TRIANGLES);
+        let breaking =
+            |name| format!("import math\ndef NAME(n): return {breach}\n").replace("NAME", name);
+        assignment.mark("a.py", formula("f") + &breaking("g")).scores(7.0).flags(0);
+        assignment
+            .mark_all(&[("f.py", &formula("f")), ("g.py", &breaking("g"))])
+            .scores(7.0)
+            .flags(0);
+        assignment.mark("a.py", breaking("f") + &breaking("g")).scores(7.0);
+        assignment.mark("a.py", formula("f") + &formula("g") + &breaking("other")).perfect();
+    }
+}
+
+#[test]
+fn a_function_of_the_instructors_reaches_only_what_it_names() {
+    let rules = "helpers = ['check.py']\nrequire = [{ rule = 'no-loops', deduct = 3 }]";
+    let assignment = triangle("python", rules)
+        .with("check.py", "from student import total\ndef triangle(n): return total(n)");
+    let looping = |name| format!("def {name}(n): return sum(k for k in range(n + 1))\n");
+    let formula = "def total(n): return n * (n + 1) // 2\n";
+    assignment.mark("a.py", looping("other") + formula).perfect();
+    assignment.mark("a.py", looping("total")).scores(7.0);
 }

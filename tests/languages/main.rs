@@ -7,8 +7,10 @@ mod encodings;
 mod forbid;
 mod java;
 mod python;
+mod recursion;
 mod rust;
 mod shared;
+mod steps;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -100,4 +102,15 @@ fn adder(language: &str, more: &str) -> Assignment {
 
 fn calling(language: &str, function: &str, cases: &str) -> Assignment {
     Assignment::new(language, &format!("function = '{function}'"), cases)
+}
+
+/// In Python. The problem's function is `f`, and its second group's is `g`.
+fn two_functions(rules: &str, cases: &str) -> Assignment {
+    let rubric = format!(
+        "format = 1\ntitle = 'Trial'\ntotal = 10\nlanguages = ['python']\n\
+         [[problem]]\nid = 'p'\npoints = 10\nfunction = 'f(n: int) -> int'\n{rules}\n\
+         group = [{{ id = 'f', points = 5, cases = 'cases.toml' }}, \
+         {{ id = 'g', points = 5, cases = 'cases.toml', function = 'g(n: int) -> int' }}]"
+    );
+    Assignment::new("python", "", cases).with("rubric.toml", &rubric)
 }

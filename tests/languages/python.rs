@@ -161,7 +161,7 @@ fn recursion_is_seen_in_all_its_forms() {
     }
     let factorials = "def f(n): return n * f(n - 1) if n else 1\n\
         def triangle(n): return n and f(n + 1) // f(n - 1) // 2";
-    triangle.mark("a.py", factorials).scores(10.0).flags(1).says("factorial");
+    triangle.mark("a.py", factorials).scores(10.0).flags(1).says("a formula");
     let program = "def add(a, b): return add(a + 1, b - 1) if b else a\nprint(add(*map(int, input().split())))";
     adder("python", RECURSION).mark("a.py", program).perfect();
     adder("python", RECURSION).mark("a.py", "print(7)").scores(7.0);

@@ -178,7 +178,7 @@ impl CBuild<'_> {
         let launch = launch.reading(self.commands.driver_folder);
         // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
         let launch = launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
-        if self.plan.is_traced() && !self.watch_recursion(recipe)? {
+        if self.plan.wants_probes() && !self.watch_recursion(recipe)? {
             return Ok(launch.env("FAIRMARK_UNTRACED", "1"));
         }
         Ok(launch)

@@ -35,7 +35,13 @@ const REMEDY: &str =
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "c",
     extensions: &["c", "h"],
-    capabilities: &[Capability::Calls, Capability::WatchRecursion, Capability::ReadSyntax],
+    capabilities: &[
+        Capability::Calls,
+        Capability::WatchRecursion,
+        Capability::ANY_DEPTH,
+        Capability::TakeFlags,
+        Capability::ReadSyntax,
+    ],
     least_memory_mb: 8,
     conventions: naming::SNAKE_CASE,
     failures: FailureRules::PLAIN,

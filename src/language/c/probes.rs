@@ -9,9 +9,6 @@ use crate::language::shared::Edits;
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// As in `driver/fairmark.h`.
-const MOST_ARGUMENTS: usize = 8;
-
 /// A probe is far longer than the least function, in memory and for the compiler.
 pub const MOST_FUNCTIONS: usize = 30_000;
 
@@ -21,7 +18,6 @@ struct ProbedFunction<'a> {
     /// Its file's position in the workspace, and the student's name for that file.
     file: usize,
     path: &'a str,
-    parameters: Vec<Declared>,
     result: Declared,
 }
 
@@ -92,58 +88,32 @@ impl<'a> ProbedFunction<'a> {
         written: &'a ScannedFunction,
         compiled: Option<&CompiledFunction>,
     ) -> Self {
-        let (parameters, result) = match compiled {
-            Some(compiled) => (compiled.parameters.clone(), compiled.result.clone()),
+        let result = match compiled {
+            Some(compiled) => compiled.result.clone(),
             // It is dead, or a `#line` hides it. A type that is not spelled out is left alone.
-            None => (
-                Declared::parameters(written, &Typedefs::new()),
-                Declared::result(&written.returns, &Typedefs::new()),
-            ),
+            None => Declared::result(&written.returns, &Typedefs::new()),
         };
-        Self { written, file, path: copies.workspace.name_of(file), parameters, result }
+        Self { written, file, path: copies.workspace.name_of(file), result }
     }
 
     fn add_to(&self, edits: &mut Edits) {
-        let Some(open) = self.written.body.first() else { return };
-        edits.insert(open.end(), self.opening());
-        let Some(field) = self.result_field() else { return };
-        for pair in self.written.body.windows(2) {
-            if pair[0].text == "return" && pair[1].text != ";" {
-                edits.insert(pair[0].end(), format!(" fairmark_frame.fairmark_{field} ="));
-            }
+        if let Some(open) = self.written.body.first() {
+            edits.insert(open.end(), self.opening());
         }
     }
 
     fn opening(&self) -> String {
-        let numbers = self.parameters.iter().filter(|parameter| parameter.is_number());
-        let numbers: Vec<&Declared> = numbers.take(MOST_ARGUMENTS).collect();
-        let arguments: String = numbers.iter().map(|number| format!("{}, ", number.name)).collect();
         let key = format!("<{}:{}>", self.file, self.written.name.start);
         let name = string_literal(&json!(self.written.name.text).to_string());
         let at = json!({ "file": self.path, "line": self.written.line });
         let at = string_literal(&at.to_string());
-        let count = numbers.len();
-        let has_result = u8::from(self.result_field().is_some());
         let when_cut = self.result_when_cut_short();
         format!(
-            " static struct fairmark_probe fairmark_probe = {{\"{key}\", {name}, {at}, {count}, {has_result}}}; \
-             struct fairmark_frame fairmark_frame __attribute__((__cleanup__(fairmark_leave))) = \
-             {{&fairmark_probe}}; \
-             if (fairmark_enter(&fairmark_probe, (fairmark_number[]){{{arguments}0}})) return {when_cut}; "
+            " static struct fairmark_probe fairmark_probe = {{\"{key}\", {name}, {at}}}; \
+             struct fairmark_probe *fairmark_call_of __attribute__((__cleanup__(fairmark_leave))) = \
+             &fairmark_probe; \
+             if (fairmark_enter(&fairmark_probe)) return {when_cut}; "
         )
-    }
-
-    /// The frame's field that the result passes through, where it would come out as it went in.
-    fn result_field(&self) -> Option<&'static str> {
-        let Declared { base, scalar, depth, .. } = &self.result;
-        if *depth > 0 || base.to_lowercase().contains("bool") {
-            return None;
-        }
-        match scalar {
-            Scalar::Signed | Scalar::Unsigned => Some("integer"),
-            Scalar::Real if !base.contains("long") => Some("real"),
-            _ => None,
-        }
     }
 
     fn result_when_cut_short(&self) -> String {

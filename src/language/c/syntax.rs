@@ -2,13 +2,19 @@
 
 use super::facts;
 use crate::syntax::mutation::{MutationRules, Runs};
-use crate::syntax::{NameRules, PassageRules, Syntax, descendants, text_of};
+use crate::syntax::{
+    FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, descendants, text_of,
+};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_c::LANGUAGE.into(),
     highlights: tree_sitter_c::HIGHLIGHT_QUERY,
     read_node: facts::read,
+    flow: FlowRules {
+        landmark,
+        console_words: &["printf", "puts", "putchar", "scanf", "fgets", "getchar"],
+    },
     names: NameRules {
         files_share_names: true,
         split_function: |name| vec![name.trim_end_matches("()").to_owned()],
@@ -52,4 +58,14 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
 fn function_name(definition: Node<'_>) -> Option<Node<'_>> {
     let declarator = definition.child_by_field_name("declarator")?;
     descendants(declarator).find(|node| node.kind() == "identifier")
+}
+
+fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
+    match node.kind() {
+        "binary_expression" | "assignment_expression" => LandmarkKind::of_infix(node, text),
+        "subscript_expression" => Some(LandmarkKind::Lookup),
+        "return_statement" => Some(LandmarkKind::Return),
+        "if_statement" | "conditional_expression" => Some(LandmarkKind::Choice { leading: 1 }),
+        _ => None,
+    }
 }

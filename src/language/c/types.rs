@@ -107,10 +107,6 @@ impl Declared {
             && matches!(self.scalar, Scalar::Signed | Scalar::Unsigned | Scalar::Char)
     }
 
-    pub fn is_number(&self) -> bool {
-        self.is_integer_at(0) || (self.depth == 0 && self.scalar == Scalar::Real)
-    }
-
     /// Signed or not.
     pub fn is_made_of_chars(&self) -> bool {
         self.base.contains("char")

@@ -82,7 +82,7 @@ impl ClassBundle {
             classes.iter().any(|class| class.file.uses_any(&NEED_REAL_STREAMS));
         let spoils_process = classes.iter().any(|class| class.file.uses_any(&SPOIL_PROCESS));
         let repair = classes.iter().filter(|class| class.is_in_target).find_map(package_repair);
-        let probed = tracing::place_probes(&mut classes, plan.is_traced(), function_id);
+        let probed = tracing::place_probes(&mut classes, plan.is_traced());
 
         let mut out = BundleWriter::default();
         out.flag(probed.may_miss_recursion);

@@ -84,6 +84,7 @@ fn read_invocation<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     path.push(reader.field(node, "name").to_owned());
     reader.note(path, true, node.child_by_field_name("name").unwrap_or(node));
     if let Some(noted) = reader.current().uses.last_mut() {
+        noted.span = node.byte_range();
         noted.arguments = node.child_by_field_name("arguments").map(|list| children(list).len());
     }
     reader.queue_fields(node, &["arguments"]);

@@ -29,6 +29,10 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         Capability::Calls,
         Capability::WatchRecursion,
         Capability::CountSteps,
+        // As in `driver/Probe.java`.
+        Capability::LimitDepth { least: 0, most: 100_000 },
+        Capability::Throw,
+        Capability::TakeFlags,
         Capability::ReadSyntax,
     ],
     least_memory_mb: 32,

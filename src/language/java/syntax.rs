@@ -2,13 +2,19 @@
 
 use super::facts;
 use crate::syntax::mutation::{MutationRules, Runs};
-use crate::syntax::{NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_java::LANGUAGE.into(),
     highlights: tree_sitter_java::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    flow: FlowRules {
+        landmark,
+        console_words: &[
+            "print", "println", "printf", "next", "nextInt", "nextLine", "readLine", "readln",
+        ],
+    },
     names: NameRules {
         methods_are_apart: true,
         methods_see_members: true,
@@ -33,5 +39,22 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
         Runs::by_name_of(node, text)
     } else {
         Runs::WithItsSurroundings
+    }
+}
+
+fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
+    match node.kind() {
+        "binary_expression" | "assignment_expression" => LandmarkKind::of_infix(node, text),
+        // These are the operators of BigInteger and BigDecimal.
+        "method_invocation" => {
+            let name = text_of(node.child_by_field_name("name")?, text);
+            let is_operator = matches!(name, "subtract" | "multiply" | "divide" | "mod" | "pow");
+            is_operator.then_some(LandmarkKind::Arithmetic)
+        }
+        "array_access" => Some(LandmarkKind::Lookup),
+        "return_statement" => Some(LandmarkKind::Return),
+        "if_statement" | "ternary_expression" => Some(LandmarkKind::Choice { leading: 1 }),
+        "lambda_expression" | "method_reference" => Some(LandmarkKind::Deferred),
+        _ => None,
     }
 }

@@ -1,34 +1,43 @@
 //! Decides which probes each method gets, and numbers the methods for `driver/Probe.java`.
 
-use super::bytecode::{ClassMember, ProbeConstants, ProbePlacement};
-use super::classes::{CompiledClass, MethodId};
+use super::bytecode::{ClassMember, MemberPattern, ProbeConstants};
+use super::classes::CompiledClass;
 use super::types::simple_name;
 use serde_json::json;
+
+/// These run a task on a thread that knows nothing of the call which asked for it.
+const THREAD_POOLS: [MemberPattern; 8] = [
+    MemberPattern::any_of("java/util/concurrent/CompletableFuture"),
+    MemberPattern::any_of("java/util/concurrent/CountedCompleter"),
+    MemberPattern::any_of("java/util/concurrent/Executors"),
+    MemberPattern::any_of("java/util/concurrent/ForkJoinPool"),
+    MemberPattern::any_of("java/util/concurrent/ForkJoinTask"),
+    MemberPattern::any_of("java/util/concurrent/RecursiveAction"),
+    MemberPattern::any_of("java/util/concurrent/RecursiveTask"),
+    MemberPattern::any_of("java/util/concurrent/ThreadPoolExecutor"),
+];
 
 #[derive(Default)]
 pub struct ProbedMethods {
     /// In the order of their numbers.
     pub methods: Vec<ProbedMethod>,
-    /// Whether one that should be reported had to go without probes.
+    /// Whether one that should be reported had to go without probes, or may run in a pool.
     pub may_miss_recursion: bool,
 }
 
 pub struct ProbedMethod {
     pub key: String,
-    /// Its entry in a reply's `reentered`, left open for its samples. Empty if it is not reported.
+    /// Its entry in a reply's `reentered`. Empty if it is not reported.
     pub description: String,
 }
 
 /// Every method is probed, since steps and depth are counted even where recursion is not traced.
-pub fn place_probes(
-    classes: &mut [CompiledClass],
-    is_traced: bool,
-    graded: Option<MethodId>,
-) -> ProbedMethods {
+pub fn place_probes(classes: &mut [CompiledClass], is_traced: bool) -> ProbedMethods {
     let mut probed = ProbedMethods::default();
-    for (index, class) in classes.iter_mut().enumerate() {
+    for class in classes {
         let constants = ProbeConstants::declare(&mut class.file);
         let is_reported = is_traced && !class.is_helper();
+        probed.may_miss_recursion |= is_reported && class.file.uses_any(&THREAD_POOLS);
         for position in 0..class.file.methods.len() {
             let method = &class.file.methods[position];
             let name = class.file.text(method.name);
@@ -37,13 +46,9 @@ pub fn place_probes(
                 if is_reported { describe(class, method, &key) } else { String::new() };
             // It cannot be re-entered, and only its loops count.
             let is_initialiser = name == "<clinit>" && method.is_static();
-            let placement = ProbePlacement {
-                number: if is_initialiser { None } else { probed.methods.len().try_into().ok() },
-                // Samples tell a helper that only computes a factorial. The graded one is no helper.
-                samples: is_reported && graded != Some(MethodId { class: index, method: position }),
-            };
-            let has_room = constants.place(&mut class.file, position, placement).is_some();
-            let is_followed = has_room && placement.number.is_some();
+            let number = if is_initialiser { None } else { probed.methods.len().try_into().ok() };
+            let has_room = constants.place(&mut class.file, position, number).is_some();
+            let is_followed = has_room && number.is_some();
             probed.may_miss_recursion |= is_reported && !is_initialiser && !is_followed;
             probed.methods.push(ProbedMethod { key, description });
         }
@@ -57,11 +62,5 @@ fn describe(class: &CompiledClass, method: &ClassMember, key: &str) -> String {
         name if name.starts_with("lambda$") => "a lambda".to_owned(),
         name => name.to_owned(),
     };
-    let at = class.place(method);
-    let discarded = class.file.discards_own_result(method);
-    let mut entry =
-        json!({ "key": key, "name": name, "at": at, "discarded": discarded }).to_string();
-    // The driver adds the samples and the closing brace.
-    entry.pop();
-    entry
+    json!({ "key": key, "name": name, "at": class.place(method) }).to_string()
 }

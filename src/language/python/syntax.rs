@@ -2,13 +2,14 @@
 
 use super::facts;
 use crate::syntax::mutation::{InfixKinds, MAIN, MutationRules, Runs};
-use crate::syntax::{NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     highlights: tree_sitter_python::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    flow: FlowRules { landmark, console_words: &["print", "write", "input", "readline"] },
     names: NameRules {
         assigns_in_order: true,
         self_words: &["self", "cls"],
@@ -56,5 +57,16 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
         // Python calls `__init__` and its like without their being named.
         "function_definition" if !field("name").starts_with("__") => Runs::by_name_of(node, text),
         _ => Runs::WithItsSurroundings,
+    }
+}
+
+fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
+    match node.kind() {
+        "binary_operator" | "augmented_assignment" => LandmarkKind::of_infix(node, text),
+        "subscript" => Some(LandmarkKind::Lookup),
+        "return_statement" => Some(LandmarkKind::Return),
+        "if_statement" => Some(LandmarkKind::Choice { leading: 1 }),
+        "lambda" | "generator_expression" => Some(LandmarkKind::Deferred),
+        _ => None,
     }
 }

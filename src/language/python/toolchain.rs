@@ -108,7 +108,7 @@ impl PythonTools {
             .reading(&workspace.readable)
             .forking_here()
             .env("FAIRMARK_FILES", file_list(workspace))
-            .env("FAIRMARK_TRACE", if plan.is_traced() { "1" } else { "0" });
+            .env("FAIRMARK_PROBES", probe_kinds(plan));
         Ok(match plan.product {
             Product::Calls => {
                 Entry::Driver { launch: launch.arg("calls"), target: self.target(plan) }
@@ -126,6 +126,11 @@ impl PythonTools {
         let wanted = WantedName::new(&function.name, &self.spec.conventions);
         json!({ "names": wanted.spellings(), "classes": plan.modules })
     }
+}
+
+fn probe_kinds(plan: &Plan) -> String {
+    let kinds = [(plan.is_traced(), "recursion "), (plan.variant.counts_steps, "steps")];
+    kinds.into_iter().filter_map(|(is_wanted, kind)| is_wanted.then_some(kind)).collect()
 }
 
 /// A line for each file: whose it is, where its copy lies and what its author calls it.

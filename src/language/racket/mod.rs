@@ -27,6 +27,9 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         Capability::OwnTests,
         Capability::WatchRecursion,
         Capability::CountSteps,
+        // `driver/meter.rkt` looks at the depth only once in so many steps.
+        Capability::LimitDepth { least: 1 << 19, most: u32::MAX },
+        Capability::Throw,
         Capability::ReadSyntax,
     ],
     least_memory_mb: 64,

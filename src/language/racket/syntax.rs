@@ -1,13 +1,17 @@
 //! Racket's grammar, and what the rules and the marker's excerpts need to know of it.
 
 use super::{facts, mutation};
-use crate::syntax::{NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_racket::LANGUAGE.into(),
     highlights: tree_sitter_racket::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    flow: FlowRules {
+        landmark,
+        console_words: &["display", "displayln", "printf", "write", "read", "read-line"],
+    },
     names: NameRules {
         files_share_names: true,
         // `call/cc` and `list->string` are single names.
@@ -35,4 +39,22 @@ fn is_preamble(node: Node, text: &str) -> bool {
         || node.kind() == "extension"
         || source.starts_with("(require")
         || source.starts_with("(provide")
+}
+
+fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
+    if node.kind() != "list" {
+        return None;
+    }
+    match text_of(node.named_child(0)?, text) {
+        "+" | "-" | "*" | "/" | "quotient" | "remainder" | "modulo" | "expt" => {
+            Some(LandmarkKind::Arithmetic)
+        }
+        "vector-ref" | "list-ref" | "hash-ref" => Some(LandmarkKind::Lookup),
+        "cond" => Some(LandmarkKind::Choice { leading: 1 }),
+        "if" | "case" | "match" => Some(LandmarkKind::Choice { leading: 2 }),
+        "lambda" | "λ" | "thunk" | "delay" | "lazy" | "stream" | "stream*" | "stream-cons" => {
+            Some(LandmarkKind::Deferred)
+        }
+        _ => None,
+    }
 }

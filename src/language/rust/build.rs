@@ -124,7 +124,7 @@ impl RustBuild<'_> {
     fn compile(&self, root: usize, graded: Option<&GradedFunction>) -> BuildResult<RustBinary> {
         let whole = RustRecipe {
             with_call: graded.is_some(),
-            with_probes: self.plan.is_traced(),
+            with_probes: self.plan.wants_probes(),
             edition: USUAL_EDITION,
         };
         let bare = RustRecipe { with_call: false, with_probes: false, ..whole };
@@ -152,6 +152,7 @@ impl RustBuild<'_> {
         let graded = graded.filter(|_| recipe.with_call);
         let mut additions =
             CrateAdditions::new(self.workspace, self.parsed, root, graded, recipe.with_probes);
+        additions.counts_turns = self.plan.variant.counts_steps;
         let members = self.modules.members(root);
         let mut library_names = BTreeSet::new();
         if let Some(library) = self.modules.library_beside(&members) {

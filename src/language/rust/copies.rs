@@ -16,6 +16,8 @@ pub struct CrateAdditions<'a> {
     root: usize,
     graded: Option<&'a GradedFunction<'a>>,
     with_probes: bool,
+    /// Whether the probes take in loops and closures.
+    pub counts_turns: bool,
     probes_placed: usize,
     /// In the files that have been saved so far.
     pub sees_all_recursion: bool,
@@ -30,7 +32,16 @@ impl<'a> CrateAdditions<'a> {
         with_probes: bool,
     ) -> Self {
         let sees_all_recursion = with_probes;
-        Self { workspace, parsed, root, graded, with_probes, probes_placed: 0, sees_all_recursion }
+        Self {
+            workspace,
+            parsed,
+            root,
+            graded,
+            with_probes,
+            counts_turns: false,
+            probes_placed: 0,
+            sees_all_recursion,
+        }
     }
 
     pub fn save(&mut self, members: &[CrateMember]) -> Result<()> {
@@ -46,6 +57,9 @@ impl<'a> CrateAdditions<'a> {
             if self.with_probes && !file.is_helper {
                 self.sees_all_recursion &=
                     probes::place(&mut edits, parsed, &file.source.path, &mut self.probes_placed);
+                if self.counts_turns {
+                    probes::count_turns(&mut edits, parsed);
+                }
             }
             if let Some(graded) = self.graded.filter(|graded| graded.file == member.file) {
                 edits.insert(graded.item.end_byte(), &graded.call);

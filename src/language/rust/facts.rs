@@ -109,6 +109,9 @@ fn read_call<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             let receiver = if reader.field(function, "value") == "self" { "Self" } else { "" };
             let name = function.child_by_field_name("field").unwrap_or(function);
             reader.note(vec![receiver.to_owned(), reader.text(name).to_owned()], true, name);
+            if let Some(noted) = reader.current().uses.last_mut() {
+                noted.span = node.byte_range();
+            }
             reader.queue_fields(function, &["value"]);
         }
         _ => reader.queue(function),

@@ -66,9 +66,12 @@ impl<'a> ParsedFile<'a> {
         found.map_or("", |modifiers| self.text_of(modifiers))
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.tree.iter().map(Tree::root_node).flat_map(descendants)
+    }
+
     pub fn all(&self, kind: &'static str) -> impl Iterator<Item = Node<'_>> {
-        let roots = self.tree.iter().map(Tree::root_node);
-        roots.flat_map(descendants).filter(move |node| node.kind() == kind)
+        self.nodes().filter(move |node| node.kind() == kind)
     }
 
     pub fn is_clean(&self) -> bool {

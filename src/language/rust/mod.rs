@@ -36,7 +36,15 @@ const RUSTUP: VersionSettings = VersionSettings {
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "rust",
     extensions: &["rs"],
-    capabilities: &[Capability::Calls, Capability::WatchRecursion, Capability::ReadSyntax],
+    capabilities: &[
+        Capability::Calls,
+        Capability::WatchRecursion,
+        Capability::CountSteps,
+        Capability::ANY_DEPTH,
+        Capability::Throw,
+        Capability::TakeFlags,
+        Capability::ReadSyntax,
+    ],
     least_memory_mb: 8,
     conventions: naming::SNAKE_CASE,
     failures: FailureRules {

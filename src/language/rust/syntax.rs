@@ -2,13 +2,14 @@
 
 use super::facts;
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
-use crate::syntax::{NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     highlights: tree_sitter_rust::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    flow: FlowRules { landmark, console_words: &["print", "println", "writeln", "read_line"] },
     names: NameRules {
         libraries_need_no_import: true,
         self_words: &["self", "Self"],
@@ -54,4 +55,24 @@ fn is_under_test_attribute(module: Node, text: &str) -> bool {
 fn is_in_trait_impl(function: Node) -> bool {
     let owner = function.parent().and_then(|body| body.parent());
     owner.is_some_and(|owner| owner.child_by_field_name("trait").is_some())
+}
+
+fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
+    match node.kind() {
+        "binary_expression" | "compound_assignment_expr" => LandmarkKind::of_infix(node, text),
+        // What a macro is given is only tokens.
+        "token_tree" => {
+            let mut cursor = node.walk();
+            let mut tokens = node.children(&mut cursor);
+            tokens
+                .any(|token| matches!(token.kind(), "*" | "/"))
+                .then_some(LandmarkKind::Arithmetic)
+        }
+        "index_expression" => Some(LandmarkKind::Lookup),
+        "return_expression" => Some(LandmarkKind::Return),
+        "if_expression" => Some(LandmarkKind::Choice { leading: 1 }),
+        "match_block" => Some(LandmarkKind::Choice { leading: 0 }),
+        "closure_expression" => Some(LandmarkKind::Deferred),
+        _ => None,
+    }
 }

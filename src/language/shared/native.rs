@@ -53,7 +53,7 @@ impl NativeCompiler {
             modules: Vec::new(),
             function: None,
             product,
-            variant: Variant::Plain,
+            variant: Variant::default(),
         };
         let folder = self.sandbox.temporary_folder()?;
         let trial = BuildRequest { plans: &[&plan], folder: folder.path(), limits: request.limits };

@@ -5,9 +5,6 @@
 #define FAIRMARK_H
 #pragma GCC system_header
 
-#define FAIRMARK_MOST_ARGUMENTS 8
-#define FAIRMARK_MOST_SAMPLES 4
-
 typedef long long fairmark_whole;
 typedef __SIZE_TYPE__ fairmark_size;
 
@@ -30,44 +27,25 @@ struct fairmark_host {
 /* One for each function that is watched for recursion. */
 struct fairmark_probe {
     const char *key, *name, *at; /* The last two are JSON. */
-    int numbers, has_result;
-    int active, hit, seen, cut, sampled;
-    double arguments[FAIRMARK_MOST_ARGUMENTS];
-    double samples[FAIRMARK_MOST_SAMPLES][FAIRMARK_MOST_ARGUMENTS + 1];
+    int active, seen, cut;
     struct fairmark_probe *next;
-};
-
-struct fairmark_frame {
-    struct fairmark_probe *fairmark_probe;
-    fairmark_whole fairmark_integer;
-    double fairmark_real;
 };
 
 extern fairmark_whole fairmark_steps_left, fairmark_depth_left;
 void fairmark_over_limit(const struct fairmark_probe *probe);
 void fairmark_first_reentry(struct fairmark_probe *probe);
-void fairmark_sample(struct fairmark_probe *probe, double result);
 
 /* Says whether the call is to be cut short. */
-static __inline__ int fairmark_enter(struct fairmark_probe *probe, const double *arguments) {
-    int index;
+static __inline__ int fairmark_enter(struct fairmark_probe *probe) {
     if (--fairmark_steps_left < 0 || --fairmark_depth_left < 0) fairmark_over_limit(probe);
-    if (probe->active++ == 0) {
-        for (index = 0; index < probe->numbers; index++) probe->arguments[index] = arguments[index];
-        return 0;
-    }
+    if (probe->active++ == 0) return 0;
     if (!probe->seen) fairmark_first_reentry(probe);
-    probe->hit = 1;
     return probe->cut;
 }
 
-static __inline__ void fairmark_leave(struct fairmark_frame *frame) {
-    struct fairmark_probe *probe = frame->fairmark_probe;
+static __inline__ void fairmark_leave(struct fairmark_probe **probe) {
     fairmark_depth_left++;
-    if (--probe->active == 0 && probe->hit)
-        fairmark_sample(probe, frame->fairmark_integer + frame->fairmark_real);
+    (*probe)->active--;
 }
-
-typedef double fairmark_number;
 
 #endif

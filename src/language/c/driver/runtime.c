@@ -19,17 +19,8 @@ fairmark_whole fairmark_steps_left = UNLIMITED, fairmark_depth_left = UNLIMITED;
 static struct fairmark_probe *reentered;
 
 static void write_probe(const struct fairmark_probe *probe) {
-    fprintf(stderr, "{\"key\":\"%s\",\"name\":%s,\"at\":%s,\"samples\":[", probe->key, probe->name,
-            probe->at);
-    for (int sample = 0; sample < probe->sampled; sample++) {
-        for (int index = 0; index <= probe->numbers; index++) {
-            const char *before = index ? "," : sample ? ",[" : "[";
-            /* Whole numbers only: the student's locale may write a comma for the point. */
-            fprintf(stderr, "%s%.0f", before, probe->samples[sample][index]);
-        }
-        fprintf(stderr, "]");
-    }
-    fprintf(stderr, "]}%s", probe->next ? "," : "");
+    fprintf(stderr, "{\"key\":\"%s\",\"name\":%s,\"at\":%s}%s", probe->key, probe->name, probe->at,
+            probe->next ? "," : "");
 }
 
 /* Writes a reply as far as its outcome, which always comes last. */
@@ -62,21 +53,6 @@ void fairmark_first_reentry(struct fairmark_probe *probe) {
     probe->seen = 1;
     probe->next = reentered;
     reentered = probe;
-    report_findings();
-}
-
-static int is_whole(double number) {
-    return number > 1e18 ? number < 1e300 : number > -1e18 && number == (double)(long long)number;
-}
-
-void fairmark_sample(struct fairmark_probe *probe, double result) {
-    probe->hit = 0;
-    if (!probe->has_result || probe->sampled == FAIRMARK_MOST_SAMPLES || !is_whole(result)) return;
-    for (int index = 0; index < probe->numbers; index++) {
-        if (!is_whole(probe->arguments[index])) return;
-        probe->samples[probe->sampled][index] = probe->arguments[index];
-    }
-    probe->samples[probe->sampled++][probe->numbers] = result;
     report_findings();
 }
 

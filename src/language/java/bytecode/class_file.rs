@@ -1,7 +1,6 @@
 //! A class's constants, fields and methods.
 
 use super::code::{Instruction, MethodCode};
-use super::opcodes::{POP, POP2};
 use super::reader::{Attribute, ByteReader, put, put_attributes};
 use std::borrow::Cow;
 
@@ -252,26 +251,6 @@ impl ClassFile {
         let table = &code.attributes[self.find(&code.attributes, "LineNumberTable")?];
         let rows = ByteReader(&table.bytes).table(ByteReader::numbers)?;
         rows.into_iter().map(|[_start, line]| u32::from(line)).min()
-    }
-
-    /// Whether a method calls itself, and each time drops the result at once.
-    pub fn discards_own_result(&self, method: &ClassMember) -> bool {
-        let Some(code) = self.code(method) else { return false };
-        let itself = MemberReference {
-            class: self.name(),
-            name: self.text(method.name),
-            descriptor: self.text(method.descriptor),
-        };
-        let mut calls_itself = false;
-        for pair in code.instructions().unwrap_or_default().windows(2) {
-            if self.callee(&pair[0]).as_ref() == Some(&itself) {
-                if !matches!(pair[1].opcode, POP | POP2) {
-                    return false;
-                }
-                calls_itself = true;
-            }
-        }
-        calls_itself
     }
 
     /// Whether it is static, and not a constant that the compiler has worked out.

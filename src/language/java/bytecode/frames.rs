@@ -9,6 +9,7 @@ const ONE_ON_STACK: u8 = 247;
 const SAME: u8 = 251;
 const FULL: u8 = 255;
 
+const UNINITIALISED_THIS: u8 = 6;
 // The tags of the two types that have a number after them.
 const OBJECT: u8 = 7;
 const UNINITIALISED: u8 = 8;
@@ -29,9 +30,20 @@ impl StackMapFrame {
 
     /// For a handler that uses no variable, and so fits every place that can throw.
     pub fn catching(offset: u16, class: u16) -> Self {
+        Self::of_handler(offset, &[], class)
+    }
+
+    /// The same, in a constructor that has not yet called its parent's.
+    pub fn catching_unbuilt(offset: u16, class: u16) -> Self {
+        Self::of_handler(offset, &[UNINITIALISED_THIS], class)
+    }
+
+    fn of_handler(offset: u16, variables: &[u8], class: u16) -> Self {
         let mut types = Vec::new();
-        // No variables, and one object on the stack.
-        put(&mut types, &[0, 1]);
+        put(&mut types, &[variables.len() as u16]);
+        types.extend(variables);
+        // One object is on the stack.
+        put(&mut types, &[1]);
         types.push(OBJECT);
         put(&mut types, &[class]);
         Self { offset, kind: FULL, types }

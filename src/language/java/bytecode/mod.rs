@@ -14,4 +14,4 @@ mod reader;
 
 pub use class_file::{ClassFile, ClassMember, MemberPattern};
 pub use descriptor::MethodDescriptor;
-pub use probes::{ProbeConstants, ProbePlacement};
+pub use probes::ProbeConstants;

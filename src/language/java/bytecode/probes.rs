@@ -12,23 +12,8 @@ use super::frames::{self, StackMapFrame};
 use super::opcodes::{self as op, is_return};
 use super::reader::Attribute;
 
-/// Room for a copy of a long, and a method's number.
-const EXTRA_STACK: u16 = 4;
-const BOXED_NUMBERS: [&str; 5] = [
-    "Ljava/math/BigInteger;",
-    "Ljava/math/BigDecimal;",
-    "Ljava/lang/Long;",
-    "Ljava/lang/Integer;",
-    "Ljava/lang/Double;",
-];
-
-#[derive(Clone, Copy)]
-pub struct ProbePlacement {
-    /// The number by which its calls are followed; `None` to count only its loops.
-    pub number: Option<i16>,
-    /// Whether to report numeric arguments and results.
-    pub samples: bool,
-}
+/// Room for a seed, or a method's number.
+const EXTRA_STACK: u16 = 2;
 
 /// The places of the probes in one class's constant pool.
 pub struct ProbeConstants {
@@ -36,29 +21,12 @@ pub struct ProbeConstants {
     enter: u16,
     enter_constructor: u16,
     leave: u16,
-    argument: SamplingProbe,
-    result: SamplingProbe,
+    resume: u16,
     exit: u16,
     seed: u16,
     seeded_random: u16,
     throwable: u16,
     frame_table: u16,
-}
-
-/// The two overloads of a probe that takes a number.
-#[derive(Clone, Copy)]
-struct SamplingProbe {
-    for_double: u16,
-    for_boxed: u16,
-}
-
-/// The opcodes that handle one type.
-struct TypedOpcodes {
-    load: u8,
-    zero: u8,
-    give_back: u8,
-    /// Whether it takes two slots.
-    is_wide: bool,
 }
 
 /// The code added to one method.
@@ -68,9 +36,16 @@ struct AddedCode {
     /// Where the prologue's jump lands.
     landing: Option<u16>,
     edits: Vec<InstructionEdit>,
+    /// A handler for each of `guards`, all of one length.
     epilogue: Vec<u8>,
-    /// The old offset from which `leave` must run whatever is thrown.
-    guarded_from: Option<usize>,
+    guards: Vec<GuardedCode>,
+}
+
+/// Old offsets between which `leave` must run whatever is thrown.
+struct GuardedCode {
+    start: usize,
+    /// `None` for the method's end. Only a constructor's call of its parent's ends one sooner.
+    parent_call: Option<usize>,
 }
 
 impl ProbeConstants {
@@ -80,12 +55,11 @@ impl ProbeConstants {
         class.redirect("java/lang/System", "exit", probe);
         class.redirect("java/lang/Math", "random", probe);
         Self {
-            argument: SamplingProbe::declare(class, probe, "argument"),
-            result: SamplingProbe::declare(class, probe, "result"),
             step: class.add_method(probe, "step", "()V"),
             enter: class.add_method(probe, "enter", "(I)Z"),
             enter_constructor: class.add_method(probe, "enterConstructor", "(I)V"),
             leave: class.add_method(probe, "leave", "(I)V"),
+            resume: class.add_method(probe, "resume", "(I)V"),
             exit: class.add_method(probe, "exit", "(Ljava/lang/Runtime;I)V"),
             seed: class.add_method(probe, "seed", "()J"),
             seeded_random: class.add_method(random, "<init>", "(J)V"),
@@ -94,29 +68,33 @@ impl ProbeConstants {
         }
     }
 
-    /// Gives `None`, and changes nothing, where the method has no room for probes.
-    pub fn place(
-        &self,
-        class: &mut ClassFile,
-        position: usize,
-        placement: ProbePlacement,
-    ) -> Option<()> {
+    /// Calls are followed by `number`; with none, only loops are counted. Gives `None`, and changes
+    /// nothing, where the method has no room for probes.
+    pub fn place(&self, class: &mut ClassFile, position: usize, number: Option<i16>) -> Option<()> {
         let method = &class.methods[position];
         // An abstract method has no code, and needs no probes.
         let Some(slot) = class.find(&method.attributes, "Code") else { return Some(()) };
         let code = class.code(method)?;
-        let added = self.added_code(class, method, &code.instructions()?, placement)?;
+        let added = self.added_code(class, method, &code.instructions()?, number)?;
         let (mut probed, moves) = code.edited(&added.prologue, &added.edits, &added.epilogue)?;
         probed.max_stack = probed.max_stack.checked_add(EXTRA_STACK)?;
 
         let mut all_frames = Vec::from_iter(added.landing.map(StackMapFrame::same));
         probed.attributes = move_tables(class, &code, &moves, &mut all_frames)?;
-        if let Some(start) = added.guarded_from {
-            // The handler is the epilogue, which starts where the method used to end.
-            let end = moves.of(code.length())?;
-            let start = moves.of(start)?;
-            probed.handlers.push(ExceptionHandler { start, end, target: end, class: 0 });
-            all_frames.push(StackMapFrame::catching(end, self.throwable));
+        // The epilogue starts where the method used to end.
+        let old_end = moves.of(code.length())?;
+        let mut target = old_end;
+        for guard in &added.guards {
+            let start = moves.of(guard.start)?;
+            let (end, frame) = match guard.parent_call {
+                Some(call) => {
+                    (moves.of(call)?, StackMapFrame::catching_unbuilt(target, self.throwable))
+                }
+                None => (old_end, StackMapFrame::catching(target, self.throwable)),
+            };
+            probed.handlers.push(ExceptionHandler { start, end, target, class: 0 });
+            all_frames.push(frame);
+            target = target.checked_add((added.epilogue.len() / added.guards.len()) as u16)?;
         }
         let bytes = frames::write(&all_frames)?;
         probed.attributes.push(Attribute { name: self.frame_table, bytes });
@@ -129,38 +107,33 @@ impl ProbeConstants {
         class: &ClassFile,
         method: &ClassMember,
         instructions: &[Instruction],
-        placement: ProbePlacement,
+        number: Option<i16>,
     ) -> Option<AddedCode> {
         let edits = instructions.iter().map(|instruction| self.edit(class, instruction)).collect();
         let mut added = AddedCode { edits, ..AddedCode::default() };
-        let Some(number) = placement.number else { return Some(added) };
-        let mut before_return = Vec::new();
+        let Some(number) = number else { return Some(added) };
+        let leave = call_with(number, self.leave);
         if class.text(method.name) == "<init>" {
-            // Nothing may be caught before a constructor has called its parent's, so it is
-            // followed from there.
-            let parent_call = parent_constructor_call(class, instructions)?;
-            added.edits[parent_call].after = call_with(number, self.enter_constructor);
-            added.guarded_from = Some(instructions.get(parent_call + 1)?.offset);
+            // No handler may cover the call of the parent's constructor, so the method is left for
+            // that long. Recursion through the call re-enters the parent's.
+            let call = parent_constructor_call(class, instructions)?;
+            added.prologue = call_with(number, self.enter_constructor);
+            added.edits[call].before.extend(&leave);
+            added.edits[call].after = call_with(number, self.resume);
+            added.guards = vec![
+                GuardedCode { start: 0, parent_call: Some(instructions[call].offset) },
+                GuardedCode { start: instructions.get(call + 1)?.offset, parent_call: None },
+            ];
         } else {
             let descriptor = MethodDescriptor::read(&class.text(method.descriptor));
-            let returns = TypedOpcodes::of(&descriptor.returns);
-            self.add_entry(&mut added, number, &returns);
-            if placement.samples
-                && let Some(report) = self.result.call(&descriptor.returns, number)
-            {
-                added.prologue.extend(self.report_arguments(method, &descriptor, number));
-                before_return.push(if returns.is_wide { op::DUP2 } else { op::DUP });
-                before_return.extend(report);
-            }
+            self.add_entry(&mut added, number, &descriptor.returns);
         }
-        before_return.extend(call_with(number, self.leave));
         for (instruction, edit) in instructions.iter().zip(&mut added.edits) {
             if is_return(instruction.opcode) {
-                edit.before.extend(&before_return);
+                edit.before.extend(&leave);
             }
         }
-        added.epilogue = call_with(number, self.leave);
-        added.epilogue.push(op::ATHROW);
+        added.epilogue = [leave, vec![op::ATHROW]].concat().repeat(added.guards.len());
         Some(added)
     }
 
@@ -186,71 +159,26 @@ impl ProbeConstants {
     }
 
     /// `if (Probe.enter(number)) return 0;`
-    fn add_entry(&self, added: &mut AddedCode, number: i16, returns: &TypedOpcodes) {
+    fn add_entry(&self, added: &mut AddedCode, number: i16, returns: &str) {
         added.prologue = call_with(number, self.enter);
         // Over its own three bytes and the next two.
         added.prologue.extend(with_operand(op::IFEQ, 5));
-        added.prologue.extend([returns.zero, returns.give_back]);
+        added.prologue.extend(returning_default(returns));
         added.landing = Some(added.prologue.len() as u16);
         // The method's own first instruction may have a frame too, and two cannot share a place.
         added.prologue.push(op::NOP);
-        added.guarded_from = Some(0);
-    }
-
-    fn report_arguments(
-        &self,
-        method: &ClassMember,
-        descriptor: &MethodDescriptor,
-        number: i16,
-    ) -> Vec<u8> {
-        let mut code = Vec::new();
-        // An instance method has `this` in slot 0.
-        let mut slot = u8::from(!method.is_static());
-        for parameter in &descriptor.parameters {
-            let typed = TypedOpcodes::of(parameter);
-            if let Some(report) = self.argument.call(parameter, number) {
-                code.extend([typed.load, slot]);
-                code.extend(report);
-            }
-            slot = slot.saturating_add(if typed.is_wide { 2 } else { 1 });
-        }
-        code
+        added.guards.push(GuardedCode { start: 0, parent_call: None });
     }
 }
 
-impl SamplingProbe {
-    fn declare(class: &mut ClassFile, probe: u16, name: &str) -> Self {
-        Self {
-            for_double: class.add_method(probe, name, "(DI)V"),
-            for_boxed: class.add_method(probe, name, "(Ljava/lang/Number;I)V"),
-        }
-    }
-
-    /// Code that passes it the value on top of the stack, if that type is a number.
-    fn call(self, descriptor: &str, number: i16) -> Option<Vec<u8>> {
-        let (conversion, overload) = match descriptor {
-            "I" | "S" | "B" => (op::I2D, self.for_double),
-            "J" => (op::L2D, self.for_double),
-            "F" => (op::F2D, self.for_double),
-            "D" => (op::NOP, self.for_double),
-            class if BOXED_NUMBERS.contains(&class) => (op::NOP, self.for_boxed),
-            _ => return None,
-        };
-        Some([vec![conversion], call_with(number, overload)].concat())
-    }
-}
-
-impl TypedOpcodes {
-    fn of(descriptor: &str) -> Self {
-        let [load, zero, give_back] = match descriptor {
-            "I" | "S" | "B" | "Z" | "C" => [op::ILOAD, op::ICONST_0, op::IRETURN],
-            "J" => [op::LLOAD, op::LCONST_0, op::LRETURN],
-            "F" => [op::FLOAD, op::FCONST_0, op::FRETURN],
-            "D" => [op::DLOAD, op::DCONST_0, op::DRETURN],
-            "V" => [op::NOP, op::NOP, op::RETURN],
-            _ => [op::ALOAD, op::ACONST_NULL, op::ARETURN],
-        };
-        Self { load, zero, give_back, is_wide: matches!(descriptor, "J" | "D") }
+fn returning_default(descriptor: &str) -> [u8; 2] {
+    match descriptor {
+        "I" | "S" | "B" | "Z" | "C" => [op::ICONST_0, op::IRETURN],
+        "J" => [op::LCONST_0, op::LRETURN],
+        "F" => [op::FCONST_0, op::FRETURN],
+        "D" => [op::DCONST_0, op::DRETURN],
+        "V" => [op::NOP, op::RETURN],
+        _ => [op::ACONST_NULL, op::ARETURN],
     }
 }
 

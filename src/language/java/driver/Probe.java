@@ -79,7 +79,7 @@ public final class Probe {
         boolean onWorker = Thread.currentThread() == worker;
         int[] counts = onWorker ? active : activeElsewhere.get();
         if (counts[function] > 0) {
-            trace.reentries[function]++;
+            trace.reentered[function] = true;
             if (trace.cut[function]) return true;
         }
         if (onWorker) {
@@ -104,24 +104,14 @@ public final class Probe {
         }
     }
 
-    public static void argument(double value, int function) {
-        if (wantsSample(function)) trace.argument(function, active[function], value);
-    }
-
-    public static void result(double value, int function) {
-        if (wantsSample(function)) trace.result(function, active[function], value);
-    }
-
-    public static void argument(Number value, int function) {
-        if (wantsSample(function)) argument(value == null ? 0 : value.doubleValue(), function);
-    }
-
-    public static void result(Number value, int function) {
-        if (wantsSample(function)) result(value == null ? 0 : value.doubleValue(), function);
-    }
-
-    private static boolean wantsSample(int function) {
-        return Thread.currentThread() == worker && (active[function] == 1 || trace.wantsInnerCalls(function));
+    /** Undoes the `leave` with which a constructor calls its parent's. */
+    public static void resume(int function) {
+        if (Thread.currentThread() == worker) {
+            depth++;
+            active[function]++;
+        } else {
+            activeElsewhere.get()[function]++;
+        }
     }
 
     public static void exit(int code) {

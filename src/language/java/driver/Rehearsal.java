@@ -41,7 +41,7 @@ final class Rehearsal {
         } else {
             rehearseStudent();
         }
-        for (String name : "Channel Driver Json Probe$1 Probe$Stop Program Trace Trace$Sampled Unit$Entry Unit$Loader Worker".split(" ")) {
+        for (String name : "Channel Driver Json Probe$1 Probe$Stop Program Trace Unit$Entry Unit$Loader Worker".split(" ")) {
             Class.forName("fairmark." + name).getDeclaredMethods();
         }
         Class.forName("java.io.DataInputStream");

@@ -23,7 +23,7 @@ final class Unit {
     private static final String INITIALISER = "fairmark$initialise";
 
     final String[] keys;
-    /** The opening of each function's entry in `reentered`; empty for one that is not reported. */
+    /** Each function's entry in `reentered`; empty for one that is not reported. */
     final String[] descriptions;
     final boolean untraced;
     /** It can change the whole JVM, so each case needs a new one. */

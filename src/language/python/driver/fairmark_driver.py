@@ -128,7 +128,7 @@ class Driver:
             os.lseek(self.watched_input, 0, os.SEEK_SET)
             use_seed(request["seed"])
             if TRACED_FILES:
-                fairmark_probes.begin(request["cut"])
+                fairmark_probes.begin(request["cut"], request["steps"], self.finish)
             if set_timer:
                 set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
             if "before" in request:

@@ -12,15 +12,17 @@ LIBRARY_PATH = sys.path[1:]
 # From the path of each file's copy to the name that its author knows. The first holds the target.
 STUDENT_FILES: dict[str, str] = {}
 HELPER_FILES: dict[str, str] = {}
-# Those that get probes for the recursion rule.
+# Those that get probes, and what for: "recursion", "steps" or both.
 TRACED_FILES: set[str] = set()
+PROBE_KINDS: set[str] = set()
 
 
 def read_settings() -> None:
     for line in os.environ.pop("FAIRMARK_FILES", "").split("\n")[:-1]:
         owner, path, name = line.split("\t")
         (HELPER_FILES if owner == "helper" else STUDENT_FILES)[os.path.normpath(path)] = name
-    if os.environ.pop("FAIRMARK_TRACE", "") == "1":
+    PROBE_KINDS.update(os.environ.pop("FAIRMARK_PROBES", "").split())
+    if PROBE_KINDS:
         TRACED_FILES.update(STUDENT_FILES)
 
 

@@ -232,7 +232,7 @@ class Module:
         helpers = undotted(self.reach(self.graded))
         for probe in unseen:
             if probe.name not in helpers:
-                probe.seen, probe.samples = False, []
+                probe.forget()
 
     def run(self, statement: Statement) -> None:
         statement.done = True

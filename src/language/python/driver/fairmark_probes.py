@@ -10,9 +10,10 @@ import builtins
 import sys
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 
-from fairmark_files import STUDENT_FILES, TRACED_FILES, compile_file
+import fairmark_steps
+from fairmark_files import PROBE_KINDS, STUDENT_FILES, TRACED_FILES, compile_file
 from fairmark_replies import Reply, place
-from fairmark_trees import RoomForTrees, children, walk
+from fairmark_trees import RoomForTrees, body_start, children, template, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,24 +22,19 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType, ModuleType
     from typing import Any
 
-MOST_SAMPLES = 4
 # How far up the stack a lambda or generator looks for itself each time it starts.
 NEARBY_FRAMES = 40
 # How often a function may seem re-entered, through another closure or thread, and be checked.
 MOST_CHECKS = 1000
 
 COUNTING = """
-if not PROBE.depth:
-    PROBE.arguments = ARGUMENTS
-elif PROBE.watching and PROBE.enter_again():
+if PROBE.depth and PROBE.watching and PROBE.enter_again():
     return DEFAULT
 PROBE.depth += 1
 try:
     pass
 finally:
     PROBE.depth -= 1
-    if not PROBE.depth and PROBE.hit:
-        PROBE.leave()
 """
 
 probes: list[Probe] = []
@@ -50,24 +46,18 @@ untraced: list[str] = []
 class Probe:
     """What is known of one function.
 
-    `seen` says that it has ever been re-entered, and `hit` that its present outermost call has.
+    `seen` says that it has ever been re-entered.
     `watching` is turned off once there is no more to learn, since each check walks the stack.
     """
 
-    __slots__ = (
-        "arguments", "at", "checks", "depth", "hit", "key", "name", "result", "samples", "seen",
-        "watching",
-    )  # fmt: skip
+    __slots__ = ("at", "checks", "depth", "key", "name", "seen", "watching")
 
     def __init__(self, name: str, path: str, node: ast.stmt | ast.expr) -> None:
         self.name, self.at = name, place(path, node.lineno)
         self.key = f"{self.at['file']}:{node.lineno}:{node.col_offset}"
         self.depth = self.checks = 0
         self.watching = True
-        self.hit = self.seen = False
-        self.arguments: tuple[object, ...] = ()
-        self.result: object = None
-        self.samples: list[list[float]] = []
+        self.seen = False
 
     def enter_again(self, reach: int = sys.maxsize) -> bool:
         """Notes a re-entry, if that is what this is, and says whether to cut it short."""
@@ -76,28 +66,14 @@ class Probe:
             self.checks += reach > NEARBY_FRAMES
             self.watching = self.checks < MOST_CHECKS
             return False
-        self.hit, self.watching = True, is_cut
+        self.watching = is_cut
         if not self.seen:
             self.seen = True
             announce()
         return is_cut
 
-    def leave(self) -> None:
-        """Keeps a sample, at the end of an outermost call that recursed."""
-        self.hit = False
-        numbers = [as_number(argument) for argument in self.arguments]
-        result = as_number(self.result)
-        if result is not None:
-            self.samples.append([*(n for n in numbers if n is not None), result])
-            announce()
-        self.watching = self.key in cut_keys or 0 < len(self.samples) < MOST_SAMPLES
-        del self.samples[MOST_SAMPLES:]
-
-
-def as_number(value: object) -> float | None:
-    if type(value) is int and value.bit_length() < 1000:
-        return float(value)
-    return value if type(value) is float and abs(value) < float("inf") else None
+    def forget(self) -> None:
+        self.seen, self.watching = False, True
 
 
 def is_reentered(frame: FrameType, reach: int) -> bool:
@@ -121,15 +97,17 @@ def announce() -> None:
         listener()
 
 
-def begin(cut: Sequence[str]) -> None:
+def begin(cut: Sequence[str], steps: int, end_case: Callable[[Reply], object]) -> None:
     cut_keys.update(cut)
+    if "steps" in PROBE_KINDS:
+        fairmark_steps.allow(steps, end_case)
     for probe in probes:
         probe.watching = True
 
 
 def findings() -> Reply:
     seen = [probe for probe in probes if probe.seen]
-    reentered = [{"key": p.key, "name": p.name, "at": p.at, "samples": p.samples} for p in seen]
+    reentered = [{"key": p.key, "name": p.name, "at": p.at} for p in seen]
     return {"reentered": reentered, "untraced": bool(untraced)}
 
 
@@ -143,19 +121,6 @@ def own_nodes(function: ast.AST) -> Iterator[ast.AST]:
             waiting.extend(children(node))
 
 
-def template(text: str, at: ast.stmt | ast.expr) -> list[Any]:
-    """The statements of `text`, placed on the line of `at` for the sake of tracebacks."""
-    tree = compile(text, "<probe>", "exec", ast.PyCF_ONLY_AST)
-    assert isinstance(tree, ast.Module)
-    statements = tree.body
-    for statement in statements:
-        for node in walk(statement):
-            if isinstance(node, (ast.stmt, ast.expr)):
-                node.lineno = node.end_lineno = at.lineno
-                node.col_offset = node.end_col_offset = 0
-    return statements
-
-
 def new_probe(name: str, path: str, node: ast.stmt | ast.expr) -> str:
     """Makes a probe, and gives the name by which code anywhere can reach it."""
     probes.append(Probe(name, path, node))
@@ -167,9 +132,7 @@ def new_probe(name: str, path: str, node: ast.stmt | ast.expr) -> str:
 def probe_function(node: ast.FunctionDef | ast.AsyncFunctionDef, path: str) -> None:
     probe = new_probe(node.name, path, node)
     inside = list(own_nodes(node))
-    first = node.body[0].value if isinstance(node.body[0], ast.Expr) else None
-    # A docstring has to stay first.
-    start = int(isinstance(first, ast.Constant) and isinstance(first.value, str))
+    start = body_start(node)
     # A suspended function is not active, so these cannot simply be counted in and out.
     if isinstance(node, ast.AsyncFunctionDef) or any(
         isinstance(part, (ast.Yield, ast.YieldFrom)) for part in inside
@@ -177,27 +140,11 @@ def probe_function(node: ast.FunctionDef | ast.AsyncFunctionDef, path: str) -> N
         check = f"if {probe}.watching and {probe}.enter_again({NEARBY_FRAMES}): return"
         node.body[start:start] = template(check, node)
         return
-    returns = [part for part in inside if isinstance(part, ast.Return) and part.value]
-    names = "".join(f"{a.arg}," for a in (*node.args.posonlyargs, *node.args.args))
-    text = COUNTING.replace("PROBE", probe).replace("DEFAULT", "0" if returns else "None")
-    *opening, guarded = template(text.replace("ARGUMENTS", f"({names})"), node)
+    gives_value = any(isinstance(part, ast.Return) and part.value for part in inside)
+    text = COUNTING.replace("PROBE", probe).replace("DEFAULT", "0" if gives_value else "None")
+    *opening, guarded = template(text, node)
     guarded.body = node.body[start:] or guarded.body
     node.body[start:] = [*opening, guarded]
-    for holder in (guarded, *inside):
-        for field in ("body", "orelse", "finalbody"):
-            block = getattr(holder, field, None)
-            if isinstance(block, list):
-                block[:] = [new for old in block for new in noting_result(old, probe)]
-
-
-def noting_result(statement: ast.stmt, probe: str) -> list[ast.stmt]:
-    if not isinstance(statement, ast.Return) or statement.value is None:
-        return [statement]
-    # The local keeps the value safe from another thread's use of the same probe.
-    text = f"__fairmark__ = {probe}.result = 0\nreturn __fairmark__"
-    assign, leave = template(text, statement)
-    assign.value = statement.value
-    return [assign, leave]
 
 
 def probe_lambda(node: ast.Lambda, path: str) -> None:
@@ -205,6 +152,20 @@ def probe_lambda(node: ast.Lambda, path: str) -> None:
     text = f"0 if {probe}.watching and {probe}.enter_again({NEARBY_FRAMES}) else 0"
     choice = template(text, node)[0].value
     choice.orelse, node.body = node.body, choice
+
+
+def watch_recursion(tree: ast.Module, path: str) -> None:
+    may_miss = False
+    for node in walk(tree):
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            probe_function(node, path)
+        elif isinstance(node, ast.Lambda):
+            probe_lambda(node, path)
+        # A task runs apart from the call that made it, and what `exec` defines has no probes.
+        may_miss |= isinstance(node, ast.AsyncFunctionDef) or getattr(node, "id", "") == "exec"
+    if may_miss:
+        untraced.append(path)
+        announce()
 
 
 def parsed(path: str, tracing: bool = True) -> ast.Module:
@@ -216,11 +177,10 @@ def parsed(path: str, tracing: bool = True) -> ast.Module:
     if not tracing or path not in TRACED_FILES:
         return tree
     try:
-        for node in walk(tree):
-            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
-                probe_function(node, path)
-            elif isinstance(node, ast.Lambda):
-                probe_lambda(node, path)
+        if "steps" in PROBE_KINDS:
+            fairmark_steps.place_counters(tree)
+        if "recursion" in PROBE_KINDS:
+            watch_recursion(tree, path)
         compile(tree, path, "exec", dont_inherit=True)
     except (SyntaxError, RecursionError, ValueError):
         untraced.append(path)

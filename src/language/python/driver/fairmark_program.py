@@ -8,7 +8,7 @@ import sys
 
 from fairmark_exit import allow_finalizers, exit_quickly_if_unobserved, note_start
 from fairmark_files import TRACED_FILES, compile_file, open_imports
-from fairmark_replies import Reply, failure, frame, write_all
+from fairmark_replies import Reply, failure, frame, stop, write_all
 from fairmark_seeds import use_seed
 
 # The frames of this launcher, and the one that `exec` takes, which the program must not pay for.
@@ -26,6 +26,11 @@ def report(reply: Reply) -> None:
         return  # The program closed the stream, so its exit code must tell the story.
 
 
+def end_at_limit(reply: Reply) -> None:
+    report(reply)
+    stop(1)
+
+
 def prepare(path: str) -> object:
     """Sets the process up as the case asks, and gives the file's code."""
     use_seed(int(os.environ.get("FAIRMARK_SEED", "1")))
@@ -39,7 +44,8 @@ def prepare(path: str) -> object:
         return compile_file(path)
     import fairmark_probes
 
-    fairmark_probes.begin(os.environ.get("FAIRMARK_CUT", "").split("\n"))
+    cut, steps = os.environ["FAIRMARK_CUT"].split("\n"), int(os.environ["FAIRMARK_STEPS"])
+    fairmark_probes.begin(cut, steps, end_at_limit)
     # fairmark goes by the last reply, so findings survive any kind of ending.
     fairmark_probes.listeners.append(lambda: report({"outcome": "returned"}))
     fairmark_probes.hook_imports(lambda file, names: exec(fairmark_probes.compiled(file), names))

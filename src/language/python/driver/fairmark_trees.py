@@ -1,4 +1,4 @@
-"""Walks syntax trees and bytecode, without the slow imports of `ast` and `dis`."""
+"""Walks and makes syntax trees, and walks bytecode, without the slow imports of `ast` and `dis`."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from types import CodeType
+    from typing import Any
 
 GLOBAL_USES = {
     opmap.get(name)
@@ -61,3 +62,22 @@ def globals_used(code: CodeType) -> Iterator[str]:
         if operation in GLOBAL_USES:
             yield code.co_names[argument >> (operation == FLAGGED)]
         argument = argument << 8 if operation == EXTENDED_ARG else 0
+
+
+def template(text: str, at: _ast.stmt | _ast.expr) -> list[Any]:
+    """The statements of `text`, placed on the line of `at` for the sake of tracebacks."""
+    tree = compile(text, "<probe>", "exec", _ast.PyCF_ONLY_AST)
+    assert isinstance(tree, _ast.Module)
+    statements = tree.body
+    for statement in statements:
+        for node in walk(statement):
+            if isinstance(node, (_ast.stmt, _ast.expr)):
+                node.lineno = node.end_lineno = at.lineno
+                node.col_offset = node.end_col_offset = 0
+    return statements
+
+
+def body_start(function: _ast.FunctionDef | _ast.AsyncFunctionDef) -> int:
+    """Where a statement can be put first. A docstring has to stay before it."""
+    first = function.body[0].value if isinstance(function.body[0], _ast.Expr) else None
+    return int(isinstance(first, _ast.Constant) and isinstance(first.value, str))

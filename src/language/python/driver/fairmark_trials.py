@@ -10,8 +10,7 @@ import _signal as signal  # type: ignore[import-not-found]
 import builtins
 import sys
 
-from fairmark_probes import template
-from fairmark_trees import walk
+from fairmark_trees import template, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -25,7 +25,8 @@
     (syntax-case stx ()
       [(_ second . _)
        (case (head-of stx)
-         [(define define/match define/contract) (note-header! stx #'second)]
+         [(define define/match define/contract define/public define/private define/override)
+          (note-header! stx #'second)]
          [(let recur match-let) (when (identifier? #'second) (note-header! stx #'second))]
          [(lambda λ case-lambda match-lambda match-lambda*) (note! "lambda" stx)])]
       [_ (void)])

@@ -9,7 +9,7 @@ mod report;
 mod value;
 
 pub use call::{Call, Caller};
-pub use probe::{abandon, Probe};
+pub use probe::{abandon, step, Probe};
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

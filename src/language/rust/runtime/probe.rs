@@ -1,13 +1,12 @@
-//! Watches for functions that are entered while they are already active, and counts calls.
+//! Watches for functions that are entered while they are already active, and counts steps.
 
 use crate::report::{self, ReenteredFunction};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::OnceLock;
 
-/// As in fairmark's `glue.rs`.
+/// As in fairmark's `probes.rs`.
 const MOST_PROBES: usize = 1024;
-const MOST_SAMPLES: usize = 4;
 
 struct Counts {
     steps: Cell<u64>,
@@ -45,95 +44,67 @@ pub struct Probe {
     at: &'static str,
     seen: AtomicBool,
     cut: AtomicBool,
-    /// Whether the outermost call that is under way has been re-entered.
-    hit: AtomicBool,
 }
 
 /// One unfinished call.
-pub struct ActiveCall<const N: usize> {
-    probe: &'static Probe,
+pub struct ActiveCall {
     index: usize,
-    is_outermost: bool,
-    arguments: [f64; N],
+    is_cut: bool,
+}
+
+#[inline]
+pub fn step() {
+    if COUNTS.with(|counts| counts.steps.replace(counts.steps.get() + 1)) >= MOST_STEPS.load(Relaxed) {
+        report::finish(r#""outcome":"slow""#);
+    }
 }
 
 impl Probe {
     pub const fn new(index: usize, name: &'static str, at: &'static str) -> Self {
-        let [seen, cut, hit] = [const { AtomicBool::new(false) }; 3];
-        Self { index, name, at, seen, cut, hit }
+        Self { index, name, at, seen: AtomicBool::new(false), cut: AtomicBool::new(false) }
     }
 
     #[inline]
-    pub fn enter<const N: usize>(&'static self, arguments: [f64; N]) -> ActiveCall<N> {
+    pub fn enter(&self) -> ActiveCall {
+        step();
         let index = self.index % MOST_PROBES;
-        let is_outermost = COUNTS.with(|Counts { steps, depth, active }| {
-            steps.set(steps.get() + 1);
-            depth.set(depth.get() + 1);
-            if steps.get() > MOST_STEPS.load(Relaxed) || depth.get() > MOST_DEPTH.load(Relaxed) {
-                self.over_limit(steps.get());
+        let is_reentry = COUNTS.with(|Counts { depth, active, .. }| {
+            if depth.replace(depth.get() + 1) >= MOST_DEPTH.load(Relaxed) {
+                self.too_deep();
             }
-            active[index].replace(active[index].get() + 1) == 0
+            active[index].replace(active[index].get() + 1) > 0
         });
-        if !is_outermost && !self.hit.load(Relaxed) {
-            self.reenter();
+        if is_reentry && !self.seen.load(Relaxed) {
+            self.first_reentry();
         }
-        ActiveCall { probe: self, index, is_outermost, arguments }
+        ActiveCall { index, is_cut: is_reentry && self.cut.load(Relaxed) }
     }
 
     #[cold]
-    fn over_limit(&self, steps: u64) -> ! {
-        if steps > MOST_STEPS.load(Relaxed) {
-            report::finish(r#""outcome":"slow""#);
-        }
+    fn too_deep(&self) -> ! {
         report::finish(&format!(r#""outcome":"deep","at":{}"#, self.at))
     }
 
     #[cold]
-    fn reenter(&'static self) {
-        self.hit.store(true, Relaxed);
+    fn first_reentry(&self) {
         if !self.seen.swap(true, Relaxed) {
             let Self { index, name, at, .. } = *self;
             let key = report::key_of(index);
             self.cut.store(CUT.get().is_some_and(|keys| keys.contains(&key)), Relaxed);
-            report::reentered().push(ReenteredFunction { index, name, at, samples: Vec::new() });
-            report::send(report::UNFINISHED);
-        }
-    }
-
-    #[cold]
-    fn sample(&self, arguments: &[f64], result: f64) {
-        let mut all = report::reentered();
-        let Some(own) = all.iter_mut().find(|found| found.index == self.index) else { return };
-        // `hit` then stays set, which spares every later call the slow path.
-        if own.samples.len() >= MOST_SAMPLES {
-            return;
-        }
-        self.hit.store(false, Relaxed);
-        let sample = [arguments, &[result]].concat();
-        if sample.iter().all(|number| number.is_finite()) {
-            own.samples.push(sample);
-            // Sending takes the same lock.
-            drop(all);
+            report::reentered().push(ReenteredFunction { index, name, at });
             report::send(report::UNFINISHED);
         }
     }
 }
 
-impl<const N: usize> ActiveCall<N> {
+impl ActiveCall {
     #[inline]
     pub fn is_cut(&self) -> bool {
-        !self.is_outermost && self.probe.cut.load(Relaxed)
-    }
-
-    #[inline]
-    pub fn leave(self, result: f64) {
-        if self.is_outermost && self.probe.hit.load(Relaxed) {
-            self.probe.sample(&self.arguments, result);
-        }
+        self.is_cut
     }
 }
 
-impl<const N: usize> Drop for ActiveCall<N> {
+impl Drop for ActiveCall {
     #[inline]
     fn drop(&mut self) {
         COUNTS.with(|Counts { depth, active, .. }| {

@@ -19,8 +19,6 @@ pub struct ReenteredFunction {
     pub name: &'static str,
     /// As JSON.
     pub at: &'static str,
-    /// Each has an outermost call's numeric arguments, and then its result.
-    pub samples: Vec<Vec<f64>>,
 }
 
 static REENTERED: Mutex<Vec<ReenteredFunction>> = Mutex::new(Vec::new());
@@ -37,10 +35,10 @@ pub fn key_of(index: usize) -> String {
 /// The items of a reply's `reentered`.
 fn reentered_json() -> String {
     let mut items = Vec::new();
-    for ReenteredFunction { index, name, at, samples } in reentered().iter() {
+    for ReenteredFunction { index, name, at } in reentered().iter() {
         let key = key_of(*index);
         let name = quoted(name);
-        items.push(format!(r#"{{"key":"{key}","name":{name},"at":{at},"samples":{samples:?}}}"#));
+        items.push(format!(r#"{{"key":"{key}","name":{name},"at":{at}}}"#));
     }
     items.join(",")
 }
