@@ -66,63 +66,63 @@ fn check_function(
     }
     let graded = steps[0].target.function.as_ref().map(|function| fold(&function.name));
     let (own, helpers): (Vec<_>, Vec<_>) =
-        functions.into_iter().partition(|function| Some(fold(&function.name)) == graded);
-    if own.is_empty() {
-        return check_helpers(runner, located, &helpers, steps);
-    }
-    let finding = test_by_cutting(runner, &own, steps)?;
-    if matches!(finding, RuleFinding::Kept(_)) || helpers.is_empty() {
-        return Ok(finding);
+        functions.iter().partition(|function| Some(fold(&function.name)) == graded);
+    let mut doubt = None;
+    if !own.is_empty() {
+        doubt = doubt_from_cutting(runner, &own, steps)?;
     }
     // It may call itself only to turn a negative number round, and leave the rest to a helper.
-    check_helpers(runner, located, &helpers, steps)
+    if own.is_empty() || (doubt.is_some() && !helpers.is_empty()) {
+        doubt = doubt_of_helpers(runner, located, &helpers, steps)?;
+    }
+    Ok(doubt.map_or_else(|| kept(&functions), RuleFinding::Doubtful))
 }
 
-fn check_helpers(
+fn doubt_of_helpers(
     runner: &mut Runner,
     located: &Located,
     helpers: &[&Reentry],
     steps: &[WatchedStep],
-) -> Result<RuleFinding> {
+) -> Result<Option<Remark>> {
     let map = CallMap::read(located, steps);
     match map.map_or(HelperRole::Unknown, |map| leaning::role_of(&map, helpers)) {
-        HelperRole::GivesAnswer(solvers) => test_by_cutting(runner, &solvers, steps),
+        HelperRole::GivesAnswer(solvers) => doubt_from_cutting(runner, &solvers, steps),
         HelperRole::IsLeanedOn { what, at } => {
             let what = SafeText::line(&what, LONGEST_NAME);
             let closing = format!(", but {what} ({at}) may be what solves the problem.");
             let mut remark = naming(helpers, &closing);
             remark.at.push(at);
-            Ok(RuleFinding::Doubtful(remark))
+            Ok(Some(remark))
         }
         HelperRole::Unknown => {
-            Ok(doubtful(helpers, "but the code that calls it could not be read"))
+            Ok(Some(doubting(helpers, "but the code that calls it could not be read")))
         }
     }
 }
 
-fn test_by_cutting(
+fn doubt_from_cutting(
     runner: &mut Runner,
     solvers: &[&Reentry],
     steps: &[WatchedStep],
-) -> Result<RuleFinding> {
+) -> Result<Option<Remark>> {
     let cut: Vec<String> = solvers.iter().map(|function| function.key.clone()).collect();
     let mut recursive: Vec<&WatchedStep> = steps.iter().filter(|step| step.answered()).collect();
     let right_answers = recursive.iter().filter(|step| step.passed).count();
     recursive.retain(|step| step.reentered_any(&cut));
     // It recurses only where it then fails, as when the base case is right and the rest is not.
     if recursive.is_empty() && steps.iter().any(|step| !step.passed) {
-        return Ok(kept(solvers));
+        return Ok(None);
     }
     if recursive.len() * RAREST < right_answers {
-        return Ok(doubtful(solvers, "but in very few of the cases"));
+        return Ok(Some(doubting(solvers, "but in very few of the cases")));
     }
     for step in recursive {
         let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action, step.visibility) };
         if !abridged(runner.observe(step.target, &stimulus, step.limits)?).answers_like(step.seen) {
-            return Ok(kept(solvers));
+            return Ok(None);
         }
     }
-    Ok(doubtful(solvers, "but every answer is the same without it"))
+    Ok(Some(doubting(solvers, "but every answer is the same without it")))
 }
 
 fn without_reentry(located: &Located, steps: &[WatchedStep]) -> RuleFinding {
@@ -163,8 +163,8 @@ fn kept(functions: &[&Reentry]) -> RuleFinding {
     RuleFinding::Kept(naming(functions, "."))
 }
 
-fn doubtful(functions: &[&Reentry], doubt: &str) -> RuleFinding {
-    RuleFinding::Doubtful(naming(functions, &format!(", {doubt}. It may not be the solution.")))
+fn doubting(functions: &[&Reentry], doubt: &str) -> Remark {
+    naming(functions, &format!(", {doubt}. It may not be the solution."))
 }
 
 /// A sentence with the functions' names and places in its middle.
