@@ -4,7 +4,7 @@ use super::forbidden::{Breaches, FindBreaches, search};
 use super::{no_calls, no_imports, no_loops, no_recursion};
 use crate::language::{Language, Source, built_in};
 use crate::rubric::{Target, TargetId};
-use crate::value::Signature;
+use crate::value::{Parameter, Signature, Type};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -37,8 +37,9 @@ fn judged(
     };
     let sources: Vec<_> =
         files.iter().map(|(path, text)| Arc::new(Source::from_text(path, text))).collect();
+    let parameters = vec![Parameter { name: "n".to_owned(), kind: Type::Int }];
     let function =
-        function.map(|name| Signature::parse(&format!("{name}(n: int) -> int")).unwrap());
+        function.map(|name| Signature { name: name.to_owned(), parameters, returns: Type::Int });
     let target =
         Target { id: TargetId::new(0), modules: Vec::new(), function, helpers: Vec::new() };
     match search(&Language::new(built_in(language).unwrap()), &sources, &target, names, find) {
@@ -71,6 +72,7 @@ fn loops() {
         row("java", "class A { int f(int n) { return n; } int f(int n, int m) { for (;;) {} } }", Clean),
         row("python", "def f(n):\n  while 1: pass\ndef f(n): return n and f(n - 1)", Clean),
         row("python", "def F(n):\n  while 1: pass\ndef f(n): return n", Clean),
+        row("java", "class A { void f() { run(new Runnable() { public void run() { for (;;) {} } }); } }", Breach),
         row("c", "#define ALL(x) while (x--)\nint f(int n) { ALL(n); }", Breach),
         row("c", "#define ONCE(x) do { x; } while (0)\nint f(int n) { ONCE(n); goto end; end: return 0; }", Clean),
         row("c", "int f(int n) { top: if (n--) goto top; }", Breach),

@@ -71,6 +71,10 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
 }
 
 fn read_function<'t>(reader: &mut FactReader<'t>, node: Node<'t>, name: &str) {
+    // A method of an anonymous class is there to be called, by code that may be the library's.
+    if reader.in_function() {
+        reader.note(vec![name.to_owned()], true, node);
+    }
     reader.define(ScopeKind::Function, name, node);
     let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
     let is_fixed = parameters.iter().all(|parameter| parameter.kind() != "spread_parameter");
