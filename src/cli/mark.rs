@@ -3,7 +3,7 @@
 use super::output::{Exit, print};
 use crate::error::Result;
 use crate::ledger::Published;
-use crate::marking::{self, Decision, MarkScope, SubjectKey};
+use crate::marking::{self, Award, Decision, MarkScope, SubjectKey};
 use crate::points::Points;
 use crate::report::changes;
 use crate::text::count;
@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   fairmark mark out jdoe pattern 0.5 --reason 'Right pattern, no argument'
   fairmark mark out jdoe pig --accept --reason 'The recursion is real' --same-failure
+  fairmark mark out jdoe catalan --suggested                 forgive what its flags are about
   fairmark mark out jdoe --accept --reason 'Worked alone'    answer flags on the whole submission
   fairmark mark out jdoe pattern --remove
   fairmark mark out --refresh                                after pulling others' marks";
@@ -23,6 +24,7 @@ Examples:
     after_help = EXAMPLES,
     override_usage = "fairmark mark <DIR> <ID> <PROBLEM> <POINTS> --reason <TEXT>
        fairmark mark <DIR> <ID> [PROBLEM] --accept --reason <TEXT>
+       fairmark mark <DIR> <ID> <PROBLEM> --suggested
        fairmark mark <DIR> <ID> [PROBLEM] --remove
        fairmark mark <DIR> --refresh",
     group = clap::ArgGroup::new("action").required(true),
@@ -41,6 +43,9 @@ pub struct MarkArguments {
     /// Keep the automatic score and settle the flags
     #[arg(long, group = "action", requires = "reason")]
     accept: bool,
+    /// Give the score that the problem's flags suggest
+    #[arg(long, group = "action", requires = "problem")]
+    suggested: bool,
     /// Remove the mark, so that the automatic result counts again
     #[arg(long, group = "action", conflicts_with = "same_failure")]
     remove: bool,
@@ -72,9 +77,15 @@ pub(super) fn run(arguments: MarkArguments) -> Result<Exit> {
         print(format!("Removed the mark.\n{}", what_changed(&published)))?;
         return Ok(Exit::Done);
     }
+    let award = match arguments.points {
+        Some(points) => Award::Given(points),
+        None if arguments.suggested => Award::Suggested,
+        None => Award::Automatic,
+    };
     let decision = Decision {
-        points: arguments.points,
-        reason: arguments.reason.unwrap_or_default(),
+        award,
+        // Only `--suggested` goes without a reason.
+        reason: arguments.reason.unwrap_or_else(|| Decision::FORGIVEN.to_owned()),
         author: marking::author(arguments.author.as_deref()),
     };
     let scope =

@@ -5,6 +5,7 @@ use super::minimal;
 use super::solution::{CacheFolder, RunningSolution, read_solution};
 use crate::groups::{ProblemRun, Verdict};
 use crate::results::ProblemResult;
+use crate::rubric::Target;
 use crate::run::{Engine, Runner};
 use crate::text::SafeText;
 use std::collections::BTreeMap;
@@ -68,6 +69,15 @@ impl Coach {
         {
             result.minimal_failure = minimal::failure(runner, run, &|| self.reference(position));
         }
+    }
+
+    /// The reference to hold a student's code for this target against, if one can be run.
+    pub fn reference_beside(&self, runner: &Runner, target: &Target) -> Option<&RunningSolution> {
+        if self.engine.sandbox.relies_on_user_alone() {
+            return None;
+        }
+        let language = runner.code().code_of(target).map(|located| located.language.name.as_str());
+        self.reference(self.reference_for(language)?)
     }
 
     fn matching_hints(&self, run: &ProblemRun) -> Vec<SafeText> {

@@ -1,11 +1,13 @@
 //! Grades many submissions side by side. The order in which they finish decides nothing.
 
+use super::opinion::settle_whole;
 use super::submission::{Graded, SubmissionGrader, content_hash};
 use crate::error::{Error, Result};
 use crate::intake::Work;
 use crate::lms::ClassEntry;
 use crate::parallel;
 use crate::results::{RefusedWork, SubmissionResult};
+use crate::rubric::Settlements;
 use crate::run::Cache;
 use crate::score;
 use std::collections::BTreeMap;
@@ -65,7 +67,7 @@ pub fn grade_class(
         let Some(result) = by_submitter.get(submitter) else {
             return Err(Error::fault(format_args!("{}'s partner was not graded", entry.id)));
         };
-        class.results.push(attributed(result.clone(), entry));
+        class.results.push(attributed(result.clone(), entry, &grader.engine.rubric.settle));
     }
     Ok(class)
 }
@@ -120,11 +122,16 @@ fn failed_entry(grader: &SubmissionGrader, sha256: String, error: Error) -> Grad
 }
 
 /// Adds what the download and the roster say of this student.
-fn attributed(mut result: SubmissionResult, entry: &ClassEntry) -> SubmissionResult {
+fn attributed(
+    mut result: SubmissionResult,
+    entry: &ClassEntry,
+    settle: &Settlements,
+) -> SubmissionResult {
     result.id.clone_from(&entry.id);
     result.student = entry.student.clone();
     result.late.clone_from(&entry.late);
     result.flags.extend_from_slice(&entry.flags);
+    settle_whole(settle, &mut result);
     score::settle(&mut result);
     result
 }

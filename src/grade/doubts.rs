@@ -82,7 +82,11 @@ fn is_right_but_slow(run: &ProblemRun) -> bool {
     let has_other_failure = run.verdicts().any(|verdict| {
         verdict.cause().is_some_and(|cause| cause != Cause::TooSlow) && !lacks_main(verdict)
     });
-    gave_up && run.verdicts().any(Verdict::passed) && !has_other_failure
+    // Code that finishes only the empty list may never end at all. Repeated calls tell nothing new.
+    let own_groups = run.groups.iter().filter(|own| own.group.repeats().is_none());
+    let counted = || own_groups.clone().flat_map(GroupRun::verdicts).filter(|own| !lacks_main(own));
+    let finished = counted().filter(|verdict| verdict.passed()).count();
+    gave_up && finished * 3 >= counted().count() && !has_other_failure
 }
 
 fn is_right_but_for_main(run: &ProblemRun) -> bool {

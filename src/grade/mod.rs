@@ -4,11 +4,14 @@ pub mod class;
 mod doubts;
 mod encoding;
 mod group;
+mod opinion;
 mod problem;
 pub mod record;
+mod second_call;
 pub mod single;
 mod submission;
 
 pub use group::{PassCount, share_of};
+pub use opinion::reconsider;
 pub use problem::{GradedProblem, grade_problem};
 pub use submission::SubmissionGrader;

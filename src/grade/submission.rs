@@ -1,7 +1,7 @@
 //! Takes one submission through all of a rubric's problems, to its result.
 
-use super::doubts;
-use super::problem::{self, GradedProblem, grade_problem};
+use super::problem::{self, grade_problem};
+use super::{doubts, opinion};
 use crate::coach::Coach;
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
@@ -79,7 +79,7 @@ impl SubmissionGrader {
         let files = manual::shown_files(runner)?;
         let mut problems = Vec::new();
         for problem in &rubric.problems {
-            problems.push(self.mark_problem(runner, problem, &files)?);
+            problems.push(self.mark_problem(runner, submission, problem, &files)?);
         }
         let mut flags = submission.flags.clone();
         if let Some(wanted) = rubric.names {
@@ -95,6 +95,7 @@ impl SubmissionGrader {
             problems,
             ..Default::default()
         };
+        opinion::settle_whole(&rubric.settle, &mut result);
         score::settle(&mut result);
         Ok(Graded { result, listings: files.into_iter().map(|file| file.listing).collect() })
     }
@@ -102,14 +103,15 @@ impl SubmissionGrader {
     fn mark_problem(
         &self,
         runner: &mut Runner,
+        submission: &Submission,
         problem: &Problem,
         files: &[ShownFile],
     ) -> Result<ProblemResult> {
         match &problem.marking {
             Marking::Automatic(_) => {
-                let GradedProblem { mut result, run } = grade_problem(runner, problem)?;
-                self.coach.advise(runner, &run, &mut result);
-                Ok(result)
+                let mut graded = grade_problem(runner, problem)?;
+                self.coach.advise(runner, &graded.run, &mut graded.result);
+                opinion::reconsider(&self.coach, runner, submission, graded)
             }
             Marking::Manual(marking) => {
                 let manual = Some(manual::prepare(runner, problem, marking, files)?);

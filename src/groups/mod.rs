@@ -3,6 +3,7 @@
 //! This is where `run` and `judge` meet. Each [`GroupKind`] has a file here, and an arm below.
 
 mod abridged;
+mod after;
 mod case;
 mod failures;
 mod listed;
@@ -11,6 +12,7 @@ mod repeated;
 mod runs;
 
 pub use abridged::abridged;
+pub use after::failure_after;
 pub use failures::failures_by_cause;
 pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
 

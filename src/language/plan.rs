@@ -2,6 +2,7 @@
 
 use super::source::Source;
 use crate::files::TextFile;
+use crate::text::fold;
 use crate::value::Signature;
 use serde::Serialize;
 use std::sync::Arc;
@@ -16,6 +17,8 @@ pub struct Plan {
     /// Accepted names of the class or module. Empty accepts any.
     pub modules: Vec<String>,
     pub function: Option<Signature>,
+    /// The functions that the rubric takes from this file for other cases. None is a near miss.
+    pub other_functions: Vec<String>,
     pub product: Product,
     pub variant: Variant,
 }
@@ -46,6 +49,11 @@ impl Plan {
 
     pub fn wants_probes(&self) -> bool {
         self.variant != Variant::default()
+    }
+
+    /// Whether a function of this name, in any language's spelling, belongs to other cases.
+    pub fn is_for_other_cases(&self, name: &str) -> bool {
+        self.other_functions.iter().any(|other| fold(other) == fold(name))
     }
 
     /// Whether the two differ only in their product, so that one compilation may serve both.

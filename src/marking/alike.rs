@@ -11,7 +11,7 @@ use crate::{ledger, score};
 #[derive(PartialEq)]
 enum EvidencePart<'a> {
     Flag { kind: FlagKind, reason: SafeText },
-    AutomaticScore(Option<Points>),
+    Scores { automatic: Option<Points>, suggested: Option<Points> },
     Deduction { reason: SafeText },
     Group { id: &'a str, passed: usize, cases: usize },
     Failure(SafeText),
@@ -54,7 +54,7 @@ fn evidence(subject: MarkSubject<'_>) -> Vec<EvidencePart<'_>> {
         parts.push(EvidencePart::Flag { kind: flag.kind, reason });
     }
     let Some(problem) = subject.problem else { return parts };
-    parts.push(EvidencePart::AutomaticScore(problem.automatic));
+    parts.push(EvidencePart::Scores { automatic: problem.automatic, suggested: problem.suggested });
     for deduction in &problem.deductions {
         parts.push(EvidencePart::Deduction { reason: without_places(&deduction.reason, result) });
     }

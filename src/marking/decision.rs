@@ -2,20 +2,23 @@
 
 use super::alike;
 use super::removal::holders_on_these_files;
-use super::subject::{MarkSubject, SubjectKey};
+use super::subject::{Award, MarkSubject, SubjectKey};
 use crate::error::{Error, Result};
 use crate::ledger::{self, Amendment, MARK_FORMAT, Mark, MarkStore, Published};
-use crate::points::Points;
 use crate::results::FlagKind;
 use jiff::{Timestamp, Unit};
 use std::path::Path;
 
 /// What a person decided.
 pub struct Decision {
-    /// `None` accepts the automatic score.
-    pub points: Option<Points>,
+    pub award: Award,
     pub reason: String,
     pub author: String,
+}
+
+impl Decision {
+    /// For taking a suggested score. The flags beside it say what was forgiven.
+    pub const FORGIVEN: &str = "Forgiven, and marked as if that had been right.";
 }
 
 /// Who gets a mark, besides the partners who share it.
@@ -55,12 +58,11 @@ pub fn save(folder: &Path, subjects: &[MarkSubject], decision: &Decision) -> Res
     if decision.reason.trim().is_empty() {
         return Err(Error::usage("a mark needs a reason, which the student will read"));
     }
-    for subject in subjects {
-        subject.check(decision.points)?;
-    }
+    let marks = subjects.iter().map(|subject| new_mark(*subject, decision));
+    let marks = marks.collect::<Result<Vec<Mark>>>()?;
     let mut amendment = Amendment::begin(folder)?;
-    for subject in subjects {
-        replace_mark(&mut amendment.marks, *subject, decision)?;
+    for (subject, mark) in subjects.iter().zip(marks) {
+        replace_mark(&mut amendment.marks, *subject, mark)?;
     }
     Ok(SavedMarks { count: subjects.len(), published: amendment.finish()? })
 }
@@ -70,9 +72,8 @@ pub fn refresh(folder: &Path) -> Result<Published> {
     Amendment::begin(folder)?.finish()
 }
 
-fn replace_mark(marks: &mut MarkStore, subject: MarkSubject, decision: &Decision) -> Result<()> {
+fn replace_mark(marks: &mut MarkStore, subject: MarkSubject, mut mark: Mark) -> Result<()> {
     let problem = subject.problem_id();
-    let mut mark = new_mark(subject, decision);
     // Partners can have flags of their own, and answering one's must not reopen the other's.
     if let Some(earlier) = marks.get(&mark.student, problem)
         && earlier.is_on(subject.result)
@@ -92,25 +93,26 @@ fn replace_mark(marks: &mut MarkStore, subject: MarkSubject, decision: &Decision
     Ok(())
 }
 
-fn new_mark(subject: MarkSubject, decision: &Decision) -> Mark {
+fn new_mark(subject: MarkSubject, decision: &Decision) -> Result<Mark> {
+    let points = subject.points_for(decision.award)?;
     let result = subject.result;
     let mut flags = subject.flag_kinds();
     flags.retain(|kind| *kind != FlagKind::StaleMark);
     // Accepting the automatic score holds whatever the problem comes to be worth.
-    let max = match decision.points {
+    let max = match points {
         Some(_) => subject.problem.map(|problem| problem.max),
         None => None,
     };
-    Mark {
+    Ok(Mark {
         format: MARK_FORMAT,
         student: result.student.submitter(&result.id).to_owned(),
         problem: subject.problem_id().map(str::to_owned),
-        points: decision.points,
+        points,
         max,
         reason: decision.reason.trim().to_owned(),
         author: decision.author.clone(),
         date: Timestamp::now().round(Unit::Second).unwrap_or_default(),
         flags,
         submission_sha256: result.work_sha256().to_owned(),
-    }
+    })
 }

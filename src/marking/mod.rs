@@ -18,4 +18,4 @@ pub use author::author;
 pub use decision::{Decision, MarkScope, give, refresh};
 pub use queue::QueueFilter;
 pub use removal::remove;
-pub use subject::SubjectKey;
+pub use subject::{Award, SubjectKey};

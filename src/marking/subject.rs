@@ -14,6 +14,15 @@ pub struct SubjectKey {
     pub problem: Option<String>,
 }
 
+/// The score that a person chooses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Award {
+    Automatic,
+    /// What the problem earns with all of its flags forgiven.
+    Suggested,
+    Given(Points),
+}
+
 #[derive(Clone, Copy)]
 pub struct MarkSubject<'a> {
     pub result: &'a SubmissionResult,
@@ -73,11 +82,12 @@ impl<'a> MarkSubject<'a> {
         }
     }
 
-    /// Fails if `points` cannot be given here. `None` stands for accepting the automatic score.
-    pub fn check(self, points: Option<Points>) -> Result<()> {
+    /// The points that the award comes to here, or why it cannot be given. `None` stands for the
+    /// automatic score.
+    pub fn points_for(self, award: Award) -> Result<Option<Points>> {
         let student = &self.result.id;
         let Some(problem) = self.problem else {
-            if points.is_some() {
+            if award != Award::Automatic {
                 return Err(Error::usage(
                     "points are given to a problem, not to the whole submission",
                 ));
@@ -87,18 +97,21 @@ impl<'a> MarkSubject<'a> {
                     "{student} has no flag on the submission as a whole. Name a problem"
                 )));
             }
-            return Ok(());
+            return Ok(None);
         };
-        match points {
-            Some(points) if points > problem.max => Err(Error::usage(format_args!(
+        let lacks = |score: &str| {
+            Error::usage(format_args!("`{}` of {student} has no {score}. Give points", problem.id))
+        };
+        match award {
+            Award::Given(points) if points > problem.max => Err(Error::usage(format_args!(
                 "{points} is more than the {} that `{}` is worth",
                 problem.max, problem.id
             ))),
-            None if problem.automatic.is_none() => Err(Error::usage(format_args!(
-                "`{}` of {student} has no automatic score to accept. Give points",
-                problem.id
-            ))),
-            _ => Ok(()),
+            Award::Given(points) => Ok(Some(points)),
+            Award::Suggested => problem.suggested.map(Some).ok_or_else(|| lacks("suggested score")),
+            Award::Automatic => {
+                problem.automatic.map(|_| None).ok_or_else(|| lacks("automatic score to accept"))
+            }
         }
     }
 }

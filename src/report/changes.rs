@@ -105,6 +105,10 @@ fn change_reason(reason: &ChangeReason) -> String {
             format!("rule `{rule}` costs {} (was {})", points.after, points.before)
         }
         ChangeReason::NewFlag(flag) => new_flag(flag),
+        ChangeReason::Settled { kind, cost: Some(cost) } => {
+            format!("`{kind}` is forgiven for {cost}")
+        }
+        ChangeReason::Settled { kind, cost: None } => format!("nothing is forgiven as `{kind}`"),
     }
 }
 

@@ -6,11 +6,13 @@ use crate::results::{Flag, ProblemResult, SettledFlag};
 /// The reason, and what the score would be.
 pub fn with_suggestion(reason: &str, flag: &Flag, problem: &ProblemResult) -> String {
     match flag.suggested {
-        Some(score) => {
-            format!("{reason}\nIf that is forgiven, the score is {score} / {}.", problem.max)
-        }
+        Some(score) => format!("{reason}\n{}", suggestion(score, problem.max)),
         None => reason.to_owned(),
     }
+}
+
+pub fn suggestion(score: Points, max: Points) -> String {
+    format!("If that is forgiven, the score is {score} / {max}.")
 }
 
 /// What the rubric made of a flag.

@@ -1,9 +1,10 @@
 //! JUnit XML: a suite for each problem, and a test case for each group, deduction and flag.
 
+use super::flags;
 use super::view::ResultView;
 use crate::error::{Context, Result};
 use crate::points::Points;
-use crate::results::{Flag, GroupResult, ProblemResult, Status, SubmissionResult};
+use crate::results::{Flag, GroupResult, ProblemResult, SettledFlag, Status, SubmissionResult};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -72,7 +73,8 @@ fn submission_cases(result: &SubmissionResult) -> Vec<JunitCase> {
         let message = format!("-{}: {}", late.penalty, late.reason);
         cases.push(JunitCase::new("on time", failed(&message)));
     }
-    cases.extend(result.flags.iter().map(flag_case));
+    cases.extend(result.flags.iter().map(|flag| flag_case(flag, &flag.reason)));
+    cases.extend(result.settled.iter().map(settled_case));
     cases
 }
 
@@ -88,7 +90,10 @@ fn problem_cases(problem: &ProblemResult) -> Vec<JunitCase> {
         let message = format!("-{}: {}", deduction.points, deduction.reason);
         cases.push(JunitCase::new(format!("rule: {}", deduction.rule), failed(&message)));
     }
-    cases.extend(problem.flags.iter().map(flag_case));
+    for flag in &problem.flags {
+        cases.push(flag_case(flag, &flags::with_suggestion(&flag.reason, flag, problem)));
+    }
+    cases.extend(problem.settled.iter().map(settled_case));
     cases
 }
 
@@ -112,8 +117,12 @@ fn group_status(group: &GroupResult) -> TestCaseStatus {
     failed(&lines.join("\n"))
 }
 
-fn flag_case(flag: &Flag) -> JunitCase {
-    JunitCase::new(format!("review: {}", flag.kind), skipped(&flag.reason))
+fn flag_case(flag: &Flag, message: &str) -> JunitCase {
+    JunitCase::new(format!("review: {}", flag.kind), skipped(message))
+}
+
+fn settled_case(settled: &SettledFlag) -> JunitCase {
+    JunitCase::new(format!("settled: {}", settled.flag.kind), skipped(&flags::settlement(settled)))
 }
 
 fn failed(message: &str) -> TestCaseStatus {

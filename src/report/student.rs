@@ -45,6 +45,7 @@ pub fn view(result: &SubmissionResult) -> StudentView {
         late: result.late.as_ref().map(lateness),
         error: result.error.as_ref().map(|_| GRADER_FAILED.into()),
         flags: flags(&result.flags, who),
+        settled: result.settled.iter().filter_map(|own| settled(own, who)).collect(),
         ruling: result.ruling.as_ref().map(ruling),
         repairs,
         sha256: result.sha256.clone(),

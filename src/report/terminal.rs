@@ -61,6 +61,9 @@ pub fn submission(result: &dyn ResultView) -> String {
     for flag in &result.flags {
         page.item("flag", &flag.reason);
     }
+    for settled in &result.settled {
+        page.item("note", &flags::settlement(settled));
+    }
     if let Some(ruling) = &result.ruling {
         page.item("mark", &ruling.reason);
     }

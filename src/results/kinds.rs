@@ -79,6 +79,30 @@ pub enum FlagKind {
     Rule(RuleKind),
 }
 
+impl FlagKind {
+    /// The losses that a person might forgive. Each comes with the score that this would give.
+    pub const FORGIVABLE: [Self; 8] = [
+        Self::NearMiss,
+        Self::Slip,
+        Self::Presentation,
+        Self::ExtraPrompts,
+        Self::PromptOrder,
+        Self::LateError,
+        Self::Slow,
+        Self::NoMain,
+    ];
+
+    pub fn is_never_on_a_problem(self) -> bool {
+        use FlagKind::{
+            Attempt, Late, Names, OverlookedFiles, Partners, Refused, Roster, Submitter,
+        };
+        matches!(
+            self,
+            Refused | Attempt | Late | Partners | Roster | Submitter | Names | OverlookedFiles
+        )
+    }
+}
+
 impl Display for RuleKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

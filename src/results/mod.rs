@@ -75,6 +75,9 @@ pub struct SubmissionResult {
     pub error: Option<SafeText>,
     /// Doubts about the submission as a whole.
     pub flags: Vec<Flag>,
+    /// Those that the rubric accepts, so that nobody is asked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settled: Vec<SettledFlag>,
     /// A person's answer to `flags`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ruling: Option<Ruling>,

@@ -28,6 +28,7 @@ pub use model::case::{
 pub use model::domain::Domain;
 pub use model::group::{Compare, Comparison, Group, GroupKind, Needs, Scoring, Tolerance};
 pub use model::problem::{Hint, ManualMarking, Marking, Problem, Requirement};
+pub use model::settlements::{Settlement, Settlements};
 pub use model::target::{Target, TargetId};
 pub use read::case_paths::{answer_path, is_case_file};
 pub use read::kattis::{KattisSettings, kattis_settings};

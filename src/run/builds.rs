@@ -54,7 +54,7 @@ impl Builds {
                 plans.push(PlannedBuild {
                     target: used.target.id,
                     language: Arc::clone(&located.language),
-                    plan: plan(used, located, *product),
+                    plan: plan(used, located, *product, other_functions(engine, code, used)),
                     key: None,
                     entry: None,
                 });
@@ -74,11 +74,21 @@ impl Builds {
         if let Some(key) = &own.key {
             return Ok(key.clone());
         }
-        let Plan { sources, support, modules, function, product, variant } = &own.plan;
+        let Plan { sources, support, modules, function, other_functions, product, variant } =
+            &own.plan;
         let tools = &self.engine.toolchain(&own.language)?.fingerprint;
         let limits = self.engine.rubric.limits.for_building();
-        let settings =
-            (tools, support, modules, function, product, variant, limits.cpu, limits.memory_mb);
+        let settings = (
+            tools,
+            support,
+            modules,
+            function,
+            other_functions,
+            product,
+            variant,
+            limits.cpu,
+            limits.memory_mb,
+        );
         let settings = serde_json::to_vec(&settings).or_fault("cannot encode a plan")?;
         let files = sources.iter().flat_map(|source| [source.path.as_bytes(), &source.bytes]);
         let key = files::hash_parts(files.chain([&settings[..]]));
@@ -170,7 +180,19 @@ impl Builds {
     }
 }
 
-fn plan(used: &TargetUse, located: &Located, product: Product) -> Plan {
+fn other_functions(engine: &Engine, code: &LocatedSubmission, used: &TargetUse) -> Vec<String> {
+    let file_of = |used: &TargetUse| Some(&code.code_of(&used.target)?.sources.first()?.path);
+    let others = engine.uses.iter().filter(|other| file_of(other) == file_of(used));
+    let others = others.filter(|other| other.target.id != used.target.id);
+    others.filter_map(|other| Some(other.target.function.as_ref()?.name.clone())).collect()
+}
+
+fn plan(
+    used: &TargetUse,
+    located: &Located,
+    product: Product,
+    other_functions: Vec<String>,
+) -> Plan {
     // A rubric in several languages lists the helpers for all of them together.
     let mut support = used.target.helpers.clone();
     support.retain(|helper| {
@@ -181,6 +203,7 @@ fn plan(used: &TargetUse, located: &Located, product: Product) -> Plan {
         support,
         modules: used.target.modules.clone(),
         function: used.target.function.clone(),
+        other_functions,
         product,
         variant: used.variant,
     }

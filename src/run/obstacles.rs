@@ -8,7 +8,7 @@ use crate::language::{
     Diagnostic, Language, Plan, Source, Toolchain, WantedName, does_not_compile,
     does_not_compile_anywhere, near_miss, not_defined,
 };
-use crate::observation::{Obstacle, ObstacleKind};
+use crate::observation::{Obstacle, ObstacleKind, Remedy};
 use crate::results::Location;
 use crate::text::{count, fold};
 use crate::value::Conventions;
@@ -79,11 +79,12 @@ pub fn undefined(fact: &UndefinedName, plan: &Plan, language: &Language) -> Resu
     let likeness = language.spec.failures.likeness;
     let Some(defined) = &fact.defined else {
         let outline = (language.spec.outline)(source);
-        return Ok(wanted.missing(&source.path, &outline.functions, likeness));
+        return Ok(wanted.missing(plan, &source.path, &outline.functions, likeness));
     };
     let names = defined.iter().map(|other| other.name.as_str());
-    let names: Vec<&str> =
+    let mut names: Vec<&str> =
         names.filter(|name| name.len() <= LONGEST_NAME).take(MOST_NAMES).collect();
+    names.retain(|name| !plan.is_for_other_cases(name));
     if let Some(meant) = likeness.closest(&fact.name, &names)
         && let Some(other) = defined.iter().find(|other| other.name == meant)
     {
@@ -124,7 +125,9 @@ pub fn not_a_function(fact: &NotAFunction) -> Obstacle {
         Some(owner) => format!("makes {name} a method of {owner}. It must stand on its own."),
         None => format!("defines {name}, but it must be a function."),
     };
-    near_miss_at(fact.at.as_ref(), &story)
+    let is_method = fact.owner.is_some() && name.len() <= LONGEST_NAME;
+    let remedy = is_method.then(|| Remedy::Detach { name: name.clone() });
+    Obstacle { remedy, ..near_miss_at(fact.at.as_ref(), &story) }
 }
 
 /// A definition that a macro made has no line.

@@ -2,7 +2,7 @@
 
 use crate::points::Points;
 use crate::results::{
-    Flag, GroupResult, ProblemResult, Results, RuleKind, Ruling, Status, SubmissionResult,
+    Flag, FlagKind, GroupResult, ProblemResult, Results, RuleKind, Ruling, Status, SubmissionResult,
 };
 use crate::text::SafeText;
 use std::cmp::Reverse;
@@ -63,6 +63,11 @@ pub enum ChangeReason {
         points: Changed<Points>,
     },
     NewFlag(Flag),
+    /// What forgiving a kind of flag costs. `None` where it is not forgiven.
+    Settled {
+        kind: FlagKind,
+        cost: Option<Points>,
+    },
 }
 
 pub enum GroupChange {
@@ -194,6 +199,7 @@ fn reasons(old: &ProblemResult, new: &ProblemResult) -> Vec<ChangeReason> {
     if old.automatic != new.automatic {
         reasons.extend(group_changes(&old.groups, &new.groups));
         reasons.extend(deduction_changes(old, new));
+        reasons.extend(settlement_changes(old, new));
     }
     for flag in new_flags(&old.flags, &new.flags) {
         reasons.push(ChangeReason::NewFlag(flag));
@@ -265,6 +271,15 @@ fn deduction_changes(old: &ProblemResult, new: &ProblemResult) -> Vec<ChangeReas
 fn deducted(problem: &ProblemResult, rule: RuleKind) -> Points {
     let deductions = problem.deductions.iter().filter(|deduction| deduction.rule == rule);
     deductions.map(|deduction| deduction.points).sum()
+}
+
+fn settlement_changes(old: &ProblemResult, new: &ProblemResult) -> Vec<ChangeReason> {
+    let cost_in = |problem: &ProblemResult, kind| {
+        problem.settled.iter().filter(|own| own.flag.kind == kind).find_map(|own| own.cost)
+    };
+    let changes =
+        FlagKind::FORGIVABLE.into_iter().filter(|kind| cost_in(old, *kind) != cost_in(new, *kind));
+    changes.map(|kind| ChangeReason::Settled { kind, cost: cost_in(new, kind) }).collect()
 }
 
 /// The flags of a kind that was not there before.

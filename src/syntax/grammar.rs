@@ -8,6 +8,7 @@ use super::names::NameRules;
 use super::parsing;
 use super::passages::{self, Passage, PassageRules};
 use super::reader::{self, ReadNode};
+use super::remedies::RemedyRules;
 use tree_sitter::Tree;
 
 pub struct Syntax {
@@ -19,6 +20,7 @@ pub struct Syntax {
     pub names: NameRules,
     pub passages: PassageRules,
     pub mutation: MutationRules,
+    pub remedies: RemedyRules,
 }
 
 impl Syntax {

@@ -14,6 +14,7 @@ mod parsing;
 mod passages;
 mod program;
 mod reader;
+pub mod remedies;
 mod tables;
 mod tree;
 

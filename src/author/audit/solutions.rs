@@ -3,9 +3,9 @@
 
 use super::finding::AuditFinding;
 use crate::author::named_paths::shown_path;
-use crate::coach::read_solution;
+use crate::coach::{Coach, read_solution};
 use crate::error::Result;
-use crate::grade::{GradedProblem, grade_problem};
+use crate::grade::{GradedProblem, grade_problem, reconsider};
 use crate::points::Points;
 use crate::report::terminal;
 use crate::results::ProblemResult;
@@ -88,7 +88,7 @@ fn check_known(engine: &Arc<Engine>, known: &KnownSubmission) -> Result<AuditFin
 }
 
 fn check_hint(engine: &Arc<Engine>, problem: &Problem, hint: &Hint) -> Result<AuditFinding> {
-    let mut runner = runner_for(engine, &hint.solution)?;
+    let mut runner = Runner::new(engine, &read_solution(&hint.solution)?, Cache::default());
     let GradedProblem { result, run } = grade_problem(&mut runner, problem)?;
     let wrong = run.verdicts().filter(|verdict| verdict.is_wrong_answer()).count();
     let name = shown_path(&engine.rubric, &hint.solution);
@@ -104,11 +104,14 @@ fn check_hint(engine: &Arc<Engine>, problem: &Problem, hint: &Hint) -> Result<Au
 }
 
 fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
-    let mut runner = runner_for(engine, path)?;
+    let solution = read_solution(path)?;
+    let mut runner = Runner::new(engine, &solution, Cache::default());
+    let coach = Coach::new(engine);
     let mut problems = Vec::new();
     for problem in &engine.rubric.problems {
         if problem.automatic().is_some() {
-            problems.push(grade_problem(&mut runner, problem)?.result);
+            let graded = grade_problem(&mut runner, problem)?;
+            problems.push(reconsider(&coach, &mut runner, &solution, graded)?);
         }
     }
     Ok(GradedSolution {
@@ -117,8 +120,4 @@ fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
         most: problems.iter().map(ProblemResult::tested_points).sum(),
         problems,
     })
-}
-
-fn runner_for(engine: &Arc<Engine>, path: &Path) -> Result<Runner> {
-    Ok(Runner::new(engine, &read_solution(path)?, Cache::default()))
 }

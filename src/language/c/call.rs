@@ -23,7 +23,7 @@ pub fn write(
         let message = format!("The rubric's type {kind} has no form in C.");
         return Err(Obstacle::new(ObstacleKind::Undecided, message));
     }
-    let function = find(&wanted_name(signature), copies, functions)?;
+    let function = find(plan, &wanted_name(signature), copies, functions)?;
     match binding::bind(signature, &function.parameters, &function.result) {
         Some(binding) => Ok(glue::call(function, &binding)),
         None => Err(mistyped(signature, copies, function)),
@@ -38,6 +38,7 @@ pub fn cannot_call(copies: &CCopies) -> Obstacle {
 }
 
 fn find<'f>(
+    plan: &Plan,
     wanted: &WantedName,
     copies: &CCopies,
     functions: &'f [CompiledFunction],
@@ -62,7 +63,7 @@ fn find<'f>(
         return Err(cannot_call(copies));
     }
     let defined = copies.root_scan().definitions();
-    Err(wanted.missing(copies.workspace.name_of(copies.root), &defined, Likeness::Loose))
+    Err(wanted.missing(plan, copies.workspace.name_of(copies.root), &defined, Likeness::Loose))
 }
 
 fn mistyped(signature: &Signature, copies: &CCopies, function: &CompiledFunction) -> Obstacle {

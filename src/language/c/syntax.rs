@@ -5,6 +5,7 @@ use crate::syntax::mutation::{MutationRules, Runs};
 use crate::syntax::{
     FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, descendants, text_of,
 };
+use crate::syntax::remedies::RemedyRules;
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -32,6 +33,34 @@ pub static SYNTAX: Syntax = Syntax {
         false_literal: "0",
         runs,
         ..MutationRules::BRACES
+    },
+    remedies: RemedyRules {
+        terminator: Some(";"),
+        unknown_name: Some(
+            r"\W(\w+)\W undeclared|(?:type name|function|identifier|types for) \W(\w+)",
+        ),
+        imports: &[
+            (
+                "#include <stdio.h>",
+                r"FILE|EOF|NULL|std(in|out|err)|\w*(printf|scanf)|f?(put|get)(s|c|char)",
+            ),
+            (
+                "#include <stdlib.h>",
+                r"size_t|EXIT_\w+|RAND_MAX|\w+alloc|free|exit|l?abs|ato[ilf]|s?rand|qsort",
+            ),
+            ("#include <string.h>", r"(str|mem)\w+"),
+            ("#include <stdbool.h>", "bool|true|false"),
+            ("#include <stdint.h>", r"u?int\d+_t|U?INT\d+_M(IN|AX)"),
+            ("#include <limits.h>", "U?(INT|L?LONG|CHAR|SHRT)_M(IN|AX)"),
+            ("#include <float.h>", r"(DBL|FLT)_\w+"),
+            (
+                "#include <math.h>",
+                "M_PI|INFINITY|(sqrt|pow|fabs|floor|ceil|round|log|log10|exp|sin|cos|tan)f?",
+            ),
+            ("#include <ctype.h>", "is(alpha|alnum|digit|lower|upper|space|punct)|to(lower|upper)"),
+            ("#include <assert.h>", "assert"),
+        ],
+        ..RemedyRules::PLAIN
     },
 };
 

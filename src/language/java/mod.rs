@@ -15,6 +15,7 @@ mod jvm;
 mod mending;
 mod naming;
 mod outline;
+mod remedies;
 mod signature;
 mod syntax;
 mod tracing;

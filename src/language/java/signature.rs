@@ -8,7 +8,7 @@ use crate::graph;
 use crate::language::plan::Plan;
 use crate::language::shared::naming::WantedName;
 use crate::language::shared::similar_names::Likeness;
-use crate::observation::{Obstacle, ObstacleKind};
+use crate::observation::{Obstacle, ObstacleKind, Remedy};
 use crate::value::Signature;
 use std::collections::HashMap;
 
@@ -57,21 +57,23 @@ pub fn find_function(classes: &[CompiledClass], plan: &Plan) -> Result<MethodId,
         wanted.styled,
         usual.join(", ")
     );
-    let Some(nearest) = search.nearest(&wanted, signature) else {
+    let Some(nearest) = search.nearest(&wanted, signature, plan) else {
         let message = format!("{} has no method {asked}.", search.target_file());
         return Err(Obstacle::new(ObstacleKind::NotFound, message));
     };
-    let difference = if !wanted.accepts(&nearest.name) {
-        format!("is named {}, not {}", nearest.name, wanted.styled)
+    let (difference, remedy) = if !wanted.accepts(&nearest.name) {
+        let difference = format!("is named {}, not {}", nearest.name, wanted.styled);
+        (difference, Some(wanted.renaming(&nearest.name)))
     } else if !search.is_in_right_class(nearest) {
-        let class = nearest.class.file.name();
-        format!("is in class {}, not {}", simple_name(&class), plan.modules.join(" or "))
+        let found = simple_name(&nearest.class.file.name()).to_owned();
+        let difference = format!("is in class {found}, not {}", plan.modules.join(" or "));
+        (difference, plan.modules.first().cloned().map(|wanted| Remedy::Rename { found, wanted }))
     } else if !nearest.fits(signature) {
-        "has other types".to_owned()
+        ("has other types".to_owned(), None)
     } else {
-        "is not static".to_owned()
+        ("is not static".to_owned(), Some(Remedy::Detach { name: nearest.name.clone() }))
     };
-    Err(nearest.near_miss(&format!("{difference}. It must be {asked}")))
+    Err(nearest.near_miss(&format!("{difference}. It must be {asked}"), remedy))
 }
 
 pub fn find_main(
@@ -90,6 +92,7 @@ pub fn find_main(
     match mains.first() {
         Some(other) => Err(other.near_miss(
             "cannot start a program. It must be public static void main(String[] args)",
+            other.remedy_as_main(),
         )),
         None => {
             let message = format!("{} has no main method.", search.target_file());
@@ -141,13 +144,19 @@ impl<'a> MethodSearch<'a> {
     }
 
     /// The student's method that has the name, or else a like name, or else the types.
-    fn nearest(&self, wanted: &WantedName, signature: &Signature) -> Option<&JavaMethod<'a>> {
+    fn nearest(
+        &self,
+        wanted: &WantedName,
+        signature: &Signature,
+        plan: &Plan,
+    ) -> Option<&JavaMethod<'a>> {
         let mut own: Vec<&JavaMethod> = self.methods.iter().collect();
         own.retain(|method| !method.class.is_helper() && method.name != "main");
         let named = own.iter().filter(|method| wanted.accepts(&method.name));
         if let Some(method) = named.min_by_key(|method| !method.fits(signature)) {
             return Some(method);
         }
+        own.retain(|method| !plan.is_for_other_cases(&method.name));
         let names: Vec<&str> = own.iter().map(|method| method.name.as_str()).collect();
         match Likeness::Loose.closest(&wanted.styled, &names) {
             Some(name) => own.into_iter().find(|method| method.name == name),
@@ -197,17 +206,24 @@ impl JavaMethod<'_> {
         self.name == "main" && has_right_form
     }
 
+    fn remedy_as_main(&self) -> Option<Remedy> {
+        if self.name != "main" {
+            return Some(Remedy::Rename { found: self.name.clone(), wanted: "main".to_owned() });
+        }
+        self.takes_command_line().then(|| Remedy::Detach { name: self.name.clone() })
+    }
+
     fn parameter_types(&self) -> Vec<String> {
         self.descriptor.parameters.iter().map(|parameter| readable(parameter)).collect()
     }
 
     /// `complaint` continues a sentence that opens with the method and its place.
-    fn near_miss(&self, complaint: &str) -> Obstacle {
+    fn near_miss(&self, complaint: &str, remedy: Option<Remedy>) -> Obstacle {
         let at = self.class.place(self.member);
         let place = at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
         let returns = readable(&self.descriptor.returns);
         let parameters = self.parameter_types().join(", ");
         let message = format!("{returns} {}({parameters}){place} {complaint}.", self.name);
-        Obstacle::new(ObstacleKind::NearMiss, message).with_places(Vec::from_iter(at))
+        Obstacle { kind: ObstacleKind::NearMiss, message, at: Vec::from_iter(at), remedy }
     }
 }

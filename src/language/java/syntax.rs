@@ -1,6 +1,6 @@
 //! Java's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::facts;
+use super::{facts, remedies};
 use crate::syntax::mutation::{MutationRules, Runs};
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
@@ -31,6 +31,7 @@ pub static SYNTAX: Syntax = Syntax {
         ..PassageRules::PLAIN
     },
     mutation: MutationRules { runs, ..MutationRules::BRACES },
+    remedies: remedies::RULES,
 };
 
 fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {

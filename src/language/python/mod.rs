@@ -5,6 +5,7 @@ mod coding_comment;
 mod facts;
 mod notation;
 mod outline;
+mod remedies;
 mod syntax;
 mod toolchain;
 

@@ -1,6 +1,6 @@
 //! Python's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::facts;
+use super::{facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MAIN, MutationRules, Runs};
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
@@ -30,6 +30,7 @@ pub static SYNTAX: Syntax = Syntax {
         runs,
         ..MutationRules::BRACES
     },
+    remedies: remedies::RULES,
 };
 
 const INFIX: InfixKinds = InfixKinds {

@@ -2,6 +2,7 @@
 
 use super::{facts, mutation};
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::remedies::RemedyRules;
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -26,6 +27,7 @@ pub static SYNTAX: Syntax = Syntax {
         ..PassageRules::PLAIN
     },
     mutation: mutation::RULES,
+    remedies: RemedyRules::PLAIN,
 };
 
 fn split_collection(name: &str) -> Vec<String> {

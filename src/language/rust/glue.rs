@@ -57,7 +57,7 @@ impl<'a> GradedFunction<'a> {
             };
         }
         let defined = files.first().map(outline::functions).unwrap_or_default();
-        Err(wanted.missing(workspace.name_of(0), &defined, Likeness::Loose))
+        Err(wanted.missing(plan, workspace.name_of(0), &defined, Likeness::Loose))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::facts;
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::remedies::RemedyRules;
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -29,6 +30,24 @@ pub static SYNTAX: Syntax = Syntax {
         slips: |mutator, node| mutator.infix_slips(node, &INFIX),
         runs,
         ..MutationRules::BRACES
+    },
+    remedies: RemedyRules {
+        terminator: Some(";"),
+        unknown_name: Some(r"(?:cannot find|undeclared|unresolved|no method named)[^`\n]*`(\w+)`"),
+        imports: &[
+            ("use std::collections::*;", "(Hash|BTree)(Map|Set)|VecDeque|BinaryHeap|LinkedList"),
+            ("use std::cmp::*;", "Ordering|Reverse|min|max"),
+            ("use std::io::prelude::*;", "flush|lines|read_line|read_to_string|write_all"),
+            ("use std::io;", "io"),
+            ("use std::cmp;", "cmp"),
+            ("use std::fmt;", "fmt"),
+            ("use std::fs;", "fs"),
+            ("use std::env;", "env"),
+            ("use std::rc::Rc;", "Rc"),
+            ("use std::cell::*;", "(Ref)?Cell"),
+        ],
+        precedes_imports: |node| node.kind() == "inner_attribute_item",
+        ..RemedyRules::PLAIN
     },
 };
 

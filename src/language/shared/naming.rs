@@ -5,8 +5,9 @@
 
 use super::similar_names::Likeness;
 use crate::file_name::FileName;
+use crate::language::plan::Plan;
 use crate::language::source::Definition;
-use crate::observation::{Obstacle, ObstacleKind};
+use crate::observation::{Obstacle, ObstacleKind, Remedy};
 use crate::results::Location;
 use crate::text::SafeText;
 use crate::value::Conventions;
@@ -42,13 +43,22 @@ impl WantedName {
     }
 
     /// Why it is not among the functions that the file at `path` defines.
-    pub fn missing(&self, path: &str, defined: &[Definition], likeness: Likeness) -> Obstacle {
+    pub fn missing(
+        &self,
+        plan: &Plan,
+        path: &str,
+        defined: &[Definition],
+        likeness: Likeness,
+    ) -> Obstacle {
         let mut names: Vec<&str> = defined.iter().map(|other| other.name.as_str()).collect();
         names.retain(|name| *name != "main");
-        let meant = match names[..] {
-            // Whatever it is called, it is all that was written for this problem.
-            [only] if likeness == Likeness::Loose => Some(only),
-            _ => likeness.closest(&self.styled, &names),
+        // Whatever it is called, it is all that was written for this problem.
+        let stands_alone = names.len() == 1 && likeness == Likeness::Loose;
+        names.retain(|name| !plan.is_for_other_cases(name));
+        let meant = if stands_alone {
+            names.first().copied()
+        } else {
+            likeness.closest(&self.styled, &names)
         };
         match defined.iter().find(|other| Some(other.name.as_str()) == meant) {
             Some(other) => self.misnamed(Location::new(path, other.line), &other.name),
@@ -57,7 +67,12 @@ impl WantedName {
     }
 
     pub fn misnamed(&self, at: Location, name: &str) -> Obstacle {
-        near_miss(at, &format!("defines {name}, but the name must be {}.", self.styled))
+        let story = format!("defines {name}, but the name must be {}.", self.styled);
+        Obstacle { remedy: Some(self.renaming(name)), ..near_miss(at, &story) }
+    }
+
+    pub fn renaming(&self, found: &str) -> Remedy {
+        Remedy::Rename { found: found.to_owned(), wanted: self.styled.clone() }
     }
 }
 
@@ -102,10 +117,28 @@ pub fn snake_case(function: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::language::plan::{Product, Variant};
 
     fn search(names: &[&str], likeness: Likeness) -> Obstacle {
         let defined: Vec<_> = names.iter().map(|name| Definition::new(name, 3)).collect();
-        WantedName::new("sumDigits", &SNAKE_CASE).missing("a.x", &defined, likeness)
+        let plan = Plan {
+            sources: Vec::new(),
+            support: Vec::new(),
+            modules: Vec::new(),
+            function: None,
+            other_functions: vec!["numDigits".to_owned()],
+            product: Product::Calls,
+            variant: Variant::Plain,
+        };
+        WantedName::new("sumDigits", &SNAKE_CASE).missing(&plan, "a.x", &defined, likeness)
+    }
+
+    #[test]
+    fn another_problems_function_and_its_helper_are_no_near_miss() {
+        assert_eq!(search(&["num_digits"], Likeness::Loose).kind, ObstacleKind::NotFound);
+        assert_eq!(search(&["num_digits", "f"], Likeness::Loose).kind, ObstacleKind::NotFound);
+        let beside_it = search(&["num_digits", "sum_digts_"], Likeness::Loose);
+        assert_eq!(beside_it.message, "a.x:3 defines sum_digts_, but the name must be sum_digits.");
     }
 
     #[test]

@@ -52,6 +52,7 @@ impl NativeCompiler {
             support: Vec::new(),
             modules: Vec::new(),
             function: None,
+            other_functions: Vec::new(),
             product,
             variant: Variant::default(),
         };

@@ -5,16 +5,14 @@ use super::screen;
 use crate::error::{Error, Result};
 use crate::marking::decision::{self, Decision};
 use crate::marking::queue::{self, QueueFilter, ReviewItem};
-use crate::marking::subject::{MarkSubject, SubjectKey};
-use crate::points::Points;
+use crate::marking::subject::{Award, MarkSubject, SubjectKey};
 use crate::results::Results;
 use crate::text::{SafeText, count};
 use crate::{ledger, report};
 use std::path::Path;
 
 enum MarkerChoice {
-    /// `None` accepts the automatic score.
-    Give(Option<Points>),
+    Give(Award),
     Skip,
     Quit,
 }
@@ -51,9 +49,12 @@ pub fn walk(
         let item = queue::item(folder, &results, subject)?;
         dialogue.say(&screen::evidence(&item))?;
         match ask_choice(&item, dialogue)? {
-            MarkerChoice::Give(points) => {
-                let reason = ask_reason(dialogue)?;
-                let decision = Decision { points, reason, author: author.to_owned() };
+            MarkerChoice::Give(award) => {
+                let reason = match award {
+                    Award::Suggested => Decision::FORGIVEN.to_owned(),
+                    Award::Automatic | Award::Given(_) => ask_reason(dialogue)?,
+                };
+                let decision = Decision { award, reason, author: author.to_owned() };
                 results = save_and_offer_to_others(folder, item, &decision, dialogue)?;
             }
             MarkerChoice::Quit => break,
@@ -121,12 +122,15 @@ fn parse_answer(subject: MarkSubject, line: &str) -> Result<MarkerAnswer> {
         "v" | "view" => return Ok(MarkerAnswer::ViewSource),
         "s" | "skip" => MarkerChoice::Skip,
         "q" | "quit" => MarkerChoice::Quit,
-        "a" | "accept" => MarkerChoice::Give(None),
+        "a" | "accept" => MarkerChoice::Give(Award::Automatic),
+        "f" | "forgive" => MarkerChoice::Give(Award::Suggested),
         // Made safe first, since the refusal quotes it.
-        _ => MarkerChoice::Give(Some(SafeText::line(line, 100).parse().map_err(Error::usage)?)),
+        _ => MarkerChoice::Give(Award::Given(
+            SafeText::line(line, 100).parse().map_err(Error::usage)?,
+        )),
     };
-    if let MarkerChoice::Give(points) = choice {
-        subject.check(points)?;
+    if let MarkerChoice::Give(award) = choice {
+        subject.points_for(award)?;
     }
     Ok(MarkerAnswer::Chosen(choice))
 }

@@ -130,6 +130,9 @@ pub fn choices(subject: MarkSubject) -> String {
         if let Some(automatic) = problem.automatic {
             choices.push(format!("(a)ccept {automatic}"));
         }
+        if let Some(suggested) = problem.suggested {
+            choices.push(format!("(f)orgive for {suggested}"));
+        }
     } else {
         choices.push("(a)ccept".to_owned());
     }

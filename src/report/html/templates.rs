@@ -2,6 +2,7 @@
 
 use crate::error::{Context, Result};
 use crate::files;
+use crate::report::flags;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use include_dir::{Dir, include_dir};
@@ -35,6 +36,9 @@ static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
     environment.add_global("style", Value::from_safe_string(style));
     environment.add_global("script", Value::from_safe_string(script));
     environment.add_global("script_hash", Value::from_safe_string(script_hash));
+    environment
+        .add_function("suggestion", |Serde(score), Serde(max)| flags::suggestion(score, max));
+    environment.add_function("settlement", |Serde(settled)| flags::settlement(&settled));
     environment
 });
 

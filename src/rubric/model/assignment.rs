@@ -1,6 +1,7 @@
 //! A rubric after validation: paths are absolute, cases are loaded and limits are inherited.
 
 use super::problem::Problem;
+use super::settlements::Settlements;
 use crate::language::Language;
 use crate::limits::Limits;
 use crate::points::Points;
@@ -23,6 +24,7 @@ pub struct Rubric {
     pub(crate) late: Option<LatePolicy>,
     /// How many authors the opening comment must name; fewer is a flag.
     pub(crate) names: Option<usize>,
+    pub(crate) settle: Settlements,
     pub(crate) problems: Vec<Problem>,
 }
 

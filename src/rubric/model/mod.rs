@@ -5,4 +5,5 @@ pub mod case;
 pub mod domain;
 pub mod group;
 pub mod problem;
+pub mod settlements;
 pub mod target;

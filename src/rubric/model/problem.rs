@@ -2,6 +2,7 @@
 
 use super::domain::Domain;
 use super::group::Group;
+use super::settlements::Settlements;
 use super::target::Target;
 use crate::limits::Limits;
 use crate::points::Points;
@@ -20,6 +21,8 @@ pub struct Problem {
     pub target: Target,
     pub limits: Limits,
     pub marking: Marking,
+    /// The rubric's, with its own laid over them.
+    pub settle: Settlements,
 }
 
 #[derive(Debug, Clone)]

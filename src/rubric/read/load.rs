@@ -2,6 +2,7 @@
 
 use super::checks::{NamedPoints, check_sum, read_points};
 use super::loader::{LoadPurpose, RubricLoader};
+use super::settle::{self, SettleLevel};
 use super::tables::rubric::{RubricTable, SolutionPaths};
 use super::{languages, late, limits, problem};
 use crate::error::{Context, Error, Result};
@@ -11,6 +12,7 @@ use crate::rubric::document::{Document, check_format};
 use crate::rubric::errors::{RubricError, SpannedResult};
 use crate::rubric::model::assignment::{KnownSubmission, Rubric, Solution};
 use crate::rubric::model::problem::Problem;
+use crate::rubric::model::settlements::Settlements;
 use crate::rubric::spanned::Spanned;
 use std::path::{Path, PathBuf};
 
@@ -48,7 +50,9 @@ fn read_rubric(
     loader.languages = languages::read(loader, &table)?;
     let limits = limits::overlay(Limits::default(), table.limits.as_ref(), &loader.languages)?;
     let total = read_points(&table.total)?;
-    let problems = read_problems(loader, &table, limits)?;
+    let settle =
+        settle::overlay(Settlements::default(), table.settle.as_ref(), SettleLevel::Rubric)?;
+    let problems = read_problems(loader, &table, limits, &settle)?;
     Ok(Rubric {
         path,
         hash: loader.hash(),
@@ -61,6 +65,7 @@ fn read_rubric(
         limits,
         late: table.late.as_deref().map(late::read).transpose()?,
         names: table.names.filter(|names| *names > 0),
+        settle,
         problems,
     })
 }
@@ -69,6 +74,7 @@ fn read_problems(
     loader: &mut RubricLoader,
     rubric: &RubricTable,
     limits: Limits,
+    settle: &Settlements,
 ) -> SpannedResult<Vec<Problem>> {
     if rubric.problem.is_empty() {
         return Err(rubric.problem.error("the rubric has no problems").help("add a [[problem]]"));
@@ -80,7 +86,7 @@ fn read_problems(
             let cause = format!("two problems have the id `{id}`");
             return Err(table.id.error(cause).help("give each its own id"));
         }
-        problems.push(problem::read(loader, table, limits)?);
+        problems.push(problem::read(loader, table, limits, settle)?);
     }
     let mut shares = Vec::new();
     for problem in &problems {

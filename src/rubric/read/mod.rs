@@ -25,5 +25,6 @@ mod loader;
 mod problem;
 mod problem_so_far;
 pub mod schema;
+mod settle;
 mod tables;
 mod target;

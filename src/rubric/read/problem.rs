@@ -3,6 +3,7 @@
 use super::checks::{NamedPoints, check_id, check_sum, compile_regex, read_points};
 use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
+use super::settle::{self, SettleLevel};
 use super::tables::problem::{ManualTable, ProblemTable, RequirementTable};
 use super::target::{self, TargetKeys};
 use super::{group, inputs, limits};
@@ -13,6 +14,7 @@ use crate::rubric::model::group::Group;
 use crate::rubric::model::problem::{
     AutomaticMarking, Hint, ManualMarking, Marking, Problem, Requirement,
 };
+use crate::rubric::model::settlements::Settlements;
 use crate::rubric::spanned::Spanned;
 use regex::Regex;
 
@@ -20,6 +22,7 @@ pub fn read(
     loader: &mut RubricLoader,
     table: &Spanned<ProblemTable>,
     rubric_limits: Limits,
+    rubric_settle: &Settlements,
 ) -> SpannedResult<Problem> {
     check_id(&table.id)?;
     let ProblemTable { id, module, function, helpers, .. } = table.value();
@@ -27,6 +30,8 @@ pub fn read(
     let inputs = inputs::read_declared(table, target.function.as_ref())?;
     let points = read_points(&table.points)?;
     let limits = limits::overlay(rubric_limits, table.limits.as_ref(), &loader.languages)?;
+    let settle =
+        settle::overlay(rubric_settle.clone(), table.settle.as_ref(), SettleLevel::Problem)?;
     let mut rules = Vec::new();
     for rule_table in table.require.iter().flatten() {
         rules.push(read_requirement(rule_table)?);
@@ -52,7 +57,7 @@ pub fn read(
     };
     let id = id.value().clone();
     let title = table.title.clone().unwrap_or_else(|| id.clone());
-    Ok(Problem { id, title, points, target, limits, marking })
+    Ok(Problem { id, title, points, target, limits, marking, settle })
 }
 
 fn check_groups_earn_the_points(

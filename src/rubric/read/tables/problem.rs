@@ -1,7 +1,7 @@
 //! A `[[problem]]`, and the tables inside it but for its groups.
 
 use super::group::GroupTable;
-use super::shared::{InputsTable, LimitsTable, StringOrList};
+use super::shared::{InputsTable, LimitsTable, SettleTable, StringOrList};
 use crate::results::RuleKind;
 use crate::rubric::spanned::Spanned;
 use schemars::JsonSchema;
@@ -23,6 +23,8 @@ pub struct ProblemTable {
     /// Files of your own code, built with each submission.
     pub helpers: Option<Spanned<StringOrList>>,
     pub limits: Option<LimitsTable>,
+    /// Answers kinds of flags for everyone, as in { slow = "accept", near-miss = 1 }.
+    pub settle: Option<SettleTable>,
     /// Rules about how the problem is solved.
     pub require: Option<Vec<Spanned<RequirementTable>>>,
     /// Present when a person gives the mark.

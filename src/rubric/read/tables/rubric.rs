@@ -1,7 +1,7 @@
 //! The top of a rubric, and the tables that apply to all its problems.
 
 use super::problem::ProblemTable;
-use super::shared::{LimitsTable, StringOrList, UntypedValue};
+use super::shared::{LimitsTable, SettleTable, StringOrList, UntypedValue};
 use crate::rubric::spanned::Spanned;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,6 +26,8 @@ pub struct RubricTable {
     /// How many authors the opening comment must name.
     pub names: Option<usize>,
     pub limits: Option<LimitsTable>,
+    /// Answers kinds of flags for everyone, as in { slow = "accept", near-miss = 1 }.
+    pub settle: Option<SettleTable>,
     /// Compiler flags, or the commands of a language that is not built in.
     pub language: Option<BTreeMap<String, Spanned<LanguageTable>>>,
     pub late: Option<Spanned<LateTable>>,

@@ -63,6 +63,24 @@ pub struct LimitsTable {
     pub answer: Option<Spanned<u64>>,
 }
 
+pub type SettleTable = BTreeMap<String, Spanned<SettlementValue>>;
+
+/// "accept" keeps the automatic score. A number gives the suggested score less that many points.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected \"accept\", or the points to take off the suggested score")]
+#[schemars(rename = "Settlement")]
+pub enum SettlementValue {
+    Cost(f64),
+    Word(AcceptWord),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "Accept")]
+pub enum AcceptWord {
+    Accept,
+}
+
 pub type InputsTable = BTreeMap<String, Spanned<DomainTable>>;
 
 /// One of `range`, `one_of`, `alphabet` with `length`, and `items` with `length`.
