@@ -48,11 +48,19 @@ fn outcome(problem: &Value) -> String {
 
 /// Each row is a file's name, its code and the outcome.
 fn assert_outcomes(assignment: &TempDir, rows: &[(&str, &str, &str)]) {
+    let class = TempDir::new().unwrap();
+    for (number, (file, code, _)) in rows.iter().enumerate() {
+        support::write(class.path(), &format!("class/s{number:03}/{file}"), code);
+    }
+    let mut grade = support::fairmark();
+    grade.current_dir(class.path()).args(["grade", "class", "--out", "out", "--rubric"]);
+    grade.arg(assignment.path().join("rubric.toml")).assert().success();
+    let results = support::read_json(&class.path().join("out/results.json"));
     let mut wrong = String::new();
-    for (file, code, expected) in rows {
-        let problem = marked(assignment.path(), file, code);
-        if outcome(&problem) != *expected {
-            wrong += &format!("{code}\ngave {}, not {expected}\n{problem}\n\n", outcome(&problem));
+    for (number, (_, code, expected)) in rows.iter().enumerate() {
+        let problem = &results["submissions"][number]["problems"][0];
+        if outcome(problem) != *expected {
+            wrong += &format!("{code}\ngave {}, not {expected}\n{problem}\n\n", outcome(problem));
         }
     }
     assert!(wrong.is_empty(), "{wrong}");

@@ -8,7 +8,7 @@ public class A {
             sums[i] = (sums[i - 1] + i) * 1;
         }
         if (n < 0) {
-            return List.of(1).size();
+            return List.of(n).size();
         }
         return sums[n];
     }

@@ -141,7 +141,7 @@ fn for_slip(
         hidden_lines = lines_not_shown(runner, source)?;
         let complaint = (place.line.saturating_add(hidden_lines), failure.message.as_str());
         let parse = |text: &str, budget: &mut ParseBudget| syntax.parse_within(text, budget).ok();
-        supplied = with_one_more_mark(&source.text, rules.terminator, complaint, parse);
+        supplied = with_one_more_mark(&source.text, rules, complaint, parse);
     }
     let imports = rules.imports_for(&failure.message);
     if !imports.is_empty()

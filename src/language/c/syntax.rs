@@ -36,6 +36,7 @@ pub static SYNTAX: Syntax = Syntax {
     },
     remedies: RemedyRules {
         terminator: Some(";"),
+        terminator_signs: &["';'"],
         unknown_name: Some(
             r"\W(\w+)\W undeclared|(?:type name|function|identifier|types for) \W(\w+)",
         ),

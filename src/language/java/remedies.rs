@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 pub const RULES: RemedyRules = RemedyRules {
     terminator: Some(";"),
+    terminator_signs: &["';' expected"],
     unknown_name: Some(r"symbol:\s+(?:class|variable) ([A-Z]\w*)"),
     imports: &[
         ("import java.math.*;", r"Big\w+|RoundingMode|MathContext"),

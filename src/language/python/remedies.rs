@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 pub const RULES: RemedyRules = RemedyRules {
     terminator: Some(":"),
+    terminator_signs: &["expected ':'"],
     unknown_name: Some(r"name '(\w+)' is not defined"),
     imports: &[
         ("import math", "math"),

@@ -33,6 +33,7 @@ pub static SYNTAX: Syntax = Syntax {
     },
     remedies: RemedyRules {
         terminator: Some(";"),
+        terminator_signs: &["`;`", "expected `()`"],
         unknown_name: Some(r"(?:cannot find|undeclared|unresolved|no method named)[^`\n]*`(\w+)`"),
         imports: &[
             ("use std::collections::*;", "(Hash|BTree)(Map|Set)|VecDeque|BinaryHeap|LinkedList"),

@@ -1,5 +1,6 @@
 //! Which bracket a file lacks, and where its layout says that the bracket belongs.
 
+use std::collections::BTreeMap;
 use tree_sitter::Node;
 
 const PAIRS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
@@ -26,18 +27,28 @@ pub fn balance(tokens: &[Node]) -> Balance {
     }
 }
 
+/// Where the layout says that a missing bracket belongs.
+#[derive(Default)]
+pub struct LayoutHints {
+    /// It may follow one of these tokens.
+    pub after: Vec<usize>,
+    /// The first bracket that is never closed, or is closed by another kind.
+    pub unclosed: Option<usize>,
+}
+
 struct OpenBracket {
+    token: usize,
     closer: &'static str,
     /// What it holds is indented further than this.
     margin: usize,
 }
 
-/// The tokens after which a bracket that `closer` would close seems to be over: the next line
-/// goes back to its margin, another kind of bracket closes, or the file ends.
-pub fn ends_by_layout(tokens: &[Node], closer: &str) -> Vec<usize> {
-    let mut ends = Vec::new();
+pub fn layout_hints(tokens: &[Node], missing: &str) -> LayoutHints {
+    let mut hints = LayoutHints::default();
     let mut open: Vec<OpenBracket> = Vec::new();
     let mut indent = 0;
+    // The last token of the latest line at each indent.
+    let mut line_ends = BTreeMap::new();
     for (index, token) in tokens.iter().enumerate() {
         let column = token.start_position().column;
         let opens_line = index
@@ -46,23 +57,36 @@ pub fn ends_by_layout(tokens: &[Node], closer: &str) -> Vec<usize> {
         if opens_line {
             indent = column;
         }
-        let closes = PAIRS.iter().any(|(_, own)| *own == token.kind());
-        if let Some(last) = open.last().filter(|last| last.closer == closer) {
+        let pair = PAIRS.iter().find(|(opener, closer)| [*opener, *closer].contains(&token.kind()));
+        let closed = pair.filter(|(_, closer)| *closer == token.kind());
+        if let Some(last) = open.last().filter(|last| last.closer == missing) {
             // A closing bracket may stand at the margin itself.
-            let is_outside = opens_line && column + usize::from(closes) <= last.margin;
-            if is_outside || (closes && token.kind() != closer) {
-                ends.push(index - 1);
+            let is_outside = opens_line && column + usize::from(closed.is_some()) <= last.margin;
+            let is_mismatched = closed.is_some() && token.kind() != missing;
+            if is_outside || is_mismatched {
+                hints.after.push(index - 1);
             }
+            hints.unclosed = hints.unclosed.or(is_mismatched.then_some(last.token));
         }
-        if closes {
-            open.pop();
-        } else if let Some((opener, closer)) = PAIRS.iter().find(|(own, _)| *own == token.kind()) {
-            // A block hangs from the start of its line, and a list from its own bracket.
-            open.push(OpenBracket { closer, margin: if *opener == "{" { indent } else { column } });
+        match pair {
+            Some((opener, _)) if closed.is_some() => {
+                let is_early = open.pop().is_none_or(|last| column > last.margin);
+                if *opener == missing && opens_line && is_early {
+                    hints.after.extend(line_ends.get(&column));
+                }
+            }
+            Some((opener, closer)) => {
+                // A block hangs from the start of its line, and a list from its own bracket.
+                let margin = if *opener == "{" { indent } else { column };
+                open.push(OpenBracket { token: index, closer, margin });
+            }
+            None => {}
         }
+        line_ends.insert(indent, index);
     }
-    if !open.is_empty() {
-        ends.push(tokens.len() - 1);
+    if let Some(last) = open.last() {
+        hints.after.push(tokens.len() - 1);
+        hints.unclosed = hints.unclosed.or(Some(last.token));
     }
-    ends
+    hints
 }

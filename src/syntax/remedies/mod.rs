@@ -16,6 +16,8 @@ use tree_sitter::Node;
 pub struct RemedyRules {
     /// The mark, other than a bracket, that is easily left out.
     pub terminator: Option<&'static str>,
+    /// What the compiler says of its absence, where the grammar may see nothing wrong.
+    pub terminator_signs: &'static [&'static str],
     /// Matches a complaint about a name that is not known. A group holds the name.
     pub unknown_name: Option<&'static str>,
     /// A line that imports from the standard library, and a pattern for the names that it brings.
@@ -38,11 +40,16 @@ pub struct Supplied {
 impl RemedyRules {
     pub const PLAIN: Self = Self {
         terminator: None,
+        terminator_signs: &[],
         unknown_name: None,
         imports: &[],
         precedes_imports: |_| false,
         detach: |_, _, _| Vec::new(),
     };
+
+    fn asks_for_terminator(&self, complaint: &str) -> bool {
+        self.terminator_signs.iter().any(|sign| complaint.contains(sign))
+    }
 
     /// The imports that could bring a name which the complaint says is unknown.
     pub fn imports_for(&self, complaint: &str) -> Vec<&'static str> {

@@ -1,41 +1,45 @@
 //! Puts one missing mark into a file that does not parse.
 
-use super::Supplied;
-use super::brackets::{self, Balance};
+use super::brackets::{self, Balance, LayoutHints};
 use super::tokens::tokens;
+use super::{RemedyRules, Supplied};
 use crate::syntax::budget::ParseBudget;
 use crate::syntax::tree::{descendants, line_of};
 use tree_sitter::{Node, Tree};
 
-/// Each costs a parse of the file.
-const MOST_PLACES: usize = 60;
+/// For each kind of hint. Each costs a parse of the file.
+const MOST_PLACES: usize = 50;
 
 /// The texts with one more mark that parse best, the likeliest first. `complaint` is the
 /// compiler's, about `line`.
 pub fn with_one_more_mark(
     text: &str,
-    terminator: Option<&'static str>,
+    rules: &RemedyRules,
     (line, complaint): (u32, &str),
     parse: impl Fn(&str, &mut ParseBudget) -> Option<Tree>,
 ) -> Vec<Supplied> {
     let mut budget = ParseBudget::default();
     let Some(tree) = parse(text, &mut budget) else { return Vec::new() };
     let tokens = tokens(tree.root_node());
-    let (mark, mut places) = match (brackets::balance(&tokens), terminator) {
-        (Balance::Lacks(mark), _) => (mark, brackets::ends_by_layout(&tokens, mark)),
+    let (mark, hints) = match (brackets::balance(&tokens), rules.terminator) {
+        (Balance::Lacks(mark), _) => (mark, brackets::layout_hints(&tokens, mark)),
         // A stray `;` can silence other complaints, such as that of a missing `return`.
-        (Balance::Even, Some(mark)) if tree.root_node().has_error() || names(complaint, mark) => {
-            (mark, Vec::new())
+        (Balance::Even, Some(mark))
+            if tree.root_node().has_error() || rules.asks_for_terminator(complaint) =>
+        {
+            (mark, LayoutHints::default())
         }
         _ => return Vec::new(),
     };
-    places.truncate(MOST_PLACES / 2);
-    places.extend(near_line(&tokens, line));
+    let lines = [Some(line), hints.unclosed.map(|opener| line_of(tokens[opener]))];
+    let on_lines =
+        lines.into_iter().flatten().flat_map(|line| near_line(&tokens, line).take(MOST_PLACES));
+    let places = hints.after.into_iter().take(MOST_PLACES).chain(on_lines);
 
     let mut tried = Vec::new();
     let mut copies = Vec::new();
     for place in places {
-        if tried.contains(&place) || tried.len() == MOST_PLACES {
+        if tried.contains(&place) {
             continue;
         }
         tried.push(place);
@@ -53,10 +57,6 @@ pub fn with_one_more_mark(
     let is_better = fewest == 0 || fewest < errors(&tree);
     copies.retain(|(errors, _)| is_better && *errors == fewest);
     copies.into_iter().map(|(_, copy)| copy).collect()
-}
-
-fn names(complaint: &str, mark: &str) -> bool {
-    ['\'', '`'].iter().any(|quote| complaint.contains(&format!("{quote}{mark}{quote}")))
 }
 
 /// The tokens of that line and of the one with code before it, from the last to the first.
