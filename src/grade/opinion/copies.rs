@@ -2,7 +2,7 @@
 //! both misnamed and not static takes two.
 
 use super::forgiving;
-use super::mends::{self, Mend, Trouble};
+use super::trouble::{Trouble, first_trouble};
 use crate::coach::Coach;
 use crate::error::Result;
 use crate::grade::problem::{GradedProblem, grade_problem};
@@ -39,7 +39,7 @@ pub fn graded_copies<'a>(
 ) -> Result<Vec<GradedCopy<'a>>> {
     let mut copies: Vec<GradedCopy> = Vec::new();
     let mut latest: Option<Submission> = None;
-    let mut trouble = mends::first_trouble(runner, &original.run, true)?;
+    let mut trouble = first_trouble(runner, &original.run, true)?;
     while let Some(found) = trouble.take().filter(|_| copies.len() < MOST_COPIES) {
         let before = copies.last().map_or(original, |copy| &copy.graded);
         let follows_hidden_case = before.run.groups[found.case.0].group.hidden
@@ -52,7 +52,7 @@ pub fn graded_copies<'a>(
             .chain([&best.mended])
             .all(|flag| flag.kind != FlagKind::Slip);
         trouble = with_runner_for(runner, &best.submission, |runner| {
-            mends::first_trouble(runner, &best.graded.run, tries_slips)
+            first_trouble(runner, &best.graded.run, tries_slips)
         })?;
         copies.push(GradedCopy { mended: best.mended, follows_hidden_case, graded: best.graded });
         latest = Some(best.submission);
@@ -79,7 +79,7 @@ fn best_copy<'a>(
     let earns = |graded: &GradedProblem| forgiving::score(graded, &FlagKind::FORGIVABLE);
     let mut best: Option<TriedCopy> = None;
     for mend in trouble.mends.into_iter().take(MOST_TRIED) {
-        let submission = mended(submission, &mend);
+        let submission = mend.applied_to(submission);
         let graded = with_runner_for(runner, &submission, |runner| {
             let mut graded = grade_problem(runner, before.problem)?;
             second_call::check(coach, runner, &mut graded)?;
@@ -107,17 +107,6 @@ fn is_removed((group, case): (usize, usize), before: &ProblemRun, after: &Proble
     };
     let messages = [was, is].map(|verdict| verdict.failure().map(|failure| &failure.message));
     matches!(is.obstacle(), None | Some(ObstacleKind::NearMiss)) && messages[0] != messages[1]
-}
-
-fn mended(submission: &Submission, mend: &Mend) -> Submission {
-    let mut copy = submission.clone();
-    for (source, text) in &mend.files {
-        if let Some(file) = copy.files.iter_mut().find(|file| file.path == source.path) {
-            // A file may name its own encoding.
-            file.bytes = source.encoding.encode(text).0.into_owned();
-        }
-    }
-    copy
 }
 
 /// The copy borrows the cache, so that a regrade need not run it again.

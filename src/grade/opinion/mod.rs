@@ -1,14 +1,17 @@
 //! Second opinions. Where a person might forgive a loss, the problem is marked again as if they
 //! had, and the rubric's `settle` may then answer for them.
 //!
-//! Some losses are forgiven by mending the code (`mends`, `copies`), and the rest by counting failed
+//! Some losses are forgiven by mending the code (`trouble`, `copies`), and the rest by counting failed
 //! cases as passed (`forgiving`). `scores` weighs the choices, and `settling` makes one result.
 
 mod copies;
 mod forgiving;
-mod mends;
+mod mend;
+mod near_miss;
 mod scores;
 mod settling;
+mod slip;
+mod trouble;
 
 pub use settling::settle_whole;
 
