@@ -2,10 +2,10 @@
 
 use super::facts;
 use crate::syntax::mutation::{MutationRules, Runs};
+use crate::syntax::remedies::RemedyRules;
 use crate::syntax::{
     FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, descendants, text_of,
 };
-use crate::syntax::remedies::RemedyRules;
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {

@@ -1,8 +1,8 @@
 //! Racket's grammar, and what the rules and the marker's excerpts need to know of it.
 
 use super::{facts, mutation};
-use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use crate::syntax::remedies::RemedyRules;
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {

@@ -2,8 +2,8 @@
 
 use super::facts;
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
-use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use crate::syntax::remedies::RemedyRules;
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
