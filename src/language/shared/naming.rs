@@ -128,7 +128,7 @@ mod tests {
             function: None,
             other_functions: vec!["numDigits".to_owned()],
             product: Product::Calls,
-            variant: Variant::Plain,
+            variant: Variant::default(),
         };
         WantedName::new("sumDigits", &SNAKE_CASE).missing(&plan, "a.x", &defined, likeness)
     }
