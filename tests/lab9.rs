@@ -132,6 +132,46 @@ fn a_game_tree_that_is_only_a_number_earns_nothing() {
     assert_eq!(problem(&report, "evaluate")["score"], 0);
 }
 
+/// The problem `evaluate`, where `(keep x)` stores a subtree and `(fetch x)` gives it back.
+fn grade_game(keep: &str, fetch: &str) -> Value {
+    let text = format!(
+        "#lang racket\n(define-syntax-rule (keep x) {keep})\n(define (fetch x) {fetch})
+        (struct turn (choose moves))
+        (define (build n choose other)
+          (cond [(< n 0) #f]
+                [(= n 0) (if (eq? choose max) 1 -1)]
+                [else (turn choose (for/list ([k '(1 2 3)]) (keep (build (- n k) other choose))))]))
+        (define (build-game-tree n) (build n max min))
+        (define (evaluate t)
+          (if (turn? t)
+              (apply (turn-choose t) (filter-map (compose evaluate fetch) (turn-moves t)))
+              t))"
+    );
+    let report = check(folder(&[("lab9.rkt", &text)]).path(), &project("rubric.lab9.toml"));
+    problem(&report, "evaluate").clone()
+}
+
+#[test]
+fn a_game_tree_may_hold_functions_and_put_off_its_subtrees() {
+    for (keep, fetch) in [("x", "x"), ("(lambda () x)", "(x)"), ("(delay x)", "(force x)")] {
+        let evaluate = grade_game(keep, fetch);
+        assert_eq!(evaluate["score"], 3, "{evaluate:#}");
+        assert_eq!(evaluate["flags"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn a_game_tree_that_cannot_be_seen_into_is_left_to_a_person() {
+    for (keep, fetch) in [
+        ("(lambda (message) x)", "(x 'tree)"),
+        ("(new (class object% (super-new) (field [tree x])))", "(get-field tree x)"),
+    ] {
+        let evaluate = grade_game(keep, fetch);
+        assert_eq!(evaluate["score"], Value::Null, "{evaluate:#}");
+        assert_eq!(evaluate["flags"][0]["rule"], "undecided");
+    }
+}
+
 #[test]
 fn a_placeholder_left_for_a_partner_is_not_a_name() {
     let starter =

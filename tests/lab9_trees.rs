@@ -312,3 +312,69 @@ fn a_failing_tree_is_the_smallest_and_in_the_students_constructors() {
         "(bst? (make-fork 5 (make-fork 3 \"none\" (make-leaf 6)) \"none\")) returned #true, expected #false"
     );
 }
+
+const LABELLED: &str = "#lang htdp/isl+
+(define-struct node (value label left right))
+(define NONE #false) (define none? false?) (define join? node?)
+(define (join v l r) (make-node v (number->string v) l r))
+(define top node-value) (define left-of node-left) (define right-of node-right)";
+
+#[test]
+fn nodes_may_also_carry_a_label() {
+    let label = "(number->string v)";
+    let listed = LISTS
+        .replace("(list l v r)", "(list l v r (number->string v))")
+        .replace("(length t) 3", "(length t) 4");
+    let on_leaves_too = SEPARATE_LEAVES
+        .replace("(n)", "(n name)")
+        .replace("(n left", "(n name left")
+        .replace("(make-leaf v", "(make-leaf v (number->string v)")
+        .replace("(make-fork v", "(make-fork v (number->string v)");
+    for representation in [
+        LABELLED,
+        &LABELLED.replace(label, "(if (even? v) 'red 'black)"),
+        &LABELLED.replace(label, "(explode (number->string v))"),
+        &listed,
+        &on_leaves_too,
+    ] {
+        assert_scores(&grade(representation, &[]), FULL);
+        assert_scores(&without_random_bst(representation, EXAMPLE), [3.0, 0.0, 1.5, 1.5]);
+    }
+}
+
+#[test]
+fn a_labelled_node_is_never_taken_for_an_empty_tree_or_a_leaf() {
+    for example in [
+        "(join 5 (join 2 NONE NONE) (join 6 NONE (join 8 NONE NONE)))",
+        "(join 5 (join 2 NONE NONE) (join 6 NONE NONE))",
+        "(join 5 (join 2 NONE NONE) (join 2 NONE NONE))",
+        "(join 5 (join 2 NONE NONE) NONE)",
+    ] {
+        let report = without_random_bst(LABELLED, &format!("(define WOOD {example})"));
+        assert_scores(&report, [3.0, 0.0, 1.5, 1.5]);
+    }
+}
+
+#[test]
+fn labels_that_cannot_be_made_up_are_left_to_a_person() {
+    for label in ["(* v v)", "(build-list (modulo v 3) add1)", "(if (even? v) #false v)"] {
+        let representation = LABELLED.replace("(number->string v)", label);
+        let report = without_random_bst(&representation, EXAMPLE);
+        assert_undecided(&report, &["bst", "height", "balance"]);
+    }
+    let checked = "(real? (top t)) (equal? (node-label t) (number->string (top t)))";
+    let report = grade(LABELLED, &[("(real? (top t))", checked)]);
+    assert_undecided(&report, &["bst"]);
+    assert_eq!(problem(&report, "height")["score"], 1.5);
+}
+
+#[test]
+fn an_empty_tree_may_be_a_node_with_a_mark() {
+    let representation = "#lang htdp/isl+
+        (define-struct node (kind value left right))
+        (define NONE (make-node 'empty 0 #false #false))
+        (define (none? t) (and (node? t) (eq? (node-kind t) 'empty)))
+        (define (join v l r) (make-node 'full v l r)) (define join? node?)
+        (define top node-value) (define left-of node-left) (define right-of node-right)";
+    assert_scores(&grade(representation, &[]), FULL);
+}

@@ -8,11 +8,17 @@ use crate::locate::Candidate;
 use crate::results::{Flag, FlagKind, Location};
 use crate::syntax::{ParseBudget, Passage, PassageKind};
 use crate::text::{SafeText, count};
-use lazy_regex::regex;
+use lazy_regex::{Lazy, lazy_regex};
+use regex::Regex;
 
 const MOST_WORDS: usize = 5;
 /// More than any team, and few enough to compare each with the rest.
 const MOST_NAMES: usize = 200;
+
+/// A mark, a joining word, a wide gap, or the `2.` or `Name 2` that numbers the next person.
+static SEPARATOR: Lazy<Regex> = lazy_regex!(
+    r"(?i)[,;:&+/|\t]|\s(?:and|with|by|[-–—]+|\(?\d[.)]|(?:name|partner|student|author) ?#?\d)\s|\s{3,}"
+);
 
 /// A flag unless some file's opening comments could name `wanted` people. What the starter says
 /// there, such as `YOUR NAME`, names nobody.
@@ -63,8 +69,7 @@ fn possible_names(comments: &str) -> Vec<String> {
             None => (false, line),
         };
         let line = line.trim_matches(|c: char| !c.is_alphanumeric());
-        let parts: Vec<&str> =
-            regex!(r"(?i)[,;:&+/|\t]|\s(?:and|with|by|[-–—]+)\s|\s{3,}").split(line).collect();
+        let parts: Vec<&str> = SEPARATOR.split(line).collect();
         for part in &parts {
             let words: Vec<&str> = part.split_whitespace().filter(|word| is_word(word)).collect();
             let could_be_name = match words.len() {
@@ -103,6 +108,10 @@ mod tests {
             "// Lab 2 - Ada Quill / Bo Tarn",
             "; Lab 2 by Ada and Bo",
             "; Ada & Bo",
+            ";; Lab 1\n;; Name 1 Ada Quill\n;; Name 2 Bo Tarn",
+            ";; Name 1 Ada Quill Name 2 Bo Tarn",
+            ";; 1. Ada Quill 2. Bo Tarn",
+            ";; Authors: (1) Ada Quill (2) Bo Tarn",
             "# Ada Winter, Bo Hall",
             "# 姓名: 王小明, 李小华",
         ] {

@@ -7,7 +7,8 @@
          fairmark
          "infer.rkt"
          "plain-tree.rkt"
-         "representation.rkt")
+         "representation.rkt"
+         "template.rkt")
 
 (provide representation-for
          representation-of-results
@@ -126,6 +127,11 @@
                 (not (plainly-trees? way))
                 (equal? (answers function way #f) '(#f))))))
 
+;; Every node of a test tree gets the same label, which the student's code may have reason to refuse.
+(define (labels-in-doubt? function way)
+  (and (template-labelled? (variant-template (representation-node way)))
+       (not (ormap values (or (answers function way full (mirror full)) '())))))
+
 ;; ---- Choosing
 
 ;; A broken `random-bst` gives data that fits some guess, and a game tree among the constants can
@@ -145,6 +151,9 @@
         (when (empty-in-doubt? function best)
           (undecided (format "The empty tree could not be inferred: it seems to be ~a, but not to ~a."
                              (show (representation-empty best) 200) function)))
+        (when (labels-in-doubt? function best)
+          (undecided (format "The nodes' labels could not be inferred: ~a refuses ~a."
+                             function (show (encode best full) 200))))
         best)))
 
 ;; What `random-bst` ought to return: its own kind of tree, unless the rest of the file only

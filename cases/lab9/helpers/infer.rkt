@@ -1,7 +1,8 @@
 #lang racket/base
 ;; Works out from examples how binary trees are represented. Any two places in an example might
 ;; hold its subtrees. A guess stands if, followed all the way down, it leaves only one empty
-;; tree and at most one kind of leaf, and every number in a node can be accounted for.
+;; tree and at most one kind of leaf, and every number in a node can be accounted for. A guess
+;; that lets nodes differ in their labels is preferred only where it explains more nodes.
 
 (require racket/list
          fairmark
@@ -43,7 +44,8 @@
 
 (define (guesses-from seed examples)
   (for*/list ([paths (hole-pairs seed)]
-              [node (in-value (carve seed paths))]
+              [labelled? '(#f #t)]
+              [node (in-value (carve seed paths labelled?))]
               #:when (and node (positive? (template-slots node)))
               [found (explain node seed examples (map (λ (path) (names-along seed path)) paths))])
     found))
@@ -58,20 +60,21 @@
       (list example)))
 
 ;; The ends in groups of one shape, each led by its template, or #f if they are too various.
-(define (group-ends ends [groups '()])
+(define (group-ends ends labelled? [groups '()])
   (cond [(> (length groups) 2) #f]
         [(null? ends) groups]
-        [(carve (car ends) '())
+        [(carve (car ends) '() labelled?)
          => (λ (template)
               (define-values (alike others) (partition (λ (end) (take-apart template end)) ends))
-              (group-ends others (cons (cons template alike) groups)))]
+              (group-ends others labelled? (cons (cons template alike) groups)))]
         [else #f]))
 
 (struct endings (empty leaf))
 
 ;; The empty tree, in a box since it may be #false, and the template of a leaf. Either may be #f.
 (define (endings-of node examples)
-  (define groups (group-ends (append-map (λ (example) (ends-of node example)) examples)))
+  (define ends (append-map (λ (example) (ends-of node example)) examples))
+  (define groups (group-ends ends (template-labelled? node)))
   (define (numberless? group) (zero? (template-slots (car group))))
   (define (constant? group) (andmap (λ (end) (same-data? (cadr group) end)) (cdr group)))
   (and groups
@@ -79,7 +82,15 @@
               [leaves (remq empty groups)])
          (and (<= (length leaves) 1)
               (not (ormap numberless? leaves))
+              (not (misses-a-node? node ends))
               (endings (and empty (box (cadr empty))) (and (pair? leaves) (caar leaves)))))))
+
+;; An end that is built like a node is a node that the template fails to fit, unless all the ends
+;; are that one value: an empty tree may be a node with a mark.
+(define (misses-a-node? node ends)
+  (and (ormap (λ (end) (built-like? node end)) ends)
+       (or (null? (cddr ends))
+           (not (andmap (λ (end) (same-data? (car ends) end)) (cdr ends))))))
 
 ;; Other examples may be of other types, or wrong on purpose, so only those that fit are taken.
 (define (explain node seed examples names)
@@ -114,6 +125,7 @@
       (for/or ([it (filter (seen-as node) seen)]) (= (size-of (sighting-plain it)) 1)))
     (guess (representation empty node-variant leaf-variant childless? #f names)
            (list (length seen)
+                 (if (template-labelled? node) 0 1)
                  (if leaf 0 1)
                  (- (count (λ (path) (eq? (last path) 'rest)) names))
                  (- (template-weight node))))))

@@ -1,26 +1,29 @@
 #lang racket/base
-;; A template is a piece of the student's data with gaps: holes for subtrees, slots for numbers.
+;; A template is a piece of the student's data with gaps: holes for subtrees, slots for numbers,
+;; and perhaps labels for whatever else differs from node to node.
 ;; A path is a list of positions among parts, from the outside in.
 
 (require racket/list
          fairmark)
 
-(provide carve fill take-apart same-data? weight hole-pairs names-along
-         template-weight template-slots)
+(provide carve fill take-apart built-like? same-data? weight hole-pairs names-along
+         template-weight template-slots template-labelled?)
 
 (struct hole (index))
 (struct slot (index))
 (struct fixed (value))
+(struct label fixed ())
 (struct compound (shape parts))
 
 ;; `weight` counts its pieces.
-(struct template (root holes slots weight))
+(struct template (root holes slots weight labelled?))
 
 ;; No sensible node has more pieces than this.
 (define heaviest 24)
 
 ;; `example` with a hole at each path and a slot for each other number, or #f if that is too much.
-(define (carve example paths)
+;; With `labelled?`, each part that has neither stands for anything that holds no number.
+(define (carve example paths [labelled? #f])
   (define-values (slots pieces) (values 0 0))
   (let/ec give-up
     (define root
@@ -33,8 +36,21 @@
                (define parts
                  (for/list ([part (parts-of value)] [position (in-naturals)])
                    (cut part (cons position here))))
-               (if (andmap fixed? parts) (fixed value) (compound (shape-of value) parts))])))
-    (template root (length paths) slots pieces)))
+               (cond [(andmap fixed? parts) (fixed value)]
+                     [labelled? (compound (shape-of value) (with-labels value parts))]
+                     [else (compound (shape-of value) parts)])])))
+    (template root (length paths) slots pieces labelled?)))
+
+;; The end of a list is no label.
+(define (with-labels value parts)
+  (for/list ([part parts] [position (in-naturals)])
+    (if (and (fixed? part) (not (and (pair? value) (= position 1) (null? (cdr value)))))
+        (label (fixed-value part))
+        part)))
+
+(define (numberless? value)
+  (and (weight value)
+       (let search ([part value]) (and (not (real? part)) (andmap search (parts-of part))))))
 
 ;; Fixed pieces are the student's own objects, so even `eq?` knows them.
 (define (fill this subtrees numbers)
@@ -52,10 +68,21 @@
     (cond [(hole? piece) (vector-set! found (hole-index piece) value)]
           [(slot? piece)
            (and (real? value) (vector-set! found (+ (template-holes this) (slot-index piece)) value))]
+          [(label? piece) (or (eq? (fixed-value piece) value) (numberless? value))]
           [(fixed? piece) (same-data? (fixed-value piece) value)]
           [else (and (same-shape? (compound-shape piece) (shape-of value))
                      (andmap fits? (compound-parts piece) (parts-of value)))]))
   (and (fits? (template-root this) value) found))
+
+;; Whether the value has a place for each hole, whatever else it holds.
+(define (built-like? this value)
+  (define (has-hole? piece)
+    (or (hole? piece) (and (compound? piece) (ormap has-hole? (compound-parts piece)))))
+  (let fits? ([piece (template-root this)] [value value])
+    (or (hole? piece)
+        (not (has-hole? piece))
+        (and (same-shape? (compound-shape piece) (shape-of value))
+             (andmap fits? (compound-parts piece) (parts-of value))))))
 
 (define (same-shape? one other)
   (and one other (equal? (shape-id one) (shape-id other))))

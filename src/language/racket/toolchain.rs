@@ -26,6 +26,7 @@ const DECODINGS_KEPT: usize = 64;
 static NAMES_LANGUAGE: Lazy<Regex> = lazy_regex!(r"\A\s*(?:#lang|#reader|#!|\(module\s)");
 static TEACHING_FORM: Lazy<Regex> =
     lazy_regex!(r"\((?:check-(?:expect|within|satisfied)|local|make-posn)\s");
+static CHANGES_PAIRS: Lazy<Regex> = lazy_regex!(r"\(set-c[ad]r!\s");
 
 struct RacketTools {
     installation: RacketInstallation,
@@ -178,6 +179,8 @@ impl AssumedLanguage {
                 module: "lang/htdp-intermediate-lambda",
                 name: "Intermediate Student with Lambda",
             }
+        } else if CHANGES_PAIRS.is_match(code) {
+            Self { module: "fairmark/scheme", name: "R5RS Scheme" }
         } else {
             Self { module: "racket", name: "#lang racket" }
         }

@@ -26,21 +26,22 @@
   (define (translate this)
     (cond [(unused-images? this symbols) '()]
           [(eq? mode 'program) (if (eq? (form-kind this) 'test-module) '() (list (form-syntax this)))]
-          [(source-foreign? file) (if (runs-code? this) '() (list (form-syntax this)))]
+          [(own-definitions? file) (if (runs-code? this) '() (list (form-syntax this)))]
           [else (for-calls this needed? plain-structs?)]))
+  (define pictures (picture-definitions file symbols))
+  (define broken (stubs file forms))
+  ;; R6RS allows nothing before its `import`.
+  (define untouched? (and (own-definitions? file) (null? pictures) (null? broken)))
   (define body
-    (append (list `(,#'fairmark:require (only fairmark/macros)))
-            (picture-definitions file symbols)
+    (append (if untouched? '() (list `(,#'fairmark:require (only fairmark/macros))))
+            pictures
             (append-map translate (filter-not form-defect forms))
-            (stubs file forms)
-            (if (and (eq? mode 'calls) (not whole?)) (list (exposure forms)) '())))
+            broken
+            (if (and (eq? mode 'calls) (not (own-definitions? file))) (list (exposure forms)) '())))
   (datum->syntax
    #f
    `(,#'module submission ,(source-language file)
                (,(if whole? '#%module-begin #'fairmark:module-begin) ,@body))))
-
-(define (mutator? name)
-  (regexp-match? #rx"!$|^set!" (symbol->string name)))
 
 (define (runs-code? this)
   (memq (form-kind this) '(test test-module main-module expression)))
@@ -53,15 +54,16 @@
 (define (for-calls this needed? plain-structs?)
   (define stx (form-syntax this))
   (define (headed head . parts) (datum->syntax #f (cons head parts) stx))
+  (define (set-up expression) (headed #'fairmark:set-up (form-place this) expression))
   (define (lazily head)
     (cons (apply headed head (cdr (syntax->list stx)))
           (if (and (needed? this) (pair? (form-names this)))
-              (list (headed #'fairmark:set-up (car (form-names this))))
+              (list (set-up (car (form-names this))))
               '())))
   (case (form-kind this)
     [(constant) (lazily #'fairmark:constant)]
     [(values) (lazily #'fairmark:constants)]
-    [(expression) (if (needed? this) (list (headed #'fairmark:set-up stx)) '())]
+    [(expression) (if (needed? this) (list (set-up stx)) '())]
     [(test test-module main-module) '()]
     [(struct) (list (if (and plain-structs? (well-formed-struct? (syntax->datum stx)))
                         (apply headed #'fairmark:struct (cdr (syntax->list stx)))

@@ -38,14 +38,15 @@
 
 (require (only-in 'top current-lookup))
 
+;; Set for good, since a `lambda` may be called after its expression has been evaluated.
+(current-lookup lookup)
+
 (define-namespace-anchor here)
 
 (define (compile-expression datum)
-  (define thunk
-    (parameterize ([current-namespace (namespace-anchor->empty-namespace here)])
-      (namespace-require `(only racket/base #%app #%datum ,@special-forms))
-      (namespace-require '(only (submod fairmark/expression top) #%top))
-      (with-handlers ([exn:fail:syntax?
-                       (λ (failure) (halt! 'outcome "fault" 'message (exn-message failure)))])
-        (eval `(lambda () ,datum)))))
-  (λ () (parameterize ([current-lookup lookup]) (thunk))))
+  (parameterize ([current-namespace (namespace-anchor->empty-namespace here)])
+    (namespace-require `(only racket/base #%app #%datum ,@special-forms))
+    (namespace-require '(only (submod fairmark/expression top) #%top))
+    (with-handlers ([exn:fail:syntax?
+                     (λ (failure) (halt! 'outcome "fault" 'message (exn-message failure)))])
+      (eval `(lambda () ,datum)))))

@@ -8,10 +8,13 @@
          (struct-out defect)
          source->forms
          forms-of
+         form-place
          head-of
          symbols-in
          constructor-of
          reach
+         mutator?
+         assigned-names
          sets-up-state?)
 
 ;; `kind` is one of: require, provide, function, constant, values, struct, declaration, test,
@@ -30,6 +33,10 @@
   (mark-duplicates
    (append-map (λ (item) (if (syntax? item) (forms-of item macros) (list (unreadable->form item))))
                (source-items file))))
+
+;; Tells a form from all others of the submission.
+(define (form-place this)
+  (format "~a:~a" (syntax-source (form-syntax this)) (syntax-position (form-syntax this))))
 
 (define (head-of stx)
   (syntax-case stx ()
@@ -68,7 +75,7 @@
 
 ;; Forms that may bind names, and so must be kept.
 (define declaring-heads
-  #rx"^(define-|define/|struct/|splicing-|begin-for-|#%|:$)|-(define|struct|require)$|-define-")
+  #rx"^(define-|define/|struct/|splicing-|begin-for-|#%|:$|import$|library$)|-(define|struct|require)$|-define-")
 
 (define (lambda? datum)
   (and (pair? datum) (memq (car datum) '(lambda λ case-lambda match-lambda match-lambda*)) #t))
@@ -165,23 +172,32 @@
       (for/fold ([seen seen]) ([name names] #:unless (hash-ref seen name #f))
         (visit (hash-ref mentions name '()) (hash-set seen name #t))))))
 
+;; A parameter is changed by calling it, so the name that makes one counts too.
+(define (mutator? name)
+  (regexp-match? #rx"!$|^set!|^make-parameter$" (symbol->string name)))
+
 ;; A test of whether a form must run, in its turn, for the definitions to work: it may change a
-;; top-level variable or what one holds, or it reads a variable that is assigned to.
+;; top-level variable or what one holds, here or in another file, or it reads a variable that is
+;; assigned to.
 (define (sets-up-state? forms)
   (define reached (reach forms))
   (define variables
     (append-map form-names (filter (λ (this) (memq (form-kind this) '(constant values))) forms)))
-  (define assigned
-    (append-map (λ (this)
-                  (if (form-syntax this) (assigned-in (syntax->datum (form-syntax this))) '()))
-                forms))
+  (define assigned (assigned-names forms))
   (define globals (append-map form-names forms))
+  (define (changes-elsewhere? this)
+    (define head (head-of (form-syntax this)))
+    (and head (mutator? head) (not (memq head globals))))
   (λ (this)
     (define names (for/list ([name (in-hash-keys (reached this))]) name))
     (define others (remq* (form-names this) names))
-    (define (changes? name) (regexp-match? #rx"!$" (symbol->string name)))
     (or (for/or ([name others]) (and (memq name assigned) (memq name globals) #t))
-        (and (ormap changes? names) (ormap (λ (name) (memq name variables)) others) #t))))
+        (and (ormap mutator? names) (ormap (λ (name) (memq name variables)) others) #t)
+        (changes-elsewhere? this))))
+
+(define (assigned-names forms)
+  (append-map (λ (this) (if (form-syntax this) (assigned-in (syntax->datum (form-syntax this))) '()))
+              forms))
 
 (define (assigned-in datum)
   (cond [(not (list? datum)) '()]

@@ -22,7 +22,7 @@
          current-offered)
 
 ;; What a module hands over as it is instantiated: a thunk for each name, and, latest first,
-;; thunks that set up state.
+;; thunks that set up state, each in a pair after its form's place.
 (struct offered (names [set-ups #:mutable]))
 (define current-offered (make-parameter #f))
 
@@ -65,12 +65,12 @@
 (define-syntax-rule (fairmark:struct name (field ...))
   (define-struct name (field ...) #:transparent #:omit-define-syntaxes))
 
-(define-syntax-rule (fairmark:set-up expression)
-  (add-set-up! (λ () expression)))
+(define-syntax-rule (fairmark:set-up place expression)
+  (add-set-up! 'place (λ () expression)))
 
-(define (add-set-up! thunk)
+(define (add-set-up! place thunk)
   (define so-far (current-offered))
-  (set-offered-set-ups! so-far (cons thunk (offered-set-ups so-far))))
+  (set-offered-set-ups! so-far (cons (cons place thunk) (offered-set-ups so-far))))
 
 (define-syntax-rule (fairmark:expose name ...)
   (begin (expose! 'name (λ () (fairmark:value name))) ...))

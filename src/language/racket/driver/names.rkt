@@ -3,9 +3,12 @@
 
 (require "assemble.rkt"
          "forms.rkt"
+         "left-out.rkt"
          "libraries.rkt"
          "macros.rkt"
          "meter.rkt"
+         "mutable-lists.rkt"
+         "request.rkt"
          "source.rkt"
          "submission.rkt")
 
@@ -16,6 +19,7 @@
          defines?
          student-value
          library-value
+         mutable-lists?
          missing!
          not-a-function!
          call-student
@@ -64,11 +68,13 @@
   (define broken
     (findf (λ (this) (and (form-defect this) (memq name (form-names this)))) (current-forms)))
   (define thunk (hash-ref (instance-names (current-instance)) name #f))
-  (define value
+  (note-missed-set-up! name)
+  (define own
     (cond [broken (apply halt! (defect-fields (current-source) name (form-defect broken)))]
           [thunk (call-student thunk)]
-          [(defines? name) (call-student library-value name (λ () (missing! name)))]
+          [(defines? name) (call-student bound-value name (λ () (missing! name)))]
           [else (missing! name)]))
+  (define value (call-student in-plain-terms own))
   (if (procedure? value)
       (procedure-rename (λ arguments
                           (check-arity name value (length arguments))
@@ -76,8 +82,59 @@
                         name)
       value))
 
+;; What `compute` gave the first time that it was asked about this submission.
+(define remembered
+  (let ([known (make-weak-hasheq)])
+    (λ (question compute)
+      (hash-ref! (hash-ref! known (current-submission) make-hash) question compute))))
+
+(define (note-missed-set-up! name)
+  (define (find)
+    (define omitted (omitted-forms (current-submission)))
+    (and (pair? omitted) (missed-set-up name (current-forms) omitted)))
+  (define missed (remembered (list 'missed name) find))
+  (when missed
+    (add-field! 'left_out (format "The top-level code at ~a:~a was not run, and can change what ~a uses"
+                                  (source-name (current-source)) (line-of missed) name))))
+
+;; Whether the student's language, or a library that they require, makes lists of mutable pairs.
+(define (mutable-lists?)
+  (define (ask)
+    (define maker
+      (and (may-be-another-scheme?) (findf (λ (name) (not (defines? name))) '(list cons))))
+    (define make (and maker (bound-value maker (λ () #f))))
+    (and (procedure? make) (mpair? (make 1 '()))))
+  (remembered 'mutable-lists ask))
+
+;; Asking the module takes time, which the usual submission is spared.
+(define (may-be-another-scheme?)
+  (or (source-foreign? (current-source))
+      (eq? (source-language (current-source)) 'fairmark/scheme)
+      (for*/or ([this (current-forms)]
+                #:when (eq? (form-kind this) 'require)
+                [name (symbols-in (form-syntax this))])
+        (regexp-match? #rx"r[567n]rs|sicp|mlist|mpair" (symbol->string name)))))
+
+;; A value of the student's language as cases and helpers can use it.
+(define (in-plain-terms value)
+  (cond [(mutable-lists?) (->plain value)]
+        [(eq? (source-language (current-source)) 'lazy) (forced value)]
+        [else value]))
+
+(define (forced value)
+  (define whole ((dynamic-require 'lazy/force '!!) value))
+  (if (procedure? whole)
+      (procedure-reduce-arity (λ arguments (forced (apply whole arguments))) (procedure-arity whole))
+      whole))
+
 ;; Any name that the student's code could use.
 (define (library-value name otherwise)
+  (define value (bound-value name (λ () unbound)))
+  (if (eq? value unbound) (otherwise) (in-plain-terms value)))
+
+(define unbound (string->uninterned-symbol "unbound"))
+
+(define (bound-value name otherwise)
   (define namespace (student-namespace))
   (define (through-macro)
     (with-handlers ([exn:fail:syntax? (λ (_) (otherwise))]

@@ -3,7 +3,9 @@
 ;; fields of the reply.
 
 (require racket/list
+         racket/string
          "expression.rkt"
+         "forms.rkt"
          "helpers.rkt"
          "meter.rkt"
          "names.rkt"
@@ -83,15 +85,16 @@
   (car data))
 
 (define (call function request)
-  (define spellings (map string->symbol (hash-ref function 'names)))
+  (define spellings (spellings-of function))
   (define (helper? name) (hash-ref (current-helpers) name #f))
   (define name (or (findf helper? spellings) (findf defines? spellings) (missing! (car spellings))))
   (define type (hash-ref function 'returns))
-  ;; A function that returns nothing works by changing its arguments, and a list cannot change.
+  ;; A function that returns nothing works by changing its arguments.
   (define in-place? (equal? type "void"))
+  (define as-vectors? (and in-place? (not (changes-pairs? name))))
   (define arguments
     (for/list ([argument (json->value (hash-ref request 'args))])
-      (if (and in-place? (list? argument)) (list->vector argument) argument)))
+      (if (and as-vectors? (list? argument)) (list->vector argument) argument)))
   (when (or in-place? (not (eq? name (car spellings))) (memq #f (flatten arguments)))
     (add-field! 'shown (show-call name arguments)))
   (define procedure (evaluate name))
@@ -102,6 +105,20 @@
   (if (hash-ref request 'watch #f)
       (hash-set reply 'args (map value->json arguments (hash-ref function 'parameters)))
       reply))
+
+;; Some readers, as R5RS's does, put what the student wrote in lower case.
+(define (spellings-of function)
+  (define names (hash-ref function 'names))
+  (define (written? name) (string-contains? (source-text (current-source)) name))
+  (define folded (if (source-foreign? (current-source)) (filter written? names) '()))
+  (map string->symbol (append names (map string-foldcase folded))))
+
+(define (changes-pairs? name)
+  (and (mutable-lists?)
+       (for/or ([this (current-forms)] #:when (memq name (form-names this)))
+         (define reached ((reach (current-forms)) this))
+         (not (for/or ([other (in-hash-keys reached)])
+                (regexp-match? #rx"^vector-(set|fill)!$" (symbol->string other)))))))
 
 (define (show-call name arguments)
   (format "(~a~a)" name

@@ -5,6 +5,7 @@
          (struct-out unreadable)
          read-source
          teaching?
+         own-definitions?
          with-reader-of
          source-excerpt)
 
@@ -26,6 +27,14 @@
 
 (define (teaching? language)
   (and (memq language (map cdr teaching-languages)) #t))
+
+;; Whether `define` may mean more than it does in Racket, as where it is typed or lazy.
+(define (own-definitions? file)
+  (and (source-foreign? file) (not (memq (source-language file) plain-schemes))))
+
+(define plain-schemes
+  '(racket racket/base scheme scheme/base mzscheme r5rs r5rs/main sicp eopl eopl/eopl plai
+    plai/main))
 
 (define (with-reader-of language thunk)
   (parameterize ([read-decimal-as-inexact (not (teaching? language))]

@@ -16,13 +16,14 @@
          submission-source
          submission-forms
          submission-structs
+         omitted-forms
          locate
          (struct-out instance)
          instantiate
          run-program)
 
 ;; `files` are as the target gives them, the graded one first. `units` fills as files are needed.
-;; `skipped` has the numbers of the set-up expressions that fail or are mere experiments.
+;; `skipped` has the places of the set-up expressions that fail or are mere experiments.
 (struct submission (files mode trace? units [skipped #:mutable]))
 
 ;; `names` has a thunk for each of the graded file's own names.
@@ -38,6 +39,19 @@
               #:when (unit? found)
               [entry (filter-map constructor-of (unit-forms found))])
     entry))
+
+;; The graded file's forms that may set something up on the student's machine, and do not run here.
+(define (omitted-forms this)
+  (filter (λ (it)
+            (and (not (form-defect it))
+                 (case (form-kind it)
+                   [(main-module) #t]
+                   [(expression constant values)
+                    (if (own-definitions? (submission-source this))
+                        (eq? (form-kind it) 'expression)
+                        (member (form-place it) (submission-skipped this)))]
+                   [else #f])))
+          (submission-forms this)))
 
 (define (locate this place)
   (hasheq 'file (hash-ref (list-ref (submission-files this) (place->file-index place)) 'name)
@@ -95,8 +109,8 @@
 
 (define (instantiate this)
   (define-values (fresh set-ups) (start this))
-  (for ([set-up set-ups] [number (in-naturals)] #:unless (memv number (submission-skipped this)))
-    (uncounted (* 2 most-set-up-steps) set-up))
+  (for ([set-up set-ups] #:unless (member (car set-up) (submission-skipped this)))
+    (uncounted (* 2 most-set-up-steps) (cdr set-up)))
   fresh)
 
 ;; Tries the module once. What fails here is left out for good.
@@ -118,9 +132,8 @@
          (set-submission-skipped!
           this
           (for/list ([set-up set-ups]
-                     [number (in-naturals)]
-                     #:unless (eq? (limited (λ () (worth-repeating? set-up))) #t))
-            number))]))
+                     #:unless (eq? (limited (λ () (worth-repeating? (cdr set-up)))) #t))
+            (car set-up)))]))
 
 ;; Long work that gives or prints a result is an experiment, though it may fill a table on the way.
 (define (worth-repeating? set-up)

@@ -3,6 +3,7 @@
 
 (require json
          racket/set
+         "mutable-lists.rkt"
          "terms.rkt")
 
 (provide json->value value->json)
@@ -42,7 +43,8 @@
 (define (value->json value [type "any"])
   (define items 0)
   (let/ec give-up
-    (let convert ([part value] [type type] [depth 0])
+    (let convert ([given value] [type type] [depth 0])
+      (define part (if (or (pair? given) (mpair? given)) (->plain given) given))
       (define kind (if (pair? type) (car type) type))
       (define (inner index)
         (if (and (pair? type) (< index (length type))) (list-ref type index) "any"))
