@@ -4,6 +4,8 @@
 use crate::text::SafeText;
 
 const LONGEST_SHOWN: usize = 200;
+/// What an editor, a browser or a person adds after a file's own ending, besides a number.
+const ADDED_ENDINGS: [&str; 7] = ["txt", "bak", "backup", "orig", "old", "save", "tmp"];
 
 /// A relative path with `/` between its parts. The examples are for `lab/util (1).py.txt`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,14 +37,42 @@ impl<'a> FileName<'a> {
         name.split_once('.').map_or(name, |(stem, _)| stem)
     }
 
+    /// `util (1)`, or `jdoe.hw3` for `jdoe.hw3.c`: the name up to its [own ending](Self::own_ending).
+    pub fn base(self) -> &'a str {
+        self.base_and_ending().0
+    }
+
+    /// `py`, in lower case: the ending that says what the file holds, or else nothing.
+    pub fn own_ending(self) -> String {
+        self.base_and_ending().1.to_lowercase()
+    }
+
+    fn base_and_ending(self) -> (&'a str, &'a str) {
+        let is_added =
+            |ending: &str| ADDED_ENDINGS.iter().any(|it| it.eq_ignore_ascii_case(ending));
+        let (mut base, mut own) = (self.name(), "");
+        while let Some((rest, ending)) = base.rsplit_once('.') {
+            if own.is_empty() {
+                if !is_added(ending) && ending.parse::<u32>().is_err() {
+                    own = ending;
+                }
+            // An editor that hides endings may have added a second, as in `sum.py.py`.
+            } else if !ending.eq_ignore_ascii_case(own) && !ending.eq_ignore_ascii_case("txt") {
+                break;
+            }
+            base = rest;
+        }
+        (base, own)
+    }
+
     /// `util`: the stem without the `(1)` or `-2` that a browser or an LMS adds to a second copy.
     pub fn module(self) -> &'a str {
-        let stem = self.stem();
-        let without_number = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == ')');
-        match without_number.strip_suffix(['-', '(']).map(str::trim_end) {
-            Some(module) if !module.is_empty() => module,
-            _ => stem,
-        }
+        without_copy_number(self.stem())
+    }
+
+    /// Likewise of the base, for a language in which another file may ask for `jdoe.list.h`.
+    pub fn dotted_module(self) -> &'a str {
+        without_copy_number(self.base())
     }
 
     /// The module, or the folder's name for a file that stands for its folder, as `__init__` does.
@@ -76,6 +106,14 @@ impl<'a> FileName<'a> {
     }
 }
 
+fn without_copy_number(name: &str) -> &str {
+    let without_number = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ')');
+    match without_number.strip_suffix(['-', '(']).map(str::trim_end) {
+        Some(module) if !module.is_empty() => module,
+        _ => name,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,6 +128,22 @@ mod tests {
         );
         assert_eq!(name.endings(), ["py", "txt"]);
         assert_eq!(name.split_extension(), ("cs1/lab.2/util (1).PY", ".txt"));
+    }
+
+    #[test]
+    fn a_base_may_have_dots() {
+        for (path, base, ending) in [
+            ("jdoe.hw3.c", "jdoe.hw3", "c"),
+            ("v1.0/hw3.2.PY.txt", "hw3.2", "py"),
+            ("list.h.1", "list", "h"),
+            ("sum.py.py", "sum", "py"),
+            ("Sum.txt.java", "Sum", "java"),
+            ("sum.old.c.bak", "sum.old", "c"),
+            ("Sum.txt", "Sum", ""),
+        ] {
+            let name = FileName::new(path);
+            assert_eq!((name.base(), &*name.own_ending()), (base, ending));
+        }
     }
 
     #[test]

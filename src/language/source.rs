@@ -50,6 +50,8 @@ pub struct Outline {
     pub functions: Vec<Definition>,
     /// Whether it can be run as a program.
     pub has_main: bool,
+    /// Whether it is linked with the other files, so that any one's `main` can start the program.
+    pub is_linked: bool,
     /// Names by which other files can use this one.
     pub provides: BTreeSet<String>,
     /// Names that it may need from other files.

@@ -4,6 +4,7 @@ use super::naming::{NameRank, NameStyle};
 use crate::files;
 use crate::language::{Language, Outline, Source, SourceLimit};
 use crate::results::{Flag, FlagKind};
+use crate::syntax::ParseBudget;
 use crate::text::{SafeText, fold};
 use std::sync::Arc;
 
@@ -20,8 +21,18 @@ pub struct Candidate {
     pub(super) is_spoken_for: bool,
     /// The student has not touched it.
     pub(super) is_starter: bool,
+    pub(super) testing: Testing,
     /// Set where it is past a limit. Its source is then empty, and its outline a guess.
     pub(super) unread: Option<UnreadFile>,
+}
+
+/// Whether a file is the student's own test of another, from least to most sure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Testing {
+    No,
+    /// A beginner may well call their program `test`.
+    Perhaps,
+    Surely,
 }
 
 pub(super) struct UnreadFile {
@@ -70,6 +81,12 @@ impl Candidate {
         Some(found.line)
     }
 
+    /// Whether its `main` would start a program that it was built into, as a helper's may.
+    pub(super) fn can_start_others(&self) -> bool {
+        let mut words = self.language.commands.iter().flat_map(|it| it.build.iter().chain(&it.run));
+        self.outline.has_main && (self.outline.is_linked || words.any(|word| word == "{sources}"))
+    }
+
     /// Whether its language names a module by a class inside it, and not by its file.
     pub(super) fn has_classes(&self) -> bool {
         self.outline.modules.is_some()
@@ -102,15 +119,31 @@ impl Candidate {
             || !self.source.text.split_whitespace().eq(other.source.text.split_whitespace())
     }
 
+    /// `None` where its language has no grammar, or it is past a limit.
+    fn parses(&self, budget: &mut ParseBudget) -> Option<bool> {
+        let syntax = self.language.spec.syntax.filter(|_| self.unread.is_none())?;
+        Some(!syntax.parse_within(&self.source.text, budget).ok()?.root_node().has_error())
+    }
+
     /// A flag if this file was chosen over others that the student may have meant. A backup, a
-    /// starter or a mere copy is no rival.
-    pub(super) fn rivalry(&self, others: &[&Self]) -> Option<Flag> {
+    /// starter, a test or a mere copy is no rival. Nor is a draft: a file with a syntax error and a
+    /// worse name for these `modules`, where this one has no such error.
+    pub(super) fn rivalry(&self, others: &[&Self], modules: &[String]) -> Option<Flag> {
+        let mut budget = ParseBudget::default();
+        let mut is_sound = None;
+        let mut is_draft = |other: &Self| {
+            self.rank(modules).is_plainly_better(&other.rank(modules))
+                && *is_sound.get_or_insert_with(|| self.parses(&mut budget) == Some(true))
+                && other.parses(&mut budget) == Some(false)
+        };
         let mut rivals = Vec::new();
         for other in others {
             if rivals.len() < MOST_RIVALS
                 && !other.is_backup()
                 && !other.is_starter
+                && (other.testing != Testing::Surely || self.testing == Testing::Surely)
                 && other.differs_from(self)
+                && !is_draft(other)
             {
                 rivals.push(other.shown());
             }

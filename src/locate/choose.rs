@@ -1,6 +1,6 @@
 //! Chooses the file that holds one target, and says what is doubtful about the choice.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Testing};
 use super::dependencies::{self, Providers};
 use super::naming::{NameStyle, stem_mentions};
 use crate::language::{Language, MOST_FILES, Source, SourceLimit, past_limit};
@@ -19,6 +19,19 @@ pub struct Wanted {
     pub is_run: bool,
     /// The names that the instructor's helpers need from the submission.
     pub helpers_use: BTreeSet<String>,
+    /// The languages in which a helper has the program's `main`.
+    pub started_by_helper: BTreeSet<String>,
+}
+
+impl Wanted {
+    /// Whether this file would be run by a `main` of the student's.
+    fn needs_main_for(&self, file: &Candidate) -> bool {
+        self.is_run && !self.is_started_for(file)
+    }
+
+    fn is_started_for(&self, file: &Candidate) -> bool {
+        self.is_run && self.started_by_helper.contains(&file.language.name)
+    }
 }
 
 /// The code that was found for a target.
@@ -67,7 +80,8 @@ pub fn find(
     let contenders = contenders(candidates, providers, wanted);
     let Some(chosen) = contenders.first() else { return Err(not_found(&wanted.target)) };
     // A lone file is worth a look for a misnamed function; choosing among several would be a guess.
-    if chosen.fit == Fit::Possible && contenders.len() > 1 && !modules.is_empty() {
+    let mut others = contenders.iter().skip(1).filter(|it| it.file.testing != Testing::Surely);
+    if chosen.fit == Fit::Possible && others.next().is_some() && !modules.is_empty() {
         return Err(not_found(&wanted.target));
     }
     if chosen.file.is_empty() {
@@ -76,7 +90,7 @@ pub fn find(
     }
 
     let mut roots = vec![chosen.index];
-    if wanted.is_run {
+    if wanted.needs_main_for(chosen.file) {
         roots.extend(dependencies::program_using(candidates, chosen.file));
     }
     let needed = dependencies::close_over(providers, roots, &wanted.helpers_use);
@@ -96,7 +110,7 @@ pub fn find(
         language: Arc::clone(&chosen.file.language),
         sources: files().map(|file| Arc::clone(&file.source)).collect(),
         definition: line.map(|line| Location::new(&chosen.file.source.path, line)),
-        flags: [doubts(chosen, &contenders, &wanted.target), needed.flags].concat(),
+        flags: [doubts(chosen, &contenders, wanted), needed.flags].concat(),
         unparsed: files()
             .find_map(|file| Some(format!("{} {}", file.shown(), file.outline.unparsed?))),
         repairs,
@@ -121,7 +135,7 @@ fn contenders<'a>(
     contenders.sort_by_cached_key(|&Contender { file, fit, is_library, .. }| {
         // Either may stand in for a lost file, but never for a file that is there and wrong.
         let fit = if file.is_backup() || file.is_starter { fit.min(Fit::Similar) } else { fit };
-        (Reverse(fit), is_library, file.rank(&wanted.target.modules))
+        (Reverse(fit), file.testing, is_library, file.rank(&wanted.target.modules))
     });
     contenders
 }
@@ -130,9 +144,13 @@ fn fit(file: &Candidate, wanted: &Wanted) -> Option<Fit> {
     let Target { modules, function, .. } = &wanted.target;
     let has_content = match function {
         Some(function) => file.line_of(&function.name).is_some(),
+        None if wanted.is_started_for(file) => {
+            !file.outline.provides.is_disjoint(&wanted.helpers_use)
+        }
         None => wanted.is_run && file.outline.has_main,
     };
-    let is_named = modules.iter().any(|module| stem_mentions(file.source.file_name(), module));
+    let is_named = file.testing != Testing::Surely
+        && modules.iter().any(|module| stem_mentions(file.source.file_name(), module));
     let is_module = if file.has_classes() {
         modules.iter().any(|module| file.declares(module))
     } else {
@@ -149,7 +167,9 @@ fn fit(file: &Candidate, wanted: &Wanted) -> Option<Fit> {
         return None;
     }
     if has_content {
-        return Some(Fit::Content);
+        // A test is the program only where no file is even named for it.
+        let is_test = function.is_none() && file.testing == Testing::Surely;
+        return Some(if is_test { Fit::FileName } else { Fit::Content });
     }
     if is_named {
         return Some(Fit::FileName);
@@ -164,11 +184,11 @@ fn fit(file: &Candidate, wanted: &Wanted) -> Option<Fit> {
     }
 }
 
-fn doubts(chosen: &Contender, contenders: &[Contender], target: &Target) -> Vec<Flag> {
-    let (file, modules) = (chosen.file, &target.modules);
-    let rivals = contenders.iter().filter(|other| has_as_good_a_claim(other, chosen, target));
+fn doubts(chosen: &Contender, contenders: &[Contender], wanted: &Wanted) -> Vec<Flag> {
+    let (file, modules) = (chosen.file, &wanted.target.modules);
+    let rivals = contenders.iter().filter(|other| has_as_good_a_claim(other, chosen, wanted));
     let rivals: Vec<&Candidate> = rivals.map(|other| other.file).collect();
-    let mut flags = Vec::from_iter(file.rivalry(&rivals));
+    let mut flags = Vec::from_iter(file.rivalry(&rivals, modules));
     if chosen.fit == Fit::Content
         && file.has_classes()
         && let Some(class) = modules.first()
@@ -189,9 +209,17 @@ fn doubts(chosen: &Contender, contenders: &[Contender], target: &Target) -> Vec<
     flags
 }
 
-fn has_as_good_a_claim(other: &Contender, chosen: &Contender, target: &Target) -> bool {
-    if target.function.is_none() {
-        return other.fit == chosen.fit && other.is_library == chosen.is_library;
+fn has_as_good_a_claim(other: &Contender, chosen: &Contender, wanted: &Wanted) -> bool {
+    if wanted.target.function.is_none() {
+        if other.fit != chosen.fit {
+            return false;
+        }
+        if wanted.is_started_for(chosen.file) && chosen.fit >= Fit::Content {
+            // Files that give the helper different things are parts of one answer.
+            let mut both = other.file.outline.provides.intersection(&chosen.file.outline.provides);
+            return both.any(|name| wanted.helpers_use.contains(name));
+        }
+        return other.is_library == chosen.is_library;
     }
     // A function may hand its work to one of the same name in a file that it uses.
     let is_delegate = chosen.fit != Fit::Class && chosen.file.uses(other.file);
@@ -207,7 +235,7 @@ fn decoding_repair(file: &Candidate) -> Option<String> {
 
 fn name_repair(chosen: &Contender, modules: &[String]) -> Option<String> {
     let file = chosen.file;
-    let stem = file.source.file_name().stem();
+    let stem = file.source.file_name().base();
     // A class's file must have its very name; any other may follow its language's style.
     let has_modules_stem = modules
         .iter()

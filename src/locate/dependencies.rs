@@ -1,7 +1,7 @@
 //! The other files that a target's own file needs. Only these are built with it, so that a broken
 //! file elsewhere costs nothing.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Testing};
 use crate::language::MOST_FILES;
 use crate::results::Flag;
 use std::collections::{BTreeSet, HashMap};
@@ -30,17 +30,25 @@ impl<'a> Providers<'a> {
         Self { candidates, names }
     }
 
-    fn of(&self, name: &str, user: &Candidate) -> Vec<usize> {
+    fn of(&self, name: &str, user: &Candidate) -> impl Iterator<Item = usize> {
         let start = self.names.partition_point(|(other, _)| *other < name);
-        let files = self.names[start..].iter().take_while(|(other, _)| *other == name);
+        let files = self.names[start..].iter().take_while(move |(other, _)| *other == name);
         let files = files.map(|(_, index)| *index);
-        files.filter(|index| self.candidates[*index].language.name == user.language.name).collect()
+        files.filter(|index| self.candidates[*index].language.name == user.language.name)
     }
 
-    /// The files that some other file uses.
+    /// For each name that `user` uses, the first other file that provides it.
+    pub fn used_by(&self, user: &'a Candidate) -> impl Iterator<Item = &'a Candidate> {
+        user.outline.uses.iter().filter_map(move |name| {
+            let mut files = self.of(name, user).map(|index| &self.candidates[index]);
+            files.find(|file| file.source.path != user.source.path)
+        })
+    }
+
+    /// The files that some other file uses, which is not merely a test of them.
     pub fn libraries(&self) -> BTreeSet<usize> {
         let mut users = HashMap::new();
-        for user in self.candidates {
+        for user in self.candidates.iter().filter(|user| user.testing == Testing::No) {
             let provided = user.needs().filter(|name| self.has(name));
             users.extend(provided.map(|name| ((name, &user.language.name), user)));
         }
@@ -60,7 +68,9 @@ pub fn program_using(candidates: &[Candidate], root: &Candidate) -> Option<usize
     }
     let mut programs: Vec<usize> = (0..candidates.len()).collect();
     programs.retain(|index| candidates[*index].outline.has_main && candidates[*index].uses(root));
-    programs.into_iter().min_by_key(|index| candidates[*index].rank(&[]))
+    programs
+        .into_iter()
+        .min_by_key(|index| (candidates[*index].testing, candidates[*index].rank(&[])))
 }
 
 /// Adds one provider for each name that the files, or the instructor's helpers, use and lack.
@@ -88,7 +98,7 @@ pub fn close_over(
             if let Some(best) = likeliest.first() {
                 let all: Vec<&Candidate> =
                     likeliest.iter().map(|index| &candidates[*index]).collect();
-                found.flags.extend(candidates[*best].rivalry(&all));
+                found.flags.extend(candidates[*best].rivalry(&all, std::slice::from_ref(name)));
                 found.files.push(*best);
                 provided.extend(provided_by(best));
             }
@@ -99,11 +109,12 @@ pub fn close_over(
 
 /// The files that provide a name.
 fn likeliest_first(providers: &Providers, name: &String, user: &Candidate) -> Vec<usize> {
-    let mut files = providers.of(name, user);
+    let mut files: Vec<usize> = providers.of(name, user).collect();
     files.sort_by_cached_key(|index| {
         let other = &providers.candidates[*index];
         let is_elsewhere = other.source.file_name().folder() != user.source.file_name().folder();
-        (other.is_backup(), other.is_starter, is_elsewhere, other.rank(std::slice::from_ref(name)))
+        let rank = other.rank(std::slice::from_ref(name));
+        (other.is_backup(), other.is_starter, other.testing, is_elsewhere, rank)
     });
     files
 }

@@ -3,6 +3,7 @@
 use super::candidate::Candidate;
 use super::choose::{self, Located, Wanted};
 use super::dependencies::Providers;
+use super::own_tests;
 use super::reading::SourceGate;
 use crate::intake::{Submission, SubmittedFile};
 use crate::language::{Language, Product};
@@ -35,10 +36,13 @@ impl Locator {
         let course_gate = SourceGate::new(languages, Vec::new(), Vec::new());
         let mut wanted = Vec::new();
         for used in uses {
+            let helpers = read_helpers(&used.target, &course_gate);
+            let programs = helpers.iter().filter(|helper| helper.can_start_others());
             wanted.push(Wanted {
                 target: used.target.clone(),
                 is_run: used.products.contains(&Product::Program),
-                helpers_use: names_that_helpers_need(&used.target, &course_gate),
+                started_by_helper: programs.map(|helper| helper.language.name.clone()).collect(),
+                helpers_use: names_that_helpers_need(helpers),
             });
         }
         let modules = uses.iter().flat_map(|used| used.target.modules.clone()).collect();
@@ -61,6 +65,7 @@ impl Locator {
         for candidate in &mut candidates {
             candidate.is_starter = self.starter.iter().any(|given| !given.differs_from(candidate));
         }
+        own_tests::mark(&mut candidates, self.gate.modules());
         let providers = Providers::among(&candidates);
         let mut targets = Vec::new();
         for wanted in &self.wanted {
@@ -72,16 +77,21 @@ impl Locator {
     }
 }
 
-/// The names that a target's helpers use and do not define, in any of the languages.
-fn names_that_helpers_need(target: &Target, gate: &SourceGate) -> BTreeSet<String> {
-    let (mut used, mut defined) = (BTreeSet::new(), BTreeSet::new());
+fn read_helpers(target: &Target, gate: &SourceGate) -> Vec<Candidate> {
+    let mut helpers = Vec::new();
     for helper in &target.helpers {
-        let file =
-            SubmittedFile { path: helper.name.clone(), bytes: helper.text.as_bytes().to_vec() };
-        for read in gate.read(&[file]) {
-            used.extend(read.outline.uses);
-            defined.extend(read.outline.provides);
-        }
+        let bytes = helper.text.as_bytes().to_vec();
+        helpers.extend(gate.read(&[SubmittedFile { path: helper.name.clone(), bytes }]));
+    }
+    helpers
+}
+
+/// The names that they use and do not define, in any of the languages.
+fn names_that_helpers_need(helpers: Vec<Candidate>) -> BTreeSet<String> {
+    let (mut used, mut defined) = (BTreeSet::new(), BTreeSet::new());
+    for helper in helpers {
+        used.extend(helper.outline.uses);
+        defined.extend(helper.outline.provides);
     }
     &used - &defined
 }

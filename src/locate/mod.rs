@@ -7,6 +7,7 @@ mod choose;
 mod dependencies;
 mod locator;
 mod naming;
+mod own_tests;
 mod reading;
 
 pub use candidate::Candidate;

@@ -2,10 +2,13 @@
 
 use crate::file_name::FileName;
 use crate::text::fold;
+use heck::ToSnakeCase;
 
 const BACKUP_ENDINGS: [&str; 8] = ["~", "#", ".bak", ".backup", ".orig", ".old", ".save", ".tmp"];
 const STALE_WORDS: [&str; 8] =
     ["old", "backup", "backups", "bak", "copy", "starter", "draft", "original"];
+const TEST_WORDS: [&str; 7] =
+    ["test", "tests", "tester", "testing", "unittest", "unittests", "spec"];
 
 /// How a name marks a file as source code, from surest to least sure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,14 +28,11 @@ impl NameStyle {
     pub fn of(name: FileName, extensions: &[String]) -> Option<Self> {
         let endings = name.endings();
         let Some(last) = endings.last() else { return Some(Self::Unmarked) };
-        if endings == ["txt"] {
-            return Some(Self::Unmarked);
-        }
         if extensions.contains(last) {
             return Some(Self::Plain);
         }
         if !endings.iter().any(|ending| is_decorated_extension(ending, extensions)) {
-            return None;
+            return (last == "txt").then_some(Self::Unmarked);
         }
         let lower_case = name.name().to_lowercase();
         if BACKUP_ENDINGS.iter().any(|ending| lower_case.ends_with(ending)) {
@@ -59,9 +59,11 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-/// Whether some run of the stem's words spells `module`, as in `doe_12_Catalan-1`.
+/// Whether some run of a name's words spells `module`, as in `doe_12_Catalan-1` or `doe.catalan.py`.
 pub fn stem_mentions(name: FileName, module: &str) -> bool {
-    let words: Vec<String> = words(name.stem()).map(fold).collect();
+    // With no ending of its language's, `doe.catalan.txt` has none to lose.
+    let title = if name.extension() == "txt" { name.split_extension().0 } else { name.base() };
+    let words: Vec<String> = words(FileName::new(title).name()).map(fold).collect();
     let module = fold(module);
     (0..words.len()).any(|start| {
         let mut rest = Some(module.as_str());
@@ -71,6 +73,15 @@ pub fn stem_mentions(name: FileName, module: &str) -> bool {
         });
         rests.last() == Some("")
     })
+}
+
+/// What is left of a name such as `test_list` or `ListTests` without the word that makes it a test's.
+/// `None` where neither the name nor its folder has such a word.
+pub fn tested_by(name: FileName) -> Option<String> {
+    let is_test_word = |word: &&str| TEST_WORDS.contains(&word.trim_end_matches(char::is_numeric));
+    let (base, folder) = (name.dotted_module().to_snake_case(), name.folder_name().to_snake_case());
+    let (marks, others): (Vec<&str>, Vec<&str>) = words(&base).partition(is_test_word);
+    (!marks.is_empty() || is_test_word(&folder.as_str())).then(|| others.concat())
 }
 
 /// How well a file is named for some modules. The least is the best, and earlier fields count first.
@@ -107,10 +118,16 @@ impl<'a> NameRank<'a> {
             path,
         }
     }
+
+    /// Whether more than a tie-break puts this name first.
+    pub fn is_plainly_better(&self, other: &Self) -> bool {
+        (self.looks_stale, &self.closeness, self.style)
+            < (other.looks_stale, &other.closeness, other.style)
+    }
 }
 
 fn closeness(name: FileName, modules: &[String]) -> Closeness {
-    let stem = name.stem();
+    let stem = name.base();
     if modules.iter().any(|module| module == stem) {
         Closeness::Exact
     } else if modules.iter().any(|module| fold(module) == fold(stem)) {

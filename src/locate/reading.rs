@@ -2,7 +2,7 @@
 //! on source, all together. What it keeps out is known by its name and little else, which is enough
 //! to tell whether a problem needs it.
 
-use super::candidate::{Candidate, UnreadFile};
+use super::candidate::{Candidate, Testing, UnreadFile};
 use super::naming::{NameStyle, stem_mentions};
 use crate::file_name::FileName;
 use crate::files;
@@ -41,6 +41,10 @@ impl SourceGate {
         let wanted = |name| SoughtFunction { name, pattern: OnceLock::new() };
         let functions = functions.into_iter().map(wanted).collect();
         Self { languages: languages.to_vec(), modules, functions }
+    }
+
+    pub fn modules(&self) -> &[String] {
+        &self.modules
     }
 
     /// The files that may be source, in their own order.
@@ -100,7 +104,7 @@ impl SourceGate {
             bytes: file.bytes.clone(),
             encoding: decoded.encoding,
         };
-        let stem = fold(source.file_name().stem());
+        let stem = fold(source.file_name().base());
         let has_modules_name = self.modules.iter().any(|module| fold(module) == stem);
         for &(style, language) in readings {
             // A compiled program has no extension either.
@@ -158,6 +162,7 @@ impl SourceGate {
             style,
             saved_with: Vec::new(),
             is_starter: false,
+            testing: Testing::No,
             unread: None,
         }
     }

@@ -2,6 +2,7 @@
 
 mod c;
 mod capabilities;
+mod choosing;
 mod custom;
 mod encodings;
 mod forbid;

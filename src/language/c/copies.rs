@@ -19,7 +19,7 @@ pub struct CCopies<'a> {
     pub workspace: &'a Workspace,
     /// Of each file as it was written, with every branch of its `#ifdef`s.
     pub scans: Vec<Scan<'a>>,
-    /// The file that defines `main` or the graded function, or else the first.
+    /// The file that defines the graded function or `main`, where a helper's wins, or else the first.
     pub root: usize,
     texts: &'a [String],
     /// Those that any file, or the rubric's flags, define.
@@ -37,7 +37,10 @@ impl<'a> CCopies<'a> {
     ) -> Self {
         let scans: Vec<Scan> = texts.iter().map(|text| Scan::new(text)).collect();
         let root = match (plan.product, &plan.function) {
-            (Product::Program, _) => scans.iter().position(|scan| scan.function("main").is_some()),
+            (Product::Program, _) => {
+                let programs = (0..scans.len()).filter(|at| scans[*at].function("main").is_some());
+                programs.min_by_key(|at| !workspace.files[*at].is_helper)
+            }
             (Product::Calls, Some(signature)) => {
                 let wanted = wanted_name(signature);
                 scans.iter().position(|scan| {

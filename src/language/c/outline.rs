@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 /// How an `#include` and a file are matched, whatever their folders and letter case.
 pub fn include_name(path: &str) -> String {
     let path = path.replace('\\', "/").to_lowercase();
-    format!("{}.{}", FileName::new(&path).module(), if is_header(&path) { "h" } else { "c" })
+    format!("{}.{}", FileName::new(&path).dotted_module(), if is_header(&path) { "h" } else { "c" })
 }
 
 /// Also with something added, as in `list.h-1.txt`.
 pub fn is_header(path: &str) -> bool {
-    FileName::new(path).endings().first().is_some_and(|ending| ending.starts_with('h'))
+    FileName::new(path).own_ending().split(|c: char| !c.is_alphanumeric()).any(|word| word == "h")
 }
 
 pub fn read(source: &Source) -> Outline {
@@ -22,6 +22,7 @@ pub fn read(source: &Source) -> Outline {
     let mut outline = Outline {
         functions: scan.definitions(),
         has_main: scan.function("main").is_some(),
+        is_linked: true,
         unmistakable: source.text.contains(".h>") && !scan.functions.is_empty(),
         ..Outline::default()
     };

@@ -15,7 +15,7 @@ pub fn read(source: &Source) -> Outline {
     // Most languages open a program with `main(`, `Main(` or `main =`.
     let has_main = regex_is_match!(r"\b[mM]ain\s*[(=]", &source.text);
     let mut outline = Outline { has_main, ..Outline::default() };
-    let own = source.file_name().module().to_lowercase();
+    let own = source.file_name().dotted_module().to_lowercase();
     if is_header(&source.path) {
         outline.provides.insert(format!("{own}.h"));
     } else if !has_main {
@@ -27,8 +27,12 @@ pub fn read(source: &Source) -> Outline {
         r"(?m)(?:^\s*(?:#\s*include|import|from|using|uses|use|mod|load|source)\b|\brequire\w*)([^<\n]*)$"
     );
     for line in import_line.captures_iter(&source.text) {
-        for word in line[1].to_lowercase().split(|c: char| !c.is_alphanumeric() && c != '_') {
-            outline.uses.extend([word.to_owned(), format!("{word}.h")]);
+        let line = line[1].to_lowercase();
+        // A name such as `linked-list.v2.h` may be one file's, or a path through several modules.
+        let whole = regex!(r"[\w.-]+").find_iter(&line).map(|found| found.as_str());
+        let files = whole.flat_map(|name| [name, FileName::new(name).dotted_module()]);
+        for name in files.chain(line.split(|c: char| !c.is_alphanumeric() && c != '_')) {
+            outline.uses.extend([name.to_owned(), format!("{name}.h")]);
         }
     }
     outline

@@ -119,7 +119,7 @@ fn fill_in(command: &[String], workspace: &Workspace) -> Vec<String> {
             words.extend(compiled.map(|file| in_full(&file.path)));
         } else {
             words.push(
-                word.replace("{stem}", FileName::new(main).module())
+                word.replace("{stem}", FileName::new(main).dotted_module())
                     .replace("{main}", &in_full(main))
                     .replace("{out}", &out.display().to_string())
                     .replace("{dir}", &home.display().to_string()),

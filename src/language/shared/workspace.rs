@@ -121,7 +121,7 @@ fn copies(plan: &Plan, extensions: &[&str]) -> Vec<SourceCopy> {
     let helpers = helper_copies(plan, extensions);
     let mut copies = Vec::new();
     for (index, source) in plan.sources.iter().enumerate() {
-        let mut path = copy_path(&source.path, extensions);
+        let mut path = copy_path(&source.path, extensions, needs_dots(source.file_name(), plan));
         // The instructor's copy of a file that was handed out replaces the student's.
         if index > 0 && is_taken(&path, &helpers) {
             continue;
@@ -143,7 +143,11 @@ fn helper_copies(plan: &Plan, extensions: &[&str]) -> Vec<SourceCopy> {
         let name = FileName::new(&helper.name).name();
         copies.push(SourceCopy {
             source: Source::from_text(name, &helper.text),
-            path: copy_path(&format!("{home}/{name}"), extensions),
+            path: copy_path(
+                &format!("{home}/{name}"),
+                extensions,
+                needs_dots(FileName::new(name), plan),
+            ),
             is_helper: true,
         });
     }
@@ -155,7 +159,23 @@ fn is_taken(path: &str, copies: &[SourceCopy]) -> bool {
     copies.iter().any(|other| other.path.eq_ignore_ascii_case(path))
 }
 
-fn copy_path(path: &str, extensions: &[&str]) -> String {
+/// Many tools refuse `jdoe.list` as a module's name. A copy keeps such a name only where some file
+/// asks for it, or where it would otherwise take another's place.
+fn needs_dots(name: FileName, plan: &Plan) -> bool {
+    let dotted = name.dotted_module();
+    let sources = plan.sources.iter().map(|source| (&source.path, &source.text));
+    let mut files = sources.chain(plan.support.iter().map(|helper| (&helper.name, &helper.text)));
+    let asks =
+        |text: &str| text.contains(&format!("{dotted}.")) || text.contains(&format!("/{dotted}"));
+    dotted != name.module()
+        && files.any(|(path, text)| {
+            let other = FileName::new(path);
+            (other.module() == name.module() && other.dotted_module() != dotted)
+                || (other.name() != name.name() && asks(text))
+        })
+}
+
+fn copy_path(path: &str, extensions: &[&str], with_dots: bool) -> String {
     let name = FileName::new(path);
     let mut copy = "code/".to_owned();
     for folder in name.folder().split('/').filter(|part| !part.is_empty()) {
@@ -164,7 +184,8 @@ fn copy_path(path: &str, extensions: &[&str]) -> String {
     }
     let usual = extensions.first().copied().unwrap_or_default();
     let extension = known_extension(name, extensions).unwrap_or(usual);
-    format!("{copy}{}.{extension}", portable(name.module()))
+    let module = if with_dots { name.dotted_module() } else { name.module() };
+    format!("{copy}{}.{extension}", portable(module))
 }
 
 /// The last of these extensions that the name has, even with something added: `h` in `a.h-1.txt`.
@@ -191,7 +212,7 @@ mod tests {
 
     #[test]
     fn a_copy_loses_what_a_download_added_to_its_name() {
-        let copy = |path| copy_path(path, &["x", "h"]);
+        let copy = |path| copy_path(path, &["x", "h"], false);
         assert_eq!(copy("list (1).h"), "code/list.h");
         assert_eq!(copy("list.h-1.txt"), "code/list.h");
         assert_eq!(copy("a:b/sum-2.X.txt"), "code/a_b/sum.x");
