@@ -4,78 +4,9 @@
 mod brackets;
 mod punctuation;
 mod rename;
+mod rules;
 mod tokens;
 
 pub use punctuation::with_one_more_mark;
 pub use rename::with_names_swapped;
-
-use regex::Regex;
-use tree_sitter::Node;
-
-/// What a language allows to be put right.
-pub struct RemedyRules {
-    /// The mark, other than a bracket, that is easily left out.
-    pub terminator: Option<&'static str>,
-    /// What the compiler says of its absence, where the grammar may see nothing wrong.
-    pub terminator_signs: &'static [&'static str],
-    /// Matches a complaint about a name that is not known. A group holds the name.
-    pub unknown_name: Option<&'static str>,
-    /// A line that imports from the standard library, and a pattern for the names that it brings.
-    pub imports: &'static [(&'static str, &'static str)],
-    /// Whether an import must come after this top-level node.
-    pub precedes_imports: fn(Node) -> bool,
-    /// Texts in which the method of this name can be called with no object.
-    pub detach: fn(root: Node, text: &str, name: &str) -> Vec<String>,
-}
-
-/// A file with something added.
-#[derive(Debug, PartialEq)]
-pub struct Supplied {
-    pub text: String,
-    /// The mark or the import.
-    pub added: &'static str,
-    pub line: u32,
-}
-
-impl RemedyRules {
-    pub const PLAIN: Self = Self {
-        terminator: None,
-        terminator_signs: &[],
-        unknown_name: None,
-        imports: &[],
-        precedes_imports: |_| false,
-        detach: |_, _, _| Vec::new(),
-    };
-
-    fn asks_for_terminator(&self, complaint: &str) -> bool {
-        self.terminator_signs.iter().any(|sign| complaint.contains(sign))
-    }
-
-    /// The imports that could bring a name which the complaint says is unknown.
-    pub fn imports_for(&self, complaint: &str) -> Vec<&'static str> {
-        let found =
-            self.unknown_name.and_then(|pattern| Regex::new(pattern).ok()?.captures(complaint));
-        let Some(name) = found.and_then(|groups| groups.iter().skip(1).flatten().next()) else {
-            return Vec::new();
-        };
-        let brings = |names: &str| {
-            Regex::new(&format!("^(?:{names})$")).is_ok_and(|names| names.is_match(name.as_str()))
-        };
-        self.imports.iter().filter(|(_, names)| brings(names)).map(|(line, _)| *line).collect()
-    }
-
-    /// The import takes the place of an empty line if there is one, so that no line moves.
-    pub fn with_import(&self, root: Node, text: &str, import: &'static str) -> Supplied {
-        let (mut at, mut line) = (0, 1);
-        for node in
-            super::children(root).into_iter().take_while(|node| (self.precedes_imports)(*node))
-        {
-            let rest = text.get(node.end_byte()..).unwrap_or_default();
-            at = node.end_byte() + rest.find('\n').map_or(rest.len(), |end| end + 1);
-            line = super::line_of(node) + 1;
-        }
-        let (before, after) = text.split_at_checked(at).unwrap_or(("", text));
-        let after = after.strip_prefix('\n').unwrap_or(after);
-        Supplied { text: format!("{before}{import}\n{after}"), added: import, line }
-    }
-}
+pub use rules::RemedyRules;

@@ -1,8 +1,8 @@
 //! Puts one missing mark into a file that does not parse.
 
 use super::brackets::{self, Balance, LayoutHints};
+use super::rules::{RemedyRules, Supplied};
 use super::tokens::tokens;
-use super::{RemedyRules, Supplied};
 use crate::syntax::budget::ParseBudget;
 use crate::syntax::tree::{descendants, line_of};
 use tree_sitter::{Node, Tree};
