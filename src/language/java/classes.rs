@@ -2,6 +2,7 @@
 
 use super::bytecode::{ClassFile, ClassMember};
 use super::inputs::JavaInput;
+use super::outline;
 use crate::error::{Error, Result};
 use crate::results::Location;
 use crate::text::SafeText;
@@ -31,6 +32,13 @@ impl<'a> CompiledClass<'a> {
     /// With dots between its parts.
     pub fn name(&self) -> String {
         self.file.name().replace('/', ".")
+    }
+
+    /// Whether javac made it of a compact source file, whose methods stand in no class.
+    pub fn is_implicit(&self) -> bool {
+        let name = self.file.name();
+        name == self.input.file.name
+            && !outline::read(&self.input.file.text).provides.contains(&*name)
     }
 
     pub fn is_helper(&self) -> bool {

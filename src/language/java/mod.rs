@@ -39,7 +39,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     least_memory_mb: 32,
     conventions: naming::CONVENTIONS,
     failures: FailureRules::PLAIN,
-    outline: |source| outline::read(&source.text),
+    outline: |source| outline::read_named(&source.text, Some(source.file_name().module())),
     syntax: Some(&syntax::SYNTAX),
     find_toolchain: build::find_toolchain,
     packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],

@@ -15,6 +15,11 @@ struct JavaToken<'a> {
 }
 
 pub fn read(text: &str) -> Outline {
+    read_named(text, None)
+}
+
+/// A compact source file, whose methods stand in no class, is itself a class of the `file`'s name.
+pub fn read_named(text: &str, mut file: Option<&str>) -> Outline {
     let tokens = tokens(text);
     let word = |at: usize| tokens.get(at).map_or("", |token| token.text);
     let mut outline = Outline::default();
@@ -35,6 +40,7 @@ pub fn read(text: &str) -> Outline {
             }
             name if after == "(" && ends_type(before) && has_body(&tokens[at + 1..]) => {
                 outline.functions.push(Definition::new(name, token.line));
+                classes.extend(file.take_if(|_| depth == 0 && name == "main").map(str::to_owned));
             }
             // One name too many is enough to have the file left unread.
             name if outline.uses.len() > MOST_NAMES || outline.uses.contains(name) => {}

@@ -42,7 +42,7 @@ pub fn find_function(classes: &[CompiledClass], plan: &Plan) -> Result<MethodId,
     let search = MethodSearch::new(classes, &plan.modules);
     let callable = search.methods.iter().filter(|method| {
         wanted.accepts(&method.name)
-            && method.member.is_static()
+            && (method.member.is_static() || method.class.is_implicit())
             && method.fits(signature)
             && search.is_in_right_class(method)
     });

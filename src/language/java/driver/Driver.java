@@ -81,7 +81,7 @@ final class Driver implements Runnable {
         out.append(",\"steps\":").append(steps - Probe.stepsRemaining());
 
         worker.restoreThread();
-        boolean isSpent = unit.spoilsProcess || worker.hasStragglers();
+        boolean isSpent = unit.spoilsProcess || worker.hasStragglers() || terminal != null && terminal.mayLeaveInputBehind();
         return isSpent ? out.append(",\"spent\":true") : out;
     }
 

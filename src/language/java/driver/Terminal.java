@@ -11,10 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A program's keyboard and screen. Input comes as a person types it: a line each time it is waited for. */
-final class Terminal extends InputStream {
+final class Terminal {
     /** For a function, which has no one at the keyboard. */
     private static final Terminal UNATTENDED = new Terminal(null, 0);
     private static final PrintStream DISCARD = new Discard();
+    /** Java 25's IO keeps the first System.in that it meets, so every case must have the same one. */
+    private static final InputStream KEYBOARD = new Keyboard();
+    private static final boolean HAS_IO_CLASS = Runtime.version().feature() >= 25;
+    private static volatile Terminal attached;
 
     private final byte[] input;
     private final long outputLimit;
@@ -37,8 +41,9 @@ final class Terminal extends InputStream {
         install(this, new PrintStream(new Screen(), false, UTF_8));
     }
 
-    private static void install(InputStream in, PrintStream out) {
-        if (System.in != in) System.setIn(in);
+    private static void install(Terminal terminal, PrintStream out) {
+        attached = terminal;
+        if (System.in != KEYBOARD) System.setIn(KEYBOARD);
         if (System.out != out) System.setOut(out);
         if (System.err != DISCARD) System.setErr(DISCARD);
     }
@@ -47,14 +52,12 @@ final class Terminal extends InputStream {
         Json.quote(out.append(",\"stdout\":"), screen.toString(UTF_8)).append(",\"typed_at\":").append(typedAt);
     }
 
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+    /** IO's reader also ends a line at a carriage return, and would keep the rest for the next case. */
+    boolean mayLeaveInputBehind() {
+        return HAS_IO_CLASS && new String(input, UTF_8).indexOf('\r') >= 0;
     }
 
-    @Override
-    public synchronized int read(byte[] buffer, int offset, int length) throws IOException {
+    private synchronized int read(byte[] buffer, int offset, int length) throws IOException {
         if (input == null) throw Probe.stop(",\"outcome\":\"input\"");
         if (isClosed) throw new IOException("Stream closed");
         if (length == 0) return 0;
@@ -69,14 +72,27 @@ final class Terminal extends InputStream {
         return count;
     }
 
-    @Override
-    public int available() {
-        return lineEnd - next;
-    }
+    private static final class Keyboard extends InputStream {
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
 
-    @Override
-    public void close() {
-        isClosed = true;
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            return attached.read(buffer, offset, length);
+        }
+
+        @Override
+        public int available() {
+            return attached.lineEnd - attached.next;
+        }
+
+        @Override
+        public void close() {
+            attached.isClosed = true;
+        }
     }
 
     private final class Screen extends OutputStream {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.DataInputStream;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +13,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.MalformedURLException;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +41,7 @@ final class Unit {
     private Loader loader;
     private final List<Field> staticFields = new ArrayList<>();
     private Method initialiser;
+    private Object instance;
 
     private static final class Entry {
         String owner;
@@ -97,23 +101,29 @@ final class Unit {
     }
 
     Object call(Object[] arguments) throws ReflectiveOperationException {
-        return function().invoke(null, arguments);
+        Method method = function();
+        return method.invoke(receiverFor(method), arguments);
     }
 
     void runMain(String[] arguments) throws ReflectiveOperationException {
         Method method = find(main);
         initialise();
-        Object instance = null;
-        if (!Modifier.isStatic(method.getModifiers())) {
+        method.invoke(receiverFor(method), method.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+
+    /** One object serves a whole case, since a compact source file's fields are its global variables. */
+    private Object receiverFor(Method method) throws ReflectiveOperationException {
+        if (instance == null && !Modifier.isStatic(method.getModifiers())) {
             Constructor<?> constructor = method.getDeclaringClass().getDeclaredConstructor();
             constructor.setAccessible(true);
             instance = constructor.newInstance();
         }
-        method.invoke(instance, method.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+        return instance;
     }
 
     /** Forgets all static state, which also frees whatever it held. */
     void forget() throws IllegalAccessException {
+        instance = null;
         if (needsNewLoader) {
             loader = null;
             function.method = null;
@@ -163,6 +173,20 @@ final class Unit {
         Loader() {
             // The driver's own loader is the boot loader, which has only some of the JDK.
             super(ClassLoader.getSystemClassLoader());
+        }
+
+        /** A student's data files are in the working folder, which stands for the class path. */
+        @Override
+        protected URL findResource(String name) {
+            // Class.getResource puts the package's folders in front of a plain name.
+            for (File file : List.of(new File(name), new File(new File(name).getName()))) {
+                try {
+                    if (file.exists()) return file.toURI().toURL();
+                } catch (MalformedURLException impossible) {
+                    return null;
+                }
+            }
+            return null;
         }
 
         /** The student's classes come first, which spares a search that would fail. */
