@@ -128,7 +128,7 @@ fn what_a_function_needs_is_set_up() {
         "import sys\nsys.setrecursionlimit(9000)\ndef down(n): return n and down(n - 1)\n\
          def triangle(n): return down(5000) + sum(range(n + 1))",
         "BASE = 1\nclass Sum:\n    start = BASE\n    def __init__(self, n): self.n = sum(range(self.start, n + 1))\n\
-         def triangle(n, seen=[]):\n    seen.append(n)\n    return Sum(n).n * len(seen)",
+         def triangle(n): return Sum(n).n",
     ] {
         triangle.mark("a.py", code).perfect();
     }
@@ -304,4 +304,29 @@ fn a_function_may_rewrap_its_output_and_finds_no_input_as_it_loads() {
         left = open(0, closefd=False).read()\n\
         def triangle(n):\n    print(n, file=sys.stdout)\n    return n * (n + 1) // 2 + len(left)";
     triangle("python", "").mark("a.py", code).perfect();
+}
+
+#[test]
+fn a_mistake_that_a_helper_meets_is_still_the_students() {
+    let marked = triangle("python", "module = 'box'\nhelpers = 'aid.py'")
+        .with("aid.py", "import student\ndef triangle(n): return student.Box().get()")
+        .mark("box.py", "class Box:\n    def get(): return 1")
+        .scores(0.0)
+        .flags(1)
+        .says("box.py:2 defines get, but the instructor's test code calls it with other arguments");
+    assert!(!marked.0.to_string().contains("aid.py"), "{:#}", marked.0);
+}
+
+#[test]
+fn recursion_in_a_pools_workers_is_never_deducted() {
+    let code = "from multiprocessing import Pool\ndef down(n): return n and n + down(n - 1)\n\
+        def triangle(n):\n    with Pool(2) as pool: return pool.apply(down, [n])";
+    triangle("python", RECURSION).mark("a.py", code).scores(10.0).flags(1);
+}
+
+#[test]
+fn shared_memory_that_the_sandbox_lacks_is_flagged() {
+    let code = "from multiprocessing.shared_memory import SharedMemory\n\
+        SharedMemory(create=True, size=1).unlink()\nprint(7)";
+    adder("python", "").mark("a.py", code).scores(0.0).flags(1).says("no shared memory");
 }

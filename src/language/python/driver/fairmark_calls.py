@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _ast as ast
 import io
 import os
 import sys
@@ -16,8 +17,9 @@ from fairmark_files import (
     open_imports,
     stem_of,
 )
-from fairmark_loading import Module, NeedsInput
+from fairmark_loading import Module, NeedsInput, mentions_in, undotted
 from fairmark_replies import Reply, failure, innermost_place, message_of, place
+from fairmark_trees import walk
 from fairmark_values import decode, encode
 
 TYPE_CHECKING = False
@@ -54,6 +56,9 @@ class LoadedCode:
         self.function: Any = None
         self.modules: list[Module] = []
         self.helpers: list[dict[str, Any]] = []
+        self.wanted = {*target["names"], *target["classes"]}
+        # What may have mattered and did not run, in a sentence.
+        self.left_out = ""
         path = next(iter(STUDENT_FILES))
         open_imports(path)
         fairmark_probes.hook_imports(self.load_sibling)
@@ -63,15 +68,13 @@ class LoadedCode:
         if is_library_module(own.__name__):
             own.__name__ = "student"
         sys.modules["student"] = sys.modules[own.__name__] = own
-        self.main = Module(path, vars(own), target["names"])
-        self.modules.append(self.main)
+        self.main = Module(path, vars(own), self.modules, target["names"])
         # There is no telling what a helper will ask for.
         wanted = [*self.main.bodies, *self.main.variables] if HELPER_FILES else []
         self.main.provide([*target["names"], *target["classes"], *wanted])
 
     def load_sibling(self, path: str, namespace: dict[str, Any]) -> None:
-        module = Module(path, namespace)
-        self.modules.append(module)
+        module = Module(path, namespace, self.modules)
         statements = [statement for user in self.modules[:-1] for statement in user.statements]
         module.provide(name for statement in statements for name in statement.mentions)
 
@@ -81,7 +84,9 @@ class LoadedCode:
             try:
                 if stem_of(path) not in sys.modules:
                     helper = sys.modules[stem_of(path)] = type(sys)(stem_of(path))
-                    exec(compile_file(path), vars(helper))  # type: ignore[arg-type]
+                    code: Any = compile_file(path)
+                    self.wanted |= undotted(mentions_in(code))
+                    exec(code, vars(helper))
             except ImportError as error:
                 return blocked("not-found", f"{name} needs more: {message_of(error)}.")
             except Exception as error:
@@ -93,8 +98,16 @@ class LoadedCode:
 
     def finish_loading(self) -> None:
         """Does once what each case would otherwise do for itself."""
+        self.complete_set_up(self.wanted)
         self.function = next(filter(callable, self.top_level_candidates()), None)
         self.forget_output()
+
+    def complete_set_up(self, wanted: set[str], for_expression: bool = False) -> None:
+        if self.main.may_lack_set_up(wanted):
+            set_up = self.main.set_up_for(wanted)
+            set_up.complete()
+            # What was run for the function's sake may be in the way of an expression.
+            self.left_out = set_up.left_out() or (set_up.added() if for_expression else "")
 
     def forget_output(self) -> None:
         flush_output()
@@ -145,6 +158,10 @@ class LoadedCode:
             # An error that passed through none of the student's lines came from the call itself.
             if code is None or innermost_place(error) or "argument" not in str(error):
                 raise
+            if code.co_filename in HELPER_FILES:
+                if misfit := self.misfit_with_helper(error):
+                    return misfit
+                raise
             names = self.target["names"]
             return {
                 "outcome": "wrong-arity",
@@ -158,6 +175,23 @@ class LoadedCode:
             if request["watch"]:
                 request["after"] = [encode(argument) for argument in arguments]
 
+    def misfit_with_helper(self, error: TypeError) -> Reply | None:
+        """For a call that a helper made, if the error names a function of the student's."""
+        *owners, name = str(error).partition("(")[0].split(".")
+        for module in self.modules:
+            for statement in module.statements:
+                if owners and owners[0] not in statement.defines:
+                    continue
+                for node in walk(statement.node):
+                    if isinstance(node, ast.FunctionDef) and node.name == name:
+                        at = place(module.path, node.lineno)
+                        story = (
+                            f"{at['file']}:{node.lineno} defines {name}, but the instructor's test "
+                            f"code calls it with other arguments: {message_of(error)}."
+                        )
+                        return {**blocked("near-miss", story), "at": [at]}
+        return None
+
     def evaluate(self, expression: str) -> Reply:
         try:
             code = compile(expression.strip(), "<case>", "eval")
@@ -165,6 +199,7 @@ class LoadedCode:
             return {"outcome": "fault", "message": f"`{expression}` is not Python: {error.msg}"}
         words = "".join(c if c.isalnum() or c == "_" else " " for c in expression)
         self.main.provide(words.split())
+        self.complete_set_up(undotted(mentions_in(code)), for_expression=True)
         namespace = dict(self.main.namespace)
         for helper in self.helpers:
             namespace.update(helper)

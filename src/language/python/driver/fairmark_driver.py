@@ -9,9 +9,8 @@ import os
 import sys
 
 import fairmark_probes
-import fairmark_tests
 from fairmark_calls import LoadedCode
-from fairmark_files import TRACED_FILES
+from fairmark_files import DRIVER_FOLDER, TRACED_FILES, import_own
 from fairmark_json import from_json
 from fairmark_loading import NeedsInput
 from fairmark_replies import Reply, failure, frame, read_line, stop, write_all
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 
 # Room for the driver's own frames, so that a function can go as deep as it would alone.
 OWN_FRAMES = 13
-WATCHED_INPUT = os.path.join(os.path.dirname(__file__), "one_line.txt")
+WATCHED_INPUT = os.path.join(DRIVER_FOLDER, "one_line.txt")
 # Windows has none.
 set_timer = getattr(signal, "setitimer", None)
 
@@ -66,7 +65,8 @@ class Driver:
         self.keyboard = Keyboard()
         sys.stdin = io.TextIOWrapper(io.BufferedReader(self.keyboard), "utf-8")
         # With no fork, as on Windows, a process can serve only one case.
-        self.is_spent = not hasattr(os, "fork")
+        self.can_fork = hasattr(os, "fork")
+        self.is_spent = not self.can_fork
         self.code: LoadedCode
         self.request: Request
 
@@ -76,7 +76,7 @@ class Driver:
             request = from_json(line)
             write_all(self.replies, frame(request["id"], self.load(request)))
         while line := read_line(self.requests):
-            if hasattr(os, "fork"):
+            if self.can_fork:
                 write_all(self.replies, self.in_child(line))
             else:
                 self.answer(line)
@@ -92,9 +92,11 @@ class Driver:
             self.code.finish_loading()
         except BaseException as error:
             return failure(error)
-        # A fork copies neither an open file's position, nor shared memory, nor a running thread.
+        # A fork would lose the threads, such as a pool's.
+        self.can_fork &= len(sys._current_frames()) == 1
+        # And it would share an open file's position, and shared memory.
         self.is_spent |= open_descriptors() != own_descriptors or "mmap" in sys.modules
-        self.is_spent |= len(sys._current_frames()) > 1
+        self.is_spent |= not self.can_fork
         self.keyboard.on_read = lambda: self.finish({"outcome": "input"})
         if set_timer:
             signal.signal(signal.SIGPROF, lambda *_: self.finish({"outcome": "slow"}))
@@ -140,9 +142,9 @@ class Driver:
     def make_earlier_calls(self, request: Request) -> None:
         """Only what they leave behind matters. Their own cases report how they end."""
         for earlier in request["before"]:
-            try:  # noqa: SIM105
+            try:
                 self.perform({**earlier, "watch": False})
-            except BaseException:
+            except BaseException:  # noqa: S110
                 pass
             use_seed(request["seed"])
         self.code.forget_output()
@@ -152,7 +154,8 @@ class Driver:
             return self.code.call(request)
         if request["op"] == "eval":
             return self.code.evaluate(request["expr"])
-        return fairmark_tests.run(self.code.main, request["function"])
+        tested: Reply = import_own("fairmark_tests").run(self.code.main, request["function"])
+        return tested
 
     def finish(self, reply: Reply) -> NoReturn:
         try:
@@ -167,6 +170,8 @@ class Driver:
                 reply["args"] = self.request["after"]
             if TRACED_FILES:
                 reply.update(fairmark_probes.findings())
+            if self.code.left_out:
+                reply["left_out"] = self.code.left_out
             if self.is_spent:
                 reply["spent"] = True
             write_all(self.replies, frame(self.request["id"], reply))

@@ -6,8 +6,13 @@ import os
 import sys
 from _frozen_importlib_external import PathFinder
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # The first entry is the driver's own folder, which the student has no use for.
 LIBRARY_PATH = sys.path[1:]
+DRIVER_FOLDER = os.path.dirname(__file__)
 
 # From the path of each file's copy to the name that its author knows. The first holds the target.
 STUDENT_FILES: dict[str, str] = {}
@@ -24,6 +29,15 @@ def read_settings() -> None:
     PROBE_KINDS.update(os.environ.pop("FAIRMARK_PROBES", "").split())
     if PROBE_KINDS:
         TRACED_FILES.update(STUDENT_FILES)
+
+
+def import_own(name: str) -> Any:
+    """A module of the driver's that few submissions need, and so is not imported at the start."""
+    sys.path.insert(0, DRIVER_FOLDER)
+    try:
+        return __import__(name)
+    finally:
+        sys.path.remove(DRIVER_FOLDER)
 
 
 def stem_of(path: str) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import _ast as ast
 import builtins
 
-from fairmark_files import STUDENT_FILES, stem_of
+from fairmark_files import STUDENT_FILES, import_own, stem_of
 from fairmark_probes import parsed, probes
 from fairmark_trees import RoomForTrees, children, globals_used, walk
 from fairmark_trials import Halt, Overdue, attempt, let_halts_through
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Container, Iterable
     from types import CodeType
     from typing import Any
+
+    from fairmark_changes import Change
+    from fairmark_set_up import SetUp
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -93,6 +96,17 @@ def mentions_in(outermost: CodeType) -> set[str]:
     return mentions
 
 
+def is_main_guard(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.If):
+        return False
+    parts = walk(node.test)
+    words = [getattr(part, "id", None) or getattr(part, "value", None) for part in parts]
+    is_negated = any(
+        isinstance(p, (ast.Not, ast.NotEq, ast.NotIn, ast.IsNot, ast.Or)) for p in parts
+    )
+    return "__name__" in words and "__main__" in words and not is_negated
+
+
 def undotted(mentions: Iterable[str]) -> set[str]:
     return {name.lstrip(".") for name in mentions}
 
@@ -104,17 +118,31 @@ def root_name(node: ast.AST) -> str:
 
 
 class Module:
-    """One of the student's files. `graded` has the spellings of the function that cases call."""
+    """One of the student's files. `graded` has the spellings of the function that cases call.
 
-    def __init__(self, path: str, namespace: dict[str, Any], graded: Iterable[str] = ()) -> None:
-        self.path, self.namespace, self.graded = path, namespace, set(graded)
+    `family` is all that have been loaded, the graded one first. This one joins it.
+    """
+
+    def __init__(
+        self, path: str, namespace: dict[str, Any], family: list[Module], graded: Iterable[str] = ()
+    ) -> None:
+        self.path, self.namespace, self.family, self.graded = path, namespace, family, set(graded)
         with RoomForTrees():
             tree = parsed(path)
             let_halts_through(tree)
             body = tree.body
             is_future = (isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in body)
-            flags = annotations.compiler_flag if any(is_future) else 0
-            self.statements = [Statement(node, path, flags) for node in body]
+            self.flags = annotations.compiler_flag if any(is_future) else 0
+            self.statements: list[Statement] = []
+            # What stands under the main guard, which runs only where the file is the program.
+            self.guards: list[Statement] = []
+            for node in body:
+                if isinstance(node, ast.If) and is_main_guard(node):
+                    self.statements += [Statement(part, path, self.flags) for part in node.orelse]
+                    self.guards += [] if family else [Statement(node, path, self.flags)]
+                else:
+                    self.statements.append(Statement(node, path, self.flags))
+        self.under_guards: list[Statement] = []
         # What each function or class mentions.
         self.bodies: dict[str, set[str]] = {}
         for statement in self.statements:
@@ -131,6 +159,32 @@ class Module:
         self.is_overdue = False
         # Why each name that should have been set was not.
         self.troubles: dict[str, BaseException] = {}
+        # Changes that were never made, each with the reason, and those that only a script makes.
+        self.lost: list[tuple[Change, str]] = []
+        self.replaced: list[Change] = []
+        family.append(self)
+
+    def guarded(self) -> list[Statement]:
+        """The statements under the main guard. Few files need them compiled one by one."""
+        if not self.under_guards:
+            nodes = (node for guard in self.guards for node in getattr(guard.node, "body", ()))
+            with RoomForTrees():
+                self.under_guards = [Statement(node, self.path, self.flags) for node in nodes]
+        return self.under_guards
+
+    def set_up_for(self, wanted: Iterable[str]) -> SetUp:
+        set_up: SetUp = import_own("fairmark_set_up").SetUp(self, wanted)
+        return set_up
+
+    def may_lack_set_up(self, wanted: set[str]) -> bool:
+        """A quick test of whether code that has not run touches anything that these names reach."""
+        waiting = [s for s in (*self.statements, *self.guards) if not s.done and not s.tried]
+        if self.lost or self.replaced or not waiting:
+            return bool(self.lost or self.replaced)
+        bound = {name for statement in waiting for name in statement.stores | statement.defines}
+        touched = self.reach(bound.union(*(s.mentions for s in waiting)), self.graded)
+        shared = touched & self.reach(wanted) & (self.state | bound)
+        return bool(shared or undotted(touched) & SETTINGS)
 
     def link_siblings(self) -> None:
         """Has each name that comes from another of the student's files lead to SIBLINGS."""
@@ -219,20 +273,28 @@ class Module:
                 continue
             if statement in certain:
                 self.run(statement)
-            elif not statement.tried and not self.is_overdue:
-                self.try_out(statement)
+            elif self.may_try(statement):
+                self.try_out(statement, self.set_up_for(self.graded))
 
-    def try_out(self, statement: Statement) -> None:
-        """Runs a statement as far as its first call of the graded function."""
+    def may_try(self, statement: Statement) -> bool:
+        names = undotted(self.reach(statement.mentions))
+        has_workers_try = names & WORKERS and names & self.graded
+        return not (statement.tried or self.is_overdue or has_workers_try)
+
+    def try_out(self, statement: Statement, set_up: SetUp) -> BaseException | None:
+        """Runs a statement for the set-up in it, and gives what ended it early."""
         statement.tried = True
         unseen = [probe for probe in probes if not probe.seen]
-        ending = attempt(statement.code, self.namespace, self.graded)
+        ending = attempt(statement.code, self.namespace, self.graded, set_up.needs_trial)
         statement.done, self.is_overdue = ending is None, isinstance(ending, Overdue)
+        if isinstance(ending, Halt):
+            set_up.note_halt(ending)
         # Recursion in the graded function's own helpers stays on record: it may have filled a memo.
         helpers = undotted(self.reach(self.graded))
         for probe in unseen:
             if probe.name not in helpers:
                 probe.forget()
+        return ending
 
     def run(self, statement: Statement) -> None:
         statement.done = True
@@ -246,6 +308,8 @@ class Module:
             cause = self.cause_of(error)
             for name in statement.defines | statement.stores:
                 self.troubles.setdefault(name, cause)
+            if isinstance(error, Halt) and self.graded:
+                self.set_up_for(self.graded).note_halt(error)
         for name, function in functions.items():
             # As after `area = area(2, 3)`.
             if not callable(self.namespace.get(name)):

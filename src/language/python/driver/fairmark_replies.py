@@ -104,4 +104,7 @@ def failure(error: BaseException) -> Reply:
         return {"outcome": "deep", "at": innermost_place(error)}
     types = [kind.__name__ for kind in type(error).__mro__ if kind is not object]
     at = innermost_place(error)
-    return {"outcome": "threw", "types": types, "message": message_of(error), "at": at}
+    reply: Reply = {"outcome": "threw", "types": types, "message": message_of(error), "at": at}
+    if isinstance(error, OSError) and str(error.filename).startswith("/psm_"):
+        reply["left_out"] = "The sandbox has no shared memory with a name, as `SharedMemory` needs"
+    return reply

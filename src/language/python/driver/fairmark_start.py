@@ -36,6 +36,8 @@ def serve() -> None:
             return
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         code = status if status >= 0 else SIGNAL_BASE - status
+        if status < 0:
+            write_all(2, b"Killed\n")
         replies = os.open(request["streams"][2], os.O_WRONLY)
         write_all(replies, frame(request["id"], {"code": code}))
         os.close(replies)

@@ -1,6 +1,7 @@
 """Runs a statement for the set-up in it, and halts it where it first calls the graded function.
 
-That call never begins, so it fills no memo and leaves no trace of recursion.
+That call never begins, so it fills no memo and leaves no trace of recursion. It is let through only
+where more set-up lies beyond it.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from fairmark_trees import template, walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType, FrameType
     from typing import Any
 
@@ -29,6 +31,10 @@ class Halt(BaseException):
 
 class Overdue(Halt):
     """The statement's time is up."""
+
+
+class TrialCall(Halt):
+    """The statement has come to call the graded function."""
 
 
 def let_halts_through(tree: ast.Module) -> None:
@@ -56,14 +62,21 @@ def set_timers(is_on: bool) -> None:
             signal.setitimer(timer, seconds if is_on else 0, AGAIN_SECONDS)
 
 
-def attempt(code: CodeType, namespace: dict[str, Any], graded: set[str]) -> BaseException | None:
+def attempt(
+    code: CodeType,
+    namespace: dict[str, Any],
+    graded: set[str],
+    is_needed: Callable[[FrameType], bool],
+) -> BaseException | None:
     """What ended the code early, if anything did."""
     codes = [getattr(namespace.get(name), "__code__", None) for name in graded]
 
     def on_call(frame: FrameType, _event: str, _argument: object) -> None:
         name = frame.f_code.co_name
         if name in graded or (name == "<lambda>" and any(frame.f_code is c for c in codes)):
-            raise Halt
+            if not is_needed(frame):
+                raise TrialCall
+            sys.settrace(None)
 
     try:
         set_timers(True)

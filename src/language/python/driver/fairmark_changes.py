@@ -1,0 +1,249 @@
+"""Reads from the student's code which top-level variables it uses, and where it changes them.
+
+It goes by names alone, across all the files. Most submissions never need it imported.
+"""
+
+from __future__ import annotations
+
+import _ast as ast
+
+from fairmark_trees import children, walk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterable, Iterator
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+MAY_HOLD_FUNCTIONS = (ast.Lambda, ast.Dict, ast.List, ast.Tuple, ast.Name)
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
+# The library's methods that change their object. `clear` is not here, since it sets nothing up.
+CHANGING_METHODS = {
+    "add", "append", "appendleft", "difference_update", "discard", "extend", "extendleft", "fill",
+    "insert", "intersection_update", "pop", "popitem", "popleft", "put", "remove", "reverse",
+    "rotate", "setdefault", "sort", "subtract", "update",
+}  # fmt: skip
+# And its functions that change their first argument.
+CHANGING_FUNCTIONS = {"heapify", "heappush", "insort", "setattr", "shuffle"}
+# Python's own state, as if it were variables that all code reads.
+DEPTH, SETTING = "the recursion limit", "a setting of Python's"
+SETTERS = {
+    "setrecursionlimit": DEPTH, "getcontext": SETTING, "setcontext": SETTING, "setlocale": SETTING,
+}  # fmt: skip
+
+
+class Change:
+    """One place that changes a variable, or one attribute of it."""
+
+    def __init__(self, chain: list[str], path: str, line: int, is_reset: bool = False) -> None:
+        self.name, self.attribute = chain[0], next(iter(chain[1:]), "")
+        self.path, self.line = path, line
+        # It only makes the variable empty, zero or None.
+        self.is_reset = is_reset
+
+
+class Scope:
+    """A function, or a statement at the top level."""
+
+    def __init__(self, node: ast.stmt, path: str) -> None:
+        self.node, self.path = node, path
+        self.parameters: list[str] = []
+        self.is_method = False
+        self.locals: set[str] = set()
+        if isinstance(node, FUNCTIONS):
+            self.nodes = walk(node)[1:]
+            self.parameters = [part.arg for part in walk(node.args) if isinstance(part, ast.arg)]
+            self.locals = {name for part in self.nodes for name in bound_by(part)}
+            self.locals -= {n for p in self.nodes if isinstance(p, ast.Global) for n in p.names}
+        else:
+            self.nodes = run_at_once(node)
+        # As after `row = GRID[0]` or `for row in GRID`.
+        self.aliases: dict[str, list[str]] = {}
+        for part in self.nodes:
+            if isinstance(part, (ast.Assign, ast.For)):
+                is_loop = isinstance(part, ast.For)
+                target = getattr(part, "target", None) or part.targets[0]  # type: ignore[union-attr]
+                chain = chain_of(getattr(part, "iter" if is_loop else "value"))
+                if isinstance(target, ast.Name) and chain:
+                    self.aliases[target.id] = chain
+
+    def alterations(self) -> Iterator[tuple[list[str], ast.AST]]:
+        """Each object that is changed in place, other than by a function of the student's."""
+        for node in self.nodes:
+            if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+                yield chain_of(node), node
+            elif isinstance(node, ast.Call):
+                name = called_name(node)
+                if name in CHANGING_METHODS and isinstance(node.func, ast.Attribute):
+                    yield chain_of(node.func.value), node
+                elif name in CHANGING_FUNCTIONS and node.args:
+                    yield chain_of(node.args[0]), node
+
+    def altered_parameters(self) -> set[str]:
+        roots = (self.aliases.get(chain[0], chain)[0] for chain, _ in self.alterations() if chain)
+        return set(roots).intersection(self.parameters)
+
+    def loop_around(self, line: int) -> ast.stmt | None:
+        """The outermost one."""
+        loops = (node for node in self.nodes if isinstance(node, LOOPS) and holds(node, line))
+        return min(loops, key=lambda loop: loop.lineno, default=None)
+
+
+class Program:
+    """All the student's top-level statements, each with the path of its file."""
+
+    def __init__(self, statements: Iterable[tuple[ast.stmt, str]]) -> None:
+        self.tops = [Scope(node, path) for node, path in statements]
+        # What may run when a name is used: a function, a class's methods or a table of functions.
+        self.definitions: dict[str, list[Scope]] = {}
+        self.functions: list[Scope] = []
+        self.variables: set[str] = set()
+        for top in self.tops:
+            nodes = [top.node] if isinstance(top.node, FUNCTIONS) else top.nodes
+            for node in nodes:
+                self.note_definition(node, top)
+            if not isinstance(top.node, (ast.Import, ast.ImportFrom)):
+                self.variables.update(name for node in nodes for name in bound_by(node))
+        for function in self.functions:
+            declared = (node for node in function.nodes if isinstance(node, ast.Global))
+            self.variables.update(name for node in declared for name in node.names)
+
+    def note_definition(self, node: ast.AST, top: Scope) -> None:
+        if isinstance(node, FUNCTIONS):
+            self.define(node.name, node, top.path)
+        elif isinstance(node, ast.ClassDef):
+            for method in node.body:
+                if isinstance(method, FUNCTIONS):
+                    scope = self.define(method.name, method, top.path)
+                    scope.is_method = True
+                    if method.name.startswith("__"):
+                        self.definitions.setdefault(node.name, []).append(scope)
+        elif isinstance(node, ast.Assign) and isinstance(node.value, MAY_HOLD_FUNCTIONS):
+            value = Scope(node, top.path)
+            value.nodes = walk(node.value)
+            value.locals = {name for part in value.nodes for name in bound_by(part)}
+            for name in bound_by(node.targets[0]):
+                self.definitions.setdefault(name, []).append(value)
+
+    def define(self, name: str, node: ast.stmt, path: str) -> Scope:
+        scope = Scope(node, path)
+        self.functions.append(scope)
+        self.definitions.setdefault(name, []).append(scope)
+        return scope
+
+    def names_in(self, nodes: Iterable[ast.AST], scope: Scope) -> Iterator[str]:
+        """The top-level names that these use, and the methods."""
+        for node in nodes:
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                if node.id not in scope.locals:
+                    yield node.id
+            elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+                if node.target.id not in scope.locals:
+                    yield node.target.id
+            elif isinstance(node, ast.Attribute):
+                owner = getattr(node.value, "id", None)
+                is_module = owner and owner not in scope.locals and owner not in self.variables
+                known = self.definitions.get(node.attr, ())
+                if is_module or any(isinstance(own.node, FUNCTIONS) for own in known):
+                    yield node.attr
+
+    def reach(self, names: Iterable[str], avoiding: Container[str] = ()) -> set[str]:
+        """The names, and all that using them may use in turn."""
+        reached, waiting = set(), list(names)
+        while waiting:
+            name = waiting.pop()
+            if name not in reached and name not in avoiding:
+                reached.add(name)
+                for scope in self.definitions.get(name, ()):
+                    waiting.extend(self.names_in(scope.nodes, scope))
+        return reached
+
+    def changes_by(self, names: Iterable[str]) -> list[Change]:
+        """In the bodies of these functions."""
+        scopes = (scope for name in sorted(names) for scope in self.definitions.get(name, ()))
+        return [change for scope in scopes for change in self.own_changes(scope)]
+
+    def changes_from(self, scope: Scope, line: int, avoiding: Container[str]) -> list[Change]:
+        """From this line to the scope's end, and in all that is called there."""
+        nodes = (node for node in scope.nodes if getattr(node, "lineno", 0) >= line)
+        own = [change for change in self.own_changes(scope) if change.line >= line]
+        return own + self.changes_by(self.reach(self.names_in(nodes, scope), avoiding))
+
+    def own_changes(self, scope: Scope) -> Iterator[Change]:
+        assignments = (node for node in scope.nodes if isinstance(node, ast.Assign))
+        resets = {id(t) for node in assignments if is_blank(node.value) for t in node.targets}
+        for node in scope.nodes:
+            line = getattr(node, "lineno", 0)
+            for name in () if isinstance(node, ast.arg) else bound_by(node):
+                if name not in scope.locals:
+                    yield Change([name], scope.path, line, id(node) in resets)
+            if isinstance(node, ast.Call) and called_name(node) in SETTERS:
+                yield Change([SETTERS[called_name(node)]], scope.path, line)
+        for chain, node in (*scope.alterations(), *self.alterations_by_calls(scope)):
+            is_reset = id(node) in resets and isinstance(node, ast.Attribute)
+            for spelling in (chain, scope.aliases.get(chain[0], [])) if chain else ():
+                # In `table.T.append`, the first name is only the module's.
+                start = int(len(spelling) > 1 and spelling[0] not in self.variables)
+                if spelling and spelling[0] not in scope.locals:
+                    yield Change(spelling[start:], scope.path, getattr(node, "lineno", 0), is_reset)
+
+    def alterations_by_calls(self, scope: Scope) -> Iterator[tuple[list[str], ast.AST]]:
+        """Each object that is passed to a function of the student's which changes it."""
+        for node in scope.nodes:
+            if not isinstance(node, ast.Call):
+                continue
+            for called in self.definitions.get(called_name(node), ()):
+                arguments: list[ast.AST] = [*node.args]
+                if called.parameters and called.is_method:
+                    arguments.insert(0, getattr(node.func, "value", node))
+                altered = called.altered_parameters()
+                for parameter, argument in zip(called.parameters, arguments):
+                    if parameter in altered:
+                        yield chain_of(argument), node
+
+    def scope_at(self, path: str, line: int, is_top: bool) -> Scope | None:
+        scopes = self.tops if is_top else self.functions
+        return next((own for own in scopes if own.path == path and holds(own.node, line)), None)
+
+
+def run_at_once(statement: ast.stmt) -> list[ast.AST]:
+    """A top-level statement's nodes, but for the insides of what it defines."""
+    nodes: list[ast.AST] = [statement]
+    for node in nodes:
+        if not isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.Lambda)):
+            nodes.extend(children(node))
+    return nodes
+
+
+def bound_by(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Name):
+        return [node.id] if isinstance(node.ctx, ast.Store) else []
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return [(alias.asname or alias.name).split(".")[0] for alias in node.names]
+    if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+        return [node.name]
+    return [node.arg] if isinstance(node, ast.arg) else []
+
+
+def chain_of(node: ast.AST) -> list[str]:
+    """`a`, `b` for `a.b[0]`. Empty for what starts from no name."""
+    names: list[str] = []
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        names = [node.attr, *names] if isinstance(node, ast.Attribute) else []
+        node = node.value
+    return [node.id, *names] if isinstance(node, ast.Name) else []
+
+
+def called_name(call: ast.Call) -> str:
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+
+
+def is_blank(value: ast.expr) -> bool:
+    if isinstance(value, ast.Call):
+        return called_name(value) in ("dict", "list", "set") and not (value.args or value.keywords)
+    if isinstance(value, ast.Constant):
+        return not value.value
+    return getattr(value, "elts", None) == [] or getattr(value, "keys", None) == []
+
+
+def holds(node: ast.stmt, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or node.lineno)

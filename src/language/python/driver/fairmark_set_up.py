@@ -1,0 +1,189 @@
+"""Finds the set-up that stands among trial calls, prints and prompts, or under the main guard.
+
+Such code may as well be a demonstration, whose traces would spoil the cases. So it runs only where
+the graded function plainly lacks it. What else might have mattered is named in `left_out`.
+"""
+
+from __future__ import annotations
+
+import builtins
+import sys
+
+from fairmark_changes import DEPTH, SETTING, Change, Program
+from fairmark_files import STUDENT_FILES
+from fairmark_trials import Halt, Overdue, TrialCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import FrameType
+
+    from fairmark_loading import Module, Statement
+
+UNSET = object()
+
+
+class SetUp:
+    """What the `wanted` functions of one module read, and which code would change that."""
+
+    def __init__(self, module: Module, wanted: Iterable[str]) -> None:
+        self.module = module
+        self.program = Program(
+            (statement.node, file.path)
+            for file in module.family
+            for statement in (*file.statements, *file.guarded())
+        )
+        self.read = self.program.reach(wanted)
+        # Memos, counters and the like. What else changes these is more often a trial than set-up.
+        self.own = {change.name for change in self.program.changes_by(self.read)}
+        # Set while code is run only for the sake of these variables.
+        self.filling: set[str] | None = None
+
+    def value_of(self, change: Change) -> object:
+        namespaces = (file.namespace for file in self.module.family)
+        value = next((own[change.name] for own in namespaces if change.name in own), UNSET)
+        # As for `fib.memo = {}`.
+        if change.attribute and (callable(value) or hasattr(value, "__dict__")):
+            return getattr(value, change.attribute, UNSET)
+        return value
+
+    def is_missing(self, change: Change) -> bool:
+        """Whether the variable has no value that the function could work with."""
+        value = self.value_of(change)
+        if value is UNSET or value is None:
+            return change.name not in (DEPTH, SETTING)
+        is_container = isinstance(value, (list, dict, set, tuple, bytearray, frozenset))
+        return is_container and not value and change.name not in self.own and not change.is_reset
+
+    def matters(self, change: Change) -> bool:
+        if change.name not in self.read:
+            return change.name == SETTING and not {"decimal", "locale"}.isdisjoint(sys.modules)
+        value = self.value_of(change)
+        # After `sum = f(3)` or `f = f(3)`, the cases still mean the function.
+        if not change.attribute and callable(
+            vars(builtins).get(change.name) if value is UNSET else value
+        ):
+            return False
+        return self.is_missing(change) or not (change.is_reset and change.name in self.own)
+
+    def changes_in(self, statement: Statement) -> list[Change]:
+        scope = next(top for top in self.program.tops if top.node is statement.node)
+        return self.program.changes_from(scope, 0, self.read)
+
+    def changes_ahead(self, frames: list[tuple[FrameType, int]], at_prompt: bool) -> list[Change]:
+        """What these frames, each at its line, have yet to change that matters."""
+        changes = []
+        for frame, line in frames:
+            code = frame.f_code
+            scope = self.program.scope_at(code.co_filename, line, code.co_name == "<module>")
+            if scope is None or (code.co_name in self.read and code.co_name in self.module.graded):
+                continue
+            loop = scope.loop_around(line)
+            if at_prompt:
+                # What a loop makes of the keyboard's input is no set-up.
+                start = (loop.end_lineno or line if loop else line) + 1
+            else:
+                start = loop.lineno if loop else line
+            # The calls that are under way are judged by their own frames.
+            under_way = {other.f_code.co_name for other, _ in frames}
+            changes += self.program.changes_from(scope, start, self.read | under_way)
+        return [*filter(self.matters, changes)]
+
+    def needs_trial(self, call: FrameType) -> bool:
+        """Whether set-up lies beyond this call of the graded function, which must then be made."""
+        frames = []
+        frame = call.f_back
+        while frame is not None:
+            frames.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        ahead = self.changes_ahead(frames, at_prompt=False)
+        if self.filling is not None:
+            return any(change.name in self.filling for change in ahead)
+        return any(change.name not in self.own or self.is_missing(change) for change in ahead)
+
+    def note_halt(self, halt: Halt) -> None:
+        frames, trace = [], halt.__traceback__
+        while trace is not None:
+            frames.append((trace.tb_frame, trace.tb_lineno))
+            trace = trace.tb_next
+        if isinstance(halt, Overdue):
+            why = "the code before it takes too long"
+        elif isinstance(halt, TrialCall):
+            why = "it follows a trial call"
+        else:
+            why = "the code before it waits for input"
+        at_prompt = not isinstance(halt, (Overdue, TrialCall))
+        self.module.lost += [(change, why) for change in self.changes_ahead(frames, at_prompt)]
+
+    def complete(self) -> None:
+        """Runs, of all that loading passed over, what gives missing variables their values."""
+        passed_over = [s for s in self.module.statements if not s.done and not s.tried]
+        statements = [*passed_over, *(s for s in self.module.guarded() if not s.tried)]
+        changes = {statement: self.changes_in(statement) for statement in statements}
+        chosen = self.choose(changes)
+        depth = sys.getrecursionlimit()
+        for statement in statements:
+            if statement in chosen and self.module.may_try(statement):
+                self.try_out(statement, changes[statement])
+        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
+        self.filling = None
+        for statement in statements:
+            if not statement.tried:
+                is_guarded = statement not in passed_over
+                why = (
+                    "it is under the main guard" if is_guarded else "it seems only to try the code"
+                )
+                self.module.lost += [(change, why) for change in changes[statement]]
+
+    def choose(self, changes: dict[Statement, list[Change]]) -> set[Statement]:
+        """Those that fill a missing variable of the function's, or one that such code reads."""
+        needed, chosen = set(self.read), set()
+        self.filling = set()
+        missing = {s: {c.name for c in changes[s] if self.is_wanting(c)} for s in changes}
+        while fresh := [s for s in changes if s not in chosen and missing[s] & needed]:
+            chosen.update(fresh)
+            for statement in fresh:
+                self.filling |= missing[statement] & needed
+                scope = next(top for top in self.program.tops if top.node is statement.node)
+                needed |= self.program.reach(self.program.names_in(scope.nodes, scope))
+        for statement, own in changes.items():
+            if any(c.name == DEPTH for c in own) and not any(map(self.matters, own)):
+                chosen.add(statement)
+        return chosen
+
+    def is_wanting(self, change: Change) -> bool:
+        is_builtin = not change.attribute and change.name in vars(builtins)
+        return self.is_missing(change) and not is_builtin
+
+    def try_out(self, statement: Statement, changes: list[Change]) -> None:
+        module = self.module
+        module.provide(name for name in statement.mentions if name[0] != ".")
+        if statement.done or statement.tried:
+            return
+        had_values = [c for c in changes if self.matters(c) and self.value_of(c) is not UNSET]
+        ending = module.try_out(statement, self)
+        if ending is None or isinstance(ending, Halt):
+            module.replaced += had_values
+        else:
+            module.lost += [(c, "its statement fails") for c in changes if self.is_missing(c)]
+        for name in statement.stores if ending and not isinstance(ending, TrialCall) else ():
+            module.troubles.setdefault(name, module.cause_of(ending))  # type: ignore[arg-type]
+
+    def left_out(self) -> str:
+        """The first change that matters and was not made, in a sentence."""
+        for change, why in self.module.lost:
+            if self.matters(change):
+                return f"{describe(change)}, but was not run, as {why}"
+        return ""
+
+    def added(self) -> str:
+        """The first that was made, though an import would not, to a variable that had a value."""
+        for change in self.module.replaced:
+            if change.name in self.read:
+                return f"{describe(change)}, and was run as set-up, though it may be only a trial"
+        return ""
+
+
+def describe(change: Change) -> str:
+    name = ".".join(filter(None, (change.name, change.attribute)))
+    return f"{STUDENT_FILES[change.path]}:{change.line} changes {name}"
