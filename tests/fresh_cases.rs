@@ -18,12 +18,22 @@ const RUNS: &str = "{ stdin = '1', stdout = '0' }, { stdin = '2', stdout = '0' }
 
 /// The one group of a report.
 fn group(sandbox: &str, language: &str, keys: &str, cases: &str, file: (&str, &str)) -> Value {
+    group_of_files(sandbox, language, keys, cases, &[file])
+}
+
+fn group_of_files(
+    sandbox: &str,
+    language: &str,
+    keys: &str,
+    cases: &str,
+    files: &[(&str, &str)],
+) -> Value {
     let rubric = format!(
         "format = 1\ntitle = 'T'\ntotal = 3\nlanguages = ['{language}']\n[[problem]]\nid = 'p'\n\
          points = 3\ngroup = [{{ id = 'g', points = 3, cases = 'cases.toml' }}]\n{keys}"
     );
     let home = folder(&[("rubric.toml", &rubric), ("cases.toml", &format!("cases = [{cases}]"))]);
-    let work = folder(&[file]);
+    let work = folder(files);
     let mut command = fairmark();
     command.env("PATH", format!("/usr/bin:{}", std::env::var("PATH").unwrap()));
     command.arg("check").arg(work.path()).args(["--sandbox", sandbox, "--rubric"]);
@@ -247,4 +257,83 @@ fn code_that_runs_out_of_time_to_load_is_not_called_slow() {
     let keys = format!("{FUNCTION}\n[limits]\nbuild = 2");
     let group = group("bubblewrap", "racket", &keys, CALLS, ("a.rkt", code));
     assert_eq!(group["failures"][0]["cause"], "undecided", "{group:#}");
+}
+
+#[test]
+fn nor_is_a_change_to_the_students_own_data() {
+    for change in [
+        "open('d/n.txt', 'w').write('1')",
+        "os.remove('d/n.txt')",
+        "open('d/new', 'x')",
+        "f = open('d/n.txt', 'r+'); m = mmap.mmap(f.fileno(), 1); m[0] += 1",
+    ] {
+        let code = format!(
+            "import mmap, os\ndef found(n):\n    seen = int(open('d/n.txt').read())\n    {change}\n    \
+             return seen\nif __name__ == '__main__': print(found(1))"
+        );
+        let files = [("a.py", &*code), ("d/n.txt", "0")];
+        for sandbox in SANDBOXES {
+            for (keys, cases) in [(FUNCTION, CALLS), ("", RUNS)] {
+                let group = group_of_files(sandbox, "python", keys, cases, &files);
+                assert_eq!(group["score"], 3, "{sandbox}: {change}\n{group:#}");
+            }
+        }
+    }
+}
+
+#[test]
+fn process_pools_work_and_share_nothing_with_the_next_case() {
+    let start = "import multiprocessing as mp\nfrom concurrent.futures import ProcessPoolExecutor\n\
+        def less(n): return n - 1\ndef add(shared, lock):\n    with lock: shared.value += 1\n";
+    for body in [
+        "with mp.Pool() as pool: return sum(pool.map(less, [0, 1, 2])) + mp.cpu_count() - 2",
+        "with mp.Pool(40) as pool: time.sleep(0.2); return pool.apply(less, [1])",
+        "with mp.get_context('spawn').Pool(2) as pool: return pool.apply(less, [1])",
+        "with ProcessPoolExecutor() as pool: return pool.submit(less, 1).result()",
+        "queue = mp.Queue(); mp.Process(target=queue.put, args=[0]).start(); return queue.get()",
+        "with mp.Manager() as m, mp.Pool(2) as pool:\n        shared = m.Value('i', -3)\n        \
+         pool.starmap(add, [(shared, m.Lock())] * 3); return shared.value",
+    ] {
+        python_passes(&format!("{start}def found(n):\n    {body}"));
+    }
+    python_passes(&format!(
+        "{start}shared, lock = mp.Value('i', -1), mp.Lock()\ndef found(n):\n    \
+         child = mp.Process(target=add, args=[shared, lock]); child.start(); child.join()\n    \
+         return shared.value + (not lock.acquire(False))"
+    ));
+    python_passes(&format!("{start}pool = mp.Pool(2)\ndef found(n): return pool.apply(less, [1])"));
+    // As under Landlock before Linux 6.12.
+    python_passes(&format!(
+        "def refuse(*_): raise OSError\nos.kill = refuse\n{start}def found(n):\n    os.kill = refuse\n    \
+         with mp.Pool(2) as pool: return pool.apply(less, [1])"
+    ));
+}
+
+#[test]
+fn an_exit_code_is_never_taken_for_a_signal() {
+    let cases = |files: &str| {
+        let case = |code| format!("{{ stdin = '{code}', stdout = '', exit_code = {code}{files} }}");
+        [139, 137, 153].map(case).join(", ")
+    };
+    let shell = "[language.shell]\nextensions = ['sh']\nrun = ['sh', '{main}']";
+    for (language, keys, name, exits, crashes) in [
+        (
+            "c",
+            "",
+            "a.c",
+            "int main() { int n; scanf(\"%d\", &n); return n; }",
+            "int main() { *(volatile int *) 0 = 1; }",
+        ),
+        ("python", "", "a.py", "exit(int(input()))", "import signal\nsignal.raise_signal(11)"),
+        ("shell", shell, "a.sh", "read n; exit $n", "kill -SEGV $$"),
+    ] {
+        for files in ["", ", files = { a = '' }"] {
+            all_pass(language, keys, &cases(files), (name, exits));
+            for sandbox in SANDBOXES {
+                let group = group(sandbox, language, keys, &cases(files), (name, crashes));
+                assert_eq!(group["score"], 0, "{sandbox}: {crashes}\n{group:#}");
+                assert_eq!(group["failures"][0]["cause"], "crash", "{sandbox}: {crashes}");
+            }
+        }
+    }
 }

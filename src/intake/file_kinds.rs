@@ -41,6 +41,14 @@ pub fn may_be_source(name: &str) -> bool {
     is_source(name) || !is_something_else
 }
 
+/// Whether a program might read it, going by its name alone.
+pub fn may_be_data(name: &str) -> bool {
+    let (without_extension, _) = FileName::new(name).split_extension();
+    let is_about_the_work = has_extension_among("md rtf", name)
+        || is_among("readme license makefile cargo cmakelists", &without_extension.to_lowercase());
+    !(is_about_the_work || is_source(name) || is_media(name) || name.starts_with('.'))
+}
+
 pub fn is_media(name: &str) -> bool {
     has_extension_among(MEDIA, name)
 }

@@ -2,6 +2,7 @@
 
 use super::source::Source;
 use crate::files::TextFile;
+use crate::sandbox::InputFile;
 use crate::text::fold;
 use crate::value::Signature;
 use serde::Serialize;
@@ -14,6 +15,8 @@ pub struct Plan {
     pub sources: Vec<Arc<Source>>,
     /// The instructor's helpers in this language, built with them.
     pub support: Vec<TextFile>,
+    /// The student's other files, by their names in the working folder.
+    pub data: Vec<InputFile>,
     /// Accepted names of the class or module. Empty accepts any.
     pub modules: Vec<String>,
     pub function: Option<Signature>,

@@ -1,10 +1,12 @@
 //! One submission's plans, each built when it is first needed.
 
 use super::cache::{BuildRecord, Cache};
+use super::data_files::{DataDoubts, SpareFiles};
 use super::engine::Engine;
 use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
 use crate::files;
+use crate::intake::Submission;
 use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan, Product};
 use crate::locate::{Located, LocatedSubmission};
 use crate::observation::Obstacle;
@@ -30,6 +32,7 @@ struct PlannedBuild {
     target: TargetId,
     language: Arc<Language>,
     plan: Plan,
+    data_doubts: DataDoubts,
     /// Made on first need, since that looks for the toolchain.
     key: Option<String>,
     entry: Option<Result<Entry, Obstacle>>,
@@ -46,15 +49,22 @@ pub struct BuiltPlan<'a> {
 }
 
 impl Builds {
-    pub fn new(engine: &Arc<Engine>, code: &LocatedSubmission) -> Self {
+    pub fn new(engine: &Arc<Engine>, submission: &Submission, code: &LocatedSubmission) -> Self {
+        let mut spare_files = SpareFiles::of(submission, code);
         let mut plans = Vec::new();
         for used in &engine.uses {
             let Some(located) = code.code_of(&used.target) else { continue };
+            let (data, data_doubts) =
+                spare_files.for_target(&engine.rubric, used.target.id, &located.sources);
             for product in &used.products {
                 plans.push(PlannedBuild {
                     target: used.target.id,
                     language: Arc::clone(&located.language),
-                    plan: plan(used, located, *product, other_functions(engine, code, used)),
+                    plan: Plan {
+                        data: data.clone(),
+                        ..plan(used, located, *product, other_functions(engine, code, used))
+                    },
+                    data_doubts: data_doubts.clone(),
                     key: None,
                     entry: None,
                 });
@@ -68,13 +78,17 @@ impl Builds {
         plans.position(|own| own.target == target && own.plan.product == product).map(PlanId)
     }
 
+    pub fn data_doubts(&self, PlanId(index): PlanId) -> &DataDoubts {
+        &self.plans[index].data_doubts
+    }
+
     /// A hash of all that goes into the plan's build.
     pub fn key(&mut self, PlanId(index): PlanId) -> Result<String> {
         let own = &mut self.plans[index];
         if let Some(key) = &own.key {
             return Ok(key.clone());
         }
-        let Plan { sources, support, modules, function, other_functions, product, variant } =
+        let Plan { sources, support, data, modules, function, other_functions, product, variant } =
             &own.plan;
         let tools = &self.engine.toolchain(&own.language)?.fingerprint;
         let limits = self.engine.rubric.limits.for_building();
@@ -91,7 +105,8 @@ impl Builds {
         );
         let settings = serde_json::to_vec(&settings).or_fault("cannot encode a plan")?;
         let files = sources.iter().flat_map(|source| [source.path.as_bytes(), &source.bytes]);
-        let key = files::hash_parts(files.chain([&settings[..]]));
+        let data = data.iter().flat_map(|file| [file.name.as_bytes(), &file.bytes]);
+        let key = files::hash_parts(files.chain([&settings[..]]).chain(data));
         own.key = Some(key.clone());
         Ok(key)
     }
@@ -201,6 +216,7 @@ fn plan(
     Plan {
         sources: located.sources.clone(),
         support,
+        data: Vec::new(),
         modules: used.target.modules.clone(),
         function: used.target.function.clone(),
         other_functions,

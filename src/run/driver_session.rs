@@ -53,7 +53,7 @@ impl DriverSession {
             if let Some(failed) = running.load(step, target)? {
                 let observation = failed.observation.clone();
                 if failed.target.is_some() {
-                    self.keep_if_fresh(running, step, &observation);
+                    self.keep_if_fresh(running, &observation);
                 }
                 self.failed_loads.push(failed);
                 return Ok(observation);
@@ -62,7 +62,7 @@ impl DriverSession {
                 DriverAnswer::Reply(json) => {
                     let observation = reply::read(&json, step)?;
                     running.cases_served += 1;
-                    self.keep_if_fresh(running, step, &observation);
+                    self.keep_if_fresh(running, &observation);
                     return Ok(observation);
                 }
                 DriverAnswer::TooLong => return Ok(reply::too_large()),
@@ -85,10 +85,8 @@ impl DriverSession {
     }
 
     fn reuse_or_start(&mut self, step: &StepToRun, launch: &Launch) -> Result<RunningDriver> {
-        // A step's files can be put in place only as a sandbox opens.
-        let files = step.files();
         let suits = |idle: &mut RunningDriver| {
-            idle.launch == *launch && idle.limits.start_alike(step.limits) && files.is_empty()
+            idle.launch == *launch && idle.limits.start_alike(step.limits)
         };
         if let Some(idle) = self.idle.take_if(suits) {
             return Ok(idle);
@@ -96,11 +94,11 @@ impl DriverSession {
         let last = self.last_process().take();
         let (sandbox, filled) = (&step.engine.sandbox, launch.within(step.limits));
         // A driver keeps its own sandbox up, so a starter helps only if something is to follow it.
-        let process = if step.code.has_company && files.is_empty() {
+        let process = if step.code.has_company {
             sandbox.spawn_after(last, &filled, step.limits)?
         } else {
             drop(last);
-            sandbox.spawn(&filled, step.limits, &files)?
+            sandbox.spawn(&filled, step.limits)?
         };
         Ok(RunningDriver {
             driver: Driver::when_ready(process, &filled, step.limits)?,
@@ -111,8 +109,8 @@ impl DriverSession {
         })
     }
 
-    fn keep_if_fresh(&mut self, mut running: RunningDriver, step: &StepToRun, seen: &Observation) {
-        if !seen.spent && step.files().is_empty() && running.driver.is_fresh() {
+    fn keep_if_fresh(&mut self, mut running: RunningDriver, seen: &Observation) {
+        if !seen.spent && running.driver.is_fresh() {
             self.idle = Some(running);
         }
     }

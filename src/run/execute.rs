@@ -15,12 +15,13 @@ const LONGEST_FAULT: usize = 2000;
 
 pub fn execute(step: &StepToRun, drivers: &mut DriverSession) -> Result<Observation> {
     let mut observation = match step.code.entry {
-        Entry::Driver { launch, target } => drivers.ask(step, launch, target)?,
+        Entry::Driver { launch, target } => drivers.ask(step, &step.with_files(launch), target)?,
         Entry::Process { launch, prompts_visible } => {
             let Task::Step(Action::Program(input)) = step.stimulus.task else {
                 return Err(Error::fault("this language can only run whole programs"));
             };
-            let mut observation = run_program(step, launch, input, drivers.last_process())?;
+            let launch = step.with_files(launch);
+            let mut observation = run_program(step, &launch, input, drivers.last_process())?;
             if !prompts_visible {
                 observation.typed_at = None;
             }

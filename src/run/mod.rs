@@ -11,6 +11,7 @@
 mod builds;
 mod cache;
 mod checker;
+mod data_files;
 mod driver_session;
 #[cfg(test)]
 mod earlier_calls_tests;

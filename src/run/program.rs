@@ -25,9 +25,9 @@ pub fn run_program(
         .env("FAIRMARK_SEED", stimulus.seed.to_string())
         .env("FAIRMARK_STEPS", limits.steps.to_string())
         .env("FAIRMARK_DEPTH", limits.depth.to_string());
-    let feed = Feed { stdin: input.stdin.as_bytes(), typed: input.typed, files: &step.files() };
+    let feed = Feed { stdin: input.stdin.as_bytes(), typed: input.typed };
     let mut finished = engine.sandbox.run_after(last, &launch, limits, &feed)?;
-    if finished.ending == KILLED_FROM_OUTSIDE {
+    if finished.ending == KILLED_FROM_OUTSIDE && !finished.is_own_exit {
         finished = engine.sandbox.run_after(last, &launch, limits, &feed)?;
     }
     observe(&finished, step)
@@ -35,7 +35,10 @@ pub fn run_program(
 
 fn observe(finished: &Finished, step: &StepToRun) -> Result<Observation> {
     let stderr = String::from_utf8_lossy(&finished.stderr);
-    let ended = ending::outcome_of(finished.ending, &stderr, step.code.language);
+    let ended = match finished.ending {
+        Ending::Exited(code @ 0..) if finished.is_own_exit => Outcome::Exited { code },
+        ending => ending::outcome_of(ending, &stderr, step.code.language),
+    };
     // The stream is the student's too, so a line that only looks like a reply is no fault.
     let replies = sandbox::replies_in(&finished.stderr);
     let replies = replies.filter(|json| json.len() <= step.limits.answer_bytes());

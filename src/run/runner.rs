@@ -1,6 +1,6 @@
 //! Runs one submission's code. It is built and started only when the cache has no answer.
 
-use super::builds::Builds;
+use super::builds::{Builds, PlanId};
 use super::cache::Cache;
 use super::driver_session::DriverSession;
 use super::engine::Engine;
@@ -38,7 +38,7 @@ impl Runner {
         let code = Arc::new(engine.locator.locate(submission));
         Self {
             engine: Arc::clone(engine),
-            builds: Builds::new(engine, &code),
+            builds: Builds::new(engine, submission, &code),
             code,
             cache,
             visible_drivers: DriverSession::default(),
@@ -79,8 +79,20 @@ impl Runner {
         if let Some(obstacle) = self.builds.obstacle(plan, &mut self.cache)? {
             return Ok(blocked(obstacle));
         }
+        let mut seen =
+            self.observe_built(plan, stimulus, limits, self.watches_arguments(target))?;
+        // These rest on the rubric's other cases, and so are kept out of the cache.
+        seen.left_out = seen.left_out.or_else(|| self.builds.data_doubts(plan).about(stimulus));
+        Ok(seen)
+    }
 
-        let watch = self.watches_arguments(target);
+    fn observe_built(
+        &mut self,
+        plan: PlanId,
+        stimulus: &Stimulus,
+        limits: &Limits,
+        watch: bool,
+    ) -> Result<Observation> {
         let asked =
             serde_json::to_vec(&(stimulus, limits, watch)).or_fault("cannot encode a case")?;
         let key = files::hash_parts([self.builds.key(plan)?.as_bytes(), &asked]);

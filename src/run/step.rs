@@ -2,9 +2,9 @@
 
 use super::builds::BuiltPlan;
 use super::engine::Engine;
-use super::stimulus::{Stimulus, Task};
+use super::stimulus::Stimulus;
 use crate::limits::Limits;
-use crate::rubric::Action;
+use crate::sandbox::{InputFile, Launch};
 
 pub struct StepToRun<'a> {
     pub engine: &'a Engine,
@@ -16,9 +16,10 @@ pub struct StepToRun<'a> {
 }
 
 impl StepToRun<'_> {
-    /// The name and content of each file that the step finds in its working folder.
-    pub fn files(&self) -> Vec<(&str, &[u8])> {
-        let Task::Step(Action::Program(input)) = self.stimulus.task else { return Vec::new() };
-        input.files.iter().map(|file| (file.name.as_str(), file.text.as_bytes())).collect()
+    /// The launch with the student's data in its working folder, and then the case's own files.
+    pub fn with_files(&self, launch: &Launch) -> Launch {
+        let given = self.stimulus.files().iter();
+        let given: Vec<_> = given.map(|file| InputFile::new(&file.name, &*file.text)).collect();
+        launch.clone().with_files(&self.code.plan.data).with_files(&given)
     }
 }

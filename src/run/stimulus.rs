@@ -1,5 +1,6 @@
 //! One thing to do with a student's code. It has no field for an expected answer.
 
+use crate::files::TextFile;
 use crate::language::Product;
 use crate::rubric::{Action, Group, product_for};
 use serde::Serialize;
@@ -48,6 +49,12 @@ impl<'a> Stimulus<'a> {
 
     pub fn of(action: &'a Action, visibility: Visibility) -> Self {
         Self::new(Task::Step(action), visibility)
+    }
+
+    /// Those that its case puts in the working folder.
+    pub fn files(&self) -> &'a [TextFile] {
+        let Task::Step(Action::Program(input)) = self.task else { return &[] };
+        &input.files
     }
 
     /// What must be built for it.

@@ -3,7 +3,6 @@
 
 use super::collect::FileCollector;
 use super::collected::CollectedFile;
-use super::command::InputFiles;
 use super::confinement::Confinement;
 use super::finished::{Ending, Finished, Overrun};
 use super::launch::Launch;
@@ -22,8 +21,6 @@ pub struct Feed<'a> {
     pub stdin: &'a [u8],
     /// Send a line each time the program waits, and not the whole as a file.
     pub typed: bool,
-    /// Names and contents of files for its working folder.
-    pub files: InputFiles<'a>,
 }
 
 /// Runs it in a sandbox of its own.
@@ -73,7 +70,6 @@ fn setup_for<'a>(launch: &Launch, feed: &Feed<'a>) -> ProcessSetup<'a> {
     let is_file = !feed.typed && !feed.stdin.is_empty();
     ProcessSetup {
         streams: StreamSetup { input_file: is_file.then_some(feed.stdin), echoes: feed.typed },
-        files: feed.files,
         // A compiler's chatter is cut short, but does not stop it.
         stops_at_output_limit: launch.output_folder.is_none(),
     }
@@ -127,7 +123,14 @@ fn finish(
         stderr.extend(REPLY_MARK.as_bytes());
         stderr.extend(reply);
     }
-    Ok(Finished { ending, stdout: process.stdout(), stderr, typed_at: None, collected: Vec::new() })
+    Ok(Finished {
+        ending,
+        is_own_exit: process.is_own_exit(),
+        stdout: process.stdout(),
+        stderr,
+        typed_at: None,
+        collected: Vec::new(),
+    })
 }
 
 fn collect_files(

@@ -4,6 +4,7 @@
 
 use super::collected::NotCollected::{Absent, NotRegular, TooLarge, Unreadable};
 use super::collected::{CollectedFile, NotCollected};
+use super::input_file::InputFile;
 use super::{Confinement, Ending, Feed, Finished, Launch, Overrun, Sandbox, os, run_trusted};
 use crate::error::ErrorKind;
 use crate::limits::Limits;
@@ -92,10 +93,11 @@ fn files_come_back_in_the_order_asked_for() {
 
 #[test]
 fn input_reaches_a_launch_that_collects() {
-    let launch = script(r#"read -r line; printf %s "$line" >> given"#, &["given"]);
+    let launch = script(r#"read -r line; printf %s "$line" >> given"#, &["given"])
+        .with_files(&[InputFile::new("given", "some ")]);
     for sandbox in sandboxes() {
         for typed in [false, true] {
-            let feed = Feed { stdin: b"more\n", typed, files: &[("given", b"some ")] };
+            let feed = Feed { stdin: b"more\n", typed };
             let finished = sandbox.run(&launch, &limits(), &feed).unwrap();
             assert_eq!(finished.collected, [holding("given", "some more")]);
         }
@@ -221,8 +223,9 @@ fn a_name_that_leaves_the_folder_is_a_fault() {
 #[test]
 fn a_sandbox_that_fails_to_start_is_a_fault_and_not_an_absent_file() {
     let sandbox = Sandbox::choose(Some(Confinement::Bubblewrap)).unwrap();
-    let clashing = Feed { files: &[("a", b""), ("a/b", b"")], ..Feed::default() };
-    let error = sandbox.run(&script(":", &["a"]), &limits(), &clashing).unwrap_err();
+    let clashing =
+        script(":", &["a"]).with_files(&["a", "a/b"].map(|name| InputFile::new(name, "")));
+    let error = sandbox.run(&clashing, &limits(), &Feed::default()).unwrap_err();
     assert!(error.to_string().starts_with("the sandbox did not start: bwrap: "), "{error}");
 }
 

@@ -1,6 +1,7 @@
 //! A launch as a plain command in a scratch folder. Every system can do this much, and Landlock
 //! adds its restrictions to it. Bubblewrap builds a command of its own, in the same environment.
 
+use super::input_file::InputFile;
 use super::launch::Launch;
 use super::workspace::SandboxWorkspace;
 use crate::error::{Context, Result};
@@ -9,9 +10,6 @@ use std::io::{self, PipeWriter};
 use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
-
-/// Files to put in the scratch folder, each as its name and its content.
-pub type InputFiles<'a> = &'a [(&'a str, &'a [u8])];
 
 /// A command that lacks only its three streams.
 pub struct PreparedCommand {
@@ -25,14 +23,10 @@ pub struct PreparedCommand {
     pub start_gate: Option<PipeWriter>,
 }
 
-/// The launch as it stands, with a new scratch folder that holds `files`.
-pub fn prepare(
-    workspace: &SandboxWorkspace,
-    launch: &Launch,
-    files: InputFiles,
-) -> Result<PreparedCommand> {
+/// The launch as it stands, with a new scratch folder that holds its files.
+pub fn prepare(workspace: &SandboxWorkspace, launch: &Launch) -> Result<PreparedCommand> {
     let scratch = workspace.temporary_folder()?;
-    write_files(scratch.path(), files).or_fault("cannot write an input file")?;
+    write_files(scratch.path(), &launch.files).or_fault("cannot write an input file")?;
     let mut command = Command::new(&launch.program);
     command.args(&launch.arguments);
     command.current_dir(launch.output_folder.as_deref().unwrap_or(scratch.path()));
@@ -45,13 +39,13 @@ pub fn prepare(
     })
 }
 
-fn write_files(folder: &Path, files: InputFiles) -> io::Result<()> {
-    for (name, content) in files {
+fn write_files(folder: &Path, files: &[InputFile]) -> io::Result<()> {
+    for InputFile { name, bytes } in files {
         let path = folder.join(name);
         if let Some(parent) = path.parent() {
             fs::create_dir_all(parent)?;
         }
-        fs::write(path, content)?;
+        fs::write(path, &**bytes)?;
     }
     Ok(())
 }

@@ -25,6 +25,17 @@ pub enum Ending {
     Stopped(Overrun),
 }
 
+impl Ending {
+    /// Whether the ending that is made of this status has the code that the process gave.
+    pub(super) fn is_own_exit(status: ExitStatus) -> bool {
+        status.code().map(Self::Exited) == Some(status.into())
+    }
+
+    pub(super) fn may_be_signal(self) -> bool {
+        matches!(self, Self::Exited(code) if code > SIGNAL_BASE)
+    }
+}
+
 impl From<ExitStatus> for Ending {
     fn from(status: ExitStatus) -> Self {
         #[cfg(unix)]
@@ -59,6 +70,8 @@ impl Display for Ending {
 #[derive(Debug, Clone)]
 pub struct Finished {
     pub ending: Ending,
+    /// Whether the exit code is known to be the process's own, and not to stand for a signal.
+    pub is_own_exit: bool,
     pub stdout: Vec<u8>,
     /// The start and the end of it, where it was long.
     pub stderr: Vec<u8>,

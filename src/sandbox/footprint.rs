@@ -1,6 +1,10 @@
 //! What a sandbox holds between two cases. A case that changes it has left something behind, and the
 //! sandbox is then thrown away. Nothing is ever cleaned up, so nothing can be missed in cleaning.
 
+use super::collect::FileCollector;
+use super::input_file::InputFile;
+use super::open_folder::OpenFolder;
+use std::collections::HashSet;
 use std::fs::{self, File, Permissions};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -13,17 +17,20 @@ pub struct Footprint {
     pub processes: usize,
     /// The scratch folder, and whatever a driver keeps in it.
     scratch: Vec<(PathBuf, EntryState)>,
+    scratch_folder: PathBuf,
+    given: Vec<InputFile>,
 }
 
 #[derive(PartialEq)]
 struct EntryState {
     permissions: Permissions,
-    /// Any name that comes or goes moves them. A driver writes its own files anew for each case.
-    folder_times: Option<FolderTimes>,
+    /// A folder's move as any name comes or goes. A driver's own files have none, since it writes
+    /// them anew for each case.
+    times: Option<EntryTimes>,
 }
 
 #[derive(PartialEq)]
-struct FolderTimes {
+struct EntryTimes {
     modified: Option<SystemTime>,
     /// No program can set this one, and it moves with the others and with a folder's attributes.
     #[cfg(unix)]
@@ -32,46 +39,66 @@ struct FolderTimes {
 
 impl Footprint {
     /// To be taken while none of the student's code has run. `None` if the folder cannot be read.
-    pub fn take(processes: usize, scratch_folder: &Path) -> Option<Self> {
+    pub fn take(processes: usize, scratch_folder: &Path, given: &[InputFile]) -> Option<Self> {
+        let given_paths: HashSet<_> =
+            given.iter().map(|file| scratch_folder.join(&file.name)).collect();
         let mut scratch = Vec::new();
         for entry in WalkDir::new(scratch_folder) {
             let entry = entry.ok()?;
-            if entry.file_type().is_dir() {
+            let is_timed = entry.file_type().is_dir() || given_paths.contains(entry.path());
+            if is_timed {
                 backdate(entry.path());
             }
-            let state = EntryState::of(entry.path())?;
+            let state = EntryState::of(entry.path(), is_timed)?;
             scratch.push((entry.into_path(), state));
         }
-        Some(Self { processes, scratch })
+        Some(Self {
+            processes,
+            scratch,
+            scratch_folder: scratch_folder.to_owned(),
+            given: given.to_vec(),
+        })
     }
 
     pub fn has_same_scratch(&self) -> bool {
-        self.scratch.iter().all(|(path, state)| EntryState::of(path).as_ref() == Some(state))
+        let is_same = |(path, state): &(PathBuf, EntryState)| {
+            EntryState::of(path, state.times.is_some()).as_ref() == Some(state)
+        };
+        self.scratch.iter().all(is_same) && (self.given.is_empty() || self.has_same_contents())
+    }
+
+    /// Writing through a memory map need not move a file's times.
+    fn has_same_contents(&self) -> bool {
+        let Ok(folder) = OpenFolder::open(&self.scratch_folder) else { return false };
+        self.given.iter().all(|InputFile { name, bytes }| {
+            let found = FileCollector::new(bytes.len() as u64).collect(&folder, Path::new(name));
+            found.is_ok_and(|file| file.bytes.as_ref() == Ok(&**bytes))
+        })
     }
 }
 
 /// Some file systems count in whole seconds, and would not show a change in the second of its making.
-fn backdate(folder: &Path) {
+fn backdate(path: &Path) {
     let long_ago = SystemTime::UNIX_EPOCH + LONG_AGO;
-    if let Ok(folder) = File::open(folder)
-        && folder.metadata().and_then(|metadata| metadata.modified()).ok() != Some(long_ago)
+    if let Ok(entry) = File::open(path)
+        && entry.metadata().and_then(|metadata| metadata.modified()).ok() != Some(long_ago)
     {
         // Windows refuses, and has a fine enough clock.
-        let _ = folder.set_modified(long_ago);
+        let _ = entry.set_modified(long_ago);
     }
 }
 
 impl EntryState {
-    fn of(path: &Path) -> Option<Self> {
+    fn of(path: &Path, is_timed: bool) -> Option<Self> {
         #[cfg(unix)]
         use std::os::unix::fs::MetadataExt;
 
         let metadata = fs::symlink_metadata(path).ok()?;
-        let folder_times = metadata.is_dir().then(|| FolderTimes {
+        let times = is_timed.then(|| EntryTimes {
             modified: metadata.modified().ok(),
             #[cfg(unix)]
             changed: (metadata.ctime(), metadata.ctime_nsec()),
         });
-        Some(Self { permissions: metadata.permissions(), folder_times })
+        Some(Self { permissions: metadata.permissions(), times })
     }
 }

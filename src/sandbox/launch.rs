@@ -1,13 +1,14 @@
 //! A description of a process to start. Languages write these and never start anything themselves,
 //! so every process goes through the same confinement.
 
+use super::input_file::InputFile;
 use crate::limits::Limits;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// A command for the sandbox. Paths are the same inside and outside it.
 ///
-/// The process starts in an empty scratch folder, which is also `HOME` and `TMPDIR`. It can read
+/// The process starts in a new scratch folder, which is also `HOME` and `TMPDIR`. It can read
 /// the system's programs and libraries, and nothing else unless it is listed here.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Launch {
@@ -24,6 +25,8 @@ pub struct Launch {
     pub to_collect: Vec<PathBuf>,
     /// In bytes, for those files together, where that is to be less than the scratch limit.
     pub most_collected: Option<u64>,
+    /// All that the scratch folder starts with. They do not count towards its limit.
+    pub(super) files: Vec<InputFile>,
     /// Set by [`Self::forking_here`].
     pub(super) fork_point: Option<ForkPoint>,
     /// A folder of named pipes that it may write to.
@@ -64,6 +67,13 @@ impl Launch {
 
     pub fn writing(mut self, folder: impl AsRef<Path>) -> Self {
         self.output_folder = Some(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Puts files in the scratch folder, in place of any earlier ones that they clash with.
+    pub fn with_files(mut self, files: &[InputFile]) -> Self {
+        self.files.retain(|old| !files.iter().any(|new| new.clashes_with(&old.name)));
+        self.files.extend_from_slice(files);
         self
     }
 

@@ -47,6 +47,10 @@ impl Meter {
         }
     }
 
+    pub(super) fn most_memory_bytes(&self) -> u64 {
+        (self.limits.memory_mb + self.runtime_mb) << 20
+    }
+
     fn charge_time(&mut self, usage: &ResourceUsage) {
         if let Some(last_cpu) = self.last_cpu {
             // The total falls when a process ends and none of ours waits for it.
@@ -61,7 +65,7 @@ impl Meter {
     /// Time comes last, since a program that hoards or forks is slow as well.
     fn overrun(&self, usage: &ResourceUsage) -> Option<Overrun> {
         let limits = &self.limits;
-        if usage.memory_bytes >> 20 > limits.memory_mb + self.runtime_mb {
+        if usage.memory_bytes >> 20 > self.most_memory_bytes() >> 20 {
             return Some(Overrun::Memory);
         }
         if usage.tasks > limits.processes.saturating_add(WRAPPER_TASKS) {

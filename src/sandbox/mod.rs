@@ -22,6 +22,7 @@ mod confinement;
 mod disk;
 mod finished;
 mod footprint;
+mod input_file;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -47,6 +48,7 @@ pub use batch::Feed;
 pub use collected::NotCollected;
 pub use confinement::Confinement;
 pub use finished::{Ending, Finished, Overrun, SIGNAL_BASE};
+pub use input_file::InputFile;
 pub use launch::Launch;
 pub use os::{machine_cache, share};
 pub use process::{Process, Waited};
@@ -136,16 +138,10 @@ impl Sandbox {
         batch::run_after(last, &self.policy, launch, limits, feed)
     }
 
-    /// Starts a process that is to be sent requests, in a sandbox of its own. `files` are as in
-    /// [`Feed::files`]. Only a process that is run to its end collects files.
-    pub fn spawn(
-        &self,
-        launch: &Launch,
-        limits: &Limits,
-        files: &[(&str, &[u8])],
-    ) -> Result<Process> {
-        let setup = ProcessSetup { files, ..ProcessSetup::default() };
-        Process::start(&self.policy, launch, limits, setup)
+    /// Starts a process that is to be sent requests, in a sandbox of its own. Only a process that
+    /// is run to its end collects files.
+    pub fn spawn(&self, launch: &Launch, limits: &Limits) -> Result<Process> {
+        Process::start(&self.policy, launch, limits, ProcessSetup::default())
     }
 
     /// As [`Self::spawn`], with `last` as in [`Self::run_after`].

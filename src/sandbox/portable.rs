@@ -1,7 +1,7 @@
 //! What `os` needs on macOS and Windows, where there is no confinement and no view of a running
 //! process. It is enough for students to check their own code.
 
-use super::command::{self, InputFiles, PreparedCommand};
+use super::command::{self, PreparedCommand};
 use super::confinement::Confinement;
 use super::launch::Launch;
 use super::open_folder::OpenFolder;
@@ -17,16 +17,11 @@ use std::process::{Child, Command};
 /// What a process leaves running cannot be seen here, so each gets a group that ends with it.
 pub const CAN_KEEP_SANDBOX: bool = false;
 
-pub fn confine(
-    policy: &SandboxPolicy,
-    launch: &Launch,
-    _: &Limits,
-    files: InputFiles,
-) -> Result<PreparedCommand> {
+pub fn confine(policy: &SandboxPolicy, launch: &Launch, _: &Limits) -> Result<PreparedCommand> {
     if policy.confinement != Confinement::None || policy.uses_guests || policy.refuses_root {
         return Err(Error::toolchain("this system has no such confinement"));
     }
-    let mut prepared = command::prepare(&policy.workspace, launch, files)?;
+    let mut prepared = command::prepare(&policy.workspace, launch)?;
     start_own_group(&mut prepared.command);
     Ok(prepared)
 }
@@ -116,7 +111,7 @@ impl Sampler {
         self.scratch.as_deref()
     }
 
-    pub fn sample(&mut self) -> Option<ResourceUsage> {
+    pub fn sample(&mut self, _: u64) -> Option<ResourceUsage> {
         None
     }
 

@@ -1,7 +1,6 @@
 //! One program in a sandbox, and its three streams. The sandbox is either its own and ends with it,
 //! or is kept by a `Starter`, and then can be handed on to the submission's next program.
 
-use super::command::InputFiles;
 use super::finished::{Ending, Overrun};
 use super::footprint::Footprint;
 use super::launch::Launch;
@@ -31,6 +30,7 @@ pub struct Process {
     streams: ProcessStreams,
     ending: Option<Ending>,
     ending_may_be_starters: bool,
+    starter_saw_no_signal: bool,
     stops_at_output_limit: bool,
     /// The sandbox as it was before this process ran any of the student's code.
     fresh: Option<Footprint>,
@@ -47,7 +47,6 @@ pub enum Waited {
 #[derive(Default, Clone, Copy)]
 pub(super) struct ProcessSetup<'a> {
     pub streams: StreamSetup<'a>,
-    pub files: InputFiles<'a>,
     pub stops_at_output_limit: bool,
 }
 
@@ -71,7 +70,7 @@ impl Process {
             launch = launch.reading(folder.path());
             input_folder = Some(folder);
         }
-        let tree = ProcessTree::start(policy, &launch, limits, setup.files, child_streams)?;
+        let tree = ProcessTree::start(policy, &launch, limits, child_streams)?;
         Ok(Self { _input_folder: input_folder, ..Self::new(tree, None, streams, setup) })
     }
 
@@ -84,7 +83,7 @@ impl Process {
         limits: &Limits,
         setup: ProcessSetup,
     ) -> Result<Self> {
-        if !Starter::can_start(launch, setup.files) {
+        if !Starter::can_start(launch) {
             drop(last);
             return Self::start(policy, launch, limits, setup);
         }
@@ -108,6 +107,7 @@ impl Process {
             streams,
             ending: None,
             ending_may_be_starters: false,
+            starter_saw_no_signal: false,
             stops_at_output_limit,
             fresh: None,
             _input_folder: None,
@@ -213,11 +213,18 @@ impl Process {
     fn end_in_kept_sandbox(&mut self, ending: Ending) {
         self.ending = Some(ending);
         self.ending_may_be_starters = COULD_NOT_START.contains(&ending);
-        let is_kept = self.starter.as_mut().is_some_and(|starter| starter.finish(&mut self.tree));
-        if !is_kept {
+        let is_fresh = self.starter.as_mut().is_some_and(|starter| starter.finish(&mut self.tree));
+        if !is_fresh || ending.may_be_signal() {
             self.tree.end(ending);
-            self.starter = None;
+            if let Some(starter) = self.starter.take().filter(|_| ending.may_be_signal()) {
+                self.starter_saw_no_signal = !starter.has_remarked(PIPE_PATIENCE);
+            }
         }
+    }
+
+    /// Whether an exit code that could stand for a signal is known not to.
+    pub(super) fn is_own_exit(&self) -> bool {
+        self.starter_saw_no_signal || self.tree.is_own_exit()
     }
 
     pub(super) fn has_ended(&self) -> bool {

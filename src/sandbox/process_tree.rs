@@ -1,9 +1,11 @@
 //! One sandbox: a confined process and its descendants, from start to certain end. Whoever waits on
 //! it also samples it, so limits need no thread of their own, and dropping it kills all that it holds.
 
-use super::command::{InputFiles, PreparedCommand};
+use super::command::PreparedCommand;
+use super::confinement::Confinement;
 use super::finished::{Ending, Overrun};
 use super::footprint::Footprint;
+use super::input_file::InputFile;
 use super::launch::Launch;
 use super::meter::{Meter, TICK};
 use super::open_folder::OpenFolder;
@@ -17,8 +19,8 @@ use crate::limits::Limits;
 use std::io::{self, PipeWriter, Write};
 use std::path::Path;
 use std::process::Child;
-use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -27,13 +29,18 @@ use tempfile::TempDir;
 const EXIT_POLL: Duration = Duration::from_micros(300);
 /// Most builds and start-ups are over by then, and their limits are wide.
 const FIRST_WAIT_IN_BUILD: Duration = Duration::from_millis(200);
+const FEW_FILES: usize = 4;
 
 pub struct ProcessTree {
     workspace: Arc<SandboxWorkspace>,
     child: Child,
     sampler: os::Sampler,
     runtime_mb: u64,
+    files: Vec<InputFile>,
     kernel_limits_tasks: bool,
+    /// Bubblewrap passes a signal on as an exit code.
+    shows_signals: bool,
+    is_own_exit: bool,
     next_tick: Instant,
     ending: Option<Ending>,
     /// Held only where the launch collects files.
@@ -47,17 +54,19 @@ impl ProcessTree {
         policy: &SandboxPolicy,
         launch: &Launch,
         limits: &Limits,
-        files: InputFiles,
         streams: ChildStreams,
     ) -> Result<Self> {
-        let prepared = os::confine(policy, launch, limits, files)?;
-        Self::spawn(prepared, &policy.workspace, launch, streams)
+        // Each file may take a descriptor until the process has started, and there are only so many.
+        static PASSING_FILES: Mutex<()> = Mutex::new(());
+        let _turn = (launch.files.len() > FEW_FILES).then(|| PASSING_FILES.lock());
+        let prepared = os::confine(policy, launch, &with_room_for(&launch.files, limits))?;
+        Self::spawn(prepared, policy, launch, streams)
             .or_fault(format_args!("cannot start {}", launch.program.display()))
     }
 
     fn spawn(
         prepared: PreparedCommand,
-        workspace: &Arc<SandboxWorkspace>,
+        policy: &SandboxPolicy,
         launch: &Launch,
         streams: ChildStreams,
     ) -> io::Result<Self> {
@@ -70,13 +79,16 @@ impl ProcessTree {
 
         // Nothing may fail from here until `Self` exists, since only its `drop` kills the child.
         let child = command.spawn()?;
-        workspace.reaper.adopt(&child);
+        policy.workspace.reaper.adopt(&child);
         let mut tree = Self {
-            workspace: Arc::clone(workspace),
+            workspace: Arc::clone(&policy.workspace),
             sampler: os::Sampler::new(&child, launch, scratch_path),
             child,
             runtime_mb: launch.runtime_mb,
+            files: launch.files.clone(),
             kernel_limits_tasks,
+            shows_signals: policy.confinement != Confinement::Bubblewrap,
+            is_own_exit: false,
             next_tick: Instant::now() + TICK,
             ending: None,
             start_folder,
@@ -95,7 +107,7 @@ impl ProcessTree {
     pub fn meter(&mut self, limits: &Limits) -> Meter {
         let first_wait = if limits.is_for_building() { FIRST_WAIT_IN_BUILD } else { TICK };
         self.next_tick = Instant::now() + first_wait;
-        let mut sampled = *limits;
+        let mut sampled = with_room_for(&self.files, limits);
         if self.kernel_limits_tasks {
             sampled.processes = u32::MAX;
         }
@@ -122,13 +134,14 @@ impl ProcessTree {
             }
         }
         if let Ok(Some(status)) = self.child.try_wait() {
+            self.is_own_exit = self.shows_signals && Ending::is_own_exit(status);
             self.end(status.into());
         }
         None
     }
 
     fn sample(&mut self, meter: &mut Meter) {
-        if let Some(overrun) = meter.tick(self.sampler.sample()) {
+        if let Some(overrun) = meter.tick(self.sampler.sample(meter.most_memory_bytes())) {
             self.end(Ending::Stopped(overrun));
         }
         // Sleep is counted in ticks, so they keep their pace. A slow sample still leaves time to listen.
@@ -148,10 +161,15 @@ impl ProcessTree {
         self.ending
     }
 
+    /// Whether its first process is known to have chosen its exit code.
+    pub fn is_own_exit(&self) -> bool {
+        self.is_own_exit
+    }
+
     /// What it holds now. `None` if that cannot be seen.
     pub fn footprint(&mut self) -> Option<Footprint> {
         let processes = self.sampler.count_processes(0);
-        Footprint::take(processes, self.sampler.scratch_folder()?)
+        Footprint::take(processes, self.sampler.scratch_folder()?, &self.files)
     }
 
     /// Whether it is still running, and holds just what it did `before`.
@@ -170,6 +188,11 @@ impl ProcessTree {
     pub fn start_folder(&self) -> Option<&OpenFolder> {
         self.start_folder.as_ref()
     }
+}
+
+fn with_room_for(files: &[InputFile], limits: &Limits) -> Limits {
+    let bytes: u64 = files.iter().map(InputFile::room).sum();
+    Limits { scratch_mb: limits.scratch_mb + bytes.div_ceil(1 << 20), ..*limits }
 }
 
 /// `None` where nothing is to be collected, or the folder is a mount that has yet to be made.

@@ -5,7 +5,6 @@
 //! A running sandbox cannot be handed new pipes, so each process's streams are named ones, made anew
 //! in a folder that the sandbox can see and cannot change.
 
-use super::command::InputFiles;
 use super::finished::Ending;
 use super::footprint::Footprint;
 use super::launch::{ForkPoint, Launch};
@@ -22,6 +21,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
+use std::time::Duration;
 use tempfile::TempDir;
 
 const SHELL: &str = "/bin/sh";
@@ -35,16 +35,17 @@ pub struct Starter {
     control: ProcessStreams,
     pipes: os::NamedPipes,
     fresh: Option<Footprint>,
+    /// What it had written to its own standard error when it was ready.
+    said_at_start: Vec<u8>,
     /// Of the latest request. It is random, so that printed text cannot pass for the end.
     id: String,
     _folder: TempDir,
 }
 
 impl Starter {
-    /// Files can be put in a sandbox only as it opens, and taken out only when it has ended.
-    pub fn can_start(launch: &Launch, files: InputFiles) -> bool {
-        let has_files = !files.is_empty() || !launch.to_collect.is_empty();
-        os::CAN_KEEP_SANDBOX && !has_files && launch.output_folder.is_none()
+    /// Files can be taken out of a sandbox only when it has ended.
+    pub fn can_start(launch: &Launch) -> bool {
+        os::CAN_KEEP_SANDBOX && launch.to_collect.is_empty() && launch.output_folder.is_none()
     }
 
     pub fn with_room_for_itself(limits: &Limits) -> Limits {
@@ -66,14 +67,17 @@ impl Starter {
         let (mut control, child_streams) =
             ProcessStreams::over_pipes(StreamSetup::default(), limits).or_fault(doing)?;
         let roomier = Self::with_room_for_itself(limits);
-        let mut tree = ProcessTree::start(policy, &with_pipes, &roomier, &[], child_streams)?;
+        let mut tree = ProcessTree::start(policy, &with_pipes, &roomier, child_streams)?;
         if first.fork_point.is_none() {
             control.send(shell_reply(r#"{"id":"ready"}"#, "&2").into_bytes())?;
         }
         await_ready(&mut tree, &control, &launch, limits)?;
         let fresh = tree.footprint();
-        let id = String::new();
-        Ok((tree, Self { launch, limits: *limits, control, pipes, fresh, id, _folder: folder }))
+        let (said_at_start, id, limits) = (control.output.stderr(), String::new(), *limits);
+        Ok((
+            tree,
+            Self { launch, limits, control, pipes, fresh, said_at_start, id, _folder: folder },
+        ))
     }
 
     /// Whether a new sandbox for `next` would be just like this one.
@@ -106,6 +110,13 @@ impl Starter {
         serde_json::from_slice(code).ok().map(Ending::Exited)
     }
 
+    /// Whether it has remarked on a death by signal, which is all that tells a shell's code 139
+    /// from `return 139`. Its sandbox must have ended, so that all it wrote can be read.
+    pub fn has_remarked(&self, patience: Duration) -> bool {
+        while self.control.output.next_reply(patience).is_ok() {}
+        self.control.output.stderr() != self.said_at_start
+    }
+
     pub fn repeat_end_of_input(&self) {
         self.pipes.repeat_end_of_input();
     }
@@ -128,7 +139,7 @@ fn starter_for(launch: &Launch) -> Launch {
     if !launch.readable.iter().any(|folder| launch.program.starts_with(folder)) {
         starter.readable.push(launch.program.clone());
     }
-    Launch { readable: starter.readable, ..Launch::new(SHELL) }
+    Launch { readable: starter.readable, files: starter.files, ..Launch::new(SHELL) }
         .runtime_mb(launch.runtime_mb + SHELL_MB)
 }
 

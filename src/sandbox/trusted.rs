@@ -3,7 +3,7 @@
 
 use super::collect::FileCollector;
 use super::collected::CollectedFile;
-use super::finished::Finished;
+use super::finished::{Ending, Finished};
 use super::launch::Launch;
 use crate::error::{Context, Result};
 use crate::limits::Limits;
@@ -30,6 +30,7 @@ pub fn run_trusted(launch: &Launch, stdin: &[u8]) -> Result<Finished> {
     let output = feed_and_wait(child, stdin).or_fault(&doing)?;
     Ok(Finished {
         ending: output.status.into(),
+        is_own_exit: Ending::is_own_exit(output.status),
         stdout: output.stdout,
         stderr: output.stderr,
         typed_at: None,

@@ -157,7 +157,7 @@ impl WarmCompilers {
     fn start(&self, jvm: &Jvm, limits: &Limits) -> Result<Driver> {
         let launch = jvm.launch(JvmRole::Compiler)?;
         let launch = launch.args(JVM_FLAGS).arg("fairmark.Compiler");
-        Driver::when_ready(self.sandbox.spawn(&launch, limits, &[])?, &launch, limits)
+        Driver::when_ready(self.sandbox.spawn(&launch, limits)?, &launch, limits)
     }
 }
 

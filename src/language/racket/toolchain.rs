@@ -10,7 +10,7 @@ use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::limits::Limits;
 use crate::observation::{Obstacle, ObstacleKind};
-use crate::sandbox::{Feed, Launch, Sandbox};
+use crate::sandbox::{Feed, InputFile, Launch, Sandbox};
 use crate::{files, text};
 use lazy_regex::{Lazy, lazy_regex};
 use regex::Regex;
@@ -166,7 +166,8 @@ impl RacketTools {
 
     fn decode_editor_format(&self, encoded: &[u8]) -> Result<Option<String>> {
         let launch = self.installation.launch("fairmark/wxme").arg("saved").runtime_mb(RUNTIME_MB);
-        let feed = Feed { files: &[("saved", encoded)], ..Feed::default() };
+        let (launch, feed) =
+            (launch.with_files(&[InputFile::new("saved", encoded)]), Feed::default());
         let finished = self.sandbox.run(&launch, &Limits::default().for_building(), &feed)?;
         Ok(finished.succeeded().then(|| text::decode(&finished.stdout).text))
     }

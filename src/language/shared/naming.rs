@@ -124,6 +124,7 @@ mod tests {
         let plan = Plan {
             sources: Vec::new(),
             support: Vec::new(),
+            data: Vec::new(),
             modules: Vec::new(),
             function: None,
             other_functions: vec!["numDigits".to_owned()],

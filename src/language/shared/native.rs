@@ -50,6 +50,7 @@ impl NativeCompiler {
         let plan = Plan {
             sources: vec![Arc::new(empty)],
             support: Vec::new(),
+            data: Vec::new(),
             modules: Vec::new(),
             function: None,
             other_functions: Vec::new(),

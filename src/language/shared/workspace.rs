@@ -8,7 +8,7 @@ use crate::language::plan::Plan;
 use crate::language::source::Source;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry};
 use crate::limits::Limits;
-use crate::sandbox::{Feed, Finished, Launch, Sandbox};
+use crate::sandbox::{Feed, Finished, InputFile, Launch, Sandbox};
 use std::path::{MAIN_SEPARATOR, PathBuf};
 
 const LONGEST_NAME: usize = 50;
@@ -47,6 +47,7 @@ pub fn build_apart(
             files: copies(plans[0], extensions),
             limits: request.limits.for_building(),
         };
+        workspace.save_data(plans[0], extensions)?;
         for plan in plans {
             let mut repairs = Vec::new();
             let entry = build_one(plan, &workspace, &mut repairs);
@@ -59,6 +60,22 @@ pub fn build_apart(
 impl Workspace {
     pub fn save(&self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
         files::save(&self.folder.join(path), content)
+    }
+
+    /// For code that looks for its data beside its own file, as it runs or as it is compiled.
+    fn save_data(&self, plan: &Plan, extensions: &[&str]) -> Result<()> {
+        let home = self.files.first().map_or("", |first| FileName::new(&first.path).folder());
+        for file in &plan.data {
+            let placed = InputFile { name: format!("{home}/{}", file.name), ..file.clone() };
+            let name = FileName::new(&file.name);
+            // Code or a bare word here could change what a command builds or runs.
+            let is_inert =
+                !name.extension().is_empty() && known_extension(name, extensions).is_none();
+            if is_inert && !self.files.iter().any(|copy| placed.clashes_with(&copy.path)) {
+                self.save(&placed.name, &*placed.bytes)?;
+            }
+        }
+        Ok(())
     }
 
     /// The folder of the first file's copy.

@@ -8,12 +8,14 @@ use super::scratch_mount::SCRATCH;
 use super::{seccomp, visible};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::command::{InputFiles, PreparedCommand, set_environment};
+use crate::sandbox::command::{PreparedCommand, set_environment};
+use crate::sandbox::input_file::InputFile;
 use crate::sandbox::launch::Launch;
 use crate::sandbox::meter::WRAPPER_TASKS;
 use crate::sandbox::policy::SandboxPolicy;
 use crate::sandbox::trusted::find_program;
 use rustix::fs::{MemfdFlags, memfd_create};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, PipeWriter, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -29,7 +31,6 @@ pub fn prepare(
     policy: &SandboxPolicy,
     launch: &Launch,
     limits: &Limits,
-    files: InputFiles,
     guest: Option<GuestUser>,
     inherited: &mut Vec<OwnedFd>,
 ) -> Result<PreparedCommand> {
@@ -41,7 +42,7 @@ pub fn prepare(
     set_environment(&mut command, launch, Path::new(SCRATCH));
     separate_from_machine(&mut command);
     mount_readable(&mut command, policy, launch);
-    mount_scratch(&mut command, limits, files, inherited)?;
+    mount_scratch(&mut command, limits, &launch.files, inherited)?;
     if let Some(folder) = &launch.output_folder {
         command.arg("--bind").args([folder, folder]);
     }
@@ -104,15 +105,22 @@ fn mount_readable(command: &mut Command, policy: &SandboxPolicy, launch: &Launch
 fn mount_scratch(
     command: &mut Command,
     limits: &Limits,
-    files: InputFiles,
+    files: &[InputFile],
     inherited: &mut Vec<OwnedFd>,
 ) -> Result<()> {
     // `--perms` and `--size` apply to the one mount or file that follows. The modes are open since
     // a guest owns neither, and the size makes the kernel itself hold the scratch limit.
     command.args(["--perms", "0777", "--size"]).arg(limits.scratch_bytes().to_string());
     command.args(["--tmpfs", SCRATCH]);
-    for (name, content) in files {
-        let descriptor = pass_content(content, inherited)?;
+    let mut folders = BTreeSet::new();
+    for InputFile { name, .. } in files {
+        folders.extend(name.match_indices('/').map(|(end, _)| &name[..end]));
+    }
+    for folder in folders {
+        command.args(["--perms", "0777", "--dir", &format!("{SCRATCH}/{folder}")]);
+    }
+    for InputFile { name, bytes } in files {
+        let descriptor = pass_content(bytes, inherited)?;
         command.args(["--perms", "0666", "--file", &descriptor, &format!("{SCRATCH}/{name}")]);
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::permissions::is_root;
 use super::{bubblewrap, landlock, seccomp};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
-use crate::sandbox::command::{self, InputFiles, PreparedCommand};
+use crate::sandbox::command::{self, PreparedCommand};
 use crate::sandbox::confinement::Confinement;
 use crate::sandbox::launch::Launch;
 use crate::sandbox::policy::SandboxPolicy;
@@ -21,18 +21,17 @@ pub fn confine(
     policy: &SandboxPolicy,
     launch: &Launch,
     limits: &Limits,
-    files: InputFiles,
 ) -> Result<PreparedCommand> {
     let guest = choose_guest(policy, launch)?;
     let mut restrictions = ChildRestrictions::new(limits, launch.runtime_mb);
     let mut prepared = match policy.confinement {
         // Bubblewrap needs root to make its mounts, so it changes user itself afterwards.
         Confinement::Bubblewrap => {
-            bubblewrap::prepare(policy, launch, limits, files, guest, &mut restrictions.inherited)?
+            bubblewrap::prepare(policy, launch, limits, guest, &mut restrictions.inherited)?
         }
         Confinement::Landlock | Confinement::None => {
             restrictions.user = guest.map(|guest| guest.id);
-            command::prepare(&policy.workspace, launch, files)?
+            command::prepare(&policy.workspace, launch)?
         }
     };
     let writable = writable_folders(launch, &prepared);

@@ -119,12 +119,23 @@ pub fn is_reading(thread: &Path, inode: u64) -> bool {
 
 /// Bytes of memory that no file backs. Shared and swapped memory count, or they would be free.
 pub fn own_memory(process: &Path) -> u64 {
-    let status = fs::read(process.join("status")).unwrap_or_default();
+    sum_of_sizes(&process.join("status"), &["RssAnon:", "RssShmem:", "VmSwap:"])
+}
+
+/// As [`own_memory`], with each page divided among the processes that share it since a fork. It
+/// takes the kernel far longer, and is `None` for a process that is closed to us.
+pub fn share_of_memory(process: &Path) -> Option<u64> {
+    let fields = ["Pss_Anon:", "Pss_Shmem:", "SwapPss:"];
+    Some(sum_of_sizes(&process.join("smaps_rollup"), &fields)).filter(|bytes| *bytes > 0)
+}
+
+fn sum_of_sizes(file: &Path, fields: &[&str]) -> u64 {
+    let text = fs::read(file).unwrap_or_default();
     let mut kilobytes = 0;
     // Lines such as `RssAnon:    1234 kB`.
-    for line in String::from_utf8_lossy(&status).lines() {
+    for line in String::from_utf8_lossy(&text).lines() {
         let mut words = line.split_whitespace();
-        if let Some("RssAnon:" | "RssShmem:" | "VmSwap:") = words.next()
+        if words.next().is_some_and(|field| fields.contains(&field))
             && let Some(amount) = words.next()
         {
             kilobytes += amount.parse::<u64>().unwrap_or(0);

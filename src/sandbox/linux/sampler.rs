@@ -37,8 +37,8 @@ impl Sampler {
         }
     }
 
-    /// `None` where no process can be seen.
-    pub fn sample(&mut self) -> Option<ResourceUsage> {
+    /// `None` where no process can be seen. Memory is overstated only while it is within `most_bytes`.
+    pub fn sample(&mut self, most_bytes: u64) -> Option<ResourceUsage> {
         let processes = procfs::processes_in(self.session);
         let mut usage = ResourceUsage::default();
         for &id in &processes {
@@ -54,6 +54,13 @@ impl Sampler {
         }
         if usage.tasks == 0 {
             return None;
+        }
+        // The workers of a pool share most of their pages with their parent.
+        if usage.memory_bytes > most_bytes {
+            let share = |process: PathBuf| {
+                procfs::share_of_memory(&process).unwrap_or_else(|| procfs::own_memory(&process))
+            };
+            usage.memory_bytes = processes.iter().map(|id| share(procfs::folder_of(*id))).sum();
         }
         usage.asleep = all_asleep(&processes);
         usage.scratch = self.disk_usage(&processes);

@@ -7,17 +7,17 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
 use std::{env, fmt};
 
-const CASE_FOLDER: &str = "case";
-const REQUEST: &str = "request";
-pub const REQUEST_FROM_CASE: &str = "../request";
+/// Inside the working folder, which may hold the student's data.
+const OWN_FOLDER: &str = ".fairmark";
+pub const REQUEST: &str = ".fairmark/request";
 /// A case's standard input. It holds one byte, so that a read shows in its offset.
-const WATCHED_INPUT: &str = "input";
+const WATCHED_INPUT: &str = ".fairmark/input";
 const LONGEST_REPLY: u64 = 64 << 20;
 const OTHER_TEXT_KEPT: usize = 4096;
 
 pub fn serve() -> ! {
     // Whatever appears after `ready` is taken for a case's leftovers.
-    if let Err(cause) = write_files("").and_then(|()| fs::create_dir_all(CASE_FOLDER)) {
+    if let Err(cause) = fs::create_dir_all(OWN_FOLDER).and_then(|()| write_files("")) {
         eprintln!("{cause}");
         process::exit(1);
     }
@@ -56,7 +56,6 @@ fn run_case(request: &str) -> io::Result<String> {
     let mut watched_input = File::open(WATCHED_INPUT)?;
     let mut child = Command::new(env::args_os().next().unwrap_or_default())
         .env("FAIRMARK_ROLE", "case")
-        .current_dir(CASE_FOLDER)
         .stdin(watched_input.try_clone()?)
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
