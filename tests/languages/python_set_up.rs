@@ -28,10 +28,13 @@ fn set_up_after_a_trial_call_runs() {
         "T[0] = 0\n    print(f'{triangle(0):3d}')\n    T.update({4: 10, 9: 45})",
         "T[0] = 0\n    for n in range(1, 10): T[n] = n + triangle(n - 1)",
         "print(triangle(0))\n    fill(T)",
+        "for n in ALL: load(n)",
         "print(triangle(0))\n    table = T\n    table.update(ALL)",
         "global T\n    assert triangle(0) == triangle(1)\n    T = dict(ALL)",
     ] {
-        let main = format!("def fill(t): t.update(ALL)\ndef main():\n    {body}\n");
+        let main = format!(
+            "def fill(t): t.update(ALL)\ndef load(n):\n    T[n] = ALL[n]\n    triangle(n)\ndef main():\n    {body}\n"
+        );
         for start in ["", GUARD] {
             is_set_up(
                 &triangle("python", ""),
@@ -54,6 +57,10 @@ fn set_up_under_the_main_guard_runs() {
         format!(
             "{LOOKS_UP}{GUARD}import json\n    T.update(zip([0, 4, 9], json.loads('[0, 10, 45]')))"
         ),
+        format!(
+            "T = [-1] * 10\ndef triangle(n): return T[n]\n{GUARD}for n in range(10): T[n] = n * (n + 1) // 2"
+        ),
+        format!("T = {ALL}\n{GUARD}def triangle(n): return T[n]"),
         format!("{LOOKS_UP}def fill(): T.update({ALL})\nprint(fill())"),
         format!("def triangle(n):\n    T = triangle.t\n    return T[n]\n{GUARD}triangle.t = {ALL}"),
         format!("def triangle(n): return T(n + 1, 2)\n{GUARD}from math import comb as T"),
@@ -79,6 +86,7 @@ fn a_demonstration_neither_runs_nor_raises_a_doubt() {
     for demonstration in [
         "n = 5\n    print(triangle(n), len(M), calls)",
         "for n in range(3):\n        calls = 0\n        M.clear()\n        print(triangle(n))",
+        "calls = 0\n    print([triangle(M) for M in range(3)])",
         "sum = triangle(3)\n    triangle = triangle(2)",
         "results = []\n    while True: results.append(triangle(int(input())))",
         "import doctest, os\n    print(os.path.exists('x'), sorted(M))\n    doctest.testmod()",
@@ -111,4 +119,15 @@ fn what_may_be_a_demonstration_is_left_out_and_flagged_if_points_are_lost() {
         let said = format!("a.py:5 changes T, but was not run, as the code before it {why}.");
         plain.mark("a.py", format!("{LOOKS_UP}{main}")).scores(0.0).flags(1).says(&said);
     }
+}
+
+#[test]
+fn a_probe_is_not_taken_for_set_up() {
+    let counted = triangle(
+        "python",
+        "limits = { steps = 1000 }\nrequire = [{ rule = 'recursion', deduct = 3 }]",
+    );
+    let code = format!("M = {{0: 0}}\n{MEMOISES}def main(): print(triangle(3))\n{GUARD}main()");
+    counted.mark("a.py", &code).perfect();
+    counted.mark("a.py", code.replace("n + tri", "n - tri")).flags(0);
 }

@@ -34,28 +34,41 @@ SETTERS = {
 class Change:
     """One place that changes a variable, or one attribute of it."""
 
-    def __init__(self, chain: list[str], path: str, line: int, is_reset: bool = False) -> None:
+    def __init__(
+        self, chain: list[str], path: str, line: int, value: ast.expr | None = None
+    ) -> None:
         self.name, self.attribute = chain[0], next(iter(chain[1:]), "")
         self.path, self.line = path, line
+        # What it assigns, where it replaces the whole of what was there.
+        self.value = value
         # It only makes the variable empty, zero or None.
-        self.is_reset = is_reset
+        self.is_reset = value is not None and is_blank(value)
+
+    def repeats(self, present: object) -> bool:
+        """Whether it assigns the constant that is there already."""
+        if not isinstance(self.value, ast.Constant):
+            return False
+        return type(present) is type(self.value.value) and present == self.value.value
 
 
 class Scope:
     """A function, or a statement at the top level."""
 
-    def __init__(self, node: ast.stmt, path: str) -> None:
+    def __init__(self, node: ast.stmt, path: str, is_top: bool = True) -> None:
         self.node, self.path = node, path
         self.parameters: list[str] = []
         self.is_method = False
-        self.locals: set[str] = set()
-        if isinstance(node, FUNCTIONS):
+        if isinstance(node, FUNCTIONS) and not is_top:
             self.nodes = walk(node)[1:]
             self.parameters = [part.arg for part in walk(node.args) if isinstance(part, ast.arg)]
             self.locals = {name for part in self.nodes for name in bound_by(part)}
             self.locals -= {n for p in self.nodes if isinstance(p, ast.Global) for n in p.names}
         else:
             self.nodes = run_at_once(node)
+            loops = (part for part in self.nodes if isinstance(part, ast.comprehension))
+            self.locals = {
+                n for loop in loops for part in walk(loop.target) for n in bound_by(part)
+            }
         # As after `row = GRID[0]` or `for row in GRID`.
         self.aliases: dict[str, list[str]] = {}
         for part in self.nodes:
@@ -92,24 +105,22 @@ class Program:
     """All the student's top-level statements, each with the path of its file."""
 
     def __init__(self, statements: Iterable[tuple[ast.stmt, str]]) -> None:
-        self.tops = [Scope(node, path) for node, path in statements]
+        self.tops = {node: Scope(node, path) for node, path in statements}
         # What may run when a name is used: a function, a class's methods or a table of functions.
         self.definitions: dict[str, list[Scope]] = {}
         self.functions: list[Scope] = []
-        self.variables: set[str] = set()
-        for top in self.tops:
-            nodes = [top.node] if isinstance(top.node, FUNCTIONS) else top.nodes
-            for node in nodes:
+        self.known_changes: dict[Scope, list[Change]] = {}
+        # In `table.T`, such a name only says where the variable is.
+        self.modules: set[str] = set()
+        for top in self.tops.values():
+            for node in top.nodes:
                 self.note_definition(node, top)
-            if not isinstance(top.node, (ast.Import, ast.ImportFrom)):
-                self.variables.update(name for node in nodes for name in bound_by(node))
-        for function in self.functions:
-            declared = (node for node in function.nodes if isinstance(node, ast.Global))
-            self.variables.update(name for node in declared for name in node.names)
 
     def note_definition(self, node: ast.AST, top: Scope) -> None:
         if isinstance(node, FUNCTIONS):
             self.define(node.name, node, top.path)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            self.modules.update(bound_by(node))
         elif isinstance(node, ast.ClassDef):
             for method in node.body:
                 if isinstance(method, FUNCTIONS):
@@ -125,7 +136,7 @@ class Program:
                 self.definitions.setdefault(name, []).append(value)
 
     def define(self, name: str, node: ast.stmt, path: str) -> Scope:
-        scope = Scope(node, path)
+        scope = Scope(node, path, is_top=False)
         self.functions.append(scope)
         self.definitions.setdefault(name, []).append(scope)
         return scope
@@ -141,7 +152,7 @@ class Program:
                     yield node.target.id
             elif isinstance(node, ast.Attribute):
                 owner = getattr(node.value, "id", None)
-                is_module = owner and owner not in scope.locals and owner not in self.variables
+                is_module = owner in self.modules and owner not in scope.locals
                 known = self.definitions.get(node.attr, ())
                 if is_module or any(isinstance(own.node, FUNCTIONS) for own in known):
                     yield node.attr
@@ -168,23 +179,29 @@ class Program:
         own = [change for change in self.own_changes(scope) if change.line >= line]
         return own + self.changes_by(self.reach(self.names_in(nodes, scope), avoiding))
 
-    def own_changes(self, scope: Scope) -> Iterator[Change]:
+    def own_changes(self, scope: Scope) -> list[Change]:
+        if scope not in self.known_changes:
+            self.known_changes[scope] = [*self.find_changes(scope)]
+        return self.known_changes[scope]
+
+    def find_changes(self, scope: Scope) -> Iterator[Change]:
         assignments = (node for node in scope.nodes if isinstance(node, ast.Assign))
-        resets = {id(t) for node in assignments if is_blank(node.value) for t in node.targets}
+        values: dict[ast.AST, ast.expr] = {
+            t: node.value for node in assignments for t in node.targets
+        }
         for node in scope.nodes:
             line = getattr(node, "lineno", 0)
             for name in () if isinstance(node, ast.arg) else bound_by(node):
                 if name not in scope.locals:
-                    yield Change([name], scope.path, line, id(node) in resets)
+                    yield Change([name], scope.path, line, values.get(node))
             if isinstance(node, ast.Call) and called_name(node) in SETTERS:
                 yield Change([SETTERS[called_name(node)]], scope.path, line)
         for chain, node in (*scope.alterations(), *self.alterations_by_calls(scope)):
-            is_reset = id(node) in resets and isinstance(node, ast.Attribute)
+            value = values.get(node) if isinstance(node, ast.Attribute) else None
             for spelling in (chain, scope.aliases.get(chain[0], [])) if chain else ():
-                # In `table.T.append`, the first name is only the module's.
-                start = int(len(spelling) > 1 and spelling[0] not in self.variables)
                 if spelling and spelling[0] not in scope.locals:
-                    yield Change(spelling[start:], scope.path, getattr(node, "lineno", 0), is_reset)
+                    start = int(len(spelling) > 1 and spelling[0] in self.modules)
+                    yield Change(spelling[start:], scope.path, getattr(node, "lineno", 0), value)
 
     def alterations_by_calls(self, scope: Scope) -> Iterator[tuple[list[str], ast.AST]]:
         """Each object that is passed to a function of the student's which changes it."""
@@ -201,7 +218,7 @@ class Program:
                         yield chain_of(argument), node
 
     def scope_at(self, path: str, line: int, is_top: bool) -> Scope | None:
-        scopes = self.tops if is_top else self.functions
+        scopes = self.tops.values() if is_top else self.functions
         return next((own for own in scopes if own.path == path and holds(own.node, line)), None)
 
 
@@ -211,6 +228,8 @@ def run_at_once(statement: ast.stmt) -> list[ast.AST]:
     for node in nodes:
         if not isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.Lambda)):
             nodes.extend(children(node))
+        else:
+            nodes.extend(getattr(node, "decorator_list", ()))
     return nodes
 
 
@@ -225,12 +244,14 @@ def bound_by(node: ast.AST) -> list[str]:
 
 
 def chain_of(node: ast.AST) -> list[str]:
-    """`a`, `b` for `a.b[0]`. Empty for what starts from no name."""
+    """`a`, `b` for `a.b[0]`. Empty for what starts from no name, or from a probe's."""
     names: list[str] = []
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         names = [node.attr, *names] if isinstance(node, ast.Attribute) else []
         node = node.value
-    return [node.id, *names] if isinstance(node, ast.Name) else []
+    if isinstance(node, ast.Name) and not node.id.startswith("__fairmark"):
+        return [node.id, *names]
+    return []
 
 
 def called_name(call: ast.Call) -> str:

@@ -287,8 +287,8 @@ class Module:
         unseen = [probe for probe in probes if not probe.seen]
         ending = attempt(statement.code, self.namespace, self.graded, set_up.needs_trial)
         statement.done, self.is_overdue = ending is None, isinstance(ending, Overdue)
-        if isinstance(ending, Halt):
-            set_up.note_halt(ending)
+        if ending and not isinstance(ending, SystemExit):
+            set_up.note_early_end(ending)
         # Recursion in the graded function's own helpers stays on record: it may have filled a memo.
         helpers = undotted(self.reach(self.graded))
         for probe in unseen:
@@ -309,7 +309,7 @@ class Module:
             for name in statement.defines | statement.stores:
                 self.troubles.setdefault(name, cause)
             if isinstance(error, Halt) and self.graded:
-                self.set_up_for(self.graded).note_halt(error)
+                self.set_up_for(self.graded).note_early_end(error)
         for name, function in functions.items():
             # As after `area = area(2, 3)`.
             if not callable(self.namespace.get(name)):

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from fairmark_loading import Module, Statement
 
 UNSET = object()
+# By how many files had been loaded when it was read.
+programs: dict[int, Program] = {}
 
 
 class SetUp:
@@ -28,11 +30,7 @@ class SetUp:
 
     def __init__(self, module: Module, wanted: Iterable[str]) -> None:
         self.module = module
-        self.program = Program(
-            (statement.node, file.path)
-            for file in module.family
-            for statement in (*file.statements, *file.guarded())
-        )
+        self.program = program_of(module.family)
         self.read = self.program.reach(wanted)
         # Memos, counters and the like. What else changes these is more often a trial than set-up.
         self.own = {change.name for change in self.program.changes_by(self.read)}
@@ -43,8 +41,8 @@ class SetUp:
         namespaces = (file.namespace for file in self.module.family)
         value = next((own[change.name] for own in namespaces if change.name in own), UNSET)
         # As for `fib.memo = {}`.
-        if change.attribute and (callable(value) or hasattr(value, "__dict__")):
-            return getattr(value, change.attribute, UNSET)
+        if change.attribute and hasattr(value, "__dict__"):
+            return vars(value).get(change.attribute, UNSET)
         return value
 
     def is_missing(self, change: Change) -> bool:
@@ -52,41 +50,44 @@ class SetUp:
         value = self.value_of(change)
         if value is UNSET or value is None:
             return change.name not in (DEPTH, SETTING)
-        is_container = isinstance(value, (list, dict, set, tuple, bytearray, frozenset))
-        return is_container and not value and change.name not in self.own and not change.is_reset
+        return change.name not in self.own and not change.is_reset and is_unfilled(value)
 
     def matters(self, change: Change) -> bool:
         if change.name not in self.read:
             return change.name == SETTING and not {"decimal", "locale"}.isdisjoint(sys.modules)
         value = self.value_of(change)
-        # After `sum = f(3)` or `f = f(3)`, the cases still mean the function.
-        if not change.attribute and callable(
-            vars(builtins).get(change.name) if value is UNSET else value
-        ):
+        present = vars(builtins).get(change.name) if value is UNSET else value
+        # After `sum = f(3)`, `f = f(3)` or a second `import math`, the cases mean the same.
+        is_fixture = callable(present) or isinstance(present, type(sys))
+        if (is_fixture and not change.attribute) or (value is not UNSET and change.repeats(value)):
             return False
         return self.is_missing(change) or not (change.is_reset and change.name in self.own)
 
     def changes_in(self, statement: Statement) -> list[Change]:
-        scope = next(top for top in self.program.tops if top.node is statement.node)
-        return self.program.changes_from(scope, 0, self.read)
+        return self.program.changes_from(self.program.tops[statement.node], 0, self.read)
 
-    def changes_ahead(self, frames: list[tuple[FrameType, int]], at_prompt: bool) -> list[Change]:
-        """What these frames, each at its line, have yet to change that matters."""
+    def changes_ahead(self, frames: list[tuple[FrameType, int]], resumes: bool) -> list[Change]:
+        """What these frames, each at its line, have yet to change that matters.
+
+        Unless the code `resumes` there, that line and any loop around it are passed over: what a
+        loop makes of the keyboard's input is no set-up.
+        """
+        codes = [(f.f_code, line) for f, line in frames if f.f_code.co_filename in STUDENT_FILES]
+        under_way = {code.co_name for code, _ in codes}
         changes = []
-        for frame, line in frames:
-            code = frame.f_code
+        for code, line in codes:
             scope = self.program.scope_at(code.co_filename, line, code.co_name == "<module>")
-            if scope is None or (code.co_name in self.read and code.co_name in self.module.graded):
+            if scope is None or code.co_name in self.module.graded:
                 continue
             loop = scope.loop_around(line)
-            if at_prompt:
-                # What a loop makes of the keyboard's input is no set-up.
-                start = (loop.end_lineno or line if loop else line) + 1
+            if loop:
+                start = loop.lineno if resumes else (loop.end_lineno or line) + 1
             else:
-                start = loop.lineno if loop else line
-            # The calls that are under way are judged by their own frames.
-            under_way = {other.f_code.co_name for other, _ in frames}
-            changes += self.program.changes_from(scope, start, self.read | under_way)
+                start = line + 1
+                # On the line itself, the call that is under way is judged by its own frame.
+                if resumes:
+                    changes += self.program.changes_from(scope, line, self.read | under_way)
+            changes += self.program.changes_from(scope, start, self.read)
         return [*filter(self.matters, changes)]
 
     def needs_trial(self, call: FrameType) -> bool:
@@ -96,24 +97,26 @@ class SetUp:
         while frame is not None:
             frames.append((frame, frame.f_lineno))
             frame = frame.f_back
-        ahead = self.changes_ahead(frames, at_prompt=False)
+        ahead = self.changes_ahead(frames, resumes=True)
         if self.filling is not None:
             return any(change.name in self.filling for change in ahead)
         return any(change.name not in self.own or self.is_missing(change) for change in ahead)
 
-    def note_halt(self, halt: Halt) -> None:
-        frames, trace = [], halt.__traceback__
+    def note_early_end(self, ending: BaseException) -> None:
+        frames, trace = [], ending.__traceback__
         while trace is not None:
             frames.append((trace.tb_frame, trace.tb_lineno))
             trace = trace.tb_next
-        if isinstance(halt, Overdue):
+        if isinstance(ending, Overdue):
             why = "the code before it takes too long"
-        elif isinstance(halt, TrialCall):
+        elif isinstance(ending, TrialCall):
             why = "it follows a trial call"
-        else:
+        elif isinstance(ending, Halt):
             why = "the code before it waits for input"
-        at_prompt = not isinstance(halt, (Overdue, TrialCall))
-        self.module.lost += [(change, why) for change in self.changes_ahead(frames, at_prompt)]
+        else:
+            why = "the code before it fails"
+        resumes = isinstance(ending, (Overdue, TrialCall))
+        self.module.lost += [(change, why) for change in self.changes_ahead(frames, resumes)]
 
     def complete(self) -> None:
         """Runs, of all that loading passed over, what gives missing variables their values."""
@@ -127,9 +130,9 @@ class SetUp:
                 self.try_out(statement, changes[statement])
         sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
         self.filling = None
-        for statement in statements:
+        for position, statement in enumerate(statements):
             if not statement.tried:
-                is_guarded = statement not in passed_over
+                is_guarded = position >= len(passed_over)
                 why = (
                     "it is under the main guard" if is_guarded else "it seems only to try the code"
                 )
@@ -144,7 +147,7 @@ class SetUp:
             chosen.update(fresh)
             for statement in fresh:
                 self.filling |= missing[statement] & needed
-                scope = next(top for top in self.program.tops if top.node is statement.node)
+                scope = self.program.tops[statement.node]
                 needed |= self.program.reach(self.program.names_in(scope.nodes, scope))
         for statement, own in changes.items():
             if any(c.name == DEPTH for c in own) and not any(map(self.matters, own)):
@@ -182,6 +185,24 @@ class SetUp:
             if change.name in self.read:
                 return f"{describe(change)}, and was run as set-up, though it may be only a trial"
         return ""
+
+
+def program_of(family: list[Module]) -> Program:
+    if len(family) not in programs:
+        programs[len(family)] = Program(
+            (statement.node, file.path)
+            for file in family
+            for statement in (*file.statements, *file.guarded())
+        )
+    return programs[len(family)]
+
+
+def is_unfilled(value: object) -> bool:
+    """An empty container, or a table of one value such as `[0] * 100`."""
+    if type(value) is list and len(value) > 1:
+        rows = value if all(type(row) is list and row for row in value) else [value]
+        return all(item is rows[0][0] for row in rows for item in row)
+    return isinstance(value, (list, dict, set, tuple, bytearray, frozenset)) and not value
 
 
 def describe(change: Change) -> str:
