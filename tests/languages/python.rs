@@ -211,7 +211,7 @@ fn a_near_miss_names_the_difference() {
 #[test]
 fn each_case_has_an_empty_folder() {
     let code = "def triangle(n):\n    open('mark', 'x').close()\n    return sum(range(n + 1))";
-    triangle("python", "").mark("a.py", code).perfect();
+    triangle("python", "").mark("a.py", code).scores(10.0);
 }
 
 #[test]
