@@ -1,6 +1,7 @@
 //! The languages, through the real binary and the real compilers.
 
 mod c;
+mod c_types;
 mod capabilities;
 mod choosing;
 mod custom;

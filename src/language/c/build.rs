@@ -1,9 +1,10 @@
 //! Builds one plan. The code as it was written decides whether it compiles; probes come after.
 
+use super::bridge::Bridge;
 use super::commands::{self, CCommands, CRecipe, StandardFlags, Warnings};
 use super::copies::{self, CCopies};
-use super::preprocessed::{self, CompiledFunction};
-use super::{call, probes, returns};
+use super::preprocessed::CompiledFunction;
+use super::{call, exact_types, helpers, probes, returns};
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::{Attempt, Attempts};
@@ -11,7 +12,7 @@ use crate::language::shared::compiler_output::OutputFormat;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::shared::{Workspace, build_apart, naming};
 use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry};
-use crate::sandbox::{Launch, NotCollected};
+use crate::sandbox::Launch;
 use crate::text;
 use std::env::consts::EXE_SUFFIX;
 
@@ -62,14 +63,18 @@ impl CBuild<'_> {
 
     fn library(&self, repairs: &mut Vec<String>) -> BuildResult<Entry> {
         let usual_standard = self.commands.standards()[0];
-        let functions = self.preprocess(self.copies.root, usual_standard)?.unwrap_or_default();
-        let call = match call::write(self.plan, &self.copies, &functions) {
-            Ok(call) => call,
-            Err(obstacle) => {
+        let call = match self.write_call(usual_standard) {
+            Err(BuildError::Student(obstacle)) => {
                 // A file that does not compile may well have been misread, so its errors come first.
-                self.compile_with_call("", repairs)?;
-                return Err(obstacle.into());
+                let recipe = self.compile_with_call("", repairs)?;
+                if recipe.standard == usual_standard {
+                    return Err(obstacle.into());
+                }
+                let call = self.write_call(recipe.standard)?;
+                repairs.clear();
+                call
             }
+            other => other?,
         };
         let recipe = match self.compile_with_call(&call, repairs) {
             // An error at none of the student's lines may be in the call that was written for them.
@@ -93,8 +98,7 @@ impl CBuild<'_> {
 
     /// Another standard can mean other types, as under `#if __STDC_VERSION__ > 201710L`.
     fn revise_call(&self, call: &str, recipe: &CRecipe) -> BuildResult<()> {
-        let functions = self.preprocess(self.copies.root, recipe.standard)?.unwrap_or_default();
-        let revised = call::write(self.plan, &self.copies, &functions)?;
+        let revised = self.write_call(recipe.standard)?;
         if revised == call {
             return Ok(());
         }
@@ -102,26 +106,13 @@ impl CBuild<'_> {
         self.compile_again(recipe)
     }
 
-    /// The functions that the compiler sees in one file and in those that it includes. `None` if
-    /// the preprocessor refuses it; compiling then gives the errors.
-    fn preprocess(
-        &self,
-        unit: usize,
-        standard: StandardFlags,
-    ) -> BuildResult<Option<Vec<CompiledFunction>>> {
-        self.copies.save_unchanged()?;
-        let finished = self.commands.preprocess(unit, standard)?;
-        match OutputFormat::ERROR_LINES.interpret(&finished, self.workspace) {
-            Attempt::Compiled(()) => {}
-            Attempt::Refused(_) => return Ok(None),
-            Attempt::Stopped(obstacle) => return Err(obstacle.into()),
-        }
-        let output = match finished.collected.first().map(|file| &file.bytes) {
-            Some(Ok(bytes)) => Some(bytes.as_slice()),
-            Some(Err(NotCollected::TooLarge)) => None,
-            _ => return Ok(None),
-        };
-        Ok(Some(preprocessed::read(output, unit, self.workspace)?))
+    fn write_call(&self, standard: StandardFlags) -> BuildResult<String> {
+        let unit = self.copies.preprocess(&self.commands, self.copies.root, standard)?;
+        let unit = unit.unwrap_or_default();
+        call::write(self.plan, &self.copies, &unit.functions, |function| {
+            let resolved = exact_types::resolve(&[function], &unit, &self.commands, standard)?;
+            Ok(resolved.and_then(|mut functions| functions.pop()))
+        })
     }
 
     fn compile_with_call(&self, call: &str, repairs: &mut Vec<String>) -> BuildResult<CRecipe> {
@@ -132,7 +123,14 @@ impl CBuild<'_> {
     /// Leaves the binary in the folder, without probes, and gives the recipe that worked.
     fn compile_plain(&self, repairs: &mut Vec<String>) -> BuildResult<CRecipe> {
         self.copies.save(Vec::new())?;
-        let recipe = self.find_recipe()?;
+        let recipe = if self.plan.support.is_empty() {
+            self.find_recipe(false)?
+        } else {
+            self.find_recipe_with_helpers().map_err(|error| match error {
+                BuildError::Student(it) => helpers::share_blame(it, self.plan, &self.copies).into(),
+                fault => fault,
+            })?
+        };
         if recipe.standard != self.commands.standards()[0]
             && let Some(flag) = recipe.standard.first()
         {
@@ -141,9 +139,32 @@ impl CBuild<'_> {
         Ok(recipe)
     }
 
-    fn find_recipe(&self) -> BuildResult<CRecipe> {
+    fn find_recipe_with_helpers(&self) -> BuildResult<CRecipe> {
+        self.copies.save_bridge(&Bridge::default())?;
+        let unbridged = self.find_recipe(false);
+        let (recipe, unlinked) = match &unbridged {
+            Ok(recipe) => (recipe.clone(), ""),
+            Err(BuildError::Student(obstacle)) if obstacle.at.is_empty() => {
+                (self.usual_recipe(false), obstacle.message.as_str())
+            }
+            Err(_) => return unbridged,
+        };
+        let bridge = helpers::bridge(&recipe, unlinked, &self.copies, &self.commands)?;
+        if bridge.is_empty() {
+            return unbridged;
+        }
+        self.copies.save_bridge(&bridge)?;
+        self.copies.save(Vec::new())?;
+        self.find_recipe(true)
+    }
+
+    fn usual_recipe(&self, with_bridge: bool) -> CRecipe {
+        CRecipe { standard: self.commands.standards()[0], units: self.copies.units(), with_bridge }
+    }
+
+    fn find_recipe(&self, with_bridge: bool) -> BuildResult<CRecipe> {
         let standards = self.commands.standards();
-        let usual = CRecipe { standard: standards[0], units: self.copies.units() };
+        let usual = self.usual_recipe(with_bridge);
         let mut attempts =
             Attempts::new(|recipe: &CRecipe| Ok(self.attempt(recipe)?.map(|()| recipe.clone())));
         let each_standard = standards.iter().map(|standard| CRecipe { standard, ..usual.clone() });
@@ -192,8 +213,9 @@ impl CBuild<'_> {
         }
         let mut functions = Vec::new();
         for &unit in &recipe.units {
-            let Some(in_unit) = self.preprocess(unit, recipe.standard)? else { return Ok(false) };
-            functions.extend(in_unit);
+            let in_unit = self.copies.preprocess(&self.commands, unit, recipe.standard)?;
+            let Some(in_unit) = in_unit else { return Ok(false) };
+            functions.extend(in_unit.functions);
             if functions.len() > probes::MOST_FUNCTIONS {
                 return Ok(false);
             }

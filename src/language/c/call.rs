@@ -6,27 +6,32 @@ use super::{binding, glue, shape};
 use crate::language::plan::Plan;
 use crate::language::shared::naming::{self, WantedName};
 use crate::language::shared::similar_names::Likeness;
+use crate::language::toolchain::BuildResult;
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::Location;
 use crate::value::Signature;
 
 /// The C that calls the graded function. `functions` are those that are compiled with the root.
+/// `exact` gives one its types as the compiler sees them, if it can.
 pub fn write(
     plan: &Plan,
     copies: &CCopies,
     functions: &[CompiledFunction],
-) -> Result<String, Obstacle> {
+    exact: impl FnOnce(&CompiledFunction) -> BuildResult<Option<CompiledFunction>>,
+) -> BuildResult<String> {
     let Some(signature) = &plan.function else {
-        return Err(naming::calls_need_a_function("C"));
+        return Err(naming::calls_need_a_function("C").into());
     };
     if let Some(kind) = shape::unsupported(signature) {
         let message = format!("The rubric's type {kind} has no form in C.");
-        return Err(Obstacle::new(ObstacleKind::Undecided, message));
+        return Err(Obstacle::new(ObstacleKind::Undecided, message).into());
     }
     let function = find(plan, &wanted_name(signature), copies, functions)?;
+    let resolved = exact(function)?;
+    let function = resolved.as_ref().unwrap_or(function);
     match binding::bind(signature, &function.parameters, &function.result) {
         Some(binding) => Ok(glue::call(function, &binding)),
-        None => Err(mistyped(signature, copies, function)),
+        None => Err(mistyped(signature, copies, function).into()),
     }
 }
 

@@ -33,6 +33,9 @@ const STANDARDS: [StandardFlags; 4] = [
     &["-std=gnu89"],
     &["-std=gnu2x"],
 ];
+pub const BRIDGE: &str = "fairmark_bridge.c";
+const QUESTION: &str = "question.i";
+const ASSEMBLY: &str = "answer.s";
 const PREPROCESSED: &str = "preprocessed.i";
 /// The system's headers and the markers come on top of the student's own text.
 const LONGEST_PREPROCESSED: u64 = 2 * MOST_SOURCE_BYTES as u64;
@@ -46,6 +49,8 @@ pub struct CRecipe {
     pub standard: StandardFlags,
     /// The positions of the files that are named to the compiler.
     pub units: Vec<usize>,
+    /// Whether [`BRIDGE`] is compiled with them.
+    pub with_bridge: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +91,7 @@ impl CCommands<'_> {
             launch = launch.arg(&self.workspace.files[unit].path);
         }
         let launch = launch
+            .args(recipe.with_bridge.then_some(BRIDGE))
             .args(["-x", "none", "-o", &self.output_name()])
             .args(self.flags(recipe.standard, warnings))
             .arg("-lm");
@@ -102,6 +108,20 @@ impl CCommands<'_> {
             .collecting(PREPROCESSED);
         launch.most_collected = Some(LONGEST_PREPROCESSED);
         self.workspace.compile(&self.compiler.sandbox, launch)
+    }
+
+    /// Of text that has been preprocessed. `None` if it does not compile.
+    pub fn assembly_of(&self, text: &[u8], standard: StandardFlags) -> Result<Option<Vec<u8>>> {
+        self.workspace.save(QUESTION, text)?;
+        let mut launch = in_english(self.compiler)
+            .args(["-S", QUESTION, "-o", ASSEMBLY])
+            .args(self.flags(standard, Warnings::Off))
+            .args(["-O0", "-g0", "-fno-lto"])
+            .collecting(ASSEMBLY);
+        launch.most_collected = Some(4 * LONGEST_PREPROCESSED);
+        let mut finished = self.workspace.compile(&self.compiler.sandbox, launch)?;
+        let assembly = finished.collected.pop().filter(|_| finished.succeeded());
+        Ok(assembly.and_then(|file| file.bytes.ok()))
     }
 
     fn launch(&self) -> Launch {

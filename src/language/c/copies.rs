@@ -1,14 +1,20 @@
 //! A plan's files as the compiler gets them: which are compiled, and what is added to each.
 
+use super::bridge::Bridge;
+use super::commands::{BRIDGE, CCommands, StandardFlags};
 use super::outline;
-use super::preprocessed::CompiledFunction;
+use super::preprocessed::{self, CompiledFunction, Preprocessed};
 use super::scan::{Scan, ScannedFunction};
 use super::tokens::tokens;
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
+use crate::language::shared::attempts::Attempt;
+use crate::language::shared::compiler_output::OutputFormat;
 use crate::language::shared::naming::{self, WantedName};
 use crate::language::shared::{Edits, Workspace};
 use crate::language::source::Source;
+use crate::language::toolchain::BuildResult;
+use crate::sandbox::NotCollected;
 use crate::value::Signature;
 use encoding_rs::{Encoding, UTF_8};
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,6 +62,11 @@ impl<'a> CCopies<'a> {
 
     pub fn root_scan(&self) -> &Scan<'a> {
         &self.scans[self.root]
+    }
+
+    pub fn helper_scans(&self) -> impl Iterator<Item = &Scan<'a>> {
+        let scans = self.workspace.files.iter().zip(&self.scans);
+        scans.filter(|(file, _)| file.is_helper).map(|(_, scan)| scan)
     }
 
     /// The files to compile: no header, and none that another includes.
@@ -114,7 +125,30 @@ impl<'a> CCopies<'a> {
         self.scans.iter().flat_map(|scan| scan.includes.iter().copied())
     }
 
-    pub fn save_unchanged(&self) -> Result<()> {
+    /// What the compiler sees of one file and of those that it includes. `None` if
+    /// the preprocessor refuses it; compiling then gives the errors.
+    pub fn preprocess(
+        &self,
+        commands: &CCommands,
+        unit: usize,
+        standard: StandardFlags,
+    ) -> BuildResult<Option<Preprocessed>> {
+        self.save_unchanged()?;
+        let finished = commands.preprocess(unit, standard)?;
+        match OutputFormat::ERROR_LINES.interpret(&finished, self.workspace) {
+            Attempt::Compiled(()) => {}
+            Attempt::Refused(_) => return Ok(None),
+            Attempt::Stopped(obstacle) => return Err(obstacle.into()),
+        }
+        let output = match finished.collected.first().map(|file| &file.bytes) {
+            Some(Ok(bytes)) => Some(bytes.as_slice()),
+            Some(Err(NotCollected::TooLarge)) => None,
+            _ => return Ok(None),
+        };
+        Ok(Some(preprocessed::read(output, unit, self.workspace)?))
+    }
+
+    fn save_unchanged(&self) -> Result<()> {
         for (file, text) in self.workspace.files.iter().zip(self.texts) {
             self.workspace.save(&file.path, text)?;
         }
@@ -126,9 +160,18 @@ impl<'a> CCopies<'a> {
         self.workspace.save("call.h", call)
     }
 
+    /// Sets what each helper includes at its start, and the code that it is then linked with.
+    pub fn save_bridge(&self, bridge: &Bridge) -> Result<()> {
+        self.workspace.save("fairmark_names.h", bridge.renamings())?;
+        let code = format!("#pragma GCC system_header\n{}", bridge.code());
+        self.workspace.save("fairmark_bridge.h", code)?;
+        self.workspace.save(BRIDGE, "#include \"fairmark_bridge.h\"\n")
+    }
+
     /// Saves the files, ready to be linked. `probes` has the edits for each file, or is empty.
     pub fn save(&self, probes: Vec<Edits>) -> Result<()> {
         let mut probes = probes.into_iter();
+        let units = self.units();
         for (index, file) in self.workspace.files.iter().enumerate() {
             let mut edits = probes.next().unwrap_or_default();
             let mut tail = "";
@@ -138,7 +181,10 @@ impl<'a> CCopies<'a> {
                 // Two would not link.
                 edits.insert(main.name.start, format!("fairmark_{index}_"));
             }
-            self.workspace.save(&file.path, edits.apply(&self.texts[index]) + tail)?;
+            let is_bridged = file.is_helper && units.contains(&index);
+            let head = if is_bridged { "#include \"fairmark_names.h\"\n#line 1\n" } else { "" };
+            let text = edits.apply(&self.texts[index]);
+            self.workspace.save(&file.path, [head, &text, tail].concat())?;
         }
         Ok(())
     }

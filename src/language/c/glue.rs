@@ -28,7 +28,7 @@ pub fn call(function: &CompiledFunction, binding: &Binding) -> String {
 /// time would make `long long double`.
 fn undefine_types(function: &CompiledFunction) -> String {
     let mut words = BTreeSet::new();
-    for declared in function.parameters.iter().chain([&function.result]) {
+    for declared in function.types() {
         words.extend(declared.base.split(' '));
     }
     words.iter().map(|word| format!("#undef {word}\n")).collect()

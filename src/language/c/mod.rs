@@ -1,15 +1,18 @@
 //! C. A program is linked and run as it is; a function is called in a shared library.
 //!
 //! `scan` reads each file twice. The text as written says where to add code, and the text from the
-//! preprocessor says which functions exist and what their types are.
+//! preprocessor says which functions exist. The compiler is asked about any type that is not plain.
 
 mod binding;
+mod bridge;
 mod build;
 mod call;
 mod commands;
 mod copies;
+mod exact_types;
 mod facts;
 mod glue;
+mod helpers;
 mod outline;
 mod preprocessed;
 mod probes;

@@ -1,7 +1,7 @@
 //! Reads the preprocessor's output, which has no macros and no dead branches, for the functions
 //! that are really compiled and their types.
 
-use super::scan::Scan;
+use super::scan::{Scan, ScannedFunction};
 use super::types::Declared;
 use crate::language::shared::Workspace;
 use crate::language::source_limits::{SourceBudget, SourceLimit, past_limit};
@@ -12,6 +12,16 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+/// One file with all that it includes.
+#[derive(Default)]
+pub struct Preprocessed {
+    /// As the preprocessor wrote it.
+    pub output: Vec<u8>,
+    pub functions: Vec<CompiledFunction>,
+    pub prototypes: Vec<CompiledFunction>,
+}
+
+#[derive(Clone)]
 pub struct CompiledFunction {
     pub name: String,
     /// A position among the workspace's files. A `#line` directive can hide it.
@@ -19,8 +29,18 @@ pub struct CompiledFunction {
     pub line: u32,
     pub parameters: Vec<Declared>,
     pub result: Declared,
+    pub is_static: bool,
+    /// Whether its brackets are empty, with no `void` in them.
+    pub has_open_list: bool,
     /// Such as `long f(char *s)`.
     pub header: String,
+}
+
+impl CompiledFunction {
+    /// The parameters, and last the result.
+    pub fn types(&self) -> impl Iterator<Item = &Declared> {
+        self.parameters.iter().chain([&self.result])
+    }
 }
 
 /// Where one line of the output came from.
@@ -30,8 +50,7 @@ struct LineOrigin {
     line: u32,
 }
 
-/// The output without what the system's headers put there. Their types are known by name, and
-/// reading them would make a string of `uint8_t *`.
+/// The output without what the system's headers put there.
 #[derive(Default)]
 struct OwnLines {
     text: String,
@@ -44,7 +63,7 @@ pub fn read(
     output: Option<&[u8]>,
     unit: usize,
     workspace: &Workspace,
-) -> Result<Vec<CompiledFunction>, Obstacle> {
+) -> Result<Preprocessed, Obstacle> {
     let too_large = |limit| {
         let name = workspace.files[unit].source.file_name();
         past_limit(name, format_args!("{limit} once it is preprocessed"))
@@ -52,25 +71,30 @@ pub fn read(
     let output = output.ok_or_else(|| too_large(SourceLimit::Bytes))?;
     let own = own_lines(&text::from_output(output), unit, |path| workspace.position_of(path));
     SourceBudget::default().admit(&own.text).map_err(too_large)?;
-    Ok(functions_in(&own))
-}
-
-fn functions_in(own: &OwnLines) -> Vec<CompiledFunction> {
     let text = with_plain_letters(&own.text);
     let scan = Scan::new(&text);
-    let mut functions = Vec::new();
-    for function in &scan.functions {
-        let Some(origin) = own.origins.get(function.line as usize - 1) else { continue };
-        functions.push(CompiledFunction {
-            name: function.name.text.to_owned(),
-            file: origin.file,
-            line: origin.line,
-            parameters: Declared::parameters(function, &scan.typedefs),
-            result: Declared::result(&function.returns, &scan.typedefs),
-            header: function.header(),
-        });
-    }
-    functions
+    let all =
+        |found: &[ScannedFunction]| found.iter().filter_map(|it| compiled(it, &own)).collect();
+    Ok(Preprocessed {
+        output: output.to_vec(),
+        functions: all(&scan.functions),
+        prototypes: all(&scan.prototypes),
+    })
+}
+
+fn compiled(function: &ScannedFunction, own: &OwnLines) -> Option<CompiledFunction> {
+    let origin = own.origins.get(function.line as usize - 1)?;
+    let parameters = function.parameters.iter().enumerate();
+    Some(CompiledFunction {
+        name: function.name.text.to_owned(),
+        file: origin.file,
+        line: origin.line,
+        parameters: parameters.map(|(at, words)| Declared::parameter(words, at)).collect(),
+        result: Declared::result(&function.returns),
+        is_static: function.returns.contains(&"static"),
+        has_open_list: function.has_open_list,
+        header: function.header(),
+    })
 }
 
 /// gcc writes the name `año` as `a\U000000f1o`.

@@ -3,7 +3,8 @@
 
 use super::copies::CCopies;
 use super::preprocessed::CompiledFunction;
-use super::scan::{Scan, ScannedFunction, Typedefs};
+use super::scan::{Scan, ScannedFunction};
+use super::tokens::string_literal;
 use super::types::{Declared, Scalar};
 use crate::language::shared::Edits;
 use serde_json::json;
@@ -91,7 +92,7 @@ impl<'a> ProbedFunction<'a> {
         let result = match compiled {
             Some(compiled) => compiled.result.clone(),
             // It is dead, or a `#line` hides it. A type that is not spelled out is left alone.
-            None => Declared::result(&written.returns, &Typedefs::new()),
+            None => Declared::result(&written.returns),
         };
         Self { written, file, path: copies.workspace.name_of(file), result }
     }
@@ -123,10 +124,4 @@ impl<'a> ProbedFunction<'a> {
             _ => "0".to_owned(),
         }
     }
-}
-
-/// A C string that holds exactly these bytes.
-fn string_literal(text: &str) -> String {
-    let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
-    format!("\"{escaped}\"")
 }

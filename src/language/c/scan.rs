@@ -7,16 +7,13 @@ use super::tokens::{
     Brackets, Token, Words, drop_attributes, is_name, nesting, split_at_commas, tokens, words,
 };
 use crate::language::source::Definition;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// How many tokens may lie between an old-style function's `)` and its `{`.
 const LONGEST_OLD_STYLE_LIST: usize = 200;
 
 /// No type is spelled with more words.
-pub const LONGEST_TYPE: usize = 99;
-
-/// What each name stands for.
-pub type Typedefs<'a> = BTreeMap<&'a str, Words<'a>>;
+const LONGEST_TYPE: usize = 99;
 
 #[derive(Debug)]
 pub struct ScannedFunction<'a> {
@@ -26,6 +23,7 @@ pub struct ScannedFunction<'a> {
     /// The words before the name, such as `static long long`.
     pub returns: Words<'a>,
     pub parameters: Vec<Words<'a>>,
+    pub has_open_list: bool,
     /// From the opening brace to the closing one, or to the end of the file.
     pub body: Vec<Token<'a>>,
     pub is_closed: bool,
@@ -34,8 +32,8 @@ pub struct ScannedFunction<'a> {
 #[derive(Debug, Default)]
 pub struct Scan<'a> {
     pub functions: Vec<ScannedFunction<'a>>,
-    /// To be trusted only in preprocessed text: elsewhere a dead branch may have the last word.
-    pub typedefs: Typedefs<'a>,
+    /// The functions that it declares with no body.
+    pub prototypes: Vec<ScannedFunction<'a>>,
     /// The files that it includes between quotes.
     pub includes: Vec<&'a str>,
     /// Functions and variables that it announces without defining.
@@ -130,6 +128,8 @@ impl<'a> Scan<'a> {
                 self.functions.push(function);
                 at = end;
                 start = end + 1;
+            } else if let Some(prototype) = prototype_at(code, &brackets, start, at, line) {
+                self.prototypes.push(prototype);
             } else if token.text == ";" {
                 self.read_declaration(&words(&code[start..at]));
                 start = at + 1;
@@ -145,10 +145,8 @@ impl<'a> Scan<'a> {
     }
 
     fn read_declaration(&mut self, words: &[&'a str]) {
-        match words.first() {
-            Some(&"typedef") => return self.read_typedef(words),
-            Some(&"static") => return,
-            _ => {}
+        if words.contains(&"typedef") || words.first() == Some(&"static") {
+            return;
         }
         let is_extern = words.contains(&"extern");
         for declarator in split_at_commas(words) {
@@ -158,28 +156,6 @@ impl<'a> Scan<'a> {
                 self.declared.insert(name);
             } else {
                 self.variables.insert(name);
-            }
-        }
-    }
-
-    /// Only enumerations, and names that follow plain words and stars, are understood.
-    fn read_typedef(&mut self, words: &[&'a str]) {
-        let declarators: Vec<_> = split_at_commas(&words[1..]).collect();
-        let Some(first) = declarators.first() else { return };
-        // What they all share, as `long` in `typedef long a, *b`.
-        let first_name = declared_name(first);
-        let shared = first.iter().take_while(|word| is_name(word) && Some(**word) != first_name);
-        let shared: Words = shared.take(LONGEST_TYPE).copied().collect();
-        let has_braces = words.contains(&"{");
-        for (index, declarator) in declarators.iter().enumerate() {
-            let Some(name) = declared_name(declarator) else { continue };
-            if first.first() == Some(&"enum") {
-                self.typedefs.insert(name, vec!["int"]);
-            } else if let Some(own) = declarator.strip_suffix(&[name])
-                && !has_braces
-            {
-                let meaning = if index == 0 { own.to_vec() } else { [&shared[..], own].concat() };
-                self.typedefs.insert(name, meaning);
             }
         }
     }
@@ -204,17 +180,85 @@ pub fn declared_name<'a>(words: &[&'a str]) -> Option<&'a str> {
         _ => 0,
     };
     let mut name = None;
+    // How deep it is in the brackets of a `typeof`.
+    let mut depth = 0;
     for (at, &word) in words.iter().enumerate().skip(start) {
+        if depth > 0 || (word == "(" && at > 0 && takes_brackets(words[at - 1])) {
+            depth += nesting(word);
+            continue;
+        }
         // `(*` opens a pointer's name, as in `int (*compare)(int, int)`.
         let opens_parameters = word == "(" && words.get(at + 1) != Some(&"*");
         if opens_parameters || matches!(word, "[" | "=" | ")") {
             break;
         }
-        if is_name(word) {
+        if is_name(word) && !takes_brackets(word) {
             name = Some(word);
         }
     }
     name
+}
+
+/// Whether the word is part of a type, though brackets follow it as they do a function's name.
+fn takes_brackets(word: &str) -> bool {
+    matches!(
+        word,
+        "typeof"
+            | "typeof_unqual"
+            | "__typeof"
+            | "__typeof__"
+            | "__attribute__"
+            | "_Atomic"
+            | "_Alignas"
+    )
+}
+
+/// A function with no body, if a name and a list of parameters start at `at`, and the position of
+/// the list's end. The name may be in brackets, which keep a macro of that name away.
+fn header_at<'a>(
+    code: &[Token<'a>],
+    brackets: &Brackets,
+    start: usize,
+    at: usize,
+    line: u32,
+) -> Option<(ScannedFunction<'a>, usize)> {
+    let (name, open) = match code.get(at..)? {
+        [open, name, close, ..] if [open.text, close.text] == ["(", ")"] => (*name, at + 3),
+        [name, ..] => (*name, at + 1),
+        [] => return None,
+    };
+    if !is_name(name.text) || takes_brackets(name.text) || code.get(open)?.text != "(" {
+        return None;
+    }
+    let close = brackets.closing(open)?;
+    let list = words(&code[open + 1..close]);
+    let mut parameters: Vec<Words> = split_at_commas(&list).map(<[_]>::to_vec).collect();
+    parameters.retain(|parameter| *parameter != ["void"]);
+    let returns = words(&code[start.max(at.saturating_sub(LONGEST_TYPE))..at]);
+    let header = ScannedFunction {
+        name,
+        line,
+        returns,
+        parameters,
+        has_open_list: list.is_empty(),
+        body: Vec::new(),
+        is_closed: false,
+    };
+    Some((header, close))
+}
+
+fn prototype_at<'a>(
+    code: &[Token<'a>],
+    brackets: &Brackets,
+    start: usize,
+    at: usize,
+    line: u32,
+) -> Option<ScannedFunction<'a>> {
+    let (header, close) = header_at(code, brackets, start, at, line)?;
+    let is_declared = matches!(code.get(close + 1)?.text, ";" | ",")
+        && code[at].text != "("
+        && !header.returns.iter().any(|word| matches!(*word, "typedef" | "static" | "="));
+    is_declared.then_some(header)
 }
 
 /// The function whose name is at `at`, if there is one, and the position of its last token.
@@ -225,32 +269,26 @@ fn function_at<'a>(
     at: usize,
     line: u32,
 ) -> Option<(ScannedFunction<'a>, usize)> {
-    let name = *code.get(at)?;
-    if !is_name(name.text) || code.get(at + 1)?.text != "(" {
-        return None;
-    }
-    let close = brackets.closing(at + 1)?;
-    let list = words(&code[at + 2..close]);
-    let mut parameters: Vec<Words> = split_at_commas(&list).map(<[_]>::to_vec).collect();
-    parameters.retain(|parameter| *parameter != ["void"]);
+    let (mut function, close) = header_at(code, brackets, start, at, line)?;
     let mut open = close + 1;
     if code.get(open)?.text != "{" {
         let mut following = code[open..].iter().take(LONGEST_OLD_STYLE_LIST);
         open += following.position(|token| token.text == "{")?;
         let declarations = words(&code[close + 1..open]);
-        parameters = old_style_parameters(&parameters, declarations.strip_suffix(&[";"])?)?;
+        let declarations = declarations.strip_suffix(&[";"])?;
+        function.parameters = old_style_parameters(&function.parameters, declarations)?;
     }
     // An unclosed body still shows what the student meant to define.
     let closed_at = brackets.closing(open);
     let end = closed_at.unwrap_or(code.len() - 1);
-    let function = ScannedFunction {
-        name,
-        line,
-        returns: words(&code[start..at]),
-        parameters,
-        body: code[open..=end].to_vec(),
-        is_closed: closed_at.is_some(),
-    };
+    for parameter in &mut function.parameters {
+        // An old-style parameter needs no type.
+        if let [_] | ["*" | "register", _] = parameter[..] {
+            parameter.insert(0, "int");
+        }
+    }
+    function.body = code[open..=end].to_vec();
+    function.is_closed = closed_at.is_some();
     Some((function, end))
 }
 
@@ -266,7 +304,11 @@ fn old_style_parameters<'a>(
         for (index, declarator) in split_at_commas(declaration).enumerate() {
             let name = declared_name(declarator)?;
             let position = names.iter().position(|parameter| *parameter == [name])?;
-            parameters[position] = [&base[..], declarator].concat();
+            parameters[position] = match [&base[..], declarator].concat() {
+                // Such a function is passed a `double`, whatever it says.
+                words if words == ["float", name] => vec!["double", name],
+                words => words,
+            };
             if index == 0 {
                 base.extend(declarator.iter().take_while(|word| ![name, "*"].contains(word)));
             }
@@ -292,7 +334,10 @@ mod tests {
         let text = "#define rep(i,n) for(i=0;i<n;i++)\nint t[]={1,2},g(int);\n\
             f(n){rep(i,n){\"}\";}}\nlong h(a,b) char *b, a; {}\n#if 0\nint dead() {\n#endif\n\
             /* int no() {} */ struct s { int x; } ; static char **k(void) { return '{'; }";
-        assert_eq!(headers(text), ["3||f|n", "4|long|h|char a,char * b", "8|static char * *|k|"]);
+        assert_eq!(
+            headers(text),
+            ["3||f|int n", "4|long|h|char a,char * b", "8|static char * *|k|"]
+        );
     }
 
     #[test]

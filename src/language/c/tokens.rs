@@ -138,3 +138,9 @@ fn attribute_end(code: &[Token], brackets: &Brackets, at: usize) -> Option<usize
 fn changes_type(attribute: &[Token]) -> bool {
     attribute.iter().any(|token| matches!(token.text.trim_matches('_'), "mode" | "vector_size"))
 }
+
+/// A C string that holds exactly these bytes.
+pub fn string_literal(text: &str) -> String {
+    let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
+    format!("\"{escaped}\"")
+}

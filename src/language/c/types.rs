@@ -1,6 +1,7 @@
-//! Reads a C declaration well enough to tell which of a rubric's types it can carry.
+//! Which of a rubric's types a C declaration can carry. Only C's own words are read here: any other
+//! type is `Other` until `exact_types` has asked the compiler.
 
-use super::scan::{LONGEST_TYPE, ScannedFunction, Typedefs, declared_name};
+use super::scan::declared_name;
 use super::tokens::{Words, is_name, nesting};
 use crate::value::Type;
 
@@ -17,8 +18,8 @@ const QUALIFIERS: [&str; 11] = [
     "__inline",
     "__inline__",
 ];
-/// `typedef struct node node` names itself, so expanding must stop somewhere.
-const MOST_EXPANSIONS: usize = 8;
+const TYPE_WORDS: [&str; 10] =
+    ["void", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "_Bool"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scalar {
@@ -52,6 +53,8 @@ pub struct Declared {
     pub depth: usize,
     /// The size of a row, for `int grid[][N]`.
     pub row: Option<String>,
+    /// A parameter's declaration, with its name.
+    pub written: String,
 }
 
 impl ValueClass {
@@ -68,18 +71,22 @@ impl ValueClass {
 }
 
 impl Declared {
-    pub fn parameters(function: &ScannedFunction, typedefs: &Typedefs) -> Vec<Self> {
-        function.parameters.iter().map(|words| Self::parameter(words, typedefs)).collect()
-    }
-
-    fn parameter(words: &[&str], typedefs: &Typedefs) -> Self {
-        let name = declared_name(words).unwrap_or_default();
-        let at = words.iter().position(|word| *word == name).unwrap_or(0);
-        let before = &words[..at];
-        let after = words.get(at + 1..).unwrap_or_default();
+    /// One that has no name is given one, by its `position`.
+    pub fn parameter(words: &[&str], position: usize) -> Self {
+        let Some(at) = name_position(words) else {
+            let name = format!("fairmark_{position}");
+            let written = format!("__typeof__({}) {name}", words.join(" "));
+            let mut declared = Self { name, written, ..Self::result(words) };
+            if words.iter().any(|word| nesting(word) != 0) {
+                declared.scalar = Scalar::Other;
+            }
+            return declared;
+        };
+        let (before, after) = (&words[..at], &words[at + 1..]);
         let sizes = array_sizes(after);
-        let mut declared = Self::result(before, typedefs);
-        declared.name = name.to_owned();
+        let mut declared = Self::result(before);
+        declared.name = words[at].to_owned();
+        declared.written = words.join(" ");
         declared.depth += sizes.len();
         // In `int (*grid)[N]` the star stands for the first size.
         if sizes.len() + usize::from(before.contains(&"(")) == 2 {
@@ -93,12 +100,13 @@ impl Declared {
     }
 
     /// The type that these words give to whatever follows them.
-    pub fn result(words: &[&str], typedefs: &Typedefs) -> Self {
-        let mut words = expand(words, typedefs);
+    pub fn result(words: &[&str]) -> Self {
         let depth = words.iter().filter(|word| **word == "*").count();
+        let mut words = words.to_vec();
         words.retain(|word| is_name(word) && !QUALIFIERS.contains(word));
         let base = if words.is_empty() { "int".to_owned() } else { words.join(" ") };
-        Self { name: String::new(), scalar: scalar(&base), base, depth, row: None }
+        let (name, written) = (String::new(), String::new());
+        Self { name, scalar: scalar(&base), base, depth, row: None, written }
     }
 
     /// Whether it is an integer behind this many pointers.
@@ -109,7 +117,7 @@ impl Declared {
 
     /// Signed or not.
     pub fn is_made_of_chars(&self) -> bool {
-        self.base.contains("char")
+        self.scalar != Scalar::Other && self.base.contains("char")
     }
 
     /// How the driver is to read or write this as a `kind`, if it can hold one.
@@ -148,33 +156,25 @@ fn array_sizes<'a>(words: &[&'a str]) -> Vec<Words<'a>> {
     sizes
 }
 
-fn expand<'a>(words: &[&'a str], typedefs: &Typedefs<'a>) -> Words<'a> {
-    let mut words = words.to_vec();
-    for _ in 0..MOST_EXPANSIONS {
-        let meanings = words.iter().flat_map(|word| match typedefs.get(word) {
-            Some(meaning) => &meaning[..],
-            None => std::slice::from_ref(word),
-        });
-        words = meanings.take(LONGEST_TYPE).copied().collect();
-    }
-    words
+/// `None` where the words are only a type, as in `const size_t *` or `struct node`.
+fn name_position(words: &[&str]) -> Option<usize> {
+    let name = declared_name(words)?;
+    let end = words.iter().position(|word| *word == "[").unwrap_or(words.len());
+    let at = words[..end].iter().rposition(|word| *word == name)?;
+    let mut earlier = words[..at].iter().filter(|word| is_name(word) && !QUALIFIERS.contains(word));
+    let follows_type =
+        earlier.next_back().is_some_and(|word| !matches!(*word, "struct" | "union" | "enum"));
+    (follows_type && !TYPE_WORDS.contains(&name) && !QUALIFIERS.contains(&name)).then_some(at)
 }
 
-fn scalar(base: &str) -> Scalar {
+pub fn scalar(base: &str) -> Scalar {
     let has = |wanted: &[&str]| base.split(' ').any(|word| wanted.contains(&word));
-    // Such as `uint16_t`.
-    let is_sized = |prefix: &str| base.starts_with(prefix) && base.ends_with("_t");
     match base {
         "void" => Scalar::Void,
         "char" => Scalar::Char,
-        _ if has(&["struct", "union", "_Complex", "complex", "__int128"]) => Scalar::Other,
+        _ if !base.split(' ').all(|word| TYPE_WORDS.contains(&word)) => Scalar::Other,
         _ if has(&["float", "double"]) => Scalar::Real,
-        _ if has(&["unsigned", "size_t", "bool", "_Bool", "uint"]) || is_sized("uint") => {
-            Scalar::Unsigned
-        }
-        _ if has(&["int", "long", "short", "signed", "enum", "ssize_t"]) || is_sized("int") => {
-            Scalar::Signed
-        }
-        _ => Scalar::Other,
+        _ if has(&["unsigned", "_Bool"]) => Scalar::Unsigned,
+        _ => Scalar::Signed,
     }
 }

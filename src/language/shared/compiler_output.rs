@@ -109,7 +109,12 @@ fn explain_placed(output: &CompilerOutput, workspace: &Workspace) -> Obstacle {
             details: String::new(),
         });
     }
-    diagnostics::list_errors(&placed, output.is_partial)
+    let mut obstacle = diagnostics::list_errors(&placed, output.is_partial);
+    // The student's own code compiles, and only differs from what the instructor's expects of it.
+    if placed.iter().all(|error| error.is_helper) {
+        obstacle.kind = ObstacleKind::NearMiss;
+    }
+    obstacle
 }
 
 /// Only the names at fault, a line for each. The rest of a linker's output is about object files.

@@ -32,6 +32,8 @@ struct fairmark_probe {
 };
 
 extern fairmark_whole fairmark_steps_left, fairmark_depth_left;
+/* Ends the case. `fields` are the last of its reply, with the closing brace. */
+void fairmark_end_with(const char *fields);
 void fairmark_over_limit(const struct fairmark_probe *probe);
 void fairmark_first_reentry(struct fairmark_probe *probe);
 

@@ -40,6 +40,13 @@ static void reply(const char *outcome, const char *at) {
 /* With no value, `returned` leaves the outcome to the way that the process ends. */
 static void report_findings(void) { reply("returned", NULL); }
 
+void fairmark_end_with(const char *fields) {
+    fairmark_open_reply("program");
+    fprintf(stderr, "%s\n", fields);
+    fflush(stderr);
+    _Exit(1);
+}
+
 void fairmark_over_limit(const struct fairmark_probe *probe) {
     if (fairmark_steps_left < 0) reply("slow", NULL);
     else reply("deep", probe->at);
