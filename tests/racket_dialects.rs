@@ -41,6 +41,7 @@ fn each_language_gets_and_returns_its_own_lists() {
         format!("#lang racket/base\n(require r5rs)\n{DOUBLE_ALL}"),
         format!("#!r6rs\n(import (rnrs))\n{DOUBLE_ALL}"),
         format!("{DOUBLE_ALL}\n(define (zero! p) (if (pair? p) (set-car! p nil) (error \"no\")))"),
+        format!("#lang r5rs\n(define (list . items) items)\n{DOUBLE_ALL}"),
         format!("#lang eopl\n{DOUBLE_ALL}"),
         format!("#lang plai\n{DOUBLE_ALL}\n(test (double-all '()) 1)"),
         format!("#lang lazy\n{DOUBLE_ALL}"),

@@ -84,7 +84,7 @@ fn a_function_is_called_whatever_surrounds_it() {
         "typedef unsigned long long ll;\nint fork, pipe;\nll read(ll n) { return n ? n + read(n - 1) : 0; }\n\
          ll triangle(triangle) short triangle; { return read(triangle); } // no line end",
         "#define rep(i, n) for (int i = 0; i < n; i++)\n#define int long long\nint total;\n\
-         void go(int n) { rep(i, n) { total++; } if (n) go(n - 1); }\nint triangle(int n) { go(n); return total; }",
+         void go(int n) { rep(i, n) { total++; } if (n) go(n - 1); }\nint triangle(int n) { total = 0; go(n); return total; }",
         "typedef struct { int sum; } box;\nbox go(int n) { box b = {n}; if (n) b.sum += go(n - 1).sum; return b; }\n\
          int triangle(int n) { fclose(fopen(\"mark\", \"wx\")); return go(n).sum; }"
             .replace("typedef", "#include <stdio.h>\ntypedef")

@@ -13,7 +13,7 @@ fn a_number_may_be_spelled_in_any_way() {
         "long typedef big;\ntypedef big (bigger);\nbigger triangle(register big n)",
         "long start;\nlong triangle(__typeof__(start + 1) n)",
         "typedef int wide __attribute__((mode(DI)));\nwide triangle(_Atomic int n)",
-        "typedef enum { NONE } count;\ncount triangle(enum { FEW = 99 } n)",
+        "typedef enum { NONE } count;\nenum size { FEW = 99 };\ncount triangle(enum size n)",
         "#define triangle(n) (triangle)(n)\nint (triangle)(int n)",
         "typedef short n;\nint triangle(short n)",
         "#include <stdint.h>\nuint_fast16_t triangle(n) int8_t n;",
@@ -26,6 +26,15 @@ fn a_number_may_be_spelled_in_any_way() {
     fails.mark("a.c", "typedef enum { FINE } code;\ncode f(int n) { return -1; }").perfect();
     let boxed = "typedef struct { int n; } character;\nint f(character c) { return -1; }";
     fails.mark("a.c", boxed).scores(0.0).flags(1).says("it must be int f(int n)");
+}
+
+#[test]
+fn a_macro_or_a_pointer_in_the_functions_place_is_left_to_a_person() {
+    let others = "int go(int n) { return n * (n + 1) / 2; }\nint spare(void) { return 0; }\n";
+    for stand_in in ["#define triangle(n) go(n)", "int (*triangle)(int) = go;"] {
+        let marked = triangle("c", "").mark("a.c", format!("{others}{stand_in}"));
+        marked.flags(1).says("its function could not be called");
+    }
 }
 
 #[test]

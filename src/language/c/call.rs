@@ -63,8 +63,10 @@ fn find<'f>(
             }
         }
     }
-    if is_written {
-        // It lies in a branch that is not compiled, such as `#ifdef SOLUTION`. A person decides.
+    let is_other =
+        |name: &&str| copies.is_macro(name) || copies.root_scan().variables.contains(name);
+    if is_written || wanted.spellings().iter().any(is_other) {
+        // It is a macro or a pointer, or lies in a branch that is not compiled. A person decides.
         return Err(cannot_call(copies));
     }
     let defined = copies.root_scan().definitions();

@@ -99,12 +99,12 @@
 
 ;; Whether the student's language, or a library that they require, makes lists of mutable pairs.
 (define (mutable-lists?)
+  ;; A student may have written their own version of any one of these.
   (define (ask)
-    (define maker
-      (and (may-be-another-scheme?) (findf (λ (name) (not (defines? name))) '(list cons))))
-    (define make (and maker (bound-value maker (λ () #f))))
-    (and (procedure? make) (mpair? (make 1 '()))))
-  (remembered 'mutable-lists ask))
+    (for/first ([call '((list 1) (cons 1 ()) (vector->list #(1)))] #:unless (defines? (car call)))
+      (define make (bound-value (car call) (λ () #f)))
+      (and (procedure? make) (mpair? (apply make (cdr call))))))
+  (remembered 'mutable-lists (λ () (and (may-be-another-scheme?) (ask)))))
 
 ;; Asking the module takes time, which the usual submission is spared.
 (define (may-be-another-scheme?)
