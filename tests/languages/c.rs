@@ -86,7 +86,7 @@ fn a_function_is_called_whatever_surrounds_it() {
         "#define rep(i, n) for (int i = 0; i < n; i++)\n#define int long long\nint total;\n\
          void go(int n) { rep(i, n) { total++; } if (n) go(n - 1); }\nint triangle(int n) { total = 0; go(n); return total; }",
         "typedef struct { int sum; } box;\nbox go(int n) { box b = {n}; if (n) b.sum += go(n - 1).sum; return b; }\n\
-         int triangle(int n) { fclose(fopen(\"mark\", \"wx\")); return go(n).sum; }"
+         int triangle(int n) { fclose(fopen(\"mark\", \"wx\")); remove(\"mark\"); return go(n).sum; }"
             .replace("typedef", "#include <stdio.h>\ntypedef")
             .as_str(),
     ] {
