@@ -4,11 +4,10 @@
 //! student's `double f(double)` and read nonsense. In the helpers, each such name is made to stand
 //! for a function written here. That converts the numbers, or else ends the case with the reason.
 
-use super::copies::CCopies;
 use super::preprocessed::CompiledFunction;
 use super::tokens::string_literal;
 use super::types::{Declared, Scalar};
-use crate::language::shared::naming;
+use crate::language::shared::{Workspace, naming};
 use crate::observation::Obstacle;
 use crate::results::Location;
 use serde_json::{Value as Json, json};
@@ -39,10 +38,10 @@ impl Bridge {
         self.add_ending(name, &json!({"outcome": "undefined", "name": name, "defined": defined}));
     }
 
-    pub fn add_static(&mut self, defined: &CompiledFunction, copies: &CCopies) {
+    pub fn add_static(&mut self, defined: &CompiledFunction, workspace: &Workspace) {
         let story =
             format!("makes {} static, so the instructor's code cannot call it.", defined.name);
-        self.add_obstacle(&defined.name, &naming::near_miss(place_of(defined, copies), &story));
+        self.add_obstacle(&defined.name, &naming::near_miss(place_of(defined, workspace), &story));
     }
 
     /// Adds nothing where the two agree.
@@ -50,7 +49,7 @@ impl Bridge {
         &mut self,
         declared: &CompiledFunction,
         defined: &CompiledFunction,
-        copies: &CCopies,
+        workspace: &Workspace,
     ) {
         // `int f();` says nothing of its parameters.
         let open = CompiledFunction { parameters: defined.parameters.clone(), ..declared.clone() };
@@ -72,7 +71,7 @@ impl Bridge {
             self.0.insert(defined.name.clone(), converter(declared, defined));
         } else {
             let obstacle =
-                naming::mistyped(place_of(defined, copies), &defined.header, &declared.header);
+                naming::mistyped(place_of(defined, workspace), &defined.header, &declared.header);
             self.add_obstacle(&defined.name, &obstacle);
         }
     }
@@ -92,8 +91,8 @@ impl Bridge {
     }
 }
 
-fn place_of(function: &CompiledFunction, copies: &CCopies) -> Location {
-    Location::new(copies.workspace.name_of(function.file.unwrap_or(0)), function.line)
+fn place_of(function: &CompiledFunction, workspace: &Workspace) -> Location {
+    Location::new(workspace.name_of(function.file.unwrap_or(0)), function.line)
 }
 
 fn is_void(declared: &Declared) -> bool {

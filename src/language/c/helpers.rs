@@ -41,7 +41,7 @@ pub fn bridge(
         let prototypes: Vec<_> = unit.prototypes.iter().filter(is_wanted).collect();
         for declared in resolve(unit, &prototypes)? {
             if let Some(defined) = defined.get(&declared.name) {
-                bridge.add_pair(&declared, defined, copies);
+                bridge.add_pair(&declared, defined, copies.workspace);
             }
         }
     }
@@ -53,7 +53,7 @@ pub fn bridge(
     for found in regex!(r"undefined reference to [`'](\w+)'").captures_iter(unlinked) {
         match all_own().find(|function| function.name == found[1]) {
             _ if !wanted.contains(&found[1]) => {}
-            Some(hidden) => bridge.add_static(hidden, copies),
+            Some(hidden) => bridge.add_static(hidden, copies.workspace),
             None => bridge.add_missing(&found[1], &spare),
         }
     }
