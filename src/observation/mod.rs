@@ -100,6 +100,9 @@ pub struct Reentry {
     pub name: String,
     #[serde(default)]
     pub at: Option<Location>,
+    /// How many parameters it has, in a language with overloads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub takes: Option<usize>,
 }
 
 impl From<Outcome> for Observation {

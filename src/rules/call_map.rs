@@ -72,6 +72,19 @@ impl<'a> CallMap<'a> {
         self.calls.get(&id).into_iter().flatten().map(|site| site.to)
     }
 
+    /// The scopes, and those that lead to them by way of callers that count.
+    pub fn with_callers(
+        &self,
+        scopes: impl Iterator<Item = ScopeId>,
+        counts: impl Fn(&ScopeId) -> bool,
+    ) -> BTreeSet<ScopeId> {
+        let mut callers = BTreeMap::<_, Vec<_>>::new();
+        for &from in self.calls.keys().filter(|id| counts(id)) {
+            self.callees(from).for_each(|to| callers.entry(to).or_default().push(from));
+        }
+        graph::reachable(scopes, |id| callers.remove(id).unwrap_or_default())
+    }
+
     /// The code that a call leaves to be run later, if it does: a lambda, or the function itself.
     pub fn deferred_by(&self, from: ScopeId, site: &CallSite) -> Option<Range<usize>> {
         let mut around = self.landmarks_in(from).iter().filter(|own| holds(&own.span, &site.span));

@@ -14,6 +14,7 @@ mod no_calls;
 mod no_imports;
 mod no_loops;
 mod no_recursion;
+mod own_work;
 mod recursion;
 mod watched;
 

@@ -17,6 +17,7 @@ use crate::results::Location;
 use crate::rubric::Requirement;
 use crate::run::{Runner, Stimulus};
 use crate::text::{SafeText, fold};
+use crate::value::Signature;
 use std::sync::Arc;
 
 const MOST_NAMED: usize = 4;
@@ -64,9 +65,9 @@ fn check_function(
     if !steps.iter().any(|step| step.passed) {
         return Ok(kept(&functions));
     }
-    let graded = steps[0].target.function.as_ref().map(|function| fold(&function.name));
-    let (own, helpers): (Vec<_>, Vec<_>) =
-        functions.iter().partition(|function| Some(fold(&function.name)) == graded);
+    let graded = steps[0].target.function.as_ref();
+    let (own, helpers): (Vec<&Reentry>, Vec<_>) =
+        functions.iter().partition(|own| graded.is_some_and(|graded| is_itself(own, graded)));
     let mut doubt = None;
     if !own.is_empty() {
         doubt = doubt_from_cutting(runner, &own, steps)?;
@@ -76,6 +77,11 @@ fn check_function(
         doubt = doubt_of_helpers(runner, located, &helpers, steps)?;
     }
     Ok(doubt.map_or_else(|| kept(&functions), RuleFinding::Doubtful))
+}
+
+fn is_itself(function: &Reentry, graded: &Signature) -> bool {
+    fold(&function.name) == fold(&graded.name)
+        && function.takes.is_none_or(|takes| takes == graded.parameters.len())
 }
 
 fn doubt_of_helpers(

@@ -44,9 +44,14 @@ fn python() {
         "memo = {}\n  for k in range(n + 1): memo[k] = None\n  return total(n)",
         "if n < 99: return total(n)\n  return sum(k for k in range(n + 1))",
         "if n < 99:\n    r = total(n)\n  else:\n    r = n * (n + 1) // 2\n  return r",
+        "t = {}\n  for k in range(n + 1): t[k] = 0\n  def fill(k): t[k] = k and k + (fill(k - 1) or t[k - 1])\n  fill(n)\n  return t[n]",
         "go = lambda k: k and k + go(k - 1)\n  return go(n)",
     ];
     let flagged = [
+        (
+            "t = 0\n  for k in range(n):\n    for _ in range(k + 1): t += 1\n  return t if ones(n) else 0",
+            LEANS,
+        ),
         ("return times(n, n + 1) // 2 + n - n", LEANS),
         ("return sum(len(ones(k)) for k in range(n + 1))", LEANS),
         ("return sum(map(size, map(range, range(n + 1))))", LEANS),
@@ -90,6 +95,11 @@ fn java() {
          static int go(int n, int[] m) { return m[n] >= 0 ? m[n] : (m[n] = n == 0 ? 0 : n + go(n - 1, m));",
     ];
     let flagged = [
+        (
+            "int t = 0; for (int i = 1; i <= n; i++) t += triangle(i, 1); return t; }\n\
+          static int triangle(int a, int b) { return a == 0 ? 0 : b + triangle(a - 1, b);",
+            LEANS,
+        ),
         ("int t = 0; for (int i = 1; i <= n; i++) t += ones(i).length(); return t;", LEANS),
         (
             "return java.util.stream.IntStream.rangeClosed(0, n).map(i -> ones(i).length()).sum();",

@@ -1,6 +1,6 @@
 //! Decides which probes each method gets, and numbers the methods for `driver/Probe.java`.
 
-use super::bytecode::{ClassMember, MemberPattern, ProbeConstants};
+use super::bytecode::{ClassMember, MemberPattern, MethodDescriptor, ProbeConstants};
 use super::classes::CompiledClass;
 use super::types::simple_name;
 use serde_json::json;
@@ -62,5 +62,6 @@ fn describe(class: &CompiledClass, method: &ClassMember, key: &str) -> String {
         name if name.starts_with("lambda$") => "a lambda".to_owned(),
         name => name.to_owned(),
     };
-    json!({ "key": key, "name": name, "at": class.place(method) }).to_string()
+    let takes = MethodDescriptor::read(&class.file.text(method.descriptor)).parameters.len();
+    json!({ "key": key, "name": name, "at": class.place(method), "takes": takes }).to_string()
 }
