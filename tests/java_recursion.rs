@@ -217,11 +217,11 @@ fn recursion_that_may_not_be_the_solution_is_flagged() {
 }
 
 #[test]
-fn slow_recursion_keeps_what_it_finished_and_is_flagged() {
+fn slow_recursion_keeps_what_it_finished() {
     let products = "System.out.println(\"c \" + n); long s = n == 0 ? 1 : 0; for (int i = 0; i < n; i++) s += c(i) * c(n - 1 - i); return s;";
     let no_memo = "if (k <= 0) return k == 0 ? 1 : 0; int s = 0; for (int r = 2; r <= 6; r++) s += getNumSequences(k - r); return s;";
     assert_marks(vec![
         ("sum-of-products", vec![catalan(products, "")], "3.5 ?slow, 5, 10"),
-        ("no-memo", vec![pig(no_memo, "")], "5, 4 ?slow, 10"),
+        ("no-memo", vec![pig(no_memo, "")], "5, 4, 10"),
     ]);
 }

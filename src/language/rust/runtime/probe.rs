@@ -54,7 +54,9 @@ pub struct ActiveCall {
 
 #[inline]
 pub fn step() {
-    if COUNTS.with(|counts| counts.steps.replace(counts.steps.get() + 1)) >= MOST_STEPS.load(Relaxed) {
+    if COUNTS.with(|counts| counts.steps.replace(counts.steps.get() + 1))
+        >= MOST_STEPS.load(Relaxed)
+    {
         report::finish(r#""outcome":"slow""#);
     }
 }

@@ -80,7 +80,10 @@ pub fn forget_panic() {
 }
 
 pub fn panic_outcome() -> String {
-    format!(r#""outcome":"threw","types":["panic"]{}"#, first_panic().as_deref().unwrap_or_default())
+    format!(
+        r#""outcome":"threw","types":["panic"]{}"#,
+        first_panic().as_deref().unwrap_or_default()
+    )
 }
 
 /// Each line of the variable is a copy's path, a tab and the student's own name for it.
