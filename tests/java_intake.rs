@@ -267,7 +267,7 @@ fn the_right_class_is_taken_and_a_rival_is_flagged() {
         (
             "misnamed-with-a-main",
             vec![file(TOADS, solver.replace("getWinner", "winner"))],
-            "5, 5, 0 ?near-miss",
+            "5, 5, 2 ?near-miss",
         ),
         (
             "no-main-and-no-undo",
