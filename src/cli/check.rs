@@ -8,6 +8,7 @@ use crate::lms::gradescope;
 use crate::report::view::{ResultView, StaffView};
 use crate::report::{json, junit, student, terminal};
 use crate::results::SubmissionResult;
+use crate::run::RunScope;
 use crate::score;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 Examples:
   fairmark check                       the files in this folder
   fairmark check hw3.zip --format json
+  fairmark check --problem gcd -v      every failure of one problem
   fairmark check my-work/ --watch      a new report after each save")]
 pub struct CheckArguments {
     /// A folder, an archive or one file
@@ -29,6 +31,12 @@ pub struct CheckArguments {
     path: PathBuf,
     #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
     format: CheckFormat,
+    /// Check only the problem with this id
+    #[arg(long, value_name = "ID", conflicts_with = "gradescope_metadata")]
+    problem: Option<String>,
+    /// Show every failing case that is not hidden, with what the code printed
+    #[arg(long, short)]
+    verbose: bool,
     /// Check again whenever a file changes
     #[arg(long)]
     watch: bool,
@@ -53,8 +61,13 @@ enum CheckFormat {
 
 pub(super) fn run(global: &GlobalOptions, arguments: CheckArguments) -> Result<Exit> {
     let rubric = global.load_rubric()?;
-    let settings =
-        SingleRunSettings { confinement: global.sandbox, refuses_root: arguments.unprivileged };
+    let scope =
+        RunScope { problem: arguments.problem.clone(), lists_every_failure: arguments.verbose };
+    let settings = SingleRunSettings {
+        confinement: global.sandbox,
+        refuses_root: arguments.unprivileged,
+        scope,
+    };
     let run = SingleRun::new(&rubric, &settings)?;
     if run.fell_back_to_unconfined {
         notify(UNCONFINED_NOTE);

@@ -4,7 +4,7 @@ use super::hints::KnownAnswers;
 use super::minimal;
 use super::solution::{CacheFolder, RunningSolution, read_solution};
 use crate::groups::{ProblemRun, Verdict};
-use crate::results::ProblemResult;
+use crate::results::{GroupResult, ProblemResult};
 use crate::rubric::Target;
 use crate::run::{Engine, Runner};
 use crate::text::SafeText;
@@ -52,9 +52,11 @@ impl Coach {
         {
             return;
         }
-        result.hints = self.matching_hints(run);
+        // Beside a visible failure goes only what the visible cases give by themselves.
+        let beside = if result.visible.is_some() { &mut [][..] } else { &mut result.groups };
+        result.hints = self.matching_hints(run, beside);
         if let Some(visible) = &mut result.visible {
-            visible.hints = self.matching_hints(&run.without_hidden_cases());
+            visible.hints = self.matching_hints(&run.without_hidden_cases(), &mut result.groups);
             // Staff see every hint that the student does.
             for hint in &visible.hints {
                 if !result.hints.contains(hint) {
@@ -80,15 +82,16 @@ impl Coach {
         self.reference(self.reference_for(language)?)
     }
 
-    fn matching_hints(&self, run: &ProblemRun) -> Vec<SafeText> {
+    fn matching_hints(&self, run: &ProblemRun, beside: &mut [GroupResult]) -> Vec<SafeText> {
         let problem = run.problem;
         let mut messages = Vec::new();
         for (hint, slot) in problem.hints().iter().zip(&self.known_answers[&problem.id]) {
             let answers =
                 slot.get_or_init(|| KnownAnswers::of(&self.start(&hint.solution)?, problem));
-            if answers.as_ref().is_some_and(|answers| answers.are_shared_by(run))
+            if let Some(mistake) = answers.as_ref().and_then(|answers| answers.shared_by(run))
                 && !messages.contains(&hint.message)
             {
+                mistake.explain(&hint.message, beside);
                 messages.push(hint.message.clone());
             }
         }

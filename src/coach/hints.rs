@@ -4,7 +4,9 @@ use super::solution::RunningSolution;
 use crate::groups::{CaseRun, ProblemRun, Verdict, run_problem};
 use crate::judge::{Matcher, output};
 use crate::observation::{Observation, Outcome};
+use crate::results::{Cause, GroupResult};
 use crate::rubric::{Compare, Comparison, Problem, Step};
+use crate::text::SafeText;
 use crate::value::Value;
 
 /// A student must repeat one in this many of the solution's mistakes, so that one lucky match is
@@ -16,6 +18,22 @@ pub struct KnownAnswers {
     groups: Vec<Vec<CaseRun>>,
 }
 
+/// Where a student first goes wrong as the solution does.
+pub struct SharedMistake {
+    group: usize,
+    cause: Cause,
+}
+
+impl SharedMistake {
+    /// Puts the hint beside the failure that it explains.
+    pub fn explain(&self, hint: &SafeText, groups: &mut [GroupResult]) {
+        let mut failures = groups.get_mut(self.group).into_iter().flat_map(|own| &mut own.failures);
+        if let Some(failure) = failures.find(|failure| failure.cause == self.cause) {
+            failure.advice.push(hint.clone());
+        }
+    }
+}
+
 impl KnownAnswers {
     pub fn of(solution: &RunningSolution, problem: &Problem) -> Option<Self> {
         let run = run_problem(&mut solution.runner(), problem).ok()?;
@@ -24,9 +42,11 @@ impl KnownAnswers {
 
     /// In the groups where the solution goes wrong, no answer of the student's may differ from it.
     /// Their code may be too slow or crash on some cases, which is no answer.
-    pub fn are_shared_by(&self, student: &ProblemRun) -> bool {
-        let (mut mistakes, mut repeated) = (0, 0);
-        for (known_cases, their_group) in self.groups.iter().zip(&student.groups) {
+    pub fn shared_by(&self, student: &ProblemRun) -> Option<SharedMistake> {
+        let (mut mistakes, mut repeated, mut first) = (0, 0, None);
+        for (group, (known_cases, their_group)) in
+            self.groups.iter().zip(&student.groups).enumerate()
+        {
             if !known_cases.iter().any(|known| known.verdict.is_wrong_answer()) {
                 continue;
             }
@@ -35,15 +55,17 @@ impl KnownAnswers {
                     mistakes += 1;
                     if is_same_mistake(known, theirs) {
                         repeated += 1;
+                        first =
+                            first.or(theirs.cause().map(|cause| SharedMistake { group, cause }));
                     } else if theirs.passed() || theirs.is_mismatch() {
-                        return false;
+                        return None;
                     }
                 } else if known.verdict.passed() && theirs.is_mismatch() {
-                    return false;
+                    return None;
                 }
             }
         }
-        repeated > 0 && repeated * FEWEST_REPEATED >= mistakes
+        first.filter(|_| repeated * FEWEST_REPEATED >= mistakes)
     }
 }
 

@@ -89,5 +89,6 @@ fn unrun_note(run: &GroupRun) -> Option<SafeText> {
         return None;
     }
     let time_outs = count(run.time_outs_allowed(), "time-out");
-    Some(format!("{} not run after {time_outs}.", count(unrun, "case")).into())
+    let (cases, were) = (count(unrun, "more case"), if unrun == 1 { "was" } else { "were" });
+    Some(format!("{cases} {were} not run after {time_outs}, and earned nothing.").into())
 }

@@ -2,7 +2,7 @@
 
 use super::{doubts, group};
 use crate::error::Result;
-use crate::groups::{ProblemRun, run_problem};
+use crate::groups::{ProblemRun, every_failure, run_problem};
 use crate::judge::{WrongNumber, likely_arithmetic_cause};
 use crate::results::{Cause, Findings, ProblemResult};
 use crate::rubric::{Pattern, Problem};
@@ -32,7 +32,10 @@ pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Gr
     let mut shares = Vec::new();
     let mut is_decided = true;
     for group_run in &run.groups {
-        let marked = group::mark(group_run, &result.groups);
+        let mut marked = group::mark(group_run, &result.groups);
+        if runner.engine().scope.lists_every_failure {
+            marked.result.failures = every_failure(group_run);
+        }
         match marked.share {
             Some(share) => shares.push(share),
             None if group_run.group.is_withheld() => {

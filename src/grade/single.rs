@@ -6,7 +6,7 @@ use crate::intake::{self, SubmittedFile, Work};
 use crate::lms::{self, gradescope};
 use crate::results::SubmissionResult;
 use crate::rubric::Rubric;
-use crate::run::Cache;
+use crate::run::{Cache, Engine, RunScope};
 use crate::sandbox::{Confinement, Sandbox};
 use crate::score;
 use crate::text::SafeText;
@@ -20,6 +20,7 @@ pub struct SingleRunSettings {
     /// `None` is the strongest that works.
     pub confinement: Option<Confinement>,
     pub refuses_root: bool,
+    pub scope: RunScope,
 }
 
 /// A grader for one's own work. Unlike a class's, it goes on where nothing can confine the code.
@@ -31,13 +32,15 @@ pub struct SingleRun {
 
 impl SingleRun {
     pub fn new(rubric: &Rubric, settings: &SingleRunSettings) -> Result<Self> {
+        settings.scope.check_against(rubric)?;
         let mut sandbox = Sandbox::choose(settings.confinement)?;
         let fell_back_to_unconfined =
             settings.confinement.is_none() && sandbox.confinement() == Confinement::None;
         if settings.refuses_root {
             sandbox = sandbox.refusing_root();
         }
-        Ok(Self { grader: SubmissionGrader::new(rubric, sandbox), fell_back_to_unconfined })
+        let engine = Engine::with_scope(rubric, sandbox, settings.scope.clone());
+        Ok(Self { grader: SubmissionGrader::with_engine(engine), fell_back_to_unconfined })
     }
 
     /// With Gradescope's metadata, which has the time of submission, the late policy applies.

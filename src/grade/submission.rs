@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
 use crate::language::Listing;
 use crate::manual::{self, ShownFile};
+use crate::points::Points;
 use crate::results::{FileRecord, Flag, FlagKind, ProblemResult, Status, SubmissionResult};
 use crate::rubric::{Marking, Problem, Rubric};
 use crate::run::{Cache, Engine, Runner};
@@ -32,7 +33,10 @@ pub struct Graded {
 
 impl SubmissionGrader {
     pub fn new(rubric: &Rubric, sandbox: Sandbox) -> Self {
-        let engine = Engine::new(rubric, sandbox);
+        Self::with_engine(Engine::new(rubric, sandbox))
+    }
+
+    pub fn with_engine(engine: Arc<Engine>) -> Self {
         Self { coach: Coach::new(&engine), engine }
     }
 
@@ -57,11 +61,18 @@ impl SubmissionGrader {
         }
     }
 
+    fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.engine.scope.problems(&self.engine.rubric)
+    }
+
+    fn total(&self) -> Points {
+        self.problems().map(|problem| problem.points).sum()
+    }
+
     fn unmarked(&self, status: Status, flags: Vec<Flag>) -> SubmissionResult {
-        let rubric = &self.engine.rubric;
-        let problems = rubric.problems.iter().map(problem::unmarked).collect();
+        let problems = self.problems().map(problem::unmarked).collect();
         let mut result =
-            SubmissionResult { status, max: rubric.total, flags, problems, ..Default::default() };
+            SubmissionResult { status, max: self.total(), flags, problems, ..Default::default() };
         score::settle(&mut result);
         result
     }
@@ -78,16 +89,22 @@ impl SubmissionGrader {
         let rubric = &self.engine.rubric;
         let files = manual::shown_files(runner)?;
         let mut problems = Vec::new();
-        for problem in &rubric.problems {
+        for problem in self.problems() {
             problems.push(self.mark_problem(runner, submission, problem, &files)?);
         }
         let mut flags = submission.flags.clone();
         if let Some(wanted) = rubric.names {
             flags.extend(manual::missing_names(wanted, &files, self.engine.locator.starter()));
         }
-        flags.extend(doubts::overlooked_files(runner.code(), submission));
+        // Code that is missing for another problem is no doubt about the one being checked.
+        let mut groups = self.problems().flat_map(Problem::groups);
+        if self.engine.scope.problem.is_none()
+            || groups.any(|group| runner.code().obstacle(&group.target).is_some())
+        {
+            flags.extend(doubts::overlooked_files(runner.code(), submission));
+        }
         let mut result = SubmissionResult {
-            max: rubric.total,
+            max: self.total(),
             flags,
             repairs: repairs(submission, runner),
             sha256: content_hash(submission),

@@ -1,32 +1,74 @@
 //! Sums up how a group's cases failed, so that fifty failures with one cause read as one.
 
-use super::runs::{GroupRun, Verdict};
+use super::runs::{CaseRun, GroupRun, Verdict};
+use crate::judge::without_addresses;
 use crate::observation::Outcome;
 use crate::results::Failure;
+use crate::text::SafeText;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const MOST_CAUSES: usize = 5;
+/// In characters, and so short of the hash that ends an abridged output.
+const LONGEST_PRINTED: usize = 2000;
 
-/// One failure for each cause, showing its smallest case, the most frequent first.
+/// Cases that failed alike, and the smallest of them.
+struct SharedFailure<'a> {
+    failure: &'a Failure,
+    cases: usize,
+    /// A smaller case has the same cause, and another hint.
+    is_only_for_hint: bool,
+}
+
+/// One failure for each cause, showing its smallest case, the most frequent first. A case's own
+/// hint is about that case, so it is shown apart while there is room.
 pub fn failures_by_cause(run: &GroupRun) -> Vec<Failure> {
-    let mut verdicts: Vec<&Verdict> = run.verdicts().collect();
-    verdicts.sort_by(|a, b| a.size.total_cmp(&b.size));
-    // Each cause's smallest failure, and how many cases share it.
-    let mut causes: Vec<(&Failure, usize)> = Vec::new();
-    let mut positions = HashMap::new();
-    for verdict in verdicts {
-        let Some(failure) = verdict.failure() else { continue };
-        let key = (detail(verdict), failure.cause, &failure.at);
-        let position = *positions.entry(key).or_insert(causes.len());
-        if position == causes.len() {
-            causes.push((failure, 0));
+    summed_up(run.cases.iter().collect())
+}
+
+fn summed_up(mut cases: Vec<&CaseRun>) -> Vec<Failure> {
+    cases.sort_by(|a, b| a.verdict.size.total_cmp(&b.verdict.size));
+    let failed = || {
+        cases.iter().filter_map(|CaseRun { case, verdict }| {
+            let failure = verdict.failure()?;
+            let hint = case.hint.as_ref().filter(|_| verdict.ran_code());
+            Some((failure, (detail(verdict), failure.cause, &failure.at), hint))
+        })
+    };
+    let causes: HashSet<_> = failed().map(|(_, cause, _)| cause).collect();
+    let mut room = MOST_CAUSES.saturating_sub(causes.len());
+    let mut shared: Vec<SharedFailure> = Vec::new();
+    let (mut by_cause, mut by_hint) = (HashMap::new(), HashMap::new());
+    for (failure, cause, hint) in failed() {
+        let first = *by_cause.entry(cause).or_insert(shared.len());
+        let is_only_for_hint = first < shared.len();
+        let apart =
+            if is_only_for_hint && (hint.is_none() || room == 0) { first } else { shared.len() };
+        let position = *by_hint.entry((cause, hint)).or_insert(apart);
+        if position == shared.len() {
+            room -= usize::from(is_only_for_hint);
+            shared.push(SharedFailure { failure, cases: 0, is_only_for_hint });
         }
-        causes[position].1 += 1;
+        shared[position].cases += 1;
     }
-    causes.sort_by_key(|(_, cases)| Reverse(*cases));
-    let commonest = causes.into_iter().take(MOST_CAUSES);
-    commonest.map(|(failure, cases)| Failure { cases, ..failure.clone() }).collect()
+    shared.sort_by_key(|own| (own.is_only_for_hint, Reverse(own.cases)));
+    let commonest = shared.into_iter().take(MOST_CAUSES);
+    commonest.map(|own| Failure { cases: own.cases, ..own.failure.clone() }).collect()
+}
+
+/// Each failure in the order of the cases, with what the code printed. Code that could not be run
+/// fails them all alike, and is told of once.
+pub fn every_failure(run: &GroupRun) -> Vec<Failure> {
+    let (ran, blocked): (Vec<_>, Vec<_>) = run.cases.iter().partition(|own| own.verdict.ran_code());
+    let mut failures = summed_up(blocked);
+    for CaseRun { verdict, .. } in ran {
+        if let Some((failure, seen)) = verdict.failure().zip(verdict.observation()) {
+            let printed = SafeText::block(&seen.stdout, LONGEST_PRINTED);
+            let printed = Some(without_addresses(&printed).as_ref().into());
+            failures.push(Failure { printed, ..failure.clone() });
+        }
+    }
+    failures
 }
 
 /// What tells two failures of one kind apart, such as the class of an exception.

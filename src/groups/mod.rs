@@ -13,7 +13,7 @@ mod runs;
 
 pub use abridged::abridged;
 pub use after::failure_after;
-pub use failures::failures_by_cause;
+pub use failures::{every_failure, failures_by_cause};
 pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
 
 use crate::error::Result;

@@ -2,6 +2,7 @@
 
 use super::no_answer::short_type_name;
 use super::terms::JudgedStep;
+use super::unseen::look_alike;
 use super::values::Matcher;
 use crate::observation::Outcome;
 use crate::results::{Cause, Failure};
@@ -37,14 +38,15 @@ fn subject(judged: JudgedStep) -> SafeText {
     let written = if let Some(shown) = &judged.observation.shown {
         shown.clone()
     } else if let Action::Expression(expression) = &judged.step.action {
-        judged.case.name.as_ref().unwrap_or(expression).clone()
+        // It may be a helper's business, which the name puts in the student's terms.
+        return SafeText::block(judged.case.name.as_ref().unwrap_or(expression), LONGEST_VALUE);
     } else {
         let function = judged.group.target.function.as_ref().map_or("", |function| &function.name);
         conventions
             .notation
             .call(&(conventions.spell_function)(function), judged.step.action.arguments())
     };
-    SafeText::block(&written, LONGEST_VALUE)
+    judged.named(&SafeText::block(&written, LONGEST_VALUE)).into()
 }
 
 fn shown(judged: JudgedStep, value: &Value) -> SafeText {
@@ -87,7 +89,14 @@ fn described(judged: JudgedStep, pattern: &Pattern) -> SafeText {
 fn wrong_value(judged: JudgedStep, value: &Value, expected: SafeText) -> Failure {
     let actual = shown(judged, value);
     let message = format!("{} returned {actual}, expected {expected}", subject(judged));
+    let unseen = match (judged.step.expected.returns(), value) {
+        (Some(Pattern::Equal(Value::String(wanted))), Value::String(given)) => {
+            look_alike(wanted, given)
+        }
+        _ => look_alike(&expected, &actual),
+    };
     Failure {
+        advice: Vec::from_iter(unseen.map(SafeText::from)),
         expected: Some(expected),
         actual: Some(actual),
         ..Failure::new(Cause::WrongValue, message)

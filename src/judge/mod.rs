@@ -16,12 +16,13 @@ mod step;
 mod terms;
 mod transcript;
 mod unordered;
+mod unseen;
 mod values;
 
 pub use call::never_varies;
 pub use checker::{CheckerAnswer, CheckerQuestion};
 pub use large_answer::doubt_of_large_answer;
-pub use no_answer::{failure_to_answer, short_type_name};
+pub use no_answer::{failure_to_answer, short_type_name, without_addresses};
 pub use overflow::{WrongNumber, likely_arithmetic_cause};
 pub use presentation::{AnsweredStep, GivenAnswer, PresentationJudge};
 pub use program::checker_question;

@@ -32,7 +32,11 @@ pub fn failure_to_answer(
         }
         Outcome::Deep { .. } => {
             let why = "the recursion does not reach a base case, or goes too deep";
-            (Cause::TooDeep, format!("overflowed the stack{place}: {why}."))
+            let mut story = format!("overflowed the stack{place}: {why}.");
+            if limits.depth != Limits::default().depth {
+                story += &format!(" The limit is {} calls deep.", with_commas(limits.depth.into()));
+            }
+            (Cause::TooDeep, story)
         }
         Outcome::Exited { code } => {
             let exit = conventions.exit_function;
@@ -49,7 +53,9 @@ pub fn failure_to_answer(
             let story = "waited for input. It should use its arguments, not the keyboard.";
             (Cause::WaitedForInput, story.to_owned())
         }
-        Outcome::Slow => (Cause::TooSlow, "was too slow, or never stops.".to_owned()),
+        Outcome::Slow => {
+            (Cause::TooSlow, format!("was too slow, or never stops.\n{}", time_limits(limits)))
+        }
         Outcome::Memory => (
             Cause::OutOfMemory,
             format!("ran out of memory (the limit is {} MB).", limits.memory_mb),
@@ -73,6 +79,24 @@ pub fn failure_to_answer(
         }
     };
     Failure { at: Vec::from_iter(at), ..Failure::new(cause, format!("{subject} {story}")) }
+}
+
+/// All of them, since which one a case passes first can depend on the machine.
+fn time_limits(limits: &Limits) -> String {
+    let [cpu, wall] = [limits.cpu, limits.wall].map(|time| time.as_millis() as f64 / 1000.0);
+    let steps = if limits.steps == Limits::default().steps {
+        String::new()
+    } else {
+        format!("{} calls and turns of a loop, or ", with_commas(limits.steps))
+    };
+    format!("The limit is {steps}{cpu} s of processor time ({wall} s with any waiting).")
+}
+
+fn with_commas(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
 }
 
 fn blocked(obstacle: &Obstacle) -> Failure {

@@ -111,17 +111,3 @@ fn is_sum_or_time(before: &str) -> bool {
     sign.is_some_and(|rest| rest.trim_end().ends_with(|c: char| c.is_ascii_digit()))
         && !before.contains(char::is_alphabetic)
 }
-
-/// Names a difference that is hard to see in a diff.
-pub fn subtle_difference(expected: &str, actual: &str) -> Option<&'static str> {
-    let (expected, actual) = (expected.replace(is_blank, ""), actual.replace(is_blank, ""));
-    if expected == actual {
-        Some("Only spaces or line breaks differ.")
-    } else if expected.to_lowercase() == actual.to_lowercase() {
-        Some("Capital and small letters differ.")
-    } else if actual.is_empty() {
-        Some("Nothing was printed.")
-    } else {
-        None
-    }
-}

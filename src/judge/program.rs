@@ -6,6 +6,7 @@ use super::no_answer::without_addresses;
 use super::output;
 use super::terms::{JudgedStep, StepVerdict};
 use super::transcript::{Agreement, Conversation, as_seen};
+use super::unseen::{quoted, subtle_difference};
 use crate::observation::Outcome;
 use crate::results::{Cause, Failure, Flag, FlagKind};
 use crate::rubric::{Compare, ExitCode, ExpectedOutput, ProgramInput};
@@ -102,15 +103,19 @@ fn subject(judged: JudgedStep, input: &ProgramInput) -> String {
     if !input.arguments.is_empty() {
         given.push(format!("arguments {}", SafeText::line(&format!("{:?}", input.arguments), 300)));
     }
-    if !input.stdin.is_empty() {
-        given
-            .push(format!("input \"{}\"", SafeText::line(input.stdin.trim_end_matches('\n'), 300)));
+    match input.stdin.strip_suffix('\n') {
+        Some("") => given.push("an empty line as input".to_owned()),
+        Some(lines) => given.push(format!("input {}", quoted(lines, 300))),
+        None if input.stdin.is_empty() => {}
+        None => given.push(format!("input {} (no newline at its end)", quoted(&input.stdin, 300))),
+    }
+    if !input.files.is_empty() {
+        let names: Vec<&str> = input.files.iter().map(|file| file.name.as_str()).collect();
+        let noun = if names.len() == 1 { "file" } else { "files" };
+        given.push(format!("the {noun} {}", SafeText::line(&names.join(", "), 300)));
     }
     let given = if given.is_empty() { "no input".to_owned() } else { given.join(" and ") };
-    match &judged.case.name {
-        Some(name) => format!("{}: with {given}, the program", SafeText::line(name, 100)),
-        None => format!("with {given}, the program"),
-    }
+    judged.named(&format!("with {given}, the program"))
 }
 
 fn output_verdict(
@@ -192,8 +197,8 @@ fn wrong_output(
     Failure {
         expected: Some(SafeText::block(expected, LONGEST_TEXT)),
         actual: Some(SafeText::block(&printed, LONGEST_TEXT)),
-        diff: diff(expected, &printed),
-        advice: Vec::from_iter(output::subtle_difference(expected, &printed).map(SafeText::from)),
+        diff: diff(&judged.group.comparison, expected, &printed),
+        advice: Vec::from_iter(subtle_difference(expected, &printed).map(SafeText::from)),
         ..Failure::new(Cause::WrongOutput, message)
     }
 }

@@ -4,6 +4,7 @@ use super::no_answer::failure_to_answer;
 use crate::observation::Observation;
 use crate::results::{Failure, Flag};
 use crate::rubric::{Case, Group, Step};
+use crate::text::SafeText;
 use crate::value::Conventions;
 
 /// A step, where it stands in the rubric, and what the student's code did with it.
@@ -18,6 +19,14 @@ pub struct JudgedStep<'a> {
 }
 
 impl JudgedStep<'_> {
+    /// The words for the step, after its case's name if it has one.
+    pub(super) fn named(&self, subject: &str) -> String {
+        match &self.case.name {
+            Some(name) => format!("{}: {subject}", SafeText::line(name, 100)),
+            None => subject.to_owned(),
+        }
+    }
+
     /// For a step that ended in some way that no case could expect. `subject` names the step.
     pub(super) fn without_answer(&self, subject: &str) -> Failure {
         failure_to_answer(subject, &self.observation.outcome, &self.case.limits, self.conventions)

@@ -112,6 +112,7 @@ fn group_status(group: &GroupResult) -> TestCaseStatus {
         lines.push(failure.message.clone());
         lines.extend_from_slice(&failure.diff);
         lines.extend_from_slice(&failure.advice);
+        lines.extend(failure.printed.clone().filter(|printed| !printed.is_empty()));
     }
     lines.extend_from_slice(&group.notes);
     failed(&lines.join("\n"))

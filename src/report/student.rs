@@ -139,6 +139,7 @@ fn failure(failure: &Failure) -> Failure {
         diff: failure.diff.clone(),
         at: places(&failure.at),
         advice: failure.advice.clone(),
+        printed: failure.printed.clone(),
     }
 }
 
@@ -189,15 +190,13 @@ fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
     let withheld = Flag::new(flag.kind, WITHHELD);
     match flag.kind {
         // Fixed sentences, and facts about the student's own code and visible cases.
-        FlagKind::Late
-        | FlagKind::Submitter
+        FlagKind::Submitter
         | FlagKind::Candidates
         | FlagKind::NearMiss
         | FlagKind::Undecided
         | FlagKind::Slow
         | FlagKind::NoMain
         | FlagKind::LateError
-        | FlagKind::ExitCode
         | FlagKind::PromptOrder
         | FlagKind::ExtraPrompts
         | FlagKind::Presentation
@@ -205,8 +204,16 @@ fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
         | FlagKind::SecondCall
         | FlagKind::LeftOut
         | FlagKind::Encoding
-        | FlagKind::LargeAnswer
         | FlagKind::Rule(_) => Some(shown),
+        // Likewise, but they may end by telling staff how to settle them.
+        FlagKind::Late | FlagKind::ExitCode | FlagKind::LargeAnswer => {
+            Some(match flag.reason.rsplit_once(". ") {
+                Some((facts, advice)) if advice.contains("settle") => {
+                    Flag { reason: format!("{facts}.").into(), ..shown }
+                }
+                _ => shown,
+            })
+        }
         // These quote an upload's name or its opening comment, which may be a partner's.
         FlagKind::Refused
         | FlagKind::Unread

@@ -7,7 +7,9 @@ use crate::points::Points;
 use crate::results::{
     Cause, Excerpt, Failure, GroupResult, ProblemResult, Status, SubmissionResult,
 };
-use crate::text::count;
+use crate::score::{has_open_flags, needs_a_person};
+use crate::text::{SafeText, count};
+use std::collections::HashSet;
 
 const WIDTH: usize = 72;
 const MARGIN: &str = "        ";
@@ -59,7 +61,7 @@ pub fn submission(result: &dyn ResultView) -> String {
     }
     write_total(&mut page, result);
     for flag in &result.flags {
-        page.item("flag", &flag.reason);
+        page.item("doubt", &flag.reason);
     }
     for settled in &result.settled {
         page.item("note", &flags::settlement(settled));
@@ -95,6 +97,10 @@ fn write_total(page: &mut TextPage, result: &SubmissionResult) {
     } else if awaiting > Points::ZERO {
         page.detail(&format!("Awaiting a person: {awaiting} of the points."));
     }
+    let is_open = |problem: &ProblemResult| !problem.flags.is_empty() && needs_a_person(problem);
+    if has_open_flags(result) || result.problems.iter().any(is_open) {
+        page.detail("A person will look at each doubt, so the mark may change.");
+    }
     if untested > Points::ZERO {
         page.detail(&format!("Not tested here: {untested} of the points, whose cases are hidden."));
     }
@@ -104,12 +110,13 @@ fn write_total(page: &mut TextPage, result: &SubmissionResult) {
 pub fn problem(problem: &ProblemResult) -> String {
     let mut page = TextPage::default();
     page.row(&problem.title, &out_of(problem.score, problem.max));
-    let told = write_groups(&mut page, &problem.groups);
+    let mut told = ToldSoFar { hints: &problem.hints, ..ToldSoFar::default() };
+    write_groups(&mut page, &problem.groups, &mut told);
     if let Some(minimal) = &problem.minimal_failure {
         page.item("try", "The smallest failing input found:");
-        write_failure(&mut page, minimal, &told);
+        write_failure(&mut page, minimal, &mut told);
     }
-    for hint in &problem.hints {
+    for hint in problem.hints.iter().filter(|hint| !told.advice.contains(hint)) {
         page.item("hint", hint);
     }
     for evidence in &problem.evidence {
@@ -120,9 +127,9 @@ pub fn problem(problem: &ProblemResult) -> String {
     }
     for flag in &problem.flags {
         // A near miss's flag has the very words of the failure above it.
-        let is_told = told.iter().any(|failure| failure.message == flag.reason);
+        let is_told = told.failures.iter().any(|failure| failure.message == flag.reason);
         let reason = if is_told { "A person will look at this." } else { &flag.reason };
-        page.item("flag", &flags::with_suggestion(reason, flag, problem));
+        page.item("doubt", &flags::with_suggestion(reason, flag, problem));
     }
     for settled in &problem.settled {
         page.item("note", &flags::settlement(settled));
@@ -131,24 +138,32 @@ pub fn problem(problem: &ProblemResult) -> String {
     page.text
 }
 
-/// Returns the failures that were told in full.
-fn write_groups<'a>(page: &mut TextPage, groups: &'a [GroupResult]) -> Vec<&'a Failure> {
-    let mut told: Vec<&Failure> = Vec::new();
+/// What a problem's report has said already, and need not say again.
+#[derive(Default)]
+struct ToldSoFar<'a> {
+    failures: Vec<&'a Failure>,
+    advice: HashSet<&'a SafeText>,
+    /// The advice that goes by the name of a hint.
+    hints: &'a [SafeText],
+}
+
+fn write_groups<'a>(page: &mut TextPage, groups: &'a [GroupResult], told: &mut ToldSoFar<'a>) {
     for group in groups {
         write_group_heading(page, group);
         for failure in &group.failures {
-            if told.iter().any(|earlier| is_same_cause(earlier, failure)) {
+            let is_wanted_in_full = failure.printed.is_some();
+            if !is_wanted_in_full && told.failures.iter().any(|own| is_same_cause(own, failure)) {
                 page.detail("The cause is the same as above.");
+                write_advice(page, failure, told);
             } else {
-                write_failure(page, failure, &told);
-                told.push(failure);
+                write_failure(page, failure, told);
+                told.failures.push(failure);
             }
         }
         for note in &group.notes {
             page.detail(note);
         }
     }
-    told
 }
 
 fn write_group_heading(page: &mut TextPage, group: &GroupResult) {
@@ -186,22 +201,30 @@ fn is_same_cause(earlier: &Failure, later: &Failure) -> bool {
     }
 }
 
-/// Leaves out advice that came with a failure already `told`.
-fn write_failure(page: &mut TextPage, failure: &Failure, told: &[&Failure]) {
+fn write_failure<'a>(page: &mut TextPage, failure: &'a Failure, told: &mut ToldSoFar<'a>) {
     let legend = if failure.diff.is_empty() { "" } else { " (- expected, + printed)" };
     page.detail(&format!("{}{legend}", failure.message));
     for line in &failure.diff {
         page.detail(line);
     }
-    if failure.cause == Cause::WrongOutput
+    if let Some(printed) = failure.printed.as_ref().filter(|printed| !printed.is_empty()) {
+        page.detail("It printed:");
+        for line in printed.lines() {
+            page.detail(&format!("  | {line}"));
+        }
+    } else if failure.cause == Cause::WrongOutput
         && failure.diff.is_empty()
         && let Some(actual) = &failure.actual
     {
         page.detail(&format!("It printed {:?}", actual.as_str()));
     }
+    write_advice(page, failure, told);
+}
+
+fn write_advice<'a>(page: &mut TextPage, failure: &'a Failure, told: &mut ToldSoFar<'a>) {
     for advice in &failure.advice {
-        if !told.iter().any(|earlier| earlier.advice.contains(advice)) {
-            page.detail(advice);
+        if told.advice.insert(advice) {
+            page.item(if told.hints.contains(advice) { "hint" } else { "" }, advice);
         }
     }
 }
@@ -242,7 +265,7 @@ mod tests {
         let failure =
             Failure { actual: Some("7\n".into()), ..Failure::new(Cause::WrongOutput, "No") };
         let mut page = TextPage::default();
-        write_failure(&mut page, &failure, &[]);
+        write_failure(&mut page, &failure, &mut ToldSoFar::default());
         assert_eq!(page.text, "        No\n        It printed \"7\\n\"\n");
     }
 }

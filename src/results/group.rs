@@ -65,6 +65,9 @@ pub struct Failure {
     /// A likely cause or the instructor's hint.
     #[serde(default, skip_serializing_if = "is_default")]
     pub advice: Vec<SafeText>,
+    /// What the code printed. Only `check --verbose` has it, where each case is its own failure.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub printed: Option<SafeText>,
 }
 
 impl Failure {

@@ -52,7 +52,7 @@ impl Builds {
     pub fn new(engine: &Arc<Engine>, submission: &Submission, code: &LocatedSubmission) -> Self {
         let mut spare_files = SpareFiles::of(submission, code);
         let mut plans = Vec::new();
-        for used in &engine.uses {
+        for used in engine.uses_in_scope() {
             let Some(located) = code.code_of(&used.target) else { continue };
             let (data, data_doubts) =
                 spare_files.for_target(&engine.rubric, used.target.id, &located.sources);

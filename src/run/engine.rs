@@ -1,5 +1,6 @@
 //! What all submissions of a run share: the rubric, the toolchains and the sandbox.
 
+use super::scope::RunScope;
 use crate::error::{Error, Result};
 use crate::intake::{self, Work};
 use crate::language::{Language, Toolchain};
@@ -22,6 +23,7 @@ pub struct Tally {
 
 pub struct Engine {
     pub rubric: Rubric,
+    pub scope: RunScope,
     pub sandbox: Sandbox,
     pub tally: Tally,
     pub locator: Locator,
@@ -37,7 +39,11 @@ pub(super) struct FoundToolchain {
 }
 
 impl Engine {
-    pub fn new(rubric: &Rubric, mut sandbox: Sandbox) -> Arc<Self> {
+    pub fn new(rubric: &Rubric, sandbox: Sandbox) -> Arc<Self> {
+        Self::with_scope(rubric, sandbox, RunScope::default())
+    }
+
+    pub fn with_scope(rubric: &Rubric, mut sandbox: Sandbox, scope: RunScope) -> Arc<Self> {
         if let Some(assignment_folder) = rubric.path.parent() {
             sandbox = sandbox.hiding(assignment_folder);
         }
@@ -52,12 +58,18 @@ impl Engine {
         let names = rubric.languages.iter().map(|language| language.name.clone());
         Arc::new(Self {
             rubric: rubric.clone(),
+            scope,
             sandbox,
             tally: Tally::default(),
             locator: Locator::new(&rubric.languages, &uses, &starters),
             uses,
             toolchains: names.map(|name| (name, OnceLock::new())).collect(),
         })
+    }
+
+    /// What the problems that are being checked do with their code.
+    pub(super) fn uses_in_scope(&self) -> impl Iterator<Item = &TargetUse> {
+        self.uses.iter().filter(|used| self.scope.covers(&self.rubric, used.target.id))
     }
 
     pub(super) fn toolchain(&self, language: &Language) -> Result<&FoundToolchain> {

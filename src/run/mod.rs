@@ -23,6 +23,7 @@ mod program;
 mod reply;
 mod request;
 mod runner;
+mod scope;
 mod step;
 mod stimulus;
 
@@ -30,4 +31,5 @@ pub use cache::Cache;
 pub use checker::ask_checker;
 pub use engine::{Engine, Tally};
 pub use runner::Runner;
+pub use scope::RunScope;
 pub use stimulus::{Stimulus, Task, Visibility};

@@ -126,7 +126,7 @@ impl Runner {
     /// The harmless differences in the files that were used.
     pub fn repairs(&self) -> Vec<SafeText> {
         let mut repairs = Vec::new();
-        for used in &self.engine.uses {
+        for used in self.engine.uses_in_scope() {
             if let Some(located) = self.code.code_of(&used.target) {
                 repairs.extend_from_slice(&located.repairs);
                 repairs.extend(self.builds.repairs(used.target.id, &self.cache));

@@ -14,6 +14,7 @@ mod leniency;
 mod subject;
 
 pub use answers::GivenAnswer;
+pub use atoms::plain;
 pub use labels::AnsweredStep;
 
 use super::values::Matcher;
@@ -21,7 +22,7 @@ use crate::results::{Flag, FlagKind};
 use crate::rubric::{Compare, Comparison, Step};
 use crate::value::{Conventions, Value};
 use answers::{GivenEnding, LONGEST_TEXT, expected_leaves, expected_text, main_input, text_of};
-use atoms::{atoms, plain, without_blanks};
+use atoms::{atoms, without_blanks};
 use difference::Difference;
 use labels::{GroupLabels, shortest};
 use leniency::{BareAnswer, Strictness};

@@ -26,6 +26,8 @@ pub struct Rubric {
     pub(crate) names: Option<usize>,
     pub(crate) settle: Settlements,
     pub(crate) problems: Vec<Problem>,
+    /// A sentence for each file that seems meant for a case, and is not read.
+    pub(crate) unread_files: Vec<String>,
 }
 
 impl Rubric {

@@ -4,10 +4,13 @@
 //! An error about the folder points at the rubric's `cases`. One about a file names that file.
 
 use super::case_defaults::{CaseDefaults, RUN_BLESS};
-use super::case_paths::{answer_path, files_under, may_hold_cases, may_hold_kattis_cases};
+use super::case_paths::{
+    answer_path, entries_beside, files_under, may_hold_cases, may_hold_kattis_cases,
+};
 use super::checks::compile_regex;
 use super::kattis::{self, KattisPackage};
 use super::loader::RubricLoader;
+use super::unread_files;
 use crate::error::Result;
 use crate::files::{self, TextFile, has_ending};
 use crate::rubric::document::{Document, with_final_newline};
@@ -42,6 +45,12 @@ pub fn read(
     }
     let enters = if package.is_some() { may_hold_kattis_cases } else { may_hold_cases };
     let files = key.attach_span(files_under(&root, enters))?;
+    for warning in unread_files::warnings(&entries_beside(&root, &files)) {
+        // Several groups may name one folder.
+        if !loader.unread_files.contains(&warning) {
+            loader.unread_files.push(warning);
+        }
+    }
     key.attach_span(check_answers_have_inputs(&files))?;
 
     let mut comparison = None;

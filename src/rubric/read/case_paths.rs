@@ -4,6 +4,8 @@
 use super::kattis::KattisPackage;
 use crate::files::has_ending;
 use crate::rubric::errors::RubricError;
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -50,6 +52,25 @@ pub fn files_under(root: &Path, enters: fn(&str) -> bool) -> Result<Vec<PathBuf>
         }
     }
     Ok(files)
+}
+
+/// All the files and folders in the folders that hold these files. For one transcript by itself,
+/// those that share its name.
+pub fn entries_beside(root: &Path, files: &[PathBuf]) -> Vec<PathBuf> {
+    let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
+    // The folder of a bare name is empty.
+    let listed =
+        |folder: &Path| Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let stem = |path: &Path| path.file_prefix().map(OsStr::to_ascii_lowercase);
+    let is_folder = root.is_dir();
+    let mut entries = Vec::new();
+    for folder in folders {
+        let names = listed(folder).map(|entry| entry.file_name());
+        let shown = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+        entries.extend(shown.map(|name| folder.join(name)));
+    }
+    entries.retain(|entry| is_folder || stem(entry) == stem(root));
+    entries
 }
 
 fn is_wanted(entry: &DirEntry, enters: fn(&str) -> bool) -> bool {

@@ -37,7 +37,16 @@ fn load(path: &Path, purpose: LoadPurpose) -> Result<Rubric> {
     let absolute = std::path::absolute(path).or_usage("cannot tell the working folder")?;
     let mut loader = RubricLoader::new(path, &absolute, purpose);
     loader.add_to_hash(document.text.trim_end());
-    read_rubric(&mut loader, &document, absolute).map_err(|error| document.draw_error(error))
+    read_rubric(&mut loader, &document, absolute).map_err(|error| {
+        let error = document.draw_error(error);
+        // A misnamed file is the likeliest reason for a missing one.
+        match &loader.unread_files[..] {
+            [] => error,
+            unread => {
+                Error::rubric(format_args!("{error}\nwarning: {}", unread.join("\nwarning: ")))
+            }
+        }
+    })
 }
 
 fn read_rubric(
@@ -67,6 +76,7 @@ fn read_rubric(
         names: table.names.filter(|names| *names > 0),
         settle,
         problems,
+        unread_files: loader.unread_files.clone(),
     })
 }
 

@@ -25,6 +25,8 @@ pub struct RubricLoader {
     purpose: LoadPurpose,
     /// Empty until the rubric's `languages` have been read, which comes first.
     pub languages: Vec<Arc<Language>>,
+    /// A sentence for each file that seems meant for a case, and is not read.
+    pub unread_files: Vec<String>,
     /// The hash of each text recorded so far.
     hashes: Vec<String>,
     target_count: usize,
@@ -38,6 +40,7 @@ impl RubricLoader {
             absolute_folder: absolute.parent().map(Path::to_owned).unwrap_or_default(),
             purpose,
             languages: Vec::new(),
+            unread_files: Vec::new(),
             hashes: Vec::new(),
             target_count: 0,
         }

@@ -28,3 +28,4 @@ pub mod schema;
 mod settle;
 mod tables;
 mod target;
+mod unread_files;
