@@ -18,9 +18,9 @@ pub fn suggestion(score: Points, max: Points) -> String {
 /// What the rubric made of a flag.
 pub fn settlement(settled: &SettledFlag) -> String {
     let outcome = match settled.cost {
-        None => "The rubric keeps the score as it is.".to_owned(),
-        Some(Points::ZERO) => "The rubric forgives this.".to_owned(),
-        Some(cost) => format!("The rubric forgives this, and takes off {cost}."),
+        None => "The course keeps the score as it is.".to_owned(),
+        Some(Points::ZERO) => "This is forgiven, at no cost.".to_owned(),
+        Some(cost) => format!("This is forgiven, and the course takes off {cost}."),
     };
     format!("{}\n{outcome}", settled.flag.reason)
 }

@@ -57,12 +57,17 @@ pub fn files_under(root: &Path, enters: fn(&str) -> bool) -> Result<Vec<PathBuf>
 /// All the files and folders in the folders that hold these files. For one transcript by itself,
 /// those that share its name.
 pub fn entries_beside(root: &Path, files: &[PathBuf]) -> Vec<PathBuf> {
-    let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
+    let is_folder = root.is_dir();
+    let within = |folder: &&Path| !is_folder || folder.starts_with(root);
+    let depth = if is_folder { usize::MAX } else { 1 };
+    let folders: BTreeSet<&Path> = files
+        .iter()
+        .flat_map(|file| file.ancestors().skip(1).take(depth).take_while(within))
+        .collect();
     // The folder of a bare name is empty.
     let listed =
         |folder: &Path| Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let stem = |path: &Path| path.file_prefix().map(OsStr::to_ascii_lowercase);
-    let is_folder = root.is_dir();
     let mut entries = Vec::new();
     for folder in folders {
         let names = listed(folder).map(|entry| entry.file_name());
