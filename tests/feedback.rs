@@ -205,14 +205,22 @@ fn verbose_shows_every_visible_failure_with_what_was_printed() {
     let cases: String = (1..=7).map(|n| format!("{{ args = [{n}], returns = 0 }},")).collect();
     let sources = [
         ("python", "a.py", "def f(n):\n    print(f'saw {n}')\n    return n if n < 6 else n // 0"),
-        ("c", "a.c", "#include <stdio.h>\nint f(int n) { printf(\"saw %d\\n\", n); return n; }"),
+        (
+            "c",
+            "a.c",
+            "#include <stdio.h>\nint f(int n) { printf(\"saw %d\\n\", n); return n < 6 ? n : *(volatile int *)0; }",
+        ),
         (
             "java",
             "A.java",
-            "class A { static int f(int n) { System.out.println(\"saw \" + n); return n; } }",
+            "class A { static int f(int n) { System.out.println(\"saw \" + n); return n < 6 ? n : n / 0; } }",
         ),
-        ("rust", "a.rs", "pub fn f(n: i32) -> i32 { println!(\"saw {n}\"); n }"),
-        ("racket", "a.rkt", "#lang racket\n(define (f n) (printf \"saw ~a\\n\" n) n)"),
+        ("rust", "a.rs", "pub fn f(n: i32) -> i32 { println!(\"saw {n}\"); assert!(n < 6); n }"),
+        (
+            "racket",
+            "a.rkt",
+            "#lang racket\n(define (f n) (printf \"saw ~a\\n\" n) (if (< n 6) n (car n)))",
+        ),
     ];
     for (language, name, source) in sources {
         let course = Course::new(

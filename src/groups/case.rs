@@ -4,6 +4,8 @@ use super::abridged::abridged;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::{Error, Result};
 use crate::judge::{self, GivenAnswer, JudgedStep, PresentationJudge};
+use crate::language::Product;
+use crate::observation::{Observation, Outcome};
 use crate::rubric::{Case, Group};
 use crate::run::{Runner, Stimulus, Visibility, ask_checker};
 use crate::value::Conventions;
@@ -54,7 +56,7 @@ pub(super) fn take_steps(
     let mut verdict = Verdict::new(CaseStatus::Passed);
     for step in &case.steps {
         let stimulus = Stimulus { seed, ..Stimulus::of(&step.action, visibility) };
-        let observation = runner.observe(&group.target, &stimulus, &case.limits)?;
+        let mut observation = runner.observe(&group.target, &stimulus, &case.limits)?;
         let judged = JudgedStep { group, case, step, observation: &observation, conventions };
         let checker_answer = match judge::checker_question(judged) {
             Some(question) if visibility == Visibility::Hidden => {
@@ -71,6 +73,9 @@ pub(super) fn take_steps(
         if of_step.failure.is_some() && PresentationJudge::has_say_under(&group.comparison) {
             verdict.given = GivenAnswer::of(judged).map(Arc::new);
         }
+        if of_step.failure.is_some() && runner.engine().scope.lists_every_failure {
+            add_printing(runner, group, case, stimulus, &mut observation);
+        }
         verdict.observations.push(Arc::new(abridged(observation)));
         if let Some(failure) = of_step.failure {
             verdict.status = CaseStatus::Failed(Box::new(failure));
@@ -78,6 +83,34 @@ pub(super) fn take_steps(
         }
     }
     Ok(verdict)
+}
+
+/// Makes a visible call again to see what it prints. Keeping that takes time, which must not bear
+/// on the verdict.
+fn add_printing(
+    runner: &mut Runner,
+    group: &Group,
+    case: &Case,
+    stimulus: Stimulus,
+    seen: &mut Observation,
+) {
+    // What was printed before a limit is never kept.
+    let has_ended = matches!(
+        seen.outcome,
+        Outcome::Returned { .. }
+            | Outcome::Threw { .. }
+            | Outcome::Crashed { .. }
+            | Outcome::Exited { .. }
+            | Outcome::Input
+    );
+    if has_ended
+        && stimulus.visibility == Visibility::Visible
+        && stimulus.product() == Product::Calls
+    {
+        let again = Stimulus { keeps_printing: true, ..stimulus };
+        let again = runner.observe(&group.target, &again, &case.limits);
+        seen.stdout = again.map(|again| again.stdout).unwrap_or_default();
+    }
 }
 
 /// A random case must pass with every seed, and answer otherwise than `first` with at least one.

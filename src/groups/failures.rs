@@ -13,7 +13,7 @@ const MOST_CAUSES: usize = 5;
 const LONGEST_PRINTED: usize = 2000;
 
 /// Cases that failed alike, and the smallest of them.
-struct SharedFailure<'a> {
+struct CountedFailure<'a> {
     failure: &'a Failure,
     cases: usize,
     /// A smaller case has the same cause, and another hint.
@@ -37,7 +37,7 @@ fn summed_up(mut cases: Vec<&CaseRun>) -> Vec<Failure> {
     };
     let causes: HashSet<_> = failed().map(|(_, cause, _)| cause).collect();
     let mut room = MOST_CAUSES.saturating_sub(causes.len());
-    let mut shared: Vec<SharedFailure> = Vec::new();
+    let mut shared: Vec<CountedFailure> = Vec::new();
     let (mut by_cause, mut by_hint) = (HashMap::new(), HashMap::new());
     for (failure, cause, hint) in failed() {
         let first = *by_cause.entry(cause).or_insert(shared.len());
@@ -47,7 +47,7 @@ fn summed_up(mut cases: Vec<&CaseRun>) -> Vec<Failure> {
         let position = *by_hint.entry((cause, hint)).or_insert(apart);
         if position == shared.len() {
             room -= usize::from(is_only_for_hint);
-            shared.push(SharedFailure { failure, cases: 0, is_only_for_hint });
+            shared.push(CountedFailure { failure, cases: 0, is_only_for_hint });
         }
         shared[position].cases += 1;
     }

@@ -6,6 +6,7 @@ mod call;
 mod checker;
 mod diff;
 mod large_answer;
+mod look_alikes;
 mod no_answer;
 mod numbers;
 pub mod output;

@@ -1,7 +1,7 @@
 //! Shows and names the differences that cannot be seen in plain text.
 
+use super::look_alikes::plain;
 use super::output::{is_blank, lines};
-use super::presentation::plain;
 use crate::text::SafeText;
 use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::is_nfc;

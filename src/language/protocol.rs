@@ -17,6 +17,9 @@ pub struct DriverRequest<'a> {
     pub cut: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub before: Vec<Operation<'a>>,
+    /// How much of what a call prints is to come back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_bytes: Option<usize>,
     #[serde(flatten)]
     pub limits: DriverLimits,
 }

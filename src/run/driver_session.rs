@@ -130,6 +130,7 @@ impl RunningDriver {
             watch: false,
             cut: &[],
             before: Vec::new(),
+            keep_bytes: None,
             limits: (&limits).into(),
         };
         let (target, observation) = match self.driver.ask(&request, &limits)? {

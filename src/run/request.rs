@@ -5,6 +5,9 @@ use super::stimulus::Task;
 use crate::language::protocol::{DriverRequest, Operation};
 use crate::rubric::Action;
 
+/// More than a report shows, and less than a pipe holds.
+const KEPT_BYTES: usize = 8 << 10;
+
 pub fn request_for<'a>(step: &StepToRun<'a>, target: &'a serde_json::Value) -> DriverRequest<'a> {
     DriverRequest {
         operation: match step.stimulus.task {
@@ -16,6 +19,7 @@ pub fn request_for<'a>(step: &StepToRun<'a>, target: &'a serde_json::Value) -> D
         watch: step.watch,
         cut: step.stimulus.cut,
         before: step.stimulus.before.iter().map(|action| operation(action)).collect(),
+        keep_bytes: step.stimulus.keeps_printing.then_some(KEPT_BYTES),
         limits: step.limits.into(),
     }
 }

@@ -15,6 +15,8 @@ pub struct Stimulus<'a> {
     pub cut: &'a [String],
     /// Calls to make first, whose traces the task is to meet.
     pub before: &'a [&'a Action],
+    /// Whether to keep the start of what a call prints.
+    pub keeps_printing: bool,
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -44,7 +46,14 @@ impl<'a> Stimulus<'a> {
     pub const FIRST_SEED: u64 = 1;
 
     pub fn new(task: Task<'a>, visibility: Visibility) -> Self {
-        Self { task, visibility, seed: Self::FIRST_SEED, cut: &[], before: &[] }
+        Self {
+            task,
+            visibility,
+            seed: Self::FIRST_SEED,
+            cut: &[],
+            before: &[],
+            keeps_printing: false,
+        }
     }
 
     pub fn of(action: &'a Action, visibility: Visibility) -> Self {

@@ -4,16 +4,12 @@ use crate::judge::numbers::PlacedNumber;
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Words that turn an answer round, and so are never a mere label. `t` is what `isn't` ends in.
 const DECISIVE: [&str; 12] = [
     "not", "no", "non", "never", "cannot", "t", "yes", "true", "false", "minus", "invalid", "error",
 ];
-/// Cyrillic and Greek letters, and then the Latin ones that they look like.
-const TWINS: [&str; 2] =
-    ["АВЕКМНОРСТХаеорсухіΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEKMHOPCTXaeopcyxiABEZHIKMNOPTYXo"];
 
 #[derive(Clone, Copy)]
 pub enum AtomKind<'a> {
@@ -54,32 +50,7 @@ impl Atom<'_> {
     }
 }
 
-/// The text with each look-alike as its plain twin, and without what cannot be seen.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() && !text.contains('\0') {
-        return text.into();
-    }
-    let mut plain = String::with_capacity(text.len());
-    for c in text.nfc() {
-        match c {
-            '\0' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}' => {}
-            '‘' | '’' | '´' | '′' | 'ʼ' => plain.push('\''),
-            '“' | '”' | '„' | '″' => plain.push('"'),
-            '\u{2010}'..='\u{2015}' | '−' => plain.push('-'),
-            '×' => plain.push('x'),
-            'º' | '˚' => plain.push('°'),
-            // Five squared is not 52.
-            _ if c.is_ascii() || (c.is_numeric() && !('０'..='９').contains(&c)) => plain.push(c),
-            _ => match TWINS[0].chars().zip(TWINS[1].chars()).find(|(twin, _)| *twin == c) {
-                Some((_, latin)) => plain.push(latin),
-                None => plain.extend(c.nfkc()),
-            },
-        }
-    }
-    plain.into()
-}
-
-/// For a text that has been made [`plain`].
+/// For a text that has been made [plain](crate::judge::look_alikes::plain).
 pub fn atoms(text: &str) -> Vec<Atom<'_>> {
     let (mut atoms, mut end) = (Vec::new(), 0);
     while let Some((blanks, first)) = text[end..].char_indices().find(|(_, c)| !c.is_whitespace()) {

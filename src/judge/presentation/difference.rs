@@ -1,6 +1,7 @@
 //! The ways in which a right answer may be written differently, and what a flag says of each.
 
-use super::atoms::{plain, without_blanks};
+use super::atoms::without_blanks;
+use crate::judge::look_alikes::plain;
 use crate::judge::output::is_blank;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! Whether a text is the one expected once both have lost their labels.
 
 use super::answers::{GivenAnswer, LONGEST_TEXT, expected_text};
-use super::atoms::{Atom, atoms, have_variety, in_all, phrases, plain};
+use super::atoms::{Atom, atoms, have_variety, in_all, phrases};
 use super::expected_labels::{ExpectedLabels, ExpectedText};
 use super::given_labels::GivenLabels;
 use super::leniency::{BareAnswer, Strictness};
+use crate::judge::look_alikes::plain;
 use crate::rubric::Step;
 use std::collections::HashSet;
 

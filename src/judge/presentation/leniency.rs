@@ -1,6 +1,7 @@
 //! Compares two texts, or two values, without regard to how they are written.
 
-use super::atoms::{Atom, AtomKind, atoms, plain};
+use super::atoms::{Atom, AtomKind, atoms};
+use crate::judge::look_alikes::plain;
 use crate::rubric::{Pattern, Tolerance};
 use crate::value::Value;
 use std::collections::{HashMap, HashSet};

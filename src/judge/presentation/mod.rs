@@ -14,9 +14,9 @@ mod leniency;
 mod subject;
 
 pub use answers::GivenAnswer;
-pub use atoms::plain;
 pub use labels::AnsweredStep;
 
+use super::look_alikes::plain;
 use super::values::Matcher;
 use crate::results::{Flag, FlagKind};
 use crate::rubric::{Compare, Comparison, Step};

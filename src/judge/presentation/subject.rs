@@ -1,7 +1,8 @@
 //! Whether letter case or spacing is the very thing that a problem is about.
 
 use super::answers::{expected_leaves, expected_text, main_input, text_of};
-use super::atoms::{atoms, plain, without_blanks};
+use super::atoms::{atoms, without_blanks};
+use crate::judge::look_alikes::plain;
 use crate::rubric::Step;
 use crate::value::Value;
 use std::collections::HashSet;

@@ -98,6 +98,27 @@ static void run_case(const struct json *request, const char *last_fields) {
 #if defined(_WIN32) || defined(FAIRMARK_NO_FORK)
 static void answer_request(const struct json *request) { run_case(request, ",\"spent\":true"); }
 #else
+/* Nobody reads the pipe until the child has ended, so what does not fit in it is dropped. */
+static int open_screen(int screen[2]) {
+    if (pipe(screen) != 0) return 0;
+    fcntl(screen[0], F_SETFL, O_NONBLOCK);
+    fcntl(screen[1], F_SETFL, O_NONBLOCK);
+    return 1;
+}
+
+/* Writes the reply's field for the first `room` bytes that the child printed. */
+static void write_printed(int screen[2], size_t room) {
+    unsigned char *start = zeroed(room + 1, 1);
+    ssize_t length = read(screen[0], start, room);
+    for (ssize_t at = 0; at < length; at++) start[at] = start[at] ? start[at] : '?';
+    answer.length = 0;
+    put_string(start);
+    fprintf(stderr, "\"stdout\":%s,", answer.text);
+    free(start);
+    close(screen[0]);
+    close(screen[1]);
+}
+
 static void start_child(const struct json *request, int channel[2]) {
     long milliseconds = strtol(json_field(request, "cpu_ms")->text, NULL, 10);
     struct itimerval timer = {.it_value = {milliseconds / 1000, (int)(milliseconds % 1000) * 1000}};
@@ -132,10 +153,14 @@ static void write_ending(int status) {
 }
 
 static void answer_request(const struct json *request) {
-    int channel[2], status = 0;
+    int channel[2], screen[2], status = 0;
+    size_t room = strtoul(json_field(request, "keep_bytes")->text, NULL, 10);
+    int keeps_printing = room > 0 && open_screen(screen);
     pid_t child = pipe(channel) == 0 ? fork() : -1;
     /* With no child to be had, the case runs here, and fairmark starts another driver. */
     if (child < 0) run_case(request, ",\"spent\":true");
+    /* Unbuffered, so that what it printed before a crash is seen. */
+    if (child == 0 && keeps_printing && dup2(screen[1], 1) >= 0) setvbuf(stdout, NULL, _IONBF, 0);
     if (child == 0) start_child(request, channel);
     close(channel[1]);
     char *reply = last_reply(channel[0]);
@@ -143,7 +168,9 @@ static void answer_request(const struct json *request) {
     /* A `returned` with no value only carried findings, and the child went on after it. */
     char *unfinished = reply ? strstr(reply, "\"outcome\":\"returned\"}") : NULL;
     if (unfinished) *unfinished = 0;
-    fprintf(stderr, "\n" MARK "%s\",%s", json_field(request, "id")->text, reply ? reply : "");
+    fprintf(stderr, "\n" MARK "%s\",", json_field(request, "id")->text);
+    if (keeps_printing) write_printed(screen, room);
+    fputs(reply ? reply : "", stderr);
     if (reply && !unfinished) fprintf(stderr, "\n");
     else write_ending(status);
     free(reply);

@@ -58,9 +58,11 @@ final class Driver implements Runnable {
         Probe.begin(trace, steps, (Long) request.get("depth"), (Long) request.get("seed"));
         StringBuilder out = new StringBuilder(RETURNED);
         Object[] arguments = null;
+        OutputStart printed = request.get("keep_bytes") instanceof Long room ? new OutputStart(room) : null;
         try {
             if (terminal == null) {
                 Terminal.detach();
+                if (printed != null) printed.attach();
                 arguments = arguments(unit, (List<?>) request.get("args"));
                 unit.initialise();
                 if (request.get("before") instanceof List<?> before) makeEarlierCalls(unit, before, (Long) request.get("seed"));
@@ -77,6 +79,7 @@ final class Driver implements Runnable {
         if (Probe.stopped != null) out = new StringBuilder(Probe.stopped);
         else if (arguments != null && request.get("watch") == Boolean.TRUE) Values.list(out.append(",\"args\":"), Arrays.asList(arguments), 0);
         if (terminal != null) terminal.report(out);
+        else if (printed != null) printed.report(out);
         trace.report(out);
         out.append(",\"steps\":").append(steps - Probe.stepsRemaining());
 

@@ -34,12 +34,13 @@ class OutputStart(io.RawIOBase):
     """Discards output, but for its start."""
 
     start = b""
+    room = SHOWN_OUTPUT
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any) -> int:
-        self.start += bytes(data[: SHOWN_OUTPUT - len(self.start)])
+        self.start += bytes(data[: self.room - len(self.start)])
         return len(data)
 
     def fileno(self) -> int:
@@ -112,6 +113,10 @@ class LoadedCode:
     def forget_output(self) -> None:
         flush_output()
         self.printed.start = b""
+
+    def kept_output(self) -> str:
+        flush_output()
+        return self.printed.start.decode(errors="replace")
 
     def top_level_candidates(self) -> Iterator[object]:
         for namespace in (*self.helpers, self.main.namespace):
@@ -210,7 +215,7 @@ class LoadedCode:
         reply: Reply = {"outcome": "returned", "value": encode(value)}
         if value is None:
             flush_output()
-            printed = self.printed.start.decode(errors="replace").strip().split("\n")[0]
+            printed = self.printed.start[:SHOWN_OUTPUT].decode(errors="replace").strip().split("\n")[0]
             if printed:
                 reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
         elif reply["value"] is not value and isinstance(value, Iterator):

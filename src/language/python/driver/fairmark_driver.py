@@ -133,6 +133,8 @@ class Driver:
                 fairmark_probes.begin(request["cut"], request["steps"], self.finish)
             if set_timer:
                 set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+            if "keep_bytes" in request:
+                self.code.printed.room = request["keep_bytes"]
             if "before" in request:
                 self.make_earlier_calls(request)
             self.finish(self.perform(request))
@@ -166,6 +168,8 @@ class Driver:
                 set_timer(signal.ITIMER_PROF, 0)
             if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
                 reply = {"outcome": "input"}
+            if "keep_bytes" in self.request:
+                reply["stdout"] = self.code.kept_output()
             if "after" in self.request:
                 reply["args"] = self.request["after"]
             if TRACED_FILES:

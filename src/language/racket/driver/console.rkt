@@ -3,7 +3,7 @@
 
 (require "meter.rkt")
 
-(provide discarding-port refusing-port make-console)
+(provide discarding-port refusing-port make-console make-unattended-console)
 
 (define (output-port take!)
   (make-output-port 'stdout
@@ -17,6 +17,17 @@
 
 (define (refusing-port)
   (make-input-port 'stdin (λ (_) (halt! 'outcome "input")) #f void))
+
+;; As `make-console`, for a call. Only the first `room` bytes that it prints are kept, if any.
+(define (make-unattended-console room)
+  (define printed (open-output-bytes))
+  (define (print! bytes start end)
+    (write-bytes bytes printed start (min end (+ start (- room (file-position printed))))))
+  (if room
+      (values (refusing-port)
+              (output-port print!)
+              (λ () (hasheq 'stdout (bytes->string/utf-8 (get-output-bytes printed) #\?))))
+      (values (refusing-port) (discarding-port) hasheq)))
 
 ;; A program's input and output, and a function that gives the reply's fields for them.
 (define (make-console input limit)

@@ -36,7 +36,7 @@
   (define-values (in out printed)
     (if (equal? (hash-ref request 'op) "main")
         (make-console (hash-ref request 'stdin) (hash-ref request 'output_bytes))
-        (values (refusing-port) (discarding-port) hasheq)))
+        (make-unattended-console (hash-ref request 'keep_bytes #f))))
   (define gathered (make-hasheq))
   (start-trace! (hash-ref request 'cut '()))
   (define result

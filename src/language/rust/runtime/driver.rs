@@ -5,7 +5,7 @@ use crate::value::{quoted, WireValue};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
-use std::{env, fmt};
+use std::{env, fmt, thread};
 
 /// Inside the working folder, which may hold the student's data.
 const OWN_FOLDER: &str = ".fairmark";
@@ -26,7 +26,8 @@ pub fn serve() -> ! {
         let request = WireValue::parse(&line);
         let fields = match request.field("op").text() {
             "load" => UNFINISHED.to_owned(),
-            "call" => run_case(&line).unwrap_or_else(|cause| fault(&cause)),
+            "call" => run_case(&line, request.field("keep_bytes").text().parse().ok())
+                .unwrap_or_else(|cause| fault(&cause)),
             _ => {
                 let message = quoted("In Rust, fairmark can only call a function with arguments.");
                 format!(r#""outcome":"blocked","kind":"undecided","message":{message}"#)
@@ -51,15 +52,18 @@ fn write_files(request: &str) -> io::Result<()> {
     fs::write(WATCHED_INPUT, "\n")
 }
 
-fn run_case(request: &str) -> io::Result<String> {
+fn run_case(request: &str, keep_bytes: Option<u64>) -> io::Result<String> {
     write_files(request)?;
     let mut watched_input = File::open(WATCHED_INPUT)?;
     let mut child = Command::new(env::args_os().next().unwrap_or_default())
         .env("FAIRMARK_ROLE", "case")
         .stdin(watched_input.try_clone()?)
-        .stdout(Stdio::null())
+        .stdout(if keep_bytes.is_some() { Stdio::piped() } else { Stdio::null() })
         .stderr(Stdio::piped())
         .spawn()?;
+    let printing = child.stdout.take().zip(keep_bytes);
+    let printing =
+        printing.map(|(stream, room)| thread::spawn(move || printed_field(stream, room)));
     let output = child.stderr.take().map(read_output).unwrap_or_default();
     let status = child.wait()?;
     let last = output.last_reply;
@@ -69,7 +73,16 @@ fn run_case(request: &str) -> io::Result<String> {
         "" | UNFINISHED => ended(status, &output.other_text),
         _ => outcome.to_owned(),
     };
-    Ok(format!("{findings}{outcome}"))
+    let printed = printing.and_then(|reader| reader.join().ok()).unwrap_or_default();
+    Ok(format!("{printed}{findings}{outcome}"))
+}
+
+/// The reply's field for the first `room` bytes. The rest is read and dropped.
+fn printed_field(mut stream: impl Read, room: u64) -> String {
+    let mut start = Vec::new();
+    let _ = (&mut stream).take(room).read_to_end(&mut start);
+    let _ = io::copy(&mut stream, &mut io::sink());
+    format!(r#""stdout":{},"#, quoted(&String::from_utf8_lossy(&start)))
 }
 
 /// What a case wrote to its standard error.
