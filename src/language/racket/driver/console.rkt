@@ -3,7 +3,7 @@
 
 (require "meter.rkt")
 
-(provide discarding-port refusing-port make-console make-unattended-console)
+(provide discarding-port make-console make-unattended-console)
 
 (define (output-port take!)
   (make-output-port 'stdout
