@@ -73,7 +73,7 @@ fn a_prompt_is_never_taken_for_the_answer() {
         (
             "extra-word",
             vec![with_main(&format!("{ASK} System.out.println(answer(b, p) + \" wins\");"))],
-            "5, 5, 8",
+            "5, 5, 8 ?presentation",
         ),
         ("reads-first", vec![with_main(reads_first)], "5, 5, 8 ?prompt-order"),
     ]);
@@ -110,18 +110,28 @@ fn each_case_starts_from_fresh_static_state() {
     let once = "if (System.getProperty(\"used\") != null || !new java.io.File(\"used\").mkdir()) return -1;
         System.setProperty(\"used\", \"yes\"); return f(n);";
     let f = format!("static long f(int n) {{ {} }}", RECURSIVE.replace("c(", "f("));
+    // Each is right only on its first call.
+    let full_but_asked = "5 ?second-call, 5, 10";
     assert_marks(vec![
-        ("in-own-class", vec![catalan(&body.replace("Memo.", ""), "static long[] table;")], FULL),
-        ("in-other-class", vec![catalan(body, "static class Memo { static long[] table; }")], FULL),
+        (
+            "in-own-class",
+            vec![catalan(&body.replace("Memo.", ""), "static long[] table;")],
+            full_but_asked,
+        ),
+        (
+            "in-other-class",
+            vec![catalan(body, "static class Memo { static long[] table; }")],
+            full_but_asked,
+        ),
         (
             "counter",
             vec![catalan(
                 "return USES[0]++ + uses++ + f(n);",
                 &format!("static int uses; static final int[] USES = {{0}}; {f}"),
             )],
-            FULL,
+            full_but_asked,
         ),
-        ("in-the-process", vec![catalan(once, &f)], FULL),
+        ("in-the-process", vec![catalan(once, &f)], full_but_asked),
     ]);
 }
 
