@@ -33,6 +33,8 @@ def read_settings() -> None:
 
 def import_own(name: str) -> Any:
     """A module of the driver's that few submissions need, and so is not imported at the start."""
+    if name in sys.modules:
+        return sys.modules[name]
     sys.path.insert(0, DRIVER_FOLDER)
     try:
         return __import__(name)

@@ -10,8 +10,7 @@ import builtins
 import sys
 from _frozen_importlib_external import PathFinder, SourceFileLoader
 
-import fairmark_steps
-from fairmark_files import PROBE_KINDS, STUDENT_FILES, TRACED_FILES, compile_file
+from fairmark_files import PROBE_KINDS, STUDENT_FILES, TRACED_FILES, compile_file, import_own
 from fairmark_replies import Reply, place
 from fairmark_trees import RoomForTrees, body_start, children, template, walk
 
@@ -100,7 +99,7 @@ def announce() -> None:
 def begin(cut: Sequence[str], steps: int, end_case: Callable[[Reply], object]) -> None:
     cut_keys.update(cut)
     if "steps" in PROBE_KINDS:
-        fairmark_steps.allow(steps, end_case)
+        import_own("fairmark_steps").allow(steps, end_case)
     for probe in probes:
         probe.watching = True
 
@@ -178,7 +177,7 @@ def parsed(path: str, tracing: bool = True) -> ast.Module:
         return tree
     try:
         if "steps" in PROBE_KINDS:
-            fairmark_steps.place_counters(tree)
+            import_own("fairmark_steps").place_counters(tree)
         if "recursion" in PROBE_KINDS:
             watch_recursion(tree, path)
         compile(tree, path, "exec", dont_inherit=True)

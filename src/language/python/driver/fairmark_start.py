@@ -59,7 +59,12 @@ def take_streams(paths: list[str]) -> None:
 def main() -> None:
     # It was for this interpreter, and not for any program that the student starts.
     os.environ.pop("LD_BIND_NOW", None)
+    # Importing makes no garbage that is worth looking for.
+    gc.disable()
     if len(sys.argv) == 1:
         serve()
     fairmark_files.read_settings()
-    __import__("fairmark_program" if sys.argv.pop(1) == "program" else "fairmark_driver").main()
+    role = __import__("fairmark_program" if sys.argv.pop(1) == "program" else "fairmark_driver")
+    gc.freeze()
+    gc.enable()
+    role.main()
