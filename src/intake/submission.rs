@@ -7,6 +7,8 @@ use crate::results::Flag;
 pub struct Submission {
     /// In the order of their paths, with archives unpacked and clutter left out.
     pub files: Vec<SubmittedFile>,
+    /// The paths of files that are not among those: archives, compiled files and the like.
+    pub not_kept: Vec<String>,
     /// What was unpacked, renamed or left out.
     pub repairs: Vec<String>,
     pub flags: Vec<Flag>,

@@ -46,6 +46,7 @@ impl DataDoubts {
 /// A submission's files that are no target's source.
 pub struct SpareFiles<'a> {
     files: Vec<&'a SubmittedFile>,
+    not_kept: &'a [String],
     /// One copy of each serves every target.
     contents: HashMap<&'a str, Arc<Vec<u8>>>,
 }
@@ -62,7 +63,7 @@ impl<'a> SpareFiles<'a> {
     pub fn of(submission: &'a Submission, code: &LocatedSubmission) -> Self {
         let is_spare = |path: &str| !code.is_used(path) && can_be_written(path);
         let files = submission.files.iter().filter(|file| is_spare(&file.path)).collect();
-        Self { files, contents: HashMap::new() }
+        Self { files, not_kept: &submission.not_kept, contents: HashMap::new() }
     }
 
     /// The files to lay for one target. Its own file comes first among `sources`.
@@ -72,7 +73,8 @@ impl<'a> SpareFiles<'a> {
         target: TargetId,
         sources: &[Arc<Source>],
     ) -> (Vec<InputFile>, DataDoubts) {
-        let Some(first) = sources.first().filter(|_| !self.files.is_empty()) else {
+        let has_others = !self.files.is_empty() || !self.not_kept.is_empty();
+        let Some(first) = sources.first().filter(|_| has_others) else {
             return Default::default();
         };
         let home = format!("{}/", first.file_name().folder());
@@ -90,6 +92,7 @@ impl<'a> SpareFiles<'a> {
             }
         }
         let missing = missing.or_else(|| unreachable_file(&wanted, &uses, &laid));
+        let missing = missing.or_else(|| dropped_file(self.not_kept, &uses, &laid));
         let stand_ins = also_given_by_cases(&laid, rubric, target);
         (laid, DataDoubts { missing, stand_ins })
     }
@@ -209,6 +212,15 @@ fn too_many(file: &SubmittedFile) -> String {
     format!(
         "{name} was left out, as code is given at most {MOST_FILES} data files and {MOST_MB} MB"
     )
+}
+
+/// Such as `model.obj`, which passes for a compiler's output, or anything in `build/`.
+fn dropped_file(not_kept: &[String], uses: &FileUses, laid: &[InputFile]) -> Option<String> {
+    let is_laid = |name| laid.iter().any(|own| FileName::new(&own.name).name() == name);
+    let file = not_kept.iter().map(|path| FileName::new(path)).find(|file| {
+        uses.quoted.contains_key(&file.name().to_lowercase()) && !is_laid(file.name())
+    })?;
+    Some(format!("The code names {}, which was not kept as a data file", file.shown()))
 }
 
 /// Such as one that the code seeks at `C:\\Users\\me\\words.txt` or `../words.txt`.

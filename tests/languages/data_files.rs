@@ -111,6 +111,10 @@ fn a_file_that_the_code_cannot_have_is_flagged_if_points_are_lost() {
         let files = [("src/a.py", &*reading(path)), SEVEN];
         calls("python").mark_all(&files).scores(0.0).flags(1).says("n.txt was handed in, but");
     }
+    for path in ["n.obj", "build/n.txt"] {
+        let marked = calls("python").mark_all(&[("a.py", &reading(path)), (path, "7")]);
+        marked.scores(0.0).flags(1).says("was not kept as a data file");
+    }
     let large = "7".repeat(17 << 20);
     let marked = calls("python").mark_all(&[("a.py", &reading("n.txt")), ("n.txt", &large)]);
     marked.scores(0.0).flags(1).says("at most 200 data files and 16 MB");

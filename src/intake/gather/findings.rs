@@ -48,7 +48,8 @@ impl GatheredFiles {
         if !self.unread.is_empty() {
             flags.push(Flag::new(FlagKind::Unread, first_reasons(&self.unread)));
         }
-        Work::Handed(Submission { files, repairs, flags })
+        let not_kept = [self.not_source, self.unpacked].concat();
+        Work::Handed(Submission { files, not_kept, repairs, flags })
     }
 
     /// With no source, a rar file or a lone `Main.class` is an attempt and must not score zero.
