@@ -157,7 +157,7 @@ fn a_student_reads_no_staff_words() {
 }
 
 #[test]
-fn one_problem_is_built_and_checked_by_itself() {
+fn one_problem_is_checked_by_itself() {
     let problem = |id| {
         format!(
             "id = '{id}'\nmodule = '{id}'\ngroup = [{{ id = 'g', points = 1, cases = 'c.toml' }}]"

@@ -6,10 +6,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
 
-/// Words that turn an answer round, and so are never a mere label. `t` is what `isn't` ends in.
-const DECISIVE: [&str; 12] = [
-    "not", "no", "non", "never", "cannot", "t", "yes", "true", "false", "minus", "invalid", "error",
-];
+/// Words that turn an answer round. `t` is what `isn't` ends in.
+const NEGATIONS: [&str; 6] = ["not", "non", "never", "cannot", "t", "minus"];
+/// Words that are an answer by themselves.
+const VERDICTS: [&str; 6] = ["yes", "no", "true", "false", "invalid", "error"];
+/// A line that opens with one of these is a prompt, however it ends.
+const REQUESTS: [&str; 3] = ["enter", "please", "type"];
 
 #[derive(Clone, Copy)]
 pub enum AtomKind<'a> {
@@ -46,7 +48,11 @@ impl Atom<'_> {
     }
 
     pub fn may_be_label(&self) -> bool {
-        !self.is_number() && !DECISIVE.contains(&&*self.text)
+        !self.is_number() && !self.is_negation() && !VERDICTS.contains(&&*self.text)
+    }
+
+    pub fn is_negation(&self) -> bool {
+        NEGATIONS.contains(&&*self.text)
     }
 }
 
@@ -100,8 +106,11 @@ pub fn phrases(atoms: &[Atom]) -> Vec<Phrase> {
         // The colon of `at 12:30` ends nothing.
         let joins_numbers = own.iter().nth_back(1).is_some_and(Atom::is_number)
             && atoms.get(end).is_some_and(|next| next.is_number() && next.gap.is_empty());
-        let is_prompt =
-            own.last().is_some_and(ends_prompt) && own.iter().any(Atom::is_word) && !joins_numbers;
+        let has_sign = own.last().is_some_and(ends_prompt) && !joins_numbers;
+        // A number at its end may be the answer, since input is not echoed.
+        let is_request =
+            REQUESTS.contains(&texts[0]) && own.last().is_some_and(|last| !last.is_number());
+        let is_prompt = (has_sign && own.iter().any(Atom::is_word)) || is_request;
         phrases.push(Phrase { span: start..end, key: texts.join(" "), is_prompt });
         start = end;
     }

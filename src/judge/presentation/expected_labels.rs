@@ -110,7 +110,14 @@ fn fixed_keys<'a>(
         shared.into_iter().flatten().map(|(key, _)| key).collect::<HashSet<LabelKey>>()
     };
     let constant = keeping_pace_with(|_| 0);
-    let per_line = keeping_pace_with(|text| text.atoms.chunk_by(|_, b| !b.starts_line()).count());
+    // Lines that are only words do not count: how many there are may be the answer.
+    let per_line = keeping_pace_with(|text| {
+        let lines = text.atoms.chunk_by(|_, next| !next.starts_line());
+        let has_value = |line: &&[Atom]| {
+            line.iter().any(Atom::is_number) || line.iter().rev().skip(1).any(|own| own.text == ":")
+        };
+        lines.filter(has_value).count()
+    });
     let repeated = &(&per_line | &keeping_pace_with(|text| text.input_lines)) - &constant;
 
     let layouts: Vec<_> = (texts.iter().zip(keys))

@@ -2,12 +2,15 @@
 
 use super::atoms::{Atom, have_variety, in_all, phrases};
 use std::collections::HashSet;
+use std::ops::Range;
 
 pub struct GivenLabels {
     pub has_variety: bool,
     phrases: HashSet<String>,
     /// Words and marks that every text has, and that cannot be taken for an answer.
     harmless: HashSet<String>,
+    /// The atoms that every text opens with, as far as their last word.
+    opening: Vec<String>,
 }
 
 impl GivenLabels {
@@ -21,7 +24,7 @@ impl GivenLabels {
             }
         }
         let phrases = in_all(texts.iter().map(|own| phrases(own).into_iter().map(|own| own.key)));
-        Self { has_variety: have_variety(texts), phrases, harmless }
+        Self { has_variety: have_variety(texts), phrases, harmless, opening: common_opening(texts) }
     }
 
     /// For each atom, whether it is a label by itself. None that is `wanted` is.
@@ -32,6 +35,25 @@ impl GivenLabels {
 
     fn is_harmless(&self, atom: &Atom) -> bool {
         atom.may_be_label() && self.harmless.contains(&*atom.text)
+    }
+
+    /// A prompt with no sign at its end, which the answer follows on the same line.
+    pub fn open_prompt(&self, atoms: &[Atom]) -> Option<Range<usize>> {
+        let (opening, rest) = atoms.split_at_checked(self.opening.len())?;
+        let start = opening.iter().rposition(Atom::starts_line).unwrap_or(0);
+        let prompt = &opening[start..];
+        let last_word = prompt.iter().rfind(|atom| atom.is_word())?;
+        // In `item 0 item 1`, the first number is a surplus answer.
+        let is_list = prompt.iter().any(Atom::is_number)
+            && atoms.iter().filter(|atom| atom.text == last_word.text).count() > 1;
+        let is_prompt = opening.iter().map(|atom| &atom.text).eq(&self.opening)
+            && !prompt.first()?.is_number()
+            && !rest.first()?.starts_line()
+            && prompt.iter().any(|atom| atom.is_word() && self.is_harmless(atom))
+            && !prompt.iter().any(Atom::is_negation)
+            && prompt.last()?.text != "no"
+            && !is_list;
+        is_prompt.then_some(start..opening.len())
     }
 
     /// Adds whole prompts and opening banners, which may hold numbers and the words of answers.
@@ -54,4 +76,18 @@ impl GivenLabels {
             }
         }
     }
+}
+
+/// Empty unless every text goes on after it, and not all in the same way.
+fn common_opening(texts: &[&[Atom]]) -> Vec<String> {
+    let Some(first) = texts.first() else { return Vec::new() };
+    let shared =
+        |other: &&[Atom]| first.iter().zip(*other).take_while(|(a, b)| a.text == b.text).count();
+    let length = texts.iter().map(shared).min().unwrap_or(0);
+    if texts.iter().any(|text| text.len() == length) {
+        return Vec::new();
+    }
+    let words = first[..length].iter().rposition(Atom::is_word).map_or(0, |last| last + 1);
+    let stops = first[words..length].iter().take_while(|own| own.text == ".").count();
+    first[..words + stops].iter().map(|atom| atom.text.to_string()).collect()
 }

@@ -122,10 +122,15 @@ impl GroupLabels {
             let wanted = answer.atoms().map(|atom| &*atom.text).collect();
             let found = sides.given.find_in(given, &wanted).into_iter().zip(sure);
             let mut labels: Vec<bool> = found.map(|(found, sure)| found || *sure).collect();
-            is_same(answer, &labels) || {
-                sides.given.add_phrases(given, &kept_phrases, &mut labels);
-                is_same(answer, &labels)
+            if is_same(answer, &labels) {
+                return true;
             }
+            sides.given.add_phrases(given, &kept_phrases, &mut labels);
+            is_same(answer, &labels)
+                || sides.given.open_prompt(given).is_some_and(|prompt| {
+                    labels[prompt].fill(true);
+                    is_same(answer, &labels)
+                })
         };
         let own_phrases = phrases(expected).into_iter().map(|phrase| phrase.key).collect();
         if sides.is_unmoved {

@@ -40,10 +40,10 @@ impl<'a> BareAnswer<'a> {
         let is_all_marks = |line: &[Atom]| line.iter().all(Atom::is_mark);
         let has_picture = lines().filter(|line| is_all_marks(line)).count() > 1;
         let mut answer = Self { parts: Vec::new(), label_words: Vec::new() };
-        let (mut labels, mut follows_label) = (labels.iter(), false);
+        let (mut labels, mut follows_label) = (without_signs(atoms, labels), false);
         for line in lines() {
             let is_drawn = has_picture && is_all_marks(line);
-            for (atom, &is_label) in line.iter().zip(&mut labels) {
+            for (atom, is_label) in line.iter().zip(&mut labels) {
                 if !is_label {
                     answer.parts.push(AnswerPart { atom, follows_label, is_drawn });
                 } else if atom.is_word() {
@@ -86,14 +86,22 @@ impl Strictness {
         may_run_together: impl Fn(&Atom) -> bool,
     ) -> bool {
         let (mut lacks_break, mut adds_break) = (false, false);
-        let mut wanted = expected.parts.iter();
-        for (position, part) in given.parts.iter().enumerate() {
+        let (mut wanted, mut found) = (expected.parts.iter(), given.parts.iter().enumerate());
+        while let Some((position, part)) = found.next() {
             let Some(want) = wanted.next() else { return false };
-            let is_same = self.same_atom(want.atom, part.atom)
-                || wanted.next().is_some_and(|next| {
-                    (may_run_together(want.atom) || may_run_together(next.atom))
-                        && self.joins(want.atom, next.atom, part.atom)
-                });
+            let joins = |first: &AnswerPart, second: &AnswerPart, whole: &AnswerPart| {
+                [first, second, whole].iter().any(|own| may_run_together(own.atom))
+                    && self.joins(first.atom, second.atom, whole.atom)
+            };
+            let is_same = if self.same_atom(want.atom, part.atom) {
+                true
+            } else if want.atom.text.len() < part.atom.text.len() {
+                wanted.next().is_some_and(|next| joins(want, next, part))
+            } else {
+                found
+                    .next()
+                    .is_some_and(|(_, next)| joins(part, next, want) && !next.atom.starts_line())
+            };
             if !is_same || ((self.spacing || want.is_drawn) && !same_gap(want, part)) {
                 return false;
             }
@@ -120,12 +128,12 @@ impl Strictness {
         }
     }
 
-    fn joins(self, first: &Atom, second: &Atom, given: &Atom) -> bool {
+    fn joins(self, first: &Atom, second: &Atom, whole: &Atom) -> bool {
         !self.spacing
             && !self.letter_case
             && first.is_word()
             && second.is_word()
-            && given.text.strip_prefix(&*first.text) == Some(&second.text)
+            && whole.text.strip_prefix(&*first.text) == Some(&second.text)
     }
 
     /// One form for all the values that differ only in how they are written.
@@ -171,6 +179,17 @@ impl Strictness {
         }
         usual
     }
+}
+
+/// A sign that touches the answer is part of it, as in `A-`, though every answer has it.
+fn without_signs<'a>(atoms: &'a [Atom], labels: &'a [bool]) -> impl Iterator<Item = bool> {
+    let is_answer = |at: usize| labels.get(at) == Some(&false);
+    atoms.iter().zip(labels).enumerate().map(move |(at, (atom, &is_label))| {
+        let ends_answer = atom.gap.is_empty() && at.checked_sub(1).is_some_and(is_answer);
+        let opens_answer =
+            is_answer(at + 1) && atoms.get(at + 1).is_some_and(|next| next.gap.is_empty());
+        is_label && !(matches!(&*atom.text, "+" | "-") && (ends_answer || opens_answer))
+    })
 }
 
 fn follows_break(part: &AnswerPart) -> bool {
