@@ -199,11 +199,11 @@ fn follows_break(part: &AnswerPart) -> bool {
 /// Beside a label, it is not clear whose the blanks are.
 fn same_gap(expected: &AnswerPart, given: &AnswerPart) -> bool {
     let is_beside_label = |part: &AnswerPart| part.follows_label && !part.atom.starts_line();
-    let (wanted, gap) = (expected.atom.gap.split('\n'), given.atom.gap.split('\n'));
+    let (mut wanted, mut gap) = (expected.atom.gap.rsplit('\n'), given.atom.gap.rsplit('\n'));
     let has_same_breaks = expected.follows_label
         || given.follows_label
         || wanted.clone().count() == gap.clone().count();
     is_beside_label(expected)
         || is_beside_label(given)
-        || (has_same_breaks && wanted.last() == gap.last())
+        || (has_same_breaks && wanted.next() == gap.next())
 }

@@ -215,7 +215,8 @@ class LoadedCode:
         reply: Reply = {"outcome": "returned", "value": encode(value)}
         if value is None:
             flush_output()
-            printed = self.printed.start[:SHOWN_OUTPUT].decode(errors="replace").strip().split("\n")[0]
+            start = self.printed.start[:SHOWN_OUTPUT]
+            printed = start.decode(errors="replace").strip().split("\n")[0]
             if printed:
                 reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
         elif reply["value"] is not value and isinstance(value, Iterator):
