@@ -100,6 +100,12 @@ impl<'a> FileName<'a> {
         self.0.split_at(self.0.len() - length)
     }
 
+    /// `lab/words.txt` for `lab/words-2.txt`.
+    pub fn without_copy_number(self) -> String {
+        let (rest, extension) = self.split_extension();
+        [without_copy_number(rest), extension].concat()
+    }
+
     /// The whole path, as messages and results give it.
     pub fn shown(self) -> SafeText {
         SafeText::line(self.0, LONGEST_SHOWN)

@@ -104,7 +104,10 @@ fn set_up_that_was_left_out_is_flagged_where_it_may_have_cost_points() {
     for (last_line, flags) in [
         ("(module+ main (fill!))", &["left-out"][..]),
         ("(fill!)", &["left-out"]),
+        ("(look-up 1)\n(vector-set! table 1 8)\n(look-up 1)", &["left-out"]),
+        ("(vector-set! table 1 8)\n(look-up 1)\n(look-up 1)", &[]),
         ("(module+ main (look-up 1))", &[]),
+        ("(module+ main (define n 0) (set! n (look-up 1)) (display table))", &[]),
         ("(define other (box 0))\n(module+ main (set-box! other (look-up 1)))", &[]),
     ] {
         let work = format!("#lang racket\n{TABLE}\n{fill}\n{last_line}");

@@ -26,11 +26,15 @@ fn testing(file: &Candidate, providers: &Providers, modules: &[String]) -> Testi
     if modules.iter().any(is_wanted) {
         return Testing::No;
     }
+    // Such a test may start its subject as a process, and import nothing of it.
+    if regex_is_match!(r"(?:import|from) (?:subprocess|unittest|pytest)", &file.source.text) {
+        return Testing::Surely;
+    }
     let mut used = providers.used_by(file).peekable();
     if used.peek().is_none() {
         return Testing::No;
     }
-    let checks = regex_is_match!(r"(?i)assert|unittest|pytest|\(check-", &file.source.text);
+    let checks = regex_is_match!(r"(?i)assert|\(check-", &file.source.text);
     if checks || used.any(|other| fold(other.source.file_name().dotted_module()) == fold(&subject))
     {
         Testing::Surely

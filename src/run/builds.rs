@@ -55,7 +55,7 @@ impl Builds {
         for used in engine.uses_in_scope() {
             let Some(located) = code.code_of(&used.target) else { continue };
             let (data, data_doubts) =
-                spare_files.for_target(&engine.rubric, used.target.id, &located.sources);
+                spare_files.for_target(&engine.rubric, used.target.id, located);
             for product in &used.products {
                 plans.push(PlannedBuild {
                     target: used.target.id,

@@ -6,11 +6,13 @@
 use super::stimulus::Stimulus;
 use crate::file_name::FileName;
 use crate::intake::{MEGABYTE, Submission, SubmittedFile, file_kinds};
-use crate::language::{Product, Source};
-use crate::locate::LocatedSubmission;
+use crate::language::Product;
+use crate::locate::{Located, LocatedSubmission};
+use crate::observation::Outcome;
 use crate::rubric::{Group, Problem, Rubric, TargetId};
 use crate::sandbox::InputFile;
-use lazy_regex::regex;
+use crate::syntax::{ParseBudget, PassageKind};
+use lazy_regex::{regex, regex_is_match};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -26,11 +28,13 @@ pub struct DataDoubts {
     missing: Option<String>,
     /// The student's files that some of the target's cases replace with their own.
     stand_ins: Vec<String>,
+    /// The paths of those that the code may want.
+    handed_in: Vec<String>,
 }
 
 impl DataDoubts {
     /// A case that lacks a file which others bring may be a test of just that.
-    pub fn about(&self, stimulus: &Stimulus) -> Option<String> {
+    pub fn about(&self, stimulus: &Stimulus, outcome: &Outcome) -> Option<String> {
         let is_given = |name: &&String| stimulus.files().iter().any(|file| file.name == **name);
         let mut stand_ins =
             self.stand_ins.iter().filter(|_| stimulus.product() == Product::Program);
@@ -39,7 +43,19 @@ impl DataDoubts {
                 "The submission's own {name} was in the folder of a case that gives no such file"
             )
         });
-        self.missing.clone().or(stand_in)
+        self.missing.clone().or(stand_in).or_else(|| self.not_found(outcome))
+    }
+
+    /// For a path that the code works out, or that started from another folder on its own machine.
+    fn not_found(&self, outcome: &Outcome) -> Option<String> {
+        let Outcome::Threw { types, message: Some(message), .. } = outcome else { return None };
+        let is_absence = |text: &String| regex_is_match!("(?i-u)no ?such ?file|filenotfound", text);
+        types.iter().chain([message]).find(|text| is_absence(text))?;
+        let words: Vec<_> = message.split(['/', '\\', '\'', '"', ' ', '\n']).collect();
+        let mut files = self.handed_in.iter().map(|path| FileName::new(path));
+        let file =
+            files.find(|it| words.iter().any(|word| word.eq_ignore_ascii_case(it.name())))?;
+        Some(format!("{} was handed in, but is not where the code looked for it", file.shown()))
     }
 }
 
@@ -66,23 +82,23 @@ impl<'a> SpareFiles<'a> {
         Self { files, not_kept: &submission.not_kept, contents: HashMap::new() }
     }
 
-    /// The files to lay for one target. Its own file comes first among `sources`.
+    /// The files to lay for one target.
     pub fn for_target(
         &mut self,
         rubric: &Rubric,
         target: TargetId,
-        sources: &[Arc<Source>],
+        code: &Located,
     ) -> (Vec<InputFile>, DataDoubts) {
         let has_others = !self.files.is_empty() || !self.not_kept.is_empty();
-        let Some(first) = sources.first().filter(|_| has_others) else {
+        let Some(first) = code.sources.first().filter(|_| has_others) else {
             return Default::default();
         };
         let home = format!("{}/", first.file_name().folder());
-        let uses = FileUses::read(sources);
+        let uses = FileUses::read(code.sources.iter().map(|source| &*source.text));
         let mut wanted = self.files.clone();
         wanted.retain(|file| uses.asks_for(file) || uses.may_open(file));
         wanted.sort_by_cached_key(|file| {
-            let is_named = uses.paths_to(file).next().is_some();
+            let is_named = uses.paths_to(&file.path).next().is_some();
             (!is_named, !uses.asks_for(file), !file.path.starts_with(&home), file.bytes.len())
         });
         let (mut laid, mut missing) = (Vec::new(), None);
@@ -91,10 +107,18 @@ impl<'a> SpareFiles<'a> {
                 missing.get_or_insert_with(|| too_many(file));
             }
         }
-        let missing = missing.or_else(|| unreachable_file(&wanted, &uses, &laid));
-        let missing = missing.or_else(|| dropped_file(self.not_kept, &uses, &laid));
+        let absent = |uses: &FileUses| {
+            unreachable_file(&wanted, uses, &laid)
+                .or_else(|| dropped_file(self.not_kept, uses, &laid))
+        };
+        // Parsing is spent only on the few that seem to be in doubt.
+        if missing.is_none() && absent(&uses).is_some() {
+            missing = absent(&FileUses::read([&*without_comments(code)].into_iter()));
+        }
+        let handed_in = wanted.iter().map(|file| &file.path).chain(self.not_kept);
+        let handed_in = handed_in.take(MOST_FILES).cloned().collect();
         let stand_ins = also_given_by_cases(&laid, rubric, target);
-        (laid, DataDoubts { missing, stand_ins })
+        (laid, DataDoubts { missing, stand_ins, handed_in })
     }
 
     /// False if there is no room for it.
@@ -115,9 +139,9 @@ impl<'a> SpareFiles<'a> {
 }
 
 impl<'a> FileUses<'a> {
-    fn read(sources: &'a [Arc<Source>]) -> Self {
+    fn read(mut texts: impl Iterator<Item = &'a str> + Clone) -> Self {
         let mut quoted = HashMap::<_, BTreeSet<_>>::new();
-        let pieces = sources.iter().flat_map(|source| source.text.split(['"', '\'']));
+        let pieces = texts.clone().flat_map(|text| text.split(['"', '\'']));
         for piece in pieces.filter(|piece| piece.len() <= LONGEST_PATH && !piece.contains('\n')) {
             let name = piece.rsplit(['/', '\\']).next().unwrap_or(piece);
             let paths = quoted.entry(name.to_lowercase()).or_default();
@@ -130,20 +154,20 @@ impl<'a> FileUses<'a> {
         let signs = regex!("(?i-u)open|file|path|dir|glob|load|fs|csv|connect");
         Self {
             quoted_extensions: endings.filter(|ending| !ending.is_empty()).collect(),
-            may_open_files: sources.iter().any(|source| signs.is_match(&source.text)),
+            may_open_files: texts.any(|text| signs.is_match(text)),
             quoted,
         }
     }
 
-    fn paths_to(&self, file: &SubmittedFile) -> impl Iterator<Item = &'a str> {
-        let name = FileName::new(&file.path).name().to_lowercase();
+    fn paths_to(&self, path: &str) -> impl Iterator<Item = &'a str> {
+        let name = FileName::new(path).name().to_lowercase();
         self.quoted.get(&name).into_iter().flatten().copied()
     }
 
     /// By its name, or by its extension as in `f"level{n}.map"`.
     fn asks_for(&self, file: &SubmittedFile) -> bool {
         let has_extension = self.quoted_extensions.contains(&FileName::new(&file.path).extension());
-        self.paths_to(file).next().is_some()
+        self.paths_to(&file.path).next().is_some()
             || (has_extension && !file_kinds::is_source(&file.path))
     }
 
@@ -164,7 +188,8 @@ where
     let mut places = Vec::new();
     for &file in files {
         let nearest = path_from_nearest_folder(&file.path, home);
-        let written = uses.paths_to(file).filter_map(|path| as_written(path, file, home));
+        let written =
+            uses.paths_to(&file.path).filter_map(|path| as_written(path, &file.path, home));
         places.extend(written.chain([nearest]).map(|name| (name, file)));
     }
     let claim = |name: &str, file: &SubmittedFile| (file.path.len(), file.path.ends_with(name));
@@ -174,6 +199,12 @@ where
         *best = claim(name, file).max(*best);
     }
     places.retain(|(name, file)| best_claims[name] == claim(name, file));
+    // Last, so that a file which has the very name keeps it.
+    for &file in files {
+        let original = FileName::new(&file.path).without_copy_number();
+        let quoted = uses.paths_to(&original).filter(|_| original != file.path);
+        places.extend(quoted.filter_map(|path| Some((as_written(path, &original, home)?, file))));
+    }
     places
 }
 
@@ -200,11 +231,26 @@ fn path_from_nearest_folder<'p>(path: &'p str, home: &str) -> &'p str {
 }
 
 /// The quoted path, if it leads to the file from `home` or above on a system that ignores case.
-fn as_written<'p>(quoted: &'p str, file: &SubmittedFile, home: &str) -> Option<&'p str> {
+fn as_written<'p>(quoted: &'p str, path: &str, home: &str) -> Option<&'p str> {
     let quoted = quoted.trim_start_matches("./");
-    let (start, end) = file.path.split_at_checked(file.path.len().checked_sub(quoted.len())?)?;
+    let (start, end) = path.split_at_checked(path.len().checked_sub(quoted.len())?)?;
     let is_at_folder = start.is_empty() || (start.ends_with('/') && home.starts_with(start));
     (is_at_folder && end.eq_ignore_ascii_case(quoted)).then_some(quoted)
+}
+
+fn without_comments(code: &Located) -> String {
+    let (mut kept, mut budget) = (String::new(), ParseBudget::default());
+    for source in &code.sources {
+        let mut rest = &*source.text;
+        let passages = code.language.split_passages(rest, &mut budget);
+        for comment in passages.iter().filter(|passage| passage.kind == PassageKind::Comment) {
+            let Some((before, after)) = rest.split_once(&comment.text) else { break };
+            kept += before;
+            rest = after;
+        }
+        kept.extend([rest, "\n"]);
+    }
+    kept
 }
 
 fn too_many(file: &SubmittedFile) -> String {
@@ -218,7 +264,10 @@ fn too_many(file: &SubmittedFile) -> String {
 fn dropped_file(not_kept: &[String], uses: &FileUses, laid: &[InputFile]) -> Option<String> {
     let is_laid = |name| laid.iter().any(|own| FileName::new(&own.name).name() == name);
     let file = not_kept.iter().map(|path| FileName::new(path)).find(|file| {
-        uses.quoted.contains_key(&file.name().to_lowercase()) && !is_laid(file.name())
+        // One with no extension is the compiled program, which a line on usage may name.
+        !file.extension().is_empty()
+            && uses.paths_to(file.name()).next().is_some()
+            && !is_laid(file.name())
     })?;
     Some(format!("The code names {}, which was not kept as a data file", file.shown()))
 }
@@ -234,7 +283,7 @@ fn unreachable_file(
         if !seen.insert(FileName::new(&file.path).name().to_lowercase()) {
             continue;
         }
-        for path in uses.paths_to(file) {
+        for path in uses.paths_to(&file.path) {
             // It may be the end of a longer path, as in `here + "/words.txt"`.
             let end = path.trim_start_matches("./").trim_start_matches('/');
             let is_sentence = end.split(['/', '\\']).next().is_some_and(|own| own.contains(": "));

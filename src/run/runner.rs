@@ -82,7 +82,8 @@ impl Runner {
         let mut seen =
             self.observe_built(plan, stimulus, limits, self.watches_arguments(target))?;
         // These rest on the rubric's other cases, and so are kept out of the cache.
-        seen.left_out = seen.left_out.or_else(|| self.builds.data_doubts(plan).about(stimulus));
+        let doubts = self.builds.data_doubts(plan);
+        seen.left_out = seen.left_out.or_else(|| doubts.about(stimulus, &seen.outcome));
         Ok(seen)
     }
 

@@ -37,6 +37,8 @@ fn a_students_own_tests_are_not_the_program() {
             let tests = (test, "import adder\nprint('ok')\nassert adder.add(1, 1) == 2");
             adder("python", module).mark_all(&[("adder.py", python), tests]).perfect();
         }
+        let starts_it = ("test_adder.py", "import subprocess\nprint('ok')");
+        adder("python", module).mark_all(&[("main.py", python), starts_it]).perfect();
         let files = [("Adder.java", java), ("AdderTest.java", java_test)];
         adder("java", module).mark_all(&files).perfect();
         let files = [

@@ -123,6 +123,38 @@ fn a_file_that_the_code_cannot_have_is_flagged_if_points_are_lost() {
 }
 
 #[test]
+fn a_file_that_is_sought_elsewhere_is_flagged_but_not_one_in_a_comment() {
+    let reading = |path: &str| format!("import os\ndef f(n): return n + int(open({path}).read())");
+    for path in ["'n.txt'", "os.path.dirname(os.path.dirname(__file__)) + '/data/n.txt'"] {
+        let files = [("src/a.py", &*reading(path)), ("data/n.txt", "7")];
+        let marked = calls("python").mark_all(&files).scores(0.0).flags(1);
+        marked.says("data/n.txt was handed in, but is not where the code looked for it");
+    }
+    calls("python").mark_all(&[("a.py", &reading("'other.txt'")), SEVEN]).scores(0.0).flags(0);
+    let wrong = reading("'n.txt'") + " + 1  # open('C:/Users/me/n.txt')\nUSAGE = './prog'";
+    let files = [("a.py", &*wrong), SEVEN, ("build/prog", "")];
+    calls("python").mark_all(&files).scores(0.0).flags(0);
+    let logs = "def f(n):\n    open(__file__ + '.log', 'w')\n    return n + 7";
+    calls("python").mark("a.py", logs).scores(0.0).flags(1).says("is read-only");
+}
+
+#[test]
+fn a_download_may_have_numbered_the_file() {
+    let code = ("a.py", "def f(n): return n + int(open('n.txt').read())");
+    calls("python").mark_all(&[code, ("n-1.txt", "7")]).perfect();
+    calls("python").mark_all(&[code, ("n (1).txt", "0"), SEVEN]).perfect();
+}
+
+#[test]
+fn top_level_code_may_write_the_file_or_move_to_its_folder() {
+    let reads = "def f(n): return n + int(open('n.txt').read())";
+    let writes = format!("with open('n.txt', 'w') as out:\n    out.write('7')\n{reads}");
+    calls("python").mark("a.py", writes).perfect();
+    let moves = format!("import os\nos.chdir('data')\n{reads}");
+    calls("python").mark_all(&[("a.py", &moves), ("data/n.txt", "7")]).perfect();
+}
+
+#[test]
 fn the_named_file_is_among_many_and_takes_none_of_the_scratch_limit() {
     let names: Vec<_> = (0..300).map(|n| format!("{n}.txt")).collect();
     let large = "7".repeat(3 << 20);

@@ -62,6 +62,11 @@ fn set_up_under_the_main_guard_runs() {
         ),
         format!("T = {ALL}\n{GUARD}def triangle(n): return T[n]"),
         format!("{LOOKS_UP}def fill(): T.update({ALL})\nprint(fill())"),
+        format!("{LOOKS_UP}def fill(t=T): t.update({ALL})\n{GUARD}fill()"),
+        format!("{LOOKS_UP}def put(t): t.update({ALL})\ndef fill(t): put(t)\n{GUARD}fill(t=T)"),
+        format!(
+            "T = []\ndef triangle(n): return T[n]\ndef fill(t): t += [n * (n + 1) // 2 for n in range(10)]\n{GUARD}fill(T)"
+        ),
         format!("def triangle(n):\n    T = triangle.t\n    return T[n]\n{GUARD}triangle.t = {ALL}"),
         format!("def triangle(n): return T(n + 1, 2)\n{GUARD}from math import comb as T"),
         format!(
@@ -74,6 +79,8 @@ fn set_up_under_the_main_guard_runs() {
     }
     let main = format!("import table\ndef triangle(n): return table.T[n]\n{GUARD}table.fill()");
     let table = format!("T = {{}}\ndef fill(): T.update({ALL})");
+    plain.mark_all(&[("a.py", &main), ("table.py", &table)]).perfect();
+    let main = format!("from table import *\ndef triangle(n): return T[n]\n{GUARD}fill()");
     plain.mark_all(&[("a.py", &main), ("table.py", &table)]).perfect();
     let trial = format!("{MEMOISES}{GUARD}M = {{0: 0}}\n    print(triangle(50))");
     triangle("python", RECURSION).mark("a.py", trial).perfect();
@@ -119,6 +126,40 @@ fn what_may_be_a_demonstration_is_left_out_and_flagged_if_points_are_lost() {
         let said = format!("a.py:5 changes T, but was not run, as the code before it {why}.");
         plain.mark("a.py", format!("{LOOKS_UP}{main}")).scores(0.0).flags(1).says(&said);
     }
+}
+
+#[test]
+fn set_up_that_never_gets_its_turn_is_flagged() {
+    let plain = triangle("python", "");
+    let returns = format!(
+        "import sys\n{LOOKS_UP}def main():\n    if len(sys.argv) < 2: return\n    \
+         T.update({ALL})\n{GUARD}main()"
+    );
+    plain.mark("a.py", returns).scores(0.0).flags(1).says("as the code passes it by");
+    let asking = |line: &str| {
+        let code =
+            "def triangle(n): return T[n]\nwhile True:\n    LINE\n    triangle(int(input()))";
+        plain.mark("a.py", code.replace("LINE", line)).scores(0.0)
+    };
+    asking(&format!("T = {ALL}")).flags(1).says("as the code around it waits for input");
+    asking("T = input()").flags(0);
+    let own_mistake = format!("def triangle(n): return total\n{GUARD}total = triangle(3)");
+    plain.mark("a.py", own_mistake).scores(0.0).flags(0);
+}
+
+#[test]
+fn a_change_between_two_trials_is_flagged_if_points_are_lost() {
+    let plain = triangle("python", "");
+    let start = "K = 2\ndef triangle(n): return n * (n + 1) // K\n";
+    let said = "a.py:4 changes K, and was run as set-up, though it may be only a trial";
+    plain.mark("a.py", format!("{start}triangle(1)\nK = 1\ntriangle(1)")).flags(1).says(said);
+    plain.mark("a.py", format!("{start}K = 1\ntriangle(1)\ntriangle(1)")).flags(0);
+    plain.mark("a.py", format!("{start}triangle(K)\nK = 1\ntriangle(K)")).flags(0);
+    let empties = format!(
+        "SKIP = []\ndef triangle(n): return sum(k for k in range(n + 1) if k not in SKIP)\n\
+         {GUARD}triangle(1)\n    SKIP.append(1)\n    triangle(1)"
+    );
+    plain.mark("a.py", empties).flags(1).says("changes SKIP, and was run as set-up");
 }
 
 #[test]

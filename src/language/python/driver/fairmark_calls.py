@@ -76,8 +76,7 @@ class LoadedCode:
 
     def load_sibling(self, path: str, namespace: dict[str, Any]) -> None:
         module = Module(path, namespace, self.modules)
-        statements = [statement for user in self.modules[:-1] for statement in user.statements]
-        module.provide(name for statement in statements for name in statement.mentions)
+        module.provide(name for user in self.modules[:-1] for name in user.mentions())
 
     def load_helpers(self) -> Reply | None:
         """Gives a reply only if one of them cannot be loaded."""
@@ -107,8 +106,7 @@ class LoadedCode:
         if self.main.may_lack_set_up(wanted):
             set_up = self.main.set_up_for(wanted)
             set_up.complete()
-            # What was run for the function's sake may be in the way of an expression.
-            self.left_out = set_up.left_out() or (set_up.added() if for_expression else "")
+            self.left_out = set_up.left_out() or set_up.added(for_expression)
 
     def forget_output(self) -> None:
         flush_output()

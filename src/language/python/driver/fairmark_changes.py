@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 MAY_HOLD_FUNCTIONS = (ast.Lambda, ast.Dict, ast.List, ast.Tuple, ast.Name)
+CONTAINERS = (ast.List, ast.ListComp, ast.Set, ast.Dict)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 # The library's methods that change their object. `clear` is not here, since it sets nothing up.
 CHANGING_METHODS = {
@@ -24,6 +25,8 @@ CHANGING_METHODS = {
 }  # fmt: skip
 # And its functions that change their first argument.
 CHANGING_FUNCTIONS = {"heapify", "heappush", "insort", "setattr", "shuffle"}
+# How many functions an object is followed through, so that the stack has room.
+MOST_HANDS = 50
 # Python's own state, as if it were variables that all code reads.
 DEPTH, SETTING = "the recursion limit", "a setting of Python's"
 SETTERS = {
@@ -44,6 +47,10 @@ class Change:
         # It only makes the variable empty, zero or None.
         self.is_reset = value is not None and is_blank(value)
 
+    def is_literal(self) -> bool:
+        """Whether it assigns something that depends on no variable or function."""
+        return self.value is not None and not any(isinstance(n, ast.Name) for n in walk(self.value))
+
     def repeats(self, present: object) -> bool:
         """Whether it assigns the constant that is there already."""
         if not isinstance(self.value, ast.Constant):
@@ -58,8 +65,12 @@ class Scope:
         self.node, self.path = node, path
         self.parameters: list[str] = []
         self.is_method = False
+        # As after `row = GRID[0]`, `for row in GRID` or `def fill(grid=GRID)`.
+        self.aliases: dict[str, list[str]] = {}
         if isinstance(node, FUNCTIONS) and not is_top:
             self.nodes = walk(node)[1:]
+            for parameter, default in zip(node.args.args[::-1], node.args.defaults[::-1]):
+                self.aliases[parameter.arg] = chain_of(default)
             self.parameters = [part.arg for part in walk(node.args) if isinstance(part, ast.arg)]
             self.locals = {name for part in self.nodes for name in bound_by(part)}
             self.locals -= {n for p in self.nodes if isinstance(p, ast.Global) for n in p.names}
@@ -69,8 +80,6 @@ class Scope:
             self.locals = {
                 n for loop in loops for part in walk(loop.target) for n in bound_by(part)
             }
-        # As after `row = GRID[0]` or `for row in GRID`.
-        self.aliases: dict[str, list[str]] = {}
         for part in self.nodes:
             if isinstance(part, (ast.Assign, ast.For)):
                 is_loop = isinstance(part, ast.For)
@@ -84,6 +93,8 @@ class Scope:
         for node in self.nodes:
             if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
                 yield chain_of(node), node
+            elif isinstance(node, ast.AugAssign) and isinstance(node.value, CONTAINERS):
+                yield chain_of(node.target), node
             elif isinstance(node, ast.Call):
                 name = called_name(node)
                 if name in CHANGING_METHODS and isinstance(node.func, ast.Attribute):
@@ -91,9 +102,9 @@ class Scope:
                 elif name in CHANGING_FUNCTIONS and node.args:
                     yield chain_of(node.args[0]), node
 
-    def altered_parameters(self) -> set[str]:
-        roots = (self.aliases.get(chain[0], chain)[0] for chain, _ in self.alterations() if chain)
-        return set(roots).intersection(self.parameters)
+    def spellings(self, chain: list[str]) -> list[list[str]]:
+        """The chain, and the one that its first name stands for."""
+        return [*filter(None, (chain, self.aliases.get(chain[0])))] if chain else []
 
     def loop_around(self, line: int) -> ast.stmt | None:
         """The outermost one."""
@@ -110,6 +121,7 @@ class Program:
         self.definitions: dict[str, list[Scope]] = {}
         self.functions: list[Scope] = []
         self.known_changes: dict[Scope, list[Change]] = {}
+        self.known_altered: dict[Scope, set[str]] = {}
         # In `table.T`, such a name only says where the variable is.
         self.modules: set[str] = set()
         for top in self.tops.values():
@@ -198,12 +210,14 @@ class Program:
                 yield Change([SETTERS[called_name(node)]], scope.path, line)
         for chain, node in (*scope.alterations(), *self.alterations_by_calls(scope)):
             value = values.get(node) if isinstance(node, ast.Attribute) else None
-            for spelling in (chain, scope.aliases.get(chain[0], [])) if chain else ():
-                if spelling and spelling[0] not in scope.locals:
+            for spelling in scope.spellings(chain):
+                if spelling[0] not in scope.locals:
                     start = int(len(spelling) > 1 and spelling[0] in self.modules)
                     yield Change(spelling[start:], scope.path, getattr(node, "lineno", 0), value)
 
-    def alterations_by_calls(self, scope: Scope) -> Iterator[tuple[list[str], ast.AST]]:
+    def alterations_by_calls(
+        self, scope: Scope, hands: int = 0
+    ) -> Iterator[tuple[list[str], ast.AST]]:
         """Each object that is passed to a function of the student's which changes it."""
         for node in scope.nodes:
             if not isinstance(node, ast.Call):
@@ -212,10 +226,38 @@ class Program:
                 arguments: list[ast.AST] = [*node.args]
                 if called.parameters and called.is_method:
                     arguments.insert(0, getattr(node.func, "value", node))
-                altered = called.altered_parameters()
-                for parameter, argument in zip(called.parameters, arguments):
-                    if parameter in altered:
+                named = [(keyword.arg or "", keyword.value) for keyword in node.keywords]
+                for parameter, argument in (*zip(called.parameters, arguments), *named):
+                    if parameter in self.altered_parameters(called, hands + 1):
                         yield chain_of(argument), node
+
+    def altered_parameters(self, scope: Scope, hands: int) -> set[str]:
+        if scope not in self.known_altered and hands <= MOST_HANDS:
+            # It may call itself.
+            altered = self.known_altered[scope] = set()
+            for found in (scope.alterations(), self.alterations_by_calls(scope, hands)):
+                altered.update(own[0] for chain, _ in found for own in scope.spellings(chain))
+        return self.known_altered.get(scope, set())
+
+    def changes_between_trials(self, nodes: list[ast.stmt], graded: set[str]) -> list[Change]:
+        """Those that have a call of the graded function before them and another after.
+
+        They are in these top-level statements, or in one function that those call. What such a
+        call is given is only its argument.
+        """
+        tops = [self.tops[node] for node in nodes]
+        called = self.reach((n for top in tops for n in self.names_in(top.nodes, top)), graded)
+        bodies = ([scope] for name in sorted(called) for scope in self.definitions.get(name, ()))
+        changes: list[Change] = []
+        for scopes in (tops, *bodies):
+            calls = (n for scope in scopes for n in scope.nodes if isinstance(n, ast.Call))
+            if trials := [call for call in calls if called_name(call) in graded]:
+                lines = [call.lineno for call in trials]
+                between = range(min(lines) + 1, max(lines))
+                given = {getattr(part, "id", "") for call in trials for part in call.args}
+                own = (change for scope in scopes for change in self.own_changes(scope))
+                changes += (c for c in own if c.line in between and c.name not in given)
+        return changes
 
     def scope_at(self, path: str, line: int, is_top: bool) -> Scope | None:
         scopes = self.tops.values() if is_top else self.functions

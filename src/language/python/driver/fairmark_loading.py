@@ -26,9 +26,11 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 # Calls that change how later code behaves without touching any of its variables.
 SETTINGS = {
-    "getcontext", "path", "register", "set_int_max_str_digits", "setattr", "setcontext",
+    "chdir", "getcontext", "path", "register", "set_int_max_str_digits", "setattr", "setcontext",
     "setlocale", "setrecursionlimit", "stack_size",
 }  # fmt: skip
+# What these put in a file, a function may read from it.
+WRITERS = {".dump", ".write", ".writelines", ".writerow", ".writerows"}
 # Code that uses these can reach any variable.
 REFLECTION = {"eval", "exec", "globals", "vars"}
 # What these start could not be halted.
@@ -172,6 +174,9 @@ class Module:
                 self.under_guards = [Statement(node, self.path, self.flags) for node in nodes]
         return self.under_guards
 
+    def mentions(self) -> set[str]:
+        return {name for s in (*self.statements, *self.guards) for name in s.mentions}
+
     def set_up_for(self, wanted: Iterable[str]) -> SetUp:
         set_up: SetUp = import_own("fairmark_set_up").SetUp(self, wanted)
         return set_up
@@ -179,18 +184,26 @@ class Module:
     def may_lack_set_up(self, wanted: set[str]) -> bool:
         """A quick test of whether code that has not run touches anything that these names reach."""
         waiting = [s for s in (*self.statements, *self.guards) if not s.done and not s.tried]
-        if self.lost or self.replaced or not waiting:
-            return bool(self.lost or self.replaced)
+        if self.lost or self.replaced or self.has_run_among_trials():
+            return True
         bound = {name for statement in waiting for name in statement.stores | statement.defines}
         touched = self.reach(bound.union(*(s.mentions for s in waiting)), self.graded)
         shared = touched & self.reach(wanted) & (self.state | bound)
         return bool(shared or undotted(touched) & SETTINGS)
 
+    def has_run_among_trials(self) -> bool:
+        follows_trial = False
+        for statement in self.statements:
+            if statement.tried or (follows_trial and statement.done and not statement.defines):
+                return True
+            follows_trial = follows_trial or self.is_trial(statement)
+        return False
+
     def link_siblings(self) -> None:
         """Has each name that comes from another of the student's files lead to SIBLINGS."""
         imported = {name for statement in self.statements for name in statement.imported}
         if "*" in imported:
-            used = {name for s in self.statements for name in s.mentions if name[0] != "."}
+            used = {name for name in self.mentions() if name[0] != "."}
             defined = {name for statement in self.statements for name in statement.defines}
             imported |= used - defined - self.variables - set(vars(builtins))
         for name in imported:
@@ -220,7 +233,8 @@ class Module:
 
     def changes(self, reached: set[str], needed: set[str]) -> bool:
         """Whether code that reaches these names may change something that is needed."""
-        return bool(reached & needed & self.state or undotted(reached) & SETTINGS)
+        writes = "open" in needed and "open" in reached and reached & WRITERS
+        return bool(reached & needed & self.state or undotted(reached) & SETTINGS or writes)
 
     def affects(self, statement: Statement, needed: set[str]) -> bool:
         """Whether the statement must run for the needed names to have their values."""
@@ -310,6 +324,8 @@ class Module:
                 self.troubles.setdefault(name, cause)
             if isinstance(error, Halt) and self.graded:
                 self.set_up_for(self.graded).note_early_end(error)
+            if isinstance(cause, Halt) and self.graded:
+                self.set_up_for(self.graded).note_prompt(statement)
         for name, function in functions.items():
             # As after `area = area(2, 3)`.
             if not callable(self.namespace.get(name)):

@@ -9,6 +9,8 @@ from fairmark_json import to_json
 
 Reply = dict[str, object]
 
+# EACCES and EROFS.
+REFUSALS = (13, 30)
 LONGEST_MESSAGE = 2000
 # Most lines fit, and Python takes so little from memory that it is using already.
 USUAL_BYTES = 400
@@ -72,7 +74,11 @@ def message_of(error: BaseException) -> str:
     if isinstance(error, ImportError) and error.path:
         message = message.replace(f" ({error.path})", "")
     for path, name in {**STUDENT_FILES, **HELPER_FILES}.items():
-        message = message.replace(path, name).replace(os.path.dirname(path) + os.sep, "")
+        message = message.replace(path, name)
+        folder = path
+        for _ in name.split("/"):
+            folder = os.path.dirname(folder)
+            message = message.replace(folder + os.sep, "")
     return without_addresses(message)
 
 
@@ -107,4 +113,13 @@ def failure(error: BaseException) -> Reply:
     reply: Reply = {"outcome": "threw", "types": types, "message": message_of(error), "at": at}
     if isinstance(error, OSError) and str(error.filename).startswith("/psm_"):
         reply["left_out"] = "The sandbox has no shared memory with a name, as `SharedMemory` needs"
+    elif is_refused_beside_code(error):
+        reply["left_out"] = "The folder of the code's own file is read-only when it is graded"
     return reply
+
+
+def is_refused_beside_code(error: BaseException) -> bool:
+    if not isinstance(error, OSError) or error.errno not in REFUSALS:
+        return False
+    path = os.path.abspath(str(error.filename))
+    return any(path.startswith(os.path.dirname(own) + os.sep) for own in STUDENT_FILES)

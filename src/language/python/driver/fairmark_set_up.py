@@ -56,12 +56,12 @@ class SetUp:
         if change.name not in self.read:
             return change.name == SETTING and not {"decimal", "locale"}.isdisjoint(sys.modules)
         value = self.value_of(change)
-        present = vars(builtins).get(change.name) if value is UNSET else value
-        # After `sum = f(3)`, `f = f(3)` or a second `import math`, the cases mean the same.
-        is_fixture = callable(present) or isinstance(present, type(sys))
-        if (is_fixture and not change.attribute) or (value is not UNSET and change.repeats(value)):
+        if is_fixture(value, change) or (value is not UNSET and change.repeats(value)):
             return False
-        return self.is_missing(change) or not (change.is_reset and change.name in self.own)
+        return self.is_missing(change) or not self.is_clearing(change)
+
+    def is_clearing(self, change: Change) -> bool:
+        return change.is_reset and change.name in self.own
 
     def changes_in(self, statement: Statement) -> list[Change]:
         return self.program.changes_from(self.program.tops[statement.node], 0, self.read)
@@ -103,10 +103,6 @@ class SetUp:
         return any(change.name not in self.own or self.is_missing(change) for change in ahead)
 
     def note_early_end(self, ending: BaseException) -> None:
-        frames, trace = [], ending.__traceback__
-        while trace is not None:
-            frames.append((trace.tb_frame, trace.tb_lineno))
-            trace = trace.tb_next
         if isinstance(ending, Overdue):
             why = "the code before it takes too long"
         elif isinstance(ending, TrialCall):
@@ -116,7 +112,14 @@ class SetUp:
         else:
             why = "the code before it fails"
         resumes = isinstance(ending, (Overdue, TrialCall))
-        self.module.lost += [(change, why) for change in self.changes_ahead(frames, resumes)]
+        ahead = self.changes_ahead(frames_of(ending), resumes)
+        self.module.lost += [(change, why) for change in ahead]
+
+    def note_prompt(self, statement: Statement) -> None:
+        """For a statement that needs the keyboard, though some of what it assigns does not."""
+        constants = filter(Change.is_literal, self.changes_in(statement))
+        why = "the code around it waits for input"
+        self.module.lost += [(change, why) for change in constants if self.is_missing(change)]
 
     def complete(self) -> None:
         """Runs, of all that loading passed over, what gives missing variables their values."""
@@ -137,6 +140,11 @@ class SetUp:
                     "it is under the main guard" if is_guarded else "it seems only to try the code"
                 )
                 self.module.lost += [(change, why) for change in changes[statement]]
+        for statement in (*self.module.statements, *self.module.guarded()):
+            if statement.tried and statement.done:
+                # As after `if len(sys.argv) < 2: return`.
+                unset = filter(self.is_missing, self.changes_in(statement))
+                self.module.lost += [(change, "the code passes it by") for change in unset]
 
     def choose(self, changes: dict[Statement, list[Change]]) -> set[Statement]:
         """Those that fill a missing variable of the function's, or one that such code reads."""
@@ -167,7 +175,7 @@ class SetUp:
         ending = module.try_out(statement, self)
         if ending is None or isinstance(ending, Halt):
             module.replaced += had_values
-        else:
+        elif not any(frame.f_code.co_name in module.graded for frame, _ in frames_of(ending)):
             module.lost += [(c, "its statement fails") for c in changes if self.is_missing(c)]
         for name in statement.stores if ending and not isinstance(ending, TrialCall) else ():
             module.troubles.setdefault(name, module.cause_of(ending))  # type: ignore[arg-type]
@@ -179,12 +187,24 @@ class SetUp:
                 return f"{describe(change)}, but was not run, as {why}"
         return ""
 
-    def added(self) -> str:
-        """The first that was made, though an import would not, to a variable that had a value."""
-        for change in self.module.replaced:
-            if change.name in self.read:
+    def added(self, for_expression: bool) -> str:
+        """The first that was made, and may have been only for the sake of a trial."""
+        module = self.module
+        statements = (*module.statements, *module.guarded())
+        made = [s.node for s in statements if s.tried or s.done or module.is_trial(s)]
+        amid = self.program.changes_between_trials(made, module.graded)
+        # What was run for the function's sake may be in the way of an expression.
+        replaced = module.replaced if for_expression else []
+        for change in (*replaced, *(c for c in amid if not self.is_clearing(c))):
+            if change.name in self.read and not is_fixture(self.value_of(change), change):
                 return f"{describe(change)}, and was run as set-up, though it may be only a trial"
         return ""
+
+
+def is_fixture(value: object, change: Change) -> bool:
+    """After `sum = f(3)`, `f = f(3)` or a second `import math`, the cases mean the same."""
+    present = vars(builtins).get(change.name) if value is UNSET else value
+    return (callable(present) or isinstance(present, type(sys))) and not change.attribute
 
 
 def program_of(family: list[Module]) -> Program:
@@ -195,6 +215,14 @@ def program_of(family: list[Module]) -> Program:
             for statement in (*file.statements, *file.guarded())
         )
     return programs[len(family)]
+
+
+def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
+    frames, trace = [], error.__traceback__
+    while trace is not None:
+        frames.append((trace.tb_frame, trace.tb_lineno))
+        trace = trace.tb_next
+    return frames
 
 
 def is_unfilled(value: object) -> bool:

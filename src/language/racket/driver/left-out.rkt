@@ -1,29 +1,50 @@
 #lang racket/base
-;; Tells whether a top-level form that is not run for calls may have set up what a function uses.
+;; Tells whether a top-level form that is not run for calls may have set up what a function uses,
+;; or one that is run may be only a demonstration.
 
 (require racket/list
          "forms.rkt")
 
-(provide missed-set-up)
+(provide missed-set-up
+         set-up-between-trials)
 
-;; The first of the `omitted` forms that can change a variable which `name` can reach, or #f. What
-;; a form does by calling `name` itself is only a trial of it.
+;; The first of the `omitted` forms that can change a variable which `name` can reach, or #f.
 (define (missed-set-up name forms omitted)
+  (findf (changes-state-of name forms) omitted))
+
+;; Likewise of the expressions that follow one trial of `name` and come before another. Where `name`
+;; keeps state itself, those are taken to put it back.
+(define (set-up-between-trials name forms)
+  (define (trial? this)
+    (and (memq (form-kind this) '(test expression)) (memq name (symbols-in (form-syntax this)))))
+  (define (other? this) (not (trial? this)))
+  (define between
+    (filter (λ (this) (and (eq? (form-kind this) 'expression) (other? this)))
+            (dropf-right (dropf forms other?) other?)))
+  (define (keeps-state? this)
+    (and (memq name (form-names this)) (ormap mutator? (hash-keys ((reach forms) this)))))
+  (and (pair? between)
+       (not (ormap keeps-state? forms))
+       (findf (changes-state-of name forms) between)))
+
+;; What a form does by calling `name` itself is only a trial of it, and clearing a table sets
+;; nothing up.
+(define (changes-state-of name forms)
   (define-values (own others) (partition (λ (this) (memq name (form-names this))) forms))
   (define used (map (reach forms) own))
+  (define assigned (assigned-names forms))
   (define shared
     (filter (λ (variable) (ormap (λ (names) (hash-ref names variable #f)) used))
-            (changeable-variables forms)))
+            (changeable-variables forms assigned)))
   (define reached (reach others))
-  (for/first ([this omitted]
-              #:when (let ([names (reached this)])
-                       (and (ormap (λ (variable) (hash-ref names variable #f)) shared)
-                            (ormap mutator? (hash-keys names)))))
-    this))
+  (λ (this)
+    (define names (reached this))
+    (define mutators (remq 'hash-clear! (filter mutator? (hash-keys names))))
+    (for/or ([variable shared] #:when (hash-ref names variable #f))
+      (pair? (if (memq variable assigned) mutators (remq 'set! mutators))))))
 
 ;; Those that are assigned to, or that hold more than an atom.
-(define (changeable-variables forms)
-  (define assigned (assigned-names forms))
+(define (changeable-variables forms assigned)
   (for*/list ([this forms]
               #:when (and (memq (form-kind this) '(constant values)) (form-syntax this))
               [name (form-names this)]

@@ -68,7 +68,7 @@
   (define broken
     (findf (λ (this) (and (form-defect this) (memq name (form-names this)))) (current-forms)))
   (define thunk (hash-ref (instance-names (current-instance)) name #f))
-  (note-missed-set-up! name)
+  (note-doubtful-set-up! name)
   (define own
     (cond [broken (apply halt! (defect-fields (current-source) name (form-defect broken)))]
           [thunk (call-student thunk)]
@@ -88,14 +88,17 @@
     (λ (question compute)
       (hash-ref! (hash-ref! known (current-submission) make-hash) question compute))))
 
-(define (note-missed-set-up! name)
+(define (note-doubtful-set-up! name)
+  (define (saying this story)
+    (and this (format "The top-level code at ~a:~a ~a, and can change what ~a uses"
+                      (source-name (current-source)) (line-of this) story name)))
   (define (find)
     (define omitted (omitted-forms (current-submission)))
-    (and (pair? omitted) (missed-set-up name (current-forms) omitted)))
-  (define missed (remembered (list 'missed name) find))
-  (when missed
-    (add-field! 'left_out (format "The top-level code at ~a:~a was not run, and can change what ~a uses"
-                                  (source-name (current-source)) (line-of missed) name))))
+    (or (saying (and (pair? omitted) (missed-set-up name (current-forms) omitted)) "was not run")
+        (saying (set-up-between-trials name (current-forms)) "was run though it may be only a trial")))
+  (define doubt (remembered (list 'set-up name) find))
+  (when doubt
+    (add-field! 'left_out doubt)))
 
 ;; Whether the student's language, or a library that they require, makes lists of mutable pairs.
 (define (mutable-lists?)
