@@ -120,6 +120,42 @@ fn fixed_labels_banners_and_prompts_are_a_doubt() {
     ]);
 }
 
+fn with_inputs(flag: &'static str, cases: &[[&'static str; 3]]) -> Trial {
+    Trial { keys: "", cases: cases.to_vec(), flag }
+}
+
+#[test]
+fn a_label_may_repeat_the_input_before_the_answer() {
+    let labels = |cases| with_inputs("presentation labels", cases);
+    assert_trials(&[
+        labels(&[["5", "120", "The factorial of 5 is 120"], ["3", "6", "The factorial of 3 is 6"]]),
+        labels(&[["3 4", "7", "3.0 + 4.0 = 7"], ["5 5", "10", "5.0 + 5.0 = 10"]]),
+        labels(&[["4", "Even", "4 is an even number"], ["7", "Odd", "7 is an odd number"]]),
+        labels(&[["ab", "2", "ab has 2 letters"], ["cde", "3", "cde has 3 letters"]]),
+        labels(&[["3 7", "7", "Max of 3 and 7 is 7"], ["2 9", "9", "Max of 2 and 9 is 9"]]),
+        with_inputs("", &[["4", "Even", "4 is odd"], ["7", "Odd", "7 is even"]]),
+        with_inputs("", &[["4", "Even", "4 is not even"], ["7", "Odd", "7 is not odd"]]),
+        with_inputs("", &[["3 7", "7", "Max is 3 Max is 7"], ["2 9", "9", "Max is 2 Max is 9"]]),
+        with_inputs("", &[["3 7", "7", "Max 3 7"], ["2 9", "9", "Max 2 9"]]),
+        with_inputs("", &[["5", "120", "4 gives 120"], ["3", "6", "2 gives 6"]]),
+    ]);
+}
+
+#[test]
+fn one_case_shows_the_label_of_a_number() {
+    let labels = |expected, printed| trial("presentation labels", expected, printed);
+    assert_trials(&[
+        labels(&["The sum is 5"], &["5"]),
+        labels(&["Area = 78.54"], &["The area of the circle is 78.54"]),
+        labels(&["Sum: 5\nAverage: 2.5"], &["Sum is 5\nAvg is 2.5"]),
+        labels(&["Hello, Ada!"], &["Enter your name\nHello, Ada!"]),
+        wrong(&["Sum: 5\nCount: 2"], &["Count: 5\nSum: 2"]),
+        wrong(&["The sum is 5"], &["The sum is not 5"]),
+        wrong(&["1 2 Fizz 4"], &["1 2 Buzz 4"]),
+        with_inputs("", &[["Al 90 Bo 80", "Al: 90", "Bo: 90"]]),
+    ]);
+}
+
 #[test]
 fn each_way_of_writing_has_its_own_reason() {
     assert_trials(&[
@@ -181,17 +217,27 @@ fn a_wrong_answer_is_no_doubt() {
         wrong(&["Hi\nDone 1", "Hi\nHi\nDone 2"], &["Hi\nHi\nDone 1", "Hi\nHi\nHi\nDone 2"]),
         wrong(&["5", "7"], &["1 and 5", "1 and 7"]),
         wrong(&["K", "k"], &["k", "K"]),
+        wrong(&["4 is even", "6 is even"], &["4 is odd", "6 is odd"]),
+        wrong(&["Al wins", "Bo wins"], &["Al loses", "Bo loses"]),
+        wrong(&["3:05 PM", "4:10 PM"], &["3:05 AM", "4:10 AM"]),
     ]);
 }
 
 #[test]
 fn what_the_problem_is_about_or_the_rubric_rules_out_is_no_doubt() {
-    let about = |cases: &[[&'static str; 3]]| Trial { keys: "", cases: cases.to_vec(), flag: "" };
+    let about = |cases| with_inputs("", cases);
     let under = |keys, trial| Trial { keys, ..trial };
     assert_trials(&[
         about(&[["hello", "HELLO", "hello"], ["Bye", "BYE", "Bye"]]),
         about(&[["a   b", "a b", "a   b"], ["  cd", "cd", "  cd"]]),
         about(&[["Al", "Hello, Al!", "Al"], ["Bo", "Hello, Bo!", "Bo"]]),
+        about(&[["Hello", "Khoor", "khoor"], ["World", "Zruog", "zruog"]]),
+        about(&[["my_var", "myVar", "myvar"], ["a_bc", "aBc", "abc"]]),
+        about(&[["hi, you!", "hi you", "hi, you!"], ["a, b!", "a b", "a, b!"]]),
+        with_inputs(
+            "presentation",
+            &[["Ab", "Back: bA", "back: bA"], ["Cde", "Back: edC", "back: edC"]],
+        ),
         under("compare = 'exact'", wrong(&["YES\n", "NO\n"], &["yes", "It is NO"])),
         under("compare = 'regex'", wrong(&["YES", "NO"], &["yes", "no"])),
         under("ignore_case = false", wrong(&["Sum 1", "Sum 2"], &["SUM 1", "SUM 2"])),

@@ -17,8 +17,15 @@ pub fn add_doubts(runner: &mut Runner, problem: &Problem, run: &mut GroupRun) ->
             continue;
         }
         let judge = judge_for(runner, problem, run, are_programs);
-        for own in run.cases.iter_mut().filter(|own| is_open(own)) {
-            let doubt = doubt_of_case(runner, &judge, run.group, own)?;
+        let mut doubts = Vec::new();
+        for own in &run.cases {
+            doubts.push(if is_open(own) {
+                doubt_of_case(runner, &judge, run.group, own)?
+            } else {
+                None
+            });
+        }
+        for (own, doubt) in run.cases.iter_mut().zip(doubts) {
             own.verdict.doubts.extend(doubt);
         }
     }
@@ -39,12 +46,12 @@ fn is_in_question(CaseRun { case, verdict }: &CaseRun) -> bool {
 }
 
 /// What the student gave comes from this group alone, so a hidden case bears on no visible one.
-fn judge_for(
+fn judge_for<'a>(
     runner: &Runner,
-    problem: &Problem,
-    run: &GroupRun,
+    problem: &'a Problem,
+    run: &'a GroupRun,
     are_programs: bool,
-) -> PresentationJudge<'static> {
+) -> PresentationJudge<'a> {
     let mut stated = Vec::new();
     for other in problem.groups() {
         if other.target.id == run.group.target.id
@@ -64,7 +71,7 @@ fn judge_for(
             answered.push(AnsweredStep { step, given });
         }
     }
-    PresentationJudge::new(&run.group.comparison, conventions(runner, run.group), stated, &answered)
+    PresentationJudge::new(&run.group.comparison, conventions(runner, run.group), stated, answered)
 }
 
 fn doubt_of_case(

@@ -14,13 +14,12 @@ use crate::text::SafeText;
 
 const LONGEST_TEXT: usize = 1000;
 const LATE_ERROR: &str = "The output was right, but then the program failed, as it does when it asks for \
-    more input. That was counted as wrong.";
+    more input.";
 const FAILING_EXIT_CODE: &str = "The output is right, and counted, but the program's exit code says that it failed. \
     A group's `exit_code` settles this for everyone.";
 const EXTRA_PROMPTS: &str = "The answers are right, but the program also prints prompts or labels that the cases do not \
-    expect. That was counted as wrong.";
-const PROMPT_ORDER: &str =
-    "The words are right, but prompts and input come in another order. That was counted as wrong.";
+    expect.";
+const PROMPT_ORDER: &str = "The words are right, but prompts and input come in another order.";
 
 /// What the group's checker must be asked before this step can be judged.
 pub fn checker_question(judged: JudgedStep<'_>) -> Option<CheckerQuestion<'_>> {

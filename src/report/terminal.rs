@@ -132,7 +132,11 @@ pub fn problem(problem: &ProblemResult) -> String {
         page.item("doubt", &flags::with_suggestion(reason, flag, problem));
     }
     for settled in &problem.settled {
-        page.item("note", &flags::settlement(settled));
+        let cost = settled.cost.filter(|cost| *cost > Points::ZERO);
+        page.item(
+            &cost.map_or("note".to_owned(), |cost| format!("-{cost}")),
+            &flags::settlement(settled),
+        );
     }
     write_marking(&mut page, problem);
     page.text

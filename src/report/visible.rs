@@ -3,6 +3,7 @@
 //! The whole run decides which deductions, flags and evidence there are, as it decides the mark.
 //! Their words and places come only from `ProblemResult::visible`, which no hidden case went into.
 
+use crate::points::Points;
 use crate::results::{
     Deduction, Evidence, Findings, Flag, FlagKind, ProblemResult, RuleKind, SettledFlag,
 };
@@ -34,7 +35,9 @@ pub fn settled_for_student(problem: &ProblemResult) -> Vec<SettledFlag> {
     for SettledFlag { flag: whole, cost } in &problem.settled {
         if shown.iter().all(|earlier| earlier.flag.kind != whole.kind) {
             let flags = of_visible_cases(whole, visible, UNTOLD).into_iter();
-            shown.extend(flags.map(|flag| SettledFlag { flag, cost: *cost }));
+            // The cost is taken off once.
+            let costs = [*cost].into_iter().chain(std::iter::repeat(cost.map(|_| Points::ZERO)));
+            shown.extend(flags.zip(costs).map(|(flag, cost)| SettledFlag { flag, cost }));
         }
     }
     shown
@@ -96,7 +99,6 @@ fn without_record(problem: &ProblemResult) -> Findings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::points::Points;
     use crate::results::{Cause, Failure, GroupResult, Location};
 
     const RULE: RuleKind = RuleKind::Recursion;

@@ -95,6 +95,30 @@ fn a_slip_with_other_presentation_suggests_each_step() {
 }
 
 #[test]
+fn the_groups_less_the_costs_add_up_to_the_score() {
+    let adds_up = |problem: serde_json::Value, earned: f64, score: f64| {
+        let sum = |list: &str, key: &str| -> f64 {
+            problem[list].as_array().unwrap().iter().filter_map(|own| own[key].as_f64()).sum()
+        };
+        let found = (sum("groups", "score"), sum("settled", "cost"), problem["score"].as_f64());
+        assert_eq!(found, (earned, earned - score, Some(score)), "{problem}");
+    };
+    let both = "print('hello,', input()";
+    for group in ["", "hidden = true"] {
+        adds_up(
+            marked(greeting("slip = 1, presentation = 2", group).path(), "a.py", both),
+            10.,
+            7.,
+        );
+    }
+    let two_ways = "n = input()\nprint('hello,' if n == 'Bo' else 'Name: Hello,', n)";
+    adds_up(marked(greeting("presentation = 2", "").path(), "a.py", two_ways), 10., 8.);
+    let report = text_report(greeting("presentation = 2", "").path(), "a.py", two_ways);
+    assert!(report.contains("this earns 10 / 10"), "{report}");
+    assert_eq!(report.matches("  -2  ").count(), 1, "{report}");
+}
+
+#[test]
 fn nobody_is_asked_where_forgiving_would_change_nothing() {
     let code = "name = input()\nprint('hello, Ada' if name == 'Ada' else 'Who?')";
     assert_outcomes(&greeting("", "scoring = 'all'"), &[("a.py", code, "0")]);

@@ -1,4 +1,4 @@
-use crate::{assert_outcomes, assignment, marked, outcome, text_report};
+use crate::{assert_outcomes, assignment, marked, outcome, support, text_report};
 
 const JAVA: &str = "import java.util.List;
 public class A {
@@ -120,4 +120,21 @@ fn a_slip_may_hide_a_near_miss() {
         marked(assignment("", "").path(), "a.c", "int tri(int n) { return n * (n + 1) / 2 }\n");
     assert_eq!(outcome(&problem), "0; slip 0; near-miss 10");
     assert_eq!(problem["suggested"], 10);
+}
+
+#[test]
+fn a_slip_in_a_whole_program_or_in_its_header() {
+    let rubric = "format = 1\ntitle = 'T'\ntotal = 1\nlanguages = ['c', 'rust', 'racket']\n\
+        [[problem]]\nid = 'p'\npoints = 1\n[[problem.group]]\nid = 'g'\npoints = 1\ncases = 'c'";
+    let assignment = support::folder(&[("rubric.toml", rubric), ("c/a.in", ""), ("c/a.out", "7")]);
+    let main = "#include <stdio.h>\n#include \"t.h\"\nint main(void) { puts(\"7\"); }\n";
+    for files in [
+        &[("main.c", main), ("t.h", "int unused(int n)\n")][..],
+        &[("a.rkt", "#lang racket\r\n(define (f)\r\n  (+ 3 4)\r\n(displayln (f))\r\n")],
+        &[("main.rs", "//! Seven.\nfn main() { println!(\"{}\", cmp::max(1, 7)); }\n")],
+    ] {
+        let work = support::folder(files);
+        let report = support::check(work.path(), &assignment.path().join("rubric.toml"));
+        assert_eq!(outcome(&report["problems"][0]), "0; slip 1", "{report}");
+    }
 }

@@ -45,6 +45,7 @@ fn is_perfect(problem: &ProblemResult) -> bool {
     let passes_every_case = problem.groups.iter().all(|group| group.failures.is_empty());
     passes_every_case
         && problem.flags.is_empty()
+        && problem.settled.iter().all(|settled| settled.cost.is_none())
         && problem.automatic == Some(problem.tested_points())
 }
 

@@ -6,11 +6,21 @@ use crate::groups::Verdict;
 use crate::observation::ObstacleKind;
 use crate::points::Points;
 use crate::results::{Cause, FlagKind};
-use crate::score;
+use crate::score::{self, Share};
 
-/// `None` where the problem has no automatic score either. Only kinds that it raised are forgiven.
-pub fn score(GradedProblem { result, run }: &GradedProblem, kinds: &[FlagKind]) -> Option<Points> {
-    result.automatic?;
+/// `None` where the problem has no automatic score either.
+pub fn score(graded: &GradedProblem, kinds: &[FlagKind]) -> Option<Points> {
+    graded.result.automatic?;
+    let shares: Vec<Share> = shares(graded, kinds).into_iter().flatten().collect();
+    let deducted = graded.result.deductions.iter().map(|deduction| deduction.points).sum();
+    Some(score::points(&shares, deducted))
+}
+
+/// For each group, unless it is withheld. Only kinds that the problem raised are forgiven.
+pub fn shares(
+    GradedProblem { result, run }: &GradedProblem,
+    kinds: &[FlagKind],
+) -> Vec<Option<Share>> {
     let mut kinds = kinds.to_vec();
     kinds.retain(|kind| result.flags.iter().any(|flag| flag.kind == *kind));
     let mut counts = Vec::new();
@@ -18,12 +28,10 @@ pub fn score(GradedProblem { result, run }: &GradedProblem, kinds: &[FlagKind]) 
     for (group, marked) in run.groups.iter().zip(&result.groups) {
         let forgiven = group.verdicts().filter(|verdict| is_forgiven(verdict, &kinds)).count();
         let own = PassCount { passed: marked.passed + forgiven, cases: marked.cases };
-        if !group.group.is_withheld() {
-            shares.push(share_of(group.group, own, &counts));
-        }
+        shares.push((!group.group.is_withheld()).then(|| share_of(group.group, own, &counts)));
         counts.push(own);
     }
-    Some(score::points(&shares, result.deductions.iter().map(|deduction| deduction.points).sum()))
+    shares
 }
 
 fn is_forgiven(verdict: &Verdict, kinds: &[FlagKind]) -> bool {

@@ -45,8 +45,13 @@ impl Opinions<'_> {
     }
 
     fn score(&self, kinds: &[FlagKind]) -> Option<Points> {
+        forgiving::score(self.version(kinds), kinds)
+    }
+
+    /// The code that is marked where these kinds are forgiven.
+    pub fn version(&self, kinds: &[FlagKind]) -> &GradedProblem<'_> {
         let last_copy = self.copies[..self.copies_reached(kinds)].last();
-        forgiving::score(last_copy.map_or(self.original, |copy| &copy.graded), kinds)
+        last_copy.map_or(self.original, |copy| &copy.graded)
     }
 
     /// A key of `settle` is charged once, however many kinds it answers.

@@ -2,11 +2,15 @@
 //! which the rubric answers, and the score that follows.
 
 use super::copies::GradedCopy;
+use super::forgiving;
 use super::scores::Opinions;
 use crate::grade::problem::GradedProblem;
 use crate::observation::ObstacleKind;
+use crate::points::Points;
 use crate::results::{Findings, Flag, FlagKind, ProblemResult, SettledFlag, SubmissionResult};
 use crate::rubric::{Settlement, Settlements};
+use crate::score;
+use std::collections::BTreeSet;
 
 /// A flag of the student's own code, or of a copy.
 struct RaisedFlag {
@@ -40,17 +44,22 @@ pub fn settle_problem(original: GradedProblem, mut copies: Vec<GradedCopy>) -> P
     let adopted = opinions.copies_reached(&best.forgiven);
 
     let mut result = feedback(&opinions, adopted);
+    if !best.forgiven.is_empty() {
+        show_working(&mut result, opinions.version(&best.forgiven), &best.forgiven);
+    }
     let mut raised = raised_flags(&opinions, adopted);
     if let Some(first) = accepted.iter().flatten().next() {
         add_new(&mut raised, first.mended.clone(), copies.len(), false);
         tell_student(&mut result, first, std::slice::from_ref(&first.mended));
     }
-    let mut open = Vec::new();
+    let (mut open, mut charged) = (Vec::new(), BTreeSet::new());
     for own in raised {
         let kind = own.flag.kind;
         let cost = match settle.of(kind) {
             Some(Settlement::Forgive { cost }) if own.has_opinion => {
-                best.forgiven.contains(&kind).then_some(cost)
+                let is_forgiven = best.forgiven.contains(&kind);
+                let is_charged = is_forgiven && charged.insert(settle.key_for(kind));
+                is_forgiven.then_some(if is_charged { cost } else { Points::ZERO })
             }
             Some(Settlement::Accept) => None,
             _ => {
@@ -79,6 +88,24 @@ fn feedback(opinions: &Opinions, adopted: usize) -> ProblemResult {
         }
     }
     result
+}
+
+/// Makes the groups and deductions those that the score is the sum of, before what forgiving costs.
+fn show_working(result: &mut ProblemResult, marked: &GradedProblem, forgiven: &[FlagKind]) {
+    result.deductions.clone_from(&marked.result.deductions);
+    result.evidence.clone_from(&marked.result.evidence);
+    let parts = marked.result.groups.iter().zip(forgiving::shares(marked, forgiven));
+    for (group, (own, share)) in result.groups.iter_mut().zip(parts) {
+        if group.hidden {
+            group.clone_from(own);
+        }
+        let earned = share.map(|share| score::points(&[share], Points::ZERO));
+        if let Some(earned) = earned.filter(|_| earned != group.score) {
+            group.score = Some(earned);
+            let note = format!("With what is forgiven, this earns {earned} / {}.", group.max);
+            group.notes.push(note.into());
+        }
+    }
 }
 
 /// Adds to the words that a student gets where some cases are hidden.

@@ -8,8 +8,8 @@ use crate::locate::Located;
 use crate::observation::ObstacleKind;
 use crate::results::{Failure, Flag, FlagKind, Location};
 use crate::run::Runner;
-use crate::syntax::remedies::with_one_more_mark;
-use crate::syntax::{ParseBudget, Syntax};
+use crate::syntax::remedies::{Supplied, with_one_more_mark};
+use crate::syntax::{ParseBudget, Syntax, descendants};
 use std::sync::Arc;
 
 pub fn mends(
@@ -23,29 +23,48 @@ pub fn mends(
         return Ok(Vec::new());
     };
     let rules = &syntax.remedies;
-    let mut supplied = Vec::new();
-    let mut hidden_lines = 0;
-    if matches!(verdict.obstacle(), Some(ObstacleKind::DoesNotCompile | ObstacleKind::NotFound)) {
-        hidden_lines = lines_not_shown(runner, source)?;
-        let complaint = (place.line.saturating_add(hidden_lines), failure.message.as_str());
+    let is_unbuilt =
+        matches!(verdict.obstacle(), Some(ObstacleKind::DoesNotCompile | ObstacleKind::NotFound));
+    let hidden_lines = if is_unbuilt { lines_not_shown(runner, source)? } else { 0 };
+    let with_mark = |source: &Source, line| {
         let parse = |text: &str, budget: &mut ParseBudget| syntax.parse_within(text, budget).ok();
-        supplied = with_one_more_mark(&source.text, rules, complaint, parse);
-    }
+        with_one_more_mark(&source.text, rules, (line, &failure.message), parse)
+    };
+    let mut mends = Vec::new();
     let imports = rules.imports_for(&failure.message);
     if !imports.is_empty()
         && let Some(tree) = syntax.parse(&source.text)
     {
         let with_import = |import| rules.with_import(tree.root_node(), &source.text, import);
-        supplied.splice(0..0, imports.into_iter().map(with_import));
+        mends.extend(imports.into_iter().map(|own| mend(source, with_import(own), hidden_lines)));
     }
-    let mut mends = Vec::new();
-    for copy in supplied {
-        let at = Location::new(&source.path, copy.line.saturating_sub(hidden_lines).max(1));
-        let reason = format!("One slip stops the code: {at} lacks `{}`.", copy.added);
-        let flag = Flag::new(FlagKind::Slip, reason).with_places(vec![at]);
-        mends.push(Mend { flag, files: vec![(Arc::clone(source), copy.text)] });
+    if is_unbuilt {
+        let copies = with_mark(source, place.line.saturating_add(hidden_lines));
+        mends.extend(copies.into_iter().map(|copy| mend(source, copy, hidden_lines)));
+        // What a header lacks at its end is noticed in the file that includes it.
+        let mut others = located.sources.iter().filter(|other| other.path != source.path);
+        if syntax.parse(&source.text).is_some_and(|tree| !tree.root_node().has_error())
+            && let Some((other, line)) =
+                others.find_map(|other| Some(other).zip(first_defect(syntax, other)))
+        {
+            mends.splice(0..0, with_mark(other, line).into_iter().map(|copy| mend(other, copy, 0)));
+        }
     }
     Ok(mends)
+}
+
+fn mend(source: &Arc<Source>, copy: Supplied, hidden_lines: u32) -> Mend {
+    let at = Location::new(&source.path, copy.line.saturating_sub(hidden_lines).max(1));
+    let reason = format!("One slip stops the code: {at} lacks `{}`.", copy.added);
+    let flag = Flag::new(FlagKind::Slip, reason).with_places(vec![at]);
+    Mend { flag, files: vec![(Arc::clone(source), copy.text)] }
+}
+
+/// The line at which a parser first finds something wanting.
+fn first_defect(syntax: &Syntax, source: &Source) -> Option<u32> {
+    let tree = syntax.parse(&source.text)?;
+    let node = descendants(tree.root_node()).find(|node| node.is_error() || node.is_missing())?;
+    u32::try_from(node.end_position().row + 1).ok()
 }
 
 /// An editor may hide a header, and lines are reported as it shows them.

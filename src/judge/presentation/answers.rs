@@ -122,9 +122,9 @@ pub fn text_of(leaves: Vec<&Value>) -> String {
     text
 }
 
-/// The longest line of words that the step is given.
-pub fn main_input(step: &Step) -> Option<String> {
-    let text = match &step.action {
+/// All the text that the step is given.
+pub fn input_text(step: &Step) -> String {
+    match &step.action {
         Action::Call(arguments) => text_of(leaves(arguments.iter().collect())),
         Action::Expression(source) => {
             source.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join("\n")
@@ -134,7 +134,12 @@ pub fn main_input(step: &Step) -> Option<String> {
             lines.extend(input.files.iter().map(|file| file.text.clone()));
             lines.join("\n")
         }
-    };
+    }
+}
+
+/// The longest line of words that the step is given.
+pub fn main_input(step: &Step) -> Option<String> {
+    let text = input_text(step);
     let lines = text.lines().filter(|line| line.contains(char::is_alphabetic));
     lines.max_by_key(|line| line.len()).map(str::to_owned)
 }

@@ -10,6 +10,18 @@ use unicode_normalization::char::is_combining_mark;
 const NEGATIONS: [&str; 6] = ["not", "non", "never", "cannot", "t", "minus"];
 /// Words that are an answer by themselves.
 const VERDICTS: [&str; 6] = ["yes", "no", "true", "false", "invalid", "error"];
+/// One of these in the place of its opposite is another answer, though every case has the same.
+const OPPOSITES: [[&str; 2]; 9] = [
+    ["even", "odd"],
+    ["prime", "composite"],
+    ["positive", "negative"],
+    ["am", "pm"],
+    ["win wins won", "lose loses lost"],
+    ["pass passed", "fail failed"],
+    ["valid correct", "invalid incorrect wrong"],
+    ["less smaller lower low", "greater larger bigger higher high"],
+    ["min minimum smallest lowest", "max maximum largest greatest highest"],
+];
 /// A line that opens with one of these is a prompt, however it ends.
 const REQUESTS: [&str; 3] = ["enter", "please", "type"];
 
@@ -83,6 +95,20 @@ fn folded(atom: &str) -> Cow<'_, str> {
         _ if atom.contains(char::is_uppercase) => atom.to_lowercase().into(),
         _ => atom.into(),
     }
+}
+
+pub fn lines<'a, 'b>(atoms: &'a [Atom<'b>]) -> impl Iterator<Item = &'a [Atom<'b>]> {
+    atoms.chunk_by(|_, next| !next.starts_line())
+}
+
+/// Whether one text says only one of two opposites, and the other text only the other.
+pub fn are_opposed(one: &[Atom], other: &[Atom]) -> bool {
+    let [one, other] = [one, other].map(|atoms| {
+        let words: HashSet<&str> =
+            atoms.iter().filter(|atom| atom.is_word()).map(|atom| &*atom.text).collect();
+        OPPOSITES.map(|pair| pair.map(|side| side.split(' ').any(|word| words.contains(word))))
+    });
+    one.iter().zip(other).any(|(own, [first, second])| first != second && *own == [second, first])
 }
 
 pub fn without_blanks(text: &str) -> String {

@@ -51,6 +51,6 @@ impl Difference {
             Self::TruthValue => "writing true and false as 1 and 0, or the other way round",
             Self::Labels => "the fixed labels, banners or prompts around them",
         };
-        format!("Some answers are right but for {how}. That was counted as wrong.")
+        format!("Some answers are right but for {how}.")
     }
 }

@@ -1,6 +1,6 @@
 //! Which parts of a problem's expected texts are the same whatever the input.
 
-use super::atoms::{Atom, have_variety, in_all, phrases};
+use super::atoms::{Atom, have_variety, in_all, lines, phrases};
 use std::collections::{HashMap, HashSet};
 
 /// Between two parts of an answer, these say how the parts relate.
@@ -112,11 +112,10 @@ fn fixed_keys<'a>(
     let constant = keeping_pace_with(|_| 0);
     // Lines that are only words do not count: how many there are may be the answer.
     let per_line = keeping_pace_with(|text| {
-        let lines = text.atoms.chunk_by(|_, next| !next.starts_line());
         let has_value = |line: &&[Atom]| {
             line.iter().any(Atom::is_number) || line.iter().rev().skip(1).any(|own| own.text == ":")
         };
-        lines.filter(has_value).count()
+        lines(text.atoms).filter(has_value).count()
     });
     let repeated = &(&per_line | &keeping_pace_with(|text| text.input_lines)) - &constant;
 

@@ -1,6 +1,7 @@
 //! Which parts of a student's texts are the same whatever the input.
 
 use super::atoms::{Atom, have_variety, in_all, phrases};
+use super::opening::{CommonOpening, InputWords};
 use std::collections::HashSet;
 use std::ops::Range;
 
@@ -9,13 +10,18 @@ pub struct GivenLabels {
     phrases: HashSet<String>,
     /// Words and marks that every text has, and that cannot be taken for an answer.
     harmless: HashSet<String>,
-    /// The atoms that every text opens with, as far as their last word.
-    opening: Vec<String>,
+    /// One is all fixed. The other may repeat the input, and so may run on into the answer.
+    openings: [CommonOpening; 2],
 }
 
 impl GivenLabels {
     /// `messages` has the words of each expected answer that is only words, such as `Missing`.
-    pub fn of(texts: &[&[Atom]], in_answers: &HashSet<String>, messages: &[Vec<String>]) -> Self {
+    pub fn of(
+        texts: &[&[Atom]],
+        inputs: &[&InputWords],
+        in_answers: &HashSet<String>,
+        messages: &[Vec<String>],
+    ) -> Self {
         let common = in_all(texts.iter().map(|own| own.iter().map(|atom| atom.text.to_string())));
         let mut harmless = &common - in_answers;
         for message in messages.iter().filter(|own| own.iter().all(|word| common.contains(word))) {
@@ -24,7 +30,8 @@ impl GivenLabels {
             }
         }
         let phrases = in_all(texts.iter().map(|own| phrases(own).into_iter().map(|own| own.key)));
-        Self { has_variety: have_variety(texts), phrases, harmless, opening: common_opening(texts) }
+        let openings = [&[], inputs].map(|inputs| CommonOpening::of(texts, inputs));
+        Self { has_variety: have_variety(texts), phrases, harmless, openings }
     }
 
     /// For each atom, whether it is a label by itself. None that is `wanted` is.
@@ -37,19 +44,27 @@ impl GivenLabels {
         atom.may_be_label() && self.harmless.contains(&*atom.text)
     }
 
-    /// A prompt with no sign at its end, which the answer follows on the same line.
-    pub fn open_prompt(&self, atoms: &[Atom]) -> Option<Range<usize>> {
-        let (opening, rest) = atoms.split_at_checked(self.opening.len())?;
+    /// What may be a prompt or label with no sign at its end, which the answer follows on its line.
+    pub fn open_prompts(&self, atoms: &[Atom], input: &InputWords) -> Vec<Range<usize>> {
+        self.openings.iter().filter_map(|own| self.open_prompt(own, atoms, input)).collect()
+    }
+
+    fn open_prompt(
+        &self,
+        common: &CommonOpening,
+        atoms: &[Atom],
+        input: &InputWords,
+    ) -> Option<Range<usize>> {
+        let opening = common.find_in(atoms, input)?;
         let start = opening.iter().rposition(Atom::starts_line).unwrap_or(0);
         let prompt = &opening[start..];
-        let last_word = prompt.iter().rfind(|atom| atom.is_word())?;
+        let last = prompt.iter().rfind(|atom| atom.text != ".")?;
         // In `item 0 item 1`, the first number is a surplus answer.
         let is_list = prompt.iter().any(Atom::is_number)
-            && atoms.iter().filter(|atom| atom.text == last_word.text).count() > 1;
-        let is_prompt = opening.iter().map(|atom| &atom.text).eq(&self.opening)
-            && !prompt.first()?.is_number()
-            && !rest.first()?.starts_line()
-            && prompt.iter().any(|atom| atom.is_word() && self.is_harmless(atom))
+            && atoms[start..].iter().filter(|atom| atom.text == last.text).count() > 1;
+        let is_prompt = (!prompt.first()?.is_number() || common.repeats_input_at(start))
+            && !atoms.get(opening.len())?.starts_line()
+            && prompt.iter().any(|own| (own.is_word() || own.text == "=") && self.is_harmless(own))
             && !prompt.iter().any(Atom::is_negation)
             && prompt.last()?.text != "no"
             && !is_list;
@@ -76,18 +91,4 @@ impl GivenLabels {
             }
         }
     }
-}
-
-/// Empty unless every text goes on after it, and not all in the same way.
-fn common_opening(texts: &[&[Atom]]) -> Vec<String> {
-    let Some(first) = texts.first() else { return Vec::new() };
-    let shared =
-        |other: &&[Atom]| first.iter().zip(*other).take_while(|(a, b)| a.text == b.text).count();
-    let length = texts.iter().map(shared).min().unwrap_or(0);
-    if texts.iter().any(|text| text.len() == length) {
-        return Vec::new();
-    }
-    let words = first[..length].iter().rposition(Atom::is_word).map_or(0, |last| last + 1);
-    let stops = first[words..length].iter().take_while(|own| own.text == ".").count();
-    first[..words + stops].iter().map(|atom| atom.text.to_string()).collect()
 }

@@ -1,6 +1,6 @@
 //! Compares two texts, or two values, without regard to how they are written.
 
-use super::atoms::{Atom, AtomKind, atoms};
+use super::atoms::{Atom, AtomKind, atoms, lines};
 use crate::judge::look_alikes::plain;
 use crate::rubric::{Pattern, Tolerance};
 use crate::value::Value;
@@ -36,12 +36,11 @@ impl<'a> BareAnswer<'a> {
     }
 
     pub fn without(atoms: &'a [Atom], labels: &[bool]) -> Self {
-        let lines = || atoms.chunk_by(|_, next| !next.starts_line());
         let is_all_marks = |line: &[Atom]| line.iter().all(Atom::is_mark);
-        let has_picture = lines().filter(|line| is_all_marks(line)).count() > 1;
+        let has_picture = lines(atoms).filter(|line| is_all_marks(line)).count() > 1;
         let mut answer = Self { parts: Vec::new(), label_words: Vec::new() };
         let (mut labels, mut follows_label) = (without_signs(atoms, labels), false);
-        for line in lines() {
+        for line in lines(atoms) {
             let is_drawn = has_picture && is_all_marks(line);
             for (atom, is_label) in line.iter().zip(&mut labels) {
                 if !is_label {
@@ -90,8 +89,8 @@ impl Strictness {
         while let Some((position, part)) = found.next() {
             let Some(want) = wanted.next() else { return false };
             let joins = |first: &AnswerPart, second: &AnswerPart, whole: &AnswerPart| {
-                [first, second, whole].iter().any(|own| may_run_together(own.atom))
-                    && self.joins(first.atom, second.atom, whole.atom)
+                self.joins(first.atom, second.atom, whole.atom)
+                    && [first, second, whole].iter().any(|own| may_run_together(own.atom))
             };
             let is_same = if self.same_atom(want.atom, part.atom) {
                 true
@@ -114,6 +113,17 @@ impl Strictness {
         // A break that has moved puts a value into another row.
         let is_regrouped = lacks_break && adds_break;
         wanted.next().is_none() && !is_regrouped && !expected.is_mislabelled_in(given)
+    }
+
+    /// Whether a number that can be no label is not given. This is quick, and most wrong answers
+    /// need no more.
+    pub fn lacks_number(self, expected: &[Atom], given: &[Atom]) -> bool {
+        let outside_prompts = lines(expected).flat_map(|line| {
+            if line.iter().any(Atom::is_word) { &line[line.len() - 1..] } else { line }
+        });
+        let mut rest = given.iter();
+        let mut numbers = outside_prompts.filter(|atom| atom.is_number());
+        !numbers.all(|number| rest.any(|atom| self.same_atom(number, atom)))
     }
 
     fn same_atom(self, expected: &Atom, given: &Atom) -> bool {

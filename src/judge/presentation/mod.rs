@@ -11,6 +11,7 @@ mod expected_labels;
 mod given_labels;
 mod labels;
 mod leniency;
+mod opening;
 mod subject;
 
 pub use answers::GivenAnswer;
@@ -21,21 +22,29 @@ use super::values::Matcher;
 use crate::results::{Flag, FlagKind};
 use crate::rubric::{Compare, Comparison, Step};
 use crate::value::{Conventions, Value};
-use answers::{GivenEnding, LONGEST_TEXT, expected_leaves, expected_text, main_input, text_of};
+use answers::{
+    GivenEnding, LONGEST_TEXT, expected_leaves, expected_text, input_text, main_input, text_of,
+};
 use atoms::{atoms, without_blanks};
 use difference::Difference;
 use labels::{GroupLabels, shortest};
 use leniency::{BareAnswer, Strictness};
+use std::cell::OnceCell;
 use subject::ProblemSubject;
 
 const LATE_ERROR: &str = "The answers were right, though written another way, but then the program failed, as it \
-    does when it asks for more input. That was counted as wrong.";
+    does when it asks for more input.";
 
 /// A second opinion on one group's calls, or on its runs of a program.
 pub struct PresentationJudge<'a> {
     strictness: Strictness,
     restates_input: bool,
-    labels: GroupLabels,
+    /// The rubric's own word on case holds for labels too.
+    insists_on_case: bool,
+    stated: Vec<&'a Step>,
+    answered: Vec<AnsweredStep<'a>>,
+    /// Most wrong answers are told without them.
+    labels: OnceCell<GroupLabels>,
     conventions: &'a Conventions,
 }
 
@@ -49,8 +58,8 @@ impl<'a> PresentationJudge<'a> {
     pub fn new(
         comparison: &Comparison,
         conventions: &'a Conventions,
-        stated: Vec<&Step>,
-        answered: &[AnsweredStep],
+        stated: Vec<&'a Step>,
+        answered: Vec<AnsweredStep<'a>>,
     ) -> Self {
         let stated = shortest(stated, |step| {
             let values = expected_leaves(step).into_iter().map(Value::footprint);
@@ -63,8 +72,19 @@ impl<'a> PresentationJudge<'a> {
             expects_bits: subject.expects_bits,
             tolerance: comparison.tolerance,
         };
-        let labels = GroupLabels::of(&stated, answered);
-        Self { strictness, restates_input: subject.restates_input, labels, conventions }
+        Self {
+            strictness,
+            restates_input: subject.restates_input,
+            insists_on_case: comparison.insists_on_case,
+            stated,
+            answered,
+            labels: OnceCell::new(),
+            conventions,
+        }
+    }
+
+    fn labels(&self) -> &GroupLabels {
+        self.labels.get_or_init(|| GroupLabels::of(&self.stated, &self.answered))
     }
 
     /// For a step that failed.
@@ -90,22 +110,41 @@ impl<'a> PresentationJudge<'a> {
         }
         let (plain_expected, plain_given) = (plain(expected), plain(given));
         let (wanted, found) = (atoms(&plain_expected), atoms(&plain_given));
+        if self.strictness.lacks_number(&wanted, &found) {
+            return None;
+        }
         let (whole_wanted, whole_found) = (BareAnswer::whole(&wanted), BareAnswer::whole(&found));
         let is_same_under = |strictness: Strictness| {
-            strictness.same_answer(&whole_wanted, &whole_found, |atom| self.labels.is_usual(atom))
+            strictness.same_answer(&whole_wanted, &whole_found, |atom| self.labels().is_usual(atom))
         };
         if is_same_under(Strictness { letter_case: false, spacing: false, ..self.strictness }) {
             // No atom shows the blanks at the end, which only a returned string can fail for.
             let end = |text: &str| text.len() - text.trim_end().len();
             let has_same_end = step.action.program().is_some() || end(expected) == end(given);
-            let is_forgiven = is_same_under(self.strictness)
-                && (has_same_end || !(self.strictness.spacing || wanted.is_empty()));
-            return is_forgiven.then(|| Difference::between(expected, given));
+            let ignoring_case = Strictness { letter_case: false, ..self.strictness };
+            if !is_same_under(ignoring_case)
+                || (!has_same_end && (self.strictness.spacing || wanted.is_empty()))
+            {
+                return None;
+            }
+            if is_same_under(self.strictness) {
+                return Some(Difference::between(expected, given));
+            }
+            // Where case is the task, it is still no matter in a label.
+            if self.insists_on_case {
+                return None;
+            }
         }
         let is_echo = self.restates_input
             && main_input(step).is_some_and(|own| without_blanks(&own) == without_blanks(given));
-        (!is_echo && self.labels.are_all_that_differs(self.strictness, &wanted, &found))
-            .then_some(Difference::Labels)
+        (!is_echo
+            && self.labels().are_all_that_differs(
+                self.strictness,
+                &input_text(step),
+                &wanted,
+                &found,
+            ))
+        .then_some(Difference::Labels)
     }
 
     fn value_difference(&self, step: &Step, given: &Value) -> Option<Difference> {

@@ -9,4 +9,4 @@ mod tokens;
 
 pub use punctuation::with_one_more_mark;
 pub use rename::with_names_swapped;
-pub use rules::RemedyRules;
+pub use rules::{RemedyRules, Supplied};

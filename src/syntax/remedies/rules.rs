@@ -57,14 +57,14 @@ impl RemedyRules {
 
     /// The import takes the place of an empty line if there is one, so that no line moves.
     pub fn with_import(&self, root: Node, text: &str, import: &'static str) -> Supplied {
-        let (mut at, mut line) = (0, 1);
-        for node in children(root).into_iter().take_while(|node| (self.precedes_imports)(*node)) {
-            let rest = text.get(node.end_byte()..).unwrap_or_default();
-            at = node.end_byte() + rest.find('\n').map_or(rest.len(), |end| end + 1);
-            line = line_of(node) + 1;
-        }
+        let first = children(root).into_iter().find(|node| !(self.precedes_imports)(*node));
+        let (at, line) = first.map_or((0, 1), |node| (node.start_byte(), line_of(node)));
         let (before, after) = text.split_at_checked(at).unwrap_or(("", text));
-        let after = after.strip_prefix('\n').unwrap_or(after);
-        Supplied { text: format!("{before}{import}\n{after}"), added: import, line }
+        let kept = before.strip_suffix('\n').filter(|rest| rest.is_empty() || rest.ends_with('\n'));
+        Supplied {
+            text: format!("{}{import}\n{after}", kept.unwrap_or(before)),
+            added: import,
+            line: line.saturating_sub(kept.is_some().into()),
+        }
     }
 }

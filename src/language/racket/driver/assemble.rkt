@@ -35,8 +35,10 @@
   (define body
     (append (if untouched? '() (list `(,#'fairmark:require (only fairmark/macros))))
             pictures
+            ;; A program's forms run in order, so a stub must come before its use.
+            (if (eq? mode 'program) broken '())
             (append-map translate (filter-not form-defect forms))
-            broken
+            (if (eq? mode 'program) '() broken)
             (if (and (eq? mode 'calls) (not (own-definitions? file))) (list (exposure forms)) '())))
   (datum->syntax
    #f
