@@ -172,3 +172,18 @@ fn an_answer_that_could_not_be_honoured_is_refused() {
         assert!(output.status.code() == Some(2) && error.contains(words), "{words}\n{error}");
     }
 }
+
+#[test]
+fn a_students_pack_settles_as_the_rubric_does() {
+    let assignment = assignment("settle = { near-miss = 1 }", "settle = { slip = 2 }");
+    let mut pack = support::fairmark();
+    pack.current_dir(assignment.path()).args(["pack", "--for", "students", "--out", "p.zip"]);
+    pack.assert().success();
+    let unpacked = TempDir::new().unwrap();
+    let zip = std::fs::File::open(assignment.path().join("p.zip")).unwrap();
+    zip::ZipArchive::new(zip).unwrap().extract(unpacked.path()).unwrap();
+    assert_outcomes(
+        &unpacked,
+        &[("a.py", &MISNAMED.replace(':', ""), "7; (slip -2); (near-miss -1)")],
+    );
+}

@@ -16,11 +16,21 @@ use toml::{Table, Value as Toml};
 
 const GUIDE: &str = include_str!("assets/HOW-TO-CHECK.md");
 
-const RUBRIC_KEYS: [&str; 9] =
-    ["format", "title", "total", "languages", "language", "names", "limits", "late", "problem"];
-const PROBLEM_KEYS: [&str; 10] = [
+const RUBRIC_KEYS: [&str; 10] = [
+    "format",
+    "title",
+    "total",
+    "languages",
+    "language",
+    "names",
+    "limits",
+    "late",
+    "settle",
+    "problem",
+];
+const PROBLEM_KEYS: [&str; 11] = [
     "id", "title", "points", "module", "function", "helpers", "limits", "require", "manual",
-    "group",
+    "settle", "group",
 ];
 /// Not `guide` or `comments`, which can spell out the answer.
 const MANUAL_KEYS: [&str; 2] = ["definitions", "tests"];
