@@ -61,6 +61,11 @@ impl<'a> CallMap<'a> {
         Location::new(&self.located.sources[scope.file].path, line)
     }
 
+    /// Some of the file that holds `scope`.
+    pub fn text(&self, scope: ScopeId, span: Range<usize>) -> &str {
+        self.located.sources[scope.file].text.get(span).unwrap_or_default()
+    }
+
     /// Those of the functions inside it are among them.
     pub fn landmarks_in(&self, id: ScopeId) -> &[Landmark] {
         let (all, span) = (&self.landmarks[id.file], &self.program.scope(id).span);
@@ -92,14 +97,40 @@ impl<'a> CallMap<'a> {
         lambda.map(|own| own.span.clone()).or_else(|| site.is_mention.then(|| site.span.clone()))
     }
 
-    /// A call that leads back to its own function, perhaps only once that has returned.
-    pub fn deferred_way_back(&self) -> Option<Location> {
+    /// The call of another function, such as `map`, that may make this call as often as it likes.
+    pub fn passed_to(&self, from: ScopeId, site: &CallSite) -> Option<Range<usize>> {
+        let passed = self.deferred_by(from, site)?;
+        let calls = self.program.scope(from).uses.iter().filter(|used| used.called);
+        let around = calls.filter(|used| used.span != passed && holds(&used.span, &passed));
+        let taker = around.min_by_key(|used| used.span.len())?;
+        let is_once = |name: &String| self.syntax.flow.calls_once.contains(&name.as_str());
+        (!taker.path.iter().any(is_once)).then(|| taker.span.clone())
+    }
+
+    /// The outermost loop, or else the call of `map` or the like, that makes this call many times.
+    pub fn repeated_by(&self, from: ScopeId, site: &CallSite) -> Option<Range<usize>> {
+        let mut around = self.landmarks_in(from).iter().filter(|own| holds(&own.span, &site.span));
+        let returning = around.rfind(|own| own.kind == LandmarkKind::Return);
+        let repeating = self.program.scope(from).loops.iter().filter(|own| {
+            holds(&own.span, &site.span)
+                && !own.source.as_ref().is_some_and(|source| holds(source, &site.span))
+                && !returning.is_some_and(|statement| holds(&own.span, &statement.span))
+        });
+        let outermost = repeating.map(|own| own.span.clone()).max_by_key(Range::len);
+        outermost.or_else(|| self.passed_to(from, site))
+    }
+
+    /// The calls that lead back to their own functions.
+    pub fn ways_back(&self) -> impl Iterator<Item = (ScopeId, &CallSite)> {
         let groups = graph::circles(self.calls.keys().copied(), |id| self.callees(id));
         let sites = self.calls.iter().flat_map(|(id, own)| own.iter().map(move |site| (*id, site)));
-        let (from, site) = sites
-            .filter(|(from, site)| groups[from] == groups[&site.to])
-            .take(MOST_CALLS)
-            .find(|(from, site)| self.deferred_by(*from, site).is_some())?;
+        sites.filter(move |(from, site)| groups[from] == groups[&site.to]).take(MOST_CALLS)
+    }
+
+    /// A call that leads back to its own function, perhaps only once that has returned.
+    pub fn deferred_way_back(&self) -> Option<Location> {
+        let (from, site) =
+            self.ways_back().find(|(from, site)| self.deferred_by(*from, site).is_some())?;
         Some(self.place(from, site.line))
     }
 

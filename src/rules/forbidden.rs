@@ -156,11 +156,22 @@ pub fn search(
     };
     let roots = graded::definitions(&program, target);
     let is_whole = roots.is_empty();
-    let scopes = if is_whole { program.all() } else { program.reachable(roots) };
+    let scopes = if is_whole { program.all() } else { program.reachable(roots.clone()) };
     let code = JudgedCode { program: &program, names: &syntax.names, scopes, is_whole, sources };
     match code.first_unparsed_line() {
         Some(at) => breaches.doubt(at, "could not be parsed"),
         None => find(&code, names, &mut breaches),
+    }
+    if !is_whole && !breaches.found.is_empty() {
+        let roots = if program.are_overloads(&roots) { Vec::new() } else { roots };
+        let sure = JudgedCode { scopes: program.surely_reachable(roots), ..code };
+        let possible = std::mem::take(&mut breaches.found);
+        find(&sure, names, &mut breaches);
+        if breaches.found.is_empty() {
+            for Breach { at, what } in possible.into_iter().take(MOST_NAMED) {
+                breaches.doubt(at, &format!("has {what}, in an overload that may not be called"));
+            }
+        }
     }
     if program.is_past_limit()
         && let Some(first) = sources.first()

@@ -3,7 +3,8 @@
 //! The calls are followed from the graded function to the recursion. The helper gives the answer
 //! if every function on the way only hands its result on. What the helper computes plays no part.
 
-use super::call_map::{CallMap, CallSite, MOST_CALLS, holds};
+use super::call_map::{CallMap, CallSite, MOST_CALLS};
+use super::first_turn::RecursiveTurns;
 use super::own_work::{self, OwnWork};
 use crate::graph;
 use crate::observation::Reentry;
@@ -26,6 +27,7 @@ pub fn role_of<'a>(map: &CallMap, functions: &[&'a Reentry]) -> HelperRole<'a> {
     let homes: Vec<_> = functions.iter().map(|function| map.scopes_of(function)).collect();
     let recursive: BTreeSet<ScopeId> = homes.iter().flatten().copied().collect();
     let leading = map.with_callers(recursive.iter().copied(), |_| true);
+    let turns = RecursiveTurns::of(map, &recursive);
     let work = own_work::by_scope(map, &recursive);
     let leaning = |id, own: &OwnWork| HelperRole::IsLeanedOn {
         what: own.what.clone(),
@@ -39,9 +41,9 @@ pub fn role_of<'a>(map: &CallMap, functions: &[&'a Reentry]) -> HelperRole<'a> {
         let Some(own) = work.get(&id).filter(|_| is_readable(map, id)) else { return next };
         for site in last_calls(map, id, &leading).take(calls_left) {
             calls_left -= 1;
-            match own_work::beside(map, id, site, own) {
+            match own_work::beside(map, id, site, &turns, own) {
                 Some(found) => otherwise = leaning(id, found),
-                None if is_passed_on(map, id, site) => {
+                None if !turns.is_search(site.to) && is_passed_on(map, id, site) => {
                     let what = "the call that repeats it".to_owned();
                     otherwise = HelperRole::IsLeanedOn { what, at: map.place(id, site.line) };
                 }
@@ -94,15 +96,7 @@ fn last_calls<'m>(
 
 /// Whether the call is left to another function, such as `map`, to make as often as it likes.
 fn is_passed_on(map: &CallMap, from: ScopeId, site: &CallSite) -> bool {
-    let scope = map.program.scope(from);
     // A program may start itself on a thread, and a variable may hold a wrapped function.
-    if map.is_program || (site.is_mention && scope.kind == ScopeKind::Value) {
-        return false;
-    }
-    map.deferred_by(from, site).is_some_and(|passed| {
-        scope
-            .uses
-            .iter()
-            .any(|used| used.called && used.span != passed && holds(&used.span, &passed))
-    })
+    let is_kept = site.is_mention && map.program.scope(from).kind == ScopeKind::Value;
+    !map.is_program && !is_kept && map.passed_to(from, site).is_some()
 }

@@ -5,6 +5,7 @@
 
 mod call_map;
 mod finding;
+mod first_turn;
 mod forbidden;
 #[cfg(test)]
 mod forbidden_tests;

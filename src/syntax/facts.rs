@@ -48,6 +48,8 @@ pub struct Loop {
     pub description: String,
     pub line: u32,
     pub span: Range<usize>,
+    /// The part that gives the items to go through, and so runs only once.
+    pub source: Option<Range<usize>>,
 }
 
 #[derive(Debug, Clone)]

@@ -111,6 +111,28 @@ impl Program {
 
     /// The scopes that running `roots` can enter. A method counts once its class has been named.
     pub fn reachable(&self, roots: Vec<ScopeId>) -> BTreeSet<ScopeId> {
+        self.reachable_by(roots, |_| true)
+    }
+
+    /// As [`Self::reachable`], but by no call that may mean any of several overloads.
+    pub fn surely_reachable(&self, roots: Vec<ScopeId>) -> BTreeSet<ScopeId> {
+        self.reachable_by(roots, |own| !self.are_overloads(own))
+    }
+
+    pub fn are_overloads(&self, definitions: &[ScopeId]) -> bool {
+        let Some((first, others)) = definitions.split_first() else { return false };
+        let is_overload = |id: &ScopeId| {
+            self.scope(*id).name == self.scope(*first).name
+                && self.parent(*id) == self.parent(*first)
+        };
+        self.rules.methods_are_apart && !others.is_empty() && others.iter().all(is_overload)
+    }
+
+    fn reachable_by(
+        &self,
+        roots: Vec<ScopeId>,
+        is_followed: impl Fn(&[ScopeId]) -> bool,
+    ) -> BTreeSet<ScopeId> {
         let mut entered = BTreeSet::new();
         // For each class not yet entered, those of its methods that some call may mean.
         let mut postponed: BTreeMap<ScopeId, Vec<ScopeId>> = BTreeMap::new();
@@ -120,7 +142,9 @@ impl Program {
             next.extend(postponed.remove(&id).unwrap_or_default());
             for used in &self.scope(id).uses {
                 let meaning = self.meaning(id, used);
-                next.extend(meaning.own);
+                if is_followed(&meaning.own) {
+                    next.extend(meaning.own);
+                }
                 next.extend(meaning.holders);
                 for method in meaning.methods {
                     match self.parent(method) {
@@ -166,6 +190,12 @@ impl Program {
                 Meaning { import: Some(import), ..self.global(vec![self.joined(path, rest)], used) }
             }
             NameBinding::Unknown => {
+                if self.rules.methods_see_members && rest.is_empty() && used.called {
+                    let inherited = self.on_value(Vec::new(), used);
+                    if !inherited.methods.is_empty() {
+                        return inherited;
+                    }
+                }
                 // It may come from any import that brings in every name.
                 let mut paths = vec![used.path.clone()];
                 for &import in self.index.wildcards(from.file) {

@@ -164,11 +164,17 @@ impl<'t> FactReader<'t> {
     }
 
     pub fn note_loop(&mut self, what: &str, node: Node) {
+        let source = ["right", "value"].into_iter().find_map(|name| node.child_by_field_name(name));
+        self.note_loop_over(what, node, source);
+    }
+
+    pub fn note_loop_over(&mut self, what: &str, node: Node, source: Option<Node>) {
         if self.spend(1) {
             self.current().loops.push(Loop {
                 description: what.to_owned(),
                 line: line_of(node),
                 span: node.byte_range(),
+                source: source.map(|source| source.byte_range()),
             });
         }
     }

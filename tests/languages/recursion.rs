@@ -36,7 +36,8 @@ fn python() {
     let helpers = "def total(n): return n and n + total(n - 1)\n\
         def size(xs): return 1 + size(xs[1:]) if xs else 0\n\
         def times(a, b): return b and a + times(a, b - 1)\n\
-        def ones(n): return 'x' + ones(n - 1) if n else ''\n";
+        def ones(n): return 'x' + ones(n - 1) if n else ''\n\
+        def pairs(n): return n + sum(pairs(k) for k in [n - 1] if n)\n";
     let passing = [
         "return total(n)",
         "answer = total(n)\n  return int(answer) % 1000",
@@ -46,6 +47,11 @@ fn python() {
         "if n < 99:\n    r = total(n)\n  else:\n    r = n * (n + 1) // 2\n  return r",
         "t = {}\n  for k in range(n + 1): t[k] = 0\n  def fill(k): t[k] = k and k + (fill(k - 1) or t[k - 1])\n  fill(n)\n  return t[n]",
         "go = lambda k: k and k + go(k - 1)\n  return go(n)",
+        "t = n\n  for k in [n - 1]:\n    if n: t += pairs(k)\n  return t",
+        "return sum(map(pairs, [n]))",
+        "return n and n + total(n - 1)",
+        "s = ''\n  for c in str(n): s += c\n  return total(int(s))",
+        "r = total(n)\n  for k in range(n): print(k * n)\n  return r",
     ];
     let flagged = [
         (
@@ -53,6 +59,17 @@ fn python() {
             LEANS,
         ),
         ("return times(n, n + 1) // 2 + n - n", LEANS),
+        ("t = 0\n  for k in range(n + 1):\n    if k: t += k\n  return len(ones(t))", LEANS),
+        (
+            "return len(ones(add_up(n)))\ndef add_up(n):\n  for k in range(n): n += k\n  return n",
+            LEANS,
+        ),
+        (
+            "xs = []\n  for k in range(n + 1): xs.extend(range(2 * k // 2))\n  return size(xs)",
+            LEANS,
+        ),
+        ("t = size(range(n))\n  for k in range(n): t += k\n  return t", LEANS),
+        ("t = 0\n  for _ in range(pairs(n)): t += 1\n  return t", LEANS),
         ("return sum(len(ones(k)) for k in range(n + 1))", LEANS),
         ("return sum(map(size, map(range, range(n + 1))))", LEANS),
         (
@@ -90,6 +107,8 @@ fn python() {
 #[test]
 fn java() {
     let passing = [
+        "return new java.util.HashMap<Integer, Integer>().computeIfAbsent(n, k -> go(k)); } \
+         static int go(int n) { return n == 0 ? 0 : n + go(n - 1);",
         "return new C(n).t; } static class C extends B { C(int n) { super(n == 0 ? 0 : n + new C(n - 1).t); }",
         "int[] m = new int[n + 1]; for (int i = 0; i <= n; i++) m[i] = -1; return go(n, m); } \
          static int go(int n, int[] m) { return m[n] >= 0 ? m[n] : (m[n] = n == 0 ? 0 : n + go(n - 1, m));",
@@ -136,6 +155,11 @@ fn c() {
             LEANS,
         ),
         ("int t = 0; add(n + 1, &t); return t - n - 1;", LEANS),
+        (
+            "\n#ifndef __clang__\nint go(int k) { return k ? k + go(k - 1) : 0; } return go(n);\n\
+          #endif\nreturn n * (n + 1) / 2;",
+            UNWATCHED,
+        ),
     ];
     let wrap = |body: &str| {
         format!(
@@ -175,6 +199,7 @@ fn racket() {
     let flagged = [
         ("(for/sum ([i (+ n 1)]) (size (range i)))", LEANS),
         ("(foldl + 0 (map size (build-list (+ n 1) range)))", LEANS),
+        ("(foldl + 0 (range (+ 1 (size (range n)))))", LEANS),
         ("(define m (size (range n))) (/ (* m (+ m 1)) 2)", LEANS),
         (
             "(define (from i t) (stream-cons t (from (+ i 1) (+ t i)))) (stream-ref (from 1 0) n)",

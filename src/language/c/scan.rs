@@ -126,6 +126,8 @@ impl<'a> Scan<'a> {
             counted_to = token.start;
             if let Some((function, end)) = function_at(code, &brackets, start, at, line) {
                 self.functions.push(function);
+                self.is_partial |=
+                    (at + 2..end).any(|at| opens_inner_function(code, &brackets, at));
                 at = end;
                 start = end + 1;
             } else if let Some(prototype) = prototype_at(code, &brackets, start, at, line) {
@@ -290,6 +292,22 @@ fn function_at<'a>(
     function.body = code[open..=end].to_vec();
     function.is_closed = closed_at.is_some();
     Some((function, end))
+}
+
+/// Whether the name at `at` is that of a function inside another, which GCC allows.
+fn opens_inner_function(code: &[Token], brackets: &Brackets, at: usize) -> bool {
+    let Some([before, name, open]) = code.get(at - 1..=at + 1) else { return false };
+    let is_word = |token: &Token| {
+        is_name(token.text)
+            && !matches!(token.text, "if" | "else" | "for" | "while" | "do" | "switch")
+    };
+    (is_word(before) || before.text == "*")
+        && is_word(name)
+        && open.text == "("
+        && brackets
+            .closing(at + 1)
+            .and_then(|end| code.get(end + 1))
+            .is_some_and(|next| next.text == "{")
 }
 
 /// The parameters of `f(a, b) int a; char *b; {`, as a prototype would give them.

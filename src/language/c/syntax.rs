@@ -15,6 +15,7 @@ pub static SYNTAX: Syntax = Syntax {
     flow: FlowRules {
         landmark,
         console_words: &["printf", "puts", "putchar", "scanf", "fgets", "getchar"],
+        calls_once: &[],
     },
     names: NameRules {
         files_share_names: true,
@@ -93,7 +94,7 @@ fn function_name(definition: Node<'_>) -> Option<Node<'_>> {
 fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
     match node.kind() {
         "binary_expression" | "assignment_expression" => LandmarkKind::of_infix(node, text),
-        "subscript_expression" => Some(LandmarkKind::Lookup),
+        "subscript_expression" | "pointer_expression" => Some(LandmarkKind::Lookup),
         "return_statement" => Some(LandmarkKind::Return),
         "if_statement" | "conditional_expression" => Some(LandmarkKind::Choice { leading: 1 }),
         _ => None,

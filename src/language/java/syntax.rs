@@ -14,6 +14,7 @@ pub static SYNTAX: Syntax = Syntax {
         console_words: &[
             "print", "println", "printf", "next", "nextInt", "nextLine", "readLine", "readln",
         ],
+        calls_once: &["computeIfAbsent", "orElseGet", "Thread"],
     },
     names: NameRules {
         methods_are_apart: true,
@@ -46,15 +47,16 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
 fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
     match node.kind() {
         "binary_expression" | "assignment_expression" => LandmarkKind::of_infix(node, text),
-        // These are the operators of BigInteger and BigDecimal.
-        "method_invocation" => {
-            let name = text_of(node.child_by_field_name("name")?, text);
-            let is_operator = matches!(name, "subtract" | "multiply" | "divide" | "mod" | "pow");
-            is_operator.then_some(LandmarkKind::Arithmetic)
-        }
+        "method_invocation" => match text_of(node.child_by_field_name("name")?, text) {
+            // The operators of BigInteger and BigDecimal.
+            "subtract" | "multiply" | "divide" | "mod" | "pow" => Some(LandmarkKind::Arithmetic),
+            "charAt" | "get" | "substring" => Some(LandmarkKind::Lookup),
+            _ => None,
+        },
         "array_access" => Some(LandmarkKind::Lookup),
         "return_statement" => Some(LandmarkKind::Return),
         "if_statement" | "ternary_expression" => Some(LandmarkKind::Choice { leading: 1 }),
+        "switch_block" => Some(LandmarkKind::Choice { leading: 0 }),
         "lambda_expression" | "method_reference" => Some(LandmarkKind::Deferred),
         _ => None,
     }

@@ -44,10 +44,17 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         }
         "as_pattern_target" => reader.bind_all(Some(node)),
         "for_statement" | "for_in_clause" => {
-            let is_statement = node.kind() == "for_statement";
-            reader.note_loop(if is_statement { "a for loop" } else { "a comprehension" }, node);
+            if node.kind() == "for_statement" {
+                reader.note_loop("a for loop", node);
+            }
             reader.bind_all(node.child_by_field_name("left"));
             reader.queue_fields(node, &["right", "body", "alternative"]);
+        }
+        kind if kind.ends_with("_comprehension") || kind == "generator_expression" => {
+            let first = children(node).into_iter().find(|part| part.kind() == "for_in_clause");
+            let source = first.and_then(|clause| clause.child_by_field_name("right"));
+            reader.note_loop_over("a comprehension", node, source);
+            reader.queue_children(node);
         }
         "while_statement" => {
             reader.note_loop("a while loop", node);

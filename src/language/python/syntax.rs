@@ -9,7 +9,11 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     highlights: tree_sitter_python::HIGHLIGHTS_QUERY,
     read_node: facts::read,
-    flow: FlowRules { landmark, console_words: &["print", "write", "input", "readline"] },
+    flow: FlowRules {
+        landmark,
+        console_words: &["print", "write", "input", "readline"],
+        calls_once: &["Thread", "partial", "cache", "lru_cache"],
+    },
     names: NameRules {
         assigns_in_order: true,
         self_words: &["self", "cls"],

@@ -51,9 +51,21 @@ fn form<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             body
         }
         (_, [clauses, body @ ..]) if is_loop(word) => {
-            reader.note_loop(&format!("a {word} loop"), node);
+            let source = (word != "do").then_some(*clauses);
+            reader.note_loop_over(&format!("a {word} loop"), node, source);
             bind_clauses(reader, *clauses);
             body
+        }
+        ("match", [value, clauses @ ..]) => {
+            reader.note(vec![word.to_owned()], true, node);
+            reader.queue(*value);
+            for clause in clauses {
+                if let [pattern, body @ ..] = &children(*clause)[..] {
+                    bind_pattern(reader, *pattern);
+                    body.iter().for_each(|part| reader.queue(*part));
+                }
+            }
+            &[]
         }
         _ if reader.is_marked(node) && head.kind() == "symbol" => {
             return clause(reader, node, head, rest);
@@ -86,6 +98,24 @@ fn define<'t>(reader: &mut FactReader<'t>, node: Node<'t>, header: Node<'t>, val
 fn bind_symbols<'t>(reader: &mut FactReader<'t>, names: Node<'t>) {
     let symbols = reader.walk(names).filter(|part| part.kind() == "symbol");
     symbols.for_each(|name| reader.bind(reader.text(name)));
+}
+
+/// A pattern's lists open with a constructor, which is not called, or with `?` or `app` and a
+/// function, which is.
+fn bind_pattern<'t>(reader: &mut FactReader<'t>, pattern: Node<'t>) {
+    let mut waiting = vec![pattern];
+    while let Some(part) = waiting.pop() {
+        match (part.kind(), &children(part)[..]) {
+            ("symbol", _) => reader.bind(reader.text(part)),
+            ("quote", _) => {}
+            ("list", [head, function, rest @ ..]) if matches!(reader.text(*head), "?" | "app") => {
+                reader.queue(*function);
+                waiting.extend(rest);
+            }
+            ("list", [head, rest @ ..]) if head.kind() == "symbol" => waiting.extend(rest),
+            (_, parts) => waiting.extend(parts),
+        }
+    }
 }
 
 fn bind_clauses<'t>(reader: &mut FactReader<'t>, clauses: Node<'t>) {

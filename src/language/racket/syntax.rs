@@ -12,6 +12,7 @@ pub static SYNTAX: Syntax = Syntax {
     flow: FlowRules {
         landmark,
         console_words: &["display", "displayln", "printf", "write", "read", "read-line"],
+        calls_once: &["apply", "compose", "hash-ref", "hash-ref!", "call/cc"],
     },
     names: NameRules {
         files_share_names: true,

@@ -10,7 +10,11 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     highlights: tree_sitter_rust::HIGHLIGHTS_QUERY,
     read_node: facts::read,
-    flow: FlowRules { landmark, console_words: &["print", "println", "writeln", "read_line"] },
+    flow: FlowRules {
+        landmark,
+        console_words: &["print", "println", "writeln", "read_line"],
+        calls_once: &["with", "with_borrow_mut", "or_insert_with", "unwrap_or_else", "spawn"],
+    },
     names: NameRules {
         libraries_need_no_import: true,
         self_words: &["self", "Self"],
@@ -82,11 +86,10 @@ fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
         "binary_expression" | "compound_assignment_expr" => LandmarkKind::of_infix(node, text),
         // What a macro is given is only tokens.
         "token_tree" => {
-            let mut cursor = node.walk();
-            let mut tokens = node.children(&mut cursor);
-            tokens
-                .any(|token| matches!(token.kind(), "*" | "/"))
-                .then_some(LandmarkKind::Arithmetic)
+            let tokens: Vec<_> = node.children(&mut node.walk()).collect();
+            let computes =
+                |pair: &[Node]| pair[0].is_named() && matches!(pair[1].kind(), "*" | "/");
+            tokens.windows(2).any(computes).then_some(LandmarkKind::Arithmetic)
         }
         "index_expression" => Some(LandmarkKind::Lookup),
         "return_expression" => Some(LandmarkKind::Return),
