@@ -177,7 +177,8 @@ fn a_hidden_answer_in_the_cache_is_not_given_for_the_same_visible_call() {
     let course = Course::new("'python'", &rest, &[("hidden.toml", OPEN.1), OPEN, work]);
     course.run("grade class --out out");
     let run = read_json(&course.0.path().join("out/run.json"));
-    assert_eq!((&run["cases_run"], &run["cases_cached"]), (&4.into(), &0.into()));
+    // Two cases in each group, and two calls that are repeated to look for leftover state.
+    assert_eq!((&run["cases_run"], &run["cases_cached"]), (&6.into(), &0.into()));
 }
 
 #[test]

@@ -135,6 +135,6 @@ fn a_missing_reference_is_named() {
 fn the_rubrics_warnings_are_printed() {
     let assignment = dividing("cases = [{ args = [2] }]");
     assert!(!assignment.run("bless --check", 1).contains("warning"));
-    assignment.replace("rubric.toml", "inputs", "limits.steps = 1000\ninputs");
-    assert_has(&assignment.run("bless", 0), &["warning: the limit `steps` cannot be counted"]);
+    assignment.replace("rubric.toml", "inputs", "limits.depth = 1000\ninputs");
+    assert_has(&assignment.run("bless", 0), &["warning: the limit `depth` cannot be counted"]);
 }
