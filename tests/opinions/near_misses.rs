@@ -42,7 +42,10 @@ fn other_types_are_flagged_with_no_score_and_no_number_settles_them() {
     let code = "class A { static String triangle(String n) { return n; } }";
     assert_outcomes(
         &assignment("settle = { near-miss = 1 }", ""),
-        &[("A.java", code, "0; near-miss")],
+        &[
+            ("A.java", code, "0; near-miss"),
+            ("A.java", &code.replace("triangle", "triangel"), "0; near-miss"),
+        ],
     );
 }
 

@@ -187,3 +187,13 @@ fn a_students_pack_settles_as_the_rubric_does() {
         &[("a.py", &MISNAMED.replace(':', ""), "7; (slip -2); (near-miss -1)")],
     );
 }
+
+#[test]
+fn a_reference_that_needs_forgiving_fails_its_audit() {
+    let assignment = assignment("reference = 'reference'\nsettle = { near-miss = 0 }", "");
+    support::write(assignment.path(), "reference/a.py", MISNAMED);
+    let output = support::fairmark().current_dir(assignment.path()).arg("audit").output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("the name must be triangle"), "{report}");
+    assert_eq!(output.status.code(), Some(1));
+}

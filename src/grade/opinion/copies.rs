@@ -7,7 +7,7 @@ use crate::coach::Coach;
 use crate::error::Result;
 use crate::grade::problem::{GradedProblem, grade_problem};
 use crate::grade::second_call;
-use crate::groups::ProblemRun;
+use crate::groups::{ProblemRun, Verdict};
 use crate::intake::Submission;
 use crate::observation::ObstacleKind;
 use crate::results::{Flag, FlagKind};
@@ -39,10 +39,12 @@ pub fn graded_copies<'a>(
 ) -> Result<Vec<GradedCopy<'a>>> {
     let mut copies: Vec<GradedCopy> = Vec::new();
     let mut latest: Option<Submission> = None;
+    let mut leading_somewhere = 0;
     let mut trouble = first_trouble(runner, &original.run, true)?;
     while let Some(found) = trouble.take().filter(|_| copies.len() < MOST_COPIES) {
         let before = copies.last().map_or(original, |copy| &copy.graded);
-        let follows_hidden_case = before.run.groups[found.case.0].group.hidden
+        let (group, case) = found.case;
+        let follows_hidden_case = before.run.groups[group].group.hidden
             || copies.iter().any(|copy| copy.follows_hidden_case);
         let files = latest.as_ref().unwrap_or(submission);
         let Some(best) = best_copy(coach, runner, files, &before.run, found)? else { break };
@@ -54,9 +56,16 @@ pub fn graded_copies<'a>(
         trouble = with_runner_for(runner, &best.submission, |runner| {
             first_trouble(runner, &best.graded.run, tries_slips)
         })?;
+        let runs =
+            best.graded.run.groups[group].verdicts().nth(case).is_some_and(Verdict::ran_code);
+        if runs || best.mended.kind == FlagKind::Slip {
+            leading_somewhere = copies.len() + 1;
+        }
         copies.push(GradedCopy { mended: best.mended, follows_hidden_case, graded: best.graded });
         latest = Some(best.submission);
     }
+    // The right name is of no use to a function that has other types as well.
+    copies.truncate(leading_somewhere);
     // Nobody need be asked about a slip in code that would earn nothing more without it.
     if let [only] = &copies[..]
         && only.mended.kind == FlagKind::Slip

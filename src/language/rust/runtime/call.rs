@@ -59,8 +59,7 @@ impl Call {
 }
 
 pub fn answer(caller: Caller) -> ! {
-    let request =
-        WireValue::parse(&fs::read_to_string(driver::REQUEST).unwrap_or_default());
+    let request = WireValue::parse(&fs::read_to_string(driver::REQUEST).unwrap_or_default());
     let limit = |name| request.field(name).text().parse().unwrap_or(u64::MAX);
     probe::begin(limit("steps"), limit("depth"), request.field("cut").to_string());
     let before: Vec<Call> = request.field("before").items().iter().map(Call::of).collect();
