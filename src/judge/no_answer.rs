@@ -33,7 +33,7 @@ pub fn failure_to_answer(
         Outcome::Deep { .. } => {
             let why = "the recursion does not reach a base case, or goes too deep";
             let mut story = format!("overflowed the stack{place}: {why}.");
-            if limits.depth != Limits::default().depth {
+            if limits.sets_depth() {
                 story += &format!(" The limit is {} calls deep.", with_commas(limits.depth.into()));
             }
             (Cause::TooDeep, story)
@@ -84,10 +84,10 @@ pub fn failure_to_answer(
 /// All of them, since which one a case passes first can depend on the machine.
 fn time_limits(limits: &Limits) -> String {
     let [cpu, wall] = [limits.cpu, limits.wall].map(|time| time.as_millis() as f64 / 1000.0);
-    let steps = if limits.steps == Limits::default().steps {
-        String::new()
-    } else {
+    let steps = if limits.sets_steps() {
         format!("{} calls and turns of a loop, or ", with_commas(limits.steps))
+    } else {
+        String::new()
     };
     format!("The limit is {steps}{cpu} s of processor time ({wall} s with any waiting).")
 }
