@@ -7,10 +7,13 @@ use crate::rubric::{
 
 /// The step, expecting what was seen. `None` unless the code came to an ordinary end.
 pub fn answered(step: &Step, seen: &Observation) -> Option<Step> {
-    match &step.action {
+    let answered = match &step.action {
         Action::Call(_) | Action::Expression(_) => answered_call(step, seen),
         Action::Program(input) => answered_program(step, input, seen),
-    }
+        // SKELETON
+        Action::Scenario(_) => None,
+    };
+    Some(Step { setting: step.setting.clone(), ..answered? })
 }
 
 fn answered_call(step: &Step, seen: &Observation) -> Option<Step> {

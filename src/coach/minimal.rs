@@ -68,7 +68,7 @@ fn starting_point<'a>(
     // A hidden case's arguments and files would be carried over, and shown.
     if is_hidden
         && let Some(input) = model.action.program()
-        && !(input.arguments.is_empty() && input.files.is_empty())
+        && !(input.arguments.is_empty() && model.setting.files.is_empty())
     {
         return None;
     }

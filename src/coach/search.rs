@@ -167,7 +167,7 @@ impl<'a> InputSearch<'a> {
 
     fn ask_reference(&self, step: &Step) -> Option<Observation> {
         let mut runner = (self.reference)()?.runner();
-        let stimulus = Stimulus::of(&step.action, Visibility::Visible);
+        let stimulus = Stimulus::of(step, Visibility::Visible);
         runner.observe(&self.group.target, &stimulus, &self.limits).ok()
     }
 }

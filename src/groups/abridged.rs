@@ -30,7 +30,7 @@ pub fn abridged(seen: Observation) -> Observation {
         shown: seen.shown.map(|shown| start(shown, LARGEST_KEPT)),
         untraced: seen.untraced,
         spent: seen.spent,
-        steps: seen.steps,
+        ..seen
     }
 }
 

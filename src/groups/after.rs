@@ -19,8 +19,7 @@ pub fn failure_after(
     let Some(step) = case.steps.first() else { return Ok(None) };
     let before: Vec<&Action> =
         earlier.iter().flat_map(|own| &own.steps).map(|own| &own.action).collect();
-    let stimulus =
-        Stimulus { before: &before, ..Stimulus::of(&step.action, Visibility::of(group)) };
+    let stimulus = Stimulus { before: &before, ..Stimulus::of(step, Visibility::of(group)) };
     let limits = earlier.iter().fold(case.limits, |sum, own| Limits {
         cpu: sum.cpu + own.limits.cpu,
         wall: sum.wall + own.limits.wall,

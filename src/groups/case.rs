@@ -55,7 +55,7 @@ pub(super) fn take_steps(
     let conventions = conventions(runner, group);
     let mut verdict = Verdict::new(CaseStatus::Passed);
     for step in &case.steps {
-        let stimulus = Stimulus { seed, ..Stimulus::of(&step.action, visibility) };
+        let stimulus = Stimulus { seed, ..Stimulus::of(step, visibility) };
         let mut observation = runner.observe(&group.target, &stimulus, &case.limits)?;
         let judged = JudgedStep { group, case, step, observation: &observation, conventions };
         let checker_answer = match judge::checker_question(judged) {

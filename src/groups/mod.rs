@@ -25,6 +25,8 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
     for group in problem.groups() {
         let mut run = match &group.kind {
             GroupKind::Listed { cases, .. } => listed::run(runner, group, cases)?,
+            // SKELETON
+            GroupKind::Scenarios(_) => listed::run(runner, group, group.cases())?,
             GroupKind::Repeated { of_group, cases } => {
                 repeated::run(runner, group, cases, &groups[*of_group])?
             }
@@ -44,7 +46,7 @@ pub fn run_alone(
     visibility: Visibility,
 ) -> Result<Verdict> {
     match group.kind {
-        GroupKind::Listed { .. } | GroupKind::Withheld { .. } => {
+        GroupKind::Listed { .. } | GroupKind::Scenarios(_) | GroupKind::Withheld { .. } => {
             case::run_case(runner, group, case, visibility)
         }
         GroupKind::Repeated { .. } => repeated::run_alone(runner, group, case, visibility),

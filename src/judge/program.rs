@@ -108,8 +108,9 @@ fn subject(judged: JudgedStep, input: &ProgramInput) -> String {
         None if input.stdin.is_empty() => {}
         None => given.push(format!("input {} (no newline at its end)", quoted(&input.stdin, 300))),
     }
-    if !input.files.is_empty() {
-        let names: Vec<&str> = input.files.iter().map(|file| file.name.as_str()).collect();
+    if !judged.step.setting.files.is_empty() {
+        let names: Vec<&str> =
+            judged.step.setting.files.iter().map(|file| file.name.as_str()).collect();
         let noun = if names.len() == 1 { "file" } else { "files" };
         given.push(format!("the {noun} {}", SafeText::line(&names.join(", "), 300)));
     }
@@ -123,7 +124,10 @@ fn output_verdict(
     checker: Option<CheckerAnswer>,
 ) -> StepVerdict {
     match &judged.step.expected.output {
-        None | Some(ExpectedOutput::Unblessed) => StepVerdict::default(),
+        // SKELETON
+        None | Some(ExpectedOutput::Unblessed | ExpectedOutput::Binary(_)) => {
+            StepVerdict::default()
+        }
         Some(ExpectedOutput::Text(expected)) => text_verdict(judged, input, expected, checker),
         Some(ExpectedOutput::Transcript(expected)) => transcript_verdict(judged, input, expected),
     }

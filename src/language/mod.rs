@@ -14,6 +14,7 @@ mod python;
 mod racket;
 mod registry;
 mod rust;
+mod script;
 mod shared;
 mod source;
 mod source_limits;
@@ -22,6 +23,7 @@ mod toolchain;
 
 pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
+pub use script::{Script, ScriptStep};
 pub use shared::diagnostics::{Diagnostic, does_not_compile, does_not_compile_anywhere};
 pub use shared::naming::{WantedName, near_miss, not_defined};
 pub use source::{Definition, Listing, Outline, Source};

@@ -1,5 +1,6 @@
 //! One thing for a toolchain to build.
 
+use super::script::Script;
 use super::source::Source;
 use crate::files::TextFile;
 use crate::sandbox::InputFile;
@@ -17,6 +18,10 @@ pub struct Plan {
     pub support: Vec<TextFile>,
     /// The student's other files, by their names in the working folder.
     pub data: Vec<InputFile>,
+    /// The course's compiled libraries, such as jars, for both building and running.
+    pub libraries: Vec<InputFile>,
+    /// The cases of [`Product::Scenarios`]. They are all visible or all hidden.
+    pub scripts: Vec<Arc<Script>>,
     /// Accepted names of the class or module. Empty accepts any.
     pub modules: Vec<String>,
     pub function: Option<Signature>,
@@ -32,6 +37,8 @@ pub enum Product {
     Calls,
     /// The program, as the student would start it.
     Program,
+    /// The plan's scripts, with the definitions in scope. The student's `main` does not run.
+    Scenarios,
 }
 
 /// What probes are wanted for. By default there are none but those that a language always has.
@@ -63,6 +70,8 @@ impl Plan {
     pub fn has_same_code(&self, other: &Self) -> bool {
         self.sources == other.sources
             && self.support == other.support
+            && self.libraries == other.libraries
+            && self.scripts == other.scripts
             && self.modules == other.modules
             && self.function == other.function
             && self.variant == other.variant

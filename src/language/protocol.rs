@@ -1,6 +1,7 @@
 //! The requests and replies of `docs/drivers.md`, as types. `driver.rs` carries them, and `run`
 //! decides what they mean.
 
+use super::script::ScriptStep;
 use crate::limits::Limits;
 use crate::observation::Observation;
 use crate::results::Location;
@@ -28,10 +29,25 @@ pub struct DriverRequest<'a> {
 #[serde(tag = "op", rename_all = "lowercase")]
 pub enum Operation<'a> {
     Load,
-    Call { args: &'a [Value] },
-    Eval { expr: &'a str },
-    Main { stdin: &'a str, argv: &'a [String] },
-    Tests { function: &'a str },
+    Call {
+        args: &'a [Value],
+    },
+    Eval {
+        expr: &'a str,
+    },
+    Main {
+        stdin: &'a str,
+        argv: &'a [String],
+    },
+    Tests {
+        function: &'a str,
+    },
+    /// `script` is its position among the plan's.
+    Scenario {
+        script: usize,
+        preamble: &'a str,
+        steps: &'a [ScriptStep],
+    },
 }
 
 /// The limits that a driver may enforce itself.

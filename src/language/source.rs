@@ -16,11 +16,19 @@ pub struct Source {
     pub bytes: Vec<u8>,
     /// What `bytes` were read as.
     pub encoding: &'static Encoding,
+    /// It is the course's, from `provided`, and stands where the student's copy would.
+    pub is_provided: bool,
 }
 
 impl Source {
     pub fn from_text(path: &str, text: &str) -> Self {
-        Self { path: path.to_owned(), text: text.to_owned(), bytes: text.into(), encoding: UTF_8 }
+        Self {
+            path: path.to_owned(),
+            text: text.to_owned(),
+            bytes: text.into(),
+            encoding: UTF_8,
+            is_provided: false,
+        }
     }
 
     pub fn file_name(&self) -> FileName<'_> {

@@ -16,6 +16,8 @@ pub struct LanguageSpec {
     pub name: &'static str,
     /// Without the dot, in lower case, the usual one first.
     pub extensions: &'static [&'static str],
+    /// Of the compiled libraries that a course may provide, such as `jar`.
+    pub library_extensions: &'static [&'static str],
     pub capabilities: &'static [Capability],
     /// With less, even a right program would fail.
     pub least_memory_mb: u64,
@@ -42,6 +44,10 @@ pub enum Capability {
     Calls,
     /// Evaluate an `expr`.
     Expressions,
+    /// Run the steps of a scenario.
+    Scenarios,
+    /// Take its random numbers from a case's `draws`.
+    ScriptDraws,
     /// Run the student's own tests of a function.
     OwnTests,
     /// Report the functions that were re-entered.
@@ -91,6 +97,8 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Replace the default compiler flags.
     pub flags: Option<Vec<String>>,
+    /// The oldest version of the toolchain that will do, such as `[3, 10]`. Empty accepts any.
+    pub least_version: Vec<u32>,
     /// Present for a language that is not built in.
     pub commands: Option<Commands>,
 }
@@ -113,6 +121,7 @@ impl Language {
             spec,
             extensions: spec.extensions.iter().map(|ending| (*ending).to_owned()).collect(),
             flags: None,
+            least_version: Vec::new(),
             commands: None,
         }
     }

@@ -70,12 +70,17 @@ pub enum Entry {
     /// A program started once for each case. `prompts_visible` says that what it prints is
     /// written out before it waits for input.
     Process { launch: Launch, prompts_visible: bool },
+    /// For a plan of scenarios: how to start each script, or why it does not compile. A language
+    /// whose driver reads scripts for itself gives one `Driver` for them all instead.
+    PerScript(Vec<Result<Entry, Obstacle>>),
 }
 
 impl Entry {
-    pub fn launch(&self) -> &Launch {
-        let (Self::Driver { launch, .. } | Self::Process { launch, .. }) = self;
-        launch
+    pub fn launches(&self) -> Vec<&Launch> {
+        match self {
+            Self::Driver { launch, .. } | Self::Process { launch, .. } => vec![launch],
+            Self::PerScript(each) => each.iter().flatten().flat_map(Self::launches).collect(),
+        }
     }
 }
 

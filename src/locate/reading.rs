@@ -99,6 +99,7 @@ impl SourceGate {
         budget.admit(&decoded.text)?;
         let saved_with = decoded.differences();
         let source = Source {
+            is_provided: false,
             path: file.path.clone(),
             text: decoded.text,
             bytes: file.bytes.clone(),

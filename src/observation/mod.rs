@@ -5,9 +5,11 @@ mod obstacle;
 
 pub use obstacle::{Obstacle, ObstacleKind, Remedy};
 
+use crate::files::Binary;
 use crate::results::Location;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// What happened when student code was run once. It holds no judgement.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,6 +21,25 @@ pub struct Observation {
     pub args: Option<Vec<Value>>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stdout: String,
+    /// In place of `stdout`, where the step's [`Setting`](crate::rubric::Setting) asks for bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stdout_bytes: Option<Binary>,
+    /// Kept only where the step's setting asks for it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// The files that the step made or changed, where its setting asks for them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub written: BTreeMap<String, Binary>,
+    /// For a scenario, each step that came to an end, by returning or throwing. If they are fewer
+    /// than its steps, `outcome` is that of the next one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub script_steps: Vec<Observation>,
+    /// A step of a scenario had no value, as a statement has none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub void: bool,
+    /// The bare name of what a scenario's own line asked for, where that is why it threw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lacks: Option<String>,
     /// How many bytes of `stdout` came before each line was read, where that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub typed_at: Option<Vec<usize>>,
@@ -111,6 +132,12 @@ impl From<Outcome> for Observation {
             outcome,
             args: None,
             stdout: String::new(),
+            stdout_bytes: None,
+            stderr: String::new(),
+            written: BTreeMap::new(),
+            script_steps: Vec::new(),
+            void: false,
+            lacks: None,
             typed_at: None,
             shown: None,
             note: None,

@@ -14,6 +14,12 @@ pub struct Obstacle {
     /// For a near miss.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remedy: Option<Remedy>,
+    /// The step of a scenario that does not compile, counted from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
+    /// The bare name of a member, class or function that a scenario uses and the code lacks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lacks: Option<String>,
 }
 
 /// What a copy of the code needs so that its function can be called.
@@ -45,7 +51,14 @@ pub enum ObstacleKind {
 
 impl Obstacle {
     pub fn new(kind: ObstacleKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), at: Vec::new(), remedy: None }
+        Self {
+            kind,
+            message: message.into(),
+            at: Vec::new(),
+            remedy: None,
+            step: None,
+            lacks: None,
+        }
     }
 
     pub fn with_places(self, at: Vec<Location>) -> Self {

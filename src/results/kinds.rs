@@ -18,6 +18,8 @@ pub enum RuleKind {
     NoLoops,
     NoCalls,
     NoImports,
+    PrivateFields,
+    Implements,
 }
 
 /// Why a person is asked to look. `docs/grading.md` explains each to them.

@@ -127,8 +127,11 @@ fn expects_exception(group: &Group) -> bool {
 fn needed_for(rule: RuleKind) -> Capability {
     match rule {
         RuleKind::Recursion => Capability::WatchRecursion,
-        RuleKind::NoRecursion | RuleKind::NoLoops | RuleKind::NoCalls | RuleKind::NoImports => {
-            Capability::ReadSyntax
-        }
+        RuleKind::NoRecursion
+        | RuleKind::NoLoops
+        | RuleKind::NoCalls
+        | RuleKind::NoImports
+        | RuleKind::PrivateFields
+        | RuleKind::Implements => Capability::ReadSyntax,
     }
 }

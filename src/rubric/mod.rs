@@ -22,14 +22,16 @@ pub use capabilities::warnings;
 pub use generate::SeededGenerator;
 pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
 pub use model::case::{
-    Action, ArgumentAfter, Case, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput,
-    Step,
+    Action, ArgumentAfter, Case, ExitCode, ExpectedEnding, ExpectedOutput, KeptFiles, Pattern,
+    ProgramInput, Setting, StatedResults, Step,
 };
 pub use model::domain::Domain;
-pub use model::group::{Compare, Comparison, Group, GroupKind, Needs, Scoring, Tolerance};
+pub use model::group::{
+    Compare, Comparison, Group, GroupKind, Needs, ScenarioFile, Scoring, Tolerance,
+};
 pub use model::problem::{Hint, ManualMarking, Marking, Problem, Requirement};
 pub use model::settlements::{Settlement, Settlements};
-pub use model::target::{Target, TargetId};
+pub use model::target::{ProvidedFile, Target, TargetId};
 pub use read::case_paths::{answer_path, is_case_file};
 pub use read::kattis::{KattisSettings, kattis_settings};
 pub use read::schema::{case_file_schema, rubric_schema};

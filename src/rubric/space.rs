@@ -72,7 +72,7 @@ impl<'a> InputSpace<'a> {
             Action::Call(_) if group.target.function == problem.target.function => {
                 group.target.function.as_ref()
             }
-            Action::Call(_) | Action::Expression(_) => return None,
+            Action::Call(_) | Action::Expression(_) | Action::Scenario(_) => return None,
             Action::Program(_) => None,
         };
         let inputs = &problem.automatic()?.inputs;
@@ -99,6 +99,7 @@ impl<'a> InputSpace<'a> {
     /// The step that is like `model` but for its input, with no answer expected yet.
     pub fn step_like(&self, model: &Step, input: &[Value]) -> Step {
         let mut step = self.step(input.to_vec(), model.expected.exit_code().unwrap_or_default());
+        step.setting.clone_from(&model.setting);
         step.expected.after.clone_from(&model.expected.after);
         if let Some(Pattern::Anything) = model.expected.returns() {
             step.expected.ending = ExpectedEnding::Returns(Pattern::Anything);

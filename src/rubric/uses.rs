@@ -4,9 +4,10 @@ use super::model::assignment::Rubric;
 use super::model::case::Action;
 use super::model::problem::{Marking, Problem};
 use super::model::target::Target;
-use crate::language::{Product, Variant};
+use crate::language::{Product, Script, Variant};
 use crate::results::RuleKind;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub struct TargetUse {
@@ -15,6 +16,9 @@ pub struct TargetUse {
     pub variant: Variant,
     /// Whether any case asks what became of the arguments.
     pub watches_arguments: bool,
+    /// Its scenarios' code, by language, in the rubric's order. A hidden group of scenarios never
+    /// shares a target with a visible group.
+    pub scripts: BTreeMap<String, Vec<Arc<Script>>>,
 }
 
 /// One entry for each target whose code is ever run, in the rubric's order.
@@ -38,6 +42,12 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
                             used.watches_arguments |= !step.expected.after.is_empty();
                         }
                     }
+                    for file in group.scenario_files() {
+                        let steps = file.cases.iter().flat_map(|case| &case.steps);
+                        let used = find_or_add(&mut uses, &group.target, problem);
+                        let scripts = used.scripts.entry(file.language.clone()).or_default();
+                        scripts.extend(steps.filter_map(|step| step.action.script().cloned()));
+                    }
                 }
             }
         }
@@ -49,6 +59,7 @@ pub fn product_for(action: &Action) -> Product {
     match action {
         Action::Call(_) | Action::Expression(_) => Product::Calls,
         Action::Program(_) => Product::Program,
+        Action::Scenario(_) => Product::Scenarios,
     }
 }
 
@@ -68,6 +79,7 @@ fn find_or_add<'a>(
         products: BTreeSet::new(),
         variant: Variant { is_traced, ..Variant::default() },
         watches_arguments: false,
+        scripts: BTreeMap::new(),
     });
     &mut uses[position]
 }

@@ -40,8 +40,13 @@ fn judged(
     let parameters = vec![Parameter { name: "n".to_owned(), kind: Type::Int }];
     let function =
         function.map(|name| Signature { name: name.to_owned(), parameters, returns: Type::Int });
-    let target =
-        Target { id: TargetId::new(0), modules: Vec::new(), function, helpers: Vec::new() };
+    let target = Target {
+        id: TargetId::new(0),
+        modules: Vec::new(),
+        function,
+        helpers: Vec::new(),
+        provided: Vec::new(),
+    };
     match search(&Language::new(built_in(language).unwrap()), &sources, &target, names, find) {
         Breaches { found, .. } if !found.is_empty() => Breach,
         Breaches { doubts, .. } if !doubts.is_empty() => Doubt,

@@ -43,6 +43,8 @@ fn check_for(rule: RuleKind) -> (CheckRule, RuleBasis) {
         RuleKind::NoRecursion => (no_recursion::check, RuleBasis::Source),
         RuleKind::NoLoops => (no_loops::check, RuleBasis::Source),
         RuleKind::NoCalls => (no_calls::check, RuleBasis::Source),
+        // SKELETON
+        RuleKind::PrivateFields | RuleKind::Implements => (no_loops::check, RuleBasis::Source),
         RuleKind::NoImports => (no_imports::check, RuleBasis::Source),
     }
 }

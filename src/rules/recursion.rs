@@ -123,7 +123,7 @@ fn doubt_from_cutting(
         return Ok(Some(doubting(solvers, "but in very few of the cases")));
     }
     for step in recursive {
-        let stimulus = Stimulus { cut: &cut, ..Stimulus::of(&step.step.action, step.visibility) };
+        let stimulus = Stimulus { cut: &cut, ..Stimulus::of(step.step, step.visibility) };
         if !abridged(runner.observe(step.target, &stimulus, step.limits)?).answers_like(step.seen) {
             return Ok(None);
         }

@@ -88,13 +88,25 @@ impl Builds {
         if let Some(key) = &own.key {
             return Ok(key.clone());
         }
-        let Plan { sources, support, data, modules, function, other_functions, product, variant } =
-            &own.plan;
+        let Plan {
+            sources,
+            support,
+            data,
+            libraries,
+            scripts,
+            modules,
+            function,
+            other_functions,
+            product,
+            variant,
+        } = &own.plan;
         let tools = &self.engine.toolchain(&own.language)?.fingerprint;
         let limits = self.engine.rubric.limits.for_building();
         let settings = (
             tools,
             support,
+            libraries,
+            scripts,
             modules,
             function,
             other_functions,
@@ -171,7 +183,7 @@ impl Builds {
             self.plans[id.0].entry = Some(built.entry);
         }
         let entries = self.plans.iter().filter_map(|own| own.entry.as_ref()?.as_ref().ok());
-        let launches: Vec<_> = entries.map(Entry::launch).collect();
+        let launches: Vec<_> = entries.flat_map(Entry::launches).collect();
         self.has_company = launches.windows(2).any(|pair| pair[0] != pair[1]);
         Ok(())
     }
@@ -217,6 +229,13 @@ fn plan(
         sources: located.sources.clone(),
         support,
         data: Vec::new(),
+        libraries: Vec::new(),
+        scripts: match product {
+            Product::Scenarios => {
+                used.scripts.get(&located.language.name).cloned().unwrap_or_default()
+            }
+            Product::Calls | Product::Program => Vec::new(),
+        },
         modules: used.target.modules.clone(),
         function: used.target.function.clone(),
         other_functions,

@@ -35,7 +35,8 @@ pub struct DataDoubts {
 impl DataDoubts {
     /// A case that lacks a file which others bring may be a test of just that.
     pub fn about(&self, stimulus: &Stimulus, outcome: &Outcome) -> Option<String> {
-        let is_given = |name: &&String| stimulus.files().iter().any(|file| file.name == **name);
+        let is_given =
+            |name: &&String| stimulus.setting.files.iter().any(|file| file.name == **name);
         let mut stand_ins =
             self.stand_ins.iter().filter(|_| stimulus.product() == Product::Program);
         let stand_in = stand_ins.find(|name| !is_given(name)).map(|name| {
@@ -214,7 +215,7 @@ fn also_given_by_cases(laid: &[InputFile], rubric: &Rubric, target: TargetId) ->
     }
     let groups = rubric.problems.iter().flat_map(Problem::groups);
     let steps = groups.filter(|group| group.target.id == target).flat_map(Group::steps);
-    let files = steps.filter_map(|step| step.action.program()).flat_map(|input| &input.files);
+    let files = steps.flat_map(|step| &step.setting.files);
     let given: HashSet<_> = files.map(|file| &file.name).collect();
     laid.iter().map(|file| &file.name).filter(|name| given.contains(name)).cloned().collect()
 }

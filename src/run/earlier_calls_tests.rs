@@ -28,7 +28,10 @@ fn totals(language: &str, (name, code): (&str, &str), earlier: &[&[i64]]) -> Vec
     let total_after = |numbers: &&[i64]| {
         let calls: Vec<_> = numbers.iter().copied().map(call).collect();
         let before: Vec<_> = calls.iter().collect();
-        let stimulus = Stimulus { before: &before, ..Stimulus::of(&last, Visibility::Visible) };
+        let stimulus = Stimulus {
+            before: &before,
+            ..Stimulus::new(super::Task::Step(&last), Visibility::Visible)
+        };
         runner.observe(target, &stimulus, &rubric.limits).unwrap().value().unwrap().clone()
     };
     earlier.iter().map(total_after).collect()

@@ -16,6 +16,7 @@ const LONGEST_FAULT: usize = 2000;
 pub fn execute(step: &StepToRun, drivers: &mut DriverSession) -> Result<Observation> {
     let mut observation = match step.code.entry {
         Entry::Driver { launch, target } => drivers.ask(step, &step.with_files(launch), target)?,
+        Entry::PerScript(_) => return Err(Error::fault("SKELETON")),
         Entry::Process { launch, prompts_visible } => {
             let Task::Step(Action::Program(input)) = step.stimulus.task else {
                 return Err(Error::fault("this language can only run whole programs"));

@@ -28,6 +28,10 @@ fn operation(action: &Action) -> Operation<'_> {
     match action {
         Action::Call(args) => Operation::Call { args },
         Action::Expression(expr) => Operation::Eval { expr },
+        // SKELETON
+        Action::Scenario(script) => {
+            Operation::Scenario { script: 0, preamble: &script.preamble, steps: &script.steps }
+        }
         Action::Program(input) => Operation::Main { stdin: &input.stdin, argv: &input.arguments },
     }
 }

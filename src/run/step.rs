@@ -4,7 +4,7 @@ use super::builds::BuiltPlan;
 use super::engine::Engine;
 use super::stimulus::Stimulus;
 use crate::limits::Limits;
-use crate::sandbox::{InputFile, Launch};
+use crate::sandbox::Launch;
 
 pub struct StepToRun<'a> {
     pub engine: &'a Engine,
@@ -18,8 +18,6 @@ pub struct StepToRun<'a> {
 impl StepToRun<'_> {
     /// The launch with the student's data in its working folder, and then the case's own files.
     pub fn with_files(&self, launch: &Launch) -> Launch {
-        let given = self.stimulus.files().iter();
-        let given: Vec<_> = given.map(|file| InputFile::new(&file.name, &*file.text)).collect();
-        launch.clone().with_files(&self.code.plan.data).with_files(&given)
+        launch.clone().with_files(&self.code.plan.data).with_files(&self.stimulus.setting.files)
     }
 }

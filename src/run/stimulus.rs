@@ -1,13 +1,16 @@
 //! One thing to do with a student's code. It has no field for an expected answer.
 
-use crate::files::TextFile;
 use crate::language::Product;
-use crate::rubric::{Action, Group, product_for};
+use crate::rubric::{Action, Group, Setting, Step, product_for};
 use serde::Serialize;
+use std::sync::LazyLock;
+
+static NO_SETTING: LazyLock<Setting> = LazyLock::new(Setting::default);
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Stimulus<'a> {
     pub task: Task<'a>,
+    pub setting: &'a Setting,
     pub visibility: Visibility,
     /// For the language's random numbers.
     pub seed: u64,
@@ -48,6 +51,7 @@ impl<'a> Stimulus<'a> {
     pub fn new(task: Task<'a>, visibility: Visibility) -> Self {
         Self {
             task,
+            setting: &NO_SETTING,
             visibility,
             seed: Self::FIRST_SEED,
             cut: &[],
@@ -56,14 +60,8 @@ impl<'a> Stimulus<'a> {
         }
     }
 
-    pub fn of(action: &'a Action, visibility: Visibility) -> Self {
-        Self::new(Task::Step(action), visibility)
-    }
-
-    /// Those that its case puts in the working folder.
-    pub fn files(&self) -> &'a [TextFile] {
-        let Task::Step(Action::Program(input)) = self.task else { return &[] };
-        &input.files
+    pub fn of(step: &'a Step, visibility: Visibility) -> Self {
+        Self { setting: &step.setting, ..Self::new(Task::Step(&step.action), visibility) }
     }
 
     /// What must be built for it.

@@ -1,5 +1,7 @@
 //! The files that a process finds in its scratch folder.
 
+use crate::files;
+use serde::{Serialize, Serializer};
 use std::sync::Arc;
 
 const PAGE_BYTES: u64 = 4096;
@@ -10,6 +12,13 @@ pub struct InputFile {
     pub name: String,
     /// Shared, so that a launch is quick to copy and to compare.
     pub bytes: Arc<Vec<u8>>,
+}
+
+/// By its hash, since only the cache's keys are made of it.
+impl Serialize for InputFile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, files::hash(&*self.bytes)).serialize(serializer)
+    }
 }
 
 impl InputFile {

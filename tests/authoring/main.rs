@@ -4,11 +4,16 @@
 mod support;
 
 mod audit;
+mod auditing_scenarios;
 mod bless;
+mod blessing_files;
+mod blessing_scenarios;
 mod bundled;
 mod cases;
 mod coach;
+mod input_output_keys;
 mod mistakes;
+mod scenario_files;
 mod tutorial;
 
 use serde_json::Value;

@@ -194,6 +194,8 @@ fn returns_right(group: &Group, step: &Step, value: Option<&Value>) -> bool {
 
 fn prints_right(group: &Group, expected: &ExpectedOutput, printed: &ExpectedOutput) -> bool {
     match expected {
+        // SKELETON
+        ExpectedOutput::Binary(_) => false,
         ExpectedOutput::Text(expected) => {
             let ExpectedOutput::Text(printed) = printed else { return false };
             output::matches(&group.comparison, expected, printed)

@@ -101,7 +101,8 @@ impl Reach {
         for group in problem.groups() {
             for step in group.steps() {
                 match &step.action {
-                    Action::Call(_) => {}
+                    // SKELETON
+                    Action::Call(_) | Action::Scenario(_) => {}
                     Action::Expression(text) => run_by_cases.push(text),
                     Action::Program(_) => run_by_cases.push(MAIN),
                 }

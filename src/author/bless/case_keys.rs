@@ -30,7 +30,9 @@ pub fn input_keys(step: &Step, group: &Group) -> DraftResult<InlineTable> {
     match &step.action {
         Action::Expression(expression) => set_key(&mut table, "expr", quote(expression)),
         Action::Call(values) => set_key(&mut table, "args", arguments_as_toml(values, group)?),
-        Action::Program(input) => set_program_input(&mut table, input),
+        Action::Program(input) => set_program_input(&mut table, input, &step.setting.files),
+        // SKELETON
+        Action::Scenario(_) => {}
     }
     Ok(table)
 }
@@ -45,15 +47,19 @@ fn arguments_as_toml(values: &[Value], group: &Group) -> DraftResult<Toml> {
     Ok(Toml::from(Array::from_iter(arguments)))
 }
 
-fn set_program_input(table: &mut InlineTable, input: &ProgramInput) {
+fn set_program_input(
+    table: &mut InlineTable,
+    input: &ProgramInput,
+    given: &[crate::sandbox::InputFile],
+) {
     table.insert("stdin", quote(&input.stdin));
     if !input.arguments.is_empty() {
         table.insert("argv", input.arguments.iter().map(|word| quote(word)).collect());
     }
-    if !input.files.is_empty() {
+    if !given.is_empty() {
         let mut files = InlineTable::new();
-        for file in &input.files {
-            files.insert(&file.name, quote(&file.text));
+        for file in given {
+            files.insert(&file.name, quote(&crate::text::from_output(&file.bytes)));
         }
         table.insert("files", Toml::from(files));
     }

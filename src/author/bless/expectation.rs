@@ -86,7 +86,7 @@ pub fn decide(
     };
     let Some(step) = rewritable_step(case, group) else { return Ok(CaseUpdate::RefuseCase(why)) };
 
-    let stimulus = Stimulus::of(&step.action, Visibility::of(group));
+    let stimulus = Stimulus::of(step, Visibility::of(group));
     let mut seen = Vec::new();
     for reference in references.iter_mut() {
         seen.push(reference.runner.observe(&group.target, &stimulus, &case.limits)?);

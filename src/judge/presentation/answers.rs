@@ -129,9 +129,13 @@ pub fn input_text(step: &Step) -> String {
         Action::Expression(source) => {
             source.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join("\n")
         }
+        // SKELETON
+        Action::Scenario(_) => String::new(),
         Action::Program(input) => {
             let mut lines = vec![input.stdin.clone(), input.arguments.join(" ")];
-            lines.extend(input.files.iter().map(|file| file.text.clone()));
+            lines.extend(
+                step.setting.files.iter().map(|file| crate::text::from_output(&file.bytes)),
+            );
             lines.join("\n")
         }
     }

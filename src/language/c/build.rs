@@ -41,6 +41,7 @@ pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<
         };
         build.copies.mend_includes()?;
         match plan.product {
+            Product::Scenarios => Err(crate::error::Error::fault("SKELETON").into()),
             Product::Calls => build.library(repairs),
             Product::Program => build.program(repairs),
         }

@@ -79,7 +79,7 @@ impl CCommands<'_> {
     pub fn output_name(&self) -> String {
         match self.product {
             Product::Program => format!("program{EXE_SUFFIX}"),
-            Product::Calls => format!("calls{DLL_SUFFIX}"),
+            Product::Calls | Product::Scenarios => format!("calls{DLL_SUFFIX}"),
         }
     }
 
@@ -198,13 +198,13 @@ fn link_flags(product: Product) -> &'static [&'static str] {
         (Product::Program, "windows") => &["-Wl,--stack,134217728"],
         (Product::Program, _) => &[],
         // The student's own `read` or `index` must win over the C library's.
-        (Product::Calls, "linux") => &[
+        (Product::Calls | Product::Scenarios, "linux") => &[
             "-shared",
             "-fPIC",
             "-fno-semantic-interposition",
             "-pthread",
             "-Wl,-Bsymbolic,-z,defs",
         ],
-        (Product::Calls, _) => &["-shared", "-fPIC"],
+        (Product::Calls | Product::Scenarios, _) => &["-shared", "-fPIC"],
     }
 }

@@ -47,13 +47,13 @@ impl<'a> CCopies<'a> {
                 let programs = (0..scans.len()).filter(|at| scans[*at].function("main").is_some());
                 programs.min_by_key(|at| !workspace.files[*at].is_helper)
             }
-            (Product::Calls, Some(signature)) => {
+            (Product::Calls | Product::Scenarios, Some(signature)) => {
                 let wanted = wanted_name(signature);
                 scans.iter().position(|scan| {
                     scan.functions.iter().any(|function| wanted.accepts(function.name.text))
                 })
             }
-            (Product::Calls, None) => None,
+            (Product::Calls | Product::Scenarios, None) => None,
         };
         let own_macros = scans.iter().flat_map(|scan| scan.macros.iter().copied());
         let macros = own_macros.chain(flag_macros).collect();

@@ -38,6 +38,7 @@ const REMEDY: &str =
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "c",
     extensions: &["c", "h"],
+    library_extensions: &[],
     capabilities: &[
         Capability::Calls,
         Capability::WatchRecursion,

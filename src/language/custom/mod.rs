@@ -10,6 +10,7 @@ use crate::value::Conventions;
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "",
     extensions: &[],
+    library_extensions: &[],
     capabilities: &[],
     least_memory_mb: 8,
     conventions: Conventions::PLAIN,

@@ -58,7 +58,9 @@ impl Toolchain for CustomTools {
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
         let extensions: Vec<&str> = self.language.extensions.iter().map(String::as_str).collect();
         build_apart(request, &extensions, |plan, workspace, _| match plan.product {
-            Product::Calls => Err(naming::calls_need_a_function(&self.language.name).into()),
+            Product::Calls | Product::Scenarios => {
+                Err(naming::calls_need_a_function(&self.language.name).into())
+            }
             Product::Program => self.program(workspace),
         })
     }

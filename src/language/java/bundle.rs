@@ -72,7 +72,7 @@ impl ClassBundle {
         let mut entered = Vec::new();
         for plan in plans {
             entered.extend(match plan.product {
-                Product::Calls => function_id,
+                Product::Calls | Product::Scenarios => function_id,
                 Product::Program => main_id,
             });
         }
@@ -111,7 +111,7 @@ impl ClassBundle {
 
     pub fn obstacle_to(&self, product: Product) -> Option<&Obstacle> {
         match product {
-            Product::Calls => self.function.as_ref().err(),
+            Product::Calls | Product::Scenarios => self.function.as_ref().err(),
             Product::Program => self.main.as_ref().err(),
         }
     }

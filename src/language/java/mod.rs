@@ -26,6 +26,7 @@ use crate::language::spec::{Capability, FailureRules, LanguageSpec, SystemPackag
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "java",
     extensions: &["java"],
+    library_extensions: &[],
     capabilities: &[
         Capability::Calls,
         Capability::WatchRecursion,

@@ -224,6 +224,10 @@ impl JavaMethod<'_> {
         let returns = readable(&self.descriptor.returns);
         let parameters = self.parameter_types().join(", ");
         let message = format!("{returns} {}({parameters}){place} {complaint}.", self.name);
-        Obstacle { kind: ObstacleKind::NearMiss, message, at: Vec::from_iter(at), remedy }
+        Obstacle {
+            at: Vec::from_iter(at),
+            remedy,
+            ..Obstacle::new(ObstacleKind::NearMiss, message)
+        }
     }
 }

@@ -16,6 +16,7 @@ use crate::value::Conventions;
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "python",
     extensions: &["py"],
+    library_extensions: &[],
     capabilities: &[
         Capability::Calls,
         Capability::Expressions,

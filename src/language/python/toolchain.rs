@@ -110,7 +110,7 @@ impl PythonTools {
             .env("FAIRMARK_FILES", file_list(workspace))
             .env("FAIRMARK_PROBES", probe_kinds(plan));
         Ok(match plan.product {
-            Product::Calls => {
+            Product::Calls | Product::Scenarios => {
                 Entry::Driver { launch: launch.arg("calls"), target: self.target(plan) }
             }
             Product::Program => {

@@ -21,6 +21,7 @@ use crate::value::Conventions;
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "racket",
     extensions: &["rkt", "scm", "ss"],
+    library_extensions: &[],
     capabilities: &[
         Capability::Calls,
         Capability::Expressions,

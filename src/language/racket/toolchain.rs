@@ -204,7 +204,7 @@ fn entry(
     let target = RacketTarget {
         files: &files,
         mode: match plan.product {
-            Product::Calls => LoadMode::Calls,
+            Product::Calls | Product::Scenarios => LoadMode::Calls,
             Product::Program => LoadMode::Program,
         },
         trace: plan.is_traced(),

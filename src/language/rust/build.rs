@@ -63,6 +63,7 @@ pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<
         let commands = RustCommands { compiler, runtime_folder, workspace };
         let build = RustBuild { plan, workspace, parsed: &parsed, modules, commands };
         match plan.product {
+            Product::Scenarios => Err(crate::error::Error::fault("SKELETON").into()),
             Product::Calls => build.calls(&mut latest),
             Product::Program => build.program(latest.as_ref()),
         }

@@ -36,6 +36,7 @@ const RUSTUP: VersionSettings = VersionSettings {
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "rust",
     extensions: &["rs"],
+    library_extensions: &[],
     capabilities: &[
         Capability::Calls,
         Capability::WatchRecursion,

@@ -9,6 +9,8 @@ mod edits;
 pub mod embedded;
 pub mod naming;
 pub mod native;
+mod preamble;
+pub mod scripts;
 pub mod similar_names;
 mod workspace;
 

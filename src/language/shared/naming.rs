@@ -125,6 +125,8 @@ mod tests {
             sources: Vec::new(),
             support: Vec::new(),
             data: Vec::new(),
+            libraries: Vec::new(),
+            scripts: Vec::new(),
             modules: Vec::new(),
             function: None,
             other_functions: vec!["numDigits".to_owned()],

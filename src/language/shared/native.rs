@@ -51,6 +51,8 @@ impl NativeCompiler {
             sources: vec![Arc::new(empty)],
             support: Vec::new(),
             data: Vec::new(),
+            libraries: Vec::new(),
+            scripts: Vec::new(),
             modules: Vec::new(),
             function: None,
             other_functions: Vec::new(),

@@ -3,21 +3,27 @@
 //! A step's [`Action`] and what is [`Expected`] of it are separate types, because only the action
 //! may enter the sandbox.
 
-use crate::files::TextFile;
+use crate::files::Binary;
+use crate::language::Script;
 use crate::limits::Limits;
+use crate::sandbox::InputFile;
 use crate::text::SafeText;
 use crate::value::Value;
 use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub struct Case {
     /// The `name` key or the file's stem; a call is otherwise shown as itself.
     pub name: Option<String>,
-    /// Taken in order, up to the first that fails. A call or a run of a program has one.
+    /// Taken in order, up to the first that fails. A call, a run of a program or a scenario has one.
     pub steps: Vec<Step>,
     /// Run the case this many times, with different seeds. Each run must pass, and they must not
     /// all give the same answers.
     pub varies: Option<u32>,
+    /// Run the case with this many seeds. Each run must pass.
+    pub seeds: Option<u32>,
     pub limits: Limits,
     pub hint: Option<SafeText>,
 }
@@ -25,6 +31,7 @@ pub struct Case {
 #[derive(Debug, Clone)]
 pub struct Step {
     pub action: Action,
+    pub setting: Setting,
     pub expected: Expected,
 }
 
@@ -36,16 +43,47 @@ pub enum Action {
     /// Source text in the student's language, which sees their definitions and the helpers'.
     Expression(String),
     Program(ProgramInput),
+    /// Its steps share their variables, so they are run as one.
+    Scenario(Arc<Script>),
 }
 
-/// All that a program is given.
+/// What any action finds round it, and what is kept of what it leaves.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Setting {
+    /// In the working folder.
+    pub files: Vec<InputFile>,
+    /// What a call may read. With none, a call that reads fails.
+    pub call_input: Option<String>,
+    /// Where each random draw lands, as a fraction of its range.
+    pub draws: Vec<f64>,
+    /// Whether to keep all that a call prints. A program's is always kept.
+    pub keeps_stdout: bool,
+    /// Whether what is printed is kept as bytes, and not as text.
+    pub has_binary_stdout: bool,
+    pub keeps_stderr: bool,
+    pub kept_files: KeptFiles,
+}
+
+/// Which files of the working folder are read back afterwards.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub enum KeptFiles {
+    #[default]
+    None,
+    /// Those of them that exist, changed or not.
+    Named(Vec<String>),
+    /// All that were made or changed, for `bless`.
+    Changed,
+}
+
+/// What a program reads, and its arguments.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct ProgramInput {
     pub stdin: String,
     /// Whether to note how much was printed before each line of `stdin` was read.
     pub typed: bool,
     pub arguments: Vec<String>,
-    pub files: Vec<TextFile>,
+    /// In place of `stdin`, for input that is not text.
+    pub stdin_bytes: Option<Binary>,
 }
 
 /// What a step should give. What is not stated is not judged.
@@ -54,6 +92,24 @@ pub struct Expected {
     pub ending: ExpectedEnding,
     pub output: Option<ExpectedOutput>,
     pub after: Vec<ArgumentAfter>,
+    pub stderr: Option<ExpectedOutput>,
+    /// The files that must exist afterwards, by name.
+    pub writes: BTreeMap<String, ExpectedOutput>,
+    /// For a scenario, one for each step of its script.
+    pub stated: Vec<StatedResults>,
+}
+
+/// What a scenario's file says that one step gives. Lines count from 1.
+#[derive(Debug, Clone)]
+pub struct StatedResults {
+    /// Of its `> `.
+    pub line: u32,
+    /// The last line of its code, `reads`, `prints`, `returns` or `throws`.
+    pub last_line: u32,
+    /// `Returns` or `Throws`, and its line.
+    pub ending: Option<(ExpectedEnding, u32)>,
+    /// Each line of output, without its newline, and where it is stated. None is judged if empty.
+    pub prints: Vec<(String, u32)>,
 }
 
 #[derive(Debug, Clone)]
@@ -69,6 +125,8 @@ pub enum ExpectedEnding {
 #[derive(Debug, Clone)]
 pub enum ExpectedOutput {
     Text(String),
+    /// Compared byte for byte.
+    Binary(Vec<u8>),
     /// What is printed before each typed line, and last what follows them all.
     Transcript(Vec<String>),
     /// Not filled in yet. Only `bless` loads such a case.
@@ -99,6 +157,7 @@ pub enum ExitCode {
     #[default]
     Unstated,
     Any,
+    Nonzero,
     Is(i32),
 }
 
@@ -116,7 +175,7 @@ impl Pattern {
 impl Case {
     /// A case with no name or hint.
     pub fn of_step(step: Step, limits: Limits) -> Self {
-        Self { name: None, steps: vec![step], varies: None, limits, hint: None }
+        Self { name: None, steps: vec![step], varies: None, seeds: None, limits, hint: None }
     }
 
     /// The step of a case that has just one, as those that are generated, shrunk or blessed do.
@@ -139,10 +198,12 @@ impl Case {
         for step in &self.steps {
             key += &match &step.action {
                 Action::Program(input) => {
-                    format!("{:?}", (input.stdin.trim_end(), &input.arguments, &input.files))
+                    format!("{:?}", (input.stdin.trim_end(), &input.stdin_bytes, &input.arguments))
                 }
                 call => format!("{call:?}"),
             };
+            let Setting { files, call_input, draws, .. } = &step.setting;
+            key += &serde_json::to_string(&(files, call_input, draws)).unwrap_or_default();
         }
         key
     }
@@ -151,13 +212,13 @@ impl Case {
 impl Step {
     /// A call or an expression, whose printing is not judged.
     pub fn call(action: Action, ending: ExpectedEnding) -> Self {
-        Self { action, expected: Expected { ending, output: None, after: Vec::new() } }
+        Self { action, setting: Setting::default(), expected: Expected::only(ending) }
     }
 
     pub fn program(input: ProgramInput, output: ExpectedOutput, exit_code: ExitCode) -> Self {
         let ending = ExpectedEnding::Exits(exit_code);
-        let expected = Expected { ending, output: Some(output), after: Vec::new() };
-        Self { action: Action::Program(input), expected }
+        let expected = Expected { output: Some(output), ..Expected::only(ending) };
+        Self { action: Action::Program(input), setting: Setting::default(), expected }
     }
 }
 
@@ -167,12 +228,27 @@ impl Action {
         if let Self::Call(arguments) = self { arguments } else { &[] }
     }
 
+    pub fn script(&self) -> Option<&Arc<Script>> {
+        if let Self::Scenario(script) = self { Some(script) } else { None }
+    }
+
     pub fn program(&self) -> Option<&ProgramInput> {
         if let Self::Program(input) = self { Some(input) } else { None }
     }
 }
 
 impl Expected {
+    fn only(ending: ExpectedEnding) -> Self {
+        Self {
+            ending,
+            output: None,
+            after: Vec::new(),
+            stderr: None,
+            writes: BTreeMap::new(),
+            stated: Vec::new(),
+        }
+    }
+
     pub fn returns(&self) -> Option<&Pattern> {
         if let ExpectedEnding::Returns(pattern) = &self.ending { Some(pattern) } else { None }
     }

@@ -28,6 +28,8 @@ pub struct Group {
 pub enum GroupKind {
     /// The cases of a file or a folder.
     Listed { source: PathBuf, cases: Vec<Arc<Case>> },
+    /// A file for each of the rubric's languages. A submission meets the cases of its own.
+    Scenarios(Vec<ScenarioFile>),
     /// The calls of an earlier group, one for one, made to see what becomes of their arguments.
     Repeated { of_group: usize, cases: Vec<Arc<Case>> },
     /// Left out of a student's pack, so its points cannot be tested. It still has a `source` if it
@@ -35,11 +37,29 @@ pub enum GroupKind {
     Withheld { source: Option<PathBuf> },
 }
 
+#[derive(Debug, Clone)]
+pub struct ScenarioFile {
+    pub language: String,
+    pub source: PathBuf,
+    pub cases: Vec<Arc<Case>>,
+}
+
 impl Group {
-    /// The cases that are known before any code runs.
+    pub fn scenario_files(&self) -> &[ScenarioFile] {
+        if let GroupKind::Scenarios(files) = &self.kind { files } else { &[] }
+    }
+
+    /// The cases that work in this language meets.
+    pub fn cases_in(&self, language: &str) -> &[Arc<Case>] {
+        let own = self.scenario_files().iter().find(|file| file.language == language);
+        own.map_or(self.cases(), |file| &file.cases)
+    }
+
+    /// The cases that are known before any code runs. Of scenarios, the first language's.
     pub fn cases(&self) -> &[Arc<Case>] {
         match &self.kind {
             GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
+            GroupKind::Scenarios(files) => files.first().map_or(&[], |file| &file.cases),
             GroupKind::Withheld { .. } => &[],
         }
     }
@@ -52,7 +72,7 @@ impl Group {
     pub fn cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
         let cases: &mut [Arc<Case>] = match &mut self.kind {
             GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
-            GroupKind::Withheld { .. } => &mut [],
+            GroupKind::Scenarios(_) | GroupKind::Withheld { .. } => &mut [],
         };
         cases.iter_mut().map(Arc::make_mut)
     }
@@ -61,6 +81,7 @@ impl Group {
     pub fn source(&self) -> Option<&Path> {
         match &self.kind {
             GroupKind::Listed { source, .. } => Some(source),
+            GroupKind::Scenarios(files) => files.first().map(|file| file.source.as_path()),
             GroupKind::Repeated { .. } => None,
             GroupKind::Withheld { source } => source.as_deref(),
         }

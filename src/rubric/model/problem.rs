@@ -17,6 +17,8 @@ pub struct Problem {
     pub id: String,
     pub title: String,
     pub points: Points,
+    /// Extra credit, outside the rubric's `total`.
+    pub is_extra: bool,
     /// The problem's own `module`, `function` and `helpers`.
     pub target: Target,
     pub limits: Limits,
@@ -58,7 +60,7 @@ pub struct ManualMarking {
 #[derive(Debug, Clone)]
 pub struct Requirement {
     pub rule: RuleKind,
-    /// What is forbidden, for the rules that take `names`.
+    /// What is forbidden or required, for the rules that take `names`.
     pub names: Vec<String>,
     pub deduct: Points,
 }

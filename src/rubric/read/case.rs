@@ -5,11 +5,11 @@ use super::checks::compile_regex;
 use super::loader::RubricLoader;
 use super::tables::cases::CaseTable;
 use super::{call, limits};
-use crate::files::TextFile;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::case::{Case, ExpectedOutput, ProgramInput, Step};
 use crate::rubric::model::group::Compare;
 use crate::rubric::spanned::Spanned;
+use crate::sandbox::InputFile;
 
 pub fn read(
     loader: &RubricLoader,
@@ -20,6 +20,7 @@ pub fn read(
         name: table.name.clone(),
         steps: vec![read_step(loader, table, defaults)?],
         varies: read_varies(table)?,
+        seeds: None,
         limits: limits::overlay(defaults.limits, table.limits.as_ref(), &loader.languages)?,
         hint: table.hint.as_deref().map(|hint| hint.trim().into()),
     })
@@ -88,22 +89,25 @@ fn read_program(
     if let Some(argv) = &table.argv {
         input.arguments = argv.words()?;
     }
+    let mut files = Vec::new();
     for (name, text) in table.files.iter().flatten() {
-        input.files.push(read_input_file(name, text)?);
+        files.push(read_input_file(name, text)?);
     }
     let exit_code = match &table.exit_code {
         Some(code) => code.to_exit_code(),
         None => defaults.exit_code,
     };
-    Ok(Step::program(input, output, exit_code))
+    let mut step = Step::program(input, output, exit_code);
+    step.setting.files = files;
+    Ok(step)
 }
 
-fn read_input_file(name: &str, text: &Spanned<String>) -> SpannedResult<TextFile> {
+fn read_input_file(name: &str, text: &Spanned<String>) -> SpannedResult<InputFile> {
     // The grader writes this file itself, so `../x`, `/x` or `C:x` would land outside the sandbox.
     let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
     if has_odd_part || name.contains(['\\', ':', '\0']) {
         let cause = format!("`{name}` is not a name inside the program's working folder");
         return Err(text.error(cause).help("write it like \"data.txt\" or \"data/a.txt\""));
     }
-    Ok(TextFile { name: name.to_owned(), text: text.value().clone() })
+    Ok(InputFile::new(name, text.as_str()))
 }

@@ -12,13 +12,14 @@ use super::kattis::{self, KattisPackage};
 use super::loader::RubricLoader;
 use super::unread_files;
 use crate::error::Result;
-use crate::files::{self, TextFile, has_ending};
+use crate::files::{self, has_ending};
 use crate::rubric::document::{Document, with_final_newline};
 use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
 use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, ProgramInput, Step};
 use crate::rubric::model::group::{Compare, Comparison};
 use crate::rubric::spanned::Spanned;
 use crate::rubric::transcript;
+use crate::sandbox::InputFile;
 use std::path::{Path, PathBuf};
 
 /// A folder's cases, and what it says about them.
@@ -114,9 +115,12 @@ fn read_input_and_answer(
         stdin: read_input(loader, path)?,
         typed: false,
         arguments: read_arguments(loader, path)?,
-        files: read_input_files(loader, path)?,
+        stdin_bytes: None,
     };
-    Ok(Step::program(input, read_answer(loader, path, compare)?, exit_code))
+    let files = read_input_files(loader, path)?;
+    let mut step = Step::program(input, read_answer(loader, path, compare)?, exit_code);
+    step.setting.files = files;
+    Ok(step)
 }
 
 fn read_answer(
@@ -152,15 +156,18 @@ fn read_transcript(loader: &mut RubricLoader, path: &Path, exit_code: ExitCode) 
         stdin: transcript.stdin,
         typed: true,
         arguments: read_arguments(loader, path)?,
-        files: read_input_files(loader, path)?,
+        stdin_bytes: None,
     };
+    let files = read_input_files(loader, path)?;
     // An instructor may write only the typed lines, and leave the rest to `bless`.
     let output = if transcript::is_blank(&transcript.printed) {
         missing_answer(loader, format!("{} shows nothing printed", path.display()))?
     } else {
         ExpectedOutput::Transcript(transcript.printed)
     };
-    Ok(Step::program(input, output, exit_code))
+    let mut step = Step::program(input, output, exit_code);
+    step.setting.files = files;
+    Ok(step)
 }
 
 fn missing_answer(loader: &RubricLoader, cause: String) -> Result<ExpectedOutput> {
@@ -183,7 +190,7 @@ fn read_arguments(loader: &mut RubricLoader, case: &Path) -> Result<Vec<String>>
 }
 
 /// From `NAME.files/`.
-fn read_input_files(loader: &mut RubricLoader, case: &Path) -> Result<Vec<TextFile>> {
+fn read_input_files(loader: &mut RubricLoader, case: &Path) -> Result<Vec<InputFile>> {
     let folder = case.with_extension("files");
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -192,7 +199,7 @@ fn read_input_files(loader: &mut RubricLoader, case: &Path) -> Result<Vec<TextFi
     for path in files_under(&folder, |_| true)? {
         let name = files::name_within(&folder, &path);
         loader.add_to_hash(&name);
-        found.push(TextFile { name, text: read_input(loader, &path)? });
+        found.push(InputFile::new(&name, read_input(loader, &path)?));
     }
     Ok(found)
 }

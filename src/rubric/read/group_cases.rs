@@ -112,7 +112,8 @@ fn add_repeated(
 fn with_any_result(case: &Case, limits: Limits) -> Case {
     let mut steps = Vec::new();
     for step in &case.steps {
-        steps.push(Step::call(step.action.clone(), ExpectedEnding::Returns(Pattern::Anything)));
+        let call = Step::call(step.action.clone(), ExpectedEnding::Returns(Pattern::Anything));
+        steps.push(Step { setting: step.setting.clone(), ..call });
     }
-    Case { name: case.name.clone(), steps, varies: None, limits, hint: None }
+    Case { name: case.name.clone(), steps, varies: None, seeds: None, limits, hint: None }
 }

@@ -57,7 +57,7 @@ pub fn read(
     };
     let id = id.value().clone();
     let title = table.title.clone().unwrap_or_else(|| id.clone());
-    Ok(Problem { id, title, points, target, limits, marking, settle })
+    Ok(Problem { id, title, points, is_extra: false, target, limits, marking, settle })
 }
 
 fn check_groups_earn_the_points(
@@ -88,8 +88,11 @@ fn read_hints(loader: &RubricLoader, problem: &ProblemTable) -> Vec<Hint> {
 fn read_requirement(table: &Spanned<RequirementTable>) -> SpannedResult<Requirement> {
     let names = table.names.as_ref().map(|names| names.to_vec()).unwrap_or_default();
     let takes_names = match table.rule {
-        RuleKind::NoCalls | RuleKind::NoImports => true,
-        RuleKind::Recursion | RuleKind::NoRecursion | RuleKind::NoLoops => false,
+        RuleKind::NoCalls | RuleKind::NoImports | RuleKind::Implements => true,
+        RuleKind::Recursion
+        | RuleKind::NoRecursion
+        | RuleKind::NoLoops
+        | RuleKind::PrivateFields => false,
     };
     if takes_names && names.is_empty() {
         return Err(table.error("the rule forbids nothing").help("add names = [\"...\"]"));

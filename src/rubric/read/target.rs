@@ -24,7 +24,13 @@ pub fn read(
     let id = loader.next_target_id();
     let mut target = match inherited {
         Some(inherited) => Target { id, ..inherited.clone() },
-        None => Target { id, modules: Vec::new(), function: None, helpers: Vec::new() },
+        None => Target {
+            id,
+            modules: Vec::new(),
+            function: None,
+            helpers: Vec::new(),
+            provided: Vec::new(),
+        },
     };
     if let Some(modules) = keys.module {
         target.modules = modules.to_vec();
