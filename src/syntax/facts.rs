@@ -1,5 +1,6 @@
 //! What one file says, in terms that all languages share.
 
+use super::design::ClassDesign;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -40,6 +41,10 @@ pub struct Scope {
     pub loops: Vec<Loop>,
     /// The first line of it that could not be parsed.
     pub broken: Option<u32>,
+    pub design: ClassDesign,
+    /// For a method that runs without being named, the words and signs that can make it run, such
+    /// as `+` or `len`. With none, it runs whenever its class is used.
+    pub implied_by: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]

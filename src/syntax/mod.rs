@@ -4,6 +4,7 @@
 //! Nothing here knows a particular grammar. Each language's folder fills in a [`Syntax`].
 
 mod budget;
+mod design;
 mod facts;
 mod grammar;
 mod index;
@@ -19,6 +20,7 @@ mod tables;
 mod tree;
 
 pub use budget::{ParseBudget, ParseLimit};
+pub use design::{ClassDesign, ClassForm, DeclaredField, FieldAccess};
 pub use facts::{Facts, Import, NameUse, ScopeKind};
 pub use grammar::Syntax;
 pub use index::ScopeId;

@@ -25,6 +25,10 @@ pub struct NameRules {
     pub split_library: fn(&str) -> Vec<String>,
     /// Whether a path is, or lies within, a library.
     pub is_in_library: fn(path: &[String], library: &[String]) -> bool,
+    /// Its facts give each class's design, for the rules `private-fields` and `implements`.
+    pub has_classes: bool,
+    /// All that a well-known class of its library inherits from. `None` if that is not known.
+    pub library_bases: fn(&str) -> Option<&'static [&'static str]>,
 }
 
 impl NameRules {
@@ -40,6 +44,8 @@ impl NameRules {
         split_function: split_dotted,
         split_library: split_dotted,
         is_in_library: <[String]>::starts_with,
+        has_classes: false,
+        library_bases: |_| None,
     };
 
     /// For a language in which a rubric may leave out the start, as `HashMap` does of

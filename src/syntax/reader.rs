@@ -1,6 +1,7 @@
 //! Walks a tree with a language's own function for reading a node, and collects the facts.
 
 use super::budget::{BYTES_PER_STEP, ParseBudget, ParseLimit};
+use super::design::{DeclaredField, FieldAccess};
 use super::facts::{Facts, Import, Loop, NameUse, Scope, ScopeKind};
 use super::tree::{children, descendants, line_of, text_of};
 use std::cell::Cell;
@@ -136,6 +137,35 @@ impl<'t> FactReader<'t> {
             parent,
             ..Scope::default()
         });
+    }
+
+    /// The innermost class around what is being read.
+    pub fn class(&mut self) -> Option<&mut Scope> {
+        let mut index = self.scope;
+        while self.facts.scopes[index].kind != ScopeKind::Class {
+            index = self.facts.scopes[index].parent.filter(|_| self.spend(1))?;
+        }
+        Some(&mut self.facts.scopes[index])
+    }
+
+    pub fn note_field(&mut self, name: &str, access: FieldAccess, node: Node) {
+        let field = DeclaredField { name: name.to_owned(), access, line: line_of(node) };
+        if let Some(class) = self.class() {
+            class.design.fields.push(field);
+        }
+    }
+
+    /// Notes what the current scope inherits from, given as it is written.
+    pub fn note_base(&mut self, written: &str) {
+        let path = split_path(written.split(['<', '[', '(']).next().unwrap_or_default());
+        if !path.is_empty() && self.spend_on(&path) {
+            self.current().design.bases.push(path);
+        }
+    }
+
+    /// Notes that the current method runs without being named. See [`Scope::implied_by`].
+    pub fn imply(&mut self, signs: &[&str]) {
+        self.current().implied_by = Some(signs.iter().map(|sign| (*sign).to_owned()).collect());
     }
 
     pub fn bind(&mut self, name: &str) {
