@@ -30,13 +30,11 @@ struct FormatKey {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self, RubricError> {
-        let metadata = path.metadata().map_err(|cause| unreadable(path, cause))?;
-        // A pipe or a device would be read for ever.
-        if !metadata.is_file() {
-            return Err(format!("{} is not a file", path.display()).into());
-        }
-        let bytes = fs::read(path).map_err(|cause| unreadable(path, cause))?;
-        let text = text::decode(&bytes).text;
+        Self::read_at_most(path, u64::MAX)
+    }
+
+    pub fn read_at_most(path: &Path, most_bytes: u64) -> Result<Self, RubricError> {
+        let text = text::decode(&read_bytes(path, most_bytes)?).text;
         if text.contains('\0') {
             return Err(format!("{} is not a text file", path.display()).into());
         }
@@ -86,6 +84,20 @@ impl Document {
         // The command line puts this word before every error.
         Error::rubric(drawn.strip_prefix("error: ").unwrap_or(&drawn))
     }
+}
+
+/// `most_bytes` is a whole number of megabytes.
+pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, RubricError> {
+    let metadata = path.metadata().map_err(|cause| unreadable(path, cause))?;
+    // A pipe or a device would be read for ever.
+    if !metadata.is_file() {
+        return Err(format!("{} is not a file", path.display()).into());
+    }
+    if metadata.len() > most_bytes {
+        let most = most_bytes >> 20;
+        return Err(format!("{} is too large: the limit is {most} MB", path.display()).into());
+    }
+    fs::read(path).map_err(|cause| unreadable(path, cause))
 }
 
 fn unreadable(path: &Path, cause: io::Error) -> RubricError {

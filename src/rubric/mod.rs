@@ -11,6 +11,7 @@ mod layout;
 pub mod literal;
 mod model;
 mod read;
+mod scenario;
 mod signature;
 mod space;
 mod spanned;
@@ -32,7 +33,7 @@ pub use model::group::{
 pub use model::problem::{Hint, ManualMarking, Marking, Problem, Requirement};
 pub use model::settlements::{Settlement, Settlements};
 pub use model::target::{ProvidedFile, Target, TargetId};
-pub use read::case_paths::{answer_path, is_case_file};
+pub use read::case_paths::{answer_path, is_case_file, is_scenario_file};
 pub use read::kattis::{KattisSettings, kattis_settings};
 pub use read::schema::{case_file_schema, rubric_schema};
 pub use space::InputSpace;

@@ -17,6 +17,11 @@ impl<T> Spanned<T> {
         self.0.get_ref()
     }
 
+    /// Another value, as if it were written in the same place.
+    pub fn with<U>(&self, value: U) -> Spanned<U> {
+        Spanned(toml::Spanned::new(self.0.span(), value))
+    }
+
     /// An error that points at this value.
     pub fn error(&self, error: impl Into<RubricError>) -> SpannedError {
         SpannedError::new(self.0.span(), error)

@@ -215,6 +215,16 @@ impl Step {
         Self { action, setting: Setting::default(), expected: Expected::only(ending) }
     }
 
+    /// `stated` has an entry for each step of the script.
+    pub fn scenario(script: Script, stated: Vec<StatedResults>) -> Self {
+        let mut step = Self::call(
+            Action::Scenario(Arc::new(script)),
+            ExpectedEnding::Returns(Pattern::Anything),
+        );
+        step.expected.stated = stated;
+        step
+    }
+
     pub fn program(input: ProgramInput, output: ExpectedOutput, exit_code: ExitCode) -> Self {
         let ending = ExpectedEnding::Exits(exit_code);
         let expected = Expected { output: Some(output), ..Expected::only(ending) };

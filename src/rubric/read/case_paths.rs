@@ -9,9 +9,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// Whether a group's `cases` is a TOML file, and not a folder or a transcript.
+/// Whether a group's `cases` is a TOML file, and not a folder, a transcript or scenarios.
 pub fn is_case_file(source: &Path) -> bool {
-    !source.is_dir() && !has_ending(source, "transcript")
+    !source.is_dir() && !has_ending(source, "transcript") && !is_scenario_file(source)
+}
+
+pub fn is_scenario_file(source: &Path) -> bool {
+    source.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("scenario"))
 }
 
 /// Where the expected output of `NAME.in` is, or would be written.

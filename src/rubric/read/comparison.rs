@@ -33,6 +33,9 @@ pub fn check_keys_apply(table: &Spanned<GroupTable>, group: &Group) -> SpannedRe
         || table.checker.is_some()
         || table.ignore_case.is_some()
         || table.exit_code.is_some();
+    if !group.scenario_files().is_empty() {
+        return Ok(());
+    }
     if has_program_key && !group.cases().iter().any(|case| case.runs_program()) {
         return Err(table
             .error("`compare`, `checker`, `ignore_case` and `exit_code` are for programs")

@@ -6,7 +6,7 @@ use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::{GroupTable, NeedsTable, ScoringWord};
 use super::target::{self, TargetKeys};
-use super::{answer_room, call, comparison, group_cases};
+use super::{answer_room, call, comparison, group_cases, scenario_files};
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::group::{Group, GroupKind, Needs, Scoring};
 use crate::rubric::model::target::Target;
@@ -80,7 +80,9 @@ fn read_target(
 ) -> SpannedResult<Target> {
     let GroupTable { module, function, helpers, .. } = table;
     let own = target::read(loader, Some(problem.target), TargetKeys { module, function, helpers })?;
-    Ok(problem.same_target(&own).cloned().unwrap_or(own))
+    let has_scenarios = table.cases.as_deref().is_some_and(scenario_files::are_named_by);
+    let is_secret = has_scenarios && table.hidden == Some(true);
+    Ok(problem.same_target(&own, is_secret).cloned().unwrap_or(own))
 }
 
 fn read_needs(table: Option<&NeedsTable>, problem: &ProblemSoFar) -> SpannedResult<Option<Needs>> {
@@ -104,6 +106,10 @@ fn depends_on_withheld(group: &Group, problem: &ProblemSoFar) -> bool {
 
 fn add_unchanged(table: &GroupTable, group: &mut Group) -> SpannedResult<()> {
     let Some(names) = &table.unchanged else { return Ok(()) };
+    if !group.scenario_files().is_empty() {
+        let help = "add a step that looks at the argument after the call";
+        return Err(names.error("`unchanged` is for calls, and these are scenarios").help(help));
+    }
     let positions = call::parameter_positions(names, group.target.function.as_ref())?;
     for case in group.cases_mut() {
         for step in &mut case.steps {

@@ -5,7 +5,8 @@ use super::case_paths::is_case_file;
 use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::GroupTable;
-use super::{case_file, case_folder, limits};
+use super::tables::shared::PathByLanguage;
+use super::{case_file, case_folder, limits, scenario_files};
 use crate::limits::Limits;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::case::{Case, ExitCode, ExpectedEnding, Pattern, Step};
@@ -36,12 +37,12 @@ pub fn add_to(
     }
 }
 
-/// Reads the cases at `path`. A Kattis package may also set the group's comparison.
+/// Reads the cases that `key` names. A Kattis package may also set the group's comparison.
 fn add_listed(
     group: &mut Group,
     loader: &mut RubricLoader,
     table: &GroupTable,
-    path: &Spanned<String>,
+    key: &Spanned<PathByLanguage>,
     problem: &ProblemSoFar,
 ) -> SpannedResult<()> {
     let defaults = CaseDefaults {
@@ -51,6 +52,13 @@ fn add_listed(
         exit_code: table.exit_code.as_ref().map_or(ExitCode::Unstated, |code| code.to_exit_code()),
         compare: &group.comparison.output,
         is_compare_stated: table.compare.is_some() || table.checker.is_some(),
+    };
+    let path = match key.value() {
+        PathByLanguage::One(path) if !scenario_files::are_named_by(key) => &key.with(path.clone()),
+        _ => {
+            group.kind = GroupKind::Scenarios(scenario_files::read(loader, key, &defaults)?);
+            return Ok(());
+        }
     };
     let user_path = loader.user_path(path);
     let mut source = loader.absolute_path(path);
@@ -84,6 +92,9 @@ fn add_repeated(
 ) -> SpannedResult<()> {
     let of_group = problem.position_of_group(calls_of)?;
     let original = &problem.groups[of_group];
+    if !original.scenario_files().is_empty() {
+        return Err(calls_of.error("that group runs scenarios, whose calls cannot be repeated"));
+    }
     if table.unchanged.as_ref().is_none_or(|names| names.to_vec().is_empty()) {
         let help = "add unchanged = [\"PARAMETER\"]";
         return Err(calls_of.error("the repeated calls would check nothing").help(help));

@@ -3,13 +3,14 @@
 use super::checks::{NamedPoints, check_sum, read_points};
 use super::loader::{LoadPurpose, RubricLoader};
 use super::settle::{self, SettleLevel};
-use super::tables::rubric::{RubricTable, SolutionPaths};
+use super::tables::rubric::RubricTable;
+use super::tables::shared::PathByLanguage;
 use super::{languages, late, limits, problem};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::points::Points;
 use crate::rubric::document::{Document, check_format};
-use crate::rubric::errors::{RubricError, SpannedResult};
+use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::assignment::{KnownSubmission, Rubric, Solution};
 use crate::rubric::model::problem::Problem;
 use crate::rubric::model::settlements::Settlements;
@@ -109,21 +110,17 @@ fn read_problems(
 /// In the order of `languages`. The paths need not exist, since grading goes on without them.
 fn read_solutions(
     loader: &RubricLoader,
-    key: Option<&Spanned<SolutionPaths>>,
+    key: Option<&Spanned<PathByLanguage>>,
 ) -> SpannedResult<Vec<Solution>> {
     let Some(key) = key else { return Ok(Vec::new()) };
     let by_language = match key.value() {
-        SolutionPaths::One(path) => {
+        PathByLanguage::One(path) => {
             return Ok(vec![Solution { language: None, path: loader.absolute_path(path) }]);
         }
-        SolutionPaths::ByLanguage(paths) => paths,
+        PathByLanguage::ByLanguage(paths) => paths,
     };
     let listed = loader.language_names();
-    for name in by_language.keys() {
-        if !listed.contains(&name.as_str()) {
-            return Err(key.error(RubricError::unknown("entry of `languages`", name, &listed)));
-        }
-    }
+    key.attach_span(key.check_languages(&listed))?;
     let mut solutions = Vec::new();
     for name in listed {
         if let Some(path) = by_language.get(name) {

@@ -24,6 +24,7 @@ mod load;
 mod loader;
 mod problem;
 mod problem_so_far;
+mod scenario_files;
 pub mod schema;
 mod settle;
 mod tables;

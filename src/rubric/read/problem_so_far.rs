@@ -25,12 +25,14 @@ impl ProblemSoFar<'_> {
         }
     }
 
-    /// The problem's target or an earlier group's, if one names the same code as this.
-    pub fn same_target(&self, target: &Target) -> Option<&Target> {
-        if self.target.names_same_code(target) {
+    /// The problem's target or an earlier group's, if one names the same code as this. Scenarios are
+    /// compiled into what is run, so hidden ones, which are `secret`, share only with each other.
+    pub fn same_target(&self, target: &Target, is_secret: bool) -> Option<&Target> {
+        if !is_secret && self.target.names_same_code(target) {
             return Some(self.target);
         }
-        let mut earlier = self.groups.iter().map(|group| &group.target);
-        earlier.find(|other| other.names_same_code(target))
+        let has_secrets = |group: &Group| group.hidden && !group.scenario_files().is_empty();
+        let earlier = self.groups.iter().filter(|group| has_secrets(group) == is_secret);
+        earlier.map(|group| &group.target).find(|other| other.names_same_code(target))
     }
 }

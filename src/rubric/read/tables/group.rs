@@ -1,6 +1,6 @@
 //! A `[[problem.group]]`.
 
-use super::shared::{ExitCodeValue, LimitsTable, StringOrList};
+use super::shared::{ExitCodeValue, LimitsTable, PathByLanguage, StringOrList};
 use crate::rubric::spanned::Spanned;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,8 +13,9 @@ pub struct GroupTable {
     pub id: Option<Spanned<String>>,
     pub title: Option<String>,
     pub points: Spanned<f64>,
-    /// A case file, a transcript, or a folder of NAME.in files or transcripts.
-    pub cases: Option<Spanned<String>>,
+    /// A case file, a transcript, or a folder of NAME.in files or transcripts. Or a .scenario file,
+    /// which takes a table by language if the rubric has several.
+    pub cases: Option<Spanned<PathByLanguage>>,
     /// Repeat the calls of this earlier group, to check `unchanged`.
     pub calls_of: Option<Spanned<String>>,
     /// Written by `pack` in place of `cases`.

@@ -1,7 +1,7 @@
 //! The top of a rubric, and the tables that apply to all its problems.
 
 use super::problem::ProblemTable;
-use super::shared::{LimitsTable, SettleTable, StringOrList, UntypedValue};
+use super::shared::{LimitsTable, PathByLanguage, SettleTable, StringOrList, UntypedValue};
 use crate::rubric::spanned::Spanned;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -20,9 +20,9 @@ pub struct RubricTable {
     /// java, racket, python, c, rust, or a name with commands under [language.NAME].
     pub languages: Spanned<Vec<Spanned<String>>>,
     /// A solution that earns full marks.
-    pub reference: Option<Spanned<SolutionPaths>>,
+    pub reference: Option<Spanned<PathByLanguage>>,
     /// What students begin with.
-    pub starter: Option<Spanned<SolutionPaths>>,
+    pub starter: Option<Spanned<PathByLanguage>>,
     /// How many authors the opening comment must name.
     pub names: Option<usize>,
     pub limits: Option<LimitsTable>,
@@ -34,14 +34,6 @@ pub struct RubricTable {
     /// Submissions whose scores `audit` holds fixed.
     pub known: Option<Vec<KnownTable>>,
     pub problem: Spanned<Vec<Spanned<ProblemTable>>>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a path, or a table with a path for each language")]
-#[schemars(rename = "Solutions")]
-pub enum SolutionPaths {
-    One(String),
-    ByLanguage(BTreeMap<String, String>),
 }
 
 #[derive(Deserialize, JsonSchema)]

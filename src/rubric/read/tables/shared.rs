@@ -1,6 +1,6 @@
 //! What several tables hold, in rubrics and in case files alike.
 
-use crate::rubric::errors::SpannedResult;
+use crate::rubric::errors::{RubricError, SpannedResult};
 use crate::rubric::model::case::ExitCode;
 use crate::rubric::spanned::Spanned;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -32,6 +32,26 @@ impl Spanned<StringOrList> {
             StringOrList::One(line) => {
                 shlex::split(line).ok_or_else(|| self.error("a quotation mark is not closed"))
             }
+        }
+    }
+}
+
+/// A path, or a table with a path for each language.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a path, or a table with a path for each language")]
+#[schemars(rename = "Solutions")]
+pub enum PathByLanguage {
+    One(String),
+    ByLanguage(BTreeMap<String, String>),
+}
+
+impl PathByLanguage {
+    /// `listed` is the rubric's `languages`.
+    pub fn check_languages(&self, listed: &[&str]) -> Result<(), RubricError> {
+        let Self::ByLanguage(paths) = self else { return Ok(()) };
+        match paths.keys().find(|name| !listed.contains(&name.as_str())) {
+            Some(name) => Err(RubricError::unknown("entry of `languages`", name, listed)),
+            None => Ok(()),
         }
     }
 }
