@@ -179,7 +179,7 @@ pub fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Res
     driver.run(launch.clone().args(["-fPIC", "-c", "runtime.c", "-o", "runtime.o"]))?;
     let mut launch = launch.args(["driver.c", "-o", &format!("driver{EXE_SUFFIX}"), "-lm"]);
     if OS == "linux" {
-        launch = launch.arg("-ldl");
+        launch = launch.args(["-ldl", "-pthread"]);
     }
     driver.run(launch)?;
     Ok(())

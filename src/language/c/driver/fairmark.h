@@ -5,24 +5,62 @@
 #define FAIRMARK_H
 #pragma GCC system_header
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
 typedef long long fairmark_whole;
 typedef __SIZE_TYPE__ fairmark_size;
 
-/* How the generated call gets its arguments and hands back its result. A class is one of
- * i (signed), u (unsigned), f (floating), b (truth), c (character) and s (string). */
+/* A value of a request. */
+struct fairmark_json {
+    char kind;          /* The first character of its text. */
+    const char *source; /* Its text in the request. */
+    fairmark_size source_length;
+    char *text;          /* A string's content, or any other atom as it is written. */
+    fairmark_size count; /* Bytes of `text`, or items. An object's keys and values alternate. */
+    struct fairmark_json *items;
+};
+
+/* How the generated call gets its arguments and hands back its result. A sort is one of
+ * i (signed), u (unsigned), f (floating), b (truth), c (character), s (string), p (any other
+ * pointer) and o (anything else). */
 struct fairmark_host {
     /* Storage for a scalar (depth 0), an array (1) or an array of arrays (2). The rows of the
      * last lie `row` bytes apart, or with 0 behind pointers. */
-    void *(*fairmark_argument)(int index, int depth, fairmark_size size, int class,
+    void *(*fairmark_argument)(int index, int depth, fairmark_size size, int sort,
                                fairmark_size row);
     fairmark_whole (*fairmark_length)(int index, int depth);
     /* Zeroed room for a result. */
     void *(*fairmark_room)(fairmark_size size);
     /* Each of these adds one part of the result. Several parts make a tuple. */
-    void (*fairmark_scalar)(const void *value, fairmark_size size, int class);
+    void (*fairmark_scalar)(const void *value, fairmark_size size, int sort);
     /* A negative count means as far as the first zero. */
-    void (*fairmark_array)(const void *items, fairmark_whole count, fairmark_size size, int class);
+    void (*fairmark_array)(const void *items, fairmark_whole count, fairmark_size size, int sort);
+
+    /* Code that words its own reply, or a step's, adds to it with these. The first takes JSON. */
+    void (*fairmark_put)(const char *json);
+    void (*fairmark_put_string)(const char *bytes, fairmark_size length);
+    void (*fairmark_put_scalar)(const void *value, fairmark_size size, int sort);
+    /* Remembers the calls that are active. The next `threw` gets its `at` from them. */
+    void (*fairmark_note_stack)(void);
+    /* Gives the next step its input, and starts its report afresh. */
+    void (*fairmark_begin_step)(void);
+    /* Reports the fields that were put, with what the step printed. */
+    void (*fairmark_end_step)(void);
+    /* Ends a step that returned this. `count` is that of an array's items, or else negative. With
+     * no `value` it had none. */
+    void (*fairmark_end_step_with)(const void *value, fairmark_whole count, fairmark_size size,
+                                   int sort);
 };
+
+/* A library defines one of these three. */
+void fairmark_call(const struct fairmark_host *);
+/* Takes the function's number, the arguments and `watch`. Puts all its fields, `outcome` first. */
+void fairmark_answer(const struct fairmark_host *, int, const struct fairmark_json *, int);
+/* Takes the script's position in the plan. */
+void fairmark_scenario(const struct fairmark_host *, int);
 
 /* One for each function that is watched for recursion. */
 struct fairmark_probe {
@@ -49,5 +87,10 @@ static __inline__ void fairmark_leave(struct fairmark_probe **probe) {
     fairmark_depth_left++;
     (*probe)->active--;
 }
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,16 +1,8 @@
 /* Reads a request. Requests come from fairmark, so they are known to be well formed. */
 
+#include "fairmark.h"
 #include <stdlib.h>
 #include <string.h>
-
-struct json {
-    char kind;          /* The first character of its text. */
-    const char *source; /* Its text in the request. */
-    size_t source_length;
-    char *text;         /* A string's content, or any other atom as it is written. */
-    size_t count;       /* Bytes of `text`, or items. An object's keys and values alternate. */
-    struct json *items;
-};
 
 static void *resized(void *memory, size_t size) {
     memory = realloc(memory, size);
@@ -29,7 +21,7 @@ static char json_escape(const char **at) {
     return (char)strtol(digits, NULL, 16);
 }
 
-static void json_string(const char **at, struct json *value) {
+static void json_string(const char **at, struct fairmark_json *value) {
     const char *end = ++*at;
     while (*end != '"') end += *end == '\\' ? 2 : 1;
     value->text = resized(NULL, (size_t)(end - *at) + 1);
@@ -41,8 +33,8 @@ static void json_string(const char **at, struct json *value) {
     ++*at;
 }
 
-static struct json json_read(const char **at) {
-    struct json value = {.kind = **at, .source = *at};
+static struct fairmark_json json_read(const char **at) {
+    struct fairmark_json value = {.kind = **at, .source = *at};
     if (value.kind == '"') {
         json_string(at, &value);
     } else if (value.kind == '[' || value.kind == '{') {
@@ -63,14 +55,14 @@ static struct json json_read(const char **at) {
     return value;
 }
 
-static const struct json *json_field(const struct json *object, const char *name) {
-    static const struct json nothing = {.kind = 'n', .text = ""};
+static const struct fairmark_json *json_field(const struct fairmark_json *object, const char *name) {
+    static const struct fairmark_json nothing = {.kind = 'n', .text = ""};
     for (size_t index = 0; index < object->count; index += 2)
         if (strcmp(object->items[index].text, name) == 0) return &object->items[index + 1];
     return &nothing;
 }
 
-static void json_free(struct json *value) {
+static void json_free(struct fairmark_json *value) {
     for (size_t index = 0; value->items && index < value->count; index++)
         json_free(&value->items[index]);
     free(value->items);
