@@ -1,11 +1,13 @@
 //! The one description of a language, from which the rest of fairmark learns all that it knows.
 
+use super::script::Script;
+use super::shared::preamble::Preamble;
 use super::shared::similar_names::Likeness;
 use super::source::{Outline, Source};
 use super::toolchain::Toolchain;
 use crate::error::Result;
 use crate::sandbox::Sandbox;
-use crate::syntax::{ParseBudget, Passage, Syntax, passages_by_line};
+use crate::syntax::{ParseBudget, Passage, PassageKind, Syntax, passages_by_line};
 use crate::value::Conventions;
 use include_dir::Dir;
 use std::fmt;
@@ -46,6 +48,8 @@ pub enum Capability {
     Expressions,
     /// Run the steps of a scenario.
     Scenarios,
+    /// End each statement in `;` or `}`, so that any other step of a scenario is an expression.
+    EndStatements,
     /// Take its random numbers from a case's `draws`.
     ScriptDraws,
     /// Run the student's own tests of a function.
@@ -136,6 +140,23 @@ impl Language {
             Some(syntax) => syntax.split_passages(text, budget),
             None => passages_by_line(text),
         }
+    }
+
+    /// The text with its comments taken out.
+    pub fn without_comments(&self, text: &str, budget: &mut ParseBudget) -> String {
+        let (mut kept, mut rest) = (String::new(), text);
+        let passages = self.split_passages(text, budget);
+        for comment in passages.iter().filter(|passage| passage.kind == PassageKind::Comment) {
+            let Some((before, after)) = rest.split_once(&comment.text) else { break };
+            kept += before;
+            rest = after;
+        }
+        kept + rest
+    }
+
+    /// A script's source at file level, without the helpers that it never reaches.
+    pub fn preamble_for(&self, script: &Script) -> String {
+        Preamble::read(&script.preamble, self.spec.syntax).needed_by(script)
     }
 
     pub fn find_toolchain(&self, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {

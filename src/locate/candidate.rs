@@ -1,12 +1,14 @@
 //! A submitted file that may be source code, read once for all targets.
 
 use super::naming::{NameRank, NameStyle};
+use super::script_needs::definitions;
 use crate::files;
 use crate::language::{Language, Outline, Source, SourceLimit};
 use crate::results::{Flag, FlagKind};
-use crate::syntax::ParseBudget;
+use crate::syntax::{ParseBudget, ScopeKind};
 use crate::text::{SafeText, fold};
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 const MOST_RIVALS: usize = 5;
 
@@ -24,6 +26,8 @@ pub struct Candidate {
     pub(super) testing: Testing,
     /// Set where it is past a limit. Its source is then empty, and its outline a guess.
     pub(super) unread: Option<UnreadFile>,
+    /// Read on first need, since only scenarios ask.
+    pub(super) definitions: OnceLock<BTreeMap<String, ScopeKind>>,
 }
 
 /// Whether a file is the student's own test of another, from least to most sure.
@@ -64,6 +68,38 @@ impl Candidate {
 
     pub(super) fn is_backup(&self) -> bool {
         self.style == NameStyle::Backup
+    }
+
+    pub(super) fn backup_doubt(&self) -> Option<Flag> {
+        let reason = format!("Only a backup, {}, was found and graded.", self.shown());
+        self.is_backup().then(|| Flag::new(FlagKind::Candidates, reason))
+    }
+
+    pub(super) fn is_own_work(&self) -> bool {
+        !self.source.is_provided && !self.is_starter
+    }
+
+    /// What a scenario can use of it by name.
+    pub(super) fn definitions(&self) -> &BTreeMap<String, ScopeKind> {
+        self.definitions.get_or_init(|| {
+            if self.has_classes() {
+                let classes = self.outline.provides.iter();
+                return classes.map(|name| (name.clone(), ScopeKind::Class)).collect();
+            }
+            let is_parsed = self.outline.unparsed.is_none();
+            let parsed = is_parsed.then(|| definitions(&self.source.text, &self.language));
+            let mut found = BTreeMap::from_iter(parsed.flatten().unwrap_or_default());
+            // The outline may have methods too, but no syntax error hides a function from it.
+            if found.is_empty() || self.parses(&mut ParseBudget::default()) != Some(true) {
+                let functions = self.outline.functions.iter();
+                found.extend(functions.map(|own| (own.name.clone(), ScopeKind::Function)));
+            }
+            found
+        })
+    }
+
+    pub(super) fn defines(&self, name: &str) -> bool {
+        self.definitions().contains_key(name)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -129,6 +165,9 @@ impl Candidate {
     /// starter, a test or a mere copy is no rival. Nor is a draft: a file with a syntax error and a
     /// worse name for these `modules`, where this one has no such error.
     pub(super) fn rivalry(&self, others: &[&Self], modules: &[String]) -> Option<Flag> {
+        if self.source.is_provided {
+            return None;
+        }
         let mut budget = ParseBudget::default();
         let mut is_sound = None;
         let mut is_draft = |other: &Self| {

@@ -2,50 +2,15 @@
 
 use super::candidate::{Candidate, Testing};
 use super::dependencies::{self, Providers};
+use super::located::{Located, not_found};
 use super::naming::{NameStyle, stem_mentions};
-use crate::language::{Language, MOST_FILES, Source, SourceLimit, past_limit};
+use super::wanted::Wanted;
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::{Flag, FlagKind, Location};
 use crate::rubric::Target;
 use crate::text::{self, fold};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
-
-/// What is looked for.
-pub struct Wanted {
-    pub target: Target,
-    /// Whether any case runs it as a program.
-    pub is_run: bool,
-    /// The names that the instructor's helpers need from the submission.
-    pub helpers_use: BTreeSet<String>,
-    /// The languages in which a helper has the program's `main`.
-    pub started_by_helper: BTreeSet<String>,
-}
-
-impl Wanted {
-    /// Whether this file would be run by a `main` of the student's.
-    fn needs_main_for(&self, file: &Candidate) -> bool {
-        self.is_run && !self.is_started_for(file)
-    }
-
-    fn is_started_for(&self, file: &Candidate) -> bool {
-        self.is_run && self.started_by_helper.contains(&file.language.name)
-    }
-}
-
-/// The code that was found for a target.
-pub struct Located {
-    pub language: Arc<Language>,
-    /// The target's file, then those it needs.
-    pub sources: Vec<Arc<Source>>,
-    /// Where the function is defined.
-    pub definition: Option<Location>,
-    pub flags: Vec<Flag>,
-    /// Says which of its files is past a limit on parsing, if one is.
-    pub unparsed: Option<String>,
-    pub repairs: Vec<String>,
-}
 
 /// How well a file answers a target, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,12 +42,13 @@ pub fn find(
     wanted: &Wanted,
 ) -> Result<Located, Obstacle> {
     let Target { modules, function, .. } = &wanted.target;
+    let function = function.as_ref().map(|function| function.name.as_str());
     let contenders = contenders(candidates, providers, wanted);
-    let Some(chosen) = contenders.first() else { return Err(not_found(&wanted.target)) };
+    let Some(chosen) = contenders.first() else { return Err(not_found(modules, function)) };
     // A lone file is worth a look for a misnamed function; choosing among several would be a guess.
     let mut others = contenders.iter().skip(1).filter(|it| it.file.testing != Testing::Surely);
     if chosen.fit == Fit::Possible && others.next().is_some() && !modules.is_empty() {
-        return Err(not_found(&wanted.target));
+        return Err(not_found(modules, function));
     }
     if chosen.file.is_empty() {
         let message = format!("{} is empty.", chosen.file.shown());
@@ -94,26 +60,13 @@ pub fn find(
         roots.extend(dependencies::program_using(candidates, chosen.file));
     }
     let needed = dependencies::close_over(providers, roots, &wanted.helpers_use);
-    let files = || needed.files.iter().map(|index| &candidates[*index]);
-    if needed.files.len() > MOST_FILES {
-        return Err(past_limit(chosen.file.source.file_name(), SourceLimit::Files));
-    }
-    for file in files() {
-        if let Some(unread) = &file.unread {
-            return Err(past_limit(file.source.file_name(), unread.limit));
-        }
-    }
-    let mut repairs: Vec<String> = files().filter_map(decoding_repair).collect();
-    repairs.extend(name_repair(chosen, modules));
-    let line = function.as_ref().and_then(|function| chosen.file.line_of(&function.name));
+    let mut located = Located::from_files(needed.files.iter().map(|index| &candidates[*index]))?;
+    located.repairs.extend(name_repair(chosen, modules));
+    let line = function.and_then(|function| chosen.file.line_of(function));
     Ok(Located {
-        language: Arc::clone(&chosen.file.language),
-        sources: files().map(|file| Arc::clone(&file.source)).collect(),
         definition: line.map(|line| Location::new(&chosen.file.source.path, line)),
         flags: [doubts(chosen, &contenders, wanted), needed.flags].concat(),
-        unparsed: files()
-            .find_map(|file| Some(format!("{} {}", file.shown(), file.outline.unparsed?))),
-        repairs,
+        ..located
     })
 }
 
@@ -202,10 +155,7 @@ fn doubts(chosen: &Contender, contenders: &[Contender], wanted: &Wanted) -> Vec<
             format!("{} declares more than one of {}.", file.shown(), modules.join(" and "));
         flags.push(Flag::new(FlagKind::Candidates, reason));
     }
-    if file.is_backup() {
-        let reason = format!("Only a backup, {}, was found and graded.", file.shown());
-        flags.push(Flag::new(FlagKind::Candidates, reason));
-    }
+    flags.extend(file.backup_doubt());
     flags
 }
 
@@ -226,13 +176,6 @@ fn has_as_good_a_claim(other: &Contender, chosen: &Contender, wanted: &Wanted) -
     other.fit >= Fit::Content && !is_delegate
 }
 
-fn decoding_repair(file: &Candidate) -> Option<String> {
-    if file.saved_with.is_empty() {
-        return None;
-    }
-    Some(format!("{}: converted ({})", file.shown(), file.saved_with.join(", ")))
-}
-
 fn name_repair(chosen: &Contender, modules: &[String]) -> Option<String> {
     let file = chosen.file;
     let stem = file.source.file_name().base();
@@ -246,17 +189,4 @@ fn name_repair(chosen: &Contender, modules: &[String]) -> Option<String> {
     }
     let role = modules.first().map_or("source code", String::as_str);
     Some(format!("{}: read as {role}, despite its name", file.shown()))
-}
-
-fn not_found(target: &Target) -> Obstacle {
-    let function = target.function.as_ref().map(|function| function.name.as_str());
-    let message = match (target.modules.first(), function) {
-        (Some(module), Some(function)) => {
-            format!("No file declares {module} or its function {function}.")
-        }
-        (Some(module), None) => format!("No file declares {module}."),
-        (None, Some(function)) => format!("No file defines {function}."),
-        (None, None) => "No source file was found.".to_owned(),
-    };
-    Obstacle::new(ObstacleKind::NotFound, message)
 }

@@ -1,15 +1,18 @@
 //! Locates all of a rubric's targets in one submission.
 
 use super::candidate::Candidate;
-use super::choose::{self, Located, Wanted};
 use super::dependencies::Providers;
+use super::located::Located;
 use super::own_tests;
 use super::reading::SourceGate;
+use super::script_needs::ScriptNeeds;
+use super::wanted::Wanted;
+use super::{choose, scenarios};
 use crate::intake::{Submission, SubmittedFile};
 use crate::language::{Language, Product};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::rubric::{Target, TargetId, TargetUse};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Listing a file may take a process of its own.
@@ -42,6 +45,7 @@ impl Locator {
                 target: used.target.clone(),
                 is_run: used.products.contains(&Product::Program),
                 started_by_helper: programs.map(|helper| helper.language.name.clone()).collect(),
+                scripts: script_needs(used, languages),
                 helpers_use: names_that_helpers_need(helpers),
             });
         }
@@ -69,12 +73,25 @@ impl Locator {
         let providers = Providers::among(&candidates);
         let mut targets = Vec::new();
         for wanted in &self.wanted {
-            targets.push((wanted.target.id, choose::find(&candidates, &providers, wanted)));
+            let find = if wanted.scripts.is_empty() { choose::find } else { scenarios::find };
+            targets.push((wanted.target.id, find(&candidates, &providers, wanted)));
         }
         let located = targets.iter().flat_map(|(_, outcome)| outcome);
         let used = located.flat_map(|code| &code.sources).map(|file| file.path.clone()).collect();
         LocatedSubmission { candidates, targets, used }
     }
+}
+
+fn script_needs(
+    used: &TargetUse,
+    languages: &[Arc<Language>],
+) -> BTreeMap<String, Vec<ScriptNeeds>> {
+    let each = languages.iter().filter_map(|language| {
+        let scripts = used.scripts.get(&language.name)?.iter();
+        let needs = scripts.map(|script| ScriptNeeds::of(script, language));
+        Some((language.name.clone(), needs.collect()))
+    });
+    each.collect()
 }
 
 fn read_helpers(target: &Target, gate: &SourceGate) -> Vec<Candidate> {

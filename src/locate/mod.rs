@@ -5,11 +5,15 @@
 mod candidate;
 mod choose;
 mod dependencies;
+mod located;
 mod locator;
 mod naming;
 mod own_tests;
 mod reading;
+mod scenarios;
+mod script_needs;
+mod wanted;
 
 pub use candidate::Candidate;
-pub use choose::Located;
+pub use located::{Located, ScriptFiles};
 pub use locator::{LocatedSubmission, Locator};

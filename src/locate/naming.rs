@@ -119,6 +119,10 @@ impl<'a> NameRank<'a> {
         }
     }
 
+    pub fn looks_stale(&self) -> bool {
+        self.looks_stale
+    }
+
     /// Whether more than a tie-break puts this name first.
     pub fn is_plainly_better(&self, other: &Self) -> bool {
         (self.looks_stale, &self.closeness, self.style)

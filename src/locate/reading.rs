@@ -165,6 +165,7 @@ impl SourceGate {
             is_starter: false,
             testing: Testing::No,
             unread: None,
+            definitions: OnceLock::new(),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::locate::{Located, LocatedSubmission};
 use crate::observation::Outcome;
 use crate::rubric::{Group, Problem, Rubric, TargetId};
 use crate::sandbox::InputFile;
-use crate::syntax::{ParseBudget, PassageKind};
+use crate::syntax::ParseBudget;
 use lazy_regex::{regex, regex_is_match};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -240,18 +240,9 @@ fn as_written<'p>(quoted: &'p str, path: &str, home: &str) -> Option<&'p str> {
 }
 
 fn without_comments(code: &Located) -> String {
-    let (mut kept, mut budget) = (String::new(), ParseBudget::default());
-    for source in &code.sources {
-        let mut rest = &*source.text;
-        let passages = code.language.split_passages(rest, &mut budget);
-        for comment in passages.iter().filter(|passage| passage.kind == PassageKind::Comment) {
-            let Some((before, after)) = rest.split_once(&comment.text) else { break };
-            kept += before;
-            rest = after;
-        }
-        kept.extend([rest, "\n"]);
-    }
-    kept
+    let mut budget = ParseBudget::default();
+    let texts = code.sources.iter().map(|it| code.language.without_comments(&it.text, &mut budget));
+    texts.collect::<Vec<_>>().join("\n")
 }
 
 fn too_many(file: &SubmittedFile) -> String {

@@ -38,8 +38,9 @@ pub fn build_apart(
 ) -> Result<Vec<Built>> {
     let mut built = Vec::new();
     for (index, plans) in request.plans_by_code().enumerate() {
-        // A helper may be a hidden group's, so only the code that it was given to can read it.
-        let owner = if plans[0].support.is_empty() { "all".to_owned() } else { index.to_string() };
+        // A helper or a script may be a hidden group's, so only its own plan's code can read it.
+        let is_public = plans[0].support.is_empty() && plans[0].scripts.is_empty();
+        let owner = if is_public { "all".to_owned() } else { index.to_string() };
         let readable = request.folder.join(owner);
         let workspace = Workspace {
             folder: readable.join(index.to_string()),

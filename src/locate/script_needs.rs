@@ -1,0 +1,69 @@
+//! The names that a scenario may want from a submission, read from its text alone.
+
+use crate::language::{Language, Script, Source};
+use crate::syntax::{ParseBudget, ScopeKind};
+use lazy_regex::regex;
+use std::collections::BTreeSet;
+
+#[derive(Default, Clone)]
+pub struct ScriptNeeds {
+    /// What its imports, includes and prototypes ask for, as `Outline::provides` spells it.
+    pub imported: BTreeSet<String>,
+    /// Its words, but for members and for what it defines itself.
+    pub named: BTreeSet<String>,
+    /// Those that look like variables of its own, and so are no reason to want a student's variable.
+    pub bound: BTreeSet<String>,
+}
+
+impl ScriptNeeds {
+    pub fn of(script: &Script, language: &Language) -> Self {
+        let preamble = language.preamble_for(script);
+        let steps: Vec<&str> = script.steps.iter().map(|step| step.code.as_str()).collect();
+        let text = format!("{preamble}\n{}\n", steps.join("\n"));
+        let outline = (language.spec.outline)(&Source::from_text("scenario", &text));
+        let mut needs = Self { imported: outline.uses, ..Self::default() };
+        needs.read_words(&language.without_comments(&text, &mut ParseBudget::default()));
+        for (name, _) in definitions(&preamble, language).unwrap_or_default() {
+            needs.named.remove(&name);
+            needs.imported.remove(&name);
+        }
+        needs
+    }
+
+    fn read_words(&mut self, code: &str) {
+        let code = regex!(r#""(?:\\.|[^"\\\n])*""#).replace_all(code, "\"\"");
+        for found in regex!(r"\w+").find_iter(&code) {
+            let before = code[..found.start()].trim_end_matches(' ');
+            let after = code[found.end()..].trim_start_matches(' ');
+            if before.ends_with(|c| c == '.') || code[..found.start()].ends_with("->") {
+                continue;
+            }
+            self.named.insert(found.as_str().to_owned());
+            let follows_type =
+                before.ends_with(|c: char| c.is_alphanumeric() || "_>*&".contains(c));
+            let is_assigned = after.starts_with('=') && !after.starts_with("==");
+            if is_assigned || (follows_type && after.starts_with([';', ':', '(', '{', '['])) {
+                self.bound.insert(found.as_str().to_owned());
+            }
+        }
+        // Some languages allow marks inside a name, as in `empty-stack?`.
+        let whole = regex!(r#"[^\s()\[\]{}"',;`]+"#).find_iter(&code);
+        let marked = whole.map(|found| found.as_str()).filter(|it| it.contains(['-', '?', '!']));
+        self.named.extend(marked.map(str::to_owned));
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.imported.extend(other.imported.iter().cloned());
+        self.named.extend(other.named.iter().cloned());
+        self.bound.extend(other.bound.iter().cloned());
+    }
+}
+
+/// What a text defines at file level. `None` where it cannot be parsed.
+pub fn definitions(text: &str, language: &Language) -> Option<Vec<(String, ScopeKind)>> {
+    let facts = language.spec.syntax?.facts(text, &mut ParseBudget::default()).ok()?;
+    let is_outer =
+        |index: usize| matches!(facts.scopes[index].kind, ScopeKind::File | ScopeKind::Module);
+    let outer = facts.scopes.iter().filter(|scope| scope.parent.is_some_and(is_outer));
+    Some(outer.map(|scope| (scope.name.clone(), scope.kind)).collect())
+}

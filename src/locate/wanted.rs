@@ -1,0 +1,29 @@
+//! What is looked for on behalf of one target.
+
+use super::candidate::Candidate;
+use super::script_needs::ScriptNeeds;
+use crate::rubric::Target;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Wanted {
+    pub target: Target,
+    /// Whether any case runs it as a program.
+    pub is_run: bool,
+    /// The names that the instructor's helpers need from the submission.
+    pub helpers_use: BTreeSet<String>,
+    /// The languages in which a helper has the program's `main`.
+    pub started_by_helper: BTreeSet<String>,
+    /// For each of its scenarios, by language.
+    pub scripts: BTreeMap<String, Vec<ScriptNeeds>>,
+}
+
+impl Wanted {
+    /// Whether this file would be run by a `main` of the student's.
+    pub fn needs_main_for(&self, file: &Candidate) -> bool {
+        self.is_run && !self.is_started_for(file)
+    }
+
+    pub fn is_started_for(&self, file: &Candidate) -> bool {
+        self.is_run && self.started_by_helper.contains(&file.language.name)
+    }
+}
