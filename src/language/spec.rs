@@ -48,8 +48,6 @@ pub enum Capability {
     Expressions,
     /// Run the steps of a scenario.
     Scenarios,
-    /// End each statement in `;` or `}`, so that any other step of a scenario is an expression.
-    EndStatements,
     /// Take its random numbers from a case's `draws`.
     ScriptDraws,
     /// Run the student's own tests of a function.

@@ -10,6 +10,10 @@ pub struct Located {
     pub language: Arc<Language>,
     /// The target's file, then those it needs.
     pub sources: Vec<Arc<Source>>,
+    /// How many of the first of those its calls and its program are built from.
+    pub run_directly: usize,
+    /// All that its scenarios need.
+    pub script_sources: Vec<Arc<Source>>,
     /// Its scenarios, sorted by which of those files they need.
     pub script_files: Vec<ScriptFiles>,
     /// Where the function is defined.
@@ -45,6 +49,8 @@ impl Located {
         Ok(Self {
             language: Arc::clone(&first.language),
             sources: files.iter().map(|file| Arc::clone(&file.source)).collect(),
+            run_directly: files.len(),
+            script_sources: Vec::new(),
             script_files: Vec::new(),
             definition: None,
             flags: Vec::new(),
@@ -52,6 +58,25 @@ impl Located {
                 .find_map(|file| Some(format!("{} {}", file.shown(), file.outline.unparsed?))),
             repairs: files.iter().copied().filter_map(decoding_repair).collect(),
         })
+    }
+
+    /// Adds what was found for the same target's scenarios.
+    pub(super) fn with_scenarios(mut self, found: Self) -> Self {
+        if found.language.name != self.language.name {
+            return self;
+        }
+        add_new(&mut self.sources, found.sources);
+        add_new(&mut self.flags, found.flags);
+        add_new(&mut self.repairs, found.repairs);
+        Self { script_sources: found.script_sources, script_files: found.script_files, ..self }
+    }
+}
+
+pub(super) fn add_new<T: PartialEq>(list: &mut Vec<T>, more: Vec<T>) {
+    for item in more {
+        if !list.contains(&item) {
+            list.push(item);
+        }
     }
 }
 

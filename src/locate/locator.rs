@@ -44,6 +44,7 @@ impl Locator {
             wanted.push(Wanted {
                 target: used.target.clone(),
                 is_run: used.products.contains(&Product::Program),
+                has_other_cases: used.products.iter().any(|it| *it != Product::Scenarios),
                 started_by_helper: programs.map(|helper| helper.language.name.clone()).collect(),
                 scripts: script_needs(used, languages),
                 helpers_use: names_that_helpers_need(helpers),
@@ -73,12 +74,23 @@ impl Locator {
         let providers = Providers::among(&candidates);
         let mut targets = Vec::new();
         for wanted in &self.wanted {
-            let find = if wanted.scripts.is_empty() { choose::find } else { scenarios::find };
             targets.push((wanted.target.id, find(&candidates, &providers, wanted)));
         }
         let located = targets.iter().flat_map(|(_, outcome)| outcome);
         let used = located.flat_map(|code| &code.sources).map(|file| file.path.clone()).collect();
         LocatedSubmission { candidates, targets, used }
+    }
+}
+
+fn find(files: &[Candidate], providers: &Providers, wanted: &Wanted) -> Result<Located, Obstacle> {
+    if wanted.scripts.is_empty() {
+        return choose::find(files, providers, wanted);
+    }
+    let for_scenarios = scenarios::find(files, providers, wanted);
+    match (wanted.has_other_cases.then(|| choose::find(files, providers, wanted)), for_scenarios) {
+        (Some(Ok(located)), Ok(found)) => Ok(located.with_scenarios(found)),
+        (Some(Ok(located)), Err(_)) => Ok(located),
+        (_, found) => found,
     }
 }
 

@@ -15,5 +15,5 @@ mod script_needs;
 mod wanted;
 
 pub use candidate::Candidate;
-pub use located::{Located, ScriptFiles};
+pub use located::Located;
 pub use locator::{LocatedSubmission, Locator};

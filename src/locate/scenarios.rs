@@ -2,7 +2,7 @@
 
 use super::candidate::{Candidate, Testing};
 use super::dependencies::{self, Providers};
-use super::located::{Located, ScriptFiles, not_found};
+use super::located::{Located, ScriptFiles, add_new, not_found};
 use super::naming::stem_mentions;
 use super::script_needs::ScriptNeeds;
 use super::wanted::Wanted;
@@ -57,17 +57,14 @@ pub fn find(
             own.insert(0, files[0]);
         }
         let needed = dependencies::close_over(providers, own, &wanted.helpers_use);
-        for flag in needed.flags {
-            if !flags.contains(&flag) {
-                flags.push(flag);
-            }
-        }
+        add_new(&mut flags, needed.flags);
         parts.entry(needed.files.into_iter().collect()).or_default().push(position);
     }
     let others: BTreeSet<usize> = parts.keys().flatten().copied().collect();
     files.extend(&others - &files.iter().copied().collect());
 
     let mut located = Located::from_files(files.iter().map(|index| &candidates[*index]))?;
+    located.script_sources = located.sources.clone();
     located.flags = flags;
     located.flags.extend(offers.iter().filter_map(|offer| offer.file.backup_doubt()));
     for (needed, scripts) in parts {

@@ -9,6 +9,8 @@ pub struct Wanted {
     pub target: Target,
     /// Whether any case runs it as a program.
     pub is_run: bool,
+    /// Whether it has cases that are not scenarios.
+    pub has_other_cases: bool,
     /// The names that the instructor's helpers need from the submission.
     pub helpers_use: BTreeSet<String>,
     /// The languages in which a helper has the program's `main`.

@@ -3,14 +3,15 @@
 use super::cache::{BuildRecord, Cache};
 use super::data_files::{DataDoubts, SpareFiles};
 use super::engine::Engine;
+use super::plans::{TargetPlan, for_target};
+use super::stimulus::{Stimulus, Task};
 use crate::error::{Context, Error, Result};
-use crate::file_name::FileName;
 use crate::files;
 use crate::intake::Submission;
-use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan, Product};
-use crate::locate::{Located, LocatedSubmission};
+use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan};
+use crate::locate::LocatedSubmission;
 use crate::observation::Obstacle;
-use crate::rubric::{TargetId, TargetUse};
+use crate::rubric::TargetId;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tempfile::TempDir;
@@ -32,6 +33,7 @@ struct PlannedBuild {
     target: TargetId,
     language: Arc<Language>,
     plan: Plan,
+    is_fallback: bool,
     data_doubts: DataDoubts,
     /// Made on first need, since that looks for the toolchain.
     key: Option<String>,
@@ -56,14 +58,12 @@ impl Builds {
             let Some(located) = code.code_of(&used.target) else { continue };
             let (data, data_doubts) =
                 spare_files.for_target(&engine.rubric, used.target.id, located);
-            for product in &used.products {
+            for TargetPlan { plan, is_fallback } in for_target(engine, code, used, located, data) {
                 plans.push(PlannedBuild {
                     target: used.target.id,
                     language: Arc::clone(&located.language),
-                    plan: Plan {
-                        data: data.clone(),
-                        ..plan(used, located, *product, other_functions(engine, code, used))
-                    },
+                    plan,
+                    is_fallback,
                     data_doubts: data_doubts.clone(),
                     key: None,
                     entry: None,
@@ -73,9 +73,17 @@ impl Builds {
         Self { engine: Arc::clone(engine), plans, folders: Vec::new(), has_company: false }
     }
 
-    pub fn find(&self, target: TargetId, product: Product) -> Option<PlanId> {
-        let mut plans = self.plans.iter();
-        plans.position(|own| own.target == target && own.plan.product == product).map(PlanId)
+    /// The plans that can take the stimulus. The second is for when the first does not compile.
+    pub fn find(&self, target: TargetId, stimulus: &Stimulus) -> Vec<PlanId> {
+        let script = match stimulus.task {
+            Task::Step(action) => action.script(),
+            Task::OwnTests(_) => None,
+        };
+        let fits = |own: &PlannedBuild| {
+            (own.target, own.plan.product) == (target, stimulus.product())
+                && script.is_none_or(|script| own.plan.scripts.contains(script))
+        };
+        (0..self.plans.len()).filter(|&index| fits(&self.plans[index])).map(PlanId).collect()
     }
 
     pub fn data_doubts(&self, PlanId(index): PlanId) -> &DataDoubts {
@@ -191,12 +199,15 @@ impl Builds {
     /// The needed plan's target, and every other plan in its language that the cache knows nothing
     /// of, since one start of a compiler can serve them all.
     fn batch_for(&mut self, needed: PlanId, cache: &Cache) -> Result<Vec<PlanId>> {
+        if self.plans[needed.0].is_fallback {
+            return Ok(vec![needed]);
+        }
         let target = self.plans[needed.0].target;
         let language = Arc::clone(&self.plans[needed.0].language);
         let mut batch = Vec::new();
         for index in 0..self.plans.len() {
             let own = &self.plans[index];
-            if own.entry.is_some() || own.language.name != language.name {
+            if own.entry.is_some() || own.is_fallback || own.language.name != language.name {
                 continue;
             }
             if own.target == target || cache.build(&self.key(PlanId(index))?).is_none() {
@@ -204,42 +215,5 @@ impl Builds {
             }
         }
         Ok(batch)
-    }
-}
-
-fn other_functions(engine: &Engine, code: &LocatedSubmission, used: &TargetUse) -> Vec<String> {
-    let file_of = |used: &TargetUse| Some(&code.code_of(&used.target)?.sources.first()?.path);
-    let others = engine.uses.iter().filter(|other| file_of(other) == file_of(used));
-    let others = others.filter(|other| other.target.id != used.target.id);
-    others.filter_map(|other| Some(other.target.function.as_ref()?.name.clone())).collect()
-}
-
-fn plan(
-    used: &TargetUse,
-    located: &Located,
-    product: Product,
-    other_functions: Vec<String>,
-) -> Plan {
-    // A rubric in several languages lists the helpers for all of them together.
-    let mut support = used.target.helpers.clone();
-    support.retain(|helper| {
-        located.language.extensions.contains(&FileName::new(&helper.name).extension())
-    });
-    Plan {
-        sources: located.sources.clone(),
-        support,
-        data: Vec::new(),
-        libraries: Vec::new(),
-        scripts: match product {
-            Product::Scenarios => {
-                used.scripts.get(&located.language.name).cloned().unwrap_or_default()
-            }
-            Product::Calls | Product::Program => Vec::new(),
-        },
-        modules: used.target.modules.clone(),
-        function: used.target.function.clone(),
-        other_functions,
-        product,
-        variant: used.variant,
     }
 }

@@ -19,6 +19,7 @@ mod ending;
 mod engine;
 mod execute;
 mod obstacles;
+mod plans;
 mod program;
 mod reply;
 mod request;

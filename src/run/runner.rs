@@ -73,9 +73,25 @@ impl Runner {
         if let Some(obstacle) = self.code.obstacle(target) {
             return Ok(blocked(obstacle.clone()));
         }
-        let Some(plan) = self.builds.find(target.id, stimulus.product()) else {
-            return Err(Error::fault("a group with no code to run was asked for"));
-        };
+        let mut seen = None;
+        for plan in self.builds.find(target.id, stimulus) {
+            let latest = seen.insert(self.observe_plan(plan, target, stimulus, limits)?);
+            // Fewer files may compile, but they cannot have a name that these lack.
+            let Outcome::Blocked(obstacle) = &latest.outcome else { break };
+            if obstacle.step.is_some() && obstacle.lacks.is_some() {
+                break;
+            }
+        }
+        seen.ok_or_else(|| Error::fault("a group with no code to run was asked for"))
+    }
+
+    fn observe_plan(
+        &mut self,
+        plan: PlanId,
+        target: &Target,
+        stimulus: &Stimulus,
+        limits: &Limits,
+    ) -> Result<Observation> {
         if let Some(obstacle) = self.builds.obstacle(plan, &mut self.cache)? {
             return Ok(blocked(obstacle));
         }

@@ -9,7 +9,7 @@ mod edits;
 pub mod embedded;
 pub mod naming;
 pub mod native;
-mod preamble;
+pub mod preamble;
 pub mod scripts;
 pub mod similar_names;
 mod workspace;
