@@ -45,7 +45,9 @@ fn outcome(mut outcome: Outcome) -> Outcome {
             message: message.map(text),
             at: at.as_ref().map(Location::bounded),
         },
-        Outcome::Crashed { message } => Outcome::Crashed { message: text(message) },
+        Outcome::Crashed { message, at } => {
+            Outcome::Crashed { message: text(message), at: at.as_ref().map(Location::bounded) }
+        }
         Outcome::Deep { at } => Outcome::Deep { at: at.as_ref().map(Location::bounded) },
         Outcome::Blocked(ref mut obstacle) => {
             obstacle.message = text(std::mem::take(&mut obstacle.message));

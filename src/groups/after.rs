@@ -2,7 +2,7 @@
 
 use super::case::conventions;
 use crate::error::Result;
-use crate::judge::{self, JudgedStep};
+use crate::judge::{self, CheckerAnswers, JudgedStep};
 use crate::limits::Limits;
 use crate::results::{Cause, Failure};
 use crate::rubric::{Action, Case, Group};
@@ -29,7 +29,7 @@ pub fn failure_after(
     let observation = runner.observe(&group.target, &stimulus, &limits)?;
     let conventions = conventions(runner, group);
     let judged = JudgedStep { group, case, step, observation: &observation, conventions };
-    let failure = judge::judge_step(judged, None).failure;
+    let failure = judge::judge_step(judged, &CheckerAnswers::new()).failure;
     Ok(failure.filter(|failure| {
         matches!(
             failure.cause,

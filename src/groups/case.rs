@@ -3,7 +3,7 @@
 use super::abridged::abridged;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::{Error, Result};
-use crate::judge::{self, GivenAnswer, JudgedStep, PresentationJudge};
+use crate::judge::{self, CheckerAnswers, GivenAnswer, JudgedStep, PresentationJudge};
 use crate::language::Product;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::{Case, Group};
@@ -58,14 +58,18 @@ pub(super) fn take_steps(
         let stimulus = Stimulus { seed, ..Stimulus::of(step, visibility) };
         let mut observation = runner.observe(&group.target, &stimulus, &case.limits)?;
         let judged = JudgedStep { group, case, step, observation: &observation, conventions };
-        let checker_answer = match judge::checker_question(judged) {
-            Some(question) if visibility == Visibility::Hidden => {
-                Some(ask_checker(runner.engine(), &question).map_err(Error::in_hidden_case)?)
-            }
-            Some(question) => Some(ask_checker(runner.engine(), &question)?),
-            None => None,
-        };
-        let of_step = judge::judge_step(judged, checker_answer);
+        let mut checker = CheckerAnswers::new();
+        for question in judge::checker_questions(judged) {
+            let answer = match visibility {
+                Visibility::Visible => ask_checker(runner.engine(), &question)?,
+                Visibility::Hidden => {
+                    ask_checker(runner.engine(), &question).map_err(Error::in_hidden_case)?
+                }
+            };
+            checker.insert(question.about, answer);
+        }
+        let of_step = judge::judge_step(judged, &checker);
+        verdict.failed_script_step = of_step.failed_script_step;
         verdict.size += judge::input_size(step, &observation);
         verdict.doubts.extend(of_step.doubt);
         let are_watched = runner.watches_arguments(&group.target);

@@ -75,7 +75,7 @@ pub fn every_failure(run: &GroupRun) -> Vec<Failure> {
 fn detail(verdict: &Verdict) -> Option<&String> {
     match &verdict.observation()?.outcome {
         Outcome::Threw { types, .. } => types.first(),
-        Outcome::Crashed { message } => Some(message),
+        Outcome::Crashed { message, .. } => Some(message),
         Outcome::Blocked(obstacle) => Some(&obstacle.message),
         _ => None,
     }

@@ -19,14 +19,14 @@ pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
 use crate::error::Result;
 use crate::rubric::{Case, Group, GroupKind, Problem};
 use crate::run::{Runner, Visibility};
+use std::sync::Arc;
 
 pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
     let mut groups: Vec<GroupRun> = Vec::new();
     for group in problem.groups() {
         let mut run = match &group.kind {
             GroupKind::Listed { cases, .. } => listed::run(runner, group, cases)?,
-            // SKELETON
-            GroupKind::Scenarios(_) => listed::run(runner, group, group.cases())?,
+            GroupKind::Scenarios(_) => listed::run(runner, group, cases_met(runner, group))?,
             GroupKind::Repeated { of_group, cases } => {
                 repeated::run(runner, group, cases, &groups[*of_group])?
             }
@@ -36,6 +36,14 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
         groups.push(run);
     }
     Ok(ProblemRun { problem, groups })
+}
+
+/// Scenarios are those of the submission's language.
+pub fn cases_met<'a>(runner: &Runner, group: &'a Group) -> &'a [Arc<Case>] {
+    match runner.code().code_of(&group.target) {
+        Some(located) => group.cases_in(&located.language.name),
+        None => group.cases(),
+    }
 }
 
 /// One case by itself, counted as [`run_problem`] would count it.

@@ -31,6 +31,8 @@ pub struct Verdict {
     /// One for each step that was taken, [abridged](super::abridged). The last decided the case.
     pub observations: Vec<Arc<Observation>>,
     pub doubts: Vec<Flag>,
+    /// The position of the step at which a scenario failed, where that is known.
+    pub failed_script_step: Option<usize>,
     /// Orders failing cases from simplest to most complex.
     pub size: f64,
     /// The answer that failed, until the group has had its second opinion.
@@ -107,7 +109,14 @@ impl CaseRun {
 impl Verdict {
     /// With nothing observed yet.
     pub(super) fn new(status: CaseStatus) -> Self {
-        Self { status, observations: Vec::new(), doubts: Vec::new(), size: 0.0, given: None }
+        Self {
+            status,
+            observations: Vec::new(),
+            doubts: Vec::new(),
+            failed_script_step: None,
+            size: 0.0,
+            given: None,
+        }
     }
 
     pub fn passed(&self) -> bool {

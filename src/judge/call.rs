@@ -1,6 +1,5 @@
 //! Judges a call or an expression: its result or exception, and what became of its arguments.
 
-use super::no_answer::short_type_name;
 use super::terms::JudgedStep;
 use super::unseen::look_alike;
 use super::values::Matcher;
@@ -14,7 +13,9 @@ use crate::value::Value;
 const LONGEST_VALUE: usize = 2000;
 
 pub fn failure(judged: JudgedStep) -> Option<Failure> {
-    let mut failure = wrong_ending(judged).or_else(|| changed_argument(judged))?;
+    let expected = Some(&judged.step.expected.ending);
+    let ending = Ending { subject: &|| subject(judged), expected };
+    let mut failure = wrong_ending(judged, ending).or_else(|| changed_argument(judged))?;
     if let Some(note) = &judged.observation.note {
         failure.advice.push(SafeText::block(note, LONGEST_VALUE));
     }
@@ -29,7 +30,7 @@ pub fn never_varies(judged: JudgedStep, times: u32) -> Failure {
 }
 
 fn matcher(judged: JudgedStep<'_>) -> Matcher<'_> {
-    Matcher { tolerance: judged.group.comparison.tolerance, conventions: judged.conventions }
+    Matcher::of(judged.step, judged.group.comparison.tolerance, judged.conventions)
 }
 
 /// The call as the student would write it.
@@ -53,26 +54,37 @@ fn shown(judged: JudgedStep, value: &Value) -> SafeText {
     SafeText::block(&judged.conventions.notation.value(value), LONGEST_VALUE)
 }
 
-fn wrong_ending(judged: JudgedStep) -> Option<Failure> {
-    let expected = &judged.step.expected.ending;
-    match &judged.observation.outcome {
-        Outcome::Returned { value } => match expected {
-            ExpectedEnding::Returns(pattern) if !matcher(judged).fits(pattern, value) => {
-                Some(wrong_value(judged, value, described(judged, pattern)))
-            }
-            ExpectedEnding::Throws(names) => Some(wrong_value(judged, value, throwing(names))),
-            _ => None,
-        },
-        Outcome::Threw { types, .. } => match expected {
-            ExpectedEnding::Throws(names) if is_among(names, types) => None,
-            ExpectedEnding::Throws(names) => {
-                let mut failure = judged.without_answer(&subject(judged));
+/// How something should end.
+#[derive(Clone, Copy)]
+pub struct Ending<'a> {
+    /// Names it, as the start of a sentence. Few cases fail, so the words are made on demand.
+    pub subject: &'a dyn Fn() -> SafeText,
+    /// With none, anything but an exception will do.
+    pub expected: Option<&'a ExpectedEnding>,
+}
+
+pub fn wrong_ending(judged: JudgedStep, ending: Ending) -> Option<Failure> {
+    let without_answer = || judged.without_answer(&(ending.subject)());
+    match (&judged.observation.outcome, ending.expected) {
+        (Outcome::Returned { value }, Some(ExpectedEnding::Returns(pattern))) => {
+            let is_wrong = !matcher(judged).fits(pattern, value);
+            is_wrong.then(|| wrong_value(judged, ending, value, described(judged, pattern)))
+        }
+        (Outcome::Returned { value }, Some(ExpectedEnding::Throws(names))) => {
+            Some(wrong_value(judged, ending, value, throwing(names)))
+        }
+        (Outcome::Returned { .. }, _) => None,
+        (Outcome::Threw { types, .. }, Some(ExpectedEnding::Throws(names))) => {
+            // A method that is missing does not refuse a bad argument.
+            let is_right = is_among(names, types)
+                && (judged.observation.lacks.is_none() || is_exactly(names, types));
+            (!is_right).then(|| {
+                let mut failure = without_answer();
                 failure.advice.push(format!("Expected {}.", throwing(names)).into());
-                Some(failure)
-            }
-            _ => Some(judged.without_answer(&subject(judged))),
-        },
-        _ => Some(judged.without_answer(&subject(judged))),
+                failure
+            })
+        }
+        _ => Some(without_answer()),
     }
 }
 
@@ -86,10 +98,15 @@ fn described(judged: JudgedStep, pattern: &Pattern) -> SafeText {
     }
 }
 
-fn wrong_value(judged: JudgedStep, value: &Value, expected: SafeText) -> Failure {
-    let actual = shown(judged, value);
-    let message = format!("{} returned {actual}, expected {expected}", subject(judged));
-    let unseen = match (judged.step.expected.returns(), value) {
+fn wrong_value(judged: JudgedStep, ending: Ending, value: &Value, expected: SafeText) -> Failure {
+    let pattern = match ending.expected {
+        Some(ExpectedEnding::Returns(pattern)) => Some(pattern),
+        _ => None,
+    };
+    let actual = if judged.observation.void { "nothing".into() } else { shown(judged, value) };
+    let verb = if judged.observation.void && pattern.is_none() { "threw" } else { "returned" };
+    let message = format!("{} {verb} {actual}, expected {expected}", (ending.subject)());
+    let unseen = match (pattern, value) {
         (Some(Pattern::Equal(Value::String(wanted))), Value::String(given)) => {
             look_alike(wanted, given)
         }
@@ -139,10 +156,34 @@ fn wrong_argument(judged: JudgedStep, wanted: &ArgumentAfter, actual: &Value) ->
 
 /// Whether an exception, given as its class and that class's ancestors, is one of those named.
 fn is_among(names: &[String], types: &[String]) -> bool {
-    names.is_empty()
-        || types
-            .iter()
-            .any(|class| names.iter().any(|name| name == class || name == short_type_name(class)))
+    names.is_empty() || types.iter().any(|class| names.iter().any(|name| is_name_of(name, class)))
+}
+
+/// Whether its own class is named, and not only an ancestor.
+fn is_exactly(names: &[String], types: &[String]) -> bool {
+    !names.is_empty() && is_among(names, &types[..types.len().min(1)])
+}
+
+/// Either may lack the start of the other's namespace, and the name a template's arguments.
+fn is_name_of(name: &str, class: &str) -> bool {
+    let parts = |text: &str| -> Vec<String> {
+        let text = text.replace("::", ".");
+        let text = if name.contains('<') { text } else { without_arguments(&text) };
+        text.rsplit(['.', '$']).filter(|part| !part.is_empty()).map(str::to_owned).collect()
+    };
+    let (name, class) = (parts(name), parts(class));
+    !name.is_empty() && !class.is_empty() && name.iter().zip(&class).all(|(a, b)| a == b)
+}
+
+fn without_arguments(class: &str) -> String {
+    let mut depth = 0_usize;
+    let is_outside = |c: &char| {
+        depth += usize::from(*c == '<');
+        let is_outside = depth == 0;
+        depth = depth.saturating_sub(usize::from(*c == '>'));
+        is_outside
+    };
+    class.chars().filter(is_outside).collect()
 }
 
 fn throwing(names: &[String]) -> SafeText {

@@ -20,7 +20,9 @@ pub fn failure_to_answer(
     conventions: &Conventions,
 ) -> Failure {
     let at = match outcome {
-        Outcome::Threw { at, .. } | Outcome::Deep { at } => at.as_ref().map(Location::bounded),
+        Outcome::Threw { at, .. } | Outcome::Deep { at } | Outcome::Crashed { at, .. } => {
+            at.as_ref().map(Location::bounded)
+        }
         _ => None,
     };
     let place = at.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
@@ -45,9 +47,9 @@ pub fn failure_to_answer(
                 format!("called {exit}({code}), which ends the program with no answer."),
             )
         }
-        Outcome::Crashed { message } => {
+        Outcome::Crashed { message, .. } => {
             let message = SafeText::block(message.trim_end_matches('.'), LONGEST_DETAIL);
-            (Cause::Crash, format!("crashed: {message}."))
+            (Cause::Crash, format!("crashed{place}: {message}."))
         }
         Outcome::Input => {
             let story = "waited for input. It should use its arguments, not the keyboard.";
@@ -121,9 +123,20 @@ pub fn without_addresses(text: &str) -> Cow<'_, str> {
     regex!("(@| at 0x)[0-9a-f]{5,16}([^.0-9a-z]|$)").replace_all(text, "$1...$2")
 }
 
-/// `ArithmeticException` for `java.lang.ArithmeticException`.
+/// `ArithmeticException` for `java.lang.ArithmeticException`, and `Empty` for `Stack<int>::Empty`.
+/// A single colon is part of a name.
 pub fn short_type_name(class: &str) -> &str {
-    class.rsplit(['.', '$']).next().unwrap_or(class)
+    let (mut start, mut depth) = (0, 0_usize);
+    for (at, c) in class.char_indices() {
+        match c {
+            '<' => depth += 1,
+            '>' => depth = depth.saturating_sub(1),
+            '.' | '$' if depth == 0 => start = at + 1,
+            ':' if depth == 0 && class[..at].ends_with(':') => start = at + 1,
+            _ => {}
+        }
+    }
+    &class[start..]
 }
 
 fn exception_name(types: &[String]) -> SafeText {

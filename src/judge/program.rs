@@ -1,18 +1,15 @@
 //! Judges a run of a whole program: its output and its exit code.
 
-use super::checker::{CheckerAnswer, CheckerQuestion};
-use super::diff::diff;
-use super::no_answer::without_addresses;
-use super::output;
+use super::checker::{CheckerAnswers, Produce};
 use super::terms::{JudgedStep, StepVerdict};
 use super::transcript::{Agreement, Conversation, as_seen};
-use super::unseen::{quoted, subtle_difference};
+use super::unseen::quoted;
+use super::{output, text};
 use crate::observation::Outcome;
 use crate::results::{Cause, Failure, Flag, FlagKind};
-use crate::rubric::{Compare, ExitCode, ExpectedOutput, ProgramInput};
+use crate::rubric::{ExitCode, ExpectedOutput, ProgramInput};
 use crate::text::SafeText;
 
-const LONGEST_TEXT: usize = 1000;
 const LATE_ERROR: &str = "The output was right, but then the program failed, as it does when it asks for \
     more input.";
 const FAILING_EXIT_CODE: &str = "The output is right, and counted, but the program's exit code says that it failed. \
@@ -21,22 +18,11 @@ const EXTRA_PROMPTS: &str = "The answers are right, but the program also prints 
     expect.";
 const PROMPT_ORDER: &str = "The words are right, but prompts and input come in another order.";
 
-/// What the group's checker must be asked before this step can be judged.
-pub fn checker_question(judged: JudgedStep<'_>) -> Option<CheckerQuestion<'_>> {
-    let Compare::Checker(command) = &judged.group.comparison.output else { return None };
-    let Some(ExpectedOutput::Text(expected)) = &judged.step.expected.output else { return None };
-    if exit_code(judged).is_none() && !threw_after_printing(judged) {
-        return None;
-    }
-    let input = &judged.step.action.program()?.stdin;
-    Some(CheckerQuestion { command, input, expected, printed: &judged.observation.stdout })
+pub fn has_output_to_judge(judged: JudgedStep) -> bool {
+    exit_code(judged).is_some() || threw_after_printing(judged)
 }
 
-pub fn verdict(
-    judged: JudgedStep,
-    input: &ProgramInput,
-    checker: Option<CheckerAnswer>,
-) -> StepVerdict {
+pub fn verdict(judged: JudgedStep, input: &ProgramInput, checker: &CheckerAnswers) -> StepVerdict {
     let subject = subject(judged, input);
     let Some(code) = exit_code(judged) else {
         let mut verdict = StepVerdict::failed(judged.without_answer(&subject));
@@ -121,7 +107,7 @@ fn subject(judged: JudgedStep, input: &ProgramInput) -> String {
 fn output_verdict(
     judged: JudgedStep,
     input: &ProgramInput,
-    checker: Option<CheckerAnswer>,
+    checker: &CheckerAnswers,
 ) -> StepVerdict {
     match &judged.step.expected.output {
         // SKELETON
@@ -137,27 +123,15 @@ fn text_verdict(
     judged: JudgedStep,
     input: &ProgramInput,
     expected: &str,
-    checker: Option<CheckerAnswer>,
+    checker: &CheckerAnswers,
 ) -> StepVerdict {
     let printed = &judged.observation.stdout;
-    let is_right = match &checker {
-        Some(answer) => answer.accepted,
-        None => output::matches(&judged.group.comparison, expected, printed),
-    };
-    if is_right {
+    let answer = checker.get(&Produce::Stdout);
+    let Some(failure) = text::mismatch(judged, expected, printed, answer) else {
         return StepVerdict::default();
-    }
-    let failure = wrong_output(judged, input, expected, printed);
-    if let Some(answer) = checker {
-        // A checker accepts many outputs, so a diff against one of them would mislead.
-        return StepVerdict::failed(Failure {
-            diff: Vec::new(),
-            advice: Vec::from_iter(answer.message),
-            ..failure
-        });
-    }
-    let mut verdict = StepVerdict::failed(failure);
-    if output::only_adds_prompts(expected, printed) {
+    };
+    let mut verdict = StepVerdict::failed(wrong_output(judged, input, failure));
+    if answer.is_none() && output::only_adds_prompts(expected, printed) {
         verdict.doubt = Some(Flag::new(FlagKind::ExtraPrompts, EXTRA_PROMPTS));
     }
     verdict
@@ -176,32 +150,19 @@ fn transcript_verdict(
         return StepVerdict::default();
     }
     let printed = as_seen(&conversation.pieces(), &input.stdin);
-    let mut failure = wrong_output(judged, input, &as_seen(expected, &input.stdin), &printed);
+    let difference = text::difference(judged, &as_seen(expected, &input.stdin), &printed);
+    let mut failure = wrong_output(judged, input, difference);
     if agreement == Agreement::Different {
         return StepVerdict::failed(failure);
     }
     failure.advice = vec!["Print each prompt, and flush it, before reading its answer.".into()];
     StepVerdict {
-        failure: Some(failure),
         doubt: Some(Flag::new(FlagKind::PromptOrder, PROMPT_ORDER)),
+        ..StepVerdict::failed(failure)
     }
 }
 
-fn wrong_output(
-    judged: JudgedStep,
-    input: &ProgramInput,
-    expected: &str,
-    printed: &str,
-) -> Failure {
-    // An email address in the expected text looks like an object's address, and must stay.
-    let expects_addresses = without_addresses(expected) != expected;
-    let printed = if expects_addresses { printed.into() } else { without_addresses(printed) };
+fn wrong_output(judged: JudgedStep, input: &ProgramInput, difference: Failure) -> Failure {
     let message = format!("{} printed the wrong output", subject(judged, input));
-    Failure {
-        expected: Some(SafeText::block(expected, LONGEST_TEXT)),
-        actual: Some(SafeText::block(&printed, LONGEST_TEXT)),
-        diff: diff(&judged.group.comparison, expected, &printed),
-        advice: Vec::from_iter(subtle_difference(expected, &printed).map(SafeText::from)),
-        ..Failure::new(Cause::WrongOutput, message)
-    }
+    Failure { message: message.into(), ..difference }
 }

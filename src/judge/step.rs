@@ -1,21 +1,55 @@
 //! Gives the verdict on one step.
 
-use super::checker::CheckerAnswer;
+use super::checker::{CheckerAnswers, CheckerQuestion, Produce};
 use super::terms::{JudgedStep, StepVerdict};
-use super::{call, program};
+use super::{call, program, scenario};
 use crate::observation::Observation;
-use crate::rubric::{Action, Step};
+use crate::rubric::{Action, Compare, ExpectedOutput, Step};
 use crate::value::Value;
+use std::borrow::Cow;
 
-/// `checker` is the answer to the step's [`checker_question`](super::checker_question), if it has one.
-pub fn judge_step(judged: JudgedStep, checker: Option<CheckerAnswer>) -> StepVerdict {
+/// `checker` has the answers to the step's [`checker_questions`].
+pub fn judge_step(judged: JudgedStep, checker: &CheckerAnswers) -> StepVerdict {
     match &judged.step.action {
-        // SKELETON
-        Action::Call(_) | Action::Expression(_) | Action::Scenario(_) => {
-            StepVerdict { failure: call::failure(judged), doubt: None }
+        Action::Call(_) | Action::Expression(_) => {
+            StepVerdict { failure: call::failure(judged), ..StepVerdict::default() }
         }
+        Action::Scenario(script) => scenario::verdict(judged, script, checker),
         Action::Program(input) => program::verdict(judged, input, checker),
     }
+}
+
+/// What the group's checker must be asked before this step can be judged.
+pub fn checker_questions(judged: JudgedStep<'_>) -> Vec<CheckerQuestion<'_>> {
+    let JudgedStep { step, observation: seen, .. } = judged;
+    let Compare::Checker(command) = &judged.group.comparison.output else { return Vec::new() };
+    let question = |about, input, expected, printed| CheckerQuestion {
+        about,
+        command,
+        input,
+        expected,
+        printed,
+    };
+    let mut questions = Vec::new();
+    let input = match &step.action {
+        Action::Program(input) if program::has_output_to_judge(judged) => &input.stdin,
+        Action::Program(_) => return questions,
+        Action::Call(_) | Action::Expression(_) => step.setting.call_input.as_deref().unwrap_or(""),
+        Action::Scenario(script) => {
+            let steps = script.steps.iter().zip(&step.expected.stated).zip(&seen.script_steps);
+            for (position, ((own, stated), seen)) in steps.enumerate() {
+                questions.extend(scenario::stated_output(stated).map(|expected| {
+                    let (about, printed) = (Produce::ScriptStep(position), &seen.stdout);
+                    question(about, &own.stdin, Cow::from(expected), Cow::from(printed))
+                }));
+            }
+            ""
+        }
+    };
+    if let Some(ExpectedOutput::Text(expected)) = &step.expected.output {
+        questions.push(question(Produce::Stdout, input, expected.into(), (&seen.stdout).into()));
+    }
+    questions
 }
 
 /// Orders failing steps from simplest to most complex, so that the simplest is the one shown.

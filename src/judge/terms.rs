@@ -39,10 +39,12 @@ pub struct StepVerdict {
     pub failure: Option<Failure>,
     /// A reason for a person to look, whether it passed or not.
     pub doubt: Option<Flag>,
+    /// The position of the step at which a scenario failed, where that is known.
+    pub failed_script_step: Option<usize>,
 }
 
 impl StepVerdict {
     pub(super) fn failed(failure: Failure) -> Self {
-        Self { failure: Some(failure), doubt: None }
+        Self { failure: Some(failure), ..Self::default() }
     }
 }

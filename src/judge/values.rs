@@ -1,16 +1,21 @@
 //! Whether a value is the one expected.
 
 use super::unordered::{NumberSlack, in_any_order};
-use crate::rubric::{Pattern, Tolerance};
+use crate::rubric::{Pattern, Step, Tolerance};
 use crate::value::{Conventions, Value};
 
 /// Forgives only the last digits, which differ with the order of the arithmetic.
 const ROUNDING: Tolerance = Tolerance { absolute: 1e-12, relative: 1e-9 };
 
+/// Less, since a whole number may well be large and meant exactly.
+const ROUNDING_OF_WHOLE: Tolerance = Tolerance { absolute: 1e-12, relative: 1e-13 };
+
 #[derive(Clone, Copy)]
 pub struct Matcher<'a> {
     pub tolerance: Option<Tolerance>,
     pub conventions: &'a Conventions,
+    /// No signature says what was meant, so the expected value is read in the light of the actual.
+    pub is_untyped: bool,
 }
 
 pub fn is_close(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
@@ -20,10 +25,14 @@ pub fn is_close(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
         || (gap.is_finite() && gap <= tolerance.absolute.max(tolerance.relative * expected.abs()))
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
+    pub fn of(step: &Step, tolerance: Option<Tolerance>, conventions: &'a Conventions) -> Self {
+        Self { tolerance, conventions, is_untyped: step.action.script().is_some() }
+    }
+
     /// For answers that are in no particular language.
     pub fn plain(tolerance: Option<Tolerance>) -> Self {
-        Self { tolerance, conventions: &Conventions::PLAIN }
+        Self { tolerance, conventions: &Conventions::PLAIN, is_untyped: false }
     }
 
     pub fn fits(self, pattern: &Pattern, actual: &Value) -> bool {
@@ -49,6 +58,7 @@ impl Matcher<'_> {
         };
         match (expected, actual) {
             (Other(_), _) => false,
+            _ if self.is_untyped && self.could_mean(expected, actual) => true,
             (Float(number), _) => actual
                 .as_f64()
                 .is_some_and(|n| is_close(*number, n, self.tolerance.unwrap_or(ROUNDING))),
@@ -64,6 +74,23 @@ impl Matcher<'_> {
                 self.equal(&a.0, &b.0) && self.equal(&a.1, &b.1)
             }),
             _ => expected == actual,
+        }
+    }
+
+    /// What a person would accept from someone who had no type to go by.
+    fn could_mean(self, expected: &Value, actual: &Value) -> bool {
+        use Value::{Char, Float, Int, List, String, Tuple};
+        match (expected, actual) {
+            (Int(whole), Float(number)) if number.fract() != 0.0 => {
+                is_close(*whole as f64, *number, ROUNDING_OF_WHOLE)
+            }
+            (List(a), Tuple(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| self.equal(a, b))
+            }
+            (String(text), List(items)) => {
+                !items.is_empty() && text.chars().map(Char).eq(items.iter().cloned())
+            }
+            _ => false,
         }
     }
 
@@ -107,7 +134,8 @@ mod tests {
     use super::*;
     use Value::*;
 
-    const PLAIN: Matcher = Matcher { tolerance: None, conventions: &Conventions::PLAIN };
+    const PLAIN: Matcher =
+        Matcher { tolerance: None, conventions: &Conventions::PLAIN, is_untyped: false };
 
     #[test]
     fn a_float_must_hit_a_whole_number_exactly() {

@@ -6,6 +6,7 @@ use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::{Ending, Launch, Process, Waited};
 use crate::text::{self, SafeText};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 
@@ -15,6 +16,8 @@ pub struct Driver {
     process: Process,
     /// The last request's id. It starts at random, so that printed text cannot pass for a reply.
     token: u64,
+    /// Those of the last request's steps, which came before its reply or the driver's end.
+    step_reports: Vec<Vec<u8>>,
 }
 
 pub enum DriverAnswer {
@@ -34,15 +37,30 @@ struct RequestWithId<'a, R> {
 }
 
 #[derive(Deserialize)]
-struct ReplyId {
-    id: String,
+pub struct ReplyHeading {
+    id: Option<String>,
+    step: Option<IgnoredAny>,
+    /// An obstacle has a `step` too.
+    outcome: Option<IgnoredAny>,
+}
+
+impl ReplyHeading {
+    pub fn of(json: &[u8]) -> Option<Self> {
+        serde_json::from_slice(json).ok()
+    }
+
+    /// Whether the line reports a step of a scenario, and so is not the reply itself.
+    pub fn is_step_report(&self) -> bool {
+        self.step.is_some() && self.outcome.is_none()
+    }
 }
 
 impl Driver {
     /// Waits until a process that has just been started from `launch` is ready. No student code has
     /// run by then, so any failure is the grader's.
     pub fn when_ready(process: Process, launch: &Launch, limits: &Limits) -> Result<Self> {
-        let mut driver = Self { process, token: RandomState::new().hash_one(0) };
+        let mut driver =
+            Self { process, token: RandomState::new().hash_one(0), step_reports: Vec::new() };
         match driver.await_reply("ready", &limits.for_starting()) {
             DriverAnswer::Reply(_) | DriverAnswer::TooLong => {
                 driver.process.note_fresh_state();
@@ -69,16 +87,35 @@ impl Driver {
 
     fn await_reply(&mut self, id: &str, limits: &Limits) -> DriverAnswer {
         let mut meter = self.process.meter(limits);
+        let mut room = limits.reply_bytes();
+        self.step_reports.clear();
         loop {
-            match self.process.wait(&mut meter) {
+            let json = match self.process.wait(&mut meter) {
                 Waited::Ended(ending) => return DriverAnswer::Ended(ending),
                 Waited::Reply(json) if json.len() > limits.reply_bytes() => {
                     return DriverAnswer::TooLong;
                 }
-                Waited::Reply(json) if has_id(&json, id) => return DriverAnswer::Reply(json),
-                Waited::Reply(_) => {}
+                Waited::Reply(json) => json,
+            };
+            match ReplyHeading::of(&json).filter(|heading| heading.id.as_deref() == Some(id)) {
+                Some(heading) if !heading.is_step_report() => return DriverAnswer::Reply(json),
+                Some(_) if json.len() > room => return DriverAnswer::TooLong,
+                Some(_) => {
+                    room -= json.len();
+                    self.step_reports.push(json);
+                }
+                None => {}
             }
         }
+    }
+
+    /// However the last request ended.
+    pub fn step_reports(&self) -> &[Vec<u8>] {
+        &self.step_reports
+    }
+
+    pub fn process(&self) -> &Process {
+        &self.process
     }
 
     /// Whether its sandbox holds no file or process that it did not when the driver was ready.
@@ -95,8 +132,4 @@ impl Driver {
         let printed = [self.process.stderr(), self.process.stdout()].concat();
         SafeText::block(text::from_output(&printed).trim(), LONGEST_LAST_WORDS).into()
     }
-}
-
-fn has_id(json: &[u8], id: &str) -> bool {
-    serde_json::from_slice::<ReplyId>(json).is_ok_and(|reply| reply.id == id)
 }

@@ -2,8 +2,9 @@
 //! decides what they mean.
 
 use super::script::ScriptStep;
+use crate::files::Binary;
 use crate::limits::Limits;
-use crate::observation::Observation;
+use crate::observation::{BulkFirst, Observation};
 use crate::results::Location;
 use crate::value::Value;
 use serde::{Deserialize, Serialize};
@@ -22,7 +23,25 @@ pub struct DriverRequest<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keep_bytes: Option<usize>,
     #[serde(flatten)]
+    pub setting: RequestSetting<'a>,
+    #[serde(flatten)]
     pub limits: DriverLimits,
+}
+
+/// What only some cases ask for.
+#[derive(Default, Serialize)]
+pub struct RequestSetting<'a> {
+    /// What a call may read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[f64]>::is_empty")]
+    pub draws: &'a [f64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin_bytes: Option<&'a Binary>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_stderr: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub binary_stdout: bool,
 }
 
 #[derive(Serialize)]
@@ -97,6 +116,8 @@ pub struct EndedCase {
     /// The end of its standard error.
     #[serde(default)]
     pub stderr: String,
+    /// The student's own innermost line when it crashed.
+    pub at: Option<Location>,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]
@@ -155,6 +176,19 @@ pub struct NotAFunction {
     pub at: Option<Location>,
     /// The class that it is a method of.
     pub owner: Option<String>,
+}
+
+/// The line that a driver writes when a step of a scenario has come to an end.
+#[derive(Deserialize)]
+pub struct StepReport<S> {
+    pub step: S,
+}
+
+impl StepReport<Observation> {
+    pub fn read(json: &[u8]) -> Result<Observation, serde_json::Error> {
+        let StepReport { step } = serde_json::from_slice::<StepReport<BulkFirst>>(json)?;
+        Ok(Observation { script_steps: Vec::new(), ..step.into() })
+    }
 }
 
 impl DriverReply {

@@ -34,6 +34,11 @@ impl ScriptStep {
         &self.code[..last.map_or(0, |token| token.end())]
     }
 
+    /// Its words that could be names, whatever the language.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    }
+
     /// In a language whose statements end in `;` or `}`.
     pub fn is_expression(&self) -> bool {
         !self.without_last_comment().ends_with([';', '}'])

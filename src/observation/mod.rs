@@ -81,6 +81,8 @@ pub enum Outcome {
     },
     Crashed {
         message: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<Location>,
     },
     Input,
     Slow,
@@ -152,22 +154,30 @@ impl From<Outcome> for Observation {
 
 /// Takes out the fields that may hold many items, since serde buffers all that is flattened.
 #[derive(Deserialize)]
-struct BulkFirst {
+pub struct BulkFirst {
     #[serde(default = "null")]
     value: Value,
     args: Option<Vec<Value>>,
     typed_at: Option<Vec<usize>>,
+    #[serde(default)]
+    script_steps: Vec<BulkFirst>,
     #[serde(flatten)]
     rest: Observation,
 }
 
-impl Observation {
-    pub fn read(json: &[u8]) -> Result<Self, serde_json::Error> {
-        let BulkFirst { value, args, typed_at, mut rest } = serde_json::from_slice(json)?;
+impl From<BulkFirst> for Observation {
+    fn from(BulkFirst { value, args, typed_at, script_steps, mut rest }: BulkFirst) -> Self {
         if let Outcome::Returned { value: own } = &mut rest.outcome {
             *own = value;
         }
-        Ok(Self { args, typed_at, ..rest })
+        let script_steps = script_steps.into_iter().map(Self::from).collect();
+        Self { args, typed_at, script_steps, ..rest }
+    }
+}
+
+impl Observation {
+    pub fn read(json: &[u8]) -> Result<Self, serde_json::Error> {
+        serde_json::from_slice::<BulkFirst>(json).map(Self::from)
     }
 
     pub fn obstacle(&self) -> Option<&Obstacle> {
@@ -190,6 +200,9 @@ impl Observation {
     /// Whether both runs gave the same answer, however they came by it.
     pub fn answers_like(&self, other: &Self) -> bool {
         (&self.outcome, &self.args, &self.stdout) == (&other.outcome, &other.args, &other.stdout)
+            && (&self.stdout_bytes, &self.written) == (&other.stdout_bytes, &other.written)
+            && self.script_steps.len() == other.script_steps.len()
+            && self.script_steps.iter().zip(&other.script_steps).all(|(a, b)| a.answers_like(b))
     }
 }
 

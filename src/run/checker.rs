@@ -23,7 +23,7 @@ pub fn ask_checker(engine: &Engine, question: &CheckerQuestion) -> Result<Checke
     let feedback = folder.path().join("feedback/");
     let doing = "cannot write the checker's files";
     fs::write(&input, question.input).or_fault(doing)?;
-    fs::write(&answer, question.expected).or_fault(doing)?;
+    fs::write(&answer, question.expected.as_bytes()).or_fault(doing)?;
     fs::create_dir(&feedback).or_fault(doing)?;
 
     let home = engine.rubric.path.parent().unwrap_or(Path::new("."));

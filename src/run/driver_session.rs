@@ -2,13 +2,13 @@
 //! and replaces them when they end or can no longer give a case fresh state.
 
 use super::ending::{self, KILLED_FROM_OUTSIDE};
-use super::reply;
 use super::request::request_for;
 use super::step::StepToRun;
 use super::stimulus::Stimulus;
+use super::{reply, scenario};
 use crate::error::{Error, Result};
 use crate::language::driver::{Driver, DriverAnswer};
-use crate::language::protocol::{DriverRequest, Operation};
+use crate::language::protocol::{DriverRequest, Operation, RequestSetting};
 use crate::limits::Limits;
 use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
 use crate::sandbox::{Ending, Launch, Overrun, Process};
@@ -46,7 +46,7 @@ impl DriverSession {
         if let Some(failed) = failed_loads.find(|load| load.covers(launch, step.limits, target)) {
             return Ok(failed.observation.clone());
         }
-        let request = request_for(step, target);
+        let request = request_for(step, target)?;
         let mut is_second_try = false;
         loop {
             let mut running = self.reuse_or_start(step, launch)?;
@@ -58,21 +58,26 @@ impl DriverSession {
                 self.failed_loads.push(failed);
                 return Ok(observation);
             }
-            match running.driver.ask(&request, step.limits)? {
-                DriverAnswer::Reply(json) => {
-                    let observation = reply::read(&json, step)?;
-                    running.cases_served += 1;
-                    self.keep_if_fresh(running, &observation);
-                    return Ok(observation);
+            let answer = running.driver.ask(&request, step.limits)?;
+            let end = match &answer {
+                DriverAnswer::Reply(json) => reply::read(json, step)?,
+                DriverAnswer::TooLong => reply::too_large(),
+                DriverAnswer::Ended(ending)
+                    if is_second_try || running.is_due_to_this_case(*ending) =>
+                {
+                    ending::outcome_of(*ending, "", step.code.language).into()
                 }
-                DriverAnswer::TooLong => return Ok(reply::too_large()),
-                DriverAnswer::Ended(ending) => {
-                    if is_second_try || running.is_due_to_this_case(ending) {
-                        return Ok(ending::outcome_of(ending, "", step.code.language).into());
-                    }
+                DriverAnswer::Ended(_) => {
                     is_second_try = true;
+                    continue;
                 }
+            };
+            let observation = scenario::with_steps(end, running.driver.step_reports(), step)?;
+            if matches!(answer, DriverAnswer::Reply(_)) {
+                running.cases_served += 1;
+                self.keep_if_fresh(running, &observation);
             }
+            return Ok(observation);
         }
     }
 
@@ -131,6 +136,7 @@ impl RunningDriver {
             cut: &[],
             before: Vec::new(),
             keep_bytes: None,
+            setting: RequestSetting::default(),
             limits: (&limits).into(),
         };
         let (target, observation) = match self.driver.ask(&request, &limits)? {

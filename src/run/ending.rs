@@ -49,7 +49,9 @@ pub fn outcome_of_exit(cause: ExitCause, stderr: &str, language: &Language) -> O
     let outcome = match cause {
         ExitCause::Signal(SIGPROF) => return Outcome::Slow,
         ExitCause::Signal(SIGXFSZ) => return Outcome::Scratch,
-        ExitCause::Signal(signal) => Outcome::Crashed { message: describe_signal(signal) },
+        ExitCause::Signal(signal) => {
+            Outcome::Crashed { message: describe_signal(signal), at: None }
+        }
         ExitCause::Code(code @ 0..) => return Outcome::Exited { code },
         // Windows has no signals, and gives a crash a negative code.
         ExitCause::Code(code) => Outcome::Exited { code },
@@ -90,7 +92,7 @@ mod tests {
     use crate::language::{Commands, from_commands};
 
     fn crashed(message: &str) -> Outcome {
-        Outcome::Crashed { message: message.to_owned() }
+        Outcome::Crashed { message: message.to_owned(), at: None }
     }
 
     #[test]

@@ -2,33 +2,20 @@
 
 use super::driver_session::DriverSession;
 use super::program::run_program;
+use super::scenario;
 use super::step::StepToRun;
 use super::stimulus::Task;
 use crate::error::{Error, Result};
 use crate::language::Entry;
 use crate::observation::{Observation, Outcome};
-use crate::rubric::Action;
+use crate::rubric::{Action, ProgramInput};
 use crate::text::SafeText;
 use std::sync::atomic::Ordering::Relaxed;
 
 const LONGEST_FAULT: usize = 2000;
 
 pub fn execute(step: &StepToRun, drivers: &mut DriverSession) -> Result<Observation> {
-    let mut observation = match step.code.entry {
-        Entry::Driver { launch, target } => drivers.ask(step, &step.with_files(launch), target)?,
-        Entry::PerScript(_) => return Err(Error::fault("SKELETON")),
-        Entry::Process { launch, prompts_visible } => {
-            let Task::Step(Action::Program(input)) = step.stimulus.task else {
-                return Err(Error::fault("this language can only run whole programs"));
-            };
-            let launch = step.with_files(launch);
-            let mut observation = run_program(step, &launch, input, drivers.last_process())?;
-            if !prompts_visible {
-                observation.typed_at = None;
-            }
-            observation
-        }
-    };
+    let mut observation = start(step, step.code.entry, drivers)?;
     step.engine.tally.steps.fetch_add(observation.steps, Relaxed);
     match &observation.outcome {
         Outcome::Fault { message } => {
@@ -42,9 +29,41 @@ pub fn execute(step: &StepToRun, drivers: &mut DriverSession) -> Result<Observat
         | Outcome::Scratch
         | Outcome::Deep { .. } => {
             observation.stdout.clear();
+            observation.stdout_bytes = None;
+            observation.stderr.clear();
+            observation.written.clear();
             observation.typed_at = None;
         }
         _ => {}
     }
     Ok(observation)
+}
+
+fn start(step: &StepToRun, entry: &Entry, drivers: &mut DriverSession) -> Result<Observation> {
+    match entry {
+        Entry::Driver { launch, target } => drivers.ask(step, &step.with_files(launch), target),
+        Entry::PerScript(entries) => {
+            let script = step.stimulus.script();
+            let position = script.map(|script| scenario::position_of(script, step)).transpose()?;
+            match position.and_then(|position| entries.get(position)) {
+                Some(Ok(entry)) => start(step, entry, drivers),
+                Some(Err(obstacle)) => Ok(Outcome::Blocked(obstacle.clone()).into()),
+                None => Err(Error::fault("a language built nothing for a scenario")),
+            }
+        }
+        Entry::Process { launch, prompts_visible } => {
+            let input = match step.stimulus.task {
+                Task::Step(Action::Program(input)) => input,
+                // Its steps' input is built in.
+                Task::Step(Action::Scenario(_)) => &ProgramInput::default(),
+                _ => return Err(Error::fault("this language can only run whole programs")),
+            };
+            let launch = step.with_files(launch);
+            let mut observation = run_program(step, &launch, input, drivers.last_process())?;
+            if !prompts_visible {
+                observation.typed_at = None;
+            }
+            Ok(observation)
+        }
+    }
 }

@@ -24,6 +24,7 @@ mod program;
 mod reply;
 mod request;
 mod runner;
+mod scenario;
 mod scope;
 mod step;
 mod stimulus;

@@ -1,13 +1,15 @@
 //! Runs a program as a process of its own, with real input, arguments and exit code.
 
 use super::ending::{self, KILLED_FROM_OUTSIDE};
-use super::reply;
 use super::step::StepToRun;
+use super::{reply, scenario};
 use crate::error::Result;
+use crate::files::Binary;
+use crate::language::driver::ReplyHeading;
 use crate::language::protocol::DriverReply;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::ProgramInput;
-use crate::sandbox::{self, Ending, Feed, Finished, Launch, Process};
+use crate::sandbox::{Ending, Feed, Finished, Launch, Process};
 use crate::text;
 
 pub fn run_program(
@@ -17,7 +19,7 @@ pub fn run_program(
     last: &mut Option<Process>,
 ) -> Result<Observation> {
     let StepToRun { engine, stimulus, limits, .. } = step;
-    let launch = launch
+    let mut launch = launch
         .within(limits)
         .args(&input.arguments)
         .env("FAIRMARK_TYPED", if input.typed { "1" } else { "0" })
@@ -25,24 +27,34 @@ pub fn run_program(
         .env("FAIRMARK_SEED", stimulus.seed.to_string())
         .env("FAIRMARK_STEPS", limits.steps.to_string())
         .env("FAIRMARK_DEPTH", limits.depth.to_string());
-    let feed = Feed { stdin: input.stdin.as_bytes(), typed: input.typed };
+    let setting = stimulus.setting;
+    if !setting.draws.is_empty() {
+        let draws: Vec<String> = setting.draws.iter().map(f64::to_string).collect();
+        launch = launch.env("FAIRMARK_DRAWS", draws.join(" "));
+    }
+    launch.keeps_every_reply = stimulus.script().is_some();
+    launch.keeps_stderr = setting.keeps_stderr;
+    let stdin = input.stdin_bytes.as_ref().map_or(input.stdin.as_bytes(), |bytes| &bytes.0);
+    let feed = Feed { stdin, typed: input.typed };
     let mut finished = engine.sandbox.run_after(last, &launch, limits, &feed)?;
     if finished.ending == KILLED_FROM_OUTSIDE && !finished.is_own_exit {
         finished = engine.sandbox.run_after(last, &launch, limits, &feed)?;
     }
-    observe(&finished, step)
+    observe(finished, step)
 }
 
-fn observe(finished: &Finished, step: &StepToRun) -> Result<Observation> {
+fn observe(finished: Finished, step: &StepToRun) -> Result<Observation> {
     let stderr = String::from_utf8_lossy(&finished.stderr);
     let ended = match finished.ending {
         Ending::Exited(code @ 0..) if finished.is_own_exit => Outcome::Exited { code },
         ending => ending::outcome_of(ending, &stderr, step.code.language),
     };
     // The stream is the student's too, so a line that only looks like a reply is no fault.
-    let replies = sandbox::replies_in(&finished.stderr);
-    let replies = replies.filter(|json| json.len() <= step.limits.answer_bytes());
-    let mut observation = match replies.filter_map(|json| DriverReply::read(json).ok()).last() {
+    let is_report = |json: &Vec<u8>| ReplyHeading::of(json).is_some_and(|own| own.is_step_report());
+    let (reports, replies): (Vec<_>, Vec<_>) = finished.replies.into_iter().partition(is_report);
+    let replies = replies.iter().filter(|json| json.len() <= step.limits.answer_bytes());
+    let mut observation = match replies.filter_map(|json| DriverReply::read(json).ok()).next_back()
+    {
         Some(last) => reply::interpret(last, step)?,
         None => ended.clone().into(),
     };
@@ -53,10 +65,20 @@ fn observe(finished: &Finished, step: &StepToRun) -> Result<Observation> {
     if was_stopped || claims_to_end_well {
         observation.outcome = ended;
     }
-    observation.stdout = text::from_output(&finished.stdout);
+    if finished.has_lost_replies && !was_stopped {
+        observation.outcome = Outcome::TooLarge;
+    }
+    let setting = step.stimulus.setting;
+    observation.stderr =
+        if setting.keeps_stderr { text::from_output(&finished.stderr) } else { String::new() };
     observation.typed_at =
         finished.typed_at.as_ref().map(|offsets| offsets_in_text(offsets, &finished.stdout));
-    Ok(observation)
+    (observation.stdout, observation.stdout_bytes) = if setting.has_binary_stdout {
+        (String::new(), Some(Binary(finished.stdout)))
+    } else {
+        (text::from_output(&finished.stdout), None)
+    };
+    scenario::with_steps(observation, &reports, step)
 }
 
 /// A byte that is not UTF-8 becomes four characters of text, which moves every later offset.

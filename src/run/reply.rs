@@ -16,13 +16,12 @@ pub fn read(json: &[u8], step: &StepToRun) -> Result<Observation> {
     if is_too_large(json, step) {
         return Ok(too_large());
     }
-    match DriverReply::read(json) {
-        Ok(reply) => interpret(reply, step),
-        Err(cause) => {
-            let cause = SafeText::line(&cause.to_string(), LONGEST_COMPLAINT);
-            Err(Error::fault(format_args!("a driver's reply could not be read: {cause}")))
-        }
-    }
+    interpret(DriverReply::read(json).map_err(unreadable)?, step)
+}
+
+pub fn unreadable(cause: serde_json::Error) -> Error {
+    let cause = SafeText::line(&cause.to_string(), LONGEST_COMPLAINT);
+    Error::fault(format_args!("a driver's reply could not be read: {cause}"))
 }
 
 /// For a reply that goes unread. It may have said that its driver is spent.
@@ -35,13 +34,16 @@ fn is_too_large(json: &[u8], step: &StepToRun) -> bool {
     if json.len() <= limit {
         return false;
     }
-    let Task::Step(Action::Program(_)) = step.stimulus.task else { return true };
-    // What a program printed comes in the reply too, and has a limit of its own. That room is for
+    let is_program = matches!(step.stimulus.task, Task::Step(Action::Program(_)));
+    if !is_program && !step.stimulus.setting.keeps_stdout {
+        return true;
+    }
+    // What was printed comes in the reply too, and has a limit of its own. That room is for
     // text alone, since a list takes many times its length in memory.
     length_outside_strings(json) > limit
 }
 
-fn length_outside_strings(json: &[u8]) -> usize {
+pub fn length_outside_strings(json: &[u8]) -> usize {
     let (mut length, mut is_inside) = (0, false);
     let mut bytes = json.iter();
     while let Some(byte) = bytes.next() {
@@ -67,7 +69,11 @@ fn outcome_of(fact: &RawFact, step: &StepToRun) -> Result<Outcome> {
     let code = step.code;
     let obstacle = match fact {
         RawFact::Ended(ended) => {
-            return Ok(ending::outcome_of_exit(ended.status, &ended.stderr, code.language));
+            let mut outcome = ending::outcome_of_exit(ended.status, &ended.stderr, code.language);
+            if let Outcome::Crashed { at, .. } | Outcome::Deep { at } = &mut outcome {
+                at.clone_from(&ended.at);
+            }
+            return Ok(outcome);
         }
         RawFact::CompileError(error) => {
             let toolchain = &step.engine.toolchain(code.language)?.toolchain;

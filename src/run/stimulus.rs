@@ -1,9 +1,9 @@
 //! One thing to do with a student's code. It has no field for an expected answer.
 
-use crate::language::Product;
+use crate::language::{Product, Script};
 use crate::rubric::{Action, Group, Setting, Step, product_for};
 use serde::Serialize;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 static NO_SETTING: LazyLock<Setting> = LazyLock::new(Setting::default);
 
@@ -62,6 +62,10 @@ impl<'a> Stimulus<'a> {
 
     pub fn of(step: &'a Step, visibility: Visibility) -> Self {
         Self { setting: &step.setting, ..Self::new(Task::Step(&step.action), visibility) }
+    }
+
+    pub fn script(&self) -> Option<&'a Arc<Script>> {
+        if let Task::Step(action) = self.task { action.script() } else { None }
     }
 
     /// What must be built for it.

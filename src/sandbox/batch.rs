@@ -9,7 +9,7 @@ use super::launch::Launch;
 use super::meter::Meter;
 use super::policy::SandboxPolicy;
 use super::process::{Process, ProcessSetup, Waited};
-use super::streams::{REPLY_MARK, StreamSetup};
+use super::streams::StreamSetup;
 use super::{disk, os, typing};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
@@ -69,7 +69,11 @@ pub fn run_after(
 fn setup_for<'a>(launch: &Launch, feed: &Feed<'a>) -> ProcessSetup<'a> {
     let is_file = !feed.typed && !feed.stdin.is_empty();
     ProcessSetup {
-        streams: StreamSetup { input_file: is_file.then_some(feed.stdin), echoes: feed.typed },
+        streams: StreamSetup {
+            input_file: is_file.then_some(feed.stdin),
+            echoes: feed.typed,
+            keeps_stderr: launch.keeps_stderr,
+        },
         // A compiler's chatter is cut short, but does not stop it.
         stops_at_output_limit: launch.output_folder.is_none(),
     }
@@ -86,8 +90,9 @@ fn run_started(
     if let Some(echo) = process.take_echo() {
         typed = Some(typing::type_lines(process, &mut meter, feed.stdin, echo)?);
     }
+    let room = launch.keeps_every_reply.then(|| limits.reply_bytes());
     let last_reply = typed.as_mut().and_then(|typed| typed.last_reply.take());
-    let mut finished = finish(process, meter, last_reply)?;
+    let mut finished = finish(process, meter, last_reply, room)?;
     finished.collected = collect_files(process, launch, limits)?;
     if let Some(typed) = typed {
         let typed_at = typing::remove_echoes(&mut finished.stdout);
@@ -96,38 +101,40 @@ fn run_started(
     Ok(finished)
 }
 
-/// Waits for the end. `last_reply` is any that came while input was being typed.
+/// Waits for the end. `last_reply` is any that came while input was being typed. With `room`,
+/// in bytes, more replies than the last are kept.
 fn finish(
     process: &mut Process,
     mut meter: Meter,
-    mut last_reply: Option<Vec<u8>>,
+    last_reply: Option<Vec<u8>>,
+    room: Option<usize>,
 ) -> Result<Finished> {
     process.close_input();
+    let mut replies = Vec::from_iter(last_reply);
+    let mut used = 0_usize;
     let mut ending = loop {
-        match process.wait(&mut meter) {
-            Waited::Reply(reply) => last_reply = Some(reply),
-            Waited::Ended(ending) => break ending,
+        match (process.wait(&mut meter), room) {
+            (Waited::Reply(reply), None) => replies = vec![reply],
+            (Waited::Reply(reply), Some(room)) => {
+                used = used.saturating_add(reply.len() + size_of_val(&reply));
+                replies.extend((used <= room).then_some(reply));
+            }
+            (Waited::Ended(ending), _) => break ending,
         }
     };
-    let mut stderr = process.stderr();
+    let stderr = process.stderr();
     check_setup(ending, &stderr)?;
     // A flood that ends between two samples must be marked as one that was caught.
     if process.has_flooded() {
         ending = Ending::Stopped(Overrun::Output);
-    }
-    // Replies are set apart as they are read, so that cutting a long `stderr` cannot lose one.
-    if let Some(reply) = last_reply
-        && !reply.is_empty()
-    {
-        stderr.push(b'\n');
-        stderr.extend(REPLY_MARK.as_bytes());
-        stderr.extend(reply);
     }
     Ok(Finished {
         ending,
         is_own_exit: process.is_own_exit(),
         stdout: process.stdout(),
         stderr,
+        replies,
+        has_lost_replies: room.is_some_and(|room| used > room),
         typed_at: None,
         collected: Vec::new(),
     })

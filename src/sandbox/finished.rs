@@ -73,8 +73,12 @@ pub struct Finished {
     /// Whether the exit code is known to be the process's own, and not to stand for a signal.
     pub is_own_exit: bool,
     pub stdout: Vec<u8>,
-    /// The start and the end of it, where it was long.
+    /// The start and the end of it, where it was long. Its replies are set apart.
     pub stderr: Vec<u8>,
+    /// The last of them, or with `Launch::keeps_every_reply` as many as there was room for.
+    pub replies: Vec<Vec<u8>>,
+    /// Whether that room ran out.
+    pub has_lost_replies: bool,
     /// How many bytes of `stdout` came before each typed line, where that could be seen.
     pub typed_at: Option<Vec<usize>>,
     /// One for each file that the launch named, in that order, however the process ended.

@@ -25,6 +25,10 @@ pub struct Launch {
     pub to_collect: Vec<PathBuf>,
     /// In bytes, for those files together, where that is to be less than the scratch limit.
     pub most_collected: Option<u64>,
+    /// Whether `Finished::replies` is to have more than the last.
+    pub keeps_every_reply: bool,
+    /// Whether standard error is kept whole up to the limit on output, and not just its ends.
+    pub keeps_stderr: bool,
     /// All that the scratch folder starts with. They do not count towards its limit.
     pub(super) files: Vec<InputFile>,
     /// Set by [`Self::forking_here`].

@@ -53,7 +53,6 @@ pub use launch::Launch;
 pub use os::{machine_cache, share};
 pub use process::{Process, Waited};
 pub use self_test::TestedPromise;
-pub use streams::replies_in;
 pub use trusted::{find_program, run_trusted};
 
 use crate::error::{Error, Result};

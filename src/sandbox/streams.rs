@@ -25,6 +25,8 @@ pub struct StreamSetup<'a> {
     pub input_file: Option<&'a [u8]>,
     /// Whether fairmark keeps a way to write to the process's own standard output.
     pub echoes: bool,
+    /// Whether standard error has the room that standard output has.
+    pub keeps_stderr: bool,
 }
 
 pub struct ProcessStreams {
@@ -48,7 +50,7 @@ impl ProcessStreams {
         let streams = Self {
             stdin: setup.input_file.is_none().then_some(stdin),
             echo: setup.echoes.then(|| child_stdout.try_clone()).transpose()?,
-            output: OutputStreams::read(stdout, stderr, limits)?,
+            output: OutputStreams::read(stdout, stderr, setup, limits)?,
         };
         let (stdin, stdout, stderr) =
             (child_stdin.into(), child_stdout.into(), child_stderr.into());
@@ -88,12 +90,18 @@ pub struct OutputStreams {
 }
 
 impl OutputStreams {
-    pub fn read(stdout: PipeReader, stderr: PipeReader, limits: &Limits) -> io::Result<Self> {
+    pub fn read(
+        stdout: PipeReader,
+        stderr: PipeReader,
+        setup: StreamSetup,
+        limits: &Limits,
+    ) -> io::Result<Self> {
         // With room for only one, a flood of replies waits in the pipe and not in our memory.
         let (sender, replies) = sync_channel(1);
+        let extra_room = if setup.keeps_stderr { limits.output_bytes() } else { 0 };
         let streams = Self {
             stdout: Arc::new(Mutex::new(CappedBytes::new(limits.output_bytes()))),
-            stderr: Arc::default(),
+            stderr: Arc::new(Mutex::new(StartAndEnd { extra_room, ..StartAndEnd::default() })),
             replies,
             longest_reply: Arc::new(limits.reply_bytes().into()),
         };
@@ -164,6 +172,7 @@ fn read_stderr(
                 let _ = stream.skip_until(b'\n');
             }
             line.drain(..REPLY_MARK.len());
+            locked(kept).drop_last_newline();
             if replies.send(std::mem::take(&mut line)).is_err() {
                 // The process has been dropped.
                 return;
@@ -180,22 +189,18 @@ fn read_line(stream: &mut impl BufRead, limit: u64, line: &mut Vec<u8>) -> bool 
     matches!(stream.take(limit).read_until(b'\n', line), Ok(1..))
 }
 
-/// The replies within a finished process's standard error.
-pub fn replies_in(stderr: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = stderr.split(|byte| *byte == b'\n');
-    lines.filter_map(|line| line.strip_prefix(REPLY_MARK.as_bytes()))
-}
-
 /// Both ends of a stream of any length: a compiler's first error comes first, and a crash last.
 #[derive(Default)]
 struct StartAndEnd {
     start: Vec<u8>,
     end: Vec<u8>,
+    /// At the start.
+    extra_room: usize,
 }
 
 impl StartAndEnd {
     fn push(&mut self, bytes: &[u8]) {
-        if self.start.len() < KEPT_AT_EACH_END {
+        if self.start.len() < KEPT_AT_EACH_END + self.extra_room {
             self.start.extend_from_slice(bytes);
             return;
         }
@@ -204,6 +209,12 @@ impl StartAndEnd {
         if self.end.len() > 2 * KEPT_AT_EACH_END {
             self.end.drain(..self.end.len() - KEPT_AT_EACH_END);
         }
+    }
+
+    /// A reply opens with a newline of its own.
+    fn drop_last_newline(&mut self) {
+        let last = if self.end.is_empty() { &mut self.start } else { &mut self.end };
+        last.pop_if(|byte| *byte == b'\n');
     }
 
     fn bytes(&self) -> Vec<u8> {

@@ -33,6 +33,8 @@ pub fn run_trusted(launch: &Launch, stdin: &[u8]) -> Result<Finished> {
         is_own_exit: Ending::is_own_exit(output.status),
         stdout: output.stdout,
         stderr: output.stderr,
+        replies: Vec::new(),
+        has_lost_replies: false,
         typed_at: None,
         collected: collect_files(launch)?,
     })

@@ -151,7 +151,7 @@ impl<'a> PresentationJudge<'a> {
         let pattern = step.expected.returns()?;
         let Self { strictness, conventions, .. } = *self;
         let fits = |reads_truth| {
-            Matcher { tolerance: strictness.tolerance, conventions }.fits(
+            Matcher { tolerance: strictness.tolerance, conventions, is_untyped: false }.fits(
                 &strictness.usual_pattern(pattern, reads_truth),
                 &strictness.usual_value(given, reads_truth),
             )

@@ -52,7 +52,7 @@ impl NamedPipes {
         let (stderr, stderr_writer) = make_pipe(stderr_path)?;
         let echo = setup.echoes.then(|| stdout_writer.try_clone()).transpose()?;
         self.held_ends.extend([stdout_writer, stderr_writer]);
-        let output = OutputStreams::read(stdout.into(), stderr.into(), limits)?;
+        let output = OutputStreams::read(stdout.into(), stderr.into(), setup, limits)?;
         Ok(ProcessStreams { stdin, echo: echo.map(PipeWriter::from), output })
     }
 

@@ -1,4 +1,7 @@
-//! Scenarios. `suite` is what every language passes, and each has a file for the rest.
+//! Scenarios: one suite, and each language's dialect of it.
+
+#[macro_use]
+mod suite;
 
 mod c;
 mod cpp;
@@ -6,4 +9,3 @@ mod java;
 mod python;
 mod racket;
 mod rust;
-mod suite;
