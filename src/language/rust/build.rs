@@ -10,7 +10,7 @@ use super::outline;
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::{Attempt, Attempts};
-use crate::language::shared::native::NativeCompiler;
+use crate::language::shared::native::{NativeCompiler, naming_files};
 use crate::language::shared::{Workspace, build_apart, naming};
 use crate::language::source_limits::past_limit;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry};
@@ -172,19 +172,10 @@ impl RustBuild<'_> {
         // Each has a name of its own, so that a failed attempt spoils no earlier binary.
         let name = format!("program-{root}-{}-{}", recipe.with_probes, recipe.with_call);
         let attempt = self.commands.compile_binary(root, recipe.edition, &library_names, &name)?;
-        let mut launch = self.workspace.launch(&name).env("FAIRMARK_FILES", self.own_names());
+        let mut launch = naming_files(self.workspace.launch(&name), self.workspace);
         if self.plan.is_traced() && !additions.sees_all_recursion {
             launch = launch.env("FAIRMARK_UNTRACED", "1");
         }
         Ok(attempt.map(|()| RustBinary { launch, recipe }))
-    }
-
-    /// A line for each copy, with the student's name for it, by which a panic is reported.
-    fn own_names(&self) -> String {
-        let mut lines = String::new();
-        for file in self.workspace.files.iter().filter(|file| !file.is_helper) {
-            lines += &format!("{}\t{}\n", file.path, file.source.file_name().shown());
-        }
-        lines
     }
 }

@@ -3,13 +3,14 @@
 
 use super::discover;
 use super::embedded::EmbeddedDriver;
+use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::language::plan::{Plan, Product, Variant};
 use crate::language::source::Source;
 use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
 use crate::observation::{Obstacle, ObstacleKind};
-use crate::sandbox::{Launch, Sandbox};
+use crate::sandbox::{Launch, Sandbox, find_program};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -42,6 +43,19 @@ impl NativeCompiler {
         }
     }
 
+    /// Lets the driver find the student's own line of a crash, where `addr2line` is installed.
+    pub fn finding_lines(&self, launch: Launch, workspace: &Workspace) -> Launch {
+        let beside = self.program.with_file_name("addr2line");
+        match Some(beside).filter(|tool| tool.exists()).or_else(|| find_program("addr2line")) {
+            Some(tool) => {
+                let mut launch = naming_files(launch, workspace);
+                launch.readable.extend(discover::prefix(&tool));
+                launch.env("FAIRMARK_ADDR2LINE", tool.display().to_string())
+            }
+            None => launch,
+        }
+    }
+
     /// Fails if the rubric's flags would stop any code from compiling. A compiler has too many
     /// ways of saying that, as for `--edition=2099` or `-march=x`, to tell it from its words.
     fn check_flags(&self, request: &BuildRequest, product: Product) -> Result<()> {
@@ -67,6 +81,15 @@ impl NativeCompiler {
         self.sandbox.check_room()?;
         Err(Error::rubric(format_args!("the compiler refused its flags: {}", obstacle.message)))
     }
+}
+
+/// Tells a runtime which copies are the student's own files, and their names for them.
+pub fn naming_files(launch: Launch, workspace: &Workspace) -> Launch {
+    let mut lines = String::new();
+    for file in workspace.files.iter().filter(|file| file.is_own()) {
+        lines += &format!("{}\t{}\n", file.path, file.source.file_name().shown());
+    }
+    launch.env("FAIRMARK_FILES", lines)
 }
 
 fn error_at_no_line(built: &Built) -> Option<&Obstacle> {

@@ -29,6 +29,13 @@ pub struct SourceCopy {
     pub is_helper: bool,
 }
 
+impl SourceCopy {
+    /// Whether the student wrote it, and not the course.
+    pub fn is_own(&self) -> bool {
+        !self.is_helper && !self.source.is_provided
+    }
+}
+
 /// Builds each plan with `build_one`. Different code gets a different folder, so that one plan's
 /// trouble cannot reach another. `build_one` adds to the list of repairs that it is given.
 pub fn build_apart(
