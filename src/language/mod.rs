@@ -5,6 +5,7 @@
 //! unchanged. `docs/architecture.md` walks through adding one.
 
 mod c;
+mod c_family;
 mod custom;
 pub mod driver;
 mod java;

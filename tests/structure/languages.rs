@@ -7,6 +7,9 @@ use regex::Regex;
 use std::fs;
 
 const REGISTRY: &str = "language::registry";
+/// A folder that is the own of two languages.
+const FAMILY: &str = "language::c_family";
+const FAMILY_MEMBERS: [&str; 2] = ["c", "cpp"];
 /// Named after the language that it is written in.
 const YAML_CRATE: &str = "yaml_rust2";
 
@@ -69,7 +72,9 @@ fn names_out_of_place(modules: &Modules) -> Vec<String> {
     for language in built_in_languages() {
         let home = format!("language::{}::", language.folder);
         for (module, tokens) in modules {
-            if module == REGISTRY || format!("{module}::").starts_with(&home) {
+            let is_family =
+                module.starts_with(FAMILY) && FAMILY_MEMBERS.contains(&&*language.folder);
+            if module == REGISTRY || is_family || format!("{module}::").starts_with(&home) {
                 continue;
             }
             for mention in mentions(tokens, &language) {

@@ -2,10 +2,12 @@
 
 use super::bridge::Bridge;
 use super::commands::{self, CCommands, CRecipe, StandardFlags, Warnings};
-use super::copies::{self, CCopies};
+use super::copies::CCopies;
 use super::preprocessed::CompiledFunction;
 use super::{call, exact_types, helpers, probes, returns};
 use crate::error::Result;
+use crate::language::c_family::compiler::driver_folder;
+use crate::language::c_family::texts::texts;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::{Attempt, Attempts};
 use crate::language::shared::compiler_output::OutputFormat;
@@ -24,10 +26,9 @@ struct CBuild<'a> {
 }
 
 pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<Vec<Built>> {
-    let driver_folder =
-        compiler.driver.folder(|driver| commands::compile_driver(compiler, driver))?;
+    let driver_folder = driver_folder(compiler)?;
     build_apart(request, compiler.language.spec.extensions, |plan, workspace, repairs| {
-        let texts = copies::texts(workspace);
+        let texts = texts(workspace);
         let build = CBuild {
             plan,
             workspace,

@@ -1,14 +1,14 @@
 //! The compiler's command lines: for the driver, for the preprocessor and for a student's binary.
 
 use crate::error::Result;
+use crate::language::c_family::compiler::{in_english, link_flags};
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
-use crate::language::shared::embedded::UnpackedDriver;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::source_limits::MOST_SOURCE_BYTES;
 use crate::language::spec::Language;
 use crate::sandbox::{Finished, Launch};
-use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
 use std::path::Path;
 
 /// The same on every system, and as forgiving as the compilers that courses have long used.
@@ -151,13 +151,6 @@ impl CCommands<'_> {
     }
 }
 
-/// The flags that the driver must share with the code that it loads.
-pub fn machine_flags(language: &Language) -> Vec<&str> {
-    let mut flags: Vec<&str> = language.flags.iter().flatten().map(String::as_str).collect();
-    flags.retain(|flag| flag.starts_with("-fsanitize=") || ["-m32", "-m64"].contains(flag));
-    flags
-}
-
 /// The names in `-DNAME=VALUE` and `-D NAME=VALUE`.
 pub fn flag_macros(language: &Language) -> Vec<&str> {
     let mut names = Vec::new();
@@ -170,41 +163,4 @@ pub fn flag_macros(language: &Language) -> Vec<&str> {
         names.extend(definition.and_then(|definition| definition.split(['=', '(']).next()));
     }
     names
-}
-
-/// Leaves `runtime.o`, which is linked with each student's code, and the `driver` program.
-pub fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Result<()> {
-    let launch =
-        in_english(compiler).args(["-std=gnu11", "-O1"]).args(machine_flags(&compiler.language));
-    driver.run(launch.clone().args(["-fPIC", "-c", "runtime.c", "-o", "runtime.o"]))?;
-    let mut launch = launch.args(["driver.c", "-o", &format!("driver{EXE_SUFFIX}"), "-lm"]);
-    if OS == "linux" {
-        launch = launch.args(["-ldl", "-pthread"]);
-    }
-    driver.run(launch)?;
-    Ok(())
-}
-
-/// Errors and warnings are recognised by their words.
-fn in_english(compiler: &NativeCompiler) -> Launch {
-    compiler.launch().env("LC_ALL", "C")
-}
-
-fn link_flags(product: Product) -> &'static [&'static str] {
-    match (product, OS) {
-        // Low addresses survive a function that was never declared, and so returns `int`.
-        (Product::Program, "linux") => &["-fno-pie", "-no-pie", "-pthread"],
-        (Product::Program, "macos") => &["-Wl,-stack_size,0x8000000"],
-        (Product::Program, "windows") => &["-Wl,--stack,134217728"],
-        (Product::Program, _) => &[],
-        // The student's own `read` or `index` must win over the C library's.
-        (Product::Calls | Product::Scenarios, "linux") => &[
-            "-shared",
-            "-fPIC",
-            "-fno-semantic-interposition",
-            "-pthread",
-            "-Wl,-Bsymbolic,-z,defs",
-        ],
-        (Product::Calls | Product::Scenarios, _) => &["-shared", "-fPIC"],
-    }
 }

@@ -7,19 +7,16 @@ use super::preprocessed::{self, CompiledFunction, Preprocessed};
 use super::scan::{Scan, ScannedFunction};
 use super::tokens::tokens;
 use crate::error::Result;
+use crate::language::c_family::includes;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::Attempt;
 use crate::language::shared::compiler_output::OutputFormat;
 use crate::language::shared::naming::{self, WantedName};
 use crate::language::shared::{Edits, Workspace};
-use crate::language::source::Source;
 use crate::language::toolchain::BuildResult;
 use crate::sandbox::NotCollected;
 use crate::value::Signature;
-use encoding_rs::{Encoding, UTF_8};
-use std::collections::{BTreeMap, BTreeSet};
-
-const LONGEST_INCLUDED_NAME: usize = 99;
+use std::collections::BTreeSet;
 
 pub struct CCopies<'a> {
     pub workspace: &'a Workspace,
@@ -34,7 +31,7 @@ pub struct CCopies<'a> {
 }
 
 impl<'a> CCopies<'a> {
-    /// `texts` are from [`texts`].
+    /// `texts` are from `c_family::texts`.
     pub fn new(
         plan: &Plan,
         workspace: &'a Workspace,
@@ -109,16 +106,7 @@ impl<'a> CCopies<'a> {
 
     /// Lets an `#include` find a file that lies elsewhere, or has another letter case.
     pub fn mend_includes(&self) -> Result<()> {
-        let files = self.workspace.files.iter();
-        let by_name: BTreeMap<_, _> =
-            files.map(|file| (outline::include_name(&file.path), file)).collect();
-        for wanted in self.includes().filter(|path| is_plain_path(path)).collect::<BTreeSet<_>>() {
-            if let Some(file) = by_name.get(&outline::include_name(wanted)) {
-                let forwarding = format!("#include \"{}\"\n", file.path);
-                self.workspace.save(&format!("include/{wanted}"), forwarding)?;
-            }
-        }
-        Ok(())
+        includes::mend(self.workspace, self.includes(), outline::include_name)
     }
 
     fn includes(&self) -> impl Iterator<Item = &'a str> {
@@ -209,15 +197,6 @@ pub fn wanted_name(signature: &Signature) -> WantedName {
     WantedName::new(&signature.name, &naming::SNAKE_CASE)
 }
 
-/// Whether a file of this name can be saved, and would stay inside its folder.
-fn is_plain_path(path: &str) -> bool {
-    path.split('/').all(|part| {
-        !matches!(part, "" | "." | "..")
-            && part.len() <= LONGEST_INCLUDED_NAME
-            && !part.contains([':', '\\', '\0'])
-    })
-}
-
 fn main_that_calls(void_main: &ScannedFunction) -> String {
     let arguments = ["fairmark_count", "fairmark_words", "0"];
     format!(
@@ -225,45 +204,4 @@ fn main_that_calls(void_main: &ScannedFunction) -> String {
          int main(int fairmark_count, char **fairmark_words) {{ fairmark_main({}); return 0; }}\n",
         arguments[..void_main.parameters.len().min(arguments.len())].join(", ")
     )
-}
-
-/// Each file in UTF-8, like all input and expected output.
-pub fn texts(workspace: &Workspace) -> Vec<String> {
-    workspace.files.iter().map(|file| compiled_text(&file.source)).collect()
-}
-
-/// In a file that was saved in an older encoding, a character constant such as `'é'` keeps its one
-/// byte. So does a string that holds data and not words.
-fn compiled_text(source: &Source) -> String {
-    // UTF-16 counts as UTF-8 here: it has no single bytes to keep.
-    if source.encoding.output_encoding() == UTF_8 {
-        return source.text.clone();
-    }
-    let mut text = String::new();
-    let mut copied = 0;
-    for token in tokens(&source.text) {
-        let is_data = token.text.starts_with('"')
-            && token.text.contains(|c: char| c.is_control() && !c.is_whitespace());
-        if is_data || token.text.starts_with('\'') {
-            text += &source.text[copied..token.start];
-            text += &with_saved_bytes(token.text, source.encoding);
-            copied = token.end();
-        }
-    }
-    text + &source.text[copied..]
-}
-
-/// `'\351'` for `'é'`.
-fn with_saved_bytes(literal: &str, encoding: &'static Encoding) -> String {
-    let mut escaped = String::new();
-    for character in literal.chars() {
-        let alone = character.to_string();
-        let (bytes, _, has_no_bytes) = encoding.encode(&alone);
-        if character.is_ascii() || has_no_bytes {
-            escaped.push(character);
-        } else {
-            escaped.extend(bytes.iter().map(|byte| format!("\\{byte:03o}")));
-        }
-    }
-    escaped
 }

@@ -20,13 +20,11 @@ mod returns;
 mod scan;
 mod shape;
 mod syntax;
-mod tokens;
 mod types;
 
 use crate::error::Result;
-use crate::language::shared::embedded::{DriverSources, EmbeddedDriver};
-use crate::language::shared::native::NativeCompiler;
-use crate::language::shared::{discover, naming};
+use crate::language::c_family::{compiler, tokens};
+use crate::language::shared::naming;
 use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
 use crate::language::toolchain::Toolchain;
 use crate::sandbox::Sandbox;
@@ -56,30 +54,6 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     template: Some(&include_dir!("$CARGO_MANIFEST_DIR/src/language/c/template")),
 };
 
-static DRIVER: DriverSources = DriverSources {
-    name: "c",
-    files: include_dir!("$CARGO_MANIFEST_DIR/src/language/c/driver"),
-    extensions: &["c", "h"],
-    subfolder: "",
-    remedy: REMEDY,
-};
-
 fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-    let mut program = discover::program(&["gcc", "clang", "cc"], REMEDY)?;
-    // ccache's stand-in needs a cache folder, which the sandbox does not have.
-    if program.canonicalize().is_ok_and(|real| real.ends_with("ccache")) {
-        program = discover::program(&["/usr/bin/gcc", "/usr/bin/cc"], REMEDY)?;
-    }
-    let banner = discover::ask(&program, &["--version"])?;
-    let version = banner.lines().next().unwrap_or_default().to_owned();
-    let settings = format!("{version} {:?}", commands::machine_flags(language));
-    Ok(Box::new(NativeCompiler {
-        driver: EmbeddedDriver::new(&DRIVER, &program, settings),
-        program,
-        version,
-        language: language.clone(),
-        sandbox: sandbox.clone(),
-        empty_program: "int main(void) { return 0; }\n",
-        build_plans: build::build_plans,
-    }))
+    compiler::find(&["gcc", "clang", "cc"], REMEDY, language, sandbox, build::build_plans)
 }

@@ -1,11 +1,10 @@
 //! C's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
 use super::facts;
+use crate::language::c_family::syntax::{landmark, split_header};
 use crate::syntax::mutation::{MutationRules, Runs};
 use crate::syntax::remedies::RemedyRules;
-use crate::syntax::{
-    FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, descendants, text_of,
-};
+use crate::syntax::{FlowRules, NameRules, PassageRules, Syntax, descendants, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -66,12 +65,6 @@ pub static SYNTAX: Syntax = Syntax {
     },
 };
 
-/// `sys` and `time` for `<sys/time.h>`, `sys/time.h` or `sys/time`.
-fn split_header(name: &str) -> Vec<String> {
-    let parts = name.trim_matches(['<', '>', '"']).trim_end_matches(".h").split('/');
-    parts.filter(|part| !part.is_empty()).map(str::to_owned).collect()
-}
-
 fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
     match node.kind() {
         "function_definition" => match function_name(node) {
@@ -89,14 +82,4 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
 fn function_name(definition: Node<'_>) -> Option<Node<'_>> {
     let declarator = definition.child_by_field_name("declarator")?;
     descendants(declarator).find(|node| node.kind() == "identifier")
-}
-
-fn landmark(node: Node, text: &str) -> Option<LandmarkKind> {
-    match node.kind() {
-        "binary_expression" | "assignment_expression" => LandmarkKind::of_infix(node, text),
-        "subscript_expression" | "pointer_expression" => Some(LandmarkKind::Lookup),
-        "return_statement" => Some(LandmarkKind::Return),
-        "if_statement" | "conditional_expression" => Some(LandmarkKind::Choice { leading: 1 }),
-        _ => None,
-    }
 }
