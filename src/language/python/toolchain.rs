@@ -110,8 +110,12 @@ impl PythonTools {
             .env("FAIRMARK_FILES", file_list(workspace))
             .env("FAIRMARK_PROBES", probe_kinds(plan));
         Ok(match plan.product {
-            Product::Calls | Product::Scenarios => {
+            Product::Calls => {
                 Entry::Driver { launch: launch.arg("calls"), target: self.target(plan) }
+            }
+            Product::Scenarios => {
+                let target = json!({ "modules": plan.modules });
+                Entry::Driver { launch: launch.arg("scenarios"), target }
             }
             Product::Program => {
                 let launch = launch.arg("program").arg(main_file(workspace));
@@ -137,7 +141,11 @@ fn probe_kinds(plan: &Plan) -> String {
 fn file_list(workspace: &Workspace) -> String {
     let mut lines = String::new();
     for file in &workspace.files {
-        let owner = if file.is_helper { "helper" } else { "student" };
+        let owner = match (file.is_helper, file.source.is_provided) {
+            (true, _) => "helper",
+            (false, true) => "provided",
+            (false, false) => "student",
+        };
         let copy = workspace.folder.join(&file.path);
         lines += &format!("{owner}\t{}\t{}\n", copy.display(), file.source.file_name().shown());
     }

@@ -3,64 +3,46 @@
 from __future__ import annotations
 
 import _ast as ast
-import io
 import os
 import sys
 from _collections_abc import Iterator
 
 import fairmark_probes
 from fairmark_files import (
+    ALL_FILES,
     HELPER_FILES,
-    STUDENT_FILES,
+    PROVIDED_FILES,
     compile_file,
     is_library_module,
     open_imports,
     stem_of,
 )
-from fairmark_loading import Module, NeedsInput, mentions_in, undotted
+from fairmark_loading import Module, NeedsInput, mentions_in, mentions_in_files, undotted
 from fairmark_replies import Reply, failure, innermost_place, message_of, place
 from fairmark_trees import walk
 from fairmark_values import decode, encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
-SHOWN_OUTPUT = 60
-
-
-class OutputStart(io.RawIOBase):
-    """Discards output, but for its start."""
-
-    start = b""
-    room = SHOWN_OUTPUT
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.start += bytes(data[: self.room - len(self.start)])
-        return len(data)
-
-    def fileno(self) -> int:
-        return 1
+    from fairmark_console import Console
 
 
 class LoadedCode:
     """The student's code and the instructor's helpers, loaded."""
 
-    def __init__(self, target: dict[str, Any]) -> None:
-        self.target = target
-        self.printed = OutputStart()
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", "replace")
+    def __init__(self, target: dict[str, Any], console: Console) -> None:
+        self.target, self.console = target, console
         self.function: Any = None
         self.modules: list[Module] = []
         self.helpers: list[dict[str, Any]] = []
         self.wanted = {*target["names"], *target["classes"]}
         # What may have mattered and did not run, in a sentence.
         self.left_out = ""
-        path = next(iter(STUDENT_FILES))
+        path = next(iter(ALL_FILES))
         open_imports(path)
         fairmark_probes.hook_imports(self.load_sibling)
         own = type(sys)(stem_of(path))
@@ -76,7 +58,8 @@ class LoadedCode:
 
     def load_sibling(self, path: str, namespace: dict[str, Any]) -> None:
         module = Module(path, namespace, self.modules)
-        module.provide(name for user in self.modules[:-1] for name in user.mentions())
+        asked = (user.mentions() for user in self.modules[:-1])
+        module.provide(mentions_in_files(PROVIDED_FILES).union(*asked))
 
     def load_helpers(self) -> Reply | None:
         """Gives a reply only if one of them cannot be loaded."""
@@ -100,21 +83,13 @@ class LoadedCode:
         """Does once what each case would otherwise do for itself."""
         self.complete_set_up(self.wanted)
         self.function = next(filter(callable, self.top_level_candidates()), None)
-        self.forget_output()
+        self.console.forget_output()
 
     def complete_set_up(self, wanted: set[str], for_expression: bool = False) -> None:
         if self.main.may_lack_set_up(wanted):
             set_up = self.main.set_up_for(wanted)
             set_up.complete()
             self.left_out = set_up.left_out() or set_up.added(for_expression)
-
-    def forget_output(self) -> None:
-        flush_output()
-        self.printed.start = b""
-
-    def kept_output(self) -> str:
-        flush_output()
-        return self.printed.start.decode(errors="replace")
 
     def top_level_candidates(self) -> Iterator[object]:
         for namespace in (*self.helpers, self.main.namespace):
@@ -142,20 +117,18 @@ class LoadedCode:
         return {"outcome": "undefined", "name": self.target["names"][0]}
 
     def explain(self, error: BaseException) -> Reply:
-        for module in self.modules:
-            error = module.cause_of(error)
-        return {"outcome": "input"} if isinstance(error, NeedsInput) else failure(error)
+        return explain(error, self.modules)
 
     def call(self, request: dict[str, Any]) -> Reply:
         function = self.function
         if function is None:
             function = next(filter(callable, self.methods()), None)
-            self.forget_output()
+            self.console.forget_output()
         if function is None:
             return self.missing()
         arguments = [*map(decode, request["args"])]
         try:
-            return self.reply_for(function(*arguments))
+            return reply_for(function(*arguments), self.console)
         except TypeError as error:
             code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
             # An error that passed through none of the student's lines came from the call itself.
@@ -206,27 +179,26 @@ class LoadedCode:
         namespace = dict(self.main.namespace)
         for helper in self.helpers:
             namespace.update(helper)
-        self.forget_output()
-        return self.reply_for(eval(code, namespace))
-
-    def reply_for(self, value: object) -> Reply:
-        reply: Reply = {"outcome": "returned", "value": encode(value)}
-        if value is None:
-            flush_output()
-            start = self.printed.start[:SHOWN_OUTPUT]
-            printed = start.decode(errors="replace").strip().split("\n")[0]
-            if printed:
-                reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
-        elif reply["value"] is not value and isinstance(value, Iterator):
-            reply["note"] = "That only promises its items. list(...) would collect them."
-        return reply
+        self.console.forget_output()
+        return reply_for(eval(code, namespace), self.console)
 
 
-def flush_output() -> None:
-    try:
-        sys.stdout.flush()
-    except (AttributeError, ValueError):
-        return  # The code has closed it, or put something else in its place.
+def explain(error: BaseException, modules: list[Module]) -> Reply:
+    for module in modules:
+        error = module.cause_of(error)
+    return {"outcome": "input"} if isinstance(error, NeedsInput) else failure(error)
+
+
+def reply_for(
+    value: object, console: Console, encoder: Callable[[object], object] = encode
+) -> Reply:
+    reply: Reply = {"outcome": "returned", "value": encoder(value)}
+    if value is None:
+        if printed := console.first_words():
+            reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
+    elif reply["value"] is not value and isinstance(value, Iterator):
+        reply["note"] = "That only promises its items. list(...) would collect them."
+    return reply
 
 
 def place_of(code: CodeType) -> Reply:

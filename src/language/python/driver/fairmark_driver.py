@@ -4,47 +4,27 @@ from __future__ import annotations
 
 import _signal as signal  # type: ignore[import-not-found]
 import gc
-import io
 import os
 import sys
 
 import fairmark_probes
 from fairmark_calls import LoadedCode
-from fairmark_files import DRIVER_FOLDER, TRACED_FILES, import_own
+from fairmark_console import Console
+from fairmark_files import TRACED_FILES, import_own
 from fairmark_json import from_json
-from fairmark_loading import NeedsInput
 from fairmark_replies import Reply, failure, frame, read_line, stop, write_all
 from fairmark_seeds import use_seed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any, NoReturn
 
     Request = dict[str, Any]
 
 # Room for the driver's own frames, so that a function can go as deep as it would alone.
 OWN_FRAMES = 13
-WATCHED_INPUT = os.path.join(DRIVER_FOLDER, "one_line.txt")
 # Windows has none.
 set_timer = getattr(signal, "setitimer", None)
-
-
-class Keyboard(io.RawIOBase):
-    """Standard input, which a function has no business reading."""
-
-    def __init__(self) -> None:
-        self.on_read: Callable[[], None] = self.refuse
-
-    def refuse(self) -> None:
-        raise NeedsInput
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self.on_read()
-        return 0
 
 
 class Driver:
@@ -55,15 +35,7 @@ class Driver:
     def __init__(self) -> None:
         self.requests = os.dup(0)
         self.replies = os.dup(2)
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(nowhere, 1)
-        os.dup2(nowhere, 2)
-        # A case that goes round sys.stdin reads this file, and so moves its offset.
-        self.watched_input = os.open(WATCHED_INPUT, os.O_RDONLY)
-        os.lseek(self.watched_input, 0, os.SEEK_END)
-        os.dup2(self.watched_input, 0)
-        self.keyboard = Keyboard()
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(self.keyboard), "utf-8")
+        self.console = Console()
         # With no fork, as on Windows, a process can serve only one case.
         self.can_fork = hasattr(os, "fork")
         self.is_spent = not self.can_fork
@@ -87,9 +59,7 @@ class Driver:
         use_seed(request["seed"])
         own_descriptors = open_descriptors()
         try:
-            self.code = LoadedCode(request["target"])
-            trouble = self.code.load_helpers()
-            self.code.finish_loading()
+            trouble = self.load_code(request["target"])
         except BaseException as error:
             return failure(error)
         # A fork would lose the threads, such as a pool's.
@@ -97,12 +67,19 @@ class Driver:
         # And it would share an open file's position, and shared memory.
         self.is_spent |= open_descriptors() != own_descriptors or "mmap" in sys.modules
         self.is_spent |= not self.can_fork
-        self.keyboard.on_read = lambda: self.finish({"outcome": "input"})
+        self.console.end_case = self.finish
         if set_timer:
             signal.signal(signal.SIGPROF, lambda *_: self.finish({"outcome": "slow"}))
         # A collection in a child would touch every page that it shares.
         gc.freeze()
         return trouble or {"outcome": "returned"}
+
+    def load_code(self, target: dict[str, Any]) -> Reply | None:
+        """Gives a reply only if something cannot be loaded."""
+        self.code = LoadedCode(target, self.console)
+        trouble = self.code.load_helpers()
+        self.code.finish_loading()
+        return trouble
 
     def in_child(self, line: bytes) -> bytes:
         reader, writer = os.pipe()
@@ -127,29 +104,48 @@ class Driver:
         """Runs a case, writes its reply and ends the process."""
         request = self.request = from_json(line)
         try:
-            os.lseek(self.watched_input, 0, os.SEEK_SET)
-            use_seed(request["seed"])
-            if TRACED_FILES:
-                fairmark_probes.begin(request["cut"], request["steps"], self.finish)
-            if set_timer:
-                set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+            self.console.watch_input()
+            self.begin(request)
             if "keep_bytes" in request:
-                self.code.printed.room = request["keep_bytes"]
+                self.console.keep(request["keep_bytes"], request["output_bytes"])
             if "before" in request:
                 self.make_earlier_calls(request)
+            if "input" in request or "draws" in request:
+                self.set_scene(request)
             self.finish(self.perform(request))
         except BaseException as error:
-            self.finish(self.code.explain(error))
+            self.finish(self.explain(error))
+
+    def begin(self, request: Request) -> None:
+        """Starts the case's random numbers, probes and clock."""
+        use_seed(request["seed"])
+        if TRACED_FILES:
+            fairmark_probes.begin(request["cut"], request["steps"], self.finish)
+        if set_timer:
+            set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+
+    def set_scene(self, request: Request) -> None:
+        if "input" in request:
+            self.console.type_in(request["input"])
+        if request.get("draws"):
+            import_own("fairmark_draws").script(request["draws"])
 
     def make_earlier_calls(self, request: Request) -> None:
         """Only what they leave behind matters. Their own cases report how they end."""
         for earlier in request["before"]:
             try:
+                self.set_scene(request)
                 self.perform({**earlier, "watch": False})
             except BaseException:  # noqa: S110
                 pass
             use_seed(request["seed"])
-        self.code.forget_output()
+        self.console.forget_output()
+
+    def explain(self, error: BaseException) -> Reply:
+        return self.code.explain(error)
+
+    def left_out(self) -> str:
+        return self.code.left_out
 
     def perform(self, request: Request) -> Reply:
         if request["op"] == "call":
@@ -161,21 +157,26 @@ class Driver:
 
     def finish(self, reply: Reply) -> NoReturn:
         try:
+            self.console.end_case = None
             # A timer or a read can bring us here from the bottom of a deep recursion.
             if reply["outcome"] != "returned":
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
             if set_timer:
                 set_timer(signal.ITIMER_PROF, 0)
-            if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
+            if self.console.was_read_directly():
                 reply = {"outcome": "input"}
             if "keep_bytes" in self.request:
-                reply["stdout"] = self.code.kept_output()
+                reply.update(self.console.take_output())
+                if self.console.screen.is_flooded:
+                    reply = {"outcome": "output"}
+            if "keep_files" in self.request and reply["outcome"] in ("returned", "threw", "exited"):
+                import_own("fairmark_closing").close_files()
             if "after" in self.request:
                 reply["args"] = self.request["after"]
             if TRACED_FILES:
                 reply.update(fairmark_probes.findings())
-            if self.code.left_out:
-                reply["left_out"] = self.code.left_out
+            if left_out := self.left_out():
+                reply["left_out"] = left_out
             if self.is_spent:
                 reply["spent"] = True
             write_all(self.replies, frame(self.request["id"], reply))

@@ -15,8 +15,11 @@ LIBRARY_PATH = sys.path[1:]
 DRIVER_FOLDER = os.path.dirname(__file__)
 
 # From the path of each file's copy to the name that its author knows. The first holds the target.
+ALL_FILES: dict[str, str] = {}
 STUDENT_FILES: dict[str, str] = {}
+PROVIDED_FILES: dict[str, str] = {}
 HELPER_FILES: dict[str, str] = {}
+OWNERS = {"student": STUDENT_FILES, "provided": PROVIDED_FILES, "helper": HELPER_FILES}
 # Those that get probes, and what for: "recursion", "steps" or both.
 TRACED_FILES: set[str] = set()
 PROBE_KINDS: set[str] = set()
@@ -25,7 +28,8 @@ PROBE_KINDS: set[str] = set()
 def read_settings() -> None:
     for line in os.environ.pop("FAIRMARK_FILES", "").split("\n")[:-1]:
         owner, path, name = line.split("\t")
-        (HELPER_FILES if owner == "helper" else STUDENT_FILES)[os.path.normpath(path)] = name
+        path = os.path.normpath(path)
+        ALL_FILES[path] = OWNERS[owner][path] = name
     PROBE_KINDS.update(os.environ.pop("FAIRMARK_PROBES", "").split())
     if PROBE_KINDS:
         TRACED_FILES.update(STUDENT_FILES)
@@ -53,6 +57,14 @@ def is_library_module(name: str) -> bool:
     return name in sys.builtin_module_names or PathFinder.find_spec(name, LIBRARY_PATH) is not None
 
 
+def import_root(path: str) -> str:
+    """The folder of the file, or of the outermost package that it is in."""
+    folder = os.path.dirname(path)
+    while os.path.join(folder, "__init__.py") in ALL_FILES:
+        folder = os.path.dirname(folder)
+    return folder
+
+
 def open_imports(main: str) -> None:
     """Lets the student's files import each other, and hide library modules as they would."""
     files = [main, *STUDENT_FILES, *HELPER_FILES]
@@ -64,6 +76,12 @@ def open_imports(main: str) -> None:
         sys.path[:] = LIBRARY_PATH + folders
     else:
         sys.path[:] = folders + LIBRARY_PATH
+    for path in PROVIDED_FILES:
+        # A package's own types.py must not hide the library's.
+        if os.path.dirname(path) == os.path.dirname(main):
+            files.append(path)
+        elif (root := import_root(path)) not in sys.path:
+            sys.path.append(root)
     # The driver may have imported opcode already, which would hide a student's opcode.py.
     for path in files[1:]:
         if path != main and stem_of(path) not in (*sys.builtin_module_names, "os"):

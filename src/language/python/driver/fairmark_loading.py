@@ -8,7 +8,7 @@ from __future__ import annotations
 import _ast as ast
 import builtins
 
-from fairmark_files import STUDENT_FILES, import_own, stem_of
+from fairmark_files import PROVIDED_FILES, STUDENT_FILES, compile_file, import_own, stem_of
 from fairmark_probes import parsed, probes
 from fairmark_trees import RoomForTrees, children, globals_used, walk
 from fairmark_trials import Halt, Overdue, attempt, let_halts_through
@@ -72,7 +72,7 @@ class Statement:
                     name = (alias.asname or alias.name).split(".")[0]
                     self.defines.add(name)
                     path = f"{getattr(node, 'module', '')}.{alias.name}".split(".")
-                    if any(stem_of(file) in path for file in STUDENT_FILES):
+                    if any(stem_of(file) in path for file in (*STUDENT_FILES, *PROVIDED_FILES)):
                         self.imported.add(name)
             elif not isinstance(node, ast.Lambda):
                 if isinstance(getattr(node, "ctx", None), ast.Store):
@@ -95,6 +95,17 @@ def mentions_in(outermost: CodeType) -> set[str]:
         mentions.update(f".{name}" for name in code.co_names)
         mentions.update(globals_used(code))
         codes += [inner for inner in code.co_consts if isinstance(inner, type(code))]
+    return mentions
+
+
+def mentions_in_files(paths: Iterable[str]) -> set[str]:
+    """One that does not compile mentions nothing. Whatever imports it reports that."""
+    mentions: set[str] = set()
+    for path in paths:
+        try:
+            mentions |= mentions_in(compile_file(path))  # type: ignore[arg-type]
+        except SyntaxError:
+            continue
     return mentions
 
 

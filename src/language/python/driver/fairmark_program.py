@@ -5,14 +5,17 @@ from __future__ import annotations
 import builtins
 import os
 import sys
+from _warnings import filters
 
 from fairmark_exit import allow_finalizers, exit_quickly_if_unobserved, note_start
-from fairmark_files import TRACED_FILES, compile_file, open_imports
+from fairmark_files import TRACED_FILES, compile_file, import_own, open_imports
 from fairmark_replies import Reply, failure, frame, stop, write_all
 from fairmark_seeds import use_seed
 
 # The frames of this launcher, and the one that `exec` takes, which the program must not pay for.
 OWN_FRAMES = 4
+# These speak of the source, by its copy's path, and are no part of what the program writes.
+UNSHOWN_WARNINGS = (SyntaxWarning, DeprecationWarning)
 # What a probe calls at the bottom of a recursion.
 PROBE_FRAMES = 2
 
@@ -33,7 +36,10 @@ def end_at_limit(reply: Reply) -> None:
 
 def prepare(path: str) -> object:
     """Sets the process up as the case asks, and gives the file's code."""
+    filters[:0] = [("ignore", None, kind, None, 0) for kind in UNSHOWN_WARNINGS]
     use_seed(int(os.environ.get("FAIRMARK_SEED", "1")))
+    if draws := os.environ.get("FAIRMARK_DRAWS"):
+        import_own("fairmark_draws").script(map(float, draws.split()))
     if os.environ.get("FAIRMARK_TYPED") == "1":
         sys.stdout = type(sys.stdout)(  # type: ignore[call-arg]
             open(1, "wb", buffering=0, closefd=False),  # noqa: SIM115

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fairmark_files import HELPER_FILES, STUDENT_FILES
+from fairmark_files import ALL_FILES, STUDENT_FILES
 from fairmark_json import to_json
 
 Reply = dict[str, object]
@@ -52,7 +52,7 @@ def frame(token: str, reply: Reply) -> bytes:
 
 
 def place(path: str, line: int | None) -> Reply:
-    return {"file": STUDENT_FILES.get(path) or HELPER_FILES.get(path, "?"), "line": line or 1}
+    return {"file": ALL_FILES.get(path, "?"), "line": line or 1}
 
 
 def innermost_place(error: BaseException) -> Reply | None:
@@ -73,7 +73,7 @@ def message_of(error: BaseException) -> str:
         return ""
     if isinstance(error, ImportError) and error.path:
         message = message.replace(f" ({error.path})", "")
-    for path, name in {**STUDENT_FILES, **HELPER_FILES}.items():
+    for path, name in ALL_FILES.items():
         message = message.replace(path, name)
         folder = path
         for _ in name.split("/"):
@@ -90,12 +90,12 @@ def without_addresses(text: str) -> str:
 
 def failure(error: BaseException) -> Reply:
     """The reply for an exception that ended a case."""
-    if isinstance(error, SyntaxError) and error.filename in (*STUDENT_FILES, *HELPER_FILES):
+    if isinstance(error, SyntaxError) and error.filename in ALL_FILES:
         return {
             "outcome": "compile-error",
             "at": [place(error.filename, error.lineno)],
             "message": f"{type(error).__name__}: {error.msg}",
-            "in_helper": error.filename in HELPER_FILES,
+            "in_helper": error.filename not in STUDENT_FILES,
         }
     if isinstance(error, SystemExit):
         # As the interpreter does, `exit("text")` gives 1 and `exit()` gives 0.

@@ -10,7 +10,7 @@ import builtins
 import sys
 
 from fairmark_changes import DEPTH, SETTING, Change, Program
-from fairmark_files import STUDENT_FILES
+from fairmark_files import ALL_FILES, STUDENT_FILES
 from fairmark_trials import Halt, Overdue, TrialCall
 
 TYPE_CHECKING = False
@@ -235,4 +235,4 @@ def is_unfilled(value: object) -> bool:
 
 def describe(change: Change) -> str:
     name = ".".join(filter(None, (change.name, change.attribute)))
-    return f"{STUDENT_FILES[change.path]}:{change.line} changes {name}"
+    return f"{ALL_FILES[change.path]}:{change.line} changes {name}"

@@ -16,6 +16,11 @@ from fairmark_json import from_json
 from fairmark_replies import frame, read_line, stop, write_all
 
 SIGNAL_BASE = 128
+ROLES = {
+    "calls": "fairmark_driver",
+    "program": "fairmark_program",
+    "scenarios": "fairmark_scenarios",
+}
 
 
 def serve() -> None:
@@ -64,7 +69,7 @@ def main() -> None:
     if len(sys.argv) == 1:
         serve()
     fairmark_files.read_settings()
-    role = __import__("fairmark_program" if sys.argv.pop(1) == "program" else "fairmark_driver")
+    role = __import__(ROLES[sys.argv.pop(1)])
     gc.freeze()
     gc.enable()
     role.main()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from _collections_abc import Iterator, Mapping
 
 from fairmark_json import to_json
@@ -35,7 +36,9 @@ def decode(wire: Any, hashable: bool = False) -> object:
     return float(content) if tag == "float" else content
 
 
-def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:
+def encode(
+    value: Any, depth: int = 0, within: tuple[int, ...] = (), names_constants: bool = False
+) -> object:
     """`within` has the ids of the containers around the value, to notice one that holds itself.
 
     Big integers and all floats go as text, so `json` meets neither a huge number nor a NaN.
@@ -56,16 +59,21 @@ def encode(value: Any, depth: int = 0, within: tuple[int, ...] = ()) -> object:
         # Not `str(value)`, which an enumeration of strings answers with its name.
         return str.__str__(value)
     if not isinstance(value, (list, tuple, set, frozenset, Mapping)):
+        if names_constants and isinstance(value, getattr(sys.modules.get("enum"), "Enum", ())):
+            return {"symbol": value._name_ or repr(value)}
         return {"other": describe(value)}
     if depth > DEEPEST or id(value) in within:
         return {"other": "..."}
     within = (*within, id(value))
     if isinstance(value, list):
-        return [encode(item, depth + 1, within) for item in value]
+        return [encode(item, depth + 1, within, names_constants) for item in value]
     if isinstance(value, Mapping):
-        pairs = [[encode(part, depth + 3, within) for part in pair] for pair in value.items()]
+        pairs = [
+            [encode(part, depth + 3, within, names_constants) for part in pair]
+            for pair in value.items()
+        ]
         return {"map": sorted(pairs, key=sort_key)}
-    items = [encode(item, depth + 2, within) for item in value]
+    items = [encode(item, depth + 2, within, names_constants) for item in value]
     return {"tuple": items} if isinstance(value, tuple) else {"set": sorted(items, key=sort_key)}
 
 
