@@ -65,6 +65,8 @@ pub enum Operation<'a> {
     Scenario {
         script: usize,
         preamble: &'a str,
+        /// `steps` is the name of a limit.
+        #[serde(rename = "script_steps")]
         steps: &'a [ScriptStep],
     },
 }

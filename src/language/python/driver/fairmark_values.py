@@ -59,9 +59,8 @@ def encode(
         # Not `str(value)`, which an enumeration of strings answers with its name.
         return str.__str__(value)
     if not isinstance(value, (list, tuple, set, frozenset, Mapping)):
-        if names_constants and isinstance(value, getattr(sys.modules.get("enum"), "Enum", ())):
-            return {"symbol": value._name_ or repr(value)}
-        return {"other": describe(value)}
+        name = names_constants and name_of_constant(value)
+        return {"symbol": name} if name else {"other": describe(value)}
     if depth > DEEPEST or id(value) in within:
         return {"other": "..."}
     within = (*within, id(value))
@@ -75,6 +74,11 @@ def encode(
         return {"map": sorted(pairs, key=sort_key)}
     items = [encode(item, depth + 2, within, names_constants) for item in value]
     return {"tuple": items} if isinstance(value, tuple) else {"set": sorted(items, key=sort_key)}
+
+
+def name_of_constant(value: object) -> str | None:
+    constants: Any = getattr(sys.modules.get("enum"), "Enum", ())
+    return getattr(value, "_name_", None) if isinstance(value, constants) else None
 
 
 def sort_key(wire: object) -> tuple[int, str]:
