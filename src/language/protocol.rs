@@ -42,6 +42,8 @@ pub struct RequestSetting<'a> {
     pub keep_stderr: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub binary_stdout: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_files: bool,
 }
 
 #[derive(Serialize)]

@@ -5,7 +5,7 @@ use super::step::StepToRun;
 use super::stimulus::Task;
 use crate::error::Result;
 use crate::language::protocol::{DriverRequest, Operation, RequestSetting};
-use crate::rubric::Action;
+use crate::rubric::{Action, KeptFiles};
 
 /// More than a report shows, and less than a pipe holds.
 const KEPT_BYTES: usize = 8 << 10;
@@ -39,6 +39,7 @@ pub fn request_for<'a>(
             stdin_bytes: program.and_then(|input| input.stdin_bytes.as_ref()),
             keep_stderr: setting.keeps_stderr,
             binary_stdout: setting.has_binary_stdout,
+            keep_files: setting.kept_files != KeptFiles::None,
         },
         limits: step.limits.into(),
     })

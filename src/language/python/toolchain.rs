@@ -5,6 +5,7 @@
 use super::{coding_comment, outline};
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
+use crate::language::script::ScriptStep;
 use crate::language::shared::discover::{self, VersionSettings};
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
 use crate::language::shared::naming::WantedName;
@@ -14,6 +15,7 @@ use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolch
 use crate::sandbox::{Launch, Sandbox};
 use include_dir::include_dir;
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const REMEDY: &str = "Install Python 3.9 or later, as with `sudo apt-get install python3`.";
@@ -114,7 +116,7 @@ impl PythonTools {
                 Entry::Driver { launch: launch.arg("calls"), target: self.target(plan) }
             }
             Product::Scenarios => {
-                let target = json!({ "modules": plan.modules });
+                let target = json!({ "modules": plan.modules, "words": words_in_steps(plan) });
                 Entry::Driver { launch: launch.arg("scenarios"), target }
             }
             Product::Program => {
@@ -130,6 +132,12 @@ impl PythonTools {
         let wanted = WantedName::new(&function.name, &self.spec.conventions);
         json!({ "names": wanted.spellings(), "classes": plan.modules })
     }
+}
+
+/// To call a function that any case uses is only to try it out, whichever case is being run.
+fn words_in_steps(plan: &Plan) -> BTreeSet<&str> {
+    let steps = plan.scripts.iter().flat_map(|script| &script.steps);
+    steps.flat_map(ScriptStep::names).filter(|word| !word.starts_with(char::is_numeric)).collect()
 }
 
 fn probe_kinds(plan: &Plan) -> String {

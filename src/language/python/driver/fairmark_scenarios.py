@@ -37,7 +37,7 @@ class ScenarioDriver(Driver):
     def load_code(self, target: dict[str, Any]) -> None:
         sys.setrecursionlimit(sys.getrecursionlimit() + STEP_FRAMES)
         import_own("fairmark_set_up")
-        self.submission = Submission(target["modules"])
+        self.submission = Submission(target["modules"], target["words"])
         self.submission.prepare()
 
     def left_out(self) -> str:
@@ -108,6 +108,8 @@ class ScenarioDriver(Driver):
             report = {"outcome": "returned", "void": True}
             if parts and parts[-1].has_value:
                 report = reply_for(value, self.console, self.encode)
+                if value is None and not self.submission.gives_value(parts[-1].node):
+                    report["void"] = True
         is_over = report["outcome"] not in ("returned", "threw")
         return report if is_over else {**report, **self.console.take_output()}
 

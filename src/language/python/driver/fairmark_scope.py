@@ -11,8 +11,7 @@ import os
 import sys
 from _frozen_importlib_external import PathFinder
 
-import fairmark_probes
-from fairmark_changes import bound_by, run_at_once
+from fairmark_changes import bound_by, called_name, run_at_once
 from fairmark_files import (
     ALL_FILES,
     HELPER_FILES,
@@ -26,7 +25,9 @@ from fairmark_files import (
     stem_of,
 )
 from fairmark_loading import DEFINITIONS, IMPORTS, Module, mentions_in_files, undotted
+from fairmark_probes import hook_imports, own_nodes
 from fairmark_replies import TooNested
+from fairmark_trees import walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,12 +49,18 @@ class Contents:
         self.definitions: set[str] = set()
         self.variables: set[str] = set()
         self.imports: list[str] = []
+        # The functions and methods, at any depth, that have a `return` with a value.
+        self.givers: set[str] = set()
         self.is_broken = False
         try:
             tree: Any = compile_file(path, ast.PyCF_ONLY_AST)
         except UNREADABLE:
             self.guess(path)
             return
+        for function in walk(tree):
+            inside = own_nodes(function) if isinstance(function, ast.FunctionDef) else ()
+            if any(isinstance(node, ast.Return) and node.value for node in inside):
+                self.givers.add(getattr(function, "name", ""))
         for statement in tree.body:
             if isinstance(statement, ast.Import):
                 self.imports += [alias.name for alias in statement.names]
@@ -73,13 +80,14 @@ class Contents:
 
 
 class Submission:
-    """`modules` has the rubric's names for the first file."""
+    """`modules` has the rubric's names for the first file, and `words` those of all the cases."""
 
-    def __init__(self, modules: list[str]) -> None:
+    def __init__(self, modules: list[str], words: list[str]) -> None:
+        self.words = set(words)
         self.main = next(iter(ALL_FILES))
         self.main_names = {name.lower() for name in (*modules, stem_of(self.main), "student")}
         open_imports(self.main)
-        fairmark_probes.hook_imports(self.run_file)
+        hook_imports(self.run_file)
         # In the order in which they are searched. What is in a provided package must be imported.
         loose = (path for path in PROVIDED_FILES if import_root(path) == os.path.dirname(path))
         self.contents = {path: Contents(path) for path in (*HELPER_FILES, *STUDENT_FILES, *loose)}
@@ -111,6 +119,13 @@ class Submission:
         named = script.free.union(*script.taken.values())
         self.wanted = {name for name in named if self.home_of(name)}
 
+    def gives_value(self, statement: ast.stmt) -> bool:
+        """Whether a None from it is an answer, as from `find`, or only the lack of one."""
+        call = getattr(statement, "value", None)
+        if not isinstance(call, ast.Call):
+            return True
+        return any(called_name(call) in own.givers for own in self.contents.values())
+
     def home_of(self, name: str) -> str | None:
         """The file that has it. A variable such as `sum` or `list` does not hide Python's own."""
         contents = self.contents.items()
@@ -130,7 +145,7 @@ class Submission:
         if module is None or module.family is self.family:
             module = Module(path, namespace, [])
         asked = self.asked_by_course.union(*(user.mentions() for user in self.family))
-        functions = self.contents[path].definitions & self.wanted
+        functions = self.contents[path].definitions & (self.wanted | self.words)
         module.graded = module.classes | functions | CONSTRUCTORS
         module.namespace, module.family = namespace, self.family
         self.family.append(module)
