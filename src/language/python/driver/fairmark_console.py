@@ -8,7 +8,7 @@ import sys
 
 from fairmark_files import DRIVER_FOLDER
 from fairmark_loading import NeedsInput
-from fairmark_replies import Reply, write_all
+from fairmark_replies import Reply, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,13 +112,8 @@ class Console:
             os.dup2(self.watched_input, 0)
         self.keyboard.typed = None if text is None else io.BytesIO(text.encode())
         self.keyboard.is_within_line = False
-        if text is not None and hasattr(os, "memfd_create"):
-            # For `open(0)`.
-            copy = os.memfd_create("input")
-            write_all(copy, text.encode())
-            os.lseek(copy, 0, os.SEEK_SET)
-            os.dup2(copy, 0)
-            os.close(copy)
+        if text is not None and os.name == "posix":
+            offer_directly(text.encode())
 
     def note_line(self) -> None:
         self.flush()
@@ -152,3 +147,13 @@ class Console:
         self.screen.room -= len(self.screen.kept)
         self.forget_output()
         return fields
+
+
+def offer_directly(typed: bytes) -> None:
+    """For `open(0)`. More than a pipe holds can be read only from `sys.stdin`."""
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    if write(writer, typed) == len(typed):
+        os.dup2(reader, 0)
+    os.close(reader)
+    os.close(writer)
