@@ -197,6 +197,12 @@ impl Observation {
         if let Outcome::Returned { value } = &self.outcome { Some(value) } else { None }
     }
 
+    /// Whether the code came to an end of its own, by returning, throwing or exiting.
+    pub fn has_answered(&self) -> bool {
+        use Outcome::{Exited, Returned, Threw};
+        matches!(self.outcome, Returned { .. } | Threw { .. } | Exited { .. })
+    }
+
     /// Whether both runs gave the same answer, however they came by it.
     pub fn answers_like(&self, other: &Self) -> bool {
         (&self.outcome, &self.args, &self.stdout) == (&other.outcome, &other.args, &other.stdout)

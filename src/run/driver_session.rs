@@ -3,7 +3,7 @@
 
 use super::ending::{self, KILLED_FROM_OUTSIDE};
 use super::request::request_for;
-use super::step::StepToRun;
+use super::step::{StepToRun, with_written};
 use super::stimulus::Stimulus;
 use super::{reply, scenario};
 use crate::error::{Error, Result};
@@ -73,6 +73,8 @@ impl DriverSession {
                 }
             };
             let observation = scenario::with_steps(end, running.driver.step_reports(), step)?;
+            let left = running.driver.process().left_files(launch)?;
+            let observation = with_written(observation, left);
             if matches!(answer, DriverAnswer::Reply(_)) {
                 running.cases_served += 1;
                 self.keep_if_fresh(running, &observation);

@@ -1,7 +1,7 @@
 //! Runs a program as a process of its own, with real input, arguments and exit code.
 
 use super::ending::{self, KILLED_FROM_OUTSIDE};
-use super::step::StepToRun;
+use super::step::{StepToRun, with_written};
 use super::{reply, scenario};
 use crate::error::Result;
 use crate::files::Binary;
@@ -78,7 +78,7 @@ fn observe(finished: Finished, step: &StepToRun) -> Result<Observation> {
     } else {
         (text::from_output(&finished.stdout), None)
     };
-    scenario::with_steps(observation, &reports, step)
+    Ok(with_written(scenario::with_steps(observation, &reports, step)?, finished.left_files))
 }
 
 /// A byte that is not UTF-8 becomes four characters of text, which moves every later offset.

@@ -6,6 +6,7 @@ use super::collected::CollectedFile;
 use super::confinement::Confinement;
 use super::finished::{Ending, Finished, Overrun};
 use super::launch::Launch;
+use super::left_files::LeftFiles;
 use super::meter::Meter;
 use super::policy::SandboxPolicy;
 use super::process::{Process, ProcessSetup, Waited};
@@ -94,6 +95,7 @@ fn run_started(
     let last_reply = typed.as_mut().and_then(|typed| typed.last_reply.take());
     let mut finished = finish(process, meter, last_reply, room)?;
     finished.collected = collect_files(process, launch, limits)?;
+    finished.left_files = process.left_files(launch)?;
     if let Some(typed) = typed {
         let typed_at = typing::remove_echoes(&mut finished.stdout);
         finished.typed_at = typed.order_is_known.then_some(typed_at);
@@ -137,6 +139,7 @@ fn finish(
         has_lost_replies: room.is_some_and(|room| used > room),
         typed_at: None,
         collected: Vec::new(),
+        left_files: LeftFiles::default(),
     })
 }
 
@@ -148,10 +151,7 @@ fn collect_files(
     let mut collector = FileCollector::new(launch.most_collected.unwrap_or(limits.scratch_bytes()));
     let mut collected = Vec::new();
     for name in &launch.to_collect {
-        let Some(folder) = process.start_folder() else {
-            return Err(Error::fault("the sandbox ended before it had a scratch folder"));
-        };
-        collected.push(collector.collect(folder, name)?);
+        collected.push(collector.collect(process.start_folder()?, name)?);
     }
     Ok(collected)
 }

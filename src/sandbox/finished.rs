@@ -1,6 +1,7 @@
 //! How a process ended, in the same terms on every system and under every confinement.
 
 use super::collected::CollectedFile;
+use super::left_files::LeftFiles;
 use std::fmt::{self, Display};
 use std::process::ExitStatus;
 
@@ -83,6 +84,7 @@ pub struct Finished {
     pub typed_at: Option<Vec<usize>>,
     /// One for each file that the launch named, in that order, however the process ended.
     pub collected: Vec<CollectedFile>,
+    pub left_files: LeftFiles,
 }
 
 impl Finished {

@@ -1,7 +1,6 @@
 //! What a sandbox holds between two cases. A case that changes it has left something behind, and the
 //! sandbox is then thrown away. Nothing is ever cleaned up, so nothing can be missed in cleaning.
 
-use super::collect::FileCollector;
 use super::input_file::InputFile;
 use super::open_folder::OpenFolder;
 use std::collections::HashSet;
@@ -70,10 +69,13 @@ impl Footprint {
     /// Writing through a memory map need not move a file's times.
     fn has_same_contents(&self) -> bool {
         let Ok(folder) = OpenFolder::open(&self.scratch_folder) else { return false };
-        self.given.iter().all(|InputFile { name, bytes }| {
-            let found = FileCollector::new(bytes.len() as u64).collect(&folder, Path::new(name));
-            found.is_ok_and(|file| file.bytes.as_ref() == Ok(&**bytes))
-        })
+        self.given.iter().all(|file| file.is_unchanged_in(&folder))
+    }
+
+    /// Whether a driver keeps a file of this name in the scratch folder.
+    pub fn has_drivers_file(&self, name: &str) -> bool {
+        let path = self.scratch_folder.join(name);
+        self.scratch.iter().any(|(own, state)| *own == path && state.times.is_none())
     }
 }
 

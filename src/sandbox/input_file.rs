@@ -1,7 +1,10 @@
 //! The files that a process finds in its scratch folder.
 
+use super::collect::FileCollector;
+use super::open_folder::OpenFolder;
 use crate::files;
 use serde::{Serialize, Serializer};
+use std::path::Path;
 use std::sync::Arc;
 
 const PAGE_BYTES: u64 = 4096;
@@ -29,6 +32,12 @@ impl InputFile {
     /// Whether one is the other, or a folder of it, on a system that ignores letter case.
     pub fn clashes_with(&self, name: &str) -> bool {
         self.name.split('/').zip(name.split('/')).all(|(a, b)| a.eq_ignore_ascii_case(b))
+    }
+
+    pub(super) fn is_unchanged_in(&self, folder: &OpenFolder) -> bool {
+        let mut collector = FileCollector::new(self.bytes.len() as u64);
+        let found = collector.collect(folder, Path::new(&self.name));
+        found.is_ok_and(|file| file.bytes.as_ref() == Ok(&*self.bytes))
     }
 
     /// What it takes of a file system.

@@ -2,6 +2,7 @@
 //! so every process goes through the same confinement.
 
 use super::input_file::InputFile;
+use super::left_files::WantedFiles;
 use crate::limits::Limits;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,8 @@ pub struct Launch {
     pub to_collect: Vec<PathBuf>,
     /// In bytes, for those files together, where that is to be less than the scratch limit.
     pub most_collected: Option<u64>,
+    /// What to read back of the files that a student's code writes.
+    pub wanted_files: Option<WantedFiles>,
     /// Whether `Finished::replies` is to have more than the last.
     pub keeps_every_reply: bool,
     /// Whether standard error is kept whole up to the limit on output, and not just its ends.
@@ -86,6 +89,11 @@ impl Launch {
     pub fn collecting(mut self, name: impl AsRef<Path>) -> Self {
         self.to_collect.push(name.as_ref().to_owned());
         self
+    }
+
+    /// Whether the folder that it starts in is read afterwards, and so must outlive the process.
+    pub(super) fn has_folder_read(&self) -> bool {
+        !self.to_collect.is_empty() || self.wanted_files.is_some()
     }
 
     /// Says that the launch so far is a starter, as `docs/drivers.md` describes: a runtime that forks

@@ -24,6 +24,7 @@ mod finished;
 mod footprint;
 mod input_file;
 mod launch;
+mod left_files;
 #[cfg(target_os = "linux")]
 mod linux;
 mod meter;
@@ -50,6 +51,7 @@ pub use confinement::Confinement;
 pub use finished::{Ending, Finished, Overrun, SIGNAL_BASE};
 pub use input_file::InputFile;
 pub use launch::Launch;
+pub use left_files::{LeftFiles, WantedFiles};
 pub use os::{machine_cache, share};
 pub use process::{Process, Waited};
 pub use self_test::TestedPromise;

@@ -4,6 +4,7 @@
 use super::finished::{Ending, Overrun};
 use super::footprint::Footprint;
 use super::launch::Launch;
+use super::left_files::{FolderAtStart, LeftFiles};
 use super::meter::{Meter, TICK};
 use super::open_folder::OpenFolder;
 use super::policy::SandboxPolicy;
@@ -11,7 +12,7 @@ use super::process_tree::ProcessTree;
 use super::starter::Starter;
 use super::streams::{ProcessStreams, StreamSetup};
 use super::usage::InputDemand;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use std::fs::{self, File};
 use std::io::{self, PipeWriter};
@@ -241,8 +242,17 @@ impl Process {
         self.stops_at_output_limit && self.streams.output.stdout_overflowed()
     }
 
-    pub(super) fn start_folder(&self) -> Option<&OpenFolder> {
-        self.tree.start_folder()
+    pub(super) fn start_folder(&self) -> Result<&OpenFolder> {
+        let folder = self.tree.start_folder();
+        folder.ok_or_else(|| Error::fault("the sandbox ended before it had a scratch folder"))
+    }
+
+    /// The files that its launch wants back, as they now are.
+    pub fn left_files(&self, launch: &Launch) -> Result<LeftFiles> {
+        let Some(wanted) = &launch.wanted_files else { return Ok(LeftFiles::default()) };
+        let is_drivers = |name: &str| self.fresh.iter().any(|fresh| fresh.has_drivers_file(name));
+        let before = FolderAtStart { given: &launch.files, is_drivers: &is_drivers };
+        wanted.read(self.start_folder()?, &before)
     }
 
     pub fn stdout(&self) -> Vec<u8> {

@@ -197,7 +197,7 @@ fn with_room_for(files: &[InputFile], limits: &Limits) -> Limits {
 
 /// `None` where nothing is to be collected, or the folder is a mount that has yet to be made.
 fn open_start_folder(launch: &Launch, scratch: Option<&Path>) -> io::Result<Option<OpenFolder>> {
-    if launch.to_collect.is_empty() {
+    if !launch.has_folder_read() {
         return Ok(None);
     }
     let Some(path) = launch.output_folder.as_deref().or(scratch) else { return Ok(None) };

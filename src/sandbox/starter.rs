@@ -45,7 +45,7 @@ pub struct Starter {
 impl Starter {
     /// Files can be taken out of a sandbox only when it has ended.
     pub fn can_start(launch: &Launch) -> bool {
-        os::CAN_KEEP_SANDBOX && launch.to_collect.is_empty() && launch.output_folder.is_none()
+        os::CAN_KEEP_SANDBOX && !launch.has_folder_read() && launch.output_folder.is_none()
     }
 
     pub fn with_room_for_itself(limits: &Limits) -> Limits {

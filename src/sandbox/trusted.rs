@@ -36,6 +36,7 @@ pub fn run_trusted(launch: &Launch, stdin: &[u8]) -> Result<Finished> {
         replies: Vec::new(),
         has_lost_replies: false,
         typed_at: None,
+        left_files: Default::default(),
         collected: collect_files(launch)?,
     })
 }

@@ -52,7 +52,7 @@ pub fn prepare(
     command.arg("--seccomp").arg(pass_content(seccomp::for_bubblewrap()?, inherited)?);
     let mut start_gate = None;
     // An output folder is the machine's own, and can be opened without the sandbox's help.
-    if !launch.to_collect.is_empty() && launch.output_folder.is_none() {
+    if launch.has_folder_read() && launch.output_folder.is_none() {
         start_gate = Some(add_start_gate(&mut command, inherited)?);
     }
     match guest {

@@ -3,7 +3,7 @@
 
 use super::failure::ReadFailure;
 use crate::sandbox::collected::NotCollected;
-use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat, fstat, openat, statat};
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, Stat, fstat, openat, statat};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
@@ -28,6 +28,13 @@ pub fn enter(folder: &OwnedFd, name: &OsStr) -> Result<OwnedFd, ReadFailure> {
     let inner = openat(folder, name, flags, Mode::empty())?;
     check_owner_may(&fstat(&inner)?, Mode::RUSR | Mode::XUSR)?;
     Ok(inner)
+}
+
+/// Up to `most` of the names in it.
+pub fn entries(folder: &OwnedFd, most: usize) -> io::Result<Vec<String>> {
+    let entries = Dir::read_from(folder)?;
+    let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+    names.filter(|name| !matches!(name.as_deref(), Ok("." | ".."))).take(most).collect()
 }
 
 pub fn open_regular_file(folder: &OwnedFd, name: &OsStr) -> Result<File, ReadFailure> {

@@ -26,6 +26,11 @@ pub fn enter(folder: &Path, name: &OsStr) -> Result<PathBuf, ReadFailure> {
     Ok(inner)
 }
 
+pub fn entries(folder: &Path, most: usize) -> io::Result<Vec<String>> {
+    let entries = fs::read_dir(folder)?.take(most);
+    entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+}
+
 pub fn open_regular_file(folder: &Path, name: &OsStr) -> Result<File, ReadFailure> {
     let path = folder.join(name);
     if !fs::symlink_metadata(&path)?.is_file() {

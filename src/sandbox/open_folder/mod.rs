@@ -35,11 +35,39 @@ impl OpenFolder {
             let mistake = io::Error::other("it is not a name inside the process's folder");
             return Err(ReadFailure::Machine(mistake));
         };
-        let mut folder = system::duplicate(&self.0)?;
-        for folder_name in folder_names {
-            folder = system::enter(&folder, folder_name)?;
+        system::open_regular_file(&self.enter(folder_names)?, file_name)
+    }
+
+    /// Whatever is beneath it and is no real folder, with `/` between the parts of a name, in
+    /// order. `None` if there are more than `most` entries.
+    pub fn file_names(&self, most: usize) -> io::Result<Option<Vec<String>>> {
+        let (mut names, mut room) = (Vec::new(), most);
+        let mut waiting = vec![String::new()];
+        while let Some(prefix) = waiting.pop() {
+            let entries = match self.entries_in(Path::new(&prefix), room + 1) {
+                Ok(entries) => entries,
+                Err(ReadFailure::NotCollected(_)) => {
+                    names.push(prefix.trim_end_matches('/').to_owned());
+                    continue;
+                }
+                Err(ReadFailure::Machine(cause)) => return Err(cause),
+            };
+            let Some(left) = room.checked_sub(entries.len()) else { return Ok(None) };
+            room = left;
+            waiting.extend(entries.iter().map(|name| format!("{prefix}{name}/")));
         }
-        system::open_regular_file(&folder, file_name)
+        names.sort();
+        Ok(Some(names))
+    }
+
+    fn entries_in(&self, name: &Path, most: usize) -> Result<Vec<String>, ReadFailure> {
+        let folder = self.enter(&plain_parts(name).unwrap_or_default())?;
+        Ok(system::entries(&folder, most)?)
+    }
+
+    fn enter(&self, names: &[&OsStr]) -> Result<system::FolderHandle, ReadFailure> {
+        let start = system::duplicate(&self.0)?;
+        names.iter().try_fold(start, |folder, name| system::enter(&folder, name))
     }
 }
 
