@@ -21,6 +21,7 @@ pub(super) fn unmarked(problem: &Problem) -> ProblemResult {
         id: problem.id.clone(),
         title: problem.title.clone(),
         max: problem.points,
+        extra: problem.is_extra,
         ..Default::default()
     }
 }

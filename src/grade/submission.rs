@@ -66,7 +66,7 @@ impl SubmissionGrader {
     }
 
     fn total(&self) -> Points {
-        self.problems().map(|problem| problem.points).sum()
+        self.problems().filter(|problem| !problem.is_extra).map(|problem| problem.points).sum()
     }
 
     fn unmarked(&self, status: Status, flags: Vec<Flag>) -> SubmissionResult {
@@ -97,11 +97,15 @@ impl SubmissionGrader {
             flags.extend(manual::missing_names(wanted, &files, self.engine.locator.starter()));
         }
         // Code that is missing for another problem is no doubt about the one being checked.
-        let mut groups = self.problems().flat_map(Problem::groups);
-        if self.engine.scope.problem.is_none()
-            || groups.any(|group| runner.code().obstacle(&group.target).is_some())
-        {
-            flags.extend(doubts::overlooked_files(runner.code(), submission));
+        // Nor is missing extra credit, unless some source lies unused.
+        let code = runner.code();
+        let has_spare_source = code.source_files().any(|file| !code.is_used(&file.source.path));
+        let sought = self.problems().filter(|problem| has_spare_source || !problem.is_extra);
+        let mut targets = sought.flat_map(|problem| {
+            problem.groups().iter().map(|group| &group.target).chain([&problem.target])
+        });
+        if targets.any(|target| code.obstacle(target).is_some()) {
+            flags.extend(doubts::overlooked_files(code, submission));
         }
         let mut result = SubmissionResult {
             max: self.total(),

@@ -81,7 +81,13 @@ fn submission_cases(result: &SubmissionResult) -> Vec<JunitCase> {
 fn problem_cases(problem: &ProblemResult) -> Vec<JunitCase> {
     let mut cases = Vec::new();
     for group in &problem.groups {
-        cases.push(JunitCase::new(&group.title, group_status(group)));
+        let status = match group_status(group) {
+            TestCaseStatus::NonSuccess { .. } if problem.extra => {
+                skipped("Extra credit, not earned.")
+            }
+            status => status,
+        };
+        cases.push(JunitCase::new(&group.title, status));
     }
     if cases.is_empty() && problem.score.is_none() {
         cases.push(JunitCase::new(&problem.title, skipped("A person gives this mark.")));

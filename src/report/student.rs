@@ -92,6 +92,7 @@ fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
         title: problem.title.clone(),
         score: problem.score,
         max: problem.max,
+        extra: problem.extra,
         automatic: problem.automatic,
         suggested: problem.suggested,
         untested: problem.untested,

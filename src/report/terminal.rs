@@ -88,7 +88,8 @@ fn write_total(page: &mut TextPage, result: &SubmissionResult) {
     if let Some(late) = &result.late {
         page.item(&format!("-{}", late.penalty), &late.reason);
     }
-    let untested: Points = result.problems.iter().map(|problem| problem.untested).sum();
+    let untested: Points =
+        result.problems.iter().filter(|own| !own.extra).map(|own| own.untested).sum();
     let awaiting = result.pending - untested;
     if result.status == Status::Missing {
         page.detail("Nothing was handed in.");
@@ -109,7 +110,7 @@ fn write_total(page: &mut TextPage, result: &SubmissionResult) {
 /// Shows all that the problem holds. For a student, take it from `student::view`.
 pub fn problem(problem: &ProblemResult) -> String {
     let mut page = TextPage::default();
-    page.row(&problem.title, &out_of(problem.score, problem.max));
+    page.row(&problem.heading(), &out_of(problem.score, problem.max));
     let mut told = ToldSoFar { hints: &problem.hints, ..ToldSoFar::default() };
     write_groups(&mut page, &problem.groups, &mut told);
     if let Some(minimal) = &problem.minimal_failure {

@@ -177,6 +177,9 @@ pub struct ProblemResult {
     /// The final mark: the ruling's where one stands, else `automatic`.
     pub score: Option<Points>,
     pub max: Points,
+    /// Extra credit: it adds to the submission's score, and not to its `max` or `pending`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extra: bool,
     /// What the cases, the rules and the rubric's `settle` gave.
     pub automatic: Option<Points>,
     /// The score if every flag that suggests one were forgiven.
@@ -226,6 +229,10 @@ pub struct Findings {
 impl ProblemResult {
     pub fn has_hidden_group(&self) -> bool {
         self.groups.iter().any(|group| group.hidden)
+    }
+
+    pub fn heading(&self) -> String {
+        format!("{}{}", self.title, if self.extra { " (extra credit)" } else { "" })
     }
 
     /// The most that this run could give.

@@ -12,7 +12,9 @@ pub fn settle(result: &mut SubmissionResult) {
         problem.score = ruled.or(problem.automatic);
         if let Some(score) = problem.score {
             earned = Some(earned.unwrap_or(Points::ZERO) + score);
-            result.pending = result.pending - problem.tested_points();
+            if !problem.extra {
+                result.pending = result.pending - problem.tested_points();
+            }
         }
     }
     let penalty = result.late.as_ref().map_or(Points::ZERO, |late| late.penalty);
@@ -44,9 +46,12 @@ pub fn is_standing(ruling: Option<&Ruling>) -> bool {
     ruling.is_some_and(|ruling| !ruling.stale)
 }
 
-/// Whether every automatic point that could be tested was earned.
+/// Whether every automatic point that could be tested was earned. Extra credit counts only where
+/// nothing else was marked.
 pub fn lost_nothing(result: &SubmissionResult) -> bool {
-    let mut automatic = result.problems.iter().filter(|problem| problem.manual.is_none());
+    let is_all_extra = result.problems.iter().all(|problem| problem.extra);
+    let required = result.problems.iter().filter(|problem| is_all_extra || !problem.extra);
+    let mut automatic = required.filter(|problem| problem.manual.is_none());
     automatic.all(|problem| problem.automatic == Some(problem.tested_points()))
 }
 

@@ -82,7 +82,7 @@ fn summary(result: &SubmissionResult) -> String {
 fn test_for(number: usize, problem: &ProblemResult) -> GradescopeTest {
     let mut test = GradescopeTest {
         number: number.to_string(),
-        name: problem.title.clone(),
+        name: problem.heading(),
         score: problem.score,
         max_score: None,
         status: None,
