@@ -4,16 +4,33 @@ use crate::observation::Observation;
 use crate::rubric::{
     Action, ArgumentAfter, ExitCode, ExpectedEnding, ExpectedOutput, Pattern, ProgramInput, Step,
 };
+use crate::text;
 
 /// The step, expecting what was seen. `None` unless the code came to an ordinary end.
 pub fn answered(step: &Step, seen: &Observation) -> Option<Step> {
-    let answered = match &step.action {
+    let bare = match &step.action {
         Action::Call(_) | Action::Expression(_) => answered_call(step, seen),
         Action::Program(input) => answered_program(step, input, seen),
-        // SKELETON
+        // Only `bless` answers a scenario, a line at a time.
         Action::Scenario(_) => None,
     };
-    Some(Step { setting: step.setting.clone(), ..answered? })
+    let mut answered = Step { setting: step.setting.clone(), ..bare? };
+    let (stated, expected) = (&step.expected, &mut answered.expected);
+    expected.output = match (&stated.output, &seen.stdout_bytes) {
+        (None, _) => None,
+        (_, Some(bytes)) => Some(ExpectedOutput::Binary(bytes.0.clone())),
+        _ => expected.output.take().or_else(|| Some(ExpectedOutput::Text(seen.stdout.clone()))),
+    };
+    expected.stderr = stated.stderr.as_ref().map(|_| ExpectedOutput::Text(seen.stderr.clone()));
+    for (name, like) in &stated.writes {
+        let bytes = &seen.written.get(name)?.0;
+        let content = match like {
+            ExpectedOutput::Binary(_) => ExpectedOutput::Binary(bytes.clone()),
+            _ => ExpectedOutput::Text(text::from_output(bytes)),
+        };
+        expected.writes.insert(name.clone(), content);
+    }
+    Some(answered)
 }
 
 fn answered_call(step: &Step, seen: &Observation) -> Option<Step> {
@@ -37,6 +54,7 @@ fn answered_program(step: &Step, input: &ProgramInput, seen: &Observation) -> Op
     let code = seen.exit_code()?;
     let exit_code = match step.expected.exit_code()? {
         ExitCode::Any => ExitCode::Any,
+        ExitCode::Nonzero if code != 0 => ExitCode::Nonzero,
         ExitCode::Unstated if code == 0 => ExitCode::Unstated,
         _ => ExitCode::Is(code),
     };

@@ -70,25 +70,34 @@ impl KnownAnswers {
 }
 
 fn is_same_mistake(known: &CaseRun, theirs: &Verdict) -> bool {
-    let Some(((step, known_seen), their_seen)) = known.steps().last().zip(theirs.observation())
+    let (Some((step, _)), Some(known_seen), Some(their_seen)) =
+        (known.steps().last(), known.verdict.deciding(), theirs.deciding())
     else {
         return false;
     };
     known.verdict.cause() == theirs.cause()
         && known.verdict.observations.len() == theirs.observations.len()
-        && are_alike(step, known_seen, their_seen)
+        && known.verdict.failed_script_step == theirs.failed_script_step
+        && are_alike(step, known_seen, their_seen, theirs.cause() == Some(Cause::WrongOutput))
 }
 
-fn are_alike(step: &Step, known: &Observation, theirs: &Observation) -> bool {
+fn are_alike(
+    step: &Step,
+    known: &Observation,
+    theirs: &Observation,
+    is_output_wrong: bool,
+) -> bool {
     if let Outcome::Threw { types: known_types, .. } = &known.outcome
         && let Outcome::Threw { types: their_types, .. } = &theirs.outcome
     {
         return known_types.first() == their_types.first();
     }
-    if step.action.program().is_some() {
+    if step.action.program().is_some() || is_output_wrong {
         let by_words =
             Comparison { output: Compare::Tokens { ignore_case: true }, ..Comparison::default() };
-        return output::matches(&by_words, &known.stdout, &theirs.stdout);
+        return output::matches(&by_words, &known.stdout, &theirs.stdout)
+            && output::matches(&by_words, &known.stderr, &theirs.stderr)
+            && (&known.written, &known.stdout_bytes) == (&theirs.written, &theirs.stdout_bytes);
     }
     // The causes are the same, and a crash or an overflow has no more to compare.
     let Some((known_value, their_value)) = known.value().zip(theirs.value()) else { return true };

@@ -3,7 +3,7 @@
 use super::search::{FindReference, InputSearch};
 use crate::groups::{CaseRun, GroupRun, ProblemRun};
 use crate::results::Failure;
-use crate::rubric::Problem;
+use crate::rubric::{Problem, Setting};
 use crate::run::Runner;
 
 const CALLS: usize = 150;
@@ -65,11 +65,12 @@ fn starting_point<'a>(
     // Which of a hidden group's cases failed must not shape the search.
     let like = if is_hidden { &run.cases.first()?.case } else { &smallest.case };
     let model = like.only_step()?;
-    // A hidden case's arguments and files would be carried over, and shown.
-    if is_hidden
-        && let Some(input) = model.action.program()
-        && !(input.arguments.is_empty() && model.setting.files.is_empty())
-    {
+    // A hidden case's arguments, files and other setting would be carried over, and shown.
+    let has_arguments = model.action.program().is_some_and(|input| !input.arguments.is_empty());
+    let Setting { files, call_input, draws, .. } = &model.setting;
+    let has_setting = !files.is_empty() || call_input.is_some() || !draws.is_empty();
+    let has_more = has_arguments || has_setting || !model.expected.writes.is_empty();
+    if model.action.script().is_some() || (is_hidden && has_more) {
         return None;
     }
     let mut limits = like.limits;

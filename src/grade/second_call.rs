@@ -5,9 +5,10 @@ use super::problem::GradedProblem;
 use crate::coach::Coach;
 use crate::error::Result;
 use crate::groups::{CaseRun, GroupRun, failure_after};
+use crate::language::Product;
 use crate::observation::Observation;
 use crate::results::{Flag, FlagKind};
-use crate::rubric::Case;
+use crate::rubric::{Case, Setting, product_for};
 use crate::run::Runner;
 
 /// Of the passing calls that are repeated. They are among the smallest, and so the cheapest.
@@ -38,8 +39,11 @@ pub fn check(coach: &Coach, runner: &mut Runner, graded: &mut GradedProblem) -> 
 /// since an empty list or a zero often leaves no trace.
 fn calls_to_repeat<'a>(group: &'a GroupRun) -> Vec<&'a Case> {
     let is_repeatable = |own: &&CaseRun| {
-        let is_call = matches!(&own.case.steps[..], [step] if step.action.program().is_none());
-        own.verdict.passed() && is_call && own.case.varies.is_none()
+        // Earlier calls would use up the input, and add to the output.
+        let is_plain_call = own.case.only_step().is_some_and(|step| {
+            product_for(&step.action) == Product::Calls && step.setting == Setting::default()
+        });
+        own.verdict.passed() && is_plain_call && own.case.varies.is_none()
     };
     let mut passed: Vec<&CaseRun> = group.cases.iter().filter(is_repeatable).collect();
     passed.sort_by(|one, other| one.verdict.size.total_cmp(&other.verdict.size));

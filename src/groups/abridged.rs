@@ -1,7 +1,7 @@
 //! What is kept of an observation once it has been judged. Otherwise a problem would hold every
 //! one of its answers whole, however many cases it has.
 
-use crate::files;
+use crate::files::{self, Binary};
 use crate::observation::{Observation, Outcome, Reentry};
 use crate::results::Location;
 use crate::value::Value;
@@ -22,6 +22,11 @@ pub fn abridged(seen: Observation) -> Observation {
         outcome: outcome(seen.outcome),
         args: seen.args.map(|args| first(args, MOST_ARGUMENTS, |own| value(own, LARGEST_ARGUMENT))),
         stdout: printed(seen.stdout),
+        stdout_bytes: seen.stdout_bytes.map(hashed),
+        stderr: printed(seen.stderr),
+        written: seen.written.into_iter().map(|(name, bytes)| (name, hashed(bytes))).collect(),
+        script_steps: seen.script_steps.into_iter().map(abridged).collect(),
+        lacks: seen.lacks.map(|name| start(name, LONGEST_TEXT)),
         reentered: reentered(seen.reentered),
         // Only judging reads these.
         typed_at: None,
@@ -30,7 +35,8 @@ pub fn abridged(seen: Observation) -> Observation {
         shown: seen.shown.map(|shown| start(shown, LARGEST_KEPT)),
         untraced: seen.untraced,
         spent: seen.spent,
-        ..seen
+        steps: seen.steps,
+        void: seen.void,
     }
 }
 
@@ -64,6 +70,10 @@ fn value(whole: Value, largest: usize) -> Value {
         return whole;
     }
     Value::Other(files::hash(serde_json::to_vec(&whole).unwrap_or_default()))
+}
+
+fn hashed(whole: Binary) -> Binary {
+    Binary(files::hash(whole.0).into_bytes())
 }
 
 fn printed(whole: String) -> String {

@@ -1,13 +1,15 @@
 //! Runs one case, a step at a time, and gives its verdict.
 
 use super::abridged::abridged;
+use super::misnamed::as_near_miss;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::{Error, Result};
-use crate::judge::{self, CheckerAnswers, GivenAnswer, JudgedStep, PresentationJudge};
+use crate::judge::{self, AnswerPart, CheckerAnswers, JudgedStep, PresentationJudge};
 use crate::language::Product;
 use crate::observation::{Observation, Outcome};
-use crate::rubric::{Case, Group};
+use crate::rubric::{Case, Group, Step};
 use crate::run::{Runner, Stimulus, Visibility, ask_checker};
+use crate::text::SafeText;
 use crate::value::Conventions;
 use std::sync::Arc;
 
@@ -31,7 +33,7 @@ pub fn run_case(
     let mut verdict = take_steps(runner, group, case, visibility, Stimulus::FIRST_SEED)?;
     // A hint about the method is no help with code that does not compile.
     let ran_code = verdict.ran_code();
-    if let Some(times) = case.varies
+    if let Some(times) = case.seeds.max(case.varies)
         && verdict.passed()
     {
         verdict = try_other_seeds(runner, group, case, visibility, verdict, times)?;
@@ -39,9 +41,17 @@ pub fn run_case(
     if let CaseStatus::Failed(failure) = &mut verdict.status
         && ran_code
     {
+        failure.advice.extend(case.steps.last().and_then(scripted_draws));
         failure.advice.extend(case.hint.iter().chain(&group.hint).cloned());
     }
     Ok(verdict)
+}
+
+fn scripted_draws(step: &Step) -> Option<SafeText> {
+    let draws: Vec<String> = step.setting.draws.iter().map(f64::to_string).collect();
+    let draws = SafeText::line(&draws.join(", "), 300);
+    let note = format!("Each random draw was set to a fraction of its range, in turn: {draws}.");
+    (!draws.is_empty()).then(|| note.into())
 }
 
 /// Takes the steps in order, up to the first that fails.
@@ -58,24 +68,22 @@ pub(super) fn take_steps(
         let stimulus = Stimulus { seed, ..Stimulus::of(step, visibility) };
         let mut observation = runner.observe(&group.target, &stimulus, &case.limits)?;
         let judged = JudgedStep { group, case, step, observation: &observation, conventions };
-        let mut checker = CheckerAnswers::new();
-        for question in judge::checker_questions(judged) {
-            let answer = match visibility {
-                Visibility::Visible => ask_checker(runner.engine(), &question)?,
-                Visibility::Hidden => {
-                    ask_checker(runner.engine(), &question).map_err(Error::in_hidden_case)?
-                }
-            };
-            checker.insert(question.about, answer);
+        let checker = ask_all(runner, judged, visibility)?;
+        let mut of_step = judge::judge_step(judged, &checker);
+        if let Some((script, position)) = step.action.script().zip(of_step.failed_script_step)
+            && let Some(near_miss) = as_near_miss(runner, group, script, (&observation, position))
+        {
+            of_step = judge::judge_step(JudgedStep { observation: &near_miss, ..judged }, &checker);
+            observation = near_miss;
         }
-        let of_step = judge::judge_step(judged, &checker);
+        let judged = JudgedStep { group, case, step, observation: &observation, conventions };
         verdict.failed_script_step = of_step.failed_script_step;
         verdict.size += judge::input_size(step, &observation);
         verdict.doubts.extend(of_step.doubt);
         let are_watched = runner.watches_arguments(&group.target);
         verdict.doubts.extend(judge::doubt_of_large_answer(judged, are_watched));
         if of_step.failure.is_some() && PresentationJudge::has_say_under(&group.comparison) {
-            verdict.given = GivenAnswer::of(judged).map(Arc::new);
+            verdict.given = AnswerPart::answers_in(judged).map(Arc::from);
         }
         if of_step.failure.is_some() && runner.engine().scope.lists_every_failure {
             add_printing(runner, group, case, stimulus, &mut observation);
@@ -89,6 +97,19 @@ pub(super) fn take_steps(
     Ok(verdict)
 }
 
+fn ask_all(runner: &Runner, judged: JudgedStep, visibility: Visibility) -> Result<CheckerAnswers> {
+    let mut answers = CheckerAnswers::new();
+    for question in judge::checker_questions(judged) {
+        let answer = ask_checker(runner.engine(), &question);
+        let answer = match visibility {
+            Visibility::Visible => answer?,
+            Visibility::Hidden => answer.map_err(Error::in_hidden_case)?,
+        };
+        answers.insert(question.about, answer);
+    }
+    Ok(answers)
+}
+
 /// Makes a visible call again to see what it prints. Keeping that takes time, which must not bear
 /// on the verdict.
 fn add_printing(
@@ -99,15 +120,10 @@ fn add_printing(
     seen: &mut Observation,
 ) {
     // What was printed before a limit is never kept.
-    let has_ended = matches!(
-        seen.outcome,
-        Outcome::Returned { .. }
-            | Outcome::Threw { .. }
-            | Outcome::Crashed { .. }
-            | Outcome::Exited { .. }
-            | Outcome::Input
-    );
+    let has_ended =
+        seen.has_answered() || matches!(seen.outcome, Outcome::Crashed { .. } | Outcome::Input);
     if has_ended
+        && !stimulus.setting.keeps_stdout
         && stimulus.visibility == Visibility::Visible
         && stimulus.product() == Product::Calls
     {
@@ -117,7 +133,7 @@ fn add_printing(
     }
 }
 
-/// A random case must pass with every seed, and answer otherwise than `first` with at least one.
+/// A random case must pass with every seed, and one that `varies` must not always answer as `first`.
 fn try_other_seeds(
     runner: &mut Runner,
     group: &Group,
@@ -130,13 +146,18 @@ fn try_other_seeds(
     let mut latest = first.clone();
     for seed in Stimulus::FIRST_SEED + 1..=u64::from(times) {
         latest = take_steps(runner, group, case, visibility, seed)?;
-        if !latest.passed() {
+        if let CaseStatus::Failed(failure) = &mut latest.status {
+            let note = format!("This was run {seed} of {times}, each with other random numbers.");
+            failure.advice.extend(case.seeds.map(|_| note.into()));
             return Ok(latest);
         }
         let mut pairs = latest.observations.iter().zip(&first.observations);
         has_varied |= pairs.any(|(again, before)| !again.answers_like(before));
     }
-    if !has_varied && let Some((step, observation)) = case.steps.last().zip(first.observation()) {
+    if !has_varied
+        && case.varies.is_some()
+        && let Some((step, observation)) = case.steps.last().zip(first.observation())
+    {
         let judged =
             JudgedStep { group, case, step, observation, conventions: conventions(runner, group) };
         latest.status = CaseStatus::Failed(Box::new(judge::never_varies(judged, times)));

@@ -4,6 +4,7 @@ use super::runs::{CaseRun, GroupRun, Verdict};
 use crate::judge::without_addresses;
 use crate::observation::Outcome;
 use crate::results::Failure;
+use crate::rubric::Case;
 use crate::text::SafeText;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -32,7 +33,8 @@ fn summed_up(mut cases: Vec<&CaseRun>) -> Vec<Failure> {
         cases.iter().filter_map(|CaseRun { case, verdict }| {
             let failure = verdict.failure()?;
             let hint = case.hint.as_ref().filter(|_| verdict.ran_code());
-            Some((failure, (detail(verdict), failure.cause, &failure.at), hint))
+            let cause = (detail(verdict), failure.cause, &failure.at, topic(case, verdict));
+            Some((failure, cause, hint))
         })
     };
     let causes: HashSet<_> = failed().map(|(_, cause, _)| cause).collect();
@@ -63,7 +65,10 @@ pub fn every_failure(run: &GroupRun) -> Vec<Failure> {
     let mut failures = summed_up(blocked);
     for CaseRun { verdict, .. } in ran {
         if let Some((failure, seen)) = verdict.failure().zip(verdict.observation()) {
-            let printed = SafeText::block(&seen.stdout, LONGEST_PRINTED);
+            let taken = verdict.failed_script_step.map_or(0, |position| position + 1);
+            let steps = seen.script_steps.iter().take(taken).chain([seen]);
+            let printed: String = steps.map(|own| own.stdout.as_str()).collect();
+            let printed = SafeText::block(&printed, LONGEST_PRINTED);
             let printed = Some(without_addresses(&printed).as_ref().into());
             failures.push(Failure { printed, ..failure.clone() });
         }
@@ -73,10 +78,17 @@ pub fn every_failure(run: &GroupRun) -> Vec<Failure> {
 
 /// What tells two failures of one kind apart, such as the class of an exception.
 fn detail(verdict: &Verdict) -> Option<&String> {
-    match &verdict.observation()?.outcome {
+    match &verdict.deciding()?.outcome {
         Outcome::Threw { types, .. } => types.first(),
         Outcome::Crashed { message, .. } => Some(message),
         Outcome::Blocked(obstacle) => Some(&obstacle.message),
         _ => None,
     }
+}
+
+/// Scenarios that go wrong in different methods have different causes, unless a line says otherwise.
+fn topic<'a>(case: &'a Case, verdict: &Verdict) -> Option<&'a str> {
+    let position = verdict.failed_script_step.filter(|_| verdict.ran_code())?;
+    let step = case.only_step()?.action.script()?.steps.get(position)?;
+    verdict.failure()?.at.is_empty().then(|| step.topic())
 }

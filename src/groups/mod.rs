@@ -7,6 +7,7 @@ mod after;
 mod case;
 mod failures;
 mod listed;
+mod misnamed;
 mod presentation;
 mod repeated;
 mod runs;
@@ -14,12 +15,11 @@ mod runs;
 pub use abridged::abridged;
 pub use after::failure_after;
 pub use failures::{every_failure, failures_by_cause};
-pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict};
+pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict, cases_met};
 
 use crate::error::Result;
 use crate::rubric::{Case, Group, GroupKind, Problem};
 use crate::run::{Runner, Visibility};
-use std::sync::Arc;
 
 pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
     let mut groups: Vec<GroupRun> = Vec::new();
@@ -36,14 +36,6 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
         groups.push(run);
     }
     Ok(ProblemRun { problem, groups })
-}
-
-/// Scenarios are those of the submission's language.
-pub fn cases_met<'a>(runner: &Runner, group: &'a Group) -> &'a [Arc<Case>] {
-    match runner.code().code_of(&group.target) {
-        Some(located) => group.cases_in(&located.language.name),
-        None => group.cases(),
-    }
 }
 
 /// One case by itself, counted as [`run_problem`] would count it.

@@ -1,30 +1,20 @@
 //! Puts a group's failed cases to a second opinion, once all its answers can be seen together.
 
 use super::case::{conventions, take_steps};
-use super::runs::{CaseRun, GroupRun};
+use super::runs::{CaseRun, GroupRun, Verdict, cases_met};
 use crate::error::Result;
-use crate::judge::{AnsweredStep, PresentationJudge};
+use crate::judge::{AnswerPart, AnsweredStep, PartKind, PresentationJudge};
 use crate::results::{Flag, FlagKind};
 use crate::rubric::{Case, Group, Problem};
 use crate::run::{Runner, Stimulus, Visibility};
+use std::collections::BTreeMap;
+
+type Judges<'a> = BTreeMap<&'a PartKind, PresentationJudge<'a>>;
 
 /// Adds the doubts, and lets go of the answers that were kept for them.
 pub fn add_doubts(runner: &mut Runner, problem: &Problem, run: &mut GroupRun) -> Result<()> {
-    for are_programs in [false, true] {
-        let is_open =
-            |own: &CaseRun| own.case.runs_program() == are_programs && is_in_question(own);
-        if !run.cases.iter().any(is_open) {
-            continue;
-        }
-        let judge = judge_for(runner, problem, run, are_programs);
-        let mut doubts = Vec::new();
-        for own in &run.cases {
-            doubts.push(if is_open(own) {
-                doubt_of_case(runner, &judge, run.group, own)?
-            } else {
-                None
-            });
-        }
+    if run.cases.iter().any(is_in_question) {
+        let doubts = doubts(runner, problem, run)?;
         for (own, doubt) in run.cases.iter_mut().zip(doubts) {
             own.verdict.doubts.extend(doubt);
         }
@@ -35,7 +25,7 @@ pub fn add_doubts(runner: &mut Runner, problem: &Problem, run: &mut GroupRun) ->
     Ok(())
 }
 
-/// Whether it gave an answer to its last step, and no other doubt would forgive that.
+/// Whether it gave answers to its last step, and no other doubt would forgive those.
 fn is_in_question(CaseRun { case, verdict }: &CaseRun) -> bool {
     let forgives = |doubt: &Flag| {
         matches!(doubt.kind, FlagKind::ExtraPrompts | FlagKind::PromptOrder | FlagKind::LateError)
@@ -45,71 +35,84 @@ fn is_in_question(CaseRun { case, verdict }: &CaseRun) -> bool {
         && !verdict.doubts.iter().any(forgives)
 }
 
-/// What the student gave comes from this group alone, so a hidden case bears on no visible one.
-fn judge_for<'a>(
-    runner: &Runner,
-    problem: &'a Problem,
-    run: &'a GroupRun,
-    are_programs: bool,
-) -> PresentationJudge<'a> {
+/// One for each case.
+fn doubts(runner: &mut Runner, problem: &Problem, run: &GroupRun) -> Result<Vec<Option<Flag>>> {
     let mut stated = Vec::new();
     for other in problem.groups() {
         if other.target.id == run.group.target.id
             && other.repeats().is_none()
             && other.comparison.has_literal_answers()
         {
-            stated
-                .extend(other.steps().filter(|own| own.action.program().is_some() == are_programs));
+            let steps = cases_met(runner, other).iter().flat_map(|case| &case.steps);
+            stated.extend(steps.flat_map(AnswerPart::all_of));
         }
     }
-    let mut answered = Vec::new();
-    for own in run.cases.iter().filter(|own| own.case.runs_program() == are_programs) {
-        let given = own.verdict.given.as_deref();
-        if let Some((step, _)) = own.steps().last()
-            && (given.is_some() || own.verdict.passed())
-        {
-            answered.push(AnsweredStep { step, given });
-        }
+    let parts: Vec<Vec<AnswerPart>> = (run.cases.iter())
+        .map(|own| own.steps().last().map(|(step, _)| AnswerPart::all_of(step)).unwrap_or_default())
+        .collect();
+    let judges = judges(runner, run, &stated, &parts);
+    let mut doubts = Vec::new();
+    for (own, parts) in run.cases.iter().zip(&parts) {
+        let doubt = doubt_of(&judges, parts, &own.verdict).filter(|_| is_in_question(own));
+        let holds = doubt.is_some()
+            && is_forgivable_with_every_seed(runner, &judges, run.group, &own.case)?;
+        doubts.push(doubt.filter(|_| holds));
     }
-    PresentationJudge::new(&run.group.comparison, conventions(runner, run.group), stated, answered)
+    Ok(doubts)
 }
 
-fn doubt_of_case(
-    runner: &mut Runner,
-    judge: &PresentationJudge,
-    group: &Group,
-    CaseRun { case, verdict }: &CaseRun,
-) -> Result<Option<Flag>> {
-    let answer = case.steps.last().zip(verdict.given.as_deref());
-    let doubt = answer.and_then(|(step, given)| judge.doubt(step, given));
-    match case.varies {
-        Some(times)
-            if doubt.is_some() && !varies_if_forgiven(runner, judge, group, case, times)? =>
-        {
-            Ok(None)
+/// What the student gave comes from this group alone, so a hidden case bears on no visible one.
+fn judges<'a>(
+    runner: &Runner,
+    run: &'a GroupRun,
+    stated: &'a [AnswerPart],
+    parts: &'a [Vec<AnswerPart>],
+) -> Judges<'a> {
+    let mut by_kind = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
+    for (verdict, parts) in run.verdicts().zip(parts) {
+        if verdict.given.is_none() && !verdict.passed() {
+            continue;
         }
-        _ => Ok(doubt),
+        for (position, AnswerPart { kind, step, .. }) in parts.iter().enumerate() {
+            let given = verdict.given.as_ref().and_then(|all| all.get(position)?.as_ref());
+            by_kind.entry(kind).or_default().1.push(AnsweredStep { step, given });
+        }
     }
+    for part in stated {
+        by_kind.entry(&part.kind).and_modify(|(stated, _)| stated.push(&*part.step));
+    }
+    let (comparison, conventions) = (&run.group.comparison, conventions(runner, run.group));
+    let judge =
+        |(stated, answered)| PresentationJudge::new(comparison, conventions, stated, answered);
+    by_kind.into_iter().map(|(kind, steps)| (kind, judge(steps))).collect()
+}
+
+/// The doubt about its first wrong part, if every wrong part has one.
+fn doubt_of(judges: &Judges, parts: &[AnswerPart], verdict: &Verdict) -> Option<Flag> {
+    let answers = parts.iter().zip(verdict.given.as_deref()?);
+    let wrong = answers.filter_map(|(part, given)| Some((part, given.as_ref()?)));
+    let doubts = wrong.map(|(part, given)| judges.get(&part.kind)?.doubt(&part.step, given));
+    doubts.collect::<Option<Vec<_>>>()?.into_iter().next()
 }
 
 /// A random case stopped at the first seed that failed, and the rest must be forgivable too.
-fn varies_if_forgiven(
+fn is_forgivable_with_every_seed(
     runner: &mut Runner,
-    judge: &PresentationJudge,
+    judges: &Judges,
     group: &Group,
     case: &Case,
-    times: u32,
 ) -> Result<bool> {
+    let Some(times) = case.seeds.max(case.varies) else { return Ok(true) };
     let Some(step) = case.only_step() else { return Ok(false) };
+    let parts = AnswerPart::all_of(step);
     let (mut first, mut has_varied) = (None, false);
     for seed in Stimulus::FIRST_SEED..=u64::from(times) {
         let mut verdict = take_steps(runner, group, case, Visibility::of(group), seed)?;
-        let doubt = verdict.given.as_ref().and_then(|given| judge.doubt(step, given));
-        let is_forgiven = verdict.passed() || doubt.is_some();
+        let is_forgiven = verdict.passed() || doubt_of(judges, &parts, &verdict).is_some();
         let Some(seen) = verdict.observations.pop().filter(|_| is_forgiven) else {
             return Ok(false);
         };
         has_varied |= !first.get_or_insert_with(|| seen.clone()).answers_like(&seen);
     }
-    Ok(has_varied)
+    Ok(has_varied || case.varies.is_none())
 }

@@ -4,6 +4,7 @@ use crate::judge::GivenAnswer;
 use crate::observation::{Observation, ObstacleKind};
 use crate::results::{Cause, Failure, Flag};
 use crate::rubric::{Case, Group, Problem, Scoring, Step};
+use crate::run::Runner;
 use std::sync::Arc;
 
 const TIME_OUTS_IN_A_ROW: usize = 3;
@@ -35,8 +36,8 @@ pub struct Verdict {
     pub failed_script_step: Option<usize>,
     /// Orders failing cases from simplest to most complex.
     pub size: f64,
-    /// The answer that failed, until the group has had its second opinion.
-    pub given: Option<Arc<GivenAnswer>>,
+    /// The answer to each part of the step that failed, until the group has had its second opinion.
+    pub given: Option<Arc<[Option<GivenAnswer>]>>,
 }
 
 #[derive(Debug, Clone)]
@@ -69,6 +70,14 @@ impl ProblemRun<'_> {
     }
 }
 
+/// Scenarios are those of the submission's language.
+pub fn cases_met<'a>(runner: &Runner, group: &'a Group) -> &'a [Arc<Case>] {
+    match runner.code().code_of(&group.target) {
+        Some(located) => group.cases_in(&located.language.name),
+        None => group.cases(),
+    }
+}
+
 impl<'a> GroupRun<'a> {
     pub fn new(group: &'a Group) -> Self {
         Self { group, cases: Vec::new() }
@@ -85,6 +94,8 @@ impl<'a> GroupRun<'a> {
     /// How many time-outs in a row leave the rest of the cases unrun.
     pub fn time_outs_allowed(&self) -> usize {
         match self.group.scoring {
+            // The next scenario may well not reach the method that hangs.
+            Scoring::PerCase if !self.group.scenario_files().is_empty() => usize::MAX,
             Scoring::PerCase => TIME_OUTS_IN_A_ROW,
             // One already decides the group.
             Scoring::AllOrNothing => 1,
@@ -138,6 +149,12 @@ impl Verdict {
     /// What the deciding step did; `None` for a case that was not run.
     pub fn observation(&self) -> Option<&Observation> {
         self.observations.last().map(Arc::as_ref)
+    }
+
+    /// What the step of a scenario that failed did, or else what the deciding step did.
+    pub fn deciding(&self) -> Option<&Observation> {
+        let seen = self.observation()?;
+        Some(self.failed_script_step.and_then(|at| seen.script_steps.get(at)).unwrap_or(seen))
     }
 
     pub fn obstacle(&self) -> Option<ObstacleKind> {

@@ -1,5 +1,7 @@
 //! Judges a call or an expression: its result or exception, and what became of its arguments.
 
+use super::checker::CheckerAnswers;
+use super::produce;
 use super::terms::JudgedStep;
 use super::unseen::look_alike;
 use super::values::Matcher;
@@ -12,10 +14,12 @@ use crate::value::Value;
 /// Long enough to show any value in full that a person would read.
 const LONGEST_VALUE: usize = 2000;
 
-pub fn failure(judged: JudgedStep) -> Option<Failure> {
+pub fn failure(judged: JudgedStep, checker: &CheckerAnswers) -> Option<Failure> {
     let expected = Some(&judged.step.expected.ending);
     let ending = Ending { subject: &|| subject(judged), expected };
-    let mut failure = wrong_ending(judged, ending).or_else(|| changed_argument(judged))?;
+    let mut failure = wrong_ending(judged, ending)
+        .or_else(|| changed_argument(judged))
+        .or_else(|| produce::failure(judged, ending.subject, checker))?;
     if let Some(note) = &judged.observation.note {
         failure.advice.push(SafeText::block(note, LONGEST_VALUE));
     }
@@ -33,8 +37,16 @@ fn matcher(judged: JudgedStep<'_>) -> Matcher<'_> {
     Matcher::of(judged.step, judged.group.comparison.tolerance, judged.conventions)
 }
 
-/// The call as the student would write it.
+/// The call as the student would write it, and what else it was given.
 fn subject(judged: JudgedStep) -> SafeText {
+    let typed = judged.step.setting.call_input.as_deref().unwrap_or_default();
+    match judged.inputs_in_words(typed).join(" and ") {
+        given if given.is_empty() => as_written(judged),
+        given => format!("{}, with {given},", as_written(judged)).into(),
+    }
+}
+
+fn as_written(judged: JudgedStep) -> SafeText {
     let conventions = judged.conventions;
     let written = if let Some(shown) = &judged.observation.shown {
         shown.clone()

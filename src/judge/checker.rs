@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Produce {
     Stdout,
+    /// A checker is never asked about this one.
+    Stderr,
     /// What the step of a scenario at this position printed.
     ScriptStep(usize),
     File(String),

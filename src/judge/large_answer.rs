@@ -14,7 +14,9 @@ pub fn doubt_of_large_answer(judged: JudgedStep, are_arguments_watched: bool) ->
     if judged.observation.outcome != Outcome::TooLarge {
         return None;
     }
-    let may_be_right = judged.step.expected.returns().is_none_or(|pattern| pattern.is_open())
+    let expected = &judged.step.expected;
+    let is_for_files = judged.step.action.program().is_some() && !expected.writes.is_empty();
+    let may_be_right = (!is_for_files && expected.returns().is_none_or(|own| own.is_open()))
         || (are_arguments_watched && has_argument_free_to_grow(judged))
         // A helper may add its own words to the reply.
         || !judged.group.target.helpers.is_empty()

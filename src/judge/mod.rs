@@ -2,6 +2,7 @@
 //!
 //! It runs nothing and reads no file, so a verdict depends only on the observation and the case.
 
+mod bytes;
 mod call;
 mod checker;
 mod diff;
@@ -12,6 +13,7 @@ mod numbers;
 pub mod output;
 mod overflow;
 mod presentation;
+mod produce;
 mod program;
 mod scenario;
 mod step;
@@ -27,7 +29,7 @@ pub use checker::{CheckerAnswer, CheckerAnswers, CheckerQuestion};
 pub use large_answer::doubt_of_large_answer;
 pub use no_answer::{failure_to_answer, short_type_name, without_addresses};
 pub use overflow::{WrongNumber, likely_arithmetic_cause};
-pub use presentation::{AnsweredStep, GivenAnswer, PresentationJudge};
+pub use presentation::{AnswerPart, AnsweredStep, GivenAnswer, PartKind, PresentationJudge};
 pub use step::{checker_questions, input_size, judge_step};
 pub use terms::JudgedStep;
 pub use values::Matcher;

@@ -3,12 +3,11 @@
 use super::checker::{CheckerAnswers, Produce};
 use super::terms::{JudgedStep, StepVerdict};
 use super::transcript::{Agreement, Conversation, as_seen};
-use super::unseen::quoted;
-use super::{output, text};
+use super::{output, produce, text};
 use crate::observation::Outcome;
 use crate::results::{Cause, Failure, Flag, FlagKind};
 use crate::rubric::{ExitCode, ExpectedOutput, ProgramInput};
-use crate::text::SafeText;
+use crate::text::{SafeText, count};
 
 const LATE_ERROR: &str = "The output was right, but then the program failed, as it does when it asks for \
     more input.";
@@ -34,7 +33,7 @@ pub fn verdict(judged: JudgedStep, input: &ProgramInput, checker: &CheckerAnswer
     let wanted = judged.step.expected.exit_code().unwrap_or_default();
     let mut verdict = output_verdict(judged, input, checker);
     if let Some(failure) = &mut verdict.failure {
-        if code != 0 && wanted != ExitCode::Is(code) {
+        if code != 0 && wanted != ExitCode::Is(code) && wanted != ExitCode::Nonzero {
             failure.advice.push(format!("It ended with exit code {code}.").into());
         }
         // It would fail even if its output were forgiven.
@@ -44,6 +43,10 @@ pub fn verdict(judged: JudgedStep, input: &ProgramInput, checker: &CheckerAnswer
     match wanted {
         ExitCode::Is(wanted) if wanted != code => {
             let message = format!("{subject} ended with exit code {code}, expected {wanted}");
+            verdict.failure = Some(Failure::new(Cause::WrongExitCode, message));
+        }
+        ExitCode::Nonzero if code == 0 => {
+            let message = format!("{subject} ended with exit code 0, expected any other");
             verdict.failure = Some(Failure::new(Cause::WrongExitCode, message));
         }
         ExitCode::Unstated if code != 0 => {
@@ -56,7 +59,8 @@ pub fn verdict(judged: JudgedStep, input: &ProgramInput, checker: &CheckerAnswer
 
 /// `None` for a program that did not come to an end that the step could expect.
 fn exit_code(judged: JudgedStep) -> Option<i32> {
-    let expects_one = judged.step.expected.exit_code() == Some(ExitCode::Is(1));
+    let wanted = judged.step.expected.exit_code();
+    let expects_one = matches!(wanted, Some(ExitCode::Is(1) | ExitCode::Nonzero));
     match judged.observation.outcome {
         // Java and Python exit with 1 after an uncaught exception.
         Outcome::Threw { .. } if expects_one => Some(1),
@@ -74,12 +78,16 @@ pub fn failed_late(judged: JudgedStep) -> bool {
 }
 
 fn allows(judged: JudgedStep, code: i32) -> bool {
-    !matches!(judged.step.expected.exit_code(), Some(ExitCode::Is(wanted)) if wanted != code)
+    match judged.step.expected.exit_code() {
+        Some(ExitCode::Is(wanted)) => code == wanted,
+        Some(ExitCode::Nonzero) => code != 0,
+        _ => true,
+    }
 }
 
 fn threw_after_printing(judged: JudgedStep) -> bool {
     matches!(judged.observation.outcome, Outcome::Threw { .. })
-        && !judged.observation.stdout.is_empty()
+        && !(judged.observation.stdout.is_empty() && judged.observation.written.is_empty())
 }
 
 /// Such as `first: with input "3", the program`.
@@ -88,18 +96,10 @@ fn subject(judged: JudgedStep, input: &ProgramInput) -> String {
     if !input.arguments.is_empty() {
         given.push(format!("arguments {}", SafeText::line(&format!("{:?}", input.arguments), 300)));
     }
-    match input.stdin.strip_suffix('\n') {
-        Some("") => given.push("an empty line as input".to_owned()),
-        Some(lines) => given.push(format!("input {}", quoted(lines, 300))),
-        None if input.stdin.is_empty() => {}
-        None => given.push(format!("input {} (no newline at its end)", quoted(&input.stdin, 300))),
+    if let Some(bytes) = &input.stdin_bytes {
+        given.push(format!("{} of input", count(bytes.0.len(), "byte")));
     }
-    if !judged.step.setting.files.is_empty() {
-        let names: Vec<&str> =
-            judged.step.setting.files.iter().map(|file| file.name.as_str()).collect();
-        let noun = if names.len() == 1 { "file" } else { "files" };
-        given.push(format!("the {noun} {}", SafeText::line(&names.join(", "), 300)));
-    }
+    given.extend(judged.inputs_in_words(&input.stdin));
     let given = if given.is_empty() { "no input".to_owned() } else { given.join(" and ") };
     judged.named(&format!("with {given}, the program"))
 }
@@ -109,14 +109,20 @@ fn output_verdict(
     input: &ProgramInput,
     checker: &CheckerAnswers,
 ) -> StepVerdict {
-    match &judged.step.expected.output {
-        // SKELETON
+    let mut verdict = match &judged.step.expected.output {
         None | Some(ExpectedOutput::Unblessed | ExpectedOutput::Binary(_)) => {
             StepVerdict::default()
         }
         Some(ExpectedOutput::Text(expected)) => text_verdict(judged, input, expected, checker),
         Some(ExpectedOutput::Transcript(expected)) => transcript_verdict(judged, input, expected),
+    };
+    // What forgiving the printed text would not mend is the more useful thing to show.
+    if (verdict.failure.is_none() || verdict.doubt.is_some())
+        && let Some(failure) = produce::failure(judged, &|| subject(judged, input).into(), checker)
+    {
+        verdict = StepVerdict::failed(failure);
     }
+    verdict
 }
 
 fn text_verdict(

@@ -3,8 +3,7 @@
 use super::call::{self, Ending};
 use super::checker::{CheckerAnswers, Produce};
 use super::terms::{JudgedStep, StepVerdict};
-use super::text;
-use super::unseen::quoted;
+use super::{produce, text};
 use crate::language::{Script, ScriptStep};
 use crate::observation::{Observation, Obstacle, Outcome};
 use crate::results::{Cause, Failure};
@@ -33,7 +32,10 @@ pub fn verdict(judged: JudgedStep, script: &Script, checker: &CheckerAnswers) ->
     let taken = seen.script_steps.len();
     let has_returned = seen.value().is_some();
     let failure = match (taken < script.steps.len(), has_returned) {
-        (false, true) => return StepVerdict::default(),
+        (false, true) => match produce::failure(judged, &|| "The case".into(), checker) {
+            Some(failure) => failure,
+            None => return StepVerdict::default(),
+        },
         // As a destructor does that frees something twice.
         (false, false) => judged.without_answer("After the last step, cleaning up"),
         (true, false) => judged.without_answer(LAST_STEP),
@@ -46,7 +48,7 @@ pub fn verdict(judged: JudgedStep, script: &Script, checker: &CheckerAnswers) ->
 }
 
 /// How a step that came to an end differs from what its file states.
-pub fn failure_of_step(
+fn failure_of_step(
     judged: JudgedStep,
     position: usize,
     seen: &Observation,
@@ -88,8 +90,9 @@ fn failed_at(
     let name = SafeText::line(judged.case.name.as_deref().unwrap_or("A scenario"), 200);
     let mut story = format!("{name}:\n{}", listing(steps));
     let typed: String = steps.iter().map(|step| step.stdin.as_str()).collect();
-    if let Some(lines) = typed.strip_suffix('\n') {
-        story += &format!("The input was {}.\n", quoted(lines, 300));
+    let given = judged.inputs_in_words(&typed);
+    if !given.is_empty() {
+        story += &format!("It was given {}.\n", given.join(" and "));
     }
     failure.message = format!("{story}{}", failure.message).into();
     StepVerdict { failed_script_step: Some(position), ..StepVerdict::failed(failure) }

@@ -2,7 +2,7 @@
 
 use super::checker::{CheckerAnswers, CheckerQuestion, Produce};
 use super::terms::{JudgedStep, StepVerdict};
-use super::{call, program, scenario};
+use super::{call, produce, program, scenario};
 use crate::observation::Observation;
 use crate::rubric::{Action, Compare, ExpectedOutput, Step};
 use crate::value::Value;
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 pub fn judge_step(judged: JudgedStep, checker: &CheckerAnswers) -> StepVerdict {
     match &judged.step.action {
         Action::Call(_) | Action::Expression(_) => {
-            StepVerdict { failure: call::failure(judged), ..StepVerdict::default() }
+            StepVerdict { failure: call::failure(judged, checker), ..StepVerdict::default() }
         }
         Action::Scenario(script) => scenario::verdict(judged, script, checker),
         Action::Program(input) => program::verdict(judged, input, checker),
@@ -34,6 +34,7 @@ pub fn checker_questions(judged: JudgedStep<'_>) -> Vec<CheckerQuestion<'_>> {
     let input = match &step.action {
         Action::Program(input) if program::has_output_to_judge(judged) => &input.stdin,
         Action::Program(_) => return questions,
+        Action::Call(_) | Action::Expression(_) if !seen.has_answered() => return questions,
         Action::Call(_) | Action::Expression(_) => step.setting.call_input.as_deref().unwrap_or(""),
         Action::Scenario(script) => {
             let steps = script.steps.iter().zip(&step.expected.stated).zip(&seen.script_steps);
@@ -46,8 +47,13 @@ pub fn checker_questions(judged: JudgedStep<'_>) -> Vec<CheckerQuestion<'_>> {
             ""
         }
     };
-    if let Some(ExpectedOutput::Text(expected)) = &step.expected.output {
-        questions.push(question(Produce::Stdout, input, expected.into(), (&seen.stdout).into()));
+    for (about, expected) in produce::stated(&step.expected) {
+        if let ExpectedOutput::Text(expected) = expected
+            && about != Produce::Stderr
+            && let Some(given) = produce::given_text(seen, &about)
+        {
+            questions.push(question(about, input, expected.into(), given));
+        }
     }
     questions
 }

@@ -1,6 +1,7 @@
 //! What goes into judging one step, and what comes out.
 
 use super::no_answer::failure_to_answer;
+use super::unseen::quoted;
 use crate::observation::Observation;
 use crate::results::{Failure, Flag};
 use crate::rubric::{Case, Group, Step};
@@ -25,6 +26,24 @@ impl JudgedStep<'_> {
             Some(name) => format!("{}: {subject}", SafeText::line(name, 100)),
             None => subject.to_owned(),
         }
+    }
+
+    /// Such as `input "3"` and `the file a.txt`.
+    pub(super) fn inputs_in_words(&self, typed: &str) -> Vec<String> {
+        let mut given = Vec::new();
+        match typed.strip_suffix('\n') {
+            Some("") => given.push("an empty line as input".to_owned()),
+            Some(lines) => given.push(format!("input {}", quoted(lines, 300))),
+            None if typed.is_empty() => {}
+            None => given.push(format!("input {} (no newline at its end)", quoted(typed, 300))),
+        }
+        let files = &self.step.setting.files;
+        if !files.is_empty() {
+            let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
+            let noun = if names.len() == 1 { "file" } else { "files" };
+            given.push(format!("the {noun} {}", SafeText::line(&names.join(", "), 300)));
+        }
+        given
     }
 
     /// For a step that ended in some way that no case could expect. `subject` names the step.

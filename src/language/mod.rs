@@ -27,6 +27,7 @@ pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
 pub use script::{Script, ScriptStep};
 pub use shared::diagnostics::{Diagnostic, does_not_compile, does_not_compile_anywhere};
 pub use shared::naming::{WantedName, near_miss, not_defined};
+pub use shared::similar_names::Likeness;
 pub use source::{Definition, Listing, Outline, Source};
 pub use source_limits::{MOST_FILES, SourceBudget, SourceLimit, past_limit};
 pub use spec::{Capability, Commands, Language};

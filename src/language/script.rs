@@ -39,6 +39,14 @@ impl ScriptStep {
         self.code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
     }
 
+    /// The name of what it most likely tries: the last member that it uses, or else its first name.
+    pub fn topic(&self) -> &str {
+        let members = lazy_regex::regex!(r#""(?:\\.|[^"\\])*"|(?:\.|->)([^\W\d]\w*)"#);
+        let member = members.captures_iter(&self.code).filter_map(|found| found.get(1)).last();
+        let first = || lazy_regex::regex!(r"[^\W\d][\w?!-]*").find(&self.code);
+        member.or_else(first).map_or("", |name| name.as_str())
+    }
+
     /// In a language whose statements end in `;` or `}`.
     pub fn is_expression(&self) -> bool {
         !self.without_last_comment().ends_with([';', '}'])

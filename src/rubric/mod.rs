@@ -23,8 +23,8 @@ pub use capabilities::warnings;
 pub use generate::SeededGenerator;
 pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
 pub use model::case::{
-    Action, ArgumentAfter, Case, ExitCode, ExpectedEnding, ExpectedOutput, KeptFiles, Pattern,
-    ProgramInput, Setting, StatedResults, Step,
+    Action, ArgumentAfter, Case, ExitCode, Expected, ExpectedEnding, ExpectedOutput, KeptFiles,
+    Pattern, ProgramInput, Setting, StatedResults, Step,
 };
 pub use model::domain::Domain;
 pub use model::group::{

@@ -5,7 +5,7 @@ use crate::groups::Verdict;
 use crate::locate::Located;
 use crate::observation::Remedy;
 use crate::results::{Failure, Flag, FlagKind};
-use crate::syntax::remedies::with_names_swapped;
+use crate::syntax::remedies::with_names_changed;
 use crate::syntax::{ParseBudget, Syntax};
 use std::sync::Arc;
 
@@ -29,20 +29,25 @@ pub fn mends(
     ways.map(|files| Mend { flag: flag.clone(), files }).collect()
 }
 
-/// First with the members of other things left alone, and then with every use of the name.
-fn renamed(syntax: &Syntax, located: &Located, names: [&str; 2]) -> Vec<ChangedFiles> {
+/// The two names change places, so that a variable which had the wanted name stays apart from the
+/// function: first with the members of other things left alone, and then everywhere. Last, the wanted
+/// name is left as it is, since another class may have it rightly.
+fn renamed(syntax: &Syntax, located: &Located, [found, wanted]: [&str; 2]) -> Vec<ChangedFiles> {
     let is_own = |word: &str| {
         syntax.names.self_words.contains(&word)
             || syntax.names.root_words.contains(&word)
             || located.sources.iter().any(|source| source.file_name().module() == word)
     };
     let mut budget = ParseBudget::default();
-    let mut ways = vec![Vec::new(), Vec::new()];
-    for source in located.sources.iter().filter(|source| source.text.contains(names[0])) {
+    let swap = [[found, wanted], [wanted, found]];
+    let choices = [(&swap[..], false), (&swap[..], true), (&swap[..1], true)];
+    let mut ways = vec![Vec::new(); choices.len()];
+    for source in located.sources.iter().filter(|own| !own.is_provided && own.text.contains(found))
+    {
         let Ok(tree) = syntax.parse_within(&source.text, &mut budget) else { continue };
-        for (files, takes_all) in ways.iter_mut().zip([false, true]) {
+        for (files, (changes, takes_all)) in ways.iter_mut().zip(choices) {
             let is_taken = |word: &str| takes_all || is_own(word);
-            let text = with_names_swapped(tree.root_node(), &source.text, names, &is_taken);
+            let text = with_names_changed(tree.root_node(), &source.text, changes, &is_taken);
             if text != source.text {
                 files.push((Arc::clone(source), text));
             }

@@ -5,6 +5,7 @@ use crate::judge::transcript::Conversation;
 use crate::judge::{call, program};
 use crate::observation::Outcome;
 use crate::rubric::{Action, ExpectedOutput, Pattern, Step};
+use crate::text::from_output;
 use crate::value::Value;
 use std::borrow::Cow;
 
@@ -31,21 +32,13 @@ pub(super) enum GivenEnding {
 }
 
 impl GivenAnswer {
-    /// `None` where there is no answer, or one far too large to be the one expected.
-    pub fn of(judged: JudgedStep) -> Option<Self> {
+    /// For a step with one answer. `None` where it gave none, or a huge one.
+    pub(super) fn of(judged: JudgedStep) -> Option<Self> {
         let seen = judged.observation;
-        let fits =
-            |given: usize, expected: usize| given <= expected * MOST_GROWTH + ROOM_FOR_LABELS;
-        if let Some(pattern) = judged.step.expected.returns() {
-            let value = seen.value()?;
-            let expected = listed_values(pattern).into_iter().map(Value::footprint).sum();
+        if judged.step.expected.returns().is_some() {
             let is_right = call::changed_argument(judged).is_none();
             let ending = if is_right { GivenEnding::Right } else { GivenEnding::Wrong };
-            return fits(value.footprint(), expected)
-                .then(|| Self { value: value.clone(), ending });
-        }
-        if !fits(seen.stdout.len(), expected_text(judged.step)?.len()) {
-            return None;
+            return Self::unless_huge(judged.step, seen.value()?.clone(), ending);
         }
         let ending = match seen.outcome {
             _ if program::ends_as_expected(judged) => GivenEnding::Right,
@@ -61,7 +54,18 @@ impl GivenAnswer {
             }
             _ => None,
         };
-        Some(Self { value: Value::String(printed.unwrap_or_else(|| seen.stdout.clone())), ending })
+        let printed = printed.unwrap_or_else(|| seen.stdout.clone());
+        Self::unless_huge(judged.step, Value::String(printed), ending)
+    }
+
+    /// `None` for an answer that is far too large to be the one expected.
+    pub(super) fn unless_huge(step: &Step, value: Value, ending: GivenEnding) -> Option<Self> {
+        let expected = match step.expected.returns() {
+            Some(pattern) => listed_values(pattern).into_iter().map(Value::footprint).sum(),
+            None => expected_text(step)?.len(),
+        };
+        let fits = value.footprint() <= expected * MOST_GROWTH + ROOM_FOR_LABELS;
+        fits.then_some(Self { value, ending })
     }
 
     pub(super) fn text(&self) -> Option<&str> {
@@ -124,21 +128,22 @@ pub fn text_of(leaves: Vec<&Value>) -> String {
 
 /// All the text that the step is given.
 pub fn input_text(step: &Step) -> String {
-    match &step.action {
-        Action::Call(arguments) => text_of(leaves(arguments.iter().collect())),
-        Action::Expression(source) => {
-            source.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join("\n")
+    let mut lines = match &step.action {
+        Action::Call(arguments) => vec![text_of(leaves(arguments.iter().collect()))],
+        Action::Expression(source) => vec![strings_in(source)],
+        Action::Scenario(script) => {
+            let steps = script.steps.iter();
+            steps.flat_map(|own| [strings_in(&own.code), own.stdin.clone()]).collect()
         }
-        // SKELETON
-        Action::Scenario(_) => String::new(),
-        Action::Program(input) => {
-            let mut lines = vec![input.stdin.clone(), input.arguments.join(" ")];
-            lines.extend(
-                step.setting.files.iter().map(|file| crate::text::from_output(&file.bytes)),
-            );
-            lines.join("\n")
-        }
-    }
+        Action::Program(input) => vec![input.stdin.clone(), input.arguments.join(" ")],
+    };
+    lines.extend(step.setting.call_input.clone());
+    lines.extend(step.setting.files.iter().map(|file| from_output(&file.bytes)));
+    lines.join("\n")
+}
+
+fn strings_in(source: &str) -> String {
+    source.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join("\n")
 }
 
 /// The longest line of words that the step is given.

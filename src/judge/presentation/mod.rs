@@ -12,10 +12,12 @@ mod given_labels;
 mod labels;
 mod leniency;
 mod opening;
+mod parts;
 mod subject;
 
 pub use answers::GivenAnswer;
 pub use labels::AnsweredStep;
+pub use parts::{AnswerPart, PartKind};
 
 use super::look_alikes::plain;
 use super::values::Matcher;

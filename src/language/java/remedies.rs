@@ -1,6 +1,6 @@
 //! What a second opinion may put right in Java.
 
-use crate::syntax::remedies::{RemedyRules, with_names_swapped};
+use crate::syntax::remedies::{RemedyRules, with_names_changed};
 use crate::syntax::{children, descendants, text_of};
 use tree_sitter::Node;
 
@@ -57,7 +57,7 @@ fn on_new_object(root: Node, text: &str, name: &str, methods: &[Node]) -> Option
             names.join(", ")
         );
     }
-    let mut copy = with_names_swapped(root, text, [name, &inner], &|_| true);
+    let mut copy = with_names_changed(root, text, &[[name, &inner], [&inner, name]], &|_| true);
     // The class's last brace is found by counting, since the new name has moved it.
     let later_braces = text.get(body.end_byte()..)?.matches('}').count();
     let (end, _) = copy.rmatch_indices('}').nth(later_braces)?;

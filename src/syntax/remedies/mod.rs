@@ -8,5 +8,5 @@ mod rules;
 mod tokens;
 
 pub use punctuation::with_one_more_mark;
-pub use rename::with_names_swapped;
+pub use rename::with_names_changed;
 pub use rules::{RemedyRules, Supplied};

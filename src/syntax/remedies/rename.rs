@@ -6,12 +6,11 @@ use tree_sitter::Node;
 
 const MEMBER_MARKS: [&str; 3] = [".", "::", "->"];
 
-/// The two names change places, so that a variable which had the wanted name stays apart from the
-/// function. A member, as in `Math.pow`, changes only if `is_own` holds of the word before it.
-pub fn with_names_swapped(
+/// The first name of each pair becomes the second. A member, as in `Math.pow`, changes only if `is_own` holds of the word before it.
+pub fn with_names_changed(
     root: Node,
     text: &str,
-    [one, other]: [&str; 2],
+    changes: &[[&str; 2]],
     is_own: &dyn Fn(&str) -> bool,
 ) -> String {
     let tokens = tokens(root);
@@ -21,13 +20,13 @@ pub fn with_names_swapped(
     for (index, token) in tokens.iter().enumerate() {
         let name = text_of(*token, text);
         let is_name = token.kind().ends_with("identifier") || token.kind() == "symbol";
-        if !is_name || (name != one && name != other) {
+        let Some([_, new]) = changes.iter().find(|[old, _]| is_name && *old == name) else {
             continue;
-        }
+        };
         if !MEMBER_MARKS.contains(&word(index.checked_sub(1))) || is_own(word(index.checked_sub(2)))
         {
             copy += text.get(copied..token.start_byte()).unwrap_or_default();
-            copy += if name == one { other } else { one };
+            copy += new;
             copied = token.end_byte();
         }
     }

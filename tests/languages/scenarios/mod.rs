@@ -6,6 +6,7 @@ mod suite;
 mod c;
 mod cpp;
 mod java;
+mod judging;
 mod python;
 mod racket;
 mod rust;

@@ -1,0 +1,85 @@
+//! How scenarios are judged and told of, which no language has a say in.
+
+use crate::{Assignment, support};
+
+const SHAPES: &str = "case: a square\n> s = Square(2)\n> s.area()\nreturns 4\n> s.show()\nprints Side: 2\n\n\
+    case: a larger one\n> s = Square(5)\n> s.show()\nprints Side: 5\n> s.area()\nreturns 25\n\n\
+    case: a line\n> Line().area()\nreturns 0\n\n\
+    case: no such side\n> Square(-1)\nthrows ValueError\n";
+const SOLUTION: &str = "class Square:
+    def __init__(self, side):
+        if side < 0: raise ValueError(side)
+        self.side = side
+    def area(self): return self.side ** 2
+    def show(self): print('Side:', self.side)
+class Line:
+    def area(self): return 0
+";
+
+fn shapes(groups: &str) -> Assignment {
+    let rubric = format!(
+        "format = 1\ntitle = 'T'\ntotal = 8\nlanguages = ['python']\nreference = 'reference'\n\
+         limits = {{ cpu = 0.5 }}\n[[problem]]\nid = 'p'\npoints = 8\n{groups}"
+    );
+    let files = [("rubric.toml", &*rubric), ("s.scenario", SHAPES), ("reference/a.py", SOLUTION)];
+    Assignment { folder: support::folder(&files) }
+}
+
+const VISIBLE: &str = "group = [{ id = 'g', points = 8, cases = 's.scenario' }]";
+
+#[test]
+fn a_label_written_another_way_is_a_doubt_only_if_the_rest_is_right() {
+    let restyled = SOLUTION.replace("'Side:'", "'The side is'");
+    let marked = shapes(VISIBLE).mark("a.py", &restyled).scores(4.0).flags(1).says("presentation");
+    assert_eq!(marked.0["suggested"].as_f64(), Some(8.0));
+    let also_wrong = shapes(VISIBLE).mark("a.py", restyled.replace("** 2", "* 2")).scores(4.0);
+    assert_eq!(also_wrong.0["suggested"].as_f64(), Some(6.0));
+}
+
+#[test]
+fn a_name_that_is_misspelt_in_one_class_alone_is_mended_there() {
+    let code = SOLUTION.replace("def area(self): return 0", "def aera(self): return 0");
+    let marked = shapes(VISIBLE).mark("a.py", code).scores(6.0).flags(1);
+    let marked = marked.says("a.py:8 defines aera, but the name must be area.");
+    assert_eq!(marked.0["suggested"].as_f64(), Some(8.0));
+}
+
+#[test]
+fn hangs_in_a_row_leave_no_later_case_unrun() {
+    let hang = "case: slow N\n> Square(1).show()\nprints Side: 1\n\n";
+    let cases: String = ["1", "2", "3", "4"].map(|n| hang.replace('N', n)).concat();
+    let assignment = shapes(VISIBLE).with("s.scenario", &(cases + SHAPES));
+    let slow =
+        "def show(self):\n        if self.side == 1: sum(i for i in range(300_000_000))\n       ";
+    assignment.mark("a.py", SOLUTION.replace("def show(self):", slow)).scores(4.0);
+}
+
+#[test]
+fn failures_in_different_methods_are_each_shown() {
+    let code = SOLUTION.replace("** 2", "* 2").replace("raise ValueError(side)", "pass");
+    let marked = shapes(VISIBLE).mark("a.py", code).scores(4.0);
+    marked.says("returned 10, expected 25").says("expected it to throw ValueError");
+}
+
+#[test]
+fn a_known_mistake_gets_its_hint_and_another_does_not() {
+    let hint = "hint = [{ solution = 'doubled', message = 'Square it.' }]";
+    let doubled = SOLUTION.replace("** 2", "* 2");
+    let assignment = shapes(&format!("{VISIBLE}\n{hint}")).with("doubled/a.py", &doubled);
+    assignment.mark("a.py", &doubled).says("Square it.");
+    let other = assignment.mark("a.py", SOLUTION.replace("** 2", "+ 2")).scores(6.0);
+    assert!(!other.0.to_string().contains("Square it."));
+}
+
+#[test]
+fn a_student_learns_nothing_of_a_hidden_scenario() {
+    let groups = "group = [{ id = 'g', points = 4, cases = 's.scenario' }, \
+        { id = 'h', points = 4, cases = 'h.scenario', hidden = true }]";
+    let hidden = "case: marked name\n> Square(7654321).grow()\nreturns 1\n\n\
+        case: marked too\n> Square(7654321).show()\nprints Side 7654321\n";
+    let assignment = shapes(groups).with("h.scenario", hidden);
+    let code = SOLUTION.replace("class Line", "    def gorw(self): return 1\nclass Line");
+    let marked = assignment.mark("a.py", code).scores(4.0).says("near-miss");
+    let shown = marked.0.to_string();
+    assert!(["7654321", "marked", "grow"].iter().all(|word| !shown.contains(word)), "{shown}");
+}
