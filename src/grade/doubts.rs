@@ -113,7 +113,7 @@ pub fn overlooked_files(code: &LocatedSubmission, submission: &Submission) -> Op
     for file in &submission.files {
         if names.len() < MOST_FILES_NAMED
             && !file.bytes.trim_ascii().is_empty()
-            && !code.is_used(&file.path)
+            && !code.is_accounted_for(&file.path)
         {
             names.push(FileName::new(&file.path).shown());
         }

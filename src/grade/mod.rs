@@ -2,6 +2,7 @@
 
 pub mod class;
 mod doubts;
+mod edited_copies;
 mod encoding;
 mod group;
 mod opinion;

@@ -1,7 +1,7 @@
 //! Takes one submission through all of a rubric's problems, to its result.
 
 use super::problem::{self, grade_problem};
-use super::{doubts, opinion};
+use super::{doubts, edited_copies, opinion};
 use crate::coach::Coach;
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
@@ -131,6 +131,7 @@ impl SubmissionGrader {
         match &problem.marking {
             Marking::Automatic(_) => {
                 let mut graded = grade_problem(runner, problem)?;
+                edited_copies::check(runner, submission, &mut graded)?;
                 self.coach.advise(runner, &graded.run, &mut graded.result);
                 opinion::reconsider(&self.coach, runner, submission, graded)
             }
@@ -151,8 +152,9 @@ fn repairs(submission: &Submission, runner: &Runner) -> Vec<SafeText> {
     let mut all: Vec<SafeText> =
         submission.repairs.iter().map(|repair| SafeText::from(&**repair)).collect();
     all.extend(runner.repairs());
+    all.extend(runner.code().replaced().map(|copy| copy.repair().into()));
     for file in runner.code().source_files() {
-        if !runner.code().is_used(&file.source.path) {
+        if !runner.code().is_accounted_for(&file.source.path) {
             all.push(
                 format!(
                     "{}: left out, as {}",

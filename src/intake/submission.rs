@@ -12,6 +12,8 @@ pub struct Submission {
     /// What was unpacked, renamed or left out.
     pub repairs: Vec<String>,
     pub flags: Vec<Flag>,
+    /// For a second opinion: an edited copy of a provided file is not replaced.
+    pub keeps_edited_copies: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 const MOST_RIVALS: usize = 5;
 
+#[derive(Clone)]
 pub struct Candidate {
     pub language: Arc<Language>,
     pub source: Arc<Source>,
@@ -39,6 +40,7 @@ pub(super) enum Testing {
     Surely,
 }
 
+#[derive(Clone)]
 pub(super) struct UnreadFile {
     pub limit: SourceLimit,
     pub sha256: String,

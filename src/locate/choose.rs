@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 enum Fit {
     /// It might hold a misnamed function.
     Possible,
-    /// It has a function with a similar name.
+    /// It has a function with a similar name, or something that an `expr` names.
     Similar,
     /// Only its name is right.
     FileName,
@@ -79,7 +79,7 @@ fn contenders<'a>(
     let is_program = wanted.target.function.is_none();
     let libraries = if is_program { providers.libraries() } else { BTreeSet::new() };
     let mut contenders = Vec::new();
-    for (index, file) in candidates.iter().enumerate() {
+    for (index, file) in candidates.iter().enumerate().filter(|(_, it)| !it.source.is_provided) {
         if let Some(fit) = fit(file, wanted) {
             let is_library = libraries.contains(&index);
             contenders.push(Contender { index, file, fit, is_library });
@@ -126,6 +126,9 @@ fn fit(file: &Candidate, wanted: &Wanted) -> Option<Fit> {
     }
     if is_named {
         return Some(Fit::FileName);
+    }
+    if function.is_none() && wanted.expression_words.iter().any(|word| file.defines(word)) {
+        return Some(Fit::Similar);
     }
     if file.has_classes() && !modules.is_empty() {
         return None;

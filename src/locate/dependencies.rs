@@ -13,6 +13,15 @@ pub struct Dependencies {
     pub flags: Vec<Flag>,
 }
 
+impl Dependencies {
+    pub fn own_files<'a>(
+        &self,
+        candidates: &'a [Candidate],
+    ) -> impl Iterator<Item = &'a Candidate> {
+        self.files.iter().map(|index| &candidates[*index]).filter(|file| !file.source.is_provided)
+    }
+}
+
 /// Which files provide each name, in each language.
 pub struct Providers<'a> {
     candidates: &'a [Candidate],
@@ -48,7 +57,11 @@ impl<'a> Providers<'a> {
     /// The files that some other file uses, which is not merely a test of them.
     pub fn libraries(&self) -> BTreeSet<usize> {
         let mut users = HashMap::new();
-        for user in self.candidates.iter().filter(|user| user.testing == Testing::No) {
+        for user in self
+            .candidates
+            .iter()
+            .filter(|user| user.testing == Testing::No && !user.source.is_provided)
+        {
             let provided = user.needs().filter(|name| self.has(name));
             users.extend(provided.map(|name| ((name, &user.language.name), user)));
         }
@@ -67,7 +80,10 @@ pub fn program_using(candidates: &[Candidate], root: &Candidate) -> Option<usize
         return None;
     }
     let mut programs: Vec<usize> = (0..candidates.len()).collect();
-    programs.retain(|index| candidates[*index].outline.has_main && candidates[*index].uses(root));
+    programs.retain(|index| {
+        let file = &candidates[*index];
+        file.outline.has_main && !file.source.is_provided && file.uses(root)
+    });
     programs
         .into_iter()
         .min_by_key(|index| (candidates[*index].testing, candidates[*index].rank(&[])))
@@ -114,7 +130,14 @@ fn likeliest_first(providers: &Providers, name: &String, user: &Candidate) -> Ve
         let other = &providers.candidates[*index];
         let is_elsewhere = other.source.file_name().folder() != user.source.file_name().folder();
         let rank = other.rank(std::slice::from_ref(name));
-        (other.is_backup(), other.is_starter, other.testing, is_elsewhere, rank)
+        (
+            !other.source.is_provided,
+            other.is_backup(),
+            other.is_starter,
+            other.testing,
+            is_elsewhere,
+            rank,
+        )
     });
     files
 }

@@ -1,21 +1,23 @@
 //! The code that was found for a target.
 
 use super::candidate::Candidate;
-use crate::language::{Language, MOST_FILES, Source, SourceLimit, past_limit};
+use crate::language::{Language, MOST_FILES, Product, Source, SourceLimit, past_limit};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::{Flag, Location};
+use crate::sandbox::InputFile;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub struct Located {
     pub language: Arc<Language>,
     /// The target's file, then those it needs.
     pub sources: Vec<Arc<Source>>,
-    /// How many of the first of those its calls and its program are built from.
-    pub run_directly: usize,
-    /// All that its scenarios need.
-    pub script_sources: Vec<Arc<Source>>,
+    /// Those that each product is built from. A provided program stands first among its own.
+    pub(super) by_product: BTreeMap<Product, Vec<Arc<Source>>>,
     /// Its scenarios, sorted by which of those files they need.
     pub script_files: Vec<ScriptFiles>,
+    pub libraries: Vec<InputFile>,
+    pub provided_data: Vec<InputFile>,
     /// Where the function is defined.
     pub definition: Option<Location>,
     pub flags: Vec<Flag>,
@@ -49,8 +51,9 @@ impl Located {
         Ok(Self {
             language: Arc::clone(&first.language),
             sources: files.iter().map(|file| Arc::clone(&file.source)).collect(),
-            run_directly: files.len(),
-            script_sources: Vec::new(),
+            by_product: BTreeMap::new(),
+            libraries: Vec::new(),
+            provided_data: Vec::new(),
             script_files: Vec::new(),
             definition: None,
             flags: Vec::new(),
@@ -60,15 +63,28 @@ impl Located {
         })
     }
 
-    /// Adds what was found for the same target's scenarios.
-    pub(super) fn with_scenarios(mut self, found: Self) -> Self {
-        if found.language.name != self.language.name {
-            return self;
+    pub fn sources_for(&self, product: Product) -> &[Arc<Source>] {
+        self.by_product.get(&product).unwrap_or(&self.sources)
+    }
+
+    /// Adds what was found for another of the same target's products.
+    pub(super) fn merged_with(mut self, mut other: Self) -> Self {
+        if other.language.name == self.language.name {
+            for product in [Product::Calls, Product::Program] {
+                self.by_product.entry(product).or_insert_with(|| self.sources.clone());
+            }
+            self.by_product.append(&mut other.by_product);
+            self.script_files.append(&mut other.script_files);
+            add_new(&mut self.sources, other.sources);
+            add_new(&mut self.flags, other.flags);
+            add_new(&mut self.repairs, other.repairs);
         }
-        add_new(&mut self.sources, found.sources);
-        add_new(&mut self.flags, found.flags);
-        add_new(&mut self.repairs, found.repairs);
-        Self { script_sources: found.script_sources, script_files: found.script_files, ..self }
+        self
+    }
+
+    pub(super) fn every_source_mut(&mut self) -> impl Iterator<Item = &mut Arc<Source>> {
+        let parts = self.script_files.iter_mut().map(|part| &mut part.sources);
+        self.by_product.values_mut().chain(parts).chain([&mut self.sources]).flatten()
     }
 }
 

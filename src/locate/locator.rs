@@ -1,13 +1,15 @@
 //! Locates all of a rubric's targets in one submission.
 
 use super::candidate::Candidate;
+use super::copies::ReplacedCopy;
 use super::dependencies::Providers;
-use super::located::Located;
+use super::located::{Located, not_found};
 use super::own_tests;
+use super::provided::ProvidedSet;
 use super::reading::SourceGate;
 use super::script_needs::ScriptNeeds;
 use super::wanted::Wanted;
-use super::{choose, scenarios};
+use super::{choose, placing, provided_program, scenarios};
 use crate::intake::{Submission, SubmittedFile};
 use crate::language::{Language, Product};
 use crate::observation::{Obstacle, ObstacleKind};
@@ -23,6 +25,7 @@ pub struct Locator {
     gate: SourceGate,
     wanted: Vec<Wanted>,
     starter: Vec<Candidate>,
+    provided: Vec<ProvidedSet>,
 }
 
 /// A submission's source files, and which of them each target has.
@@ -32,21 +35,32 @@ pub struct LocatedSubmission {
     targets: Vec<(TargetId, Result<Located, Obstacle>)>,
     /// The paths of the files that some target uses.
     used: BTreeSet<String>,
+    /// The student's copies of each target's provided files.
+    replaced: Vec<(TargetId, ReplacedCopy)>,
 }
 
 impl Locator {
     pub fn new(languages: &[Arc<Language>], uses: &[TargetUse], starters: &[Submission]) -> Self {
         let course_gate = SourceGate::new(languages, Vec::new(), Vec::new());
         let mut wanted = Vec::new();
+        let (mut listed, mut provided) = (Vec::new(), Vec::new());
         for used in uses {
+            let files = &used.target.provided;
+            if !files.is_empty() && !listed.contains(&files) {
+                listed.push(files);
+                provided.push(ProvidedSet::read(files, languages));
+            }
+            let position = listed.iter().position(|other| *other == files);
             let helpers = read_helpers(&used.target, &course_gate);
             let programs = helpers.iter().filter(|helper| helper.can_start_others());
             wanted.push(Wanted {
                 target: used.target.clone(),
                 is_run: used.products.contains(&Product::Program),
-                has_other_cases: used.products.iter().any(|it| *it != Product::Scenarios),
+                is_called: used.products.contains(&Product::Calls),
+                expression_words: used.expression_words.clone(),
+                provided: position,
                 started_by_helper: programs.map(|helper| helper.language.name.clone()).collect(),
-                scripts: script_needs(used, languages),
+                scripts: script_needs(used, languages, position.map(|at| &provided[at])),
                 helpers_use: names_that_helpers_need(helpers),
             });
         }
@@ -56,6 +70,7 @@ impl Locator {
         Self {
             gate: SourceGate::new(languages, modules, functions),
             wanted,
+            provided,
             starter: starters.iter().flat_map(|starter| course_gate.read(&starter.files)).collect(),
         }
     }
@@ -71,36 +86,67 @@ impl Locator {
             candidate.is_starter = self.starter.iter().any(|given| !given.differs_from(candidate));
         }
         own_tests::mark(&mut candidates, self.gate.modules());
+        let pools: Vec<_> =
+            self.provided.iter().map(|set| set.pool(submission, &candidates)).collect();
+        let in_pools: Vec<_> =
+            pools.iter().map(|pool| Providers::among(&pool.candidates)).collect();
         let providers = Providers::among(&candidates);
-        let mut targets = Vec::new();
+        let (mut targets, mut replaced) = (Vec::new(), Vec::new());
         for wanted in &self.wanted {
-            targets.push((wanted.target.id, find(&candidates, &providers, wanted)));
+            let id = wanted.target.id;
+            let Some(at) = wanted.provided else {
+                targets.push((id, find(&candidates, &providers, wanted)));
+                continue;
+            };
+            let mut found = find(&pools[at].candidates, &in_pools[at], wanted);
+            if let Ok(located) = &mut found {
+                placing::place_provided(located, &pools[at].replaced);
+                located.libraries = self.provided[at].libraries_for(&located.language);
+                located.provided_data.clone_from(&pools[at].data);
+            }
+            replaced.extend(pools[at].replaced.iter().map(|copy| (id, copy.clone())));
+            targets.push((id, found));
         }
-        let located = targets.iter().flat_map(|(_, outcome)| outcome);
-        let used = located.flat_map(|code| &code.sources).map(|file| file.path.clone()).collect();
-        LocatedSubmission { candidates, targets, used }
+        let sources = targets.iter().flat_map(|(_, outcome)| outcome).flat_map(|it| &it.sources);
+        let used: BTreeSet<_> =
+            sources.filter(|file| !file.is_provided).map(|file| file.path.clone()).collect();
+        // One problem's `main` may be provided, and another's be the student's to write.
+        replaced.retain(|(_, copy)| copy.class.is_some() || !used.contains(&copy.path));
+        LocatedSubmission { candidates, targets, used, replaced }
     }
 }
 
+/// A product for which nothing is found is built from the files of one for which something is.
 fn find(files: &[Candidate], providers: &Providers, wanted: &Wanted) -> Result<Located, Obstacle> {
-    if wanted.scripts.is_empty() {
-        return choose::find(files, providers, wanted);
-    }
-    let for_scenarios = scenarios::find(files, providers, wanted);
-    match (wanted.has_other_cases.then(|| choose::find(files, providers, wanted)), for_scenarios) {
-        (Some(Ok(located)), Ok(found)) => Ok(located.with_scenarios(found)),
-        (Some(Ok(located)), Err(_)) => Ok(located),
-        (_, found) => found,
-    }
+    let has_scripts = !wanted.scripts.is_empty();
+    let driven = wanted.is_run.then(|| provided_program::find(files, providers, wanted)).flatten();
+    let is_direct = wanted.is_called || (driven.is_none() && (wanted.is_run || !has_scripts));
+    let found = [
+        is_direct.then(|| choose::find(files, providers, wanted)),
+        driven,
+        has_scripts.then(|| scenarios::find(files, providers, wanted)),
+    ];
+    let merged = found.into_iter().flatten().reduce(|first, next| match (first, next) {
+        (Ok(first), Ok(next)) => Ok(first.merged_with(next)),
+        (Err(_), Ok(next)) => Ok(next),
+        (first, Err(_)) => first,
+    });
+    merged.unwrap_or_else(|| Err(not_found(&wanted.target.modules, None)))
 }
 
 fn script_needs(
     used: &TargetUse,
     languages: &[Arc<Language>],
+    provided: Option<&ProvidedSet>,
 ) -> BTreeMap<String, Vec<ScriptNeeds>> {
     let each = languages.iter().filter_map(|language| {
         let scripts = used.scripts.get(&language.name)?.iter();
-        let needs = scripts.map(|script| ScriptNeeds::of(script, language));
+        let needs = scripts.map(|script| {
+            let mut needs = ScriptNeeds::of(script, language);
+            let included = provided.map(|set| set.also_used_by(&script.preamble, language));
+            needs.imported.extend(included.unwrap_or_default());
+            needs
+        });
         Some((language.name.clone(), needs.collect()))
     });
     each.collect()
@@ -154,6 +200,20 @@ impl LocatedSubmission {
     /// Whether some target uses the file at this path.
     pub fn is_used(&self, path: &str) -> bool {
         self.used.contains(path)
+    }
+
+    /// Whether the file is used, or a provided file has taken its place.
+    pub fn is_accounted_for(&self, path: &str) -> bool {
+        self.is_used(path) || self.replaced.iter().any(|(_, copy)| copy.path == path)
+    }
+
+    /// The student's copies of provided files.
+    pub fn replaced(&self) -> impl Iterator<Item = &ReplacedCopy> {
+        self.replaced.iter().map(|(_, copy)| copy)
+    }
+
+    pub fn replaced_for(&self, target: TargetId) -> impl Iterator<Item = &ReplacedCopy> {
+        self.replaced.iter().filter(move |(id, _)| *id == target).map(|(_, copy)| copy)
     }
 
     /// Every source file, but for backups and empty files that nothing uses.

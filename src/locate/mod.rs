@@ -4,11 +4,15 @@
 
 mod candidate;
 mod choose;
+mod copies;
 mod dependencies;
 mod located;
 mod locator;
 mod naming;
 mod own_tests;
+mod placing;
+mod provided;
+mod provided_program;
 mod reading;
 mod scenarios;
 mod script_needs;

@@ -6,7 +6,7 @@ use super::located::{Located, ScriptFiles, add_new, not_found};
 use super::naming::stem_mentions;
 use super::script_needs::ScriptNeeds;
 use super::wanted::Wanted;
-use crate::language::MOST_FILES;
+use crate::language::{MOST_FILES, Product};
 use crate::observation::Obstacle;
 use crate::results::Flag;
 use crate::syntax::ScopeKind;
@@ -64,7 +64,7 @@ pub fn find(
     files.extend(&others - &files.iter().copied().collect());
 
     let mut located = Located::from_files(files.iter().map(|index| &candidates[*index]))?;
-    located.script_sources = located.sources.clone();
+    located.by_product.insert(Product::Scenarios, located.sources.clone());
     located.flags = flags;
     located.flags.extend(offers.iter().filter_map(|offer| offer.file.backup_doubt()));
     for (needed, scripts) in parts {

@@ -9,8 +9,11 @@ pub struct Wanted {
     pub target: Target,
     /// Whether any case runs it as a program.
     pub is_run: bool,
-    /// Whether it has cases that are not scenarios.
-    pub has_other_cases: bool,
+    /// Whether any case calls it, or evaluates an `expr`.
+    pub is_called: bool,
+    pub expression_words: BTreeSet<String>,
+    /// A position among the locator's sets of provided files.
+    pub provided: Option<usize>,
     /// The names that the instructor's helpers need from the submission.
     pub helpers_use: BTreeSet<String>,
     /// The languages in which a helper has the program's `main`.

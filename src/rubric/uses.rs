@@ -16,6 +16,8 @@ pub struct TargetUse {
     pub variant: Variant,
     /// Whether any case asks what became of the arguments.
     pub watches_arguments: bool,
+    /// The words in its cases' `expr`s.
+    pub expression_words: BTreeSet<String>,
     /// Its scenarios' code, by language, in the rubric's order. A hidden group of scenarios never
     /// shares a target with a visible group.
     pub scripts: BTreeMap<String, Vec<Arc<Script>>>,
@@ -40,6 +42,10 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
                         for step in &case.steps {
                             used.products.insert(product_for(&step.action));
                             used.watches_arguments |= !step.expected.after.is_empty();
+                            if let Action::Expression(text) = &step.action {
+                                let words = lazy_regex::regex!(r"\w+").find_iter(text);
+                                used.expression_words.extend(words.map(|it| it.as_str().into()));
+                            }
                         }
                     }
                     for file in group.scenario_files() {
@@ -79,6 +85,7 @@ fn find_or_add<'a>(
         products: BTreeSet::new(),
         variant: Variant { is_traced, ..Variant::default() },
         watches_arguments: false,
+        expression_words: BTreeSet::new(),
         scripts: BTreeMap::new(),
     });
     &mut uses[position]

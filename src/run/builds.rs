@@ -112,6 +112,7 @@ impl Builds {
         let limits = self.engine.rubric.limits.for_building();
         let settings = (
             tools,
+            sources.iter().map(|source| source.is_provided).collect::<Vec<_>>(),
             support,
             libraries,
             scripts,

@@ -6,7 +6,7 @@
 use super::stimulus::Stimulus;
 use crate::file_name::FileName;
 use crate::intake::{MEGABYTE, Submission, SubmittedFile, file_kinds};
-use crate::language::Product;
+use crate::language::{Product, Source};
 use crate::locate::{Located, LocatedSubmission};
 use crate::observation::Outcome;
 use crate::rubric::{Group, Problem, Rubric, TargetId};
@@ -64,6 +64,7 @@ impl DataDoubts {
 pub struct SpareFiles<'a> {
     files: Vec<&'a SubmittedFile>,
     not_kept: &'a [String],
+    code: &'a LocatedSubmission,
     /// One copy of each serves every target.
     contents: HashMap<&'a str, Arc<Vec<u8>>>,
 }
@@ -77,10 +78,10 @@ struct FileUses<'a> {
 }
 
 impl<'a> SpareFiles<'a> {
-    pub fn of(submission: &'a Submission, code: &LocatedSubmission) -> Self {
+    pub fn of(submission: &'a Submission, code: &'a LocatedSubmission) -> Self {
         let is_spare = |path: &str| !code.is_used(path) && can_be_written(path);
         let files = submission.files.iter().filter(|file| is_spare(&file.path)).collect();
-        Self { files, not_kept: &submission.not_kept, contents: HashMap::new() }
+        Self { files, not_kept: &submission.not_kept, code, contents: HashMap::new() }
     }
 
     /// The files to lay for one target.
@@ -92,7 +93,7 @@ impl<'a> SpareFiles<'a> {
     ) -> (Vec<InputFile>, DataDoubts) {
         let has_others = !self.files.is_empty() || !self.not_kept.is_empty();
         let Some(first) = code.sources.first().filter(|_| has_others) else {
-            return Default::default();
+            return (provided_files(code), DataDoubts::default());
         };
         let home = format!("{}/", first.file_name().folder());
         let uses = FileUses::read(code.sources.iter().map(|source| &*source.text));
@@ -103,11 +104,26 @@ impl<'a> SpareFiles<'a> {
             (!is_named, !uses.asks_for(file), !file.path.starts_with(&home), file.bytes.len())
         });
         let (mut laid, mut missing) = (Vec::new(), None);
+        let mut provided = provided_files(code);
+        let replaced: HashMap<_, _> =
+            self.code.replaced_for(target).map(|copy| (&copy.path, &copy.name)).collect();
         for (name, file) in places(&wanted, &uses, &home) {
-            if !self.lay(name, file, &mut laid) && uses.asks_for(file) {
+            if let Some(original) = replaced.get(&file.path) {
+                // The course's own lies wherever the code would have found the copy.
+                let bytes =
+                    provided.iter().find(|it| it.name == **original).map(|it| it.bytes.clone());
+                if provided.len() < code.provided_data.len() + MOST_FILES
+                    && !provided.iter().any(|given| given.clashes_with(name))
+                {
+                    provided.extend(bytes.map(|bytes| InputFile { name: name.to_owned(), bytes }));
+                }
+            } else if !self.lay(name, file, &mut laid) && uses.asks_for(file) {
                 missing.get_or_insert_with(|| too_many(file));
             }
         }
+        laid.retain(|own| !provided.iter().any(|given| given.clashes_with(&own.name)));
+        let stand_ins = also_given_by_cases(&laid, rubric, target);
+        laid.extend(provided);
         let absent = |uses: &FileUses| {
             unreachable_file(&wanted, uses, &laid)
                 .or_else(|| dropped_file(self.not_kept, uses, &laid))
@@ -118,7 +134,6 @@ impl<'a> SpareFiles<'a> {
         }
         let handed_in = wanted.iter().map(|file| &file.path).chain(self.not_kept);
         let handed_in = handed_in.take(MOST_FILES).cloned().collect();
-        let stand_ins = also_given_by_cases(&laid, rubric, target);
         (laid, DataDoubts { missing, stand_ins, handed_in })
     }
 
@@ -175,6 +190,21 @@ impl<'a> FileUses<'a> {
     fn may_open(&self, file: &SubmittedFile) -> bool {
         self.may_open_files && file_kinds::may_be_data(FileName::new(&file.path).name())
     }
+}
+
+/// A rubric's own language may read its provided sources as it runs, as a shell does.
+fn provided_files(code: &Located) -> Vec<InputFile> {
+    let may_be_read =
+        |source: &&Arc<Source>| source.is_provided && code.language.commands.is_some();
+    let sources = code.sources.iter().filter(may_be_read);
+    let sources = sources.map(|it| InputFile::new(it.file_name().name(), it.text.as_str()));
+    let mut files = code.provided_data.clone();
+    for source in sources {
+        if !files.iter().any(|file| file.clashes_with(&source.name)) {
+            files.push(source);
+        }
+    }
+    files
 }
 
 /// Each name that a file is to have. Of two files with one name, the nearer to `home` has it.

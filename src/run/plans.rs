@@ -27,10 +27,10 @@ pub fn for_target(
         located.language.extensions.contains(&FileName::new(&helper.name).extension())
     });
     let common = Plan {
-        sources: located.sources[..located.run_directly].to_vec(),
+        sources: located.sources_for(Product::Scenarios).to_vec(),
         support,
         data,
-        libraries: Vec::new(),
+        libraries: located.libraries.clone(),
         scripts: Vec::new(),
         modules: used.target.modules.clone(),
         function: used.target.function.clone(),
@@ -42,9 +42,14 @@ pub fn for_target(
     for &product in &used.products {
         if product == Product::Scenarios {
             plans.extend(for_scenarios(&common, used, located));
-        } else {
-            plans.push(TargetPlan { plan: Plan { product, ..common.clone() }, is_fallback: false });
+            continue;
         }
+        let mut plan =
+            Plan { product, sources: located.sources_for(product).to_vec(), ..common.clone() };
+        if let Some(program) = plan.sources.first().filter(|first| first.is_provided) {
+            plan.modules = vec![program.file_name().module().to_owned()];
+        }
+        plans.push(TargetPlan { plan, is_fallback: false });
     }
     plans
 }
@@ -55,10 +60,7 @@ fn for_scenarios(common: &Plan, used: &TargetUse, located: &Located) -> Vec<Targ
     let Some(scripts) = used.scripts.get(&located.language.name) else { return Vec::new() };
     let parts = &located.script_files;
     let is_compiled = !located.language.can(Capability::Expressions);
-    let mut whole = Plan { scripts: scripts.clone(), ..common.clone() };
-    if !parts.is_empty() {
-        whole.sources = located.script_sources.clone();
-    }
+    let whole = Plan { scripts: scripts.clone(), ..common.clone() };
     let mut plans = Vec::new();
     for part in parts {
         if !is_compiled || part.sources != whole.sources {

@@ -119,7 +119,7 @@ fn is_removed((group, case): (usize, usize), before: &ProblemRun, after: &Proble
 }
 
 /// The copy borrows the cache, so that a regrade need not run it again.
-fn with_runner_for<T>(
+pub fn with_runner_for<T>(
     runner: &mut Runner,
     copy: &Submission,
     work: impl FnOnce(&mut Runner) -> Result<T>,

@@ -13,6 +13,7 @@ mod settling;
 mod slip;
 mod trouble;
 
+pub use copies::with_runner_for;
 pub use settling::settle_whole;
 
 use super::problem::GradedProblem;

@@ -49,7 +49,7 @@ impl GatheredFiles {
             flags.push(Flag::new(FlagKind::Unread, first_reasons(&self.unread)));
         }
         let not_kept = [self.not_source, self.unpacked].concat();
-        Work::Handed(Submission { files, not_kept, repairs, flags })
+        Work::Handed(Submission { files, not_kept, repairs, flags, keeps_edited_copies: false })
     }
 
     /// With no source, a rar file or a lone `Main.class` is an attempt and must not score zero.
