@@ -4,6 +4,7 @@
 //! it is given.
 
 mod capabilities;
+mod content;
 mod document;
 mod errors;
 mod generate;
@@ -20,6 +21,7 @@ pub mod transcript;
 mod uses;
 
 pub use capabilities::warnings;
+pub use content::FileContent;
 pub use generate::SeededGenerator;
 pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
 pub use model::case::{

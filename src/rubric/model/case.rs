@@ -230,6 +230,19 @@ impl Step {
         let expected = Expected { output: Some(output), ..Expected::only(ending) };
         Self { action: Action::Program(input), setting: Setting::default(), expected }
     }
+
+    /// Sets what is kept of the step's output and files to just what is expected of them.
+    pub fn keep_what_is_judged(&mut self) {
+        let Expected { output, stderr, writes, .. } = &self.expected;
+        self.setting.keeps_stdout = output.is_some() && self.action.program().is_none();
+        self.setting.has_binary_stdout = matches!(output, Some(ExpectedOutput::Binary(_)));
+        self.setting.keeps_stderr = stderr.is_some();
+        self.setting.kept_files = if writes.is_empty() {
+            KeptFiles::None
+        } else {
+            KeptFiles::Named(writes.keys().cloned().collect())
+        };
+    }
 }
 
 impl Action {
@@ -269,6 +282,11 @@ impl Expected {
 
     pub fn is_unblessed(&self) -> bool {
         matches!(self.ending, ExpectedEnding::Unblessed)
-            || matches!(self.output, Some(ExpectedOutput::Unblessed))
+            || self.outputs().any(|output| matches!(output, ExpectedOutput::Unblessed))
+    }
+
+    /// Of standard output, standard error and each written file.
+    pub fn outputs(&self) -> impl Iterator<Item = &ExpectedOutput> {
+        self.output.iter().chain(&self.stderr).chain(self.writes.values())
     }
 }

@@ -21,6 +21,8 @@ pub struct Group {
     /// Shown when any of its cases fails.
     pub hint: Option<SafeText>,
     pub kind: GroupKind,
+    /// The files that its cases name with `from`. Absolute.
+    pub linked_files: Vec<PathBuf>,
 }
 
 /// Where a group's cases come from. `groups/` has a file that runs each kind.
@@ -69,12 +71,14 @@ impl Group {
         self.cases().iter().flat_map(|case| &case.steps)
     }
 
+    /// Of scenarios, those of every language.
     pub fn cases_mut(&mut self) -> impl Iterator<Item = &mut Case> {
-        let cases: &mut [Arc<Case>] = match &mut self.kind {
-            GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
-            GroupKind::Scenarios(_) | GroupKind::Withheld { .. } => &mut [],
+        let lists = match &mut self.kind {
+            GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => vec![cases],
+            GroupKind::Scenarios(files) => files.iter_mut().map(|file| &mut file.cases).collect(),
+            GroupKind::Withheld { .. } => Vec::new(),
         };
-        cases.iter_mut().map(Arc::make_mut)
+        lists.into_iter().flatten().map(Arc::make_mut)
     }
 
     /// The file or folder that `cases` names.

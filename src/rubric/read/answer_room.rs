@@ -1,7 +1,7 @@
 //! Raises each case's `answer` limit until no right answer can pass it, however a driver writes it.
 
 use crate::limits::Limits;
-use crate::rubric::model::case::{Action, Pattern, Step};
+use crate::rubric::model::case::{Action, ExpectedEnding, Pattern, Step};
 use crate::rubric::model::group::Group;
 use crate::value::Value;
 
@@ -45,7 +45,11 @@ impl LongestJson {
             Some(pattern) => self.of_pattern(pattern),
             None => 0,
         };
-        result + arguments + after
+        let stated = step.expected.stated.iter().filter_map(|stated| match &stated.ending {
+            Some((ExpectedEnding::Returns(pattern), _)) => Some(self.of_pattern(pattern)),
+            _ => None,
+        });
+        result + arguments + after + stated.sum::<u64>()
     }
 
     fn of_pattern(self, pattern: &Pattern) -> u64 {

@@ -26,9 +26,14 @@ pub fn read(
     };
     // An expression may have any type, whatever the function that it uses returns.
     let function = if table.expr.is_some() { None } else { group_function };
-    let ending = read_ending(table, function.map_or(&Type::Any, |function| &function.returns))?;
-    if matches!(ending, ExpectedEnding::Unblessed) && !loader.is_blessing() {
-        return Err(table.error("the case has no `returns`").help(RUN_BLESS));
+    let kind = function.map_or(&Type::Any, |function| &function.returns);
+    let mut ending = read_ending(table, kind)?;
+    if matches!(ending, ExpectedEnding::Unblessed) {
+        if table.stdout.is_some() || table.states_files() {
+            ending = ExpectedEnding::Returns(Pattern::Anything);
+        } else if !loader.is_blessing() {
+            return Err(table.error("the case has no `returns`").help(RUN_BLESS));
+        }
     }
 
     let mut step = Step::call(action, ending);

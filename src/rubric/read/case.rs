@@ -1,44 +1,61 @@
 //! One case of a TOML file. Its keys alone say whether it is a call or a run of a program.
 
 use super::case_defaults::{CaseDefaults, RUN_BLESS};
-use super::checks::compile_regex;
 use super::loader::RubricLoader;
 use super::tables::cases::CaseTable;
-use super::{call, limits};
+use super::{call, contents, limits, randomness};
+use crate::rubric::content::FileContent;
 use crate::rubric::errors::SpannedResult;
-use crate::rubric::model::case::{Case, ExpectedOutput, ProgramInput, Step};
-use crate::rubric::model::group::Compare;
+use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, ProgramInput, Step};
 use crate::rubric::spanned::Spanned;
-use crate::sandbox::InputFile;
 
 pub fn read(
-    loader: &RubricLoader,
+    loader: &mut RubricLoader,
     table: &Spanned<CaseTable>,
     defaults: &CaseDefaults,
 ) -> SpannedResult<Case> {
+    let mut step = read_step(loader, table, defaults)?;
+    if let Some(files) = &table.files {
+        step.setting.files = contents::read_files(loader, files, defaults)?;
+    }
+    if let Some(writes) = &table.writes {
+        step.expected.writes = contents::read_writes(loader, writes, defaults)?;
+    }
+    let mut case = defaults.case_of(step);
+    if let Some(draws) = &table.draws {
+        case.steps[0].setting.draws = randomness::read_draws(draws, &loader.languages)?;
+    }
+    case.varies = read_varies(table)?;
+    case.seeds = match &table.seeds {
+        Some(seeds) if case.varies.is_some() => {
+            let help = "`varies` already runs the case with that many seeds";
+            return Err(seeds.error("give `seeds` or `varies`, not both").help(help));
+        }
+        Some(seeds) => Some(randomness::read_seeds(seeds)?),
+        None => case.seeds.filter(|_| case.varies.is_none()),
+    };
     Ok(Case {
         name: table.name.clone(),
-        steps: vec![read_step(loader, table, defaults)?],
-        varies: read_varies(table)?,
-        seeds: None,
         limits: limits::overlay(defaults.limits, table.limits.as_ref(), &loader.languages)?,
         hint: table.hint.as_deref().map(|hint| hint.trim().into()),
+        ..case
     })
 }
 
 fn read_step(
-    loader: &RubricLoader,
+    loader: &mut RubricLoader,
     table: &Spanned<CaseTable>,
     defaults: &CaseDefaults,
 ) -> SpannedResult<Step> {
-    let help = "a call has `args` and `returns`; a program has `stdin` and `stdout`";
     if has_call_key(table) && has_program_key(table) {
+        let help = "only a program has `argv`, `exit_code` and `stderr`";
         Err(table.error("the case is both a call and a program").help(help))
     } else if has_call_key(table) {
-        call::read(loader, table, defaults.function)
-    } else if has_program_key(table) {
+        read_call(loader, table, defaults)
+    } else if has_program_key(table) || has_shared_key(table) {
         read_program(loader, table, defaults)
     } else {
+        let help = "a call has `args` and `returns`; a program has `stdin` and `stdout`";
         Err(table.error("the case runs nothing").help(help))
     }
 }
@@ -54,11 +71,16 @@ fn has_call_key(table: &CaseTable) -> bool {
 }
 
 fn has_program_key(table: &CaseTable) -> bool {
+    table.argv.is_some() || table.exit_code.is_some() || table.stderr.is_some()
+}
+
+/// With no key of a call's, these make the case a program.
+fn has_shared_key(table: &CaseTable) -> bool {
     table.stdin.is_some()
         || table.stdout.is_some()
-        || table.argv.is_some()
         || table.files.is_some()
-        || table.exit_code.is_some()
+        || table.writes.is_some()
+        || table.draws.is_some()
 }
 
 fn read_varies(table: &CaseTable) -> SpannedResult<Option<u32>> {
@@ -69,45 +91,56 @@ fn read_varies(table: &CaseTable) -> SpannedResult<Option<u32>> {
     Ok(Some(*times.value()))
 }
 
-fn read_program(
-    loader: &RubricLoader,
+fn read_call(
+    loader: &mut RubricLoader,
     table: &Spanned<CaseTable>,
     defaults: &CaseDefaults,
 ) -> SpannedResult<Step> {
-    let output = match &table.stdout {
-        Some(text) => {
-            if *defaults.compare == Compare::Regex {
-                text.attach_span(compile_regex(text))?;
-            }
-            ExpectedOutput::Text(text.value().clone())
+    const HELP: &str = "use `files` and `writes`, or test it as a program";
+    let mut step = call::read(loader, table, defaults.function)?;
+    if let Some(key) = &table.stdin {
+        let FileContent::Text(text) = contents::read_input(loader, key, defaults)? else {
+            return Err(key.error("a call reads text, and this file is binary").help(HELP));
+        };
+        step.setting.call_input = Some(text);
+    }
+    if let Some(key) = &table.stdout {
+        let output = contents::read_expected(loader, key, defaults)?;
+        if matches!(output, ExpectedOutput::Binary(_)) {
+            return Err(key.error("a call prints text, and this file is binary").help(HELP));
         }
-        None if loader.is_blessing() => ExpectedOutput::Unblessed,
-        None => return Err(table.error("the case has no `stdout`").help(RUN_BLESS)),
-    };
-    let stdin = table.stdin.clone().unwrap_or_default();
-    let mut input = ProgramInput { stdin, ..ProgramInput::default() };
-    if let Some(argv) = &table.argv {
-        input.arguments = argv.words()?;
+        step.expected.output = Some(output);
     }
-    let mut files = Vec::new();
-    for (name, text) in table.files.iter().flatten() {
-        files.push(read_input_file(name, text)?);
-    }
-    let exit_code = match &table.exit_code {
-        Some(code) => code.to_exit_code(),
-        None => defaults.exit_code,
-    };
-    let mut step = Step::program(input, output, exit_code);
-    step.setting.files = files;
     Ok(step)
 }
 
-fn read_input_file(name: &str, text: &Spanned<String>) -> SpannedResult<InputFile> {
-    // The grader writes this file itself, so `../x`, `/x` or `C:x` would land outside the sandbox.
-    let has_odd_part = name.split('/').any(|part| matches!(part, "" | "." | ".."));
-    if has_odd_part || name.contains(['\\', ':', '\0']) {
-        let cause = format!("`{name}` is not a name inside the program's working folder");
-        return Err(text.error(cause).help("write it like \"data.txt\" or \"data/a.txt\""));
+fn read_program(
+    loader: &mut RubricLoader,
+    table: &Spanned<CaseTable>,
+    defaults: &CaseDefaults,
+) -> SpannedResult<Step> {
+    let mut input = match &table.stdin {
+        Some(key) => contents::read_input(loader, key, defaults)?.into_stdin(),
+        None => ProgramInput::default(),
+    };
+    if let Some(argv) = &table.argv {
+        input.arguments = argv.words()?;
     }
-    Ok(InputFile::new(name, text.as_str()))
+    let exit_code = table.exit_code.as_ref().map_or(defaults.exit_code, |code| code.to_exit_code());
+    let mut step = Step::program(input, ExpectedOutput::Unblessed, exit_code);
+    if let Some(key) = &table.stdout {
+        step.expected.output = Some(contents::read_expected(loader, key, defaults)?);
+    } else if table.states_files() || table.stderr.is_some() || exit_code == ExitCode::Nonzero {
+        step.expected.output = None;
+    } else if !loader.is_blessing() {
+        return Err(table.error("the case has no `stdout`").help(RUN_BLESS));
+    }
+    if let Some(key) = &table.stderr {
+        let expected = contents::read_expected(loader, key, defaults)?;
+        if matches!(expected, ExpectedOutput::Binary(_)) {
+            return Err(key.error("standard error is read as text, and this file is binary"));
+        }
+        step.expected.stderr = Some(expected);
+    }
+    Ok(step)
 }

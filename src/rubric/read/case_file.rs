@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 const MOST_GENERATED: usize = 10_000;
 
 pub fn read(
-    loader: &RubricLoader,
+    loader: &mut RubricLoader,
     file: &Document,
     defaults: &CaseDefaults,
 ) -> SpannedResult<Vec<Case>> {
@@ -63,7 +63,7 @@ fn still_to_generate(
     let mut generator = SeededGenerator::new(table.seed.unwrap_or(0));
     let mut missing = Vec::new();
     for input in generator.distinct(&space.domains, count) {
-        let case = Case::of_step(space.step(input, defaults.exit_code), defaults.limits);
+        let case = defaults.case_of(space.step(input, defaults.exit_code));
         if !listed_inputs.contains(&case.input_key()) {
             missing.push(case);
         }

@@ -8,18 +8,21 @@ use super::case_paths::{
     answer_path, entries_beside, files_under, may_hold_cases, may_hold_kattis_cases,
 };
 use super::checks::compile_regex;
+use super::contents::as_answer;
 use super::kattis::{self, KattisPackage};
 use super::loader::RubricLoader;
 use super::unread_files;
 use crate::error::Result;
 use crate::files::{self, has_ending};
-use crate::rubric::document::{Document, with_final_newline};
+use crate::rubric::content::FileContent;
+use crate::rubric::document::{Document, read_bytes, with_final_newline};
 use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
 use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, ProgramInput, Step};
 use crate::rubric::model::group::{Compare, Comparison};
 use crate::rubric::spanned::Spanned;
 use crate::rubric::transcript;
 use crate::sandbox::InputFile;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// A folder's cases, and what it says about them.
@@ -67,18 +70,19 @@ pub fn read(
 
     let mut cases = Vec::new();
     for path in &files {
-        let step = if has_ending(path, "in") {
+        let mut step = if has_ending(path, "in") {
             read_input_and_answer(loader, path, compare, defaults.exit_code)?
         } else if has_ending(path, "transcript") {
             read_transcript(loader, path, defaults.exit_code)?
         } else {
             continue;
         };
+        step.expected.writes = read_written_files(loader, path, compare)?;
         let name = case_name(&root, path);
         loader.add_to_hash(&name);
         let hint = key.attach_span(loader.read_if_present(&path.with_extension("hint")))?;
         let hint = hint.map(|file| file.text.trim().into());
-        cases.push(Case { name: Some(name), hint, ..Case::of_step(step, defaults.limits) });
+        cases.push(Case { name: Some(name), hint, ..defaults.case_of(step) });
     }
     Ok(CaseFolder { source, cases, comparison })
 }
@@ -111,42 +115,40 @@ fn read_input_and_answer(
     compare: &Compare,
     exit_code: ExitCode,
 ) -> Result<Step> {
-    let input = ProgramInput {
-        stdin: read_input(loader, path)?,
-        typed: false,
-        arguments: read_arguments(loader, path)?,
-        stdin_bytes: None,
-    };
+    let stdin = read_input(loader, path)?.into_stdin();
+    let input = ProgramInput { arguments: read_arguments(loader, path)?, ..stdin };
     let files = read_input_files(loader, path)?;
-    let mut step = Step::program(input, read_answer(loader, path, compare)?, exit_code);
-    step.setting.files = files;
-    Ok(step)
+    let answer = answer_path(path);
+    let output = if answer.exists() {
+        Some(read_answer(loader, &answer, FileContent::of_folder_file, compare)?)
+    } else {
+        missing_answer(loader, path, format!("{} has no .out or .ans beside it", path.display()))?
+    };
+    Ok(program_step(input, files, output, exit_code))
 }
 
 fn read_answer(
     loader: &mut RubricLoader,
-    input: &Path,
+    path: &Path,
+    content_of: fn(Vec<u8>) -> FileContent,
     compare: &Compare,
 ) -> Result<ExpectedOutput> {
-    let path = answer_path(input);
-    if !path.exists() {
-        return missing_answer(
-            loader,
-            format!("{} has no .out or .ans beside it", input.display()),
-        );
-    }
-    let answer = read_case_text(loader, &path, compare)?;
-    if *compare == Compare::Regex
-        && let Err(error) = compile_regex(&answer.text)
+    let content = as_answer(content_of(read_bytes(path, u64::MAX)?), compare);
+    loader.add_to_hash(content.bytes());
+    if let (FileContent::Text(text), Compare::Regex) = (&content, compare)
+        && let Err(error) = compile_regex(text)
     {
-        return Err(answer.draw_error(SpannedError::new(0..answer.text.len(), error)));
+        let file = Document { path: path.to_owned(), text: text.clone() };
+        return Err(file.draw_error(SpannedError::new(0..text.len(), error)));
     }
-    Ok(ExpectedOutput::Text(answer.text))
+    Ok(content.into_expected())
 }
 
 fn read_transcript(loader: &mut RubricLoader, path: &Path, exit_code: ExitCode) -> Result<Step> {
+    let mut file = Document::read(path)?;
     // A transcript is whole lines, whatever the group's comparison.
-    let file = read_case_text(loader, path, &Compare::Lines)?;
+    file.text = with_final_newline(file.text);
+    loader.add_to_hash(&file.text);
     let transcript = transcript::parse(&file.text).map_err(|span| {
         let cause = "typed text must close with `>>` at the end of its line";
         let help = "write \\<< where the program prints <<";
@@ -161,18 +163,36 @@ fn read_transcript(loader: &mut RubricLoader, path: &Path, exit_code: ExitCode) 
     let files = read_input_files(loader, path)?;
     // An instructor may write only the typed lines, and leave the rest to `bless`.
     let output = if transcript::is_blank(&transcript.printed) {
-        missing_answer(loader, format!("{} shows nothing printed", path.display()))?
+        missing_answer(loader, path, format!("{} shows nothing printed", path.display()))?
     } else {
-        ExpectedOutput::Transcript(transcript.printed)
+        Some(ExpectedOutput::Transcript(transcript.printed))
     };
-    let mut step = Step::program(input, output, exit_code);
-    step.setting.files = files;
-    Ok(step)
+    Ok(program_step(input, files, output, exit_code))
 }
 
-fn missing_answer(loader: &RubricLoader, cause: String) -> Result<ExpectedOutput> {
+fn program_step(
+    input: ProgramInput,
+    files: Vec<InputFile>,
+    output: Option<ExpectedOutput>,
+    exit_code: ExitCode,
+) -> Step {
+    let mut step = Step::program(input, ExpectedOutput::Unblessed, exit_code);
+    step.expected.output = output;
+    step.setting.files = files;
+    step
+}
+
+/// A case that is judged by the files that it writes need not say what is printed.
+fn missing_answer(
+    loader: &RubricLoader,
+    case: &Path,
+    cause: String,
+) -> Result<Option<ExpectedOutput>> {
+    if !files_beside(case, "writes")?.is_empty() {
+        return Ok(None);
+    }
     if loader.is_blessing() {
-        return Ok(ExpectedOutput::Unblessed);
+        return Ok(Some(ExpectedOutput::Unblessed));
     }
     Err(RubricError::new(cause, RUN_BLESS).into())
 }
@@ -189,32 +209,38 @@ fn read_arguments(loader: &mut RubricLoader, case: &Path) -> Result<Vec<String>>
     Ok(words)
 }
 
-/// From `NAME.files/`.
+/// The files of `NAME.ENDING/`, each with its name in there.
+fn files_beside(case: &Path, ending: &str) -> Result<Vec<(String, PathBuf)>> {
+    let folder = case.with_extension(ending);
+    let paths = if folder.is_dir() { files_under(&folder, |_| true)? } else { Vec::new() };
+    Ok(paths.into_iter().map(|path| (files::name_within(&folder, &path), path)).collect())
+}
+
 fn read_input_files(loader: &mut RubricLoader, case: &Path) -> Result<Vec<InputFile>> {
-    let folder = case.with_extension("files");
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
     let mut found = Vec::new();
-    for path in files_under(&folder, |_| true)? {
-        let name = files::name_within(&folder, &path);
+    for (name, path) in files_beside(case, "files")? {
         loader.add_to_hash(&name);
-        found.push(InputFile::new(&name, read_input(loader, &path)?));
+        found.push(InputFile::new(&name, read_input(loader, &path)?.bytes()));
     }
     Ok(found)
 }
 
-/// A program can tell whether its input ends in a newline, so none is added.
-fn read_input(loader: &mut RubricLoader, path: &Path) -> Result<String> {
-    Ok(read_case_text(loader, path, &Compare::Exact)?.text)
+fn read_written_files(
+    loader: &mut RubricLoader,
+    case: &Path,
+    compare: &Compare,
+) -> Result<BTreeMap<String, ExpectedOutput>> {
+    let mut writes = BTreeMap::new();
+    for (name, path) in files_beside(case, "writes")? {
+        loader.add_to_hash(format!("writes {name}"));
+        writes.insert(name, read_answer(loader, &path, FileContent::of, compare)?);
+    }
+    Ok(writes)
 }
 
-/// Editors add and drop a final newline unasked, so only an exact comparison heeds it.
-fn read_case_text(loader: &mut RubricLoader, path: &Path, compare: &Compare) -> Result<Document> {
-    let mut file = Document::read(path)?;
-    if *compare != Compare::Exact {
-        file.text = with_final_newline(file.text);
-    }
-    loader.add_to_hash(&file.text);
-    Ok(file)
+/// A program can tell whether its input ends in a newline, so none is added.
+fn read_input(loader: &mut RubricLoader, path: &Path) -> Result<FileContent> {
+    let content = FileContent::of_folder_file(read_bytes(path, u64::MAX)?);
+    loader.add_to_hash(content.bytes());
+    Ok(content)
 }

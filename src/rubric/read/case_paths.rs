@@ -33,9 +33,9 @@ pub fn answer_path(input: &Path) -> PathBuf {
     if is_in_package { ans } else { out }
 }
 
-/// `NAME.files` is what one case's program may open, even if some of it ends in `.in`.
+/// `NAME.files` and `NAME.writes` belong to one case, even if something there ends in `.in`.
 pub fn may_hold_cases(folder_name: &str) -> bool {
-    !folder_name.ends_with(".files")
+    !folder_name.ends_with(".files") && !folder_name.ends_with(".writes")
 }
 
 /// A Kattis package tests its own validators with `invalid_input` and the like.

@@ -22,24 +22,32 @@ pub fn read(table: &GroupTable) -> SpannedResult<Comparison> {
 }
 
 /// The checks that must wait for the group's cases, and for what a Kattis package says.
-pub fn check_keys_apply(table: &Spanned<GroupTable>, group: &Group) -> SpannedResult<()> {
+pub fn check_keys_apply(
+    table: &Spanned<GroupTable>,
+    group: &Group,
+    is_blessing: bool,
+) -> SpannedResult<()> {
     if let Some(tolerance) = &table.tolerance
         && !can_be_loosened(&group.comparison.output)
     {
         let cause = "a tolerance on output needs compare = \"lines\" or \"tokens\"";
         return Err(tolerance.error(cause));
     }
-    let has_program_key = table.compare.is_some()
-        || table.checker.is_some()
-        || table.ignore_case.is_some()
-        || table.exit_code.is_some();
-    if !group.scenario_files().is_empty() {
-        return Ok(());
+    let runs_program = group.cases().iter().any(|case| case.runs_program());
+    if let Some(exit_code) = table.exit_code.as_ref().filter(|_| !runs_program) {
+        return Err(exit_code
+            .error("`exit_code` is for programs")
+            .help("no case of this group runs one"));
     }
-    if has_program_key && !group.cases().iter().any(|case| case.runs_program()) {
+    let compares_text =
+        table.compare.is_some() || table.checker.is_some() || table.ignore_case.is_some();
+    let has_text = runs_program
+        || !group.scenario_files().is_empty()
+        || group.steps().any(|step| step.expected.outputs().next().is_some());
+    if compares_text && !has_text && !is_blessing {
         return Err(table
-            .error("`compare`, `checker`, `ignore_case` and `exit_code` are for programs")
-            .help("every case of this group is a call"));
+            .error("`compare`, `checker` and `ignore_case` are for programs and what calls print")
+            .help("every case of this group is a call with no `stdout` or `writes`"));
     }
     Ok(())
 }

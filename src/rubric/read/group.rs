@@ -34,14 +34,16 @@ pub fn read(
         hint: table.hint.as_deref().map(|hint| hint.trim().into()),
         // Until it is given cases.
         kind: GroupKind::Withheld { source: None },
+        linked_files: Vec::new(),
     };
     group_cases::add_to(&mut group, loader, table, problem)?;
+    group.linked_files = loader.take_linked_files();
     if table.withheld == Some(true) || depends_on_withheld(&group, problem) {
         group.kind = GroupKind::Withheld { source: group.source().map(Path::to_owned) };
         return Ok(group);
     }
     add_unchanged(table, &mut group)?;
-    comparison::check_keys_apply(table, &group)?;
+    comparison::check_keys_apply(table, &group, loader.is_blessing())?;
     answer_room::make_in(&mut group);
     Ok(group)
 }

@@ -6,7 +6,7 @@ use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::GroupTable;
 use super::tables::shared::PathByLanguage;
-use super::{case_file, case_folder, limits, scenario_files};
+use super::{case_file, case_folder, limits, randomness, scenario_files};
 use crate::limits::Limits;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::case::{Case, ExitCode, ExpectedEnding, Pattern, Step};
@@ -45,7 +45,12 @@ fn add_listed(
     key: &Spanned<PathByLanguage>,
     problem: &ProblemSoFar,
 ) -> SpannedResult<()> {
+    let draws = table.draws.as_ref().map(|draws| randomness::read_draws(draws, &loader.languages));
+    let draws = draws.transpose()?.unwrap_or_default();
     let defaults = CaseDefaults {
+        file: if let PathByLanguage::One(path) = key.value() { path } else { "" },
+        draws: &draws,
+        seeds: table.seeds.as_ref().map(randomness::read_seeds).transpose()?,
         function: group.target.function.as_ref(),
         inputs: problem.inputs,
         limits: limits::overlay(problem.limits, table.limits.as_ref(), &loader.languages)?,
@@ -95,6 +100,9 @@ fn add_repeated(
     if !original.scenario_files().is_empty() {
         return Err(calls_of.error("that group runs scenarios, whose calls cannot be repeated"));
     }
+    if table.draws.is_some() || table.seeds.is_some() {
+        return Err(calls_of.error("repeated calls keep their `draws`, and run with one seed"));
+    }
     if table.unchanged.as_ref().is_none_or(|names| names.to_vec().is_empty()) {
         let help = "add unchanged = [\"PARAMETER\"]";
         return Err(calls_of.error("the repeated calls would check nothing").help(help));
@@ -124,7 +132,9 @@ fn with_any_result(case: &Case, limits: Limits) -> Case {
     let mut steps = Vec::new();
     for step in &case.steps {
         let call = Step::call(step.action.clone(), ExpectedEnding::Returns(Pattern::Anything));
-        steps.push(Step { setting: step.setting.clone(), ..call });
+        let mut repeated = Step { setting: step.setting.clone(), ..call };
+        repeated.keep_what_is_judged();
+        steps.push(repeated);
     }
     Case { name: case.name.clone(), steps, varies: None, seeds: None, limits, hint: None }
 }

@@ -2,7 +2,7 @@
 //! gives commands.
 
 use super::loader::RubricLoader;
-use super::tables::rubric::{LanguageTable, RubricTable};
+use super::tables::rubric::{LanguageTable, RubricTable, VersionValue};
 use super::tables::shared::StringOrList;
 use crate::language::{self, BUILT_IN, Commands, Language};
 use crate::rubric::errors::{RubricError, SpannedResult};
@@ -60,7 +60,23 @@ fn read_built_in(
     {
         language.flags = Some(flags.words()?);
     }
+    if let Some(version) = table.and_then(|table| table.version.as_ref()) {
+        language.least_version = read_version(version)?;
+    }
     Ok(language)
+}
+
+fn read_version(key: &Spanned<VersionValue>) -> SpannedResult<Vec<u32>> {
+    let written = match key.value() {
+        VersionValue::Whole(number) => return Ok(vec![*number]),
+        VersionValue::Dotted(written) => written,
+    };
+    // It is the least version anyway.
+    let numbers = written.trim_start_matches(">=").trim_end_matches('+').trim();
+    numbers.split('.').map(str::parse).collect::<Result<_, _>>().map_err(|_| {
+        let help = "write the oldest that will do as numbers and dots, such as \"3.10\"";
+        key.error(format!("`{written}` is not a version")).help(help)
+    })
 }
 
 fn unknown_language(name: &str) -> RubricError {
@@ -83,6 +99,10 @@ fn read_with_commands(
     if let Some(flags) = &table.flags {
         let cause = "`flags` is for a built-in language, and this one has commands";
         return Err(flags.error(cause).help("put the flags in `build`"));
+    }
+    if let Some(version) = &table.version {
+        let cause = "`version` is for a built-in language, and this one has commands";
+        return Err(version.error(cause).help("name that version's own program in the commands"));
     }
     let mut extensions = Vec::new();
     for extension in words_or_none(table.extensions.as_ref())? {

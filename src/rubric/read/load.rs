@@ -5,7 +5,7 @@ use super::loader::{LoadPurpose, RubricLoader};
 use super::settle::{self, SettleLevel};
 use super::tables::rubric::RubricTable;
 use super::tables::shared::PathByLanguage;
-use super::{languages, late, limits, problem};
+use super::{languages, late, limits, problem, provided};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::points::Points;
@@ -71,7 +71,7 @@ fn read_rubric(
         languages: loader.languages.clone(),
         reference: read_solutions(loader, table.reference.as_ref())?,
         starter: read_solutions(loader, table.starter.as_ref())?,
-        known: read_known(loader, &table, total)?,
+        known: read_known(loader, &table, problems.iter().map(|own| own.points).sum())?,
         limits,
         late: table.late.as_deref().map(late::read).transpose()?,
         names: table.names.filter(|names| *names > 0),
@@ -90,6 +90,7 @@ fn read_problems(
     if rubric.problem.is_empty() {
         return Err(rubric.problem.error("the rubric has no problems").help("add a [[problem]]"));
     }
+    let provided = provided::read(loader, rubric.provided.as_ref(), &[])?;
     let mut problems: Vec<Problem> = Vec::new();
     for table in rubric.problem.iter() {
         let id = table.id.value();
@@ -97,13 +98,15 @@ fn read_problems(
             let cause = format!("two problems have the id `{id}`");
             return Err(table.id.error(cause).help("give each its own id"));
         }
-        problems.push(problem::read(loader, table, limits, settle)?);
+        problems.push(problem::read(loader, table, limits, settle, &provided)?);
     }
     let mut shares = Vec::new();
-    for problem in &problems {
+    for problem in problems.iter().filter(|problem| !problem.is_extra) {
         shares.push(NamedPoints { id: &problem.id, points: problem.points });
     }
-    check_sum(&rubric.total, "problems", &shares)?;
+    let has_extra = shares.len() < problems.len();
+    let what = if has_extra { "problems that are not extra credit" } else { "problems" };
+    check_sum(&rubric.total, what, &shares)?;
     Ok(problems)
 }
 

@@ -5,11 +5,18 @@
 
 use crate::files;
 use crate::language::Language;
-use crate::rubric::document::Document;
+use crate::rubric::content::FileContent;
+use crate::rubric::document::{Document, read_bytes};
 use crate::rubric::errors::RubricError;
 use crate::rubric::model::target::TargetId;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// Of one file that a case names with `from`.
+pub const MOST_LINKED_MB: u64 = 32;
+/// Of them all, each counted as often as it is named, since each case holds its own copy.
+const MOST_LINKED_MB_IN_ALL: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LoadPurpose {
@@ -30,6 +37,9 @@ pub struct RubricLoader {
     /// The hash of each text recorded so far.
     hashes: Vec<String>,
     target_count: usize,
+    /// Those of the group that is being read.
+    linked_files: BTreeSet<PathBuf>,
+    linked_bytes: usize,
 }
 
 impl RubricLoader {
@@ -43,6 +53,8 @@ impl RubricLoader {
             unread_files: Vec::new(),
             hashes: Vec::new(),
             target_count: 0,
+            linked_files: BTreeSet::new(),
+            linked_bytes: 0,
         }
     }
 
@@ -80,11 +92,46 @@ impl RubricLoader {
         if path.exists() { self.read(path).map(Some) } else { Ok(None) }
     }
 
-    pub fn add_to_hash(&mut self, text: &str) {
-        self.hashes.push(files::hash(text));
+    /// Whether the rubric is somewhere in this folder.
+    pub fn lies_within(&self, folder: &Path) -> bool {
+        let (own, folder) = (self.absolute_folder.canonicalize(), folder.canonicalize());
+        own.is_ok_and(|own| folder.is_ok_and(|folder| own.starts_with(folder)))
+    }
+
+    /// `file` is as the rubric names it, and `from` as that file names another.
+    pub fn path_beside(&self, file: &str, from: &str) -> PathBuf {
+        linked_path(&self.user_path(file), from)
+    }
+
+    /// Reads what `{ from = "path" }` names, as part of the rubric's hash.
+    pub fn read_linked(&mut self, file: &str, from: &str) -> Result<FileContent, RubricError> {
+        let bytes = read_bytes(&self.path_beside(file, from), MOST_LINKED_MB << 20)?;
+        self.linked_bytes += bytes.len();
+        if self.linked_bytes > MOST_LINKED_MB_IN_ALL << 20 {
+            let limit = format!("the limit is {MOST_LINKED_MB_IN_ALL} MB in all");
+            let cause = format!("the files that cases name are too large: {limit}");
+            return Err(RubricError::new(cause, "list a file that many read under `provided`"));
+        }
+        let content = FileContent::of(bytes);
+        self.add_to_hash(content.bytes());
+        self.linked_files.insert(linked_path(&self.absolute_path(file), from));
+        Ok(content)
+    }
+
+    pub fn take_linked_files(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.linked_files).into_iter().collect()
+    }
+
+    pub fn add_to_hash(&mut self, content: impl AsRef<[u8]>) {
+        self.hashes.push(files::hash(content));
     }
 
     pub fn hash(&self) -> String {
         files::hash_parts(&self.hashes)
     }
+}
+
+/// The file that `{ from = "path" }` names in this case file.
+pub fn linked_path(case_file: &Path, from: &str) -> PathBuf {
+    case_file.parent().unwrap_or(case_file).join(from.replace('\\', "/"))
 }

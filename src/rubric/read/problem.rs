@@ -6,7 +6,7 @@ use super::problem_so_far::ProblemSoFar;
 use super::settle::{self, SettleLevel};
 use super::tables::problem::{ManualTable, ProblemTable, RequirementTable};
 use super::target::{self, TargetKeys};
-use super::{group, inputs, limits};
+use super::{group, inputs, limits, provided};
 use crate::limits::Limits;
 use crate::results::RuleKind;
 use crate::rubric::errors::SpannedResult;
@@ -15,6 +15,7 @@ use crate::rubric::model::problem::{
     AutomaticMarking, Hint, ManualMarking, Marking, Problem, Requirement,
 };
 use crate::rubric::model::settlements::Settlements;
+use crate::rubric::model::target::ProvidedFile;
 use crate::rubric::spanned::Spanned;
 use regex::Regex;
 
@@ -23,10 +24,12 @@ pub fn read(
     table: &Spanned<ProblemTable>,
     rubric_limits: Limits,
     rubric_settle: &Settlements,
+    rubric_provided: &[ProvidedFile],
 ) -> SpannedResult<Problem> {
     check_id(&table.id)?;
     let ProblemTable { id, module, function, helpers, .. } = table.value();
-    let target = target::read(loader, None, TargetKeys { module, function, helpers })?;
+    let mut target = target::read(loader, None, TargetKeys { module, function, helpers })?;
+    target.provided = provided::read(loader, table.provided.as_ref(), rubric_provided)?;
     let inputs = inputs::read_declared(table, target.function.as_ref())?;
     let points = read_points(&table.points)?;
     let limits = limits::overlay(rubric_limits, table.limits.as_ref(), &loader.languages)?;
@@ -57,7 +60,8 @@ pub fn read(
     };
     let id = id.value().clone();
     let title = table.title.clone().unwrap_or_else(|| id.clone());
-    Ok(Problem { id, title, points, is_extra: false, target, limits, marking, settle })
+    let is_extra = table.extra == Some(true);
+    Ok(Problem { id, title, points, is_extra, target, limits, marking, settle })
 }
 
 fn check_groups_earn_the_points(

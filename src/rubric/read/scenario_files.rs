@@ -38,7 +38,7 @@ pub fn read(
         let scenarios = scenario::parse(&file.text, dialect_of(&language));
         let mut cases = Vec::new();
         for scenario in scenarios.map_err(|error| file.draw_error(error))? {
-            let case = Case::of_step(scenario.step, defaults.limits);
+            let case = defaults.case_of(scenario.step);
             cases.push(Arc::new(Case { name: Some(scenario.name), ..case }));
         }
         let source = loader.absolute_path(written);

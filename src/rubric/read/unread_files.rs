@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 const MOST_NAMED: usize = 20;
 /// Endings as people write them, in small letters, each with the one that is read.
-const ENDINGS: [(&str, &str); 11] = [
+const ENDINGS: [(&str, &str); 12] = [
     ("in", "in"),
     ("input", "in"),
     ("out", "out"),
@@ -20,9 +20,10 @@ const ENDINGS: [(&str, &str); 11] = [
     ("hint", "hint"),
     ("yaml", "yaml"),
     ("files", "files"),
+    ("writes", "writes"),
 ];
 /// These mean nothing without a case of the same name.
-const COMPANIONS: [&str; 3] = ["args", "hint", "files"];
+const COMPANIONS: [&str; 4] = ["args", "hint", "files", "writes"];
 
 /// A sentence for each. `entries` are the files and folders below the folder of cases.
 pub fn warnings(entries: &[PathBuf]) -> Vec<String> {
@@ -58,8 +59,9 @@ fn proper_name(path: &Path) -> Option<String> {
         let (stem, ending) = rest.trim_end_matches([' ', '.']).rsplit_once('.')?;
         if !ending.eq_ignore_ascii_case("txt") {
             let (_, proper) = ENDINGS.iter().find(|(own, _)| own.eq_ignore_ascii_case(ending))?;
-            // Only `NAME.files` is a folder. Any other is walked like the rest.
-            return (path.is_dir() == (*proper == "files")).then(|| format!("{stem}.{proper}"));
+            // Only these two are folders. Any other is walked like the rest.
+            let is_folder = matches!(*proper, "files" | "writes");
+            return (path.is_dir() == is_folder).then(|| format!("{stem}.{proper}"));
         }
         rest = stem;
     }

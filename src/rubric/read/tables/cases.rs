@@ -50,13 +50,41 @@ pub struct CaseTable {
     pub unchanged: Option<Spanned<StringOrList>>,
     /// Make the call this many times; the results must not all be equal.
     pub varies: Option<Spanned<u32>>,
-    pub stdin: Option<String>,
-    pub stdout: Option<Spanned<String>>,
+    /// What the program or the call reads.
+    pub stdin: Option<Spanned<ContentValue>>,
+    /// What it must print.
+    pub stdout: Option<Spanned<ContentValue>>,
+    /// What a program must write to standard error. It is judged only when given.
+    pub stderr: Option<Spanned<ContentValue>>,
     /// The program's command-line arguments.
     pub argv: Option<Spanned<StringOrList>>,
-    /// Names and texts of files in the program's working folder.
-    pub files: Option<BTreeMap<String, Spanned<String>>>,
+    /// Names and contents of files in the working folder.
+    pub files: Option<FilesTable>,
+    /// Names and contents of files that must be there afterwards.
+    pub writes: Option<FilesTable>,
     pub exit_code: Option<ExitCodeValue>,
+    /// Scripted random numbers: each draw lands at that fraction of the range that is asked for.
+    pub draws: Option<Spanned<Vec<f64>>>,
+    /// Run the case with this many seeds. Each run must pass.
+    pub seeds: Option<Spanned<u32>>,
+}
+
+impl CaseTable {
+    pub fn states_files(&self) -> bool {
+        self.writes.as_ref().is_some_and(|writes| !writes.is_empty())
+    }
+}
+
+pub type FilesTable = BTreeMap<String, Spanned<ContentValue>>;
+
+/// A text, or the content of a file beside the case file, which may be binary.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected a string or { from = \"path\" }. A file's name needs quotes")]
+#[schemars(rename = "Content")]
+pub enum ContentValue {
+    Text(String),
+    File { from: String },
 }
 
 /// The name of an exception, a list of names, or true for any.

@@ -42,6 +42,10 @@ pub struct GroupTable {
     /// How far a number may be off. One number sets both bounds.
     pub tolerance: Option<Spanned<ToleranceValue>>,
     pub exit_code: Option<Spanned<ExitCodeValue>>,
+    /// Scripted random numbers, for each case that has none of its own.
+    pub draws: Option<Spanned<Vec<f64>>>,
+    /// Run each case with this many seeds, unless it says otherwise.
+    pub seeds: Option<Spanned<u32>>,
     /// Shown when any of its cases fails.
     pub hint: Option<String>,
 }

@@ -16,12 +16,16 @@ pub struct ProblemTable {
     pub title: Option<String>,
     /// The sum of its groups' points.
     pub points: Spanned<f64>,
+    /// Extra credit: its points are outside the rubric's `total`.
+    pub extra: Option<bool>,
     /// The class, module or file stem. A list gives every accepted spelling.
     pub module: Option<Spanned<StringOrList>>,
     /// Such as "c(n: int) -> long". Left out for a program that reads its input.
     pub function: Option<Spanned<String>>,
     /// Files of your own code, built with each submission.
     pub helpers: Option<Spanned<StringOrList>>,
+    /// The course's sources, headers, libraries and data, besides the rubric's. Files or folders.
+    pub provided: Option<Spanned<StringOrList>>,
     pub limits: Option<LimitsTable>,
     /// Answers kinds of flags for everyone, as in { slow = "accept", near-miss = 1 }.
     pub settle: Option<SettleTable>,

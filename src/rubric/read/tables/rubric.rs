@@ -15,14 +15,17 @@ pub struct RubricTable {
     /// The version of this file's format: 1.
     pub format: Spanned<i64>,
     pub title: String,
-    /// The sum of the problems' points.
+    /// The sum of the problems' points, without extra credit.
     pub total: Spanned<f64>,
-    /// java, racket, python, c, rust, or a name with commands under [language.NAME].
+    /// java, racket, python, c, cpp, rust, or a name with commands under [language.NAME].
     pub languages: Spanned<Vec<Spanned<String>>>,
     /// A solution that earns full marks.
     pub reference: Option<Spanned<PathByLanguage>>,
     /// What students begin with.
     pub starter: Option<Spanned<PathByLanguage>>,
+    /// The course's sources, headers, libraries and data, as files or folders. They replace a
+    /// student's copy.
+    pub provided: Option<Spanned<StringOrList>>,
     /// How many authors the opening comment must name.
     pub names: Option<usize>,
     pub limits: Option<LimitsTable>,
@@ -42,7 +45,9 @@ pub struct RubricTable {
 pub struct LanguageTable {
     /// Replace a built-in language's compiler flags.
     pub flags: Option<Spanned<StringOrList>>,
-    /// Endings of the source files, such as "cpp".
+    /// The oldest version of a built-in language that will do, such as "3.10".
+    pub version: Option<Spanned<VersionValue>>,
+    /// Endings of the source files, such as "go".
     pub extensions: Option<Spanned<StringOrList>>,
     /// The command that compiles a submission.
     pub build: Option<Spanned<StringOrList>>,
@@ -50,6 +55,14 @@ pub struct LanguageTable {
     pub run: Option<Spanned<StringOrList>>,
     /// Folders outside the system's own that the commands read.
     pub readable: Option<Spanned<StringOrList>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a version in quotes, such as \"3.10\"")]
+#[schemars(rename = "Version")]
+pub enum VersionValue {
+    Dotted(String),
+    Whole(u32),
 }
 
 /// What late work costs.

@@ -120,27 +120,29 @@ pub struct DomainTable {
     pub length: Option<Spanned<Vec<usize>>>,
 }
 
-/// The code that a program must end with, or "any".
+/// The code that a program must end with, "nonzero" or "any".
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number from 0 to 255, or \"any\"")]
+#[serde(untagged, expecting = "expected a number from 0 to 255, \"nonzero\" or \"any\"")]
 #[schemars(rename = "ExitCode")]
 pub enum ExitCodeValue {
     Is(u8),
-    Word(AnyWord),
+    Word(ExitWord),
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "Any")]
-pub enum AnyWord {
+pub enum ExitWord {
     Any,
+    Nonzero,
 }
 
 impl ExitCodeValue {
     pub fn to_exit_code(&self) -> ExitCode {
         match self {
             Self::Is(code) => ExitCode::Is(i32::from(*code)),
-            Self::Word(AnyWord::Any) => ExitCode::Any,
+            Self::Word(ExitWord::Any) => ExitCode::Any,
+            Self::Word(ExitWord::Nonzero) => ExitCode::Nonzero,
         }
     }
 }
