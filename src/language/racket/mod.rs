@@ -25,6 +25,8 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     capabilities: &[
         Capability::Calls,
         Capability::Expressions,
+        Capability::Scenarios,
+        Capability::ScriptDraws,
         Capability::OwnTests,
         Capability::WatchRecursion,
         Capability::CountSteps,

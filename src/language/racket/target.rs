@@ -2,10 +2,14 @@
 
 use super::naming;
 use crate::file_name::FileName;
+use crate::language::script::Script;
 use crate::value::{Signature, Type};
+use lazy_regex::regex;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Serialize)]
 pub struct RacketTarget<'a> {
@@ -16,6 +20,31 @@ pub struct RacketTarget<'a> {
     pub function: Option<WantedFunction>,
     pub helper_folder: Option<&'a Path>,
     pub helpers: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scripts: Option<ScriptWords<'a>>,
+}
+
+/// What a plan's scenarios name, so that the driver can start libraries and know a trial call.
+#[derive(Serialize)]
+pub struct ScriptWords<'a> {
+    preambles: BTreeSet<&'a str>,
+    words: BTreeSet<&'a str>,
+}
+
+impl<'a> ScriptWords<'a> {
+    pub fn of(scripts: &'a [Arc<Script>]) -> Self {
+        let token = regex!(r##"(?s)"(?:[^"\\]|\\.)*"|;[^\n]*|#\\.|[^\s()\[\]{}",'`;]+"##);
+        let is_name = |word: &&str| {
+            let unsigned = word.trim_start_matches(['-', '+', '.']);
+            !word.starts_with(['"', ';', '#']) && !unsigned.starts_with(char::is_numeric)
+        };
+        let steps = scripts.iter().flat_map(|script| &script.steps);
+        let tokens = steps.flat_map(|step| token.find_iter(&step.code));
+        Self {
+            preambles: scripts.iter().map(|script| &*script.preamble).collect(),
+            words: tokens.map(|found| found.as_str()).filter(is_name).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -25,6 +54,8 @@ pub enum LoadMode {
     Calls,
     /// Everything, as `racket FILE` runs it.
     Program,
+    /// The definitions of every file of the student's.
+    Scenarios,
 }
 
 #[derive(Clone, Serialize)]
@@ -40,6 +71,7 @@ pub struct RacketFile {
     pub fallback: &'static str,
     /// The file in the editor format, which holds its pictures.
     pub original: Option<PathBuf>,
+    pub provided: bool,
 }
 
 #[derive(Serialize)]

@@ -1,7 +1,7 @@
 //! Lays a submission's files out for the driver, as the text that DrRacket shows.
 
 use super::installation::RacketInstallation;
-use super::target::{self, LoadMode, RacketFile, RacketTarget};
+use super::target::{self, LoadMode, RacketFile, RacketTarget, ScriptWords};
 use super::{outline, saved_file};
 use crate::error::{Context, Result};
 use crate::language::plan::{Plan, Product};
@@ -48,8 +48,14 @@ struct LaidOutFile {
     repair: Option<String>,
 }
 
-/// By the student's own path.
-type LaidOutFiles<'a> = BTreeMap<&'a str, BuildResult<LaidOutFile>>;
+type LaidOutFiles<'a> = BTreeMap<FileIdentity<'a>, BuildResult<LaidOutFile>>;
+
+/// One problem may provide a file of the same name as another's, or as the student's.
+type FileIdentity<'a> = (&'a str, Option<&'a str>);
+
+fn identity(source: &Source) -> FileIdentity<'_> {
+    (&source.path, source.is_provided.then_some(&source.text))
+}
 
 /// The language that a file is read in if it names none.
 struct AssumedLanguage {
@@ -82,7 +88,7 @@ impl Toolchain for RacketTools {
         for plan in request.plans {
             for source in &plan.sources {
                 let stem = request.folder.join(laid_out.len().to_string());
-                laid_out.entry(&source.path).or_insert_with(|| self.lay_out(source, &stem));
+                laid_out.entry(identity(source)).or_insert_with(|| self.lay_out(source, &stem));
             }
             let helper_folder = match &plan.support[..] {
                 [] => None,
@@ -130,7 +136,7 @@ impl RacketTools {
         let code = outline::without_comments(saved.visible);
         let assumed = AssumedLanguage::of(&code);
         let mut repair = None;
-        if saved.header.is_none() && !NAMES_LANGUAGE.is_match(&code) {
+        if !source.is_provided && saved.header.is_none() && !NAMES_LANGUAGE.is_match(&code) {
             repair = Some(format!("{name}: names no language, so it was read as {}", assumed.name));
         }
         let file = RacketFile {
@@ -140,6 +146,7 @@ impl RacketTools {
             header: saved.header.map(str::to_owned),
             fallback: assumed.module,
             original,
+            provided: source.is_provided,
         };
         Ok(LaidOutFile { file, repair })
     }
@@ -195,7 +202,7 @@ fn entry(
     launch: &Launch,
     repairs: &mut Vec<String>,
 ) -> BuildResult<Entry> {
-    let own_files = plan.sources.iter().map(|source| laid_out[source.path.as_str()].clone());
+    let own_files = plan.sources.iter().map(|source| laid_out[&identity(source)].clone());
     let mut files = Vec::new();
     for own in own_files.collect::<BuildResult<Vec<_>>>()? {
         files.push(own.file);
@@ -204,13 +211,15 @@ fn entry(
     let target = RacketTarget {
         files: &files,
         mode: match plan.product {
-            Product::Calls | Product::Scenarios => LoadMode::Calls,
+            Product::Calls => LoadMode::Calls,
+            Product::Scenarios => LoadMode::Scenarios,
             Product::Program => LoadMode::Program,
         },
         trace: plan.is_traced(),
         function: plan.function.as_ref().map(Into::into),
         helper_folder,
         helpers: plan.support.iter().map(|helper| &*helper.name).collect(),
+        scripts: (plan.product == Product::Scenarios).then(|| ScriptWords::of(&plan.scripts)),
     };
     let target = serde_json::to_value(target).or_fault("cannot describe the files to Racket")?;
     Ok(Entry::Driver { launch: launch.clone(), target })

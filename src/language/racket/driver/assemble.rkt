@@ -23,8 +23,12 @@
   (define plain-structs?
     (and (memq (source-language file) '(lang/htdp-intermediate lang/htdp-intermediate-lambda))
          (not (memq 'signature symbols))))
+  ;; Such a file must keep its libraries under their own names.
+  (define passes-on? (memq 'all-from-out symbols))
   (define (translate this)
-    (cond [(unused-images? this symbols) '()]
+    (cond [(and (not passes-on?) (unused-images? this symbols)) '()]
+          [(and (not passes-on?) (requires? this (λ (spec) (eq? spec 'racket/random))))
+           (list (datum->syntax #f '(require fairmark/random) (form-syntax this)))]
           [(eq? mode 'program) (if (eq? (form-kind this) 'test-module) '() (list (form-syntax this)))]
           [(own-definitions? file) (if (runs-code? this) '() (list (form-syntax this)))]
           [else (for-calls this needed? plain-structs?)]))
@@ -48,10 +52,11 @@
 (define (runs-code? this)
   (memq (form-kind this) '(test test-module main-module expression)))
 
+(define (requires? this library?)
+  (and (eq? (form-kind this) 'require) (library? (cadr (syntax->datum (form-syntax this))))))
+
 (define (unused-images? this symbols)
-  (and (eq? (form-kind this) 'require)
-       (image-library? (cadr (syntax->datum (form-syntax this))))
-       (not (ormap image-name? symbols))))
+  (and (requires? this image-library?) (not (ormap image-name? symbols))))
 
 (define (for-calls this needed? plain-structs?)
   (define stx (form-syntax this))

@@ -22,10 +22,12 @@
 (define (place->file-index place) (quotient place lines-per-file))
 (define (place->line place) (remainder place lines-per-file))
 
-(define (compile-file file index mode trace?
+;; `probes` is 'trace, 'steps, or #f for a file that is not the student's.
+(define (compile-file file index mode probes
                       [forms (append (teachpack-forms file) (source->forms file))])
   (define (place-of stx)
-    (and (equal? (syntax-source stx) (source-name file))
+    (and probes
+         (equal? (syntax-source stx) (source-name file))
          (syntax-line stx)
          (+ (* index lines-per-file) (syntax-line stx))))
   (let try ([forms forms])
@@ -33,7 +35,9 @@
     (define expanded (with-handlers ([exn:fail? values]) (expand-forms forms)))
     (if (syntax? expanded)
         (unit file index forms
-              (compile (instrument expanded place-of (and trace? (written-functions forms)))))
+              (compile (instrument expanded place-of
+                                   (and (eq? probes 'trace) (written-functions forms))
+                                   (and probes #t))))
         (try (or (break-named-form file forms expanded)
                  (break-require forms expand-forms)
                  (raise expanded))))))

@@ -3,6 +3,7 @@
 
 (require json
          "console.rkt"
+         "draws.rkt"
          "errors.rkt"
          "meter.rkt"
          "modules.rkt"
@@ -19,10 +20,13 @@
 ;; Each case leaves a copy of the module behind, which must not eat into a later case's memory.
 (define most-requests 500)
 
+(define replies (current-error-port))
+
+(define (reply! fields)
+  (write-string (format "\n@fairmark ~a\n" (jsexpr->string fields)) replies)
+  (flush-output replies))
+
 (define (serve)
-  (define (reply! fields)
-    (write-string (format "\n@fairmark ~a\n" (jsexpr->string fields)) (current-error-port))
-    (flush-output (current-error-port)))
   (install-loader!)
   (reply! (hasheq 'id "ready"))
   (for ([line (in-lines)] [served (in-naturals)])
@@ -33,22 +37,28 @@
 
 (define (answer request)
   (define target (hash-ref request 'target))
-  (define-values (in out printed)
-    (if (equal? (hash-ref request 'op) "main")
-        (make-console (hash-ref request 'stdin) (hash-ref request 'output_bytes))
-        (make-unattended-console (hash-ref request 'keep_bytes #f))))
+  (define console (console-for request))
+  (define complaints
+    (and (hash-ref request 'keep_stderr #f) (make-console (hash-ref request 'output_bytes) #t)))
+  (define draws (expect-draws! (hash-has-key? request 'draws)))
   (define gathered (make-hasheq))
+  (define (report-step! fields printed)
+    (define step (merge (with-place fields (loaded-for target)) printed))
+    (reply! (hasheq 'id (hash-ref request 'id) 'step step)))
   (start-trace! (hash-ref request 'cut '()))
   (define result
-    (parameterize ([current-input-port in]
-                   [current-output-port out]
-                   [current-error-port (discarding-port)]
+    (parameterize ([current-console console]
+                   [current-input-port (console-in console)]
+                   [current-output-port (console-out console)]
+                   [current-error-port (if complaints (console-out complaints) (discarding-port))]
                    [current-environment-variables
                     (environment-variables-copy (current-environment-variables))]
                    [current-inspector student-inspector]
                    [current-pseudo-random-generator (seeded-generator (hash-ref request 'seed))]
+                   [current-draws draws]
                    [error-print-source-location #f]
                    [current-request request]
+                   [current-reporter report-step!]
                    [current-fields gathered])
       (run-limited (request-budget request)
                    (λ () (perform request))
@@ -56,20 +66,48 @@
   (define fields (if (stopped? result) (stopped-fields result) result))
   (when (member (hash-ref fields 'outcome) '("memory" "deep"))
     (collect-garbage))
-  (for*/fold ([reply (with-locations fields (loaded-for target))])
-             ([more (list gathered (printed))] [(key value) more])
-    (hash-set reply key value)))
+  (when complaints
+    (hash-set! gathered 'stderr (bytes->text (take-bytes! complaints))))
+  (when (and draws (missed-draw? draws))
+    (hash-set! gathered 'left_out "A library drew a random number that the case could not script"))
+  (merge (with-locations fields (loaded-for target)) gathered (printed-fields console request)))
+
+(define (merge fields . others)
+  (for*/fold ([fields fields]) ([more others] [(key value) more])
+    (hash-set fields key value)))
+
+(define (console-for request)
+  (define limit (hash-ref request 'output_bytes))
+  (define op (hash-ref request 'op))
+  (define room (if (member op '("main" "scenario")) limit (hash-ref request 'keep_bytes 0)))
+  (define console (make-console room (>= room limit)))
+  (when (equal? op "main")
+    (define encoded (hash-ref request 'stdin_bytes #f))
+    (type-in! console (if encoded
+                          ((base64 'base64-decode) (string->bytes/latin-1 encoded))
+                          (hash-ref request 'stdin))))
+  console)
+
+(define (printed-fields console request)
+  (cond [(hash-ref request 'binary_stdout #f)
+         (hasheq 'stdout_bytes (bytes->text ((base64 'base64-encode) (take-bytes! console) #"")))]
+        [(or (equal? (hash-ref request 'op) "main") (hash-has-key? request 'keep_bytes))
+         (take-output! console)]
+        [else (hasheq)]))
+
+(define (base64 name)
+  (dynamic-require 'net/base64 name))
 
 (define (describe-raised raised target)
   (define submission (loaded-for target))
-  (define message
-    (raised-message raised
-                    (and submission (teaching? (source-language (submission-source submission))))))
+  (define for-beginners?
+    (and submission (teaching? (source-language (submission-source submission)))))
   (cond [(exn:fail:out-of-memory? raised) (hasheq 'outcome "memory")]
-        [(helper-running?) (hasheq 'outcome "fault" 'message (format "a helper failed: ~a" message))]
+        [(helper-running?)
+         (hasheq 'outcome "fault"
+                 'message (format "a helper failed: ~a" (raised-message raised for-beginners?)))]
         [(not submission) (unloadable raised (hash-ref (car (hash-ref target 'files)) 'name))]
-        [else (hasheq 'outcome "threw" 'types (raised-types raised)
-                      'message message 'place (last-place))]))
+        [else (raised-fields raised for-beginners? (last-place))]))
 
 ;; Only an error in the student's text is surely theirs. Any other is for a person to look at.
 (define (unloadable raised name)
@@ -77,7 +115,7 @@
     (for/list ([place (if (exn:srclocs? raised) ((exn:srclocs-accessor raised) raised) '())]
                #:when (and (equal? (srcloc-source place) name) (srcloc-line place)))
       (srcloc-line place)))
-  (define reason (car (regexp-split #rx"\n" (raised-message raised #f))))
+  (define reason (first-line (raised-message raised #f)))
   (define at (for/list ([line lines]) (hasheq 'file name 'line line)))
   (if (and (pair? lines) (not (exn:missing-module? raised)))
       (hasheq 'outcome "compile-error" 'message reason 'at at)
@@ -86,13 +124,16 @@
               'message (format "~a cannot be loaded: ~a" name reason)
               'at at)))
 
-(define (with-locations fields submission)
-  (define place (hash-ref fields 'place #f))
+(define (with-place fields submission)
+  (define place (and submission (hash-ref fields 'place #f)))
   (define plain (hash-remove fields 'place))
-  (cond [(not submission) plain]
-        [else (hash-set (if place (hash-set plain 'at (locate submission place)) plain)
-                        'reentered
-                        (reentered (λ (place) (locate submission place))))]))
+  (if place (hash-set plain 'at (locate submission place)) plain))
+
+(define (with-locations fields submission)
+  (define placed (with-place fields submission))
+  (if submission
+      (hash-set placed 'reentered (reentered (λ (place) (locate submission place))))
+      placed))
 
 (module+ main
   (serve))

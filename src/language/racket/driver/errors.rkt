@@ -3,7 +3,15 @@
 
 (require "terms.rkt")
 
-(provide raised-message raised-types)
+(provide raised-fields raised-message first-line)
+
+;; `place` is as `at` takes it, or #f.
+(define (raised-fields raised teaching? place)
+  (hasheq 'outcome "threw" 'types (raised-types raised)
+          'message (raised-message raised teaching?) 'place place))
+
+(define (first-line message)
+  (car (regexp-split #rx"\n" message)))
 
 (define (raised-message raised teaching?)
   (cond [(not (exn? raised)) (format "uncaught exception: ~a" (show raised))]

@@ -1,9 +1,10 @@
 #lang racket/base
 ;; Adds probes to a fully expanded module: a step for each function entered, the line of each
-;; call, and for the recursion rule a trace of the functions that the student wrote.
+;; call, scripted draws, and for the recursion rule a trace of the functions that the student wrote.
 
 (require racket/list
          syntax/kerncase
+         "draws.rkt"
          "forms.rkt"
          "lists.rkt"
          "meter.rkt"
@@ -34,8 +35,8 @@
   found)
 
 ;; `place-of` gives the place of syntax that the student wrote, else #f. `functions` is the result
-;; of `written-functions`, or #f for no trace.
-(define (instrument module-form place-of functions)
+;; of `written-functions`, or #f for no trace. Code that is not `counted?` takes no steps.
+(define (instrument module-form place-of functions counted?)
   (define (rebuild stx parts) (datum->syntax stx parts stx stx))
   (define (keeping count stx each)
     (define-values (kept others) (split-at (syntax->list stx) count))
@@ -61,7 +62,7 @@
       [(#%expression _) (keeping 1 stx (λ (inner) (walk inner binder)))]
       [(with-continuation-mark . _) (keeping 1 stx walk)]
       [(#%plain-app _ . _) (walk-call stx)]
-      [_ stx]))
+      [_ (or (and (identifier? stx) (scripted-version stx)) stx)]))
 
   (define (walk-let stx binder)
     (define parts (syntax->list stx))
@@ -73,7 +74,7 @@
     (define parts (syntax->list clause))
     (define body (map walk (cdr parts)))
     (list* (car parts)
-           #'(#%plain-app step!)
+           (if counted? #'(#%plain-app step!) #'(quote #f))
            (if traced-probe
                (list #`(#%plain-app traced
                                     (quote #,traced-probe)
@@ -105,12 +106,12 @@
       (if (and place (pair? (cdr walked)))
           (append (drop-right walked 1) (list #`(#%plain-app at (quote #,place) #,(last walked))))
           walked))
-    (rebuild stx (cons (car parts) (append (wrapper-for operator) marked))))
+    (rebuild stx (cons (car parts) (append (if counted? (wrapper-for operator) '()) marked))))
 
   (walk module-form))
 
 (define require-probes
-  #'(#%require (only fairmark/lists) (only fairmark/meter) (only fairmark/trace)))
+  #'(#%require (only fairmark/draws) (only fairmark/lists) (only fairmark/meter) (only fairmark/trace)))
 
 (define (only-name names)
   (syntax-case names ()

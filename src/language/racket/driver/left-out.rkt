@@ -6,7 +6,9 @@
          "forms.rkt")
 
 (provide missed-set-up
-         set-up-between-trials)
+         set-up-between-trials
+         trials-of
+         doubtful-for-script)
 
 ;; The first of the `omitted` forms that can change a variable which `name` can reach, or #f.
 (define (missed-set-up name forms omitted)
@@ -42,6 +44,51 @@
     (define mutators (remq 'hash-clear! (filter mutator? (hash-keys names))))
     (for/or ([variable shared] #:when (hash-ref names variable #f))
       (pair? (if (memq variable assigned) mutators (remq 'set! mutators))))))
+
+;; ---- Scenarios. `words` are those of all their steps.
+
+;; The forms that call one of the student's functions or classes among the words.
+(define (trials-of words forms)
+  (define called (filter-map (λ (this) (and (runs? this) (head-of (form-syntax this)))) forms))
+  (define graded
+    (for*/list ([this forms]
+                [name (form-names this)]
+                #:when (and (memq name words) (or (code? this) (memq name called))))
+      name))
+  (define reached (reach forms))
+  (filter (λ (this) (and (runs? this) (reaches-any? (reached this) graded))) forms))
+
+;; The first form that is not run and may have set up a variable that these names use, or #f. A
+;; trial with no arguments may be an `(init!)`.
+(define (doubtful-for-script names words forms omitted)
+  (define code (filter code? forms))
+  (define used
+    ((reach forms) (form 'expression '() (datum->syntax #f names) #f)))
+  (define shared
+    (filter (λ (name) (hash-ref used name #f))
+            (changeable-variables (remq* code forms) (assigned-names forms))))
+  (define ((changes-shared? definitions) this)
+    (define reached ((reach definitions) this))
+    (and (reaches-any? reached shared) (ormap mutator? (hash-keys reached))))
+  (define (graded? this) (ormap (λ (name) (memq name words)) (form-names this)))
+  (define (bare-call? this) (= (length (or (syntax->list (form-syntax this)) '())) 1))
+  (and (pair? shared)
+       (or (findf (changes-shared? code) (filter bare-call? (trials-of words forms)))
+           (findf (changes-shared? (filter-not graded? code))
+                  (remq* (trials-of words forms) omitted)))))
+
+(define (reaches-any? reached names)
+  (ormap (λ (name) (hash-ref reached name #f)) names))
+
+(define (code? this)
+  (or (eq? (form-kind this) 'function)
+      (and (eq? (form-kind this) 'constant)
+           (form-syntax this)
+           (let ([value (last (syntax->list (form-syntax this)))])
+             (memq (head-of value) '(class class* mixin))))))
+
+(define (runs? this)
+  (and (memq (form-kind this) '(expression constant values)) (form-syntax this) (not (code? this))))
 
 ;; Those that are assigned to, or that hold more than an atom.
 (define (changeable-variables forms assigned)

@@ -5,6 +5,7 @@
 
 (provide image-library?
          image-name?
+         racket-export
          stand-in-for
          refuse-display)
 
@@ -15,14 +16,22 @@
                       (lib "image.ss" "teachpack" "2htdp")))
        #t))
 
-(define-syntax (image-exports stx)
-  (module-declared? '2htdp/image #t)
-  (define-values (variables macros) (module->exports '2htdp/image))
-  #`'#,(for*/hasheq ([phase (append variables macros)] [export (cdr phase)])
-         (values (car export) #t)))
+;; A table of a library's names, made without loading it at run time.
+(define-syntax (exports-of stx)
+  (define library (cadr (syntax->datum stx)))
+  (module-declared? library #t)
+  (define-values (variables macros) (module->exports library))
+  #`'#,(for*/hasheq ([phase (append variables macros)]
+                     #:when (eqv? (car phase) 0)
+                     [export (cdr phase)])
+         (values (car export) (if (memq phase macros) 'macro 'variable))))
 
 (define (image-name? name)
-  (hash-ref (image-exports) name #f))
+  (hash-has-key? (exports-of 2htdp/image) name))
+
+;; 'macro, 'variable or #f.
+(define (racket-export name)
+  (hash-ref (exports-of racket) name #f))
 
 (define (path-matches? pattern path)
   (regexp-match? pattern (regexp-replace* #rx"\\\\" (path->string path) "/")))

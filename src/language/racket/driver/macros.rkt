@@ -17,6 +17,7 @@
          fairmark:set-up
          fairmark:expose
          fairmark:value
+         fairmark:alias
          fairmark:picture
          (struct-out offered)
          current-offered)
@@ -82,6 +83,12 @@
 (define-syntax (fairmark:value stx)
   (syntax-case stx ()
     [(_ name) (first-order->higher-order #'name)]))
+
+(define-syntax (fairmark:alias stx)
+  (syntax-case stx ()
+    [(_ (name target) ...)
+     (with-syntax ([(value ...) (map first-order->higher-order (syntax->list #'(target ...)))])
+       #'(define-syntaxes (name ...) (values (make-rename-transformer (quote-syntax value)) ...)))]))
 
 (define-syntax-rule (fairmark:picture file number)
   (picture 'file 'number))

@@ -2,6 +2,7 @@
 ;; What an instructor's helper gets from (require fairmark). `docs/racket.md` describes it.
 
 (require racket/list
+         "draws.rkt"
          "expression.rkt"
          "forms.rkt"
          "helpers.rkt"
@@ -55,7 +56,7 @@
 
 ;; The result of `thunk`, or a `failed?` value. It uses none of the case's steps or random numbers.
 (define (attempt thunk #:steps [steps 200000] #:seed [seed 1])
-  (parameterize ([current-pseudo-random-generator (seeded-generator seed)])
+  (parameterize ([current-pseudo-random-generator (seeded-generator seed)] [current-draws #f])
     (run-limited (struct-copy budget (request-budget (current-request)) [steps steps] [cpu-ms 2000])
                  thunk
                  (λ (raised) (hasheq 'outcome "threw")))))

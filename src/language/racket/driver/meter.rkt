@@ -107,6 +107,12 @@
   (define (finish! value)
     (unless result (set! result (box value)))
     (custodian-shutdown-all keeper))
+  ;; Files that were left open are written out, as they would be when a program ends.
+  (define plumber (make-plumber))
+  (define (flushed value)
+    (with-handlers ([exn:fail? void])
+      (plumber-flush-all plumber))
+    value)
   (define this (run limits 0 finish!))
   (define outer-cells (fxvector-copy cells))
   ;; This refuses one huge allocation, which no later check could undo.
@@ -116,9 +122,12 @@
   (define worker
     (parameterize ([current-custodian keeper]
                    [current-run this]
-                   [exit-handler (λ (code) (halt! 'outcome "exited" 'code (if (byte? code) code 0)))]
-                   [uncaught-exception-handler (λ (raised) (finish! (stopped (on-raise raised))))])
-      (thread (λ () (finish! (thunk))))))
+                   [current-plumber plumber]
+                   [exit-handler
+                    (λ (code) (halt! 'outcome "exited" 'code (flushed (if (byte? code) code 0))))]
+                   [uncaught-exception-handler
+                    (λ (raised) (finish! (flushed (stopped (on-raise raised)))))])
+      (thread (λ () (finish! (flushed (thunk)))))))
   (define overrun (watch worker limits))
   (finish! (stopped (cond [overrun (hasheq 'outcome overrun)]
                           [(custodian-shut-down? keeper) (hasheq 'outcome "memory")]

@@ -16,6 +16,10 @@
          current-source
          current-forms
          student-namespace
+         identifier-in
+         binding-in
+         made-in?
+         in-plain-terms
          defines?
          student-value
          library-value
@@ -51,14 +55,19 @@
 (define (defines? name)
   (and (or (hash-ref (instance-names (current-instance)) name #f)
            (definition-of name)
-           (made-in-submission? name))
+           (made-in? (student-namespace) name))
        #t))
 
-;; By one of the student's macros, or in another of their files.
-(define (made-in-submission? name)
-  (define binding
-    (parameterize ([current-namespace (student-namespace)])
-      (identifier-binding (namespace-symbol->identifier name))))
+(define (identifier-in namespace name)
+  (parameterize ([current-namespace namespace])
+    (namespace-symbol->identifier name)))
+
+(define (binding-in namespace name)
+  (identifier-binding (identifier-in namespace name)))
+
+;; Whether the name comes from any of the submission's files, even by way of a macro.
+(define (made-in? namespace name)
+  (define binding (binding-in namespace name))
   (and (pair? binding)
        (let ([home (resolved-module-path-name (module-path-index-resolve (car binding)))])
          (and (path? home) (not (file-exists? home))))))
@@ -143,8 +152,7 @@
     (with-handlers ([exn:fail:syntax? (λ (_) (otherwise))]
                     [exn:fail:contract:variable? (λ (_) (otherwise))])
       (eval (datum->syntax #f (list #'fairmark:value name)) namespace)))
-  (cond [(parameterize ([current-namespace namespace])
-           (identifier-binding (namespace-symbol->identifier name)))
+  (cond [(binding-in namespace name)
          (namespace-variable-value name #t through-macro namespace)]
         [(image-name? name) (dynamic-require '2htdp/image name)]
         [else (otherwise)]))

@@ -4,12 +4,15 @@
 
 (require racket/list
          racket/string
+         "console.rkt"
+         "draws.rkt"
          "expression.rkt"
          "forms.rkt"
          "helpers.rkt"
          "meter.rkt"
          "names.rkt"
          "request.rkt"
+         "scenario.rkt"
          "source.rkt"
          "submission.rkt"
          "terms.rkt"
@@ -34,21 +37,34 @@
   (cond [(equal? (hash-ref target 'mode) "program")
          (when (equal? op "main")
            (current-command-line-arguments (list->vector (hash-ref request 'argv '())))
+           (script-draws! (hash-ref request 'draws '()))
            (run-program submission))
          (returned (void))]
         [else
          (current-structs (submission-structs submission))
          (error-value->string-handler show)
-         (current-instance (instantiate submission))
+         (current-instance
+          (instantiate submission (λ () (if (scenarios? target) (trial-places submission target) '()))))
          (current-helpers (instantiate-helpers (hash-ref target 'helper_folder)
                                                (hash-ref target 'helpers)))
          (operate-before submission request)
          (operate submission request)]))
 
+(define (scenarios? target)
+  (equal? (hash-ref target 'mode) "scenarios"))
+
 (define (operate submission request)
+  (define target (hash-ref request 'target))
+  (forget-output! (current-console))
+  (type-in! (current-console) (hash-ref request 'input #f))
+  (script-draws! (hash-ref request 'draws '()))
   (case (hash-ref request 'op)
-    [("load") (returned (void))]
-    [("call") (call (hash-ref (hash-ref request 'target) 'function) request)]
+    [("load") (when (scenarios? target)
+                (prepare-scenarios target)
+                (note-resting-memory!))
+              (returned (void))]
+    [("scenario") (run-scenario request)]
+    [("call") (call (hash-ref target 'function) request)]
     [("eval") (returned (evaluate (read-expression submission (hash-ref request 'expr))))]
     [("tests") (tested (hash-ref request 'function) request)]))
 

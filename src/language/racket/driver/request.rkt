@@ -5,12 +5,15 @@
 
 (provide current-request
          current-fields
+         current-reporter
          add-field!
          request-budget
          seeded-generator)
 
 (define current-request (make-parameter #f))
 (define current-fields (make-parameter #f))
+;; Sends the report of a scenario's step, given tables of its fields.
+(define current-reporter (make-parameter #f))
 
 (define (add-field! key text)
   (unless (string? text)

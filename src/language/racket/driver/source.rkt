@@ -7,6 +7,7 @@
          teaching?
          own-definitions?
          with-reader-of
+         read-complaint
          source-excerpt)
 
 ;; `name` is the student's own path. `language` is a module path. `items` are syntax objects and
@@ -97,9 +98,12 @@
            (define start (skip-comments text before))
            (cons (unreadable (car (regexp-match #rx"[^\n]*" text start))
                              (line-at text start)
-                             (regexp-replace #rx"^.*?read-syntax: " (exn-message item) ""))
+                             (read-complaint item))
                  (read-on (port-at text (with-reader-of language
                                           (λ () (resume-at text start language))))))])))
+
+(define (read-complaint failure)
+  (regexp-replace #rx"^.*?read-syntax: " (exn-message failure) ""))
 
 ;; An indented definition is the next form too, unless it belongs to the broken one: it comes
 ;; before that one's body, or has brackets closed after it, or repeats a top-level name.

@@ -16,10 +16,14 @@
          submission-source
          submission-forms
          submission-structs
+         own-forms
          omitted-forms
          locate
          (struct-out instance)
          instantiate
+         own-paths
+         provided-path
+         path-named
          run-program)
 
 ;; `files` are as the target gives them, the graded one first. `units` fills as files are needed.
@@ -27,11 +31,23 @@
 (struct submission (files mode trace? units [skipped #:mutable]))
 
 ;; `names` has a thunk for each of the graded file's own names.
-(struct instance (submission path names))
+(struct instance (submission folder path names))
 
 (define (main-unit this) (hash-ref (submission-units this) 0))
 (define (submission-source this) (unit-source (main-unit this)))
 (define (submission-forms this) (unit-forms (main-unit this)))
+
+(define (file-at this index) (list-ref (submission-files this) index))
+(define (provided? file) (hash-ref file 'provided))
+
+;; The files that are instantiated for a case. The others are only required by these.
+(define (roots this)
+  (if (eq? (submission-mode this) 'scenarios)
+      (cons 0 (remv 0 (indexes-where (submission-files this) (λ (file) (not (provided? file))))))
+      '(0)))
+
+(define (own-forms this)
+  (append-map (λ (index) (unit-forms (hash-ref (submission-units this) index))) (roots this)))
 
 (define (submission-structs this)
   (for*/list ([index (length (submission-files this))]
@@ -54,46 +70,61 @@
           (submission-forms this)))
 
 (define (locate this place)
-  (hasheq 'file (hash-ref (list-ref (submission-files this) (place->file-index place)) 'name)
+  (hasheq 'file (hash-ref (file-at this (place->file-index place)) 'name)
           'line (place->line place)))
 
 (define (load-submission files mode trace? limits)
   (define this (submission files mode trace? (make-hasheqv) '()))
-  (module-declared? (path-of this 0) #t)
+  (define folder (fresh-folder this))
+  (for ([index (roots this)])
+    (module-declared? (path-in folder this index) #t))
+  ;; One that cannot be compiled is reported by whatever requires it.
+  (for ([index (if (eq? mode 'scenarios) (indexes-where files provided?) '())])
+    (with-handlers ([exn:fail? void])
+      (module-declared? (path-in folder this index) #t)))
   (if (eq? mode 'program)
       (prepare-program this)
       (prepare-calls this limits))
   this)
 
-;; Where a fresh copy of one of the files can be required from.
+;; Where fresh copies of the files can be required from.
+(define (fresh-folder this)
+  (new-folder (λ (parts) (code-of this parts))))
+
+(define (path-in folder this index)
+  (module-in folder (hash-ref (file-at this index) 'module)))
+
 (define (path-of this index)
-  (module-in (new-folder (λ (parts) (code-of this parts)))
-             (hash-ref (list-ref (submission-files this) index) 'module)))
+  (path-in (fresh-folder this) this index))
 
 ;; Students' file systems ignore case, and an LMS flattens folders.
-(define (code-of this parts)
+(define (index-of-file this parts)
   (define (index-by key)
     (index-where (submission-files this)
                  (λ (file)
                    (equal? (key (regexp-split #rx"/" (hash-ref file 'module))) (key parts)))))
-  (define index (or (index-by values) (index-by (λ (parts) (string-foldcase (last parts))))))
+  (or (index-by values) (index-by (λ (parts) (string-foldcase (last parts))))))
+
+(define (code-of this parts)
+  (define index (index-of-file this parts))
   (and index (unit-code (hash-ref! (submission-units this) index (λ () (compile-unit this index))))))
 
 (define (compile-unit this index [forms #f])
-  (define file (list-ref (submission-files this) index))
+  (define file (file-at this index))
   (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
   (remember-original! (field 'name) (field 'original))
   (define text
     (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
   (define source (read-source (field 'name) text (field 'header) (string->symbol (field 'fallback))))
   (define mode
-    (if (and (eq? (submission-mode this) 'calls) (positive? index))
-        'library
-        (submission-mode this)))
+    (cond [(eq? (submission-mode this) 'program) 'program]
+          [(zero? index) 'calls]
+          [else (if (provided? file) 'program 'library)]))
+  (define probes (and (not (provided? file)) (if (submission-trace? this) 'trace 'steps)))
   (parameterize ([current-module-declare-name #f])
     (if forms
-        (compile-file source index mode (submission-trace? this) forms)
-        (compile-file source index mode (submission-trace? this)))))
+        (compile-file source index mode probes forms)
+        (compile-file source index mode probes))))
 
 ;; ---- Calls
 
@@ -101,15 +132,19 @@
 (define cheap-set-up-steps 200000)
 
 (define (start this)
-  (define path (path-of this 0))
+  (define folder (fresh-folder this))
   (define handed (offered (make-hasheq) '()))
   (parameterize ([current-offered handed])
-    (dynamic-require path #f))
-  (values (instance this path (offered-names handed)) (reverse (offered-set-ups handed))))
+    (for ([index (roots this)])
+      (dynamic-require (path-in folder this index) #f)))
+  (values (instance this folder (path-in folder this 0) (offered-names handed))
+          (reverse (offered-set-ups handed))))
 
-(define (instantiate this)
+;; `trials` gives the places of further set-up expressions to leave out.
+(define (instantiate this trials)
   (define-values (fresh set-ups) (start this))
-  (for ([set-up set-ups] #:unless (member (car set-up) (submission-skipped this)))
+  (define skipped (if (null? set-ups) '() (append (trials) (submission-skipped this))))
+  (for ([set-up set-ups] #:unless (member (car set-up) skipped))
     (uncounted (* 2 most-set-up-steps) (cdr set-up)))
   fresh)
 
@@ -138,10 +173,11 @@
 ;; Long work that gives or prints a result is an experiment, though it may fill a table on the way.
 (define (worth-repeating? set-up)
   (define before (steps-left))
-  (define-values (in out printed) (make-console "" 1000000))
-  (define results (parameterize ([current-output-port out]) (call-with-values set-up list)))
+  (define console (make-console 1000000 #t))
+  (define results
+    (parameterize ([current-output-port (console-out console)]) (call-with-values set-up list)))
   (or (< (- before (steps-left)) cheap-set-up-steps)
-      (and (andmap void? results) (equal? (hash-ref (printed) 'stdout) ""))))
+      (and (andmap void? results) (equal? (take-bytes! console) #""))))
 
 (define (set-aside! this fields)
   (define place (hash-ref fields 'place #f))
@@ -171,6 +207,28 @@
           (dynamic-require path #f)))
       (for-each start-imports
                 (append (module-compiled-submodules code #t) (module-compiled-submodules code #f))))))
+
+;; ---- Scenarios
+
+(define (path-for fresh index)
+  (path-in (instance-folder fresh) (instance-submission fresh) index))
+
+(define (own-paths fresh)
+  (map (λ (index) (path-for fresh index)) (roots (instance-submission fresh))))
+
+;; That of the provided file that defines the name, or #f.
+(define (provided-path fresh name)
+  (define this (instance-submission fresh))
+  (for*/first ([index (indexes-where (submission-files this) provided?)]
+               [found (in-value (hash-ref (submission-units this) index #f))]
+               #:when (and found (memq name (append-map form-names (unit-forms found)))))
+    (path-for fresh index)))
+
+;; That of the file which a `require` means, or #f.
+(define (path-named fresh name only-provided?)
+  (define this (instance-submission fresh))
+  (define index (index-of-file this (regexp-split #rx"/" name)))
+  (and index (or (not only-provided?) (provided? (file-at this index))) (path-for fresh index)))
 
 ;; ---- Programs
 

@@ -9,7 +9,7 @@
          "source.rkt"
          "terms.rkt")
 
-(provide run-tests test-forms)
+(provide run-tests test-forms teaching-check? run-teaching-check with-raising-checks)
 
 (define most-tests 30)
 
@@ -57,7 +57,12 @@
                 [else "stopped before its end"])]))
 
 (define (run-test stx)
-  (if (memq (head-of stx) teaching-checks) (run-teaching-check stx) (run-rackunit-check stx)))
+  (if (teaching-check? stx)
+      (run-teaching-check stx)
+      (with-raising-checks (λ () (eval stx) "passed"))))
+
+(define (teaching-check? stx)
+  (memq (head-of stx) teaching-checks))
 
 (define teaching-checks
   '(check-expect check-within check-satisfied check-error check-random check-member-of check-range
@@ -92,13 +97,12 @@
   (dynamic-require 'rackunit name))
 
 ;; Left to itself, RackUnit prints a failure and carries on.
-(define (run-rackunit-check stx)
+(define (with-raising-checks thunk)
   (if (module-declared? 'rackunit #f)
       (parameterize ([(rackunit 'current-check-around) (λ (check) (check))]
                      [(rackunit 'current-test-case-around) (λ (test) (test))])
-        (eval stx))
-      (eval stx))
-  "passed")
+        (thunk))
+      (thunk)))
 
 (define (describe-raised raised file)
   (if (and (module-declared? 'rackunit #f) ((rackunit 'exn:test:check?) raised))
