@@ -4,6 +4,7 @@ use super::bridge::Bridge;
 use super::commands::{self, CCommands, CRecipe, StandardFlags, Warnings};
 use super::copies::CCopies;
 use super::preprocessed::CompiledFunction;
+use super::scenarios::CScenarios;
 use super::{call, exact_types, helpers, probes, returns};
 use crate::error::Result;
 use crate::language::c_family::compiler::driver_folder;
@@ -42,7 +43,7 @@ pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<
         };
         build.copies.mend_includes()?;
         match plan.product {
-            Product::Scenarios => Err(crate::error::Error::fault("SKELETON").into()),
+            Product::Scenarios => build.scenarios(repairs),
             Product::Calls => build.library(repairs),
             Product::Program => build.program(repairs),
         }
@@ -92,10 +93,29 @@ impl CBuild<'_> {
         if recipe.standard != usual_standard {
             self.revise_call(&call, &recipe)?;
         }
-        let driver = self.commands.driver_folder.join(format!("driver{EXE_SUFFIX}"));
-        let launch = self.finish(&recipe, Launch::new(driver).reading(&self.workspace.readable))?;
+        let launch = self.finish(&recipe, self.driver())?;
         let library = self.workspace.folder.join(self.commands.output_name());
         Ok(Entry::Driver { launch, target: library.display().to_string().into() })
+    }
+
+    fn scenarios(&self, repairs: &mut Vec<String>) -> BuildResult<Entry> {
+        let recipe = self.compile_plain(repairs)?;
+        let whole = self.usual_recipe(false);
+        let outcome = if whole.units == recipe.units { Ok(()) } else { self.compile_again(&whole) };
+        let broken = match outcome {
+            Ok(()) => None,
+            Err(BuildError::Student(obstacle)) => Some(obstacle),
+            Err(fault) => return Err(fault),
+        };
+        let launch = self.commands.compiler.finding_lines(self.driver(), self.workspace);
+        let launch = self.finish(&recipe, launch)?;
+        let (copies, commands) = (&self.copies, &self.commands);
+        CScenarios { copies, commands, recipe: &recipe, broken, launch }.build(self.plan, repairs)
+    }
+
+    fn driver(&self) -> Launch {
+        let driver = self.commands.driver_folder.join(format!("driver{EXE_SUFFIX}"));
+        Launch::new(driver).reading(&self.workspace.readable)
     }
 
     /// Another standard can mean other types, as under `#if __STDC_VERSION__ > 201710L`.
@@ -177,11 +197,12 @@ impl CBuild<'_> {
         // for a helper that does not fit the student's types, and that only other groups call.
         let mut sound = usual.clone();
         if let Some(first) = attempts.refused().first() {
-            sound
-                .units
-                .retain(|unit| *unit == self.copies.root || !first.refusal.blamed.contains(unit));
+            let blamed = &first.refusal.blamed;
+            sound.units.retain(|unit| self.copies.is_essential(*unit) || !blamed.contains(unit));
         }
-        attempts.first_to_compile([sound])?.ok_or_else(|| attempts.failure(&usual))
+        let keeps_code = |it: &usize| self.copies.is_essential(*it) || self.workspace.files[*it].is_own();
+        let sound = Some(sound).filter(|sound| sound.units.iter().any(keeps_code));
+        attempts.first_to_compile(sound)?.ok_or_else(|| attempts.failure(&usual))
     }
 
     fn attempt(&self, recipe: &CRecipe) -> Result<Attempt<()>> {

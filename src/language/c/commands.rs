@@ -2,13 +2,14 @@
 
 use crate::error::Result;
 use crate::language::c_family::compiler::{in_english, link_flags};
+use crate::language::c_family::includes::{PROVIDED_HEADERS, QUOTED_HEADERS};
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::source_limits::MOST_SOURCE_BYTES;
 use crate::language::spec::Language;
 use crate::sandbox::{Finished, Launch};
-use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
 use std::path::Path;
 
 /// The same on every system, and as forgiving as the compilers that courses have long used.
@@ -34,6 +35,11 @@ const STANDARDS: [StandardFlags; 4] = [
     &["-std=gnu2x"],
 ];
 pub const BRIDGE: &str = "fairmark_bridge.c";
+pub const SCENARIOS: &str = "fairmark_scenarios.c";
+/// A crash needs its line, even in a call that ends a function. The sections let the linker drop
+/// what no step reaches, with any call of a missing function in it.
+const SCENARIO_FLAGS: [&str; 4] =
+    ["-fno-optimize-sibling-calls", "-ffunction-sections", "-fdata-sections", "-g1"];
 const QUESTION: &str = "question.i";
 const ASSEMBLY: &str = "answer.s";
 const PREPROCESSED: &str = "preprocessed.i";
@@ -59,6 +65,8 @@ pub enum Warnings {
     AsFlagged,
     /// Never fatal, and including those of a missing `return`.
     OfMissingReturns,
+    /// Fatal only where a pragma says so.
+    ByPragma,
     Off,
 }
 
@@ -83,8 +91,11 @@ impl CCommands<'_> {
         }
     }
 
-    /// Compiles the copies as they were last saved, and links them.
+    /// Compiles the copies as they were last saved, and links them unless they are for scenarios.
     pub fn compile(&self, recipe: &CRecipe, warnings: Warnings) -> Result<Finished> {
+        if self.product == Product::Scenarios {
+            return self.compile_objects(recipe, warnings);
+        }
         // The runtime comes first, so that an array that overflows runs into nothing of ours.
         let mut launch = self.launch().arg(self.driver_folder.join("runtime.o")).args(["-x", "c"]);
         for &unit in &recipe.units {
@@ -94,6 +105,40 @@ impl CCommands<'_> {
             .args(recipe.with_bridge.then_some(BRIDGE))
             .args(["-x", "none", "-o", &self.output_name()])
             .args(self.flags(recipe.standard, warnings))
+            .arg("-lm");
+        self.workspace.compile(&self.compiler.sandbox, launch)
+    }
+
+    fn compile_objects(&self, recipe: &CRecipe, warnings: Warnings) -> Result<Finished> {
+        let mut launch = self.launch().arg("-c");
+        for &unit in &recipe.units {
+            // An object is named after its file, and two copies may have one name.
+            let name = format!("unit{unit}.c");
+            let path = &self.workspace.files[unit].path;
+            self.workspace.save(&name, format!("#include \"{path}\"\n"))?;
+            launch = launch.arg(name);
+        }
+        let launch = launch.args(self.flags(recipe.standard, warnings));
+        self.workspace.compile(&self.compiler.sandbox, launch)
+    }
+
+    /// Compiles [`SCENARIOS`], and links it with the objects of the recipe's units.
+    pub fn link_scenarios(
+        &self,
+        recipe: &CRecipe,
+        more_flags: Vec<String>,
+        library: &str,
+    ) -> Result<Finished> {
+        let launch = self
+            .launch()
+            .arg("-include")
+            .arg(self.driver_folder.join("steps.h"))
+            .arg(self.driver_folder.join("runtime.o"))
+            .args([SCENARIOS, "-o", library])
+            .args(recipe.units.iter().map(|unit| format!("unit{unit}.o")))
+            .args(recipe.with_bridge.then_some(BRIDGE))
+            .args(self.flags(recipe.standard, Warnings::ByPragma))
+            .args(more_flags)
             .arg("-lm");
         self.workspace.compile(&self.compiler.sandbox, launch)
     }
@@ -127,7 +172,7 @@ impl CCommands<'_> {
     fn launch(&self) -> Launch {
         in_english(self.compiler)
             .reading(self.driver_folder)
-            .args(["-iquote", ".", "-iquote", "include", "-include"])
+            .args(["-iquote", ".", "-iquote", QUOTED_HEADERS, "-I", PROVIDED_HEADERS, "-include"])
             .arg(self.driver_folder.join("fairmark.h"))
     }
 
@@ -135,12 +180,17 @@ impl CCommands<'_> {
         let mut flags = link_flags(self.product).to_vec();
         flags.extend(self.compiler.flags_or(&DEFAULT_FLAGS));
         flags.extend(standard);
-        if self.product == Product::Calls {
+        if self.product != Product::Program {
             flags.retain(|flag| *flag != "-static");
+        }
+        if self.product == Product::Scenarios {
+            flags.extend(SCENARIO_FLAGS);
+            flags.extend(dropping_flags());
         }
         match warnings {
             Warnings::AsFlagged => {}
             Warnings::Off => flags.push("-w"),
+            Warnings::ByPragma => flags.retain(|flag| !sets_warnings(flag)),
             Warnings::OfMissingReturns => {
                 // No later flag can undo `-w`.
                 flags.retain(|flag| *flag != "-w");
@@ -163,4 +213,19 @@ pub fn flag_macros(language: &Language) -> Vec<&str> {
         names.extend(definition.and_then(|definition| definition.split(['=', '(']).next()));
     }
     names
+}
+
+/// Whether it asks for warnings, makes them fatal, or silences even those that a pragma asks for.
+fn sets_warnings(flag: &str) -> bool {
+    let is_other = flag.starts_with("-Wno-") || flag.contains(',');
+    flag == "-w" || flag.starts_with("-pedantic") || (flag.starts_with("-W") && !is_other)
+}
+
+/// Only what fairmark's own functions lead to is kept in a library.
+fn dropping_flags() -> &'static [&'static str] {
+    match OS {
+        "linux" => &["-fvisibility=hidden", "-Wl,--gc-sections"],
+        "macos" => &["-fvisibility=hidden", "-Wl,-dead_strip"],
+        _ => &[],
+    }
 }

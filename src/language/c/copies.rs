@@ -24,7 +24,7 @@ pub struct CCopies<'a> {
     pub scans: Vec<Scan<'a>>,
     /// The file that defines the graded function or `main`, where a helper's wins, or else the first.
     pub root: usize,
-    texts: &'a [String],
+    pub texts: &'a [String],
     /// Those that any file, or the rubric's flags, define.
     macros: BTreeSet<&'a str>,
     product: Product,
@@ -40,17 +40,17 @@ impl<'a> CCopies<'a> {
     ) -> Self {
         let scans: Vec<Scan> = texts.iter().map(|text| Scan::new(text)).collect();
         let root = match (plan.product, &plan.function) {
-            (Product::Program, _) => {
+            (Product::Program | Product::Scenarios, _) => {
                 let programs = (0..scans.len()).filter(|at| scans[*at].function("main").is_some());
                 programs.min_by_key(|at| !workspace.files[*at].is_helper)
             }
-            (Product::Calls | Product::Scenarios, Some(signature)) => {
+            (Product::Calls, Some(signature)) => {
                 let wanted = wanted_name(signature);
                 scans.iter().position(|scan| {
                     scan.functions.iter().any(|function| wanted.accepts(function.name.text))
                 })
             }
-            (Product::Calls | Product::Scenarios, None) => None,
+            (Product::Calls, None) => None,
         };
         let own_macros = scans.iter().flat_map(|scan| scan.macros.iter().copied());
         let macros = own_macros.chain(flag_macros).collect();
@@ -73,11 +73,20 @@ impl<'a> CCopies<'a> {
         for (index, file) in self.workspace.files.iter().enumerate() {
             let is_included = outline::is_header(&file.path)
                 || included.contains(&outline::include_name(&file.path));
-            if index == self.root || !is_included {
+            if self.is_essential(index) || !is_included {
                 units.push(index);
             }
         }
-        units
+        if units.is_empty() { vec![self.root] } else { units }
+    }
+
+    /// Whether nothing can be built without this file. Scripts say for themselves what they need.
+    pub fn is_essential(&self, file: usize) -> bool {
+        file == self.root && self.product != Product::Scenarios
+    }
+
+    pub fn mentions(&self, file: usize, name: &str) -> bool {
+        tokens(&self.texts[file]).any(|token| token.text == name)
     }
 
     /// Whether the preprocessor made `compiled` of the definition `written` in this file.
@@ -106,6 +115,8 @@ impl<'a> CCopies<'a> {
 
     /// Lets an `#include` find a file that lies elsewhere, or has another letter case.
     pub fn mend_includes(&self) -> Result<()> {
+        let angled = self.scans.iter().flat_map(|scan| &scan.system_includes);
+        includes::mend_provided(self.workspace, angled.copied(), outline::include_name)?;
         includes::mend(self.workspace, self.includes(), outline::include_name)
     }
 
@@ -179,8 +190,10 @@ impl<'a> CCopies<'a> {
 
     /// Gives what the root needs at its end.
     fn prepare_root(&self, edits: &mut Edits) -> Result<&'static str> {
-        if self.product == Product::Calls {
-            return Ok("\n\n#include \"call.h\"\n");
+        match self.product {
+            Product::Calls => return Ok("\n\n#include \"call.h\"\n"),
+            Product::Scenarios => return Ok(""),
+            Product::Program => {}
         }
         let main = self.root_scan().function("main");
         let Some(main) = main.filter(|main| main.returns.contains(&"void")) else { return Ok("") };

@@ -18,6 +18,7 @@ mod preprocessed;
 mod probes;
 mod returns;
 mod scan;
+mod scenarios;
 mod shape;
 mod syntax;
 mod types;
@@ -39,6 +40,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     library_extensions: &[],
     capabilities: &[
         Capability::Calls,
+        Capability::Scenarios,
         Capability::WatchRecursion,
         Capability::ANY_DEPTH,
         Capability::TakeFlags,

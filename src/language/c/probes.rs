@@ -50,11 +50,12 @@ pub fn reach_all(copies: &CCopies, functions: &[CompiledFunction]) -> bool {
         let is_found = closed.contains(&(file, name))
             || placed.contains(&(file, name, line))
             || renamed.contains(&(file, line));
-        if !is_found && !copies.workspace.files[file].is_helper {
+        if !is_found && copies.workspace.files[file].is_own() {
             return false;
         }
     }
-    copies.scans.iter().all(|scan| !scan.is_partial)
+    let mut files = copies.workspace.files.iter().zip(&copies.scans);
+    files.all(|(file, scan)| !scan.is_partial || file.source.is_provided)
 }
 
 /// The edits for each file, which probe all of the student's functions but those named in `spared`.
@@ -70,7 +71,7 @@ pub fn place(copies: &CCopies, functions: &[CompiledFunction], spared: &[&str]) 
     for (file, scan) in copies.scans.iter().enumerate() {
         let mut edits = Edits::default();
         for written in &scan.functions {
-            if !copies.workspace.files[file].is_helper && !spared.contains(&written.name.text) {
+            if copies.workspace.files[file].is_own() && !spared.contains(&written.name.text) {
                 let named = by_name.get(&(Some(file), written.name.text));
                 let mut likely = named.into_iter().chain(by_line.get(&(Some(file), written.line)));
                 let compiled = likely.find(|other| copies.is_origin(file, written, other)).copied();

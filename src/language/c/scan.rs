@@ -36,6 +36,8 @@ pub struct Scan<'a> {
     pub prototypes: Vec<ScannedFunction<'a>>,
     /// The files that it includes between quotes.
     pub includes: Vec<&'a str>,
+    /// Those between angle brackets.
+    pub system_includes: Vec<&'a str>,
     /// Functions and variables that it announces without defining.
     pub declared: BTreeSet<&'a str>,
     pub variables: BTreeSet<&'a str>,
@@ -96,6 +98,9 @@ impl<'a> Scan<'a> {
                 (1.., ["endif", ..]) | (1, ["else" | "elif", ..]) => disabled -= 1,
                 (0, ["include", name, ..]) if name.starts_with('"') => {
                     self.includes.push(name.trim_matches('"'));
+                }
+                (0, ["include", "<", ..]) => {
+                    self.system_includes.extend(directive.split(['<', '>']).nth(1));
                 }
                 (0, ["define", name, body @ ..]) => self.read_macro(name, body),
                 _ => {}

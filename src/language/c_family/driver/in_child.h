@@ -181,6 +181,7 @@ static void write_reply(int status) {
     put_json("");
     if (!has_printed_too_much()) put_printed();
     if (is_answered && starts_with(outcome, "\"outcome\":\"threw\"")) put_line(library_path());
+    if (is_answered && strcmp(outcome, "\"outcome\":\"deep\"}") == 0) put_line(library_path());
     if (outcome && !is_answered) put_raw(heard.reply, (size_t)(outcome - heard.reply));
     if (!is_answered) put_ending(status);
     fprintf(stderr, "\n" MARK "%s\",%s%s\n", field("id")->text, answer.text, is_answered ? heard.reply : "");

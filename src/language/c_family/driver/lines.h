@@ -74,6 +74,7 @@ static void on_crash(int number, siginfo_t *fault, void *context) {
 static void watch_crashes(const char *library) {
     static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    if (!getenv("FAIRMARK_ADDR2LINE")) return;
     dl_iterate_phdr(find_library, (void *)library);
     for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++)
         sigaction(numbers[index], &action, &former_actions[numbers[index]]);

@@ -1,0 +1,83 @@
+//! Writes the C file that holds a set of scripts. `driver/steps.h` has the macros that it uses.
+
+use super::arrangement::Arrangement;
+use super::pieces::{PieceRole, free_names};
+use crate::language::shared::scripts::{ScriptPlace, ScriptSet, ScriptWriter};
+use crate::language::shared::{Edits, Workspace};
+use std::collections::BTreeMap;
+
+/// Goes before a name of the scenario's that the student has used too.
+pub const RENAMED: &str = "fairmark_own_";
+/// With any of these a step would run on, and give a value that means nothing.
+const FATAL_WARNINGS: [&str; 4] =
+    ["implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types"];
+
+#[derive(Default)]
+pub struct ScenarioUnit {
+    pub writer: ScriptWriter,
+    /// The position of the preamble's piece that each of its lines is from.
+    pub pieces: BTreeMap<u32, usize>,
+    lines: u32,
+}
+
+impl ScenarioUnit {
+    pub fn write(set: &ScriptSet, arrangement: &Arrangement, workspace: &Workspace) -> Self {
+        let mut unit = Self::default();
+        for file in &arrangement.read_in {
+            unit.add(None, &format!("#include \"{}\"", workspace.files[*file].path));
+        }
+        for header in &arrangement.standard_headers {
+            unit.add(None, &format!("#include <{header}>"));
+        }
+        unit.add(None, &fatal_warnings("error"));
+        for (at, piece) in arrangement.kept() {
+            if let PieceRole::Include(..) = piece.role {
+                // The student's own code is held to no more than it was in its unit.
+                unit.add(None, &fatal_warnings("ignored"));
+                unit.add(Some(at), piece.text);
+                unit.add(None, &fatal_warnings("error"));
+            } else {
+                unit.add(Some(at), &with_own_names(piece.text, arrangement));
+            }
+        }
+        // Or else a call whose result is not used might never be made.
+        unit.writer.add("#pragma GCC optimize (\"O0\")");
+        let mut choices = String::new();
+        for &(script, code) in &set.scripts {
+            unit.writer.add(&format!("static void fairmark_script_{script}(void) {{"));
+            for (step, written) in code.steps.iter().enumerate() {
+                let code = with_own_names(written.without_last_comment(), arrangement);
+                let lines = if written.is_expression() {
+                    format!("FAIRMARK_BEGIN FAIRMARK_VALUE({code})")
+                } else {
+                    format!("FAIRMARK_BEGIN\n{code}\n; FAIRMARK_END")
+                };
+                unit.writer.add_step(ScriptPlace { script, step }, &lines);
+            }
+            unit.writer.add("}");
+            choices += &format!("if (fairmark_at == {script}) fairmark_script_{script}();\n");
+        }
+        unit.writer.add(&format!("FAIRMARK_SCENARIO(fairmark_at) {{\n{choices}}}"));
+        unit
+    }
+
+    fn add(&mut self, piece: Option<usize>, lines: &str) {
+        for _ in lines.lines() {
+            self.lines += 1;
+            self.pieces.extend(piece.map(|piece| (self.lines, piece)));
+        }
+        self.writer.add(lines);
+    }
+}
+
+fn fatal_warnings(level: &str) -> String {
+    FATAL_WARNINGS.map(|name| format!("#pragma GCC diagnostic {level} \"-W{name}\"\n")).concat()
+}
+
+fn with_own_names(code: &str, arrangement: &Arrangement) -> String {
+    let mut edits = Edits::default();
+    for name in free_names(code).iter().filter(|name| arrangement.renamed.contains(name.text)) {
+        edits.insert(name.start, RENAMED);
+    }
+    edits.apply(code)
+}
