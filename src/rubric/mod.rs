@@ -32,7 +32,7 @@ pub use model::domain::Domain;
 pub use model::group::{
     Compare, Comparison, Group, GroupKind, Needs, ScenarioFile, Scoring, Tolerance,
 };
-pub use model::problem::{Hint, ManualMarking, Marking, Problem, Requirement};
+pub use model::problem::{Hint, Inheritance, ManualMarking, Marking, Problem, Requirement};
 pub use model::settlements::{Settlement, Settlements};
 pub use model::target::{ProvidedFile, Target, TargetId};
 pub use read::case_paths::{answer_path, is_case_file, is_scenario_file};

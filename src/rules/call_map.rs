@@ -1,29 +1,31 @@
 //! The calls that lead on from where a group's cases come in, each with its place in the text.
 
+use super::entrance::Entrance;
 use super::graded;
+use super::parsed_code::ParsedCode;
+use super::reach::{Certainty, reachable};
 use super::watched::WatchedStep;
 use crate::graph;
 use crate::locate::Located;
 use crate::observation::Reentry;
 use crate::results::Location;
 use crate::rubric::Action;
-use crate::syntax::{Landmark, LandmarkKind, Program, ScopeId, ScopeKind, Syntax};
+use crate::syntax::{Landmark, LandmarkKind, Program, ScopeId, ScopeKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Looking at a call takes a pass over its function, so no more than these are looked at.
 pub const MOST_CALLS: usize = 500;
 
 pub struct CallMap<'a> {
-    pub syntax: &'static Syntax,
-    pub program: Program,
+    pub code: ParsedCode<'a>,
     /// Where the cases come in. Empty if that cannot be told.
     pub roots: Vec<ScopeId>,
     /// Whether the cases run the whole program.
     pub is_program: bool,
     /// For each scope that the roots can reach.
     pub calls: BTreeMap<ScopeId, Vec<CallSite>>,
-    located: &'a Located,
     /// For each file.
     landmarks: Vec<Vec<Landmark>>,
 }
@@ -45,30 +47,47 @@ impl<'a> CallMap<'a> {
     /// `None` if the code is past a limit, or its language has no grammar.
     pub fn read(located: &'a Located, steps: &[WatchedStep]) -> Option<Self> {
         let syntax = located.language.spec.syntax?;
+        let code = ParsedCode::read(syntax, &located.sources).ok()?;
         let sources = located.sources.iter();
-        let files = sources.clone().map(|source| (source.path.as_str(), source.text.as_str()));
-        let program = Program::read(syntax, files).ok()?;
         let landmarks = sources.map(|own| syntax.landmarks(&own.text)).collect::<Option<_>>()?;
         let is_program = steps.iter().all(|own| own.step.action.program().is_some());
-        let roots = roots(&program, steps, is_program);
-        let reached = program.reachable(roots.clone());
-        let calls = reached.iter().map(|&id| (id, calls_of(&program, id, &reached))).collect();
-        let map = Self { syntax, program, roots, is_program, calls, located, landmarks };
-        (!map.program.is_past_limit()).then_some(map)
+        let scripts = steps.iter().filter_map(|own| own.step.action.script());
+        let entrance = match scripts.clone().next() {
+            Some(_) => Entrance::of_scripts(&code, &located.language, scripts.map(Arc::as_ref)),
+            None => Entrance::at(&code, roots(&code.program, steps, is_program)),
+        };
+        let reached = reachable(&code, &entrance, Certainty::Possible);
+        let program = &code.program;
+        let mut roots: BTreeSet<ScopeId> = entrance.named().collect();
+        // What runs unnamed, such as an operator, has no call that would lead to it.
+        let is_unnamed = |id: &&ScopeId| program.scope(**id).implied_by.is_some();
+        roots.extend(reached.iter().filter(|_| entrance.is_scenario).filter(is_unnamed));
+        let roots = roots.intersection(&reached).copied().collect();
+        let calls =
+            reached.iter().map(|&id| (id, calls_of(&code, id, &reached, &entrance))).collect();
+        let map = Self { code, roots, is_program, calls, landmarks };
+        (!map.code.program.is_past_limit()).then_some(map)
+    }
+
+    /// Narrows it to what some definitions lead to.
+    pub fn start_from(&mut self, roots: Vec<ScopeId>) {
+        let reached = graph::reachable(roots.iter().copied(), |id| self.callees(*id));
+        self.calls.retain(|id, _| reached.contains(id));
+        (self.roots, self.is_program) = (roots, false);
     }
 
     pub fn place(&self, scope: ScopeId, line: u32) -> Location {
-        Location::new(&self.located.sources[scope.file].path, line)
+        self.code.place(scope, line)
     }
 
     /// Some of the file that holds `scope`.
     pub fn text(&self, scope: ScopeId, span: Range<usize>) -> &str {
-        self.located.sources[scope.file].text.get(span).unwrap_or_default()
+        self.code.sources[scope.file].text.get(span).unwrap_or_default()
     }
 
     /// Those of the functions inside it are among them.
     pub fn landmarks_in(&self, id: ScopeId) -> &[Landmark] {
-        let (all, span) = (&self.landmarks[id.file], &self.program.scope(id).span);
+        let (all, span) = (&self.landmarks[id.file], &self.code.program.scope(id).span);
         let first_from = |byte| all.partition_point(|landmark| landmark.span.start < byte);
         &all[first_from(span.start)..first_from(span.end)]
     }
@@ -100,10 +119,10 @@ impl<'a> CallMap<'a> {
     /// The call of another function, such as `map`, that may make this call as often as it likes.
     pub fn passed_to(&self, from: ScopeId, site: &CallSite) -> Option<Range<usize>> {
         let passed = self.deferred_by(from, site)?;
-        let calls = self.program.scope(from).uses.iter().filter(|used| used.called);
+        let calls = self.code.program.scope(from).uses.iter().filter(|used| used.called);
         let around = calls.filter(|used| used.span != passed && holds(&used.span, &passed));
         let taker = around.min_by_key(|used| used.span.len())?;
-        let is_once = |name: &String| self.syntax.flow.calls_once.contains(&name.as_str());
+        let is_once = |name: &String| self.code.syntax.flow.calls_once.contains(&name.as_str());
         (!taker.path.iter().any(is_once)).then(|| taker.span.clone())
     }
 
@@ -111,7 +130,7 @@ impl<'a> CallMap<'a> {
     pub fn repeated_by(&self, from: ScopeId, site: &CallSite) -> Option<Range<usize>> {
         let mut around = self.landmarks_in(from).iter().filter(|own| holds(&own.span, &site.span));
         let returning = around.rfind(|own| own.kind == LandmarkKind::Return);
-        let repeating = self.program.scope(from).loops.iter().filter(|own| {
+        let repeating = self.code.program.scope(from).loops.iter().filter(|own| {
             holds(&own.span, &site.span)
                 && !own.source.as_ref().is_some_and(|source| holds(source, &site.span))
                 && !returning.is_some_and(|statement| holds(&own.span, &statement.span))
@@ -145,21 +164,21 @@ impl<'a> CallMap<'a> {
         // A constructor is reported as `new Node`, and defined as `new`.
         let name = function.name.split(' ').next().unwrap_or_default();
         let mut named = in_file.clone();
-        named.retain(|id| self.program.scope(*id).name == name);
-        let distance = |id: &ScopeId| self.program.scope(*id).line.abs_diff(at.line);
+        named.retain(|id| self.code.program.scope(*id).name == name);
+        let distance = |id: &ScopeId| self.code.program.scope(*id).line.abs_diff(at.line);
         if let Some(least) = named.iter().map(distance).min() {
             named.retain(|id| distance(id) == least);
             return named;
         }
         in_file.retain(|id| {
-            matches!(self.program.scope(*id).kind, ScopeKind::Function | ScopeKind::Value)
+            matches!(self.code.program.scope(*id).kind, ScopeKind::Function | ScopeKind::Value)
                 && self
                     .landmarks_in(*id)
                     .iter()
                     .any(|own| own.kind == LandmarkKind::Deferred && own.lines.contains(&at.line))
         });
         let parents: BTreeSet<_> =
-            in_file.iter().filter_map(|id| self.program.parent(*id)).collect();
+            in_file.iter().filter_map(|id| self.code.program.parent(*id)).collect();
         in_file.retain(|id| !parents.contains(id));
         in_file
     }
@@ -188,18 +207,27 @@ fn roots(program: &Program, steps: &[WatchedStep], is_program: bool) -> Vec<Scop
     Vec::from_iter(roots)
 }
 
-fn calls_of(program: &Program, from: ScopeId, reached: &BTreeSet<ScopeId>) -> Vec<CallSite> {
+fn calls_of(
+    code: &ParsedCode,
+    from: ScopeId,
+    reached: &BTreeSet<ScopeId>,
+    entrance: &Entrance,
+) -> Vec<CallSite> {
+    let program = &code.program;
     let scope = program.scope(from);
     let kind_of = |id: &ScopeId| program.scope(*id).kind;
     let mut sites = Vec::new();
     if scope.kind == ScopeKind::Class {
-        for to in program.entered_with(from) {
+        for to in program.special_methods(from).iter().copied().filter(|id| reached.contains(id)) {
             let span = scope.span.end..scope.span.end;
             sites.push(CallSite { to, span, line: scope.line, is_mention: false });
         }
     }
     for used in &scope.uses {
         let mut meaning = program.meaning(from, used);
+        if entrance.is_scenario && code.calls_base_or_library(from, used) {
+            meaning.methods.retain(|id| *id != from);
+        }
         // To name a type runs nothing.
         meaning.own.retain(|id| used.called || kind_of(id) != ScopeKind::Class);
         meaning.holders.retain(|id| kind_of(id) == ScopeKind::Value);

@@ -22,6 +22,18 @@ pub struct Remark {
     pub at: Vec<Location>,
 }
 
+impl RuleFinding {
+    /// Orders them from the worst for a student.
+    pub fn mildness(&self) -> u8 {
+        match self {
+            Self::Broken(_) => 0,
+            Self::Doubtful(_) => 1,
+            Self::Kept(_) => 2,
+            Self::Silent => 3,
+        }
+    }
+}
+
 impl Remark {
     pub fn new(reason: impl Into<SafeText>) -> Self {
         Self { reason: reason.into(), at: Vec::new() }

@@ -1,17 +1,20 @@
-//! What the rules that forbid something share: which code is judged, and how a find is reported.
+//! What the rules that read syntax share: which code is judged, and how a find is reported.
 //!
-//! They read syntax trees. Code that cannot be read is a reason to ask a person, never to deduct.
+//! Code that cannot be read is a reason to ask a person, never to deduct.
 
+use super::entrance::Entrance;
 use super::finding::{Remark, RuleFinding};
 use super::graded;
+use super::parsed_code::ParsedCode;
+use super::reach::{Certainty, reachable};
 use crate::groups::{ProblemRun, Verdict};
-use crate::language::{Language, Source};
-use crate::results::Location;
+use crate::language::{Language, Script, Source};
+use crate::results::{Location, RuleKind};
 use crate::rubric::{Requirement, Target};
 use crate::run::Runner;
 use crate::syntax::{MOST_LOOKUPS, Meaning, NameRules, NameUse, Program, ScopeId, UnparsedFile};
-use crate::text::SafeText;
-use std::collections::BTreeSet;
+use crate::text::{SafeText, fold};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 const MOST_NAMED: usize = 4;
@@ -21,14 +24,25 @@ const LONGEST_REASON: usize = 1000;
 /// Looks through the code for what one rule forbids. It is given the rule's `names`.
 pub type FindBreaches = fn(&JudgedCode, &[String], &mut Breaches);
 
+/// Some of a student's files, and the cases that come into them.
+pub struct JudgedFiles<'a> {
+    pub language: &'a Language,
+    pub sources: &'a [Arc<Source>],
+    pub target: &'a Target,
+    /// Empty for any cases but scenarios.
+    pub scripts: Vec<&'a Script>,
+}
+
 /// The part of a student's files that a rule applies to.
 pub struct JudgedCode<'a> {
+    pub parsed: &'a ParsedCode<'a>,
     pub program: &'a Program,
     pub names: &'a NameRules,
-    /// What the graded function can reach, or every scope where there is none.
+    pub target: &'a Target,
+    pub entrance: &'a Entrance,
+    /// What the cases can reach, or every scope where they name nothing. None is provided code.
     pub scopes: BTreeSet<ScopeId>,
     pub is_whole: bool,
-    sources: &'a [Arc<Source>],
 }
 
 /// One use of a name in the judged code.
@@ -66,7 +80,7 @@ impl Breaches {
 impl<'a> JudgedCode<'a> {
     /// A line of the file that holds `scope`.
     pub fn place(&self, scope: ScopeId, line: u32) -> Location {
-        Location::new(&self.sources[scope.file].path, line)
+        self.parsed.place(scope, line)
     }
 
     pub fn uses(&self) -> impl Iterator<Item = ResolvedUse<'a>> {
@@ -77,9 +91,21 @@ impl<'a> JudgedCode<'a> {
         })
     }
 
+    /// The classes that the problem's `module` or its cases name.
+    pub fn classes_named(&self) -> BTreeSet<&'a str> {
+        let modules: Vec<String> = self.target.modules.iter().map(|module| fold(module)).collect();
+        let named = self.entrance.possible.scopes.iter();
+        let mut classes: BTreeSet<&str> =
+            named.filter_map(|id| self.parsed.class_around(*id)).collect();
+        let names = self.program.all().into_iter().map(|id| self.program.scope(id).name.as_str());
+        classes.extend(names.filter(|it| self.parsed.is_class(it) && modules.contains(&fold(it))));
+        classes
+    }
+
     /// Trouble between the definitions may have hidden one, so it counts even if it is not reached.
     fn first_unparsed_line(&self) -> Option<Location> {
-        let files = self.program.all().into_iter().filter(|id| id.is_file());
+        let files = (0..self.parsed.sources.len()).map(ScopeId::of_file);
+        let files = files.filter(|id| !self.parsed.is_provided(*id));
         for id in files.chain(self.scopes.iter().copied()) {
             if let Some(line) = self.program.scope(id).broken {
                 return Some(self.place(id, line));
@@ -95,81 +121,111 @@ pub fn check(
     runner: &Runner,
     find: FindBreaches,
 ) -> RuleFinding {
-    let mut breaches = Breaches::default();
-    let mut searched = BTreeSet::new();
+    let breaches = search_all(run, runner, |code, breaches| find(code, &required.names, breaches));
+    breaches.finding(required.rule, "Not allowed here: ")
+}
+
+/// Searches the code of each group. A target's scenarios are taken together.
+pub fn search_all(
+    run: &ProblemRun,
+    runner: &Runner,
+    mut find: impl FnMut(&JudgedCode, &mut Breaches),
+) -> Breaches {
+    let mut all = BTreeMap::new();
     for group in &run.groups {
         let target = &group.group.target;
         // Code that never ran has earned nothing to deduct from.
         if group.verdicts().any(Verdict::ran_code)
-            && searched.insert(target.id)
             && let Some(located) = runner.code().code_of(target)
         {
-            let own = search(&located.language, &located.sources, target, &required.names, find);
-            breaches.found.extend(own.found);
-            breaches.doubts.extend(own.doubts);
+            let (language, sources) = (&*located.language, &located.sources[..]);
+            let key = (target.id, group.group.scenario_files().is_empty());
+            let files = JudgedFiles { language, sources, target, scripts: Vec::new() };
+            let steps = group.cases.iter().flat_map(|own| &own.case.steps);
+            let scripts = steps.filter_map(|step| step.action.script().map(Arc::as_ref));
+            all.entry(key).or_insert(files).scripts.extend(scripts);
         }
     }
-    breaches.found.sort();
-    breaches.found.dedup();
-    let mut said = BTreeSet::new();
-    breaches.doubts.retain(|doubt| said.insert(doubt.clone()));
-    if !breaches.found.is_empty() {
-        let named = &breaches.found[..breaches.found.len().min(MOST_NAMED)];
-        let list: Vec<String> =
-            named.iter().map(|Breach { at, what }| format!("{what} ({at})")).collect();
-        return RuleFinding::Broken(Remark {
-            reason: SafeText::line(
-                &format!("Not allowed here: {}.", list.join(", ")),
-                LONGEST_REASON,
-            ),
-            at: named.iter().map(|breach| breach.at.clone()).collect(),
-        });
+    let mut breaches = Breaches::default();
+    for files in all.values() {
+        let own = search(files, &mut find);
+        breaches.found.extend(own.found);
+        breaches.doubts.extend(own.doubts);
     }
-    if breaches.doubts.is_empty() {
-        return RuleFinding::Silent;
-    }
-    let reason =
-        format!("The rule {} could not be checked: {}.", required.rule, breaches.doubts.join("; "));
-    RuleFinding::Doubtful(Remark::new(SafeText::line(&reason, LONGEST_REASON)))
+    breaches
 }
 
-/// Searches what the target's function can reach, or all the code where there is none.
-pub fn search(
-    language: &Language,
-    sources: &[Arc<Source>],
-    target: &Target,
-    names: &[String],
-    find: FindBreaches,
-) -> Breaches {
+/// Whether [`search_all`] sees the code of every group.
+pub fn all_code_ran(run: &ProblemRun) -> bool {
+    run.groups
+        .iter()
+        .all(|group| !group.cases.is_empty() && group.verdicts().all(Verdict::ran_code))
+}
+
+impl Breaches {
+    /// The breaches are listed after `opening`.
+    pub fn finding(mut self, rule: RuleKind, opening: &str) -> RuleFinding {
+        self.found.sort();
+        self.found.dedup();
+        let mut said = BTreeSet::new();
+        self.doubts.retain(|doubt| said.insert(doubt.clone()));
+        if !self.found.is_empty() {
+            let named = &self.found[..self.found.len().min(MOST_NAMED)];
+            let list: Vec<String> =
+                named.iter().map(|Breach { at, what }| format!("{what} ({at})")).collect();
+            return RuleFinding::Broken(Remark {
+                reason: SafeText::line(&format!("{opening}{}.", list.join(", ")), LONGEST_REASON),
+                at: named.iter().map(|breach| breach.at.clone()).collect(),
+            });
+        }
+        if self.doubts.is_empty() {
+            return RuleFinding::Silent;
+        }
+        let reason = format!("The rule {rule} could not be checked: {}.", self.doubts.join("; "));
+        RuleFinding::Doubtful(Remark::new(SafeText::line(&reason, LONGEST_REASON)))
+    }
+}
+
+/// Searches what the cases can reach, or all the code where they name nothing.
+pub fn search(files: &JudgedFiles, mut find: impl FnMut(&JudgedCode, &mut Breaches)) -> Breaches {
+    let JudgedFiles { language, sources, target, scripts } = files;
     let mut breaches = Breaches::default();
     let Some(syntax) = language.spec.syntax else {
         breaches.doubts.push(format!("fairmark cannot read the syntax of {}", language.name));
         return breaches;
     };
-    let files = sources.iter().map(|source| (source.path.as_str(), source.text.as_str()));
-    let program = match Program::read(syntax, files) {
-        Ok(program) => program,
+    let parsed = &match ParsedCode::read(syntax, sources) {
+        Ok(parsed) => parsed,
         Err(UnparsedFile { file, limit }) => {
             breaches.doubts.push(format!("{} {limit}", sources[file].file_name().shown()));
             return breaches;
         }
     };
-    let roots = graded::definitions(&program, target);
-    let is_whole = roots.is_empty();
-    let scopes = if is_whole { program.all() } else { program.reachable(roots.clone()) };
-    let code = JudgedCode { program: &program, names: &syntax.names, scopes, is_whole, sources };
+    let program = &parsed.program;
+    let entrance = &if scripts.is_empty() {
+        Entrance::at(parsed, graded::definitions(program, target))
+    } else {
+        Entrance::of_scripts(parsed, language, scripts.iter().copied())
+    };
+    let is_whole = entrance.is_empty();
+    let judged = |certainty| {
+        let mut scopes =
+            if is_whole { program.all() } else { reachable(parsed, entrance, certainty) };
+        scopes.retain(|id| !parsed.is_provided(*id));
+        JudgedCode { parsed, program, names: &syntax.names, target, entrance, scopes, is_whole }
+    };
+    let code = judged(Certainty::Possible);
     match code.first_unparsed_line() {
         Some(at) => breaches.doubt(at, "could not be parsed"),
-        None => find(&code, names, &mut breaches),
+        None => find(&code, &mut breaches),
     }
     if !is_whole && !breaches.found.is_empty() {
-        let roots = if program.are_overloads(&roots) { Vec::new() } else { roots };
-        let sure = JudgedCode { scopes: program.surely_reachable(roots), ..code };
         let possible = std::mem::take(&mut breaches.found);
-        find(&sure, names, &mut breaches);
+        find(&judged(Certainty::Sure), &mut breaches);
+        let place = if entrance.is_scenario { "code" } else { "an overload" };
         if breaches.found.is_empty() {
             for Breach { at, what } in possible.into_iter().take(MOST_NAMED) {
-                breaches.doubt(at, &format!("has {what}, in an overload that may not be called"));
+                breaches.doubt(at, &format!("has {what}, in {place} that may not be called"));
             }
         }
     }

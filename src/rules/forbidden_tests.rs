@@ -1,6 +1,6 @@
 //! Each rule in each language. The graded function is always `f`.
 
-use super::forbidden::{Breaches, FindBreaches, search};
+use super::forbidden::{Breaches, FindBreaches, JudgedFiles, search};
 use super::{no_calls, no_imports, no_loops, no_recursion};
 use crate::language::{Language, Source, built_in};
 use crate::rubric::{Target, TargetId};
@@ -47,7 +47,9 @@ fn judged(
         helpers: Vec::new(),
         provided: Vec::new(),
     };
-    match search(&Language::new(built_in(language).unwrap()), &sources, &target, names, find) {
+    let language = &Language::new(built_in(language).unwrap());
+    let files = JudgedFiles { language, sources: &sources, target: &target, scripts: Vec::new() };
+    match search(&files, |code, breaches| find(code, names, breaches)) {
         Breaches { found, .. } if !found.is_empty() => Breach,
         Breaches { doubts, .. } if !doubts.is_empty() => Doubt,
         _ => Clean,

@@ -75,7 +75,7 @@ pub fn role_of<'a>(map: &CallMap, functions: &[&'a Reentry]) -> HelperRole<'a> {
 
 /// A file's top level is taken as it was read, since any odd definition may have spoiled it.
 fn is_readable(map: &CallMap, id: ScopeId) -> bool {
-    id.is_file() || map.program.scope(id).broken.is_none()
+    id.is_file() || map.code.program.scope(id).broken.is_none()
 }
 
 /// The last call of each of `callees`. An earlier one may only have warmed a memo.
@@ -97,6 +97,6 @@ fn last_calls<'m>(
 /// Whether the call is left to another function, such as `map`, to make as often as it likes.
 fn is_passed_on(map: &CallMap, from: ScopeId, site: &CallSite) -> bool {
     // A program may start itself on a thread, and a variable may hold a wrapped function.
-    let is_kept = site.is_mention && map.program.scope(from).kind == ScopeKind::Value;
+    let is_kept = site.is_mention && map.code.program.scope(from).kind == ScopeKind::Value;
     !map.is_program && !is_kept && map.passed_to(from, site).is_some()
 }

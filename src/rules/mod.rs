@@ -4,19 +4,26 @@
 //! it was kept; this file turns that into a deduction, a flag or evidence.
 
 mod call_map;
+mod entrance;
 mod finding;
 mod first_turn;
 mod forbidden;
 #[cfg(test)]
 mod forbidden_tests;
 mod graded;
+mod implements;
 mod leaning;
+mod named_recursion;
 mod no_calls;
 mod no_imports;
 mod no_loops;
 mod no_recursion;
 mod own_work;
+mod parsed_code;
+mod private_fields;
+mod reach;
 mod recursion;
+mod reentries;
 mod watched;
 
 use crate::error::Result;
@@ -43,9 +50,9 @@ fn check_for(rule: RuleKind) -> (CheckRule, RuleBasis) {
         RuleKind::NoRecursion => (no_recursion::check, RuleBasis::Source),
         RuleKind::NoLoops => (no_loops::check, RuleBasis::Source),
         RuleKind::NoCalls => (no_calls::check, RuleBasis::Source),
-        // SKELETON
-        RuleKind::PrivateFields | RuleKind::Implements => (no_loops::check, RuleBasis::Source),
         RuleKind::NoImports => (no_imports::check, RuleBasis::Source),
+        RuleKind::PrivateFields => (private_fields::check, RuleBasis::Source),
+        RuleKind::Implements => (implements::check, RuleBasis::Source),
     }
 }
 

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::groups::ProblemRun;
 use crate::rubric::Requirement;
 use crate::run::Runner;
+use crate::syntax::ScopeId;
 
 pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
     Ok(forbidden::check(required, run, runner, find))
@@ -48,7 +49,9 @@ fn call_match(
     forbidden: &[String],
 ) -> CallMatch {
     if !meaning.on_value {
-        let is_named = meaning.outside.iter().any(|path| names_function(path, forbidden));
+        let mut provided = meaning.own.iter().filter(|id| code.parsed.is_provided(**id));
+        let is_named = meaning.outside.iter().any(|path| names_function(path, forbidden))
+            || provided.any(|id| names_function(&full_name(code, *id), forbidden));
         return if is_named { CallMatch::Yes } else { CallMatch::No };
     }
     let Some((method, owners)) = forbidden.split_last() else { return CallMatch::No };
@@ -58,6 +61,17 @@ fn call_match(
     let may_be_students_own = meaning.methods.iter().any(|id| code.scopes.contains(id));
     let is_built_in = owners.iter().all(|owner| BUILT_IN_OWNERS.contains(&owner.as_str()));
     if is_built_in && !may_be_students_own { CallMatch::Yes } else { CallMatch::Unknown }
+}
+
+/// That of something that the course provides, which is a library to the student.
+fn full_name(code: &JudgedCode, id: ScopeId) -> Vec<String> {
+    let name = |id: ScopeId| match &code.program.scope(id).name {
+        _ if id.is_file() => code.parsed.sources[id.file].file_name().module().to_owned(),
+        name => name.clone(),
+    };
+    let mut path: Vec<String> = code.program.ancestors(id).map(name).collect();
+    path.reverse();
+    path
 }
 
 /// A class's name forbids its constructor too, which a path spells `new`.

@@ -29,7 +29,10 @@ pub fn find(code: &JudgedCode, _names: &[String], breaches: &mut Breaches) {
     for resolved in code.uses() {
         let mut callees = own_callees(code, &resolved);
         let is_certain = callees.len() == 1;
-        if resolved.used.called {
+        if resolved.used.called
+            && !resolved.meaning.methods.is_empty()
+            && !code.parsed.calls_base_or_library(resolved.from, resolved.used)
+        {
             callees.extend(&resolved.meaning.methods);
         }
         callees.retain(|to| {

@@ -32,7 +32,7 @@ pub fn by_scope(map: &CallMap, recursive: &BTreeSet<ScopeId>) -> BTreeMap<ScopeI
     let plain = map.calls.keys().filter(|id| !recursive.contains(id));
     let mut work: BTreeMap<_, _> = plain.map(|&id| (id, loops_and_formulas(map, id))).collect();
     let is_plain_function = |id: &ScopeId| {
-        !recursive.contains(id) && map.program.scope(*id).kind == ScopeKind::Function
+        !recursive.contains(id) && map.code.program.scope(*id).kind == ScopeKind::Function
     };
     let leading_to = |is_wanted: fn(&OwnWork) -> bool| {
         let having =
@@ -45,7 +45,7 @@ pub fn by_scope(map: &CallMap, recursive: &BTreeSet<ScopeId>) -> BTreeMap<ScopeI
         for site in map.calls[id].iter().filter(|site| busy.contains(&site.to)) {
             let calculates = calculating.contains(&site.to) && !site.is_mention;
             let kind = if calculates { WorkKind::FormulaInLoop } else { WorkKind::Other };
-            let what = format!("the call of {}", map.program.scope(site.to).name);
+            let what = format!("the call of {}", map.code.program.scope(site.to).name);
             own.push(OwnWork { what, span: site.span.clone(), line: site.line, kind });
         }
     }
@@ -53,7 +53,7 @@ pub fn by_scope(map: &CallMap, recursive: &BTreeSet<ScopeId>) -> BTreeMap<ScopeI
 }
 
 fn loops_and_formulas(map: &CallMap, id: ScopeId) -> Vec<OwnWork> {
-    let scope = map.program.scope(id);
+    let scope = map.code.program.scope(id);
     let starts = |wanted: &dyn Fn(&NameUse) -> bool| -> BTreeSet<usize> {
         scope.uses.iter().filter(|used| wanted(used)).map(|used| used.span.start).collect()
     };
@@ -61,7 +61,7 @@ fn loops_and_formulas(map: &CallMap, id: ScopeId) -> Vec<OwnWork> {
         |starts: &BTreeSet<usize>, span: &Range<usize>| starts.range(span.clone()).next().is_some();
     // A program's loop that reads or prints is there to serve one question after another.
     let console = starts(&|used| {
-        let words = map.syntax.flow.console_words;
+        let words = map.code.syntax.flow.console_words;
         map.is_program && used.path.last().is_some_and(|name| words.contains(&name.as_str()))
     });
     let (mut work, mut loops) = (Vec::new(), Vec::new());
@@ -72,7 +72,7 @@ fn loops_and_formulas(map: &CallMap, id: ScopeId) -> Vec<OwnWork> {
     }
     for used in scope.uses.iter().filter(|used| used.called) {
         if let Some(name) = used.path.last().filter(|name| FOLDS.contains(&name.as_str()))
-            && map.program.meaning(id, used).own.is_empty()
+            && map.code.program.meaning(id, used).own.is_empty()
         {
             let (what, span) = (format!("the call of {name}"), used.span.clone());
             work.push(OwnWork { what, span, line: used.line, kind: WorkKind::Fold });
@@ -102,7 +102,7 @@ fn loops_and_formulas(map: &CallMap, id: ScopeId) -> Vec<OwnWork> {
 
 /// Whether a name stands for something that may differ from case to case.
 fn is_variable(map: &CallMap, from: ScopeId, used: &NameUse) -> bool {
-    let program = &map.program;
+    let program = &map.code.program;
     let Some(name) = used.path.first() else { return false };
     // A program keeps its input at the top level, where a function has only constants.
     let varies_in = |id: ScopeId| map.is_program || program.scope(id).kind == ScopeKind::Function;
@@ -187,7 +187,7 @@ fn returns_untouched(
     call: &Range<usize>,
     statement: &Range<usize>,
 ) -> bool {
-    let scope = map.program.scope(from);
+    let scope = map.code.program.scope(from);
     let returned = map.text(from, statement.clone()).trim_start_matches("return");
     let name = returned.trim_end_matches(';').trim();
     let before = map.text(from, scope.span.start..call.start).trim_end();
@@ -207,7 +207,7 @@ fn bypassing_uses(
     call: &Range<usize>,
     follows: impl Fn(&Range<usize>) -> bool,
 ) -> BTreeSet<usize> {
-    let scope = map.program.scope(from);
+    let scope = map.code.program.scope(from);
     let locals = scope.uses.iter().filter_map(|used| {
         used.path.first().filter(|name| scope.locals.contains(*name)).map(|name| (name, &used.span))
     });
@@ -216,8 +216,10 @@ fn bypassing_uses(
     for (given, _) in locals.clone().filter(|(_, span)| holds(call, span)) {
         wanted.remove(given);
     }
-    if map.program.parent(callee) == Some(from) {
-        for shared in map.program.scope(callee).uses.iter().filter_map(|used| used.path.first()) {
+    if map.code.program.parent(callee) == Some(from) {
+        for shared in
+            map.code.program.scope(callee).uses.iter().filter_map(|used| used.path.first())
+        {
             wanted.remove(shared);
         }
     }

@@ -2,8 +2,9 @@
 
 use crate::groups::ProblemRun;
 use crate::limits::Limits;
-use crate::locate::LocatedSubmission;
+use crate::locate::{Located, LocatedSubmission};
 use crate::observation::{Observation, Outcome, Reentry};
+use crate::results::Location;
 use crate::rubric::{Step, Target};
 use crate::run::Visibility;
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 const MOST_FUNCTIONS: usize = 200;
 
 /// A step that was taken with probes in place.
+#[derive(Clone, Copy)]
 pub struct WatchedStep<'a> {
     pub target: &'a Target,
     pub limits: &'a Limits,
@@ -36,13 +38,17 @@ impl WatchedStep<'_> {
             || matches!(self.seen.outcome, Outcome::Threw { .. } | Outcome::Exited { .. })
     }
 
+    pub fn is_scenario(&self) -> bool {
+        self.step.action.script().is_some()
+    }
+
     pub fn reentered_any(&self, keys: &[String]) -> bool {
         self.seen.reentered.iter().any(|reentry| keys.contains(&reentry.key))
     }
 }
 
-/// No list is empty. Steps that call none of the student's functions by name share one. Where a
-/// function is graded, what `main` does on its own does not count.
+/// No list is empty. Steps that call none of the student's functions by name share one, and so do
+/// a target's scenarios. Where a function is graded, what `main` does on its own does not count.
 pub fn steps_by_function<'a>(
     run: &'a ProblemRun,
     code: &LocatedSubmission,
@@ -58,25 +64,34 @@ pub fn steps_by_function<'a>(
                 continue;
             }
             for (step, seen) in own.steps() {
-                lists.entry(function).or_default().push(WatchedStep {
-                    target,
-                    limits: &own.case.limits,
-                    step,
-                    visibility: Visibility::of(group.group),
-                    seen,
-                    passed: own.verdict.passed(),
-                });
+                let scenarios = step.action.script().map(|_| target.id);
+                lists
+                    .entry((scenarios, function.filter(|_| scenarios.is_none())))
+                    .or_default()
+                    .push(WatchedStep {
+                        target,
+                        limits: &own.case.limits,
+                        step,
+                        visibility: Visibility::of(group.group),
+                        seen,
+                        passed: own.verdict.passed(),
+                    });
             }
         }
     }
     lists.into_values().collect()
 }
 
-/// Each once, in the order of the text.
-pub fn reentered_functions<'a>(steps: &[WatchedStep<'a>]) -> Vec<&'a Reentry> {
+/// The student's own, each once, in the order of the text.
+pub fn reentered_functions<'a>(located: &Located, steps: &[WatchedStep<'a>]) -> Vec<&'a Reentry> {
+    let is_provided = |at: &Location| {
+        let mut provided = located.sources.iter().filter(|source| source.is_provided);
+        provided.any(|source| Location::new(&source.path, at.line) == at.bounded())
+    };
     let mut functions = BTreeMap::new();
     for reentry in steps.iter().flat_map(|step| &step.seen.reentered) {
         functions.insert((&reentry.at, &reentry.key), reentry);
     }
+    functions.retain(|(at, _), _| !at.as_ref().is_some_and(is_provided));
     functions.into_values().take(MOST_FUNCTIONS).collect()
 }

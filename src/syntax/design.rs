@@ -9,6 +9,8 @@ pub struct ClassDesign {
     pub fields: Vec<DeclaredField>,
     /// The path of each class, interface or trait that it inherits from, without type arguments.
     pub bases: Vec<Vec<String>>,
+    /// The methods that it declares with no body, where those have no scopes.
+    pub promised: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -42,4 +44,11 @@ pub enum FieldAccess {
     Unguarded,
     /// No field, but a property that an assignment goes through.
     Property,
+}
+
+impl DeclaredField {
+    /// Whether a name is in capitals, as a constant's is.
+    pub fn is_named_as_constant(name: &str) -> bool {
+        name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
+    }
 }

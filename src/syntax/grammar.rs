@@ -7,6 +7,7 @@ use super::mutation::MutationRules;
 use super::names::NameRules;
 use super::parsing;
 use super::passages::{self, Passage, PassageRules};
+use super::phrases::Phrases;
 use super::reader::{self, ReadNode};
 use super::remedies::RemedyRules;
 use tree_sitter::Tree;
@@ -50,6 +51,11 @@ impl Syntax {
     /// `None` if the file is past a limit.
     pub fn landmarks(&self, text: &str) -> Option<Vec<Landmark>> {
         Some(landmarks::find(&self.parse(text)?, text, &self.flow))
+    }
+
+    /// Empty if the text is past a limit.
+    pub fn phrases<'a>(&self, text: &'a str) -> Phrases<'a> {
+        self.parse(text).map(|tree| Phrases::read(tree.root_node(), text)).unwrap_or_default()
     }
 
     pub fn split_passages(&self, text: &str, budget: &mut ParseBudget) -> Vec<Passage> {

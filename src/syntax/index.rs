@@ -1,7 +1,7 @@
 //! A program's definitions and imports, by each of the ways in which a name is looked for.
 
 use super::facts::{Facts, ScopeKind};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// A scope of one of a program's files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -39,6 +39,8 @@ enum Shelf {
     MemberOf(NameId),
     TopLevel,
     Methods,
+    Classes,
+    InModules,
     FunctionsOfFile(usize),
 }
 
@@ -49,6 +51,8 @@ pub(super) struct NameIndex {
     names: HashMap<String, NameId>,
     definitions: HashMap<(NameId, Shelf), Vec<ScopeId>>,
     special_methods: HashMap<ScopeId, Vec<ScopeId>>,
+    members_of_classes: HashMap<ScopeId, Vec<ScopeId>>,
+    modules: HashSet<NameId>,
     imports: HashMap<(NameId, ScopeId), usize>,
     wildcards: HashMap<usize, Vec<usize>>,
 }
@@ -73,15 +77,20 @@ impl NameIndex {
     fn add_definitions(&mut self, file: usize, module: &str, facts: &Facts) {
         let names: Vec<NameId> = facts.scopes.iter().map(|own| self.number(&own.name)).collect();
         let module = self.number(module);
+        self.modules.insert(module);
         for (index, scope) in facts.scopes.iter().enumerate() {
             let Some(above) = scope.parent else { continue };
             let (id, parent) = (ScopeId { file, index }, ScopeId { file, index: above });
             let mut shelves = vec![Shelf::InScope(parent)];
             match facts.scopes[above].kind {
                 ScopeKind::File => shelves.extend([Shelf::MemberOf(module), Shelf::TopLevel]),
-                ScopeKind::Module => shelves.push(Shelf::MemberOf(names[above])),
+                ScopeKind::Module => {
+                    self.modules.insert(names[above]);
+                    shelves.extend([Shelf::MemberOf(names[above]), Shelf::InModules]);
+                }
                 ScopeKind::Class => {
                     shelves.extend([Shelf::MemberOf(names[above]), Shelf::Methods]);
+                    self.members_of_classes.entry(parent).or_default().push(id);
                     if scope.name.ends_with("__") {
                         self.special_methods.entry(parent).or_default().push(id);
                     }
@@ -90,6 +99,9 @@ impl NameIndex {
             }
             if scope.kind == ScopeKind::Function {
                 shelves.push(Shelf::FunctionsOfFile(file));
+            }
+            if scope.kind == ScopeKind::Class {
+                shelves.push(Shelf::Classes);
             }
             for shelf in shelves {
                 self.definitions.entry((names[index], shelf)).or_default().push(id);
@@ -120,8 +132,25 @@ impl NameIndex {
         self.on(Shelf::TopLevel, name)
     }
 
+    pub fn in_modules(&self, name: &str) -> &[ScopeId] {
+        self.on(Shelf::InModules, name)
+    }
+
+    pub fn is_module(&self, name: &str) -> bool {
+        self.names.get(name).is_some_and(|name| self.modules.contains(name))
+    }
+
     pub fn methods(&self, name: &str) -> &[ScopeId] {
         self.on(Shelf::Methods, name)
+    }
+
+    /// Each declaration of a class of this name, and each extension of one.
+    pub fn classes(&self, name: &str) -> &[ScopeId] {
+        self.on(Shelf::Classes, name)
+    }
+
+    pub fn members_of(&self, class: ScopeId) -> &[ScopeId] {
+        self.members_of_classes.get(&class).map_or(&[], Vec::as_slice)
     }
 
     pub fn functions_in(&self, name: &str, file: usize) -> &[ScopeId] {

@@ -29,6 +29,30 @@ pub struct NameRules {
     pub has_classes: bool,
     /// All that a well-known class of its library inherits from. `None` if that is not known.
     pub library_bases: fn(&str) -> Option<&'static [&'static str]>,
+    pub library_interfaces: &'static [LibraryInterface],
+    /// Whether the methods that run unnamed are followed from a graded function by their signs.
+    /// From a scenario they always are. A language that was released without this must stay so,
+    /// or marks would change.
+    pub follows_signs_from_functions: bool,
+}
+
+/// A well-known interface of a language's library.
+pub struct LibraryInterface {
+    pub name: &'static str,
+    /// What a class must have to implement it.
+    pub methods: &'static [&'static str],
+    /// Having them is enough.
+    pub is_structural: bool,
+}
+
+impl LibraryInterface {
+    pub const fn declared(name: &'static str, methods: &'static [&'static str]) -> Self {
+        Self { name, methods, is_structural: false }
+    }
+
+    pub const fn structural(name: &'static str, methods: &'static [&'static str]) -> Self {
+        Self { name, methods, is_structural: true }
+    }
 }
 
 impl NameRules {
@@ -46,6 +70,8 @@ impl NameRules {
         is_in_library: <[String]>::starts_with,
         has_classes: false,
         library_bases: |_| None,
+        library_interfaces: &[],
+        follows_signs_from_functions: true,
     };
 
     /// For a language in which a rubric may leave out the start, as `HashMap` does of

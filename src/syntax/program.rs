@@ -43,6 +43,14 @@ pub struct Meaning<'a> {
     pub import: Option<&'a Import>,
 }
 
+/// Where some code leads.
+#[derive(Debug, Default, Clone)]
+pub struct Leads {
+    pub scopes: Vec<ScopeId>,
+    /// Each counts once its class has been entered.
+    pub methods: Vec<ScopeId>,
+}
+
 /// What the first name of a path stands for.
 enum NameBinding<'a> {
     Own(Vec<ScopeId>),
@@ -80,7 +88,7 @@ impl Program {
     }
 
     /// Says whether looking may go on.
-    fn spend(&self, lookups: usize) -> bool {
+    pub fn spend(&self, lookups: usize) -> bool {
         self.lookups.set(self.lookups.get().saturating_add(lookups));
         !self.is_past_limit()
     }
@@ -105,18 +113,52 @@ impl Program {
         self.scope(id).parent.map(|index| ScopeId { index, ..id })
     }
 
-    fn is_method(&self, id: ScopeId) -> bool {
+    pub fn is_method(&self, id: ScopeId) -> bool {
         self.parent(id).is_some_and(|up| self.scope(up).kind == ScopeKind::Class)
     }
 
-    /// The scopes that running `roots` can enter. A method counts once its class has been named.
-    pub fn reachable(&self, roots: Vec<ScopeId>) -> BTreeSet<ScopeId> {
-        self.reachable_by(roots, |_| true)
+    /// Each declaration of a class of this name, and each extension of one.
+    pub fn classes(&self, name: &str) -> &[ScopeId] {
+        self.counted(self.index.classes(name))
     }
 
-    /// As [`Self::reachable`], but by no call that may mean any of several overloads.
-    pub fn surely_reachable(&self, roots: Vec<ScopeId>) -> BTreeSet<ScopeId> {
-        self.reachable_by(roots, |own| !self.are_overloads(own))
+    pub fn has_class(&self, name: &str) -> bool {
+        !self.index.classes(name).is_empty()
+    }
+
+    /// Whether a file, or a module inside one, goes by this name.
+    pub fn has_module(&self, name: &str) -> bool {
+        self.index.is_module(name) || self.rules.root_words.contains(&name)
+    }
+
+    /// The definitions of a name at the top level of any file or module.
+    pub fn outside_classes(&self, name: &str) -> Vec<ScopeId> {
+        [self.counted(self.index.at_top_level(name)), self.counted(self.index.in_modules(name))]
+            .concat()
+    }
+
+    /// The last name of a path in some file, as it was before an import renamed it.
+    pub fn without_alias<'a>(&'a self, file: usize, path: &'a [String]) -> Option<&'a str> {
+        let import = match path {
+            [name] => self.index.import(name, ScopeId::of_file(file)),
+            _ => None,
+        };
+        let bound = import.and_then(|at| self.imports(file)[at].binds.as_ref());
+        let path = bound.map_or(path, |(_, original)| original);
+        path.last().map(String::as_str).filter(|_| self.spend(1))
+    }
+
+    pub fn members_of(&self, class: ScopeId) -> &[ScopeId] {
+        self.counted(self.index.members_of(class))
+    }
+
+    /// The members of this name, in any class.
+    pub fn methods(&self, name: &str) -> &[ScopeId] {
+        self.counted(self.index.methods(name))
+    }
+
+    fn counted<'a>(&self, definitions: &'a [ScopeId]) -> &'a [ScopeId] {
+        if self.spend(definitions.len()) { definitions } else { &[] }
     }
 
     pub fn are_overloads(&self, definitions: &[ScopeId]) -> bool {
@@ -128,17 +170,24 @@ impl Program {
         self.rules.methods_are_apart && !others.is_empty() && others.iter().all(is_overload)
     }
 
-    fn reachable_by(
+    /// The scopes that can be entered from `start`. `unnamed` gives what a scope leads to without
+    /// naming it, and `is_followed` says whether to go on to the definitions that a name may mean.
+    pub fn reachable(
         &self,
-        roots: Vec<ScopeId>,
+        start: &Leads,
         is_followed: impl Fn(&[ScopeId]) -> bool,
+        mut unnamed: impl FnMut(ScopeId) -> Leads,
     ) -> BTreeSet<ScopeId> {
         let mut entered = BTreeSet::new();
         // For each class not yet entered, those of its methods that some call may mean.
         let mut postponed: BTreeMap<ScopeId, Vec<ScopeId>> = BTreeMap::new();
-        graph::reachable(roots, |&id| {
+        for &method in &start.methods {
+            postponed.entry(self.parent(method).unwrap_or(method)).or_default().push(method);
+        }
+        graph::reachable(start.scopes.iter().copied(), |&id| {
             entered.insert(id);
-            let mut next = self.entered_with(id);
+            let Leads { scopes: mut next, mut methods } = unnamed(id);
+            next.extend(self.parent(id).filter(|_| self.is_method(id)));
             next.extend(postponed.remove(&id).unwrap_or_default());
             for used in &self.scope(id).uses {
                 let meaning = self.meaning(id, used);
@@ -146,25 +195,22 @@ impl Program {
                     next.extend(meaning.own);
                 }
                 next.extend(meaning.holders);
-                for method in meaning.methods {
-                    match self.parent(method) {
-                        Some(class) if entered.contains(&class) => next.push(method),
-                        Some(class) => postponed.entry(class).or_default().push(method),
-                        None => {}
-                    }
+                methods.extend(meaning.methods);
+            }
+            for method in methods {
+                match self.parent(method) {
+                    Some(class) if entered.contains(&class) => next.push(method),
+                    Some(class) => postponed.entry(class).or_default().push(method),
+                    None => {}
                 }
             }
             next
         })
     }
 
-    /// What runs without being named: a method's class, and a class's special methods, such as
-    /// `__init__`.
-    pub fn entered_with(&self, id: ScopeId) -> Vec<ScopeId> {
-        if self.scope(id).kind == ScopeKind::Class {
-            return self.index.special_methods(id).to_vec();
-        }
-        Vec::from_iter(self.parent(id).filter(|_| self.is_method(id)))
+    /// Such as `__init__`.
+    pub fn special_methods(&self, class: ScopeId) -> &[ScopeId] {
+        self.index.special_methods(class)
     }
 
     pub fn meaning(&self, from: ScopeId, used: &NameUse) -> Meaning<'_> {

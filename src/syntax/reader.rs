@@ -6,7 +6,7 @@ use super::facts::{Facts, Import, Loop, NameUse, Scope, ScopeKind};
 use super::tree::{children, descendants, line_of, text_of};
 use std::cell::Cell;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::{Node, Tree};
 
 /// Looking at a node keeps nothing, so it costs less than a step of the parser's.
@@ -33,6 +33,7 @@ pub fn read_facts<'t>(
         scope: 0,
         queue: Vec::new(),
         marked: BTreeSet::new(),
+        words_left: BTreeMap::new(),
         steps: Cell::new(0),
         allowed: budget.allowance(text),
     };
@@ -60,6 +61,7 @@ pub struct FactReader<'t> {
     queue: Vec<(Node<'t>, usize)>,
     /// The ids of nodes.
     marked: BTreeSet<usize>,
+    words_left: BTreeMap<usize, Vec<&'t str>>,
     steps: Cell<usize>,
     allowed: usize,
 }
@@ -91,6 +93,17 @@ impl<'t> FactReader<'t> {
 
     pub fn is_marked(&self, node: Node) -> bool {
         self.marked.contains(&node.id())
+    }
+
+    /// As [`Self::mark`], for what stands before a node and tells of it.
+    pub fn leave_words(&mut self, node: Node, words: Vec<&'t str>) {
+        if !words.is_empty() {
+            self.words_left.insert(node.id(), words);
+        }
+    }
+
+    pub fn take_words(&mut self, node: Node) -> Vec<&'t str> {
+        self.words_left.remove(&node.id()).unwrap_or_default()
     }
 
     pub fn text(&self, node: Node) -> &'t str {

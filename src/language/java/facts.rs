@@ -1,5 +1,6 @@
 //! Facts from a Java tree.
 
+use super::design;
 use crate::syntax::{FactReader, ScopeKind, children, split_path};
 use tree_sitter::Node;
 
@@ -12,10 +13,15 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         | "interface_declaration"
         | "enum_declaration"
         | "record_declaration" => {
+            let is_local = reader.in_function();
             reader.define(ScopeKind::Class, reader.field(node, "name"), node);
+            design::note_class(reader, node, is_local);
             reader.queue_fields(node, &["superclass", "parameters", "body"]);
         }
-        "method_declaration" => read_function(reader, node, reader.field(node, "name")),
+        "method_declaration" => {
+            read_function(reader, node, reader.field(node, "name"));
+            design::note_method(reader, node);
+        }
         "constructor_declaration" | "compact_constructor_declaration" => {
             read_function(reader, node, "new");
         }
@@ -52,6 +58,10 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             reader.note([split_path(class), vec!["new".to_owned()]].concat(), true, node);
             reader.queue_children(node);
         }
+        "explicit_constructor_invocation" if reader.field(node, "constructor") == "this" => {
+            let class = reader.class().map(|class| class.name.clone()).unwrap_or_default();
+            note_call(reader, vec![class, "new".to_owned()], node, node);
+        }
         "field_access" | "identifier" => {
             let path = reader.dotted(node, FIELD);
             reader.note(path, false, node);
@@ -86,7 +96,11 @@ fn read_invocation<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     let object = node.child_by_field_name("object");
     let mut path = object.map(|object| reader.dotted(object, FIELD)).unwrap_or_default();
     path.push(reader.field(node, "name").to_owned());
-    reader.note(path, true, node.child_by_field_name("name").unwrap_or(node));
+    note_call(reader, path, node, node.child_by_field_name("name").unwrap_or(node));
+}
+
+fn note_call<'t>(reader: &mut FactReader<'t>, path: Vec<String>, node: Node<'t>, name: Node) {
+    reader.note(path, true, name);
     if let Some(noted) = reader.current().uses.last_mut() {
         noted.span = node.byte_range();
         noted.arguments = node.child_by_field_name("arguments").map(|list| children(list).len());

@@ -8,6 +8,7 @@ mod bundle;
 mod bytecode;
 mod classes;
 mod compiler;
+mod design;
 mod facts;
 mod inputs;
 mod jdk;

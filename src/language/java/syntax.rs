@@ -1,6 +1,6 @@
 //! Java's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::{facts, remedies};
+use super::{design, facts, remedies};
 use crate::syntax::mutation::{MutationRules, Runs};
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
@@ -24,6 +24,10 @@ pub static SYNTAX: Syntax = Syntax {
         self_words: &["this"],
         root_words: &["super"],
         is_in_library: NameRules::contains_library,
+        has_classes: true,
+        library_bases: design::library_bases,
+        library_interfaces: design::INTERFACES,
+        follows_signs_from_functions: false,
         ..NameRules::PLAIN
     },
     passages: PassageRules {

@@ -1,5 +1,6 @@
 //! Reads from a Python syntax tree what each scope defines, binds, calls and imports.
 
+use super::design;
 use crate::syntax::{FactReader, ScopeKind, children, split_path};
 use std::collections::BTreeSet;
 use tree_sitter::Node;
@@ -12,6 +13,7 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         "decorated_definition" => {
             if let Some(definition) = node.child_by_field_name("definition") {
                 read(reader, definition);
+                design::note_decorators(reader, node);
             }
             for part in children(node) {
                 if part.kind() == "decorator" {
@@ -21,10 +23,13 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         }
         "function_definition" => {
             reader.define(ScopeKind::Function, reader.field(node, "name"), node);
+            design::note_function(reader);
             reader.queue_fields(node, &["parameters", "body"]);
         }
         "class_definition" => {
+            let is_local = reader.in_function();
             reader.define(ScopeKind::Class, reader.field(node, "name"), node);
+            design::note_class(reader, node, is_local);
             reader.queue_fields(node, &["superclasses", "body"]);
         }
         "parameters" | "lambda_parameters" => parameters(reader, node),
@@ -82,6 +87,7 @@ fn parameters<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
 
 fn assignment<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     let Some(left) = node.child_by_field_name("left") else { return };
+    design::note_assignment(reader, node, left);
     let is_lambda = node.child_by_field_name("right").is_some_and(|right| right.kind() == "lambda");
     match left.kind() {
         "identifier" if is_lambda => reader.define(ScopeKind::Function, reader.text(left), node),

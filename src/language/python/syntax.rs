@@ -1,6 +1,6 @@
 //! Python's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::{facts, remedies};
+use super::{design, facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MAIN, MutationRules, Runs};
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
@@ -18,6 +18,10 @@ pub static SYNTAX: Syntax = Syntax {
         assigns_in_order: true,
         self_words: &["self", "cls"],
         folder_module: Some("__init__"),
+        has_classes: true,
+        library_bases: design::library_bases,
+        library_interfaces: design::INTERFACES,
+        follows_signs_from_functions: false,
         ..NameRules::PLAIN
     },
     passages: PassageRules {

@@ -1,17 +1,23 @@
 //! Facts from a Rust tree. What a macro is given is only tokens, and is read as such.
 
+use super::design;
 use crate::syntax::{FactReader, ScopeKind, children, split_path};
 use tree_sitter::Node;
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     match node.kind() {
-        "function_item" => define(reader, ScopeKind::Function, node, &["parameters", "body"]),
+        "function_item" => {
+            let signs = design::signs_of_trait(reader.current());
+            define(reader, ScopeKind::Function, node, &["parameters", "body"]);
+            signs.into_iter().for_each(|signs| reader.imply(signs));
+        }
         "mod_item" if node.child_by_field_name("body").is_some() => {
             define(reader, ScopeKind::Module, node, &["body"]);
         }
         "mod_item" => reader.import_as(split_path(reader.field(node, "name")), None, node),
         "struct_item" | "enum_item" | "trait_item" => {
-            define(reader, ScopeKind::Class, node, &["body"])
+            define(reader, ScopeKind::Class, node, &["body"]);
+            design::note_type(reader, node);
         }
         "const_item" | "static_item" => define(reader, ScopeKind::Value, node, &["value"]),
         "macro_definition" => {
@@ -22,7 +28,10 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         }
         "impl_item" => {
             let name = path_of(reader.field(node, "type")).pop().unwrap_or_default();
-            reader.define(ScopeKind::Class, &name, node);
+            // What is implemented for `&'a List` belongs to `List`.
+            let name = name.rsplit([' ', '&']).next().unwrap_or_default();
+            reader.define(ScopeKind::Class, name, node);
+            reader.note_base(reader.field(node, "trait"));
             reader.queue_fields(node, &["body"]);
         }
         "let_declaration" | "let_condition" | "parameter" | "match_arm" => {
@@ -57,8 +66,13 @@ pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
 }
 
 fn queue_all_but_tests<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
-    let mut before = "";
+    let (mut before, mut derived) = ("", Vec::new());
     for child in node.named_children(&mut node.walk()) {
+        match child.kind() {
+            "attribute_item" => derived.extend(design::derived_traits(reader.text(child))),
+            kind if kind.ends_with("comment") => {}
+            _ => reader.leave_words(child, std::mem::take(&mut derived)),
+        }
         let is_test = matches!(child.kind(), "mod_item" | "function_item")
             && matches!(before, "#[cfg(test)]" | "#[test]");
         if !is_test && !child.kind().ends_with("comment") {

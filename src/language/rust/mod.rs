@@ -6,6 +6,7 @@
 mod build;
 mod commands;
 mod copies;
+mod design;
 mod errors;
 mod facts;
 mod glue;

@@ -1,6 +1,6 @@
 //! Rust's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::facts;
+use super::{design, facts};
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
 use crate::syntax::remedies::RemedyRules;
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
@@ -21,6 +21,10 @@ pub static SYNTAX: Syntax = Syntax {
         root_words: &["crate", "super"],
         folder_module: Some("mod"),
         is_in_library: NameRules::contains_library,
+        has_classes: true,
+        library_bases: design::library_bases,
+        library_interfaces: design::INTERFACES,
+        follows_signs_from_functions: false,
         ..NameRules::PLAIN
     },
     passages: PassageRules {

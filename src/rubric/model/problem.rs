@@ -65,6 +65,23 @@ pub struct Requirement {
     pub deduct: Points,
 }
 
+/// One of the `names` of the rule `implements`: `Shape`, or `Circle: Shape`.
+pub struct Inheritance<'a> {
+    pub class: Option<&'a str>,
+    pub base: &'a str,
+}
+
+impl<'a> Inheritance<'a> {
+    /// Packages and type arguments are dropped.
+    pub fn read(written: &'a str) -> Option<Self> {
+        let (_, class, base) = lazy_regex::regex_captures!(
+            r"^\s*(?:(?:\w+(?:\.|::))*(\w+)(?:<.*?>)?\s*(?::|\simplements\s|\sextends\s)\s*)??(?:\w+(?:\.|::))*(\w+)(?:<.*>|\[.*\])?\s*$",
+            written
+        )?;
+        Some(Self { class: Some(class).filter(|name| !name.is_empty()), base })
+    }
+}
+
 /// A known-wrong solution, and what to tell a student who answers as it does.
 #[derive(Debug, Clone)]
 pub struct Hint {

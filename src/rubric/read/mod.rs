@@ -29,6 +29,7 @@ mod provided;
 mod randomness;
 mod scenario_files;
 pub mod schema;
+mod requirement;
 mod settle;
 mod tables;
 mod target;

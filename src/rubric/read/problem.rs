@@ -3,16 +3,16 @@
 use super::checks::{NamedPoints, check_id, check_sum, compile_regex, read_points};
 use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
+use super::requirement;
 use super::settle::{self, SettleLevel};
-use super::tables::problem::{ManualTable, ProblemTable, RequirementTable};
+use super::tables::problem::{ManualTable, ProblemTable};
 use super::target::{self, TargetKeys};
 use super::{group, inputs, limits, provided};
 use crate::limits::Limits;
-use crate::results::RuleKind;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::group::Group;
 use crate::rubric::model::problem::{
-    AutomaticMarking, Hint, ManualMarking, Marking, Problem, Requirement,
+    AutomaticMarking, Hint, ManualMarking, Marking, Problem,
 };
 use crate::rubric::model::settlements::Settlements;
 use crate::rubric::model::target::ProvidedFile;
@@ -37,7 +37,7 @@ pub fn read(
         settle::overlay(rubric_settle.clone(), table.settle.as_ref(), SettleLevel::Problem)?;
     let mut rules = Vec::new();
     for rule_table in table.require.iter().flatten() {
-        rules.push(read_requirement(rule_table)?);
+        rules.push(requirement::read(rule_table, &loader.languages)?);
     }
     let mut groups = Vec::new();
     for group_table in table.group.iter().flatten() {
@@ -87,24 +87,6 @@ fn read_hints(loader: &RubricLoader, problem: &ProblemTable) -> Vec<Hint> {
         hints.push(Hint { solution, message: table.message.trim().into() });
     }
     hints
-}
-
-fn read_requirement(table: &Spanned<RequirementTable>) -> SpannedResult<Requirement> {
-    let names = table.names.as_ref().map(|names| names.to_vec()).unwrap_or_default();
-    let takes_names = match table.rule {
-        RuleKind::NoCalls | RuleKind::NoImports | RuleKind::Implements => true,
-        RuleKind::Recursion
-        | RuleKind::NoRecursion
-        | RuleKind::NoLoops
-        | RuleKind::PrivateFields => false,
-    };
-    if takes_names && names.is_empty() {
-        return Err(table.error("the rule forbids nothing").help("add names = [\"...\"]"));
-    }
-    if !takes_names && !names.is_empty() {
-        return Err(table.error("only `no-calls` and `no-imports` take `names`"));
-    }
-    Ok(Requirement { rule: table.rule, names, deduct: read_points(&table.deduct)? })
 }
 
 fn read_manual(table: &ManualTable) -> SpannedResult<ManualMarking> {

@@ -5,7 +5,6 @@ mod brackets;
 mod punctuation;
 mod rename;
 mod rules;
-mod tokens;
 
 pub use punctuation::with_one_more_mark;
 pub use rename::with_names_changed;

@@ -2,8 +2,8 @@
 
 use super::brackets::{self, Balance, LayoutHints};
 use super::rules::{RemedyRules, Supplied};
-use super::tokens::tokens;
 use crate::syntax::budget::ParseBudget;
+use crate::syntax::tokens::tokens;
 use crate::syntax::tree::{descendants, line_of};
 use tree_sitter::{Node, Tree};
 

@@ -1,6 +1,6 @@
 //! Gives a function another name throughout a file.
 
-use super::tokens::tokens;
+use crate::syntax::tokens::tokens;
 use crate::syntax::tree::text_of;
 use tree_sitter::Node;
 

@@ -46,7 +46,8 @@ pub struct ProblemTable {
 #[schemars(rename = "Requirement")]
 pub struct RequirementTable {
     pub rule: RuleKind,
-    /// What `no-calls` or `no-imports` forbids.
+    /// What `no-calls` or `no-imports` forbids, what `implements` requires, the functions that
+    /// `recursion` applies to, or the classes that `private-fields` does.
     pub names: Option<Spanned<StringOrList>>,
     /// Points lost for breaking the rule.
     pub deduct: Spanned<f64>,

@@ -1,6 +1,6 @@
 //! A file's tokens, as far as a parser could tell them apart in code that may not parse.
 
-use crate::syntax::tree::descendants;
+use super::tree::descendants;
 use tree_sitter::Node;
 
 /// In the order of the text, with no comments and none that the parser made up.
