@@ -1,5 +1,6 @@
 //! Takes a submission through running, judging and scoring, to its result.
 
+mod cells;
 pub mod class;
 mod doubts;
 mod edited_copies;

@@ -1,7 +1,7 @@
 //! Takes one submission through all of a rubric's problems, to its result.
 
 use super::problem::{self, grade_problem};
-use super::{doubts, edited_copies, opinion};
+use super::{cells, doubts, edited_copies, opinion};
 use crate::coach::Coach;
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
@@ -118,7 +118,9 @@ impl SubmissionGrader {
         };
         opinion::settle_whole(&rubric.settle, &mut result);
         score::settle(&mut result);
-        Ok(Graded { result, listings: files.into_iter().map(|file| file.listing).collect() })
+        let listings: Vec<_> = files.into_iter().map(|file| file.listing).collect();
+        cells::name_cells(&mut result, &listings);
+        Ok(Graded { result, listings })
     }
 
     fn mark_problem(

@@ -9,6 +9,7 @@ mod c_family;
 mod custom;
 pub mod driver;
 mod java;
+pub mod notebook;
 mod plan;
 pub mod protocol;
 mod python;
@@ -22,6 +23,7 @@ mod source_limits;
 mod spec;
 mod toolchain;
 
+pub use notebook::CellMap;
 pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
 pub use script::{Script, ScriptStep};

@@ -1,6 +1,7 @@
 //! How much source is read for one submission. Every reader may take time and memory in proportion
 //! to its text, so these bound them all. `docs/languages.md` gives the same figures.
 
+use super::notebook::NotebookFault;
 use super::source::Outline;
 use crate::file_name::FileName;
 use crate::observation::{Obstacle, ObstacleKind};
@@ -24,6 +25,7 @@ pub enum SourceLimit {
     Names,
     ParseSteps,
     Files,
+    Notebook(NotebookFault),
 }
 
 /// What has been read so far.
@@ -93,6 +95,7 @@ impl Display for SourceLimit {
             Self::Tokens => format!("{MOST_TOKENS} words, marks and lines"),
             Self::Names => format!("{MOST_NAMES} names"),
             Self::ParseSteps => format!("{MOST_PARSE_STEPS} steps of parsing"),
+            Self::Notebook(fault) => return fault.fmt(f),
             Self::Files => return write!(f, "needs more files than the limit of {MOST_FILES}"),
         };
         write!(f, "takes the source past the limit of {limit}")

@@ -1,5 +1,6 @@
 //! The one description of a language, from which the rest of fairmark learns all that it knows.
 
+use super::notebook::CellCleaner;
 use super::script::Script;
 use super::shared::preamble::Preamble;
 use super::shared::similar_names::Likeness;
@@ -20,6 +21,8 @@ pub struct LanguageSpec {
     pub extensions: &'static [&'static str],
     /// Of the compiled libraries that a course may provide, such as `jar`.
     pub library_extensions: &'static [&'static str],
+    /// For a language that may be handed in as a Jupyter notebook.
+    pub clean_cells: Option<CellCleaner>,
     pub capabilities: &'static [Capability],
     /// With less, even a right program would fail.
     pub least_memory_mb: u64,

@@ -3,7 +3,7 @@
 use super::naming::{NameRank, NameStyle};
 use super::script_needs::definitions;
 use crate::files;
-use crate::language::{Language, Outline, Source, SourceLimit};
+use crate::language::{Language, Outline, Source, SourceLimit, notebook};
 use crate::results::{Flag, FlagKind};
 use crate::syntax::{ParseBudget, ScopeKind};
 use crate::text::{SafeText, fold};
@@ -26,7 +26,9 @@ pub struct Candidate {
     pub(super) is_starter: bool,
     pub(super) testing: Testing,
     /// Set where it is past a limit. Its source is then empty, and its outline a guess.
-    pub(super) unread: Option<UnreadFile>,
+    pub(super) unread: Option<SourceLimit>,
+    /// Set where its source does not hold the bytes that were handed in.
+    pub(super) saved_sha256: Option<String>,
     /// Read on first need, since only scenarios ask.
     pub(super) definitions: OnceLock<BTreeMap<String, ScopeKind>>,
 }
@@ -40,25 +42,16 @@ pub(super) enum Testing {
     Surely,
 }
 
-#[derive(Clone)]
-pub(super) struct UnreadFile {
-    pub limit: SourceLimit,
-    pub sha256: String,
-}
-
 impl Candidate {
     /// Of the file as it was handed in.
     pub fn sha256(&self) -> String {
-        match &self.unread {
-            Some(unread) => unread.sha256.clone(),
-            None => files::hash(&self.source.bytes),
-        }
+        self.saved_sha256.clone().unwrap_or_else(|| files::hash(&self.source.bytes))
     }
 
     /// Why no problem was built from it. It reads on from "left out, as".
     pub fn why_left_out(&self) -> String {
         match &self.unread {
-            Some(unread) => format!("it {}", unread.limit),
+            Some(limit) => format!("it {limit}"),
             None => "no problem needs it".to_owned(),
         }
     }
@@ -157,6 +150,22 @@ impl Candidate {
             || !self.source.text.split_whitespace().eq(other.source.text.split_whitespace())
     }
 
+    pub(super) fn is_notebook(&self) -> bool {
+        notebook::is_notebook(&self.source.path)
+    }
+
+    /// Whether one is a notebook and the other has the same code, as its export does.
+    fn has_same_cells(&self, other: &Self) -> bool {
+        let code = |file: &Self| {
+            let mut cells = [file.source.text.clone()];
+            self.language.spec.clean_cells.inspect(|clean| clean(&mut cells));
+            let lines = cells[0].lines().map(str::trim_end);
+            let code = lines.filter(|line| !line.is_empty() && !line.trim_start().starts_with('#'));
+            code.collect::<Vec<_>>().join("\n")
+        };
+        (self.is_notebook() || other.is_notebook()) && self.unread.or(other.unread).is_none() && code(self) == code(other)
+    }
+
     /// `None` where its language has no grammar, or it is past a limit.
     fn parses(&self, budget: &mut ParseBudget) -> Option<bool> {
         let syntax = self.language.spec.syntax.filter(|_| self.unread.is_none())?;
@@ -184,6 +193,7 @@ impl Candidate {
                 && !other.is_starter
                 && (other.testing != Testing::Surely || self.testing == Testing::Surely)
                 && other.differs_from(self)
+                && !other.has_same_cells(self)
                 && !is_draft(other)
             {
                 rivals.push(other.shown());

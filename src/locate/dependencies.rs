@@ -126,6 +126,8 @@ pub fn close_over(
 /// The files that provide a name.
 fn likeliest_first(providers: &Providers, name: &String, user: &Candidate) -> Vec<usize> {
     let mut files: Vec<usize> = providers.of(name, user).collect();
+    // On the student's own machine, an import never meant a notebook.
+    files.retain(|index| user.source.is_provided || !providers.candidates[*index].is_notebook());
     files.sort_by_cached_key(|index| {
         let other = &providers.candidates[*index];
         let is_elsewhere = other.source.file_name().folder() != user.source.file_name().folder();

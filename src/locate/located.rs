@@ -44,8 +44,8 @@ impl Located {
             return Err(past_limit(first.source.file_name(), SourceLimit::Files));
         }
         for file in &files {
-            if let Some(unread) = &file.unread {
-                return Err(past_limit(file.source.file_name(), unread.limit));
+            if let Some(limit) = file.unread {
+                return Err(past_limit(file.source.file_name(), limit));
             }
         }
         Ok(Self {

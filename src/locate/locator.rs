@@ -194,7 +194,7 @@ impl LocatedSubmission {
     /// Says which file is past a limit on source, if one is that the student may have meant.
     pub fn first_unread(&self) -> Option<String> {
         let mut files = self.source_files();
-        files.find_map(|file| Some(format!("{} {}", file.shown(), file.unread.as_ref()?.limit)))
+        files.find_map(|file| Some(format!("{} {}", file.shown(), file.unread?)))
     }
 
     /// Whether some target uses the file at this path.

@@ -1,6 +1,7 @@
 //! What a file's name says about whether it is the code that is wanted.
 
 use crate::file_name::FileName;
+use crate::language::{Language, notebook};
 use crate::text::fold;
 use heck::ToSnakeCase;
 
@@ -15,6 +16,8 @@ const TEST_WORDS: [&str; 7] =
 pub enum NameStyle {
     /// `Catalan.java`
     Plain,
+    /// `Catalan.ipynb`
+    Notebook,
     /// `Catalan.java.txt`, `Catalan.java-1`
     Disguised,
     /// `Catalan`, `Catalan.txt`
@@ -24,6 +27,20 @@ pub enum NameStyle {
 }
 
 impl NameStyle {
+    pub fn in_language(name: FileName, language: &Language) -> Option<Self> {
+        if language.spec.clean_cells.is_some() && notebook::is_notebook(name.name()) {
+            // Some browsers add this ending to a notebook.
+            let is_json = name.extension() == "json";
+            match Self::of(name, &[notebook::EXTENSION.to_owned()]) {
+                Some(Self::Plain) => return Some(Self::Notebook),
+                None if is_json => return Some(Self::Disguised),
+                None => {}
+                style => return style,
+            }
+        }
+        Self::of(name, &language.extensions)
+    }
+
     /// `None` where the name rules out a language with these extensions.
     pub fn of(name: FileName, extensions: &[String]) -> Option<Self> {
         let endings = name.endings();

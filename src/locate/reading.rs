@@ -2,12 +2,12 @@
 //! on source, all together. What it keeps out is known by its name and little else, which is enough
 //! to tell whether a problem needs it.
 
-use super::candidate::{Candidate, Testing, UnreadFile};
+use super::candidate::{Candidate, Testing};
 use super::naming::{NameStyle, stem_mentions};
 use crate::file_name::FileName;
 use crate::files;
 use crate::intake::SubmittedFile;
-use crate::language::{Definition, Language, Outline, Source, SourceBudget, SourceLimit};
+use crate::language::{Definition, Language, Outline, Source, SourceBudget, SourceLimit, notebook};
 use crate::text::{self, fold};
 use regex::bytes::Regex;
 use std::sync::{Arc, OnceLock};
@@ -74,7 +74,7 @@ impl SourceGate {
     fn by_name<'a>(&'a self, file: &'a SubmittedFile) -> Option<NamedFile<'a>> {
         let mut readings = Vec::new();
         for language in &self.languages {
-            match NameStyle::of(FileName::new(&file.path), &language.extensions) {
+            match NameStyle::in_language(FileName::new(&file.path), language) {
                 Some(NameStyle::Unmarked) if file.bytes.len() > LARGEST_UNMARKED => {}
                 Some(style) => readings.push((style, language)),
                 None => {}
@@ -94,6 +94,21 @@ impl SourceGate {
         NamedFile { file, readings }: &NamedFile,
         budget: &mut SourceBudget,
     ) -> Result<Option<Candidate>, SourceLimit> {
+        let (style, language) = readings[0];
+        if let Some(clean) = language.spec.clean_cells
+            && notebook::is_notebook(&file.path)
+            && let saved = text::decode(&file.bytes).text
+            && notebook::is_saved_as_one(&saved)
+        {
+            let read = notebook::as_source(&saved, &language.name, clean);
+            let Some(text) = read.map_err(SourceLimit::Notebook)? else { return Ok(None) };
+            budget.admit(&text)?;
+            let source = Source::from_text(&file.path, &text);
+            let outline = (language.spec.outline)(&source);
+            budget.charge_for(&outline)?;
+            let saved_sha256 = Some(files::hash(&file.bytes));
+            return Ok(Some(Candidate { saved_sha256, ..self.candidate(language, style, source, outline) }));
+        }
         budget.has_room_for(file.bytes.len())?;
         let decoded = text::decode(&file.bytes);
         budget.admit(&decoded.text)?;
@@ -144,8 +159,8 @@ impl SourceGate {
         if style == NameStyle::Unmarked && outline.functions.is_empty() {
             return None;
         }
-        let unread = Some(UnreadFile { limit, sha256: files::hash(&file.bytes) });
-        Some(Candidate { unread, ..self.candidate(language, style, source, outline) })
+        let (unread, saved_sha256) = (Some(limit), Some(files::hash(&file.bytes)));
+        Some(Candidate { unread, saved_sha256, ..self.candidate(language, style, source, outline) })
     }
 
     fn candidate(
@@ -165,6 +180,7 @@ impl SourceGate {
             is_starter: false,
             testing: Testing::No,
             unread: None,
+            saved_sha256: None,
             definitions: OnceLock::new(),
         }
     }

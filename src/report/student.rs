@@ -170,7 +170,7 @@ fn places(at: &[Location]) -> Vec<Location> {
 }
 
 fn place(at: &Location) -> Location {
-    Location { file: at.file.clone(), line: at.line }
+    Location { file: at.file.clone(), line: at.line, cell: at.cell }
 }
 
 fn flags(flags: &[Flag], who: &Student) -> Vec<Flag> {

@@ -8,12 +8,22 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location {
     pub file: SafeText,
+    /// In a notebook, it counts through the text that is made of all the cells.
+    pub line: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<CellLine>,
+}
+
+/// A line of a notebook. Cells of every kind are counted from the top, and both count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CellLine {
+    pub number: u32,
     pub line: u32,
 }
 
 impl Location {
     pub fn new(path: &str, line: u32) -> Self {
-        Self { file: FileName::new(path).shown(), line }
+        Self { file: FileName::new(path).shown(), line, cell: None }
     }
 
     /// A place that a driver reported, with its file's name cut down to one line.
@@ -24,6 +34,9 @@ impl Location {
 
 impl std::fmt::Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
+        match self.cell {
+            Some(CellLine { number, line }) => write!(f, "{} cell {number}, line {line}", self.file),
+            None => write!(f, "{}:{}", self.file, self.line),
+        }
     }
 }

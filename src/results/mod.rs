@@ -10,7 +10,7 @@ mod stored;
 
 pub use group::{Cause, Failure, GroupResult};
 pub use kinds::{FlagKind, RuleKind};
-pub use location::Location;
+pub use location::{CellLine, Location};
 
 use crate::points::Points;
 use crate::text::SafeText;

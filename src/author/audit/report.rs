@@ -3,7 +3,7 @@
 
 use super::finding::AuditFinding;
 use super::mutant_run::{MutantOutcome, MutantRun, TriedMutant};
-use crate::file_name::FileName;
+use crate::language::{CellMap, Source};
 use crate::text::{SafeText, count};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -138,10 +138,11 @@ fn write_if_survived(f: &mut fmt::Formatter, tried: &TriedMutant) -> fmt::Result
         }
     };
     let label = if matches!(outcome, MutantOutcome::Exposed(_)) { "FAIL" } else { "?" };
-    let file = FileName::new(&mutant.source.path).shown();
+    let Source { path, text, .. } = &*mutant.source;
+    let place = CellMap::of(path, text).place(path, mutant.line);
     let before = shown_line(&mutant.source.text, mutant.line);
     let after = shown_line(&mutant.text(), mutant.line);
-    write_item(f, label, &format!("{file}:{} {verdict}\n- {before}\n+ {after}", mutant.line))
+    write_item(f, label, &format!("{place} {verdict}\n- {before}\n+ {after}"))
 }
 
 /// Lines are numbered from 1.

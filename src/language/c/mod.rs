@@ -38,6 +38,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "c",
     extensions: &["c", "h"],
     library_extensions: &[],
+    clean_cells: None,
     capabilities: &[
         Capability::Calls,
         Capability::Scenarios,

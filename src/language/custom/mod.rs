@@ -11,6 +11,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "",
     extensions: &[],
     library_extensions: &[],
+    clean_cells: None,
     capabilities: &[],
     least_memory_mb: 8,
     conventions: Conventions::PLAIN,

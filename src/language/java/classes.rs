@@ -55,6 +55,6 @@ impl<'a> CompiledClass<'a> {
         let first_statement = self.file.first_line(method)?;
         let name = self.file.text(method.name);
         let line = self.input.method_line(&name, first_statement).unwrap_or(first_statement);
-        Some(Location { file: self.shown_path()?, line })
+        Some(Location { file: self.shown_path()?, line, cell: None })
     }
 }

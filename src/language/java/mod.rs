@@ -28,6 +28,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "java",
     extensions: &["java"],
     library_extensions: &[],
+    clean_cells: None,
     capabilities: &[
         Capability::Calls,
         Capability::WatchRecursion,

@@ -5,6 +5,7 @@ mod coding_comment;
 mod design;
 mod facts;
 mod notation;
+mod notebook;
 mod outline;
 mod remedies;
 mod syntax;
@@ -18,6 +19,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "python",
     extensions: &["py"],
     library_extensions: &[],
+    clean_cells: Some(notebook::clean_cells),
     capabilities: &[
         Capability::Calls,
         Capability::Expressions,

@@ -22,6 +22,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "racket",
     extensions: &["rkt", "scm", "ss"],
     library_extensions: &[],
+    clean_cells: None,
     capabilities: &[
         Capability::Calls,
         Capability::Expressions,

@@ -38,6 +38,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "rust",
     extensions: &["rs"],
     library_extensions: &[],
+    clean_cells: None,
     capabilities: &[
         Capability::Calls,
         Capability::WatchRecursion,

@@ -1,6 +1,6 @@
 //! What `review` puts before the marker.
 
-use crate::language::Listing;
+use crate::language::{CellMap, Listing};
 use crate::marking::queue::ReviewItem;
 use crate::marking::subject::MarkSubject;
 use crate::report::terminal;
@@ -148,9 +148,11 @@ pub fn whole_source(listings: &[Listing]) -> String {
 
 /// The wanted lines under the file's name, or nothing if there are none.
 fn numbered(listing: &Listing, is_wanted: impl Fn(u32) -> bool) -> String {
-    let mut lines = String::new();
+    let (mut lines, cells) = (String::new(), CellMap::of(&listing.path, &listing.text));
     for (number, line) in (1..).zip(listing.text.lines()) {
-        if is_wanted(number) {
+        if is_wanted(number) && !cells.is_heading(number) {
+            let in_cell = cells.cell_line(number).map(|at| format!("cell {}, {}", at.number, at.line));
+            let number = in_cell.unwrap_or_else(|| number.to_string());
             lines += &format!("  {number:>4} | {}\n", SafeText::block(line, 500));
         }
     }

@@ -3,7 +3,7 @@
 use super::highlight;
 use crate::file_name::FileName;
 use crate::files;
-use crate::language::Listing;
+use crate::language::{CellMap, Listing};
 use crate::syntax::ParseBudget;
 use crate::text::SafeText;
 use std::cell::OnceCell;
@@ -23,6 +23,7 @@ pub(super) struct DrawnFile {
     pub path: SafeText,
     /// As HTML.
     pub lines: Vec<String>,
+    pub cells: CellMap,
     pub is_cut: bool,
 }
 
@@ -47,6 +48,7 @@ fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
         files.push(DrawnFile {
             path: FileName::new(&listing.path).shown(),
             lines: highlight::lines(&listing.language, &SafeText::block(&kept, room), &mut budget),
+            cells: CellMap::of(&listing.path, &kept),
             is_cut: length > room || kept.len() < listing.text.len(),
         });
         room = room.saturating_sub(length);

@@ -76,7 +76,8 @@ fn annotated(file: &DrawnFile, notes: &LineNotes) -> Value {
     for (line, html) in (1..).zip(&file.lines) {
         lines.push(context! {
             html => Value::from_safe_string(html.clone()),
-            notes => value(notes.at(&Location { file: file.path.clone(), line })),
+            notes => value(notes.at(&Location { file: file.path.clone(), line, cell: None })),
+            opens_cell => file.cells.is_heading(line),
         });
     }
     context! { path => file.path.as_str(), lines, cut => file.is_cut }
@@ -108,7 +109,7 @@ impl<'a> LineNotes<'a> {
     fn add(&mut self, places: &[Location], tone: NoteTone, problem: &'a str, text: &'a str) {
         let note = LineNote { tone, problem, text };
         for place in places {
-            let on_line = self.0.entry(place.clone()).or_default();
+            let on_line = self.0.entry(Location { cell: None, ..place.clone() }).or_default();
             // A compile error fails every group with the same words.
             if !on_line.contains(&note) {
                 on_line.push(note);

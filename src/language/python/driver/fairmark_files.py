@@ -92,6 +92,8 @@ def compile_file(path: str, flags: int = 0) -> object:
     """Compiles from bytes, so that Python itself goes by a `# coding:` comment."""
     with open(path, "rb") as file:
         source = file.read()
+    if source.startswith(b"# ---- cell ") and ".ipynb" in ALL_FILES.get(path, "").lower():
+        source = import_own("fairmark_notebook").compilable(source, path)
     try:
         return compile(source, path, "exec", flags, dont_inherit=True)
     except SyntaxError as error:

@@ -1,0 +1,59 @@
+//! Jupyter notebooks, which are graded and shown as one text made of their cells.
+//!
+//! Each cell opens with a heading in that text, so the text alone tells the cell of any line.
+
+mod cells;
+mod saved;
+
+pub use cells::CellMap;
+pub use saved::NotebookFault;
+
+use crate::file_name::FileName;
+use saved::CellKind;
+
+pub const EXTENSION: &str = "ipynb";
+
+/// Makes plain source of a notebook's code cells, in place. Every line keeps its number.
+pub type CellCleaner = fn(&mut [String]);
+
+/// Also with something added, as in `lab.ipynb.json`.
+pub fn is_notebook(path: &str) -> bool {
+    FileName::new(path).endings().iter().any(|ending| ending.starts_with(EXTENSION))
+}
+
+/// Whether a file that is named as a notebook was saved as one, and is not plain source.
+pub fn is_saved_as_one(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '<']) || text.contains('\0')
+}
+
+/// The cells as one text. `None` for a notebook in another language.
+pub fn as_source(
+    saved: &str,
+    language: &str,
+    clean: CellCleaner,
+) -> Result<Option<String>, NotebookFault> {
+    let notebook = saved::read(saved)?;
+    if notebook.language().is_some_and(|own| !own.to_lowercase().contains(language)) {
+        return Ok(None);
+    }
+    let cells = notebook.into_cells()?;
+    let code = cells.iter().filter(|(kind, _)| *kind == CellKind::Code);
+    let mut code: Vec<String> = code.map(|(_, text)| text.clone()).collect();
+    clean(&mut code);
+    let mut code = code.into_iter();
+    let mut source = String::new();
+    for ((kind, text), number) in cells.into_iter().zip(1..) {
+        let text = match kind {
+            CellKind::Code => code.next().unwrap_or_default(),
+            CellKind::Prose => text.lines().map(as_comment).collect(),
+        };
+        cells::append(&mut source, number, &text);
+    }
+    Ok(Some(source))
+}
+
+/// A pasted picture is cut, since it would use up the room for source.
+fn as_comment(line: &str) -> String {
+    let shown = lazy_regex::regex!(r";base64,[\w+/=]+").replace_all(line, ";base64,...");
+    format!("# {shown}").trim_end().to_owned() + "\n"
+}
