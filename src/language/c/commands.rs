@@ -36,10 +36,9 @@ const STANDARDS: [StandardFlags; 4] = [
 ];
 pub const BRIDGE: &str = "fairmark_bridge.c";
 pub const SCENARIOS: &str = "fairmark_scenarios.c";
-/// A crash needs its line, even in a call that ends a function. The sections let the linker drop
-/// what no step reaches, with any call of a missing function in it.
-const SCENARIO_FLAGS: [&str; 4] =
-    ["-fno-optimize-sibling-calls", "-ffunction-sections", "-fdata-sections", "-g1"];
+/// A crash needs its line, even in a call that ends a function. In DWARF 5, some versions of
+/// `addr2line` take an included file for the one that includes it.
+const LINE_FLAGS: [&str; 3] = ["-fno-optimize-sibling-calls", "-gdwarf-4", "-g1"];
 const QUESTION: &str = "question.i";
 const ASSEMBLY: &str = "answer.s";
 const PREPROCESSED: &str = "preprocessed.i";
@@ -184,7 +183,8 @@ impl CCommands<'_> {
             flags.retain(|flag| *flag != "-static");
         }
         if self.product == Product::Scenarios {
-            flags.extend(SCENARIO_FLAGS);
+            flags.extend(LINE_FLAGS);
+            flags.extend(["-ffunction-sections", "-fdata-sections"]);
             flags.extend(dropping_flags());
         }
         match warnings {
@@ -221,7 +221,7 @@ fn sets_warnings(flag: &str) -> bool {
     flag == "-w" || flag.starts_with("-pedantic") || (flag.starts_with("-W") && !is_other)
 }
 
-/// Only what fairmark's own functions lead to is kept in a library.
+/// The linker drops the sections that no step reaches, with any call of a missing function in them.
 fn dropping_flags() -> &'static [&'static str] {
     match OS {
         "linux" => &["-fvisibility=hidden", "-Wl,--gc-sections"],

@@ -1,12 +1,10 @@
 //! `rustc`'s command lines: for the runtime, for a package's library and for a student's binary.
 
-use super::errors::JSON_ERRORS;
 use crate::error::Result;
 use crate::language::shared::Workspace;
-use crate::language::shared::attempts::Attempt;
 use crate::language::shared::embedded::UnpackedDriver;
 use crate::language::shared::native::NativeCompiler;
-use crate::sandbox::Launch;
+use crate::sandbox::{Finished, Launch};
 use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
@@ -14,6 +12,8 @@ use std::path::Path;
 /// Fast, but an overflow panics as it does under `cargo run`.
 const DEFAULT_FLAGS: [&str; 3] = ["-Copt-level=2", "-Coverflow-checks=on", "--cap-lints=allow"];
 const RUNTIME_LIBRARY: &str = "libfairmark_runtime.rlib";
+/// A name by which scenarios reach the `lib.rs` beside a `main.rs`.
+pub const PACKAGE: &str = "fairmark_package";
 const PACKAGE_LIBRARY: &str = "libpackage.rlib";
 
 /// The compiler, at work in one plan's folder. A root is a position among that folder's files.
@@ -25,7 +25,7 @@ pub struct RustCommands<'a> {
 
 impl RustCommands<'_> {
     /// Compiles the `lib.rs` that stands beside a `main.rs`.
-    pub fn compile_library(&self, root: usize, edition: &str) -> Result<Attempt<()>> {
+    pub fn compile_library(&self, root: usize, edition: &str) -> Result<Finished> {
         let launch = self.launch("package", edition);
         self.run(launch.args(["--crate-type=rlib", "-o", PACKAGE_LIBRARY]), root)
     }
@@ -37,7 +37,7 @@ impl RustCommands<'_> {
         edition: &str,
         library_names: &BTreeSet<String>,
         output: &str,
-    ) -> Result<Attempt<()>> {
+    ) -> Result<Finished> {
         let mut launch = self.launch("student", edition);
         for name in library_names {
             launch = launch.arg(format!("--extern={name}={PACKAGE_LIBRARY}"));
@@ -62,10 +62,9 @@ impl RustCommands<'_> {
             .args(flags)
     }
 
-    fn run(&self, launch: Launch, root: usize) -> Result<Attempt<()>> {
+    fn run(&self, launch: Launch, root: usize) -> Result<Finished> {
         let launch = launch.arg(&self.workspace.files[root].path);
-        let finished = self.workspace.compile(&self.compiler.sandbox, launch)?;
-        Ok(JSON_ERRORS.interpret(&finished, self.workspace))
+        self.workspace.compile(&self.compiler.sandbox, launch)
     }
 }
 

@@ -5,6 +5,7 @@ use super::glue::GradedFunction;
 use super::items::ParsedFile;
 use super::layout::{self, CrateMember};
 use super::probes;
+use super::opening::{SCRIPTS, ScriptOpening};
 use crate::error::Result;
 use crate::language::shared::{Edits, Workspace};
 
@@ -13,11 +14,13 @@ pub struct CrateAdditions<'a> {
     workspace: &'a Workspace,
     parsed: &'a [ParsedFile<'a>],
     /// The file that holds the binary's `main`, or is given one.
-    root: usize,
+    pub root: usize,
     graded: Option<&'a GradedFunction<'a>>,
     with_probes: bool,
     /// Whether the probes take in loops and closures.
     pub counts_turns: bool,
+    /// Set where the crate holds scenarios.
+    pub scripts: Option<ScriptOpening<'a>>,
     probes_placed: usize,
     /// In the files that have been saved so far.
     pub sees_all_recursion: bool,
@@ -39,6 +42,7 @@ impl<'a> CrateAdditions<'a> {
             graded,
             with_probes,
             counts_turns: false,
+            scripts: None,
             probes_placed: 0,
             sees_all_recursion,
         }
@@ -54,7 +58,7 @@ impl<'a> CrateAdditions<'a> {
             if member.file == self.root {
                 tail = self.start_runtime(&mut edits, members);
             }
-            if self.with_probes && !file.is_helper {
+            if self.with_probes && file.is_own() {
                 self.sees_all_recursion &=
                     probes::place(&mut edits, parsed, &file.source.path, &mut self.probes_placed);
                 if self.counts_turns {
@@ -65,6 +69,9 @@ impl<'a> CrateAdditions<'a> {
                 edits.insert(graded.item.end_byte(), &graded.call);
             }
             self.open_modules(&mut edits, member.file, members);
+            if let Some(scripts) = self.scripts {
+                scripts.edit(&mut edits, parsed);
+            }
             self.workspace.save(&file.path, edits.apply(parsed.text) + &tail)?;
         }
         Ok(())
@@ -89,7 +96,11 @@ impl<'a> CrateAdditions<'a> {
     }
 
     fn path_attribute(&self, file: usize) -> String {
-        let path = self.workspace.folder.join(&self.workspace.files[file].path);
+        self.attribute_for(&self.workspace.files[file].path)
+    }
+
+    fn attribute_for(&self, path: &str) -> String {
+        let path = self.workspace.folder.join(path);
         format!("#[path = {:?}] ", path.display().to_string())
     }
 
@@ -97,8 +108,11 @@ impl<'a> CrateAdditions<'a> {
     fn start_runtime(&self, edits: &mut Edits, members: &[CrateMember]) -> String {
         let root = &self.parsed[self.root];
         let caller = self.caller(members).map_or("None".to_owned(), |path| format!("Some({path})"));
-        let start =
-            format!(" let _fairmark = fairmark_runtime::start(::std::option::Option::{caller}); ");
+        let start = match self.scripts {
+            Some(_) => format!("start_scripts(crate::{SCRIPTS}::fairmark_choose)"),
+            None => format!("start(::std::option::Option::{caller})"),
+        };
+        let start = format!(" let _fairmark = fairmark_runtime::{start}; ");
         let mut tail =
             "\n#[allow(warnings)] #[macro_use] extern crate fairmark_runtime;".to_owned();
         match root.main().and_then(|main| main.child_by_field_name("body")) {
@@ -113,6 +127,9 @@ impl<'a> CrateAdditions<'a> {
         for helper in members.iter().skip(1).filter(|member| member.declared.is_none()) {
             let attribute = self.path_attribute(helper.file);
             tail += &format!(" {attribute}mod {};", helper.module);
+        }
+        if self.scripts.is_some() {
+            tail += &format!(" {}mod {SCRIPTS};", self.attribute_for(&format!("{SCRIPTS}.rs")));
         }
         tail
     }

@@ -57,33 +57,49 @@ fn read(printed: &str, workspace: &Workspace) -> CompilerOutput {
     output
 }
 
+/// The line and the words of each error in a file that is none of the workspace's.
+pub fn in_file(printed: &[u8], name: &str) -> Vec<(u32, String)> {
+    let lines = printed.split(|byte| *byte == b'\n');
+    let messages = lines.filter_map(|line| serde_json::from_slice::<RustcMessage>(line).ok());
+    let errors = messages.filter(|message| message.level.starts_with("error"));
+    let placed = errors.filter_map(|error| {
+        // An error inside a macro belongs to the outermost line that uses it.
+        let span = error.places().filter(|span| span.file_name.ends_with(name)).last()?;
+        Some((span.line_start, error.in_one_line()))
+    });
+    placed.collect()
+}
+
 impl RustcMessage {
-    fn add_to(&self, output: &mut CompilerOutput, workspace: &Workspace) {
+    /// Where it is, and then each place that used a macro to get there.
+    fn places(&self) -> impl Iterator<Item = &RustcSpan> {
         let primary = self.spans.iter().find(|span| span.is_primary);
-        let mut span = primary;
-        while let Some(here) = span {
-            if let Some(file) = workspace.position_of(&here.file_name) {
-                let message = self.in_one_line(primary);
-                output.errors.push(PlacedError { file, line: here.line_start, message });
+        std::iter::successors(primary, |span| span.expansion.as_ref().map(|used| &used.span))
+    }
+
+    fn add_to(&self, output: &mut CompilerOutput, workspace: &Workspace) {
+        // An error inside `assert_eq!` belongs to the line that uses it.
+        for span in self.places() {
+            if let Some(file) = workspace.position_of(&span.file_name) {
+                let message = self.in_one_line();
+                output.errors.push(PlacedError { file, line: span.line_start, message });
                 return;
             }
-            // An error inside `assert_eq!` belongs to the line that uses it.
-            span = here.expansion.as_ref().map(|expansion| &expansion.span);
         }
-        output.summary += &format!("{}\n", self.in_one_line(primary));
+        output.summary += &format!("{}\n", self.in_one_line());
         for note in &self.children {
             output.notes += &format!("{}\n", note.message);
         }
     }
 
     /// Such as ``error[E0308]: mismatched types: expected `i32`, found `()` ``.
-    fn in_one_line(&self, primary: Option<&RustcSpan>) -> String {
+    fn in_one_line(&self) -> String {
         let mut line = match &self.code {
             Some(RustcCode { code }) if code.starts_with('E') => format!("error[{code}]: "),
             _ => "error: ".to_owned(),
         };
         line += self.message.lines().next().unwrap_or_default();
-        if let Some(label) = primary.and_then(|span| span.label.as_deref())
+        if let Some(label) = self.places().next().and_then(|span| span.label.as_deref())
             && !label.is_empty()
         {
             line += &format!(": {label}");

@@ -10,6 +10,9 @@ pub const NUMBER_TYPES: [&str; 14] = [
     "f64",
 ];
 
+/// A scenario sees no item that lies in more modules of one file.
+const DEEPEST_MODULE: usize = 20;
+
 /// A file with its tree.
 pub struct ParsedFile<'a> {
     pub text: &'a str,
@@ -86,6 +89,33 @@ impl<'a> ParsedFile<'a> {
         top
     }
 
+    /// Each item that stands in a module, after the modules around it in this file. They are in the
+    /// order of the text, and none is from a module that is only sometimes compiled.
+    pub fn module_items(&self) -> Vec<(Vec<&'a str>, Node<'_>)> {
+        let top = self.tree.iter().flat_map(|tree| children(tree.root_node()));
+        let mut waiting: Vec<_> = top.map(|item| (Vec::new(), item)).rev().collect();
+        let mut items = Vec::new();
+        while let Some((modules, item)) = waiting.pop() {
+            if item.kind() == "mod_item"
+                && modules.len() < DEEPEST_MODULE
+                && !is_conditional(self, item)
+                && let Some(body) = item.child_by_field_name("body")
+            {
+                let inner = [&modules[..], &[self.field(item, "name")]].concat();
+                waiting.extend(children(body).into_iter().rev().map(|it| (inner.clone(), it)));
+            }
+            items.push((modules, item));
+        }
+        items
+    }
+
+    /// The text of each `#[...]` before an item.
+    pub fn attributes(&self, item: Node<'_>) -> impl Iterator<Item = &'a str> {
+        let before = std::iter::successors(item.prev_named_sibling(), Node::prev_named_sibling);
+        let attached = before.take_while(|node| node.kind() == "attribute_item" || node.is_extra());
+        attached.filter(|node| !node.is_extra()).map(|node| self.text_of(node))
+    }
+
     /// The least deeply nested function of this name, but for those in a function or a trait.
     pub fn function(&self, name: &str) -> Option<FunctionItem<'_>> {
         let mut best: Option<FunctionItem> = None;
@@ -117,6 +147,10 @@ impl<'a> ParsedFile<'a> {
         let main = self.function("main")?;
         (main.modules.is_empty() && main.owner.is_none()).then_some(main.node)
     }
+}
+
+pub fn is_conditional(file: &ParsedFile, item: Node) -> bool {
+    file.attributes(item).any(|text| text.contains("cfg(") || text == "#[test]")
 }
 
 pub fn parameters(function: Node) -> Vec<Node> {

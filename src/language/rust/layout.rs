@@ -37,6 +37,10 @@ pub struct ModuleMap<'a> {
     declarations: Vec<Vec<ModuleDeclaration<'a>>>,
     /// For each file, its module's name where nothing declares it.
     own_names: Vec<String>,
+    /// For each file, a name that is sure to be free.
+    spare_names: Vec<String>,
+    /// For each file, whether it can be the root of a crate, or else is declared by some file.
+    has_place: Vec<bool>,
 }
 
 struct ModuleDeclaration<'a> {
@@ -73,16 +77,55 @@ impl<'a> ModuleMap<'a> {
             }
             declarations.push(own);
         }
-        Self { workspace, declarations, own_names }
+        let spare_names = (0..parsed.len()).map(|file| format!("fairmark_file{file}")).collect();
+        let mut has_place: Vec<bool> = parsed.iter().map(|file| file.main().is_some()).collect();
+        for file in declarations.iter().flatten().flat_map(|declared| &declared.files) {
+            has_place[*file] = true;
+        }
+        Self { workspace, declarations, own_names, spare_names, has_place }
     }
 
-    /// The root first, then all that it declares, then the helpers that nothing declares.
+    /// The root first, then all that it declares, then the course's modules that nothing declares.
     pub fn members(&self, root: usize) -> Vec<CrateMember<'_>> {
-        let mut members = vec![CrateMember { file: root, module: "", depth: 0, declared: None }];
+        let mut members = Vec::new();
         let mut is_taken = vec![false; self.declarations.len()];
-        is_taken[root] = true;
+        self.add_tree(&mut members, &mut is_taken, root, "");
+        for (file, copy) in self.workspace.files.iter().enumerate() {
+            let is_loose = !self.has_place[file] && self.own_names[file] != "lib";
+            if (copy.is_helper || (copy.source.is_provided && is_loose)) && !is_taken[file] {
+                self.add_tree(&mut members, &mut is_taken, file, &self.own_names[file]);
+            }
+        }
+        members
+    }
+
+    /// As [`Self::members`], and then every file that is in neither that crate nor its library.
+    pub fn all_members(&self, root: usize) -> Vec<CrateMember<'_>> {
+        let mut members = self.members(root);
+        let library = self.library_beside(&members).map(|library| library.members);
+        let mut is_taken = vec![false; self.declarations.len()];
+        members.iter().chain(library.iter().flatten()).for_each(|it| is_taken[it.file] = true);
+        for file in 0..is_taken.len() {
+            let top = Some(file).filter(|_| !is_taken[file]).map(|file| self.root_of(file));
+            if let Some(top) = top.filter(|top| !is_taken[*top]) {
+                self.add_tree(&mut members, &mut is_taken, top, &self.spare_names[top]);
+            }
+        }
+        members
+    }
+
+    /// Adds a file that no `mod` line brings in, and all that it declares.
+    fn add_tree<'m>(
+        &'m self,
+        members: &mut Vec<CrateMember<'m>>,
+        is_taken: &mut [bool],
+        file: usize,
+        module: &'m str,
+    ) {
         // Parents go before their children, since each file can be claimed only once.
-        let mut next = 0;
+        let mut next = members.len();
+        members.push(CrateMember { file, module, depth: next.min(1), declared: None });
+        is_taken[file] = true;
         while let Some(&CrateMember { file: parent, depth, .. }) = members.get(next) {
             for ModuleDeclaration { name, item, files } in &self.declarations[parent] {
                 if let Some(&file) = files.iter().rfind(|file| !is_taken[**file]) {
@@ -93,13 +136,6 @@ impl<'a> ModuleMap<'a> {
             }
             next += 1;
         }
-        for (file, copy) in self.workspace.files.iter().enumerate() {
-            if copy.is_helper && !is_taken[file] {
-                let module = &self.own_names[file];
-                members.push(CrateMember { file, module, depth: 1, declared: None });
-            }
-        }
-        members
     }
 
     /// The root of the crate in which `file` lies deepest; of equals, the first.

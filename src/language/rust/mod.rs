@@ -7,13 +7,16 @@ mod build;
 mod commands;
 mod copies;
 mod design;
+mod crates;
 mod errors;
 mod facts;
 mod glue;
 mod items;
 mod layout;
+mod opening;
 mod outline;
 mod probes;
+mod scenarios;
 mod syntax;
 
 use crate::error::Result;
@@ -41,6 +44,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     clean_cells: None,
     capabilities: &[
         Capability::Calls,
+        Capability::Scenarios,
         Capability::WatchRecursion,
         Capability::CountSteps,
         Capability::ANY_DEPTH,

@@ -37,6 +37,11 @@ pub fn read(source: &Source) -> Outline {
     if reaches_up || !children.is_empty() {
         outline.uses.insert(parent_of(&own));
     }
+    let from_root = regex!(r"\bcrate::(\w+)").captures_iter(parsed.text);
+    outline.uses.extend(from_root.map(|found| provided_module(&found[1].to_lowercase())));
+    if source.is_provided {
+        outline.provides.insert(provided_module(&own));
+    }
     if facts.is_ok_and(|facts| !crates_named_in(&facts).is_empty()) {
         outline.uses.insert("lib".to_owned());
     }
@@ -56,6 +61,11 @@ fn child_modules(parsed: &ParsedFile) -> Vec<String> {
 /// The key by which a module asks for the file that declares it.
 fn parent_of(module: &str) -> String {
     format!("parent of {module}")
+}
+
+/// The key of a module of the course's, which needs no `mod` line.
+fn provided_module(module: &str) -> String {
+    format!("provided {module}")
 }
 
 /// The functions that a file defines.
@@ -113,7 +123,7 @@ fn crates_named_in(facts: &Facts) -> BTreeSet<String> {
     first_names
 }
 
-fn could_be_crate(name: &str) -> bool {
+pub fn could_be_crate(name: &str) -> bool {
     let is_snake_case =
         name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
     let is_built_in = BUILT_IN.contains(&name) || NUMBER_TYPES.contains(&name);

@@ -72,6 +72,13 @@ pub fn does_not_compile_anywhere(source: Option<&Source>, complaints: &str) -> O
     Obstacle::new(ObstacleKind::DoesNotCompile, message)
 }
 
+/// For a step of a scenario. `lacks` is the name that the compiler could not find, if that is why.
+pub fn step_does_not_compile(reason: &str, lacks: Option<String>) -> Obstacle {
+    let reason = SafeText::line(&without_machine_paths(reason), LONGEST_DETAILS);
+    let message = format!("The last step does not compile against your code: {reason}");
+    Obstacle { lacks, ..Obstacle::new(ObstacleKind::DoesNotCompile, message) }
+}
+
 impl Diagnostic<'_> {
     fn place(&self, lines_in_file: usize) -> Location {
         let last_line = u32::try_from(lines_in_file).unwrap_or(u32::MAX);

@@ -105,10 +105,10 @@ const DIALECT: Dialect = Dialect {
 scenario_suite!(DIALECT);
 
 /// Each case is worth a point. `more` ends the problem's table.
-fn mark(scenarios: &str, more: &str, files: &[(&str, &str)]) -> Marked {
+pub fn mark_in(language: &str, scenarios: &str, more: &str, files: &[(&str, &str)]) -> Marked {
     let points = scenarios.matches("case:").count();
     let rubric = format!(
-        "format = 1\ntitle = 'T'\ntotal = {points}\nlanguages = ['c']\n[[problem]]\nid = 'p'\n\
+        "format = 1\ntitle = 'T'\ntotal = {points}\nlanguages = ['{language}']\n[[problem]]\nid = 'p'\n\
          points = {points}\ngroup = [{{ id = 'g', points = {points}, cases = 'g.scenario' }}]\n{more}"
     );
     let folder = support::folder(&[("rubric.toml", &rubric), ("g.scenario", scenarios)]);
@@ -116,8 +116,8 @@ fn mark(scenarios: &str, more: &str, files: &[(&str, &str)]) -> Marked {
 }
 
 #[track_caller]
-fn passes(scenarios: &str, more: &str, files: &[(&str, &str)]) -> Marked {
-    mark(scenarios, more, files).scores(scenarios.matches("case:").count() as f64).flags(0)
+pub fn passes_in(language: &str, scenarios: &str, more: &str, files: &[(&str, &str)]) -> Marked {
+    mark_in(language, scenarios, more, files).scores(scenarios.matches("case:").count() as f64).flags(0)
 }
 
 const NODES: &str = "#include <stdlib.h>\n\
@@ -135,7 +135,7 @@ fn a_file_with_no_header_is_in_scope_whole() {
         case: b\n> half(3)\nreturns 1.5\n\
         case: the helper is the scenario's own\n> length(2)\nreturns -2\n\
         case: a header is found for the library\n> strlen(\"four\")\nreturns 4\n";
-    passes(scenarios, "", &[("nodes.c", NODES)]);
+    passes_in("c", scenarios, "", &[("nodes.c", NODES)]);
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn the_students_declarations_win_over_the_scenarios() {
         node *make(int size);\nfloat half(int size);\nint absent(void);\n\
         case: a\n> make(3)->size\nreturns 3.0\ncase: b\n> half(3)\nreturns 1.5\n\
         case: c\n> half(1);\n> absent()\nreturns 0\n";
-    mark(scenarios, "", &[("nodes.c", NODES)]).scores(2.0).says("absent is not defined");
+    mark_in("c", scenarios, "", &[("nodes.c", NODES)]).scores(2.0).says("absent is not defined");
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn each_misfit_costs_only_its_case() {
         case: d\n> weight(make(1))\nreturns 0\n\
         case: e\n> third(3)\nreturns 1\ncase: f\n> third(6)\nreturns 2\n\
         case: g\n> node *n = make(1);\n> drop(n);\n> drop(n);\n";
-    let marked = mark(scenarios, "", &[("nodes.c", NODES)]).scores(1.0);
+    let marked = mark_in("c", scenarios, "", &[("nodes.c", NODES)]).scores(1.0);
     let marked = marked.says("incompatible pointer type").says("makes pointer from integer");
     marked.says("no member named 'weight'").says("third is not defined").says("nodes.c:7");
 }
@@ -172,11 +172,11 @@ fn a_header_need_not_be_whole_or_guarded_or_handed_in() {
     let including = format!("#include <stddef.h>\n#include \"stack.h\"\n{code}");
     let alone = format!("#include <stddef.h>\n{kind}{code}");
     let header = format!("{kind}{prototypes}");
-    passes(scenarios, "", &[("stack.c", &including), ("stack.h", kind)]);
-    passes(scenarios, "", &[("stack.c", &including), ("stack.h", &header)]);
-    passes(scenarios, "", &[("stack.c", &alone), ("stack.h", &header)]);
-    passes(scenarios, "", &[("stack.h", &alone)]);
-    passes(scenarios, "", &[("stack.c", &alone)]);
+    passes_in("c", scenarios, "", &[("stack.c", &including), ("stack.h", kind)]);
+    passes_in("c", scenarios, "", &[("stack.c", &including), ("stack.h", &header)]);
+    passes_in("c", scenarios, "", &[("stack.c", &alone), ("stack.h", &header)]);
+    passes_in("c", scenarios, "", &[("stack.h", &alone)]);
+    passes_in("c", scenarios, "", &[("stack.c", &alone)]);
 }
 
 #[test]
@@ -188,18 +188,18 @@ fn a_broken_file_costs_the_cases_that_use_it() {
         ("one.c", "#include \"both.h\"\nint one(void) { return 1; }\nint abs(int n) { return 4; }"),
         ("two.c", "#include \"both.h\"\nint two(void) { return 2 + nothing; }\n"),
     ];
-    mark(scenarios, "", &files).scores(2.0).says("two.c:2");
+    mark_in("c", scenarios, "", &files).scores(2.0).says("two.c:2");
 }
 
 #[test]
 fn probes_watch_the_steps() {
     let scenarios = "case: a\n> node *n = make(1);\n> n->next = make(2);\n> length(n)\nreturns 2\n";
     let rule = "require = [{ rule = 'recursion', deduct = 1 }]";
-    passes(scenarios, rule, &[("nodes.c", NODES)]);
+    passes_in("c", scenarios, rule, &[("nodes.c", NODES)]);
     let looping = NODES.replace(
         "return n ? 1 + length(n->next) : 0;",
         "int all = 0; for (; n; n = n->next) all++; return all;",
     );
-    mark(scenarios, rule, &[("nodes.c", &looping)]).scores(0.0);
-    mark(scenarios, "limits = { steps = 3 }", &[("nodes.c", NODES)]).scores(0.0).says("too-slow");
+    mark_in("c", scenarios, rule, &[("nodes.c", &looping)]).scores(0.0);
+    mark_in("c", scenarios, "limits = { steps = 3 }", &[("nodes.c", NODES)]).scores(0.0).says("too-slow");
 }

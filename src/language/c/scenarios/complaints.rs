@@ -3,12 +3,10 @@
 use super::text::{RENAMED, ScenarioUnit};
 use crate::language::c::commands::SCENARIOS;
 use crate::language::shared::Workspace;
+use crate::language::shared::diagnostics::step_does_not_compile;
 use crate::language::shared::scripts::ScriptPlace;
-use crate::observation::{Obstacle, ObstacleKind};
-use crate::text::SafeText;
+use crate::observation::Obstacle;
 use lazy_regex::{regex, regex_captures, regex_is_match, regex_replace};
-
-const LONGEST_REASON: usize = 600;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Culprit {
@@ -97,9 +95,8 @@ impl CComplaint {
     pub fn obstacle(&self) -> Obstacle {
         let reason = match self.missing_function() {
             Some(name) => format!("the function {name} is not defined"),
-            None => SafeText::line(&self.message, LONGEST_REASON).into(),
+            None => self.message.clone(),
         };
-        let message = format!("The last step does not compile: {reason}");
-        Obstacle { lacks: self.lacks.clone(), ..Obstacle::new(ObstacleKind::DoesNotCompile, message) }
+        step_does_not_compile(&reason, self.lacks.clone())
     }
 }

@@ -1,8 +1,9 @@
 //! Makes one request's calls of the student's function, in the process that the driver started for it.
 
 use crate::convert::{as_kind, FromValue, ToValue};
+use crate::input::CaseInput;
 use crate::value::{quoted, WireValue};
-use crate::{driver, probe, report};
+use crate::{driver, printing, probe, report};
 use std::time::Duration;
 use std::{fs, panic, thread};
 
@@ -47,39 +48,60 @@ impl Call {
         }
         let arguments = WireValue::List(self.arguments);
         let after = if watch { format!(r#","args":{arguments}"#) } else { String::new() };
-        match self.result {
-            WireValue::Failed { names, message } => {
-                let names = WireValue::List(names);
-                let message = quoted(&message);
-                format!(r#""outcome":"threw","types":{names},"message":{message}{after}"#)
-            }
-            value => format!(r#""outcome":"returned","value":{value}{after}"#),
+        result_fields(self.result) + &after
+    }
+}
+
+/// A reply's fields for a value, or for an `Err`.
+pub fn result_fields(result: WireValue) -> String {
+    match result {
+        WireValue::Failed { names, message } => {
+            let names = WireValue::List(names);
+            format!(r#""outcome":"threw","types":{names},"message":{}"#, quoted(&message))
         }
+        value => format!(r#""outcome":"returned","value":{value}"#),
     }
 }
 
 pub fn answer(caller: Caller) -> ! {
+    within_limits(move |request, mut input| {
+        for earlier in request.field("before").items() {
+            offer(&mut input, request.field("input"));
+            let _ = panic::catch_unwind(|| caller(&mut Call::of(earlier)));
+            report::forget_panic();
+            printing::send(request, "");
+        }
+        offer(&mut input, request.field("input"));
+        let watch = *request.field("watch") == WireValue::Bool(true);
+        let outcome = panic::catch_unwind(|| Call::of(request).outcome(caller, watch));
+        outcome.unwrap_or_else(|_| report::panic_outcome())
+    })
+}
+
+/// `text` is null where there is to be no reading.
+pub fn offer(input: &mut CaseInput, text: &WireValue) {
+    if let Err(cause) = input.offer((*text != WireValue::Null).then(|| text.text())) {
+        report::finish(&driver::fault(&cause));
+    }
+}
+
+/// Has `work` answer the request with a reply's last fields, and ends the process.
+pub fn within_limits(work: impl FnOnce(&WireValue, CaseInput) -> String + Send + 'static) -> ! {
     let request = WireValue::parse(&fs::read_to_string(driver::REQUEST).unwrap_or_default());
     let limit = |name| request.field(name).text().parse().unwrap_or(u64::MAX);
     probe::begin(limit("steps"), limit("depth"), request.field("cut").to_string());
-    let before: Vec<Call> = request.field("before").items().iter().map(Call::of).collect();
-    let call = Call::of(&request);
-    let watch = *request.field("watch") == WireValue::Bool(true);
+    let milliseconds = limit("cpu_ms");
     // Half of the memory limit, so that endless recursion overflows before it passes that.
     let stack = (limit("memory_mb").min(1024) as usize) << 19;
-    let worker = thread::Builder::new().stack_size(stack).spawn(move || {
-        for mut earlier in before {
-            let _ = panic::catch_unwind(move || caller(&mut earlier));
-            report::forget_panic();
-        }
-        let outcome = panic::catch_unwind(|| call.outcome(caller, watch));
-        report::finish(&outcome.unwrap_or_else(|_| report::panic_outcome()))
+    let worker = CaseInput::open().and_then(|input| {
+        let builder = thread::Builder::new().stack_size(stack);
+        builder.spawn(move || report::finish(&work(&request, input)))
     });
     if let Err(cause) = worker {
         report::finish(&driver::fault(&cause));
     }
     // Stopping here keeps what has been seen so far, and spares the driver a restart.
-    while processor_milliseconds() <= limit("cpu_ms") {
+    while processor_milliseconds() <= milliseconds {
         thread::sleep(WATCH_EVERY);
     }
     report::finish(r#""outcome":"slow""#)

@@ -2,10 +2,12 @@
 
 use crate::value::WireValue;
 use std::borrow::Cow;
+use std::cell::{Ref, RefMut};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
+use std::sync::{Arc, MutexGuard};
 
 pub trait FromValue: Sized {
     fn from_value(value: &WireValue) -> Option<Self>;
@@ -112,14 +114,17 @@ fn pair<K: ToValue, V: ToValue>((key, item): (&K, &V)) -> (WireValue, WireValue)
     (key.to_value(), item.to_value())
 }
 
-/// An error is known by its variant, by its type, and as `Err`.
 fn failed<E: Debug>(error: &E) -> WireValue {
-    let shown = format!("{error:?}");
+    failure(format!("{error:?}"), std::any::type_name::<E>())
+}
+
+/// An error is known by its variant, by its type, and as `Err`.
+pub fn failure(shown: String, type_name: &str) -> WireValue {
     let variant = shown.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    let kind = std::any::type_name::<E>().split('<').next().unwrap_or_default();
+    let kind = type_name.split('<').next().unwrap_or_default();
     let kind = kind.rsplit("::").next().unwrap_or_default();
     let names = ["Err", variant, kind].into_iter().filter(|name| !name.is_empty());
-    WireValue::Failed { names: names.map(str::to_value).collect(), message: shown.clone() }
+    WireValue::Failed { names: names.map(str::to_value).collect(), message: shown }
 }
 
 to_value!([](), |_nothing| WireValue::Null);
@@ -132,6 +137,10 @@ to_value!([T: ToValue + ?Sized] &T, |inner| T::to_value(inner));
 to_value!([T: ToValue + ?Sized] &mut T, |inner| T::to_value(inner));
 to_value!([T: ToValue + ?Sized] Box<T>, |inner| T::to_value(inner));
 to_value!([T: ToValue + ?Sized] Rc<T>, |inner| T::to_value(inner));
+to_value!([T: ToValue + ?Sized] Arc<T>, |inner| T::to_value(inner));
+to_value!([T: ToValue + ?Sized] Ref<'_, T>, |inner| T::to_value(inner));
+to_value!([T: ToValue + ?Sized] RefMut<'_, T>, |inner| T::to_value(inner));
+to_value!([T: ToValue + ?Sized] MutexGuard<'_, T>, |inner| T::to_value(inner));
 to_value!([T: ToValue] Option<T>, |maybe| maybe.as_ref().map_or(WireValue::Null, T::to_value));
 to_value!([T: ToValue, E: Debug] Result<T, E>, |r| r.as_ref().map_or_else(failed, T::to_value));
 to_value!([T: ToValue] [T], |items| WireValue::List(each(items)));

@@ -1,17 +1,17 @@
 //! Answers requests by starting this binary again for each, which gives fresh state everywhere.
 
+use crate::input::{self, BAIT, INPUT};
+use crate::printing::Printing;
 use crate::report::{OPENING, UNFINISHED};
 use crate::value::{quoted, WireValue};
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
 use std::{env, fmt, thread};
 
 /// Inside the working folder, which may hold the student's data.
 const OWN_FOLDER: &str = ".fairmark";
 pub const REQUEST: &str = ".fairmark/request";
-/// A case's standard input. It holds one byte, so that a read shows in its offset.
-const WATCHED_INPUT: &str = ".fairmark/input";
 const LONGEST_REPLY: u64 = 64 << 20;
 const OTHER_TEXT_KEPT: usize = 4096;
 
@@ -26,8 +26,7 @@ pub fn serve() -> ! {
         let request = WireValue::parse(&line);
         let fields = match request.field("op").text() {
             "load" => UNFINISHED.to_owned(),
-            "call" => run_case(&line, request.field("keep_bytes").text().parse().ok())
-                .unwrap_or_else(|cause| fault(&cause)),
+            "call" | "scenario" => run_case(&line, &request).unwrap_or_else(|cause| fault(&cause)),
             _ => {
                 let message = quoted("In Rust, fairmark can only call a function with arguments.");
                 format!(r#""outcome":"blocked","kind":"undecided","message":{message}"#)
@@ -49,40 +48,36 @@ fn reply(id: &str, fields: &str) {
 
 fn write_files(request: &str) -> io::Result<()> {
     fs::write(REQUEST, request)?;
-    fs::write(WATCHED_INPUT, "\n")
+    fs::write(INPUT, BAIT)
 }
 
-fn run_case(request: &str, keep_bytes: Option<u64>) -> io::Result<String> {
-    write_files(request)?;
-    let mut watched_input = File::open(WATCHED_INPUT)?;
+fn run_case(line: &str, request: &WireValue) -> io::Result<String> {
+    write_files(line)?;
+    let mut input = File::open(INPUT)?;
+    let printing = Printing::wanted_by(request);
     let mut child = Command::new(env::args_os().next().unwrap_or_default())
         .env("FAIRMARK_ROLE", "case")
-        .stdin(watched_input.try_clone()?)
-        .stdout(if keep_bytes.is_some() { Stdio::piped() } else { Stdio::null() })
+        .stdin(input.try_clone()?)
+        .stdout(if printing.is_some() { Stdio::piped() } else { Stdio::null() })
         .stderr(Stdio::piped())
         .spawn()?;
-    let printing = child.stdout.take().zip(keep_bytes);
-    let printing =
-        printing.map(|(stream, room)| thread::spawn(move || printed_field(stream, room)));
+    let id = request.field("id").text().to_owned();
+    // After too much printing the stream is closed, and the next `println!` ends the case.
+    let reader = child.stdout.take().zip(printing).map(|(stream, printing)| {
+        thread::spawn(move || printing.read(stream, |step| reply(&id, step)))
+    });
     let output = child.stderr.take().map(read_output).unwrap_or_default();
     let status = child.wait()?;
+    let printed = reader.and_then(|reader| reader.join().ok()).unwrap_or(Some(String::new()));
     let last = output.last_reply;
     let (findings, outcome) = last.split_at(last.find(r#""outcome":"#).unwrap_or(last.len()));
     let outcome = match outcome {
-        _ if watched_input.stream_position()? > 0 => r#""outcome":"input""#.to_owned(),
+        _ if printed.is_none() => r#""outcome":"output""#.to_owned(),
+        _ if input::has_taken_bait(&mut input)? => r#""outcome":"input""#.to_owned(),
         "" | UNFINISHED => ended(status, &output.other_text),
         _ => outcome.to_owned(),
     };
-    let printed = printing.and_then(|reader| reader.join().ok()).unwrap_or_default();
-    Ok(format!("{printed}{findings}{outcome}"))
-}
-
-/// The reply's field for the first `room` bytes. The rest is read and dropped.
-fn printed_field(mut stream: impl Read, room: u64) -> String {
-    let mut start = Vec::new();
-    let _ = (&mut stream).take(room).read_to_end(&mut start);
-    let _ = io::copy(&mut stream, &mut io::sink());
-    format!(r#""stdout":{},"#, quoted(&String::from_utf8_lossy(&start)))
+    Ok(format!("{}{findings}{outcome}", printed.unwrap_or_default()))
 }
 
 /// What a case wrote to its standard error.

@@ -1,15 +1,22 @@
 //! Linked with every student's Rust. One binary serves as their program, as the driver, and as the
-//! process that the driver starts for each call. `docs/drivers.md` has the protocol.
+//! process that the driver starts for each case. `docs/drivers.md` has the protocol.
 
 mod call;
 mod convert;
 mod driver;
+mod input;
+mod printing;
 mod probe;
 mod report;
+pub mod show;
+mod steps;
 mod value;
 
 pub use call::{Call, Caller};
+pub use convert::ToValue;
 pub use probe::{abandon, step, Probe};
+pub use steps::{Scripts, Steps};
+pub use value::WireValue;
 
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -36,6 +43,15 @@ pub fn start(caller: Option<Caller>) -> MainGuard {
         report::send(report::UNFINISHED);
     }
     MainGuard(())
+}
+
+/// Stands in for [`start`] in a binary that holds scenarios.
+pub fn start_scripts(scripts: Scripts) -> MainGuard {
+    if env::var("FAIRMARK_ROLE").is_ok_and(|role| role == "case") {
+        report::note_panics();
+        steps::answer(scripts);
+    }
+    start(None)
 }
 
 impl Drop for MainGuard {

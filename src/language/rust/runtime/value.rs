@@ -13,6 +13,10 @@ pub enum WireValue {
     Float(String),
     Char(char),
     Text(String),
+    /// A constant of an enum.
+    Symbol(String),
+    /// The text of what has no other form.
+    Other(String),
     List(Vec<WireValue>),
     Tuple(Vec<WireValue>),
     Set(Vec<WireValue>),
@@ -56,7 +60,7 @@ fn read(input: &mut Peekable<Chars>) -> WireValue {
         Some('[') => WireValue::List(read_items(input)),
         Some('{') => untag(&read_items(input)),
         first => {
-            let rest = std::iter::from_fn(|| input.next_if(char::is_ascii_alphanumeric));
+            let rest = std::iter::from_fn(|| input.next_if(|c| !matches!(c, ',' | ']' | '}')));
             let word: String = first.into_iter().chain(rest).collect();
             match word.as_str() {
                 "null" => WireValue::Null,
@@ -144,6 +148,8 @@ impl Display for WireValue {
             Self::Float(digits) => write!(f, r#"{{"float":"{digits}"}}"#),
             Self::Char(c) => write!(f, r#"{{"char":{}}}"#, quoted(&c.to_string())),
             Self::Text(text) => f.write_str(&quoted(text)),
+            Self::Symbol(name) => write!(f, r#"{{"symbol":{}}}"#, quoted(name)),
+            Self::Other(text) => write!(f, r#"{{"other":{}}}"#, quoted(text)),
             Self::List(items) => write!(f, "[{}]", joined(items)),
             Self::Tuple(items) => write!(f, r#"{{"tuple":[{}]}}"#, joined(items)),
             Self::Set(items) => {
