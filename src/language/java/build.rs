@@ -1,21 +1,21 @@
 //! Compiles a submission's plans so that one file's errors cost only the problems that need it.
 
+use super::SPEC;
 use super::bundle::ClassBundle;
-use super::classes::CompiledClass;
-use super::compiler::{ClassBytes, JavacAnswer, JavacError, WarmCompilers};
+use super::compilation::{Compilation, Javac};
+use super::compiler::WarmCompilers;
 use super::inputs::JavaInput;
 use super::jdk::Jdk;
 use super::jvm::{Jvm, JvmRole};
+use super::libraries::ClassPath;
 use super::mending;
+use super::scenario::{self, ScenarioFile};
 use crate::error::{Context, Result};
 use crate::language::plan::{Plan, Product};
-use crate::language::shared::attempts::{Attempt, Attempts, Refusal};
-use crate::language::shared::diagnostics::{self, Diagnostic};
+use crate::language::shared::scripts::{ScriptAttempt, ScriptSet, build_scripts};
 use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
-use crate::limits::Limits;
-use crate::observation::{Obstacle, ObstacleKind};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Launch, Sandbox};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -39,18 +39,18 @@ struct JavaTools {
     compilers: WarmCompilers,
 }
 
-/// Plans that differ only in their product, and so share one bundle of classes.
+/// Plans that differ only in their product, and so share their classes.
 struct SameCode<'a> {
     plans: &'a [&'a Plan],
+    /// Among the request's.
+    position: usize,
     inputs: Vec<JavaInput>,
     /// The inputs that are tried first.
     first_choice: Vec<JavaInput>,
-    bundle_path: PathBuf,
-}
-
-struct Compilation {
-    inputs: Vec<JavaInput>,
-    classes: Vec<ClassBytes>,
+    javac: Javac<'a>,
+    /// Ready for a main class.
+    launch: &'a Launch,
+    folder: &'a Path,
 }
 
 pub fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
@@ -64,152 +64,184 @@ impl Toolchain for JavaTools {
     }
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
-        let mut targets = Vec::new();
-        for (index, plans) in request.plans_by_code().enumerate() {
-            let inputs = JavaInput::all_of(plans[0]);
-            let first_choice = mending::first_choice(&inputs);
-            let bundle_path = request.folder.join(format!("{index}.unit"));
-            targets.push(SameCode { plans, inputs, first_choice, bundle_path });
+        let (jvm, compilers) = (&self.jvm, &self.compilers);
+        let class_paths = (request.plans_by_code())
+            .map(|plans| compilers.jars.class_path(&plans[0].libraries, &jvm.jdk))
+            .collect::<Result<Vec<ClassPath>>>()?;
+        let mut launch = jvm.launch(JvmRole::Student)?.reading(request.folder);
+        if class_paths.iter().any(|class_path| !class_path.paths().is_empty()) {
+            launch = launch.reading(compilers.jars.folder()?);
         }
-        let mut all: Vec<JavaInput> = Vec::new();
-        for input in targets.iter().flat_map(|code| &code.first_choice) {
-            if !all.contains(input) {
-                all.push(input.clone());
-            }
-        }
+        let launch = &launch.runtime_mb(RUNTIME_MB).args(STUDENT_FLAGS);
 
-        let mut built = Vec::new();
-        // One compilation serves a submission that has no errors.
-        let together = self.compile(&all, request.limits)?;
-        if let Attempt::Compiled(compilation) = &together {
-            for code in &targets {
-                let classes = compilation.classes_of(&code.first_choice)?;
-                built.extend(self.bundle(code, classes, request.folder)?);
-            }
-            return Ok(built);
+        let mut targets = Vec::new();
+        for (position, (plans, class_path)) in request.plans_by_code().zip(&class_paths).enumerate()
+        {
+            let inputs = JavaInput::all_of(plans[0]);
+            let first_choice = mending::loadable(mending::first_choice(&inputs), class_path);
+            let javac = Javac { jvm, compilers, class_path, limits: request.limits };
+            let folder = request.folder;
+            targets.push(SameCode { plans, position, inputs, first_choice, javac, launch, folder });
         }
-        let mut together = Some(together);
-        for code in &targets {
-            let first_attempt = together.take_if(|_| code.first_choice == all);
-            match self.compile_alone(code, first_attempt, request.limits) {
-                Ok(compilation) => {
-                    let classes = compilation.classes_of(&code.inputs)?;
-                    built.extend(self.bundle(code, classes, request.folder)?);
-                }
-                Err(failure) => {
-                    built.extend(vec![Built::new(Err(failure), Vec::new())?; code.plans.len()]);
-                }
-            }
+        let mut built = Vec::new();
+        for alike in targets.chunk_by(|a, b| a.javac.class_path == b.javac.class_path) {
+            built.extend(build_together(alike)?);
         }
         Ok(built)
     }
 }
 
-impl JavaTools {
-    fn compile(&self, inputs: &[JavaInput], limits: &Limits) -> Result<Attempt<Compilation>> {
-        let files: Vec<_> = inputs.iter().map(|input| &input.file).collect();
-        Ok(match self.compilers.compile(&self.jvm, &files, limits)? {
-            JavacAnswer::Classes(classes) => {
-                Attempt::Compiled(Compilation { inputs: inputs.to_vec(), classes })
-            }
-            JavacAnswer::Errors(errors) => Attempt::Refused(refusal(inputs, &errors)),
-            JavacAnswer::Lost => {
-                let name = inputs.first().map(|target| target.source.file_name().shown());
-                let message =
-                    format!("The compiler hung or gave up on {}.", name.unwrap_or_default());
-                Attempt::Stopped(Obstacle::new(ObstacleKind::Undecided, message))
-            }
-        })
+/// One compilation serves a submission that has no errors. The `targets` have the same jars.
+fn build_together(targets: &[SameCode]) -> Result<Vec<Built>> {
+    let mut all: Vec<JavaInput> = Vec::new();
+    for input in targets.iter().flat_map(|code| &code.first_choice) {
+        if !all.contains(input) {
+            all.push(input.clone());
+        }
+    }
+    let javac = targets[0].javac;
+    let mut files: Vec<Vec<ScenarioFile>> = targets.iter().map(SameCode::first_files).collect();
+    let mut together = javac.compile(with_scenarios(&all, files.iter().flatten()))?;
+    if !together.has_classes() && together.inputs.len() > all.len() {
+        files.fill_with(Vec::new);
+        together = javac.compile(all.clone())?;
     }
 
-    /// Tries each harmless mending in turn. `first_attempt` is what came of the first choice of
-    /// files, if that has been tried.
-    fn compile_alone(
-        &self,
-        code: &SameCode,
-        mut first_attempt: Option<Attempt<Compilation>>,
-        limits: &Limits,
-    ) -> BuildResult<Compilation> {
-        let mut attempts = Attempts::new(|inputs: &Vec<JavaInput>| match first_attempt.take() {
-            Some(attempt) => Ok(attempt),
-            None => self.compile(inputs, limits),
+    let mut built = Vec::new();
+    if together.has_classes() {
+        for (code, files) in targets.iter().zip(&files) {
+            built.extend(code.finish(&together, files)?);
+        }
+        return Ok(built);
+    }
+    let mut together = Some(together);
+    for code in targets {
+        let first = together.take_if(|_| code.first_choice == all);
+        built.extend(match javac.compile_mended(&code.inputs, first) {
+            Ok(compilation) => code.finish(&compilation, &[])?,
+            Err(failure) => vec![Built::new(Err(failure), Vec::new())?; code.plans.len()],
         });
-        let unmended = [code.first_choice.clone(), mending::every_file(&code.inputs)];
-        if let Some(compilation) = attempts.first_to_compile(unmended)? {
-            return Ok(compilation);
-        }
-        let mut mended = Vec::new();
-        if let Some(last) = attempts.refused().last() {
-            mended.push(mending::without_blamed(&last.recipe, &last.refusal.blamed));
-        }
-        mended.push(mending::in_one_package(&code.inputs));
-        mended.push(mending::target_alone(&code.inputs));
-        attempts.first_to_compile(mended)?.ok_or_else(|| attempts.failure(&code.inputs))
+    }
+    Ok(built)
+}
+
+/// The files' own inputs come last.
+fn with_scenarios<'a>(
+    inputs: &[JavaInput],
+    files: impl IntoIterator<Item = &'a ScenarioFile>,
+) -> Vec<JavaInput> {
+    let generated: Vec<JavaInput> = files.into_iter().map(|file| file.input.clone()).collect();
+    let declaration = (!generated.is_empty()).then(scenario::steps_declaration);
+    inputs.iter().cloned().chain(declaration).chain(generated).collect()
+}
+
+impl SameCode<'_> {
+    /// The files that `build_scripts` asks for if all goes well.
+    fn first_files(&self) -> Vec<ScenarioFile> {
+        let mut files = Vec::new();
+        let _no_entries = build_scripts(self.plans[0], &SPEC, |set| {
+            files.push(self.write(set, &self.first_choice));
+            Ok(ScriptAttempt::Compiled(Vec::new()))
+        });
+        files
     }
 
-    /// Saves the classes for the driver to load, and gives a result for each plan.
-    fn bundle(
-        &self,
-        code: &SameCode,
-        classes: Vec<CompiledClass>,
-        folder: &Path,
-    ) -> Result<Vec<Built>> {
-        let bundle = ClassBundle::assemble(classes, code.plans, self.jvm.jdk.release)?;
-        fs::write(&code.bundle_path, &bundle.bytes).or_fault("cannot save compiled classes")?;
-        let jvm = self.jvm.launch(JvmRole::Student)?.reading(folder).runtime_mb(RUNTIME_MB);
-        let jvm = jvm.args(STUDENT_FLAGS);
+    fn write(&self, set: &ScriptSet, inputs: &[JavaInput]) -> ScenarioFile {
+        ScenarioFile::write(set, inputs, self.javac.class_path, self.position)
+    }
 
+    /// Gives a result for each plan. The `compilation` has the student's classes, and those of `files`.
+    fn finish(&self, compilation: &Compilation, files: &[ScenarioFile]) -> Result<Vec<Built>> {
+        let inputs = compilation.inputs_among(&self.inputs);
+        let repairs = Vec::from_iter(mending::package_repair(self.plans[0], &inputs));
+        if !self.plans[0].scripts.is_empty() {
+            let entry = self.build_scenarios(&inputs, compilation, files);
+            return Ok(vec![Built::new(entry, repairs)?; self.plans.len()]);
+        }
+        let (bundle, path) = self.save(compilation, None)?;
         let mut built = Vec::new();
-        for plan in code.plans {
+        for plan in self.plans {
             let entry = match bundle.obstacle_to(plan.product) {
                 Some(obstacle) => Err(obstacle.clone()),
                 None if plan.product == Product::Program && bundle.needs_real_streams => {
-                    let launch = jvm.clone().arg("fairmark.Program").arg(&code.bundle_path);
+                    let launch = self.launch.clone().arg("fairmark.Program").arg(&path);
                     Ok(Entry::Process { launch, prompts_visible: true })
                 }
-                None => Ok(Entry::Driver {
-                    launch: jvm.clone().arg("fairmark.Driver"),
-                    target: code.bundle_path.to_string_lossy().into(),
-                }),
+                None => Ok(self.driver(path.to_string_lossy().into())),
             };
-            built.push(Built { entry, repairs: bundle.repairs.clone() });
+            built.push(Built { entry, repairs: repairs.clone() });
         }
         Ok(built)
     }
-}
 
-impl Compilation {
-    /// The classes that came from one plan's inputs, of which the first holds its target.
-    fn classes_of(&self, own: &[JavaInput]) -> Result<Vec<CompiledClass<'_>>> {
-        let mut classes = Vec::new();
-        for class in &self.classes {
-            if let Some(input) = self.inputs.get(class.source)
-                && let Some(position) = own.iter().position(|mine| mine.has_same_origin(input))
-            {
-                classes.push(CompiledClass::read(&class.bytes, input, position == 0)?);
+    fn build_scenarios(
+        &self,
+        inputs: &[JavaInput],
+        compilation: &Compilation,
+        files: &[ScenarioFile],
+    ) -> BuildResult<Entry> {
+        let mut entry = build_scripts(self.plans[0], &SPEC, |set| {
+            let positions = || set.scripts.iter().map(|(position, _)| position);
+            match files.iter().find(|file| positions().eq(&file.scripts)) {
+                Some(file) => self.entries(compilation, file),
+                None => self.compile_scripts(set, inputs),
+            }
+        })?;
+        if let Entry::PerScript(entries) = &mut entry {
+            scenario::refuse_strangers(self.plans[0], inputs, entries);
+        }
+        Ok(entry)
+    }
+
+    /// The `inputs` are known to compile.
+    fn compile_scripts(&self, set: &ScriptSet, inputs: &[JavaInput]) -> BuildResult<ScriptAttempt> {
+        let compile = |inputs: &[JavaInput]| -> Result<_> {
+            let file = self.write(set, inputs);
+            Ok((self.javac.compile(with_scenarios(inputs, [&file]))?, file))
+        };
+        let (mut compilation, mut file) = compile(inputs)?;
+        let position = compilation.inputs.len() - 1;
+        if file.crosses_packages && !compilation.errors().is_empty() {
+            // A scenario may use what is private to any package.
+            let moved = compile(&mending::in_one_package(inputs, self.javac.class_path))?;
+            if moved.0.errors().iter().all(|error| error.source == position) {
+                (compilation, file) = moved;
             }
         }
-        Ok(classes)
+        if compilation.errors().is_empty() {
+            return self.entries(&compilation.into_attempt().into_result()?, &file);
+        }
+        let errors = scenario::script_errors(&file, position, set, compilation.errors());
+        Ok(ScriptAttempt::Refused(errors))
     }
-}
 
-fn refusal(inputs: &[JavaInput], errors: &[JavacError]) -> Refusal {
-    let mut placed = Vec::new();
-    for error in errors {
-        let Some(input) = inputs.get(error.source) else { continue };
-        let (summary, details) = error.message.split_once('\n').unwrap_or((&error.message, ""));
-        placed.push(Diagnostic {
-            source: &input.source,
-            is_helper: input.is_helper,
-            line: error.line,
-            message: summary.to_owned(),
-            details: details.to_owned(),
-        });
+    fn entries(
+        &self,
+        compilation: &Compilation,
+        file: &ScenarioFile,
+    ) -> BuildResult<ScriptAttempt> {
+        let (bundle, path) = self.save(compilation, Some(file))?;
+        let targets = file.targets(&path, &bundle.scenario_classes);
+        Ok(ScriptAttempt::Compiled(targets.into_iter().map(|it| self.driver(it)).collect()))
     }
-    let mut obstacle = diagnostics::does_not_compile(&placed);
-    // The student's own files are sound, so a name or type differs from what the helper expects.
-    if placed.iter().all(|error| error.is_helper) {
-        obstacle.kind = ObstacleKind::NearMiss;
+
+    fn driver(&self, target: serde_json::Value) -> Entry {
+        Entry::Driver { launch: self.launch.clone().arg("fairmark.Driver"), target }
     }
-    Refusal { reason: obstacle.into(), blamed: errors.iter().map(|error| error.source).collect() }
+
+    /// Saves the classes for the driver to load.
+    fn save(
+        &self,
+        compilation: &Compilation,
+        file: Option<&ScenarioFile>,
+    ) -> Result<(ClassBundle, PathBuf)> {
+        let inputs = self.inputs.iter().chain(file.map(|file| &file.input));
+        let classes = compilation.classes_of(&inputs.cloned().collect::<Vec<_>>())?;
+        let Javac { jvm, class_path, .. } = self.javac;
+        let bundle = ClassBundle::assemble(classes, self.plans, class_path, jvm.jdk.release)?;
+        let first_script = file.and_then(|file| file.scripts.first()).unwrap_or(&0);
+        let path = self.folder.join(format!("{}-{first_script}.unit", self.position));
+        fs::write(&path, &bundle.bytes).or_fault("cannot save compiled classes")?;
+        Ok((bundle, path))
+    }
 }

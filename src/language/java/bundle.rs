@@ -1,8 +1,8 @@
 //! Turns one plan's compiled classes into the file that `driver/Unit.java` loads.
 
-use super::bytecode::MemberPattern;
+use super::bytecode::{ClassFile, MemberPattern, use_stand_ins};
 use super::classes::{CompiledClass, MethodId};
-use super::mending::COMMON_PACKAGE;
+use super::libraries::ClassPath;
 use super::{signature, tracing};
 use crate::error::{Error, Result};
 use crate::language::plan::{Plan, Product};
@@ -42,7 +42,8 @@ pub struct ClassBundle {
     pub bytes: Vec<u8>,
     /// Whether its program must be a process of its own, and cannot run inside the driver.
     pub needs_real_streams: bool,
-    pub repairs: Vec<String>,
+    /// Each with its name. They are not among the `bytes`, which code that runs for any case can read.
+    pub scenario_classes: Vec<(String, Vec<u8>)>,
     function: Result<MethodId, Obstacle>,
     main: Result<MethodId, Obstacle>,
 }
@@ -62,11 +63,13 @@ impl ClassBundle {
     pub fn assemble(
         mut classes: Vec<CompiledClass>,
         plans: &[&Plan],
+        class_path: &ClassPath,
         release: u32,
     ) -> Result<Self> {
         let plan = plans[0];
-        let function = signature::find_function(&classes, plan);
-        let main = signature::find_main(&classes, plan, release);
+        let searched = if plan.scripts.is_empty() { &classes[..] } else { &[] };
+        let function = signature::find_function(searched, plan);
+        let main = signature::find_main(searched, plan, release);
         let function_id = function.as_ref().ok().copied();
         let main_id = main.as_ref().ok().copied();
         let mut entered = Vec::new();
@@ -77,12 +80,19 @@ impl ClassBundle {
             });
         }
         // These are read before the probes add uses of their own.
-        let reset = choose_reset(&classes, &entered);
-        let needs_real_streams =
-            classes.iter().any(|class| class.file.uses_any(&NEED_REAL_STREAMS));
-        let spoils_process = classes.iter().any(|class| class.file.uses_any(&SPOIL_PROCESS));
-        let repair = classes.iter().filter(|class| class.is_in_target).find_map(package_repair);
-        let probed = tracing::place_probes(&mut classes, plan.is_traced());
+        let own: Vec<&ClassFile> = classes.iter().map(|class| &class.file).collect();
+        let mut library = class_path.used_by(&own);
+        let uses_any =
+            |patterns| own.iter().copied().chain(&library).any(|class| class.uses_any(patterns));
+        let needs_real_streams = uses_any(&NEED_REAL_STREAMS[..]);
+        let spoils_process = uses_any(&SPOIL_PROCESS[..]);
+        let reset = if class_path.paths().is_empty() && plan.scripts.is_empty() {
+            choose_reset(&classes, &entered)
+        } else {
+            StaticReset::NewLoader
+        };
+        classes.iter_mut().map(|class| &mut class.file).chain(&mut library).for_each(use_stand_ins);
+        let probed = tracing::place_probes(&mut classes, plan.is_traced())?;
 
         let mut out = BundleWriter::default();
         out.flag(probed.may_miss_recursion);
@@ -96,22 +106,34 @@ impl ClassBundle {
         }
         out.method(&classes, function_id);
         out.method(&classes, main_id);
+        out.count(class_path.paths().len());
+        for path in class_path.paths() {
+            out.block(path.to_string_lossy().as_bytes());
+        }
         out.count(probed.methods.len());
         for method in &probed.methods {
             out.block(&method.key);
             out.block(&method.description);
         }
-        out.count(classes.len());
-        for class in &classes {
-            out.class(class)?;
+        let (scenarios, others): (Vec<_>, Vec<_>) = classes.iter().partition(|it| it.is_scenario());
+        out.count(others.len() + library.len());
+        for class in others {
+            out.class(&class.file, class.shown_path().unwrap_or_default().as_str())?;
         }
-        let repairs = Vec::from_iter(repair);
-        Ok(Self { bytes: out.bytes, needs_real_streams, repairs, function, main })
+        for class in &library {
+            out.class(class, "")?;
+        }
+        let mut scenario_classes = Vec::new();
+        for class in scenarios {
+            scenario_classes.push((class.name(), bytes_of(&class.file)?));
+        }
+        Ok(Self { bytes: out.bytes, needs_real_streams, scenario_classes, function, main })
     }
 
     pub fn obstacle_to(&self, product: Product) -> Option<&Obstacle> {
         match product {
-            Product::Calls | Product::Scenarios => self.function.as_ref().err(),
+            Product::Calls => self.function.as_ref().err(),
+            Product::Scenarios => None,
             Product::Program => self.main.as_ref().err(),
         }
     }
@@ -132,13 +154,8 @@ fn choose_reset(classes: &[CompiledClass], entered: &[MethodId]) -> StaticReset 
     }
 }
 
-fn package_repair(class: &CompiledClass) -> Option<String> {
-    let name = class.name();
-    let repair = match name.rsplit_once('.')?.0 {
-        COMMON_PACKAGE => "package lines ignored, as they did not compile".to_owned(),
-        package => format!("found in package {package}"),
-    };
-    Some(format!("{}: {repair}", class.shown_path()?))
+fn bytes_of(class: &ClassFile) -> Result<Vec<u8>> {
+    class.write().ok_or_else(|| Error::fault("a class is too large to take probes"))
 }
 
 /// Writes what Java's `DataInputStream` reads.
@@ -177,13 +194,11 @@ impl BundleWriter {
         self.block(class.file.text(method.descriptor).as_bytes());
     }
 
-    fn class(&mut self, class: &CompiledClass) -> Result<()> {
-        let Some(bytes) = class.file.write() else {
-            return Err(Error::fault("a class is too large to take probes"));
-        };
-        self.block(class.name());
-        self.block(class.shown_path().unwrap_or_default().as_str());
-        self.block(bytes);
+    /// `source` is the student's name for the file that it came from, and empty for the course's.
+    fn class(&mut self, class: &ClassFile, source: &str) -> Result<()> {
+        self.block(class.name().replace('/', "."));
+        self.block(source);
+        self.block(bytes_of(class)?);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bytecode::{ClassFile, ClassMember};
 use super::inputs::JavaInput;
-use super::outline;
+use super::scenario::SCENARIO_PREFIX;
 use crate::error::{Error, Result};
 use crate::results::Location;
 use crate::text::SafeText;
@@ -37,17 +37,26 @@ impl<'a> CompiledClass<'a> {
     /// Whether javac made it of a compact source file, whose methods stand in no class.
     pub fn is_implicit(&self) -> bool {
         let name = self.file.name();
-        name == self.input.file.name
-            && !outline::read(&self.input.file.text).provides.contains(&*name)
+        name == self.input.file.name && !self.input.classes().contains(&*name)
     }
 
     pub fn is_helper(&self) -> bool {
         self.input.is_helper
     }
 
-    /// The student's name for its source; `None` for the instructor's helper.
+    /// Whether the student wrote it, and not the course.
+    pub fn is_own(&self) -> bool {
+        self.input.is_own()
+    }
+
+    /// Whether it was made of a scenario's text.
+    pub fn is_scenario(&self) -> bool {
+        self.is_helper() && self.input.file.name.starts_with(SCENARIO_PREFIX)
+    }
+
+    /// The student's name for its source; `None` for the course's code.
     pub fn shown_path(&self) -> Option<SafeText> {
-        (!self.is_helper()).then(|| self.input.source.file_name().shown())
+        self.is_own().then(|| self.input.source.file_name().shown())
     }
 
     /// Where a method is declared. The class file knows only the line of its first statement.

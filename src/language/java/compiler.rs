@@ -3,6 +3,7 @@
 
 use super::inputs::JavaFile;
 use super::jvm::{COMPILER_FLAGS, Jvm, JvmRole};
+use super::libraries::{ClassPath, JarStore};
 use crate::error::{Context, Error, Result};
 use crate::language::driver::{Driver, DriverAnswer};
 use crate::limits::Limits;
@@ -10,6 +11,7 @@ use crate::parallel;
 use crate::sandbox::{Ending, Overrun, Sandbox};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -32,6 +34,7 @@ const JVM_FLAGS: [&str; 5] = [
 struct JavacRequest<'a> {
     sources: &'a [&'a JavaFile],
     flags: &'a [String],
+    jars: Vec<&'a Path>,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,6 +77,7 @@ pub enum JavacAnswer {
 pub struct WarmCompilers {
     sandbox: Sandbox,
     flags: Vec<String>,
+    pub jars: JarStore,
     pool: Mutex<CompilerPool>,
     freed: Condvar,
 }
@@ -89,19 +93,28 @@ impl WarmCompilers {
         flags.extend(COMPILER_FLAGS.map(str::to_owned));
         let cores = parallel::cores().get();
         let pool = CompilerPool { idle: Vec::new(), vacancies: cores.div_ceil(CORES_FOR_EACH) };
-        Self { sandbox: sandbox.clone(), flags, pool: Mutex::new(pool), freed: Condvar::new() }
+        let jars = JarStore::new(sandbox);
+        Self {
+            sandbox: sandbox.clone(),
+            flags,
+            jars,
+            pool: Mutex::new(pool),
+            freed: Condvar::new(),
+        }
     }
 
     pub fn compile(
         &self,
         jvm: &Jvm,
         sources: &[&JavaFile],
+        class_path: &ClassPath,
         limits: &Limits,
     ) -> Result<JavacAnswer> {
+        let request = JavacRequest { sources, flags: &self.flags, jars: class_path.paths() };
         let mut compiler = self.take();
         // The reply holds every class.
         let limits = Limits { answer_kb: Limits::MOST_ANSWER_KB, ..limits.for_building() };
-        let answer = self.compile_on(&mut compiler, jvm, sources, &limits);
+        let answer = self.compile_on(&mut compiler, jvm, &request, &limits);
         let mut pool = self.pool();
         match compiler {
             Some(compiler) => pool.idle.push(compiler),
@@ -132,7 +145,7 @@ impl WarmCompilers {
         &self,
         slot: &mut Option<Driver>,
         jvm: &Jvm,
-        sources: &[&JavaFile],
+        request: &JavacRequest,
         limits: &Limits,
     ) -> Result<JavacAnswer> {
         for _ in 0..MOST_DEATHS {
@@ -140,7 +153,7 @@ impl WarmCompilers {
                 Some(compiler) => compiler,
                 None => self.start(jvm, limits)?,
             };
-            match compiler.ask(&JavacRequest { sources, flags: &self.flags }, limits)? {
+            match compiler.ask(request, limits)? {
                 DriverAnswer::Reply(json) => {
                     *slot = Some(compiler);
                     return read_reply(&json);
@@ -155,7 +168,7 @@ impl WarmCompilers {
     }
 
     fn start(&self, jvm: &Jvm, limits: &Limits) -> Result<Driver> {
-        let launch = jvm.launch(JvmRole::Compiler)?;
+        let launch = jvm.launch(JvmRole::Compiler)?.reading(self.jars.folder()?);
         let launch = launch.args(JVM_FLAGS).arg("fairmark.Compiler");
         Driver::when_ready(self.sandbox.spawn(&launch, limits)?, &launch, limits)
     }

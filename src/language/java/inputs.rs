@@ -1,23 +1,27 @@
 //! A plan's files as the compiler gets them, each beside the source that messages name and quote.
 
 use super::outline;
+use super::tokens::words_of;
 use crate::file_name::FileName;
 use crate::language::plan::Plan;
 use crate::language::source::Source;
 use serde::Serialize;
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct JavaInput {
     pub source: Arc<Source>,
-    /// Whether it is the instructor's.
+    /// Whether it is the instructor's test code.
     pub is_helper: bool,
+    /// Whether no mending may leave it out: it is a helper, holds the target, or a scenario names it.
+    pub is_needed: bool,
     pub file: JavaFile,
     /// The lines on which each name is declared as a method, in order.
     method_lines: Rc<OnceCell<HashMap<String, Vec<u32>>>>,
+    classes: Rc<OnceCell<BTreeSet<String>>>,
 }
 
 impl PartialEq for JavaInput {
@@ -38,15 +42,27 @@ pub struct JavaFile {
 impl JavaInput {
     /// The file that holds the target, the student's others, and then the helpers.
     pub fn all_of(plan: &Plan) -> Vec<Self> {
+        let mut named = BTreeSet::new();
+        let preambles: BTreeSet<&str> = plan.scripts.iter().map(|it| &*it.preamble).collect();
+        let steps = plan.scripts.iter().flat_map(|script| &script.steps);
+        named.extend(steps.map(|step| step.code.as_str()).chain(preambles).flat_map(words_of));
+
         let mut inputs = Vec::new();
         for source in &plan.sources {
-            inputs.push(Self::new(Arc::clone(source), false));
+            let mut input = Self::new(Arc::clone(source), false);
+            input.is_needed = inputs.is_empty()
+                || (!named.is_empty() && input.classes().iter().any(|it| named.contains(&**it)));
+            inputs.push(input);
         }
         for helper in &plan.support {
-            let source = Source::from_text(FileName::new(&helper.name).name(), &helper.text);
-            inputs.push(Self::new(Arc::new(source), true));
+            let name = FileName::new(&helper.name).name();
+            inputs.push(Self::helper(Source::from_text(name, &helper.text)));
         }
         inputs
+    }
+
+    pub fn helper(source: Source) -> Self {
+        Self::new(Arc::new(source), true)
     }
 
     fn new(source: Arc<Source>, is_helper: bool) -> Self {
@@ -55,7 +71,23 @@ impl JavaInput {
             name.insert_str(0, "File");
         }
         let file = JavaFile { name, text: source.text.as_str().into() };
-        Self { source, is_helper, file, method_lines: Rc::default() }
+        let (method_lines, classes) = Default::default();
+        Self { source, is_helper, is_needed: is_helper, file, method_lines, classes }
+    }
+
+    /// Whether the student wrote it, and not the course.
+    pub fn is_own(&self) -> bool {
+        !self.is_helper && !self.source.is_provided
+    }
+
+    /// Whether it has been put in another package.
+    pub fn is_moved(&self) -> bool {
+        *self.file.text != self.source.text
+    }
+
+    /// Those at its top level.
+    pub fn classes(&self) -> &BTreeSet<String> {
+        self.classes.get_or_init(|| outline::read(&self.source.text).provides)
     }
 
     /// The last line, up to `limit`, that declares a method of this name.
@@ -73,6 +105,7 @@ impl JavaInput {
 
     /// Whether the two were made from one file, even if one has been mended.
     pub fn has_same_origin(&self, other: &Self) -> bool {
-        self.is_helper == other.is_helper && self.source.path == other.source.path
+        (self.is_helper, self.source.is_provided, &self.source.path)
+            == (other.is_helper, other.source.is_provided, &other.source.path)
     }
 }

@@ -26,7 +26,7 @@ pub const COMPILER_FLAGS: [&str; 6] =
     ["-proc:none", "-g", "-nowarn", "-Xlint:none", "-implicit:none", "-XDstringConcat=inline"];
 
 /// Quick to start, and alike on every machine.
-const JVM_FLAGS: [&str; 19] = [
+const JVM_FLAGS: [&str; 20] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:ArchiveRelocationMode=0",
@@ -41,6 +41,7 @@ const JVM_FLAGS: [&str; 19] = [
     "-Dfile.encoding=UTF-8",
     "-Dstdin.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
     "-Duser.language=en",
     "-Duser.country=US",
     "-Djava.awt.headless=true",

@@ -2,22 +2,20 @@
 //! Each takes a plan's inputs, of which the first holds the target.
 
 use super::inputs::JavaInput;
-use super::outline;
+use super::libraries::ClassPath;
+use super::tokens::{file_clauses, package_of};
+use crate::language::plan::Plan;
 use lazy_regex::regex;
 use regex::Captures;
 use std::collections::BTreeSet;
 
 /// Where files are put whose own package lines do not work.
-pub const COMMON_PACKAGE: &str = "submission";
+const COMMON_PACKAGE: &str = "submission";
 
 /// Only the target's own folder, since a `Map` or `Stack` from another lab would hide the library's.
 pub fn first_choice(inputs: &[JavaInput]) -> Vec<JavaInput> {
     let folder = |index: usize| inputs[index].source.file_name().folder();
-    loadable(keeping(inputs, |index| folder(index) == folder(0)))
-}
-
-pub fn every_file(inputs: &[JavaInput]) -> Vec<JavaInput> {
-    loadable(inputs.to_vec())
+    keeping(inputs, |index| folder(index) == folder(0) || inputs[index].source.is_provided)
 }
 
 /// A broken file may have been taken only because a variable shares its class's name.
@@ -26,14 +24,13 @@ pub fn without_blamed(inputs: &[JavaInput], blamed: &BTreeSet<usize>) -> Vec<Jav
 }
 
 pub fn target_alone(inputs: &[JavaInput]) -> Vec<JavaInput> {
-    loadable(keeping(inputs, |_| false))
+    keeping(inputs, |index| inputs[index].source.is_provided)
 }
 
-/// The target's file and the instructor's helpers always stay.
 fn keeping(inputs: &[JavaInput], keep: impl Fn(usize) -> bool) -> Vec<JavaInput> {
     let mut kept = Vec::new();
     for (index, input) in inputs.iter().enumerate() {
-        if index == 0 || input.is_helper || keep(index) {
+        if input.is_needed || keep(index) {
             kept.push(input.clone());
         }
     }
@@ -41,47 +38,75 @@ fn keeping(inputs: &[JavaInput], keep: impl Fn(usize) -> bool) -> Vec<JavaInput>
 }
 
 /// A package under `java` compiles, but no JVM will load it.
-fn loadable(inputs: Vec<JavaInput>) -> Vec<JavaInput> {
+pub fn loadable(inputs: Vec<JavaInput>, class_path: &ClassPath) -> Vec<JavaInput> {
     let is_reserved = inputs.iter().any(|input| {
         input.file.text.contains("package java.") || input.file.text.contains("package java;")
     });
-    if is_reserved { in_one_package(&inputs) } else { inputs }
+    if is_reserved { in_one_package(&inputs, class_path) } else { inputs }
 }
 
-/// Moves every file to [`COMMON_PACKAGE`]. Each line stays where it was.
-pub fn in_one_package(inputs: &[JavaInput]) -> Vec<JavaInput> {
+/// Moves every file to [`COMMON_PACKAGE`], or out of all packages if a jar's classes are in none.
+/// Each line stays where it was.
+pub fn in_one_package(inputs: &[JavaInput], class_path: &ClassPath) -> Vec<JavaInput> {
     let clause = regex!(
         r"\bpackage[ \t]+[A-Za-z0-9_. -]+;|\bimport[ \t]+(static[ \t]+)?([A-Za-z0-9_.*-]+)[ \t]*;"
     );
-    let mut own_classes = BTreeSet::new();
-    for input in inputs {
-        own_classes.extend(outline::read(&input.file.text).provides);
-    }
+    let package = Some(COMMON_PACKAGE).filter(|_| !class_path.has_class_in_no_package());
+    let heading = package.map(|package| format!("package {package}; ")).unwrap_or_default();
+    let own_classes = inputs.iter().flat_map(JavaInput::classes).map(String::as_str).collect();
     let mut moved = inputs.to_vec();
     for input in &mut moved {
-        let text =
-            clause.replace_all(&input.file.text, |found: &Captures| mended(found, &own_classes));
-        input.file.text = format!("package {COMMON_PACKAGE}; {text}").into();
+        let text = clause.replace_all(&input.source.text, |found: &Captures| {
+            mended(found, &own_classes, package, class_path)
+        });
+        input.file.text = format!("{heading}{text}").into();
     }
     moved
 }
 
 /// What becomes of one `package` or `import` clause.
-fn mended(clause: &Captures, own_classes: &BTreeSet<String>) -> String {
+fn mended(
+    clause: &Captures,
+    own_classes: &BTreeSet<&str>,
+    package: Option<&str>,
+    class_path: &ClassPath,
+) -> String {
     let Some(imported) = clause.get(2).map(|name| name.as_str()) else { return String::new() };
-    if imported.starts_with("java") {
+    if class_path.holds(imported) {
         return clause[0].to_owned();
     }
     // `Util.max` in `lab.one.Util.max`.
     let own: Vec<&str> =
-        imported.split('.').skip_while(|part| !own_classes.contains(*part)).collect();
+        imported.split('.').skip_while(|part| !own_classes.contains(part)).collect();
     if !own.is_empty() {
         let kind = clause.get(1).map_or("", |kind| kind.as_str());
-        format!("import {kind}{COMMON_PACKAGE}.{};", own.join("."))
+        let import = package.map(|package| format!("import {kind}{package}.{};", own.join(".")));
+        import.unwrap_or_default()
     } else if imported.ends_with('*') {
         // One of the student's own packages, which is gone.
         String::new()
     } else {
         clause[0].to_owned()
     }
+}
+
+/// For javac's words about files that were moved.
+pub fn without_common_package(message: &str) -> String {
+    message.replace(&format!("{COMMON_PACKAGE}."), "")
+}
+
+/// What the student is told of the package of their first file among those that `compiled`.
+pub fn package_repair(plan: &Plan, compiled: &[JavaInput]) -> Option<String> {
+    let own = compiled.iter().find(|input| input.is_own())?;
+    let file = own.source.file_name().shown();
+    if own.is_moved() {
+        return Some(format!("{file}: package lines ignored, as they did not compile"));
+    }
+    let package = package_of(&own.file.text);
+    let provided = compiled.iter().filter(|input| input.source.is_provided);
+    let preamble = plan.scripts.first().map(|script| &*script.preamble);
+    let is_expected = package.is_empty()
+        || (provided.map(|input| &*input.file.text).chain(preamble).flat_map(file_clauses))
+            .any(|clause| format!("{}.", clause.name).starts_with(&format!("{package}.")));
+    (!is_expected).then(|| format!("{file}: found in package {package}"))
 }

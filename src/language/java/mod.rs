@@ -7,18 +7,22 @@ mod build;
 mod bundle;
 mod bytecode;
 mod classes;
+mod compilation;
 mod compiler;
 mod design;
 mod facts;
 mod inputs;
 mod jdk;
 mod jvm;
+mod libraries;
 mod mending;
 mod naming;
 mod outline;
 mod remedies;
+mod scenario;
 mod signature;
 mod syntax;
+mod tokens;
 mod tracing;
 mod types;
 
@@ -27,10 +31,12 @@ use crate::language::spec::{Capability, FailureRules, LanguageSpec, SystemPackag
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "java",
     extensions: &["java"],
-    library_extensions: &[],
     clean_cells: None,
+    library_extensions: &["jar"],
     capabilities: &[
         Capability::Calls,
+        Capability::Scenarios,
+        Capability::ScriptDraws,
         Capability::WatchRecursion,
         Capability::CountSteps,
         // As in `driver/Probe.java`.

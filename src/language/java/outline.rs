@@ -1,5 +1,6 @@
 //! What a Java file declares, read from its tokens so that broken or very new syntax does no harm.
 
+use super::tokens::{JavaToken, is_name, tokens};
 use crate::language::source::{Definition, Outline};
 use crate::language::source_limits::MOST_NAMES;
 
@@ -7,12 +8,6 @@ use crate::language::source_limits::MOST_NAMES;
 const NOT_A_TYPE: [&str; 7] = ["new", "return", "else", "throw", "record", "yield", "assert"];
 /// In tokens.
 const LONGEST_PARAMETER_LIST: usize = 200;
-
-/// A word or a single mark.
-struct JavaToken<'a> {
-    text: &'a str,
-    line: u32,
-}
 
 pub fn read(text: &str) -> Outline {
     read_named(text, None)
@@ -55,10 +50,6 @@ pub fn read_named(text: &str, mut file: Option<&str>) -> Outline {
     outline
 }
 
-fn is_name(token: &str) -> bool {
-    token.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
-}
-
 /// Whether a name between these two tokens is a class's.
 fn declares_class(before: &str, after: &str) -> bool {
     matches!(before, "class" | "interface" | "enum" | "record")
@@ -73,56 +64,6 @@ fn has_body(from_parenthesis: &[JavaToken]) -> bool {
     let words = from_parenthesis.iter().take(LONGEST_PARAMETER_LIST).map(|token| token.text);
     let after_parameters = words.skip_while(|word| *word != ")").nth(1);
     matches!(after_parameters, Some("{" | "throws"))
-}
-
-/// Comments and literals are left out.
-fn tokens(text: &str) -> Vec<JavaToken<'_>> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
-    let mut found = Vec::new();
-    let mut rest = text;
-    let mut line = 1;
-    while let Some(first) = rest.chars().next() {
-        let skipped = comment_or_literal_length(rest);
-        let length = match skipped {
-            Some(length) => length,
-            None if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
-            None => first.len_utf8(),
-        };
-        let (piece, after) = rest.split_at(length);
-        if skipped.is_none() && !first.is_whitespace() {
-            found.push(JavaToken { text: piece, line });
-        }
-        line += piece.matches('\n').count() as u32;
-        rest = after;
-    }
-    found
-}
-
-/// Of the one that the text starts with, if any. One that never closes runs to the end.
-fn comment_or_literal_length(text: &str) -> Option<usize> {
-    let through = |opener: &str, closer: &str| {
-        let inside = text[opener.len()..].find(closer);
-        inside.map_or(text.len(), |length| opener.len() + length + closer.len())
-    };
-    match text.as_bytes() {
-        [b'/', b'/', ..] => Some(through("//", "\n")),
-        [b'/', b'*', ..] => Some(through("/*", "*/")),
-        [b'"', b'"', b'"', ..] => Some(through("\"\"\"", "\"\"\"")),
-        [quote @ (b'"' | b'\''), ..] => Some(literal_length(text, char::from(*quote))),
-        _ => None,
-    }
-}
-
-/// One whose quote is missing ends with its line, so that the rest of the file can still be read.
-fn literal_length(text: &str, quote: char) -> usize {
-    let mut is_escaped = false;
-    for (at, character) in text.char_indices().skip(1) {
-        if character == '\n' || (character == quote && !is_escaped) {
-            return at + 1;
-        }
-        is_escaped = character == '\\' && !is_escaped;
-    }
-    text.len()
 }
 
 #[cfg(test)]

@@ -151,7 +151,7 @@ impl<'a> MethodSearch<'a> {
         plan: &Plan,
     ) -> Option<&JavaMethod<'a>> {
         let mut own: Vec<&JavaMethod> = self.methods.iter().collect();
-        own.retain(|method| !method.class.is_helper() && method.name != "main");
+        own.retain(|method| method.class.is_own() && method.name != "main");
         let named = own.iter().filter(|method| wanted.accepts(&method.name));
         if let Some(method) = named.min_by_key(|method| !method.fits(signature)) {
             return Some(method);

@@ -2,7 +2,9 @@
 
 use super::bytecode::{ClassMember, MemberPattern, MethodDescriptor, ProbeConstants};
 use super::classes::CompiledClass;
+use super::scenario::TAKE_STEPS;
 use super::types::simple_name;
+use crate::error::{Error, Result};
 use serde_json::json;
 
 /// These run a task on a thread that knows nothing of the call which asked for it.
@@ -32,28 +34,37 @@ pub struct ProbedMethod {
 }
 
 /// Every method is probed, since steps and depth are counted even where recursion is not traced.
-pub fn place_probes(classes: &mut [CompiledClass], is_traced: bool) -> ProbedMethods {
+pub fn place_probes(classes: &mut [CompiledClass], is_traced: bool) -> Result<ProbedMethods> {
     let mut probed = ProbedMethods::default();
     for class in classes {
         let constants = ProbeConstants::declare(&mut class.file);
-        let is_reported = is_traced && !class.is_helper();
+        let is_reported = is_traced && class.is_own();
         probed.may_miss_recursion |= is_reported && class.file.uses_any(&THREAD_POOLS);
         for position in 0..class.file.methods.len() {
             let method = &class.file.methods[position];
             let name = class.file.text(method.name);
-            let key = format!("{}.{name}{}", class.name(), class.file.text(method.descriptor));
+            // The keys are saved where code that runs for other cases could read them.
+            let key = if class.is_scenario() {
+                String::new()
+            } else {
+                format!("{}.{name}{}", class.name(), class.file.text(method.descriptor))
+            };
+            let takes_steps = name == TAKE_STEPS;
             let description =
                 if is_reported { describe(class, method, &key) } else { String::new() };
             // It cannot be re-entered, and only its loops count.
-            let is_initialiser = name == "<clinit>" && method.is_static();
-            let number = if is_initialiser { None } else { probed.methods.len().try_into().ok() };
+            let runs_once = (name == "<clinit>" || takes_steps) && method.is_static();
+            let number = if runs_once { None } else { probed.methods.len().try_into().ok() };
             let has_room = constants.place(&mut class.file, position, number).is_some();
+            if takes_steps && !has_room {
+                return Err(Error::rubric("a case of a scenario is too long for one Java method"));
+            }
             let is_followed = has_room && number.is_some();
-            probed.may_miss_recursion |= is_reported && !is_initialiser && !is_followed;
+            probed.may_miss_recursion |= is_reported && !runs_once && !is_followed;
             probed.methods.push(ProbedMethod { key, description });
         }
     }
-    probed
+    Ok(probed)
 }
 
 fn describe(class: &CompiledClass, method: &ClassMember, key: &str) -> String {

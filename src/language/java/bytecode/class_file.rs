@@ -85,7 +85,7 @@ impl<'a> MemberPattern<'a> {
         Self { class, name: None }
     }
 
-    fn matches(&self, member: &MemberReference) -> bool {
+    pub(super) fn matches(&self, member: &MemberReference) -> bool {
         member.class == self.class && self.name.is_none_or(|name| member.name == name)
     }
 }
@@ -101,6 +101,13 @@ fn read_constant<'a>(reader: &mut ByteReader<'a>) -> Option<&'a [u8]> {
         _ => return None,
     };
     reader.take(length)
+}
+
+fn write_constant(tag: u8, links: &[u16], text: &str) -> Vec<u8> {
+    let mut constant = vec![tag];
+    put(&mut constant, links);
+    constant.extend(text.as_bytes());
+    constant
 }
 
 fn read_member(reader: &mut ByteReader) -> Option<ClassMember> {
@@ -172,11 +179,26 @@ impl ClassFile {
 
     /// With `/` between its parts.
     pub fn name(&self) -> Cow<'_, str> {
-        self.text(self.links(self.this)[0])
+        self.class_name(self.this)
     }
 
     pub fn parent_name(&self) -> Cow<'_, str> {
-        self.text(self.links(self.parent)[0])
+        self.class_name(self.parent)
+    }
+
+    pub(super) fn set_parent(&mut self, class: u16) {
+        self.parent = class;
+    }
+
+    pub(super) fn class_name(&self, class: u16) -> Cow<'_, str> {
+        self.text(self.links(class)[0])
+    }
+
+    /// Every class that its code can make the JVM load.
+    pub fn named_classes(&self) -> Vec<String> {
+        let places = 0..self.constants.len() as u16;
+        let classes = places.filter(|index| matches!(self.constant(*index), [CLASS, ..]));
+        classes.map(|class| self.class_name(class).into_owned()).collect()
     }
 
     fn reference(&self, index: u16) -> Option<MemberReference<'_>> {
@@ -186,7 +208,7 @@ impl ClassFile {
         let [class, name_and_type] = self.links(index);
         let [name, descriptor] = self.links(name_and_type);
         Some(MemberReference {
-            class: self.text(self.links(class)[0]),
+            class: self.class_name(class),
             name: self.text(name),
             descriptor: self.text(descriptor),
         })
@@ -203,11 +225,8 @@ impl ClassFile {
     }
 
     fn add(&mut self, tag: u8, links: &[u16], text: &str) -> u16 {
-        let mut constant = vec![tag];
-        put(&mut constant, links);
-        constant.extend(text.as_bytes());
         // A pool that has outgrown its numbers is caught by `write`.
-        self.constants.push(constant);
+        self.constants.push(write_constant(tag, links, text));
         (self.constants.len() - 1) as u16
     }
 
@@ -226,13 +245,30 @@ impl ClassFile {
         self.add(METHOD, &[class, name_and_type], "")
     }
 
-    /// Sends every use of a static method to the one of the same name in another class.
-    pub(super) fn redirect(&mut self, from: &str, method: &str, to: u16) {
+    /// Sends every use of a static method or constructor to the one of the same name in another
+    /// class, and says whether there was any.
+    pub(super) fn redirect(&mut self, from: &str, method: &str, to: &str) -> bool {
         let pattern = MemberPattern::named(from, method);
+        let mut is_used = false;
         for index in 0..self.constants.len() as u16 {
             if self.reference(index).is_some_and(|member| pattern.matches(&member)) {
-                // The class is the first link, just after the tag.
-                self.constants[usize::from(index)].splice(1..3, to.to_be_bytes());
+                let links = [self.add_class(to), self.links(index)[1]];
+                self.constants[usize::from(index)] = write_constant(METHOD, &links, "");
+                is_used = true;
+            }
+        }
+        is_used
+    }
+
+    /// In descriptors too.
+    pub(super) fn rename_class(&mut self, from: &str, to: &str) {
+        for constant in &mut self.constants {
+            if let [UTF8, _, _, text @ ..] = constant.as_slice()
+                && let Ok(text) = str::from_utf8(text)
+                && text.contains(from)
+            {
+                let text = text.replace(from, to);
+                *constant = write_constant(UTF8, &[text.len() as u16], &text);
             }
         }
     }

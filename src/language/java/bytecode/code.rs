@@ -1,7 +1,7 @@
 //! A method's instructions, and the insertion of more among them.
 
 use super::opcodes::{
-    GOTO_W, IFEQ, IFNONNULL, IFNULL, INVOKEINTERFACE, INVOKEVIRTUAL, JSR, JSR_W, LOOKUPSWITCH,
+    GOTO_W, IFEQ, IFNONNULL, IFNULL, INVOKEINTERFACE, INVOKEVIRTUAL, JSR, JSR_W, LOOKUPSWITCH, NEW,
     TABLESWITCH, is_switch, operand_length,
 };
 use super::reader::{Attribute, ByteReader, put, put_attributes, put_block};
@@ -43,8 +43,6 @@ struct JumpOperand {
 #[derive(Default)]
 pub struct InstructionEdit {
     pub before: Vec<u8>,
-    /// Only for an instruction of the same length.
-    pub instead: Option<[u8; 3]>,
     pub after: Vec<u8>,
 }
 
@@ -55,6 +53,11 @@ impl MovedOffsets {
     pub fn of(&self, offset: impl TryInto<usize>) -> Option<u16> {
         *self.0.get(offset.try_into().ok()?)?
     }
+}
+
+pub fn with_operand(opcode: u8, operand: u16) -> [u8; 3] {
+    let [high, low] = operand.to_be_bytes();
+    [opcode, high, low]
 }
 
 /// A switch's operands start at a multiple of four.
@@ -69,6 +72,11 @@ impl Instruction<'_> {
             INVOKEVIRTUAL..=INVOKEINTERFACE => ByteReader(self.operands).u16(),
             _ => None,
         }
+    }
+
+    /// The constant that names the class which it makes an object of.
+    pub fn created(&self) -> Option<u16> {
+        ByteReader(self.operands).u16().filter(|_| self.opcode == NEW)
     }
 
     fn jumps(&self) -> Vec<JumpOperand> {
@@ -141,6 +149,12 @@ impl MethodCode {
         out
     }
 
+    pub fn overwrite(&mut self, offset: usize, instruction: [u8; 3]) {
+        if let Some(old) = self.bytes.get_mut(offset..offset + instruction.len()) {
+            old.copy_from_slice(&instruction);
+        }
+    }
+
     pub fn length(&self) -> usize {
         self.bytes.len()
     }
@@ -180,10 +194,7 @@ impl MethodCode {
         let mut bytes = prologue.to_vec();
         for (instruction, edit) in instructions.iter().zip(edits) {
             bytes.extend(&edit.before);
-            match edit.instead {
-                Some(other) => bytes.extend(other),
-                None => instruction.write(&mut bytes, &moves)?,
-            }
+            instruction.write(&mut bytes, &moves)?;
             bytes.extend(&edit.after);
         }
         bytes.extend(epilogue);

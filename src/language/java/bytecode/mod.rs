@@ -11,7 +11,10 @@ mod frames;
 mod opcodes;
 mod probes;
 mod reader;
+mod results;
+mod stand_ins;
 
 pub use class_file::{ClassFile, ClassMember, MemberPattern};
 pub use descriptor::MethodDescriptor;
 pub use probes::ProbeConstants;
+pub use stand_ins::use_stand_ins;

@@ -6,13 +6,16 @@
 //! ```
 
 use super::class_file::{ClassFile, ClassMember};
-use super::code::{ExceptionHandler, Instruction, InstructionEdit, MethodCode, MovedOffsets};
+use super::code::{
+    ExceptionHandler, Instruction, InstructionEdit, MethodCode, MovedOffsets, with_operand,
+};
 use super::descriptor::MethodDescriptor;
 use super::frames::{self, StackMapFrame};
 use super::opcodes::{self as op, is_return};
 use super::reader::Attribute;
+use super::results::keep_results;
 
-/// Room for a seed, or a method's number.
+/// Room for a copy of a result, or a method's number.
 const EXTRA_STACK: u16 = 2;
 
 /// The places of the probes in one class's constant pool.
@@ -22,9 +25,6 @@ pub struct ProbeConstants {
     enter_constructor: u16,
     leave: u16,
     resume: u16,
-    exit: u16,
-    seed: u16,
-    seeded_random: u16,
     throwable: u16,
     frame_table: u16,
 }
@@ -51,18 +51,12 @@ struct GuardedCode {
 impl ProbeConstants {
     pub fn declare(class: &mut ClassFile) -> Self {
         let probe = class.add_class("fairmark/Probe");
-        let random = class.add_class("java/util/Random");
-        class.redirect("java/lang/System", "exit", probe);
-        class.redirect("java/lang/Math", "random", probe);
         Self {
             step: class.add_method(probe, "step", "()V"),
             enter: class.add_method(probe, "enter", "(I)Z"),
             enter_constructor: class.add_method(probe, "enterConstructor", "(I)V"),
             leave: class.add_method(probe, "leave", "(I)V"),
             resume: class.add_method(probe, "resume", "(I)V"),
-            exit: class.add_method(probe, "exit", "(Ljava/lang/Runtime;I)V"),
-            seed: class.add_method(probe, "seed", "()J"),
-            seeded_random: class.add_method(random, "<init>", "(J)V"),
             throwable: class.add_class("java/lang/Throwable"),
             frame_table: class.add_text("StackMapTable"),
         }
@@ -75,7 +69,9 @@ impl ProbeConstants {
         // An abstract method has no code, and needs no probes.
         let Some(slot) = class.find(&method.attributes, "Code") else { return Some(()) };
         let code = class.code(method)?;
-        let added = self.added_code(class, method, &code.instructions()?, number)?;
+        let instructions = code.instructions()?;
+        let mut added = self.added_code(class, method, &instructions, number)?;
+        keep_results(class, &instructions, &mut added.edits);
         let (mut probed, moves) = code.edited(&added.prologue, &added.edits, &added.epilogue)?;
         probed.max_stack = probed.max_stack.checked_add(EXTRA_STACK)?;
 
@@ -109,7 +105,7 @@ impl ProbeConstants {
         instructions: &[Instruction],
         number: Option<i16>,
     ) -> Option<AddedCode> {
-        let edits = instructions.iter().map(|instruction| self.edit(class, instruction)).collect();
+        let edits = instructions.iter().map(|instruction| self.count_loop(instruction)).collect();
         let mut added = AddedCode { edits, ..AddedCode::default() };
         let Some(number) = number else { return Some(added) };
         let leave = call_with(number, self.leave);
@@ -137,23 +133,10 @@ impl ProbeConstants {
         Some(added)
     }
 
-    /// Counts loops, catches exits and seeds random numbers.
-    fn edit(&self, class: &ClassFile, instruction: &Instruction) -> InstructionEdit {
+    fn count_loop(&self, instruction: &Instruction) -> InstructionEdit {
         let mut edit = InstructionEdit::default();
         if instruction.jumps_back() {
             edit.before.extend(with_operand(op::INVOKESTATIC, self.step));
-        }
-        let Some(callee) = class.callee(instruction) else { return edit };
-        match (&*callee.class, &*callee.name, &*callee.descriptor) {
-            ("java/lang/Runtime", "exit" | "halt", _) => {
-                edit.instead = Some(with_operand(op::INVOKESTATIC, self.exit));
-            }
-            // `new Random()` becomes `new Random(Probe.seed())`.
-            ("java/util/Random", "<init>", "()V") => {
-                edit.before.extend(with_operand(op::INVOKESTATIC, self.seed));
-                edit.instead = Some(with_operand(op::INVOKESPECIAL, self.seeded_random));
-            }
-            _ => {}
         }
         edit
     }
@@ -180,11 +163,6 @@ fn returning_default(descriptor: &str) -> [u8; 2] {
         "V" => [op::NOP, op::RETURN],
         _ => [op::ACONST_NULL, op::ARETURN],
     }
-}
-
-fn with_operand(opcode: u8, operand: u16) -> [u8; 3] {
-    let [high, low] = operand.to_be_bytes();
-    [opcode, high, low]
 }
 
 /// Calls a probe whose last parameter is the method's number.

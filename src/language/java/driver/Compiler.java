@@ -3,8 +3,10 @@ package fairmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.net.URI;
 import java.util.ArrayList;
@@ -34,12 +36,13 @@ final class Compiler implements Runnable {
     private static final List<String> BASE_MODULE_ALONE = List.of("--limit-modules", "java.base");
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager platform = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
+    private List<?> classPath;
 
-    Compiler() throws IOException {
-        platform.setLocation(StandardLocation.CLASS_PATH, List.of());
+    Compiler() {
+        useJars(List.of());
     }
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) {
         new Thread(null, new Compiler(), "compiler", STACK_BYTES).start();
     }
 
@@ -49,8 +52,23 @@ final class Compiler implements Runnable {
         Channel.reply("ready", "");
         while (true) {
             Map<?, ?> request = channel.next();
+            useJars((List<?>) request.get("jars"));
             Channel.reply(request.get("id"), compile((List<?>) request.get("sources"), (List<?>) request.get("flags")));
         }
+    }
+
+    private void useJars(List<?> paths) {
+        if (paths.equals(classPath)) return;
+        List<File> jars = new ArrayList<>();
+        for (Object path : paths) jars.add(new File((String) path));
+        try {
+            platform.setLocation(StandardLocation.CLASS_PATH, jars);
+            // A jar may hold its sources too, which javac would otherwise compile.
+            if (!jars.isEmpty()) platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        classPath = paths;
     }
 
     /** Reading all the JDK's modules is a third of the work. Errors come only from a try that sees them all. */

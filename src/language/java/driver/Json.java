@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads the JSON that fairmark sends, which is compact and holds no fractions, and quotes strings.
+ * Reads the JSON that fairmark sends, which is compact, and quotes strings.
  * It works on bytes, since a JVM lives too briefly to make String's methods quick.
  */
 final class Json {
@@ -49,11 +49,14 @@ final class Json {
                 at += 4;
                 return null;
             default:
+                int start = at;
                 long sign = text[at] == '-' ? -1 : 1;
                 long number = 0;
                 if (sign < 0) at++;
                 while (text[at] >= '0' && text[at] <= '9') number = number * 10 + sign * (text[at++] - '0');
-                return number;
+                if (text[at] != '.' && text[at] != 'e') return number;
+                while (text[at] != ',' && text[at] != ']' && text[at] != '}') at++;
+                return Double.valueOf(new String(text, start, at - start, UTF_8));
         }
     }
 

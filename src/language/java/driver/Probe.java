@@ -1,7 +1,5 @@
 package fairmark;
 
-import java.util.Random;
-
 /** What the rewritten student classes call: it counts steps, follows calls and catches exits. */
 public final class Probe {
     /** A JVM's usual stack holds a fifth of this, and unwinding more would pass for slowness. */
@@ -10,8 +8,6 @@ public final class Probe {
     private static long stepsLeft;
     private static int depth;
     private static int depthLimit;
-    private static long seed;
-    private static Random random;
     private static Thread worker;
     private static Trace trace;
     private static int[] active;
@@ -24,11 +20,10 @@ public final class Probe {
 
     private Probe() {}
 
-    static void begin(Trace fresh, long steps, long depthAllowed, long caseSeed) {
+    static void begin(Trace fresh, long steps, long depthAllowed) {
         stepsLeft = steps;
         depth = 0;
         depthLimit = (int) Math.min(depthAllowed, DEEPEST);
-        useSeed(caseSeed);
         stopped = null;
         worker = Thread.currentThread();
         trace = fresh;
@@ -49,9 +44,17 @@ public final class Probe {
         activeElsewhere.set(active);
     }
 
-    static void useSeed(long caseSeed) {
-        seed = caseSeed;
-        random = null;
+    /** Gives steps that do not count, for the driver's own calls of the student's code. Returns those that were left. */
+    static long lend(long steps) {
+        long before = stepsLeft;
+        stepsLeft = steps;
+        return before;
+    }
+
+    /** Lets the case go on, even if that code was stopped. */
+    static void takeBack(long before) {
+        stepsLeft = before;
+        stopped = null;
     }
 
     static long stepsRemaining() {
@@ -121,18 +124,6 @@ public final class Probe {
 
     public static void exit(Runtime runtime, int code) {
         exit(code);
-    }
-
-    /** Stands in for Math.random. */
-    public static double random() {
-        if (random == null) random = new Random(seed());
-        return random.nextDouble();
-    }
-
-    /** The seed for a Random that was given none. Close seeds give close first values, so they are spread. */
-    public static long seed() {
-        seed = (seed ^ seed >>> 29) * 0xBF58476D1CE4E5B9L + 0x9E3779B97F4A7C15L;
-        return seed >>> 16;
     }
 
     static final class Stop extends Error {

@@ -2,7 +2,9 @@ package fairmark;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Runs main once on the process's real streams, for a program that goes round System.in. */
 final class Program implements Runnable {
@@ -25,10 +27,11 @@ final class Program implements Runnable {
     @Override
     public void run() {
         Probe.onStop = () -> end(Probe.stopped, Probe.exitCode);
-        Probe.begin(trace, setting("STEPS"), setting("DEPTH"), setting("SEED"));
+        Probe.begin(trace, setting("STEPS"), setting("DEPTH"));
+        Chance.begin(setting("SEED"), draws());
         try {
             worker.runMain(unit, arguments);
-            end(",\"outcome\":\"returned\"", 0);
+            end(Worker.RETURNED, 0);
         } catch (InvocationTargetException | Error thrown) {
             end(Worker.outcome(unit, thrown), 1);
         } catch (ReflectiveOperationException own) {
@@ -38,6 +41,13 @@ final class Program implements Runnable {
 
     private static long setting(String name) {
         return Long.parseLong(System.getenv("FAIRMARK_" + name));
+    }
+
+    private static List<Double> draws() {
+        List<Double> draws = new ArrayList<>();
+        String given = System.getenv("FAIRMARK_DRAWS");
+        if (given != null) for (String draw : given.split(" ")) draws.add(Double.valueOf(draw));
+        return draws;
     }
 
     private void end(String fields, int code) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,8 @@ final class Rehearsal {
                 }
             }
             """;
+    private static final String DRIVER_CLASSES =
+            "CaseLoader Chance Channel Driver Json Probe$1 Probe$Stop Program ScriptedRandom Steps Trace Unit$Entry Worker";
 
     static Object memo;
 
@@ -41,7 +44,7 @@ final class Rehearsal {
         } else {
             rehearseStudent();
         }
-        for (String name : "Channel Driver Json Probe$1 Probe$Stop Program Trace Unit$Entry Unit$Loader Worker".split(" ")) {
+        for (String name : DRIVER_CLASSES.split(" ")) {
             Class.forName("fairmark." + name).getDeclaredMethods();
         }
         Class.forName("java.io.DataInputStream");
@@ -50,7 +53,7 @@ final class Rehearsal {
     }
 
     private static void rehearseStudent() throws IOException, ReflectiveOperationException {
-        new Terminal("1 2.5\nword\nline\n", 1000).attach();
+        new Terminal(new Screen(1000, true)).type("1 2.5\nword\nline\n").attach();
         Scanner in = new Scanner(System.in);
         System.out.printf("%d %.2f %s %c%n", in.nextInt(), in.nextDouble(), in.next() + in.nextLine(), 'c');
         new BufferedReader(new InputStreamReader(System.in)).readLine().toUpperCase().split("\\s+");
@@ -59,7 +62,8 @@ final class Rehearsal {
         IntStream.range(0, 3).mapToLong(n -> n).sum();
         Arrays.asList("a", "b").stream().filter(s -> !s.isEmpty()).map(String::trim).collect(Collectors.toList());
         Object parsed = Json.parse("{\"v\":[{\"char\":\"c\"},1]}".getBytes()).get("v");
-        Values.write(new StringBuilder(), Values.read(parsed, Object[].class), 0);
+        Results.ofCall(new StringBuilder(), Arguments.read(parsed, Object[].class));
+        Base64.getDecoder().decode("AAAA");
         Rehearsal.class.getDeclaredMethod("trace").invoke(null);
     }
 

@@ -2,59 +2,103 @@ package fairmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 
-/** A program's keyboard and screen. Input comes as a person types it: a line each time it is waited for. */
+/** One case's keyboard and screen. Input comes as a person types it: a line each time it is waited for. */
 final class Terminal {
-    /** For a function, which has no one at the keyboard. */
-    private static final Terminal UNATTENDED = new Terminal(null, 0);
     private static final PrintStream DISCARD = new Discard();
     /** Java 25's IO keeps the first System.in that it meets, so every case must have the same one. */
     private static final InputStream KEYBOARD = new Keyboard();
     private static final boolean HAS_IO_CLASS = Runtime.version().feature() >= 25;
     private static volatile Terminal attached;
 
-    private final byte[] input;
-    private final long outputLimit;
-    private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
-    private final List<Integer> typedAt = new ArrayList<>();
+    /** Null where printing is discarded. */
+    final Screen screen;
+    private Screen errors;
+    private boolean isBinary;
+    /** Only for a program. */
+    private List<Integer> typedAt;
+    /** Null where no one is at the keyboard. */
+    private byte[] input;
     private int next;
     private int lineEnd;
     private boolean isClosed;
+    private boolean mayLeaveInputBehind;
 
-    Terminal(String input, long outputLimit) {
-        this.input = input == null ? null : input.getBytes(UTF_8);
-        this.outputLimit = outputLimit;
+    Terminal(Screen screen) {
+        this.screen = screen;
     }
 
-    static void detach() {
-        install(UNATTENDED, DISCARD);
+    static Terminal forCall(Map<?, ?> request) {
+        Screen screen = request.get("keep_bytes") instanceof Long room
+                ? new Screen(room, room >= (Long) request.get("output_bytes"))
+                : null;
+        return new Terminal(screen).type((String) request.get("input"));
+    }
+
+    static Terminal forScenario(Map<?, ?> request) {
+        return new Terminal(limitedScreen(request));
+    }
+
+    static Terminal forProgram(Map<?, ?> request) {
+        Terminal terminal = new Terminal(limitedScreen(request));
+        terminal.typedAt = new ArrayList<>();
+        terminal.isBinary = request.get("binary_stdout") == Boolean.TRUE;
+        if (request.get("keep_stderr") == Boolean.TRUE) terminal.errors = limitedScreen(request);
+        return request.get("stdin_bytes") instanceof String encoded
+                ? terminal.typeBytes(Base64.getDecoder().decode(encoded))
+                : terminal.type((String) request.get("stdin"));
+    }
+
+    private static Screen limitedScreen(Map<?, ?> request) {
+        return new Screen((Long) request.get("output_bytes"), true);
     }
 
     void attach() {
-        install(this, new PrintStream(new Screen(), false, UTF_8));
-    }
-
-    private static void install(Terminal terminal, PrintStream out) {
-        attached = terminal;
+        attached = this;
+        PrintStream out = screen == null ? DISCARD : screen.printer();
+        PrintStream err = errors == null ? DISCARD : errors.printer();
         if (System.in != KEYBOARD) System.setIn(KEYBOARD);
         if (System.out != out) System.setOut(out);
-        if (System.err != DISCARD) System.setErr(DISCARD);
+        if (System.err != err) System.setErr(err);
+    }
+
+    /** Replaces whatever is still unread. After null, reading ends the case. */
+    Terminal type(String text) {
+        return typeBytes(text == null ? null : text.getBytes(UTF_8));
+    }
+
+    private synchronized Terminal typeBytes(byte[] bytes) {
+        input = bytes;
+        next = 0;
+        lineEnd = 0;
+        if (HAS_IO_CLASS && bytes != null) mayLeaveInputBehind |= new String(bytes, UTF_8).indexOf('\r') >= 0;
+        return this;
+    }
+
+    /** Takes back all that has been read and printed. */
+    void rewind() {
+        typeBytes(input);
+        isClosed = false;
+        if (screen != null) screen.clear();
     }
 
     void report(StringBuilder out) {
-        Json.quote(out.append(",\"stdout\":"), screen.toString(UTF_8)).append(",\"typed_at\":").append(typedAt);
+        if (isBinary) Json.quote(out.append(",\"stdout_bytes\":"), Base64.getEncoder().encodeToString(screen.take()));
+        else if (screen != null) screen.report(out, "stdout");
+        if (typedAt != null && !isBinary) out.append(",\"typed_at\":").append(typedAt);
+        if (errors != null) errors.report(out, "stderr");
     }
 
     /** IO's reader also ends a line at a carriage return, and would keep the rest for the next case. */
     boolean mayLeaveInputBehind() {
-        return HAS_IO_CLASS && new String(input, UTF_8).indexOf('\r') >= 0;
+        return mayLeaveInputBehind;
     }
 
     private synchronized int read(byte[] buffer, int offset, int length) throws IOException {
@@ -63,7 +107,7 @@ final class Terminal {
         if (length == 0) return 0;
         if (next == input.length) return -1;
         if (next == lineEnd) {
-            typedAt.add(screen.size());
+            if (typedAt != null) typedAt.add(screen.size());
             do lineEnd++; while (lineEnd < input.length && input[lineEnd - 1] != '\n');
         }
         int count = Math.min(length, lineEnd - next);
@@ -92,20 +136,6 @@ final class Terminal {
         @Override
         public void close() {
             attached.isClosed = true;
-        }
-    }
-
-    private final class Screen extends OutputStream {
-        @Override
-        public void write(int value) {
-            write(new byte[] {(byte) value}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {
-            // A real exit would have skipped the finally blocks that ours runs.
-            if (Probe.stopped != null || screen.size() + length > outputLimit) throw Probe.stop(",\"outcome\":\"output\"");
-            screen.write(bytes, offset, length);
         }
     }
 }

@@ -13,9 +13,10 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.net.MalformedURLException;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ import java.util.Map;
 final class Unit {
     /** The name under which the one class with static state keeps its initialiser. */
     private static final String INITIALISER = "fairmark$initialise";
+    /** As in scenario/generated.rs. */
+    private static final String TAKE_STEPS = "fairmark$steps";
 
     final String[] keys;
     /** Each function's entry in `reentered`; empty for one that is not reported. */
@@ -35,13 +38,16 @@ final class Unit {
     private final String resettable;
     private final Entry function;
     private final Entry main;
+    private final URLClassLoader jars;
     private final Map<String, byte[]> classes = new HashMap<>();
     private final Map<String, String> files = new HashMap<>();
 
-    private Loader loader;
+    private CaseLoader loader;
     private final List<Field> staticFields = new ArrayList<>();
     private Method initialiser;
     private Object instance;
+    /** The class that holds the running scenario and its helpers. */
+    private String scenarioClass;
 
     private static final class Entry {
         String owner;
@@ -59,6 +65,9 @@ final class Unit {
             resettable = text(in);
             function = entry(in);
             main = entry(in);
+            URL[] paths = new URL[in.readInt()];
+            for (int i = 0; i < paths.length; i++) paths[i] = new File(text(in)).toURI().toURL();
+            jars = paths.length == 0 ? null : new URLClassLoader(paths, null);
             keys = new String[in.readInt()];
             descriptions = new String[keys.length];
             for (int i = 0; i < keys.length; i++) {
@@ -90,6 +99,20 @@ final class Unit {
         return files.get(className);
     }
 
+    /** A scenario's `throws` must find the student's class in any package. */
+    String nameOf(Class<?> type) {
+        String name = type.getName();
+        boolean isMovable = scenarioClass != null && type.getClassLoader() instanceof CaseLoader;
+        return isMovable ? inOwnTerms(name.substring(name.lastIndexOf('.') + 1)) : name;
+    }
+
+    /** The JVM's words, without the names that fairmark made up. */
+    String inOwnTerms(String text) {
+        if (text.contains("fairmark.CaseLoader")) text = text.replaceAll(" \\(.*fairmark\\.CaseLoader.*\\)$", "");
+        if (scenarioClass == null || !text.contains("Fairmark_")) return text;
+        return text.replaceAll("(\\w+\\.)*(Fairmark_\\w+[.$]\\d*)+", "");
+    }
+
     Method function() throws ReflectiveOperationException {
         return find(function);
     }
@@ -109,6 +132,22 @@ final class Unit {
         Method method = find(main);
         initialise();
         method.invoke(receiverFor(method), method.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+
+    /** A scenario's own classes come with its request, since another case could read a file. */
+    void runScript(Map<?, ?> target) throws ReflectiveOperationException {
+        Map<String, byte[]> all = new HashMap<>(classes);
+        for (Map.Entry<?, ?> own : ((Map<?, ?>) target.get("classes")).entrySet()) {
+            all.put((String) own.getKey(), Base64.getDecoder().decode((String) own.getValue()));
+        }
+        String entry = (String) target.get("entry");
+        scenarioClass = entry.substring(0, entry.lastIndexOf('$'));
+        CaseLoader fresh = new CaseLoader(all, jars);
+        // An assert in a scenario would otherwise never fail.
+        fresh.setClassAssertionStatus(scenarioClass, true);
+        Method steps = fresh.loadClass(entry).getDeclaredMethod(TAKE_STEPS);
+        steps.setAccessible(true);
+        steps.invoke(null);
     }
 
     /** One object serves a whole case, since a compact source file's fields are its global variables. */
@@ -148,7 +187,7 @@ final class Unit {
     }
 
     private void load() throws ClassNotFoundException {
-        loader = new Loader();
+        loader = new CaseLoader(classes, jars);
         if (resettable.isEmpty()) return;
         Class<?> owner = loader.loadClass(resettable);
         for (Field field : owner.getDeclaredFields()) {
@@ -167,35 +206,5 @@ final class Unit {
         StringBuilder out = new StringBuilder("(");
         for (Class<?> type : method.getParameterTypes()) out.append(type.descriptorString());
         return out.append(')').append(method.getReturnType().descriptorString()).toString();
-    }
-
-    private final class Loader extends ClassLoader {
-        Loader() {
-            // The driver's own loader is the boot loader, which has only some of the JDK.
-            super(ClassLoader.getSystemClassLoader());
-        }
-
-        /** A student's data files are in the working folder, which stands for the class path. */
-        @Override
-        protected URL findResource(String name) {
-            // Class.getResource puts the package's folders in front of a plain name.
-            for (File file : List.of(new File(name), new File(new File(name).getName()))) {
-                try {
-                    if (file.exists()) return file.toURI().toURL();
-                } catch (MalformedURLException impossible) {
-                    return null;
-                }
-            }
-            return null;
-        }
-
-        /** The student's classes come first, which spares a search that would fail. */
-        @Override
-        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            byte[] bytes = classes.get(name);
-            if (bytes == null) return super.loadClass(name, resolve);
-            Class<?> loaded = findLoadedClass(name);
-            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
-        }
     }
 }

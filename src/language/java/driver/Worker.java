@@ -7,6 +7,8 @@ import java.util.concurrent.ForkJoinWorkerThread;
 
 /** The thread that runs student code, the threads which that code starts, and what they throw. */
 final class Worker extends ThreadGroup {
+    static final String RETURNED = ",\"outcome\":\"returned\"";
+    static final String THREW = ",\"outcome\":\"threw\"";
     private static final long STACK_BYTES = 128L << 20;
     private static final int LONGEST_MESSAGE = 2000;
 
@@ -72,6 +74,15 @@ final class Worker extends ThreadGroup {
 
     /** The fields of the reply for something that was thrown. */
     static String outcome(Unit unit, Throwable thrown) {
+        try {
+            return describe(unit, thrown);
+        } catch (RuntimeException | Error unreadable) {
+            // An exception's message may be the student's own code.
+            return THREW + ",\"types\":[]";
+        }
+    }
+
+    private static String describe(Unit unit, Throwable thrown) {
         while ((thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError)
                 && thrown.getCause() != null) {
             thrown = thrown.getCause();
@@ -90,11 +101,11 @@ final class Worker extends ThreadGroup {
         }
         String before = "\"threw\",\"types\":[";
         for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
-            Json.quote(out.append(before), type.getName());
+            Json.quote(out.append(before), unit.nameOf(type));
             before = ",";
         }
         String message = thrown.getMessage() == null ? "" : thrown.getMessage();
-        Json.quote(out.append("],\"message\":"), message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
+        Json.quote(out.append("],\"message\":"), unit.inOwnTerms(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE))));
         return place(out, unit, thrown, 0);
     }
 

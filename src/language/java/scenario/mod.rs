@@ -1,0 +1,12 @@
+//! Scenarios: each set of cases becomes one more source file, compiled with the student's.
+
+mod errors;
+mod file_level;
+mod generated;
+mod packages;
+mod steps;
+mod strangers;
+
+pub use errors::script_errors;
+pub use generated::{SCENARIO_PREFIX, ScenarioFile, TAKE_STEPS, steps_declaration};
+pub use strangers::refuse_strangers;

@@ -1,0 +1,70 @@
+//! Beside `import java.util.*;`, a case about `Stack` compiles and passes with the library's class
+//! if the student has none. Such a case is refused.
+
+use super::file_level::split_clauses;
+use crate::language::java::inputs::JavaInput;
+use crate::language::java::outline;
+use crate::language::java::syntax::SYNTAX;
+use crate::language::java::tokens::{is_name, tokens, words_of};
+use crate::language::plan::Plan;
+use crate::language::script::Script;
+use crate::language::shared::preamble::Preamble;
+use crate::language::toolchain::Entry;
+use crate::observation::{Obstacle, ObstacleKind};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// `entries` has one for each of the plan's scripts.
+pub fn refuse_strangers(
+    plan: &Plan,
+    inputs: &[JavaInput],
+    entries: &mut [Result<Entry, Obstacle>],
+) {
+    let own: BTreeSet<&str> =
+        inputs.iter().flat_map(JavaInput::classes).map(String::as_str).collect();
+    let lacks_module = plan.modules.iter().any(|module| !own.contains(module.as_str()));
+    let mut preambles = BTreeMap::new();
+    for (script, entry) in plan.scripts.iter().zip(entries).filter(|(_, entry)| entry.is_ok()) {
+        let mut words = script.steps.iter().flat_map(|step| words_of(&step.code));
+        if !lacks_module && words.any(|word| own.contains(word)) {
+            continue;
+        }
+        let preamble = (preambles.entry(&*script.preamble))
+            .or_insert_with(|| Preamble::read(&script.preamble, Some(&SYNTAX)));
+        if let Some(name) = stranger(script, &preamble.needed_by(script), &own, &plan.modules) {
+            let message =
+                format!("The submission has no class {name}, and the library's does not count.");
+            let step = script.steps.iter().position(|step| step.names().any(|word| word == name));
+            let obstacle = Obstacle::new(ObstacleKind::NotFound, message);
+            *entry = Err(Obstacle { step: step.or(Some(0)), lacks: Some(name), ..obstacle });
+        }
+    }
+}
+
+/// A class that the case makes through an import with `*`, and that the rubric names as its `module`,
+/// or else the first such class of a case that uses nothing of the submission.
+fn stranger(
+    script: &Script,
+    preamble: &str,
+    own: &BTreeSet<&str>,
+    modules: &[String],
+) -> Option<String> {
+    let (clauses, helpers) = split_clauses(preamble);
+    clauses.iter().find(|clause| clause.name.ends_with('*') || clause.modifier == "module ")?;
+    let steps: Vec<&str> = script.steps.iter().map(|step| step.code.as_str()).collect();
+    let code = format!("{}\n{helpers}", steps.join("\n"));
+    let declared = outline::read(&code).modules.unwrap_or_default();
+    let imported: BTreeSet<&str> = clauses.iter().flat_map(|it| it.name.split('.')).collect();
+    let is_stranger = |name: &str| {
+        is_name(name)
+            && !own.contains(name)
+            && !imported.contains(name)
+            && !declared.iter().any(|it| it == name)
+    };
+    let tokens = tokens(&code);
+    let made =
+        tokens.windows(3).filter(|it| it[0].text == "new" && matches!(it[2].text, "(" | "<"));
+    let made: Vec<&str> = made.map(|it| it[1].text).filter(|name| is_stranger(name)).collect();
+    let uses_own = words_of(&code).chain(imported.iter().copied()).any(|word| own.contains(word));
+    let module = made.iter().find(|name| modules.iter().any(|module| module == *name));
+    module.or(made.first().filter(|_| !uses_own)).map(|name| (*name).to_owned())
+}
