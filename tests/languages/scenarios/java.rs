@@ -1,7 +1,8 @@
 //! Scenarios in Java.
 
 use super::suite::Dialect;
-use crate::{Assignment, Marked};
+use crate::Marked;
+use crate::java_course::scenarios;
 
 const ACCOUNT: &str = r#"package bank;
 
@@ -144,11 +145,6 @@ scenario_suite!(Dialect {
     features: FEATURES,
 });
 
-/// Its cases share the 10 points.
-fn scenarios(keys: &str, cases: &str) -> Assignment {
-    Assignment::of_scenarios("java", keys, cases)
-}
-
 #[track_caller]
 fn never_says(marked: &Marked, words: &[&str]) {
     for words in words {
@@ -167,12 +163,9 @@ fn classes_are_found_in_any_package() {
     let stack = "class Stack { int size = 1; void pop() { throw new Empty(); } }\n\
         class Empty extends RuntimeException {}";
     let prices = "class Prices { static int tax(int n) { return 3 * n; } }";
-    for [a, b, c] in [
-        ["package shop;"; 3],
-        [""; 3],
-        ["package hw.two;"; 3],
-        ["package a;", "package b;", ""],
-    ] {
+    for [a, b, c] in
+        [["package shop;"; 3], [""; 3], ["package hw.two;"; 3], ["package a;", "package b;", ""]]
+    {
         let list = format!("{c} class List {{ int size = 2; }}");
         let (stack, prices) = (format!("{a} {stack}"), format!("{b} {prices}"));
         let files = [("a/Stack.java", &*stack), ("b/Prices.java", &prices), ("c/Mine.java", &list)];
@@ -257,7 +250,8 @@ fn a_students_own_collection_neither_hangs_nor_misleads() {
 
 #[test]
 fn probes_watch_a_scenario_as_they_do_a_call() {
-    let rules = "require = [{ rule = 'recursion', deduct = 3 }]\n[limits]\ndepth = 50\nsteps = 5000";
+    let rules =
+        "require = [{ rule = 'recursion', deduct = 3 }]\n[limits]\ndepth = 50\nsteps = 5000";
     let assignment = scenarios(rules, "case: a\n> new Sum().to(9)\nreturns 45\n");
     let marked = |body: &str| {
         assignment.mark("Sum.java", format!("class Sum {{ int to(int n) {{\n{body} }} }}"))
