@@ -35,7 +35,6 @@ pub const ARETURN: u8 = 176;
 pub const RETURN: u8 = 177;
 const GETSTATIC: u8 = 178;
 pub const INVOKEVIRTUAL: u8 = 182;
-pub const INVOKESPECIAL: u8 = 183;
 pub const INVOKESTATIC: u8 = 184;
 pub const INVOKEINTERFACE: u8 = 185;
 const INVOKEDYNAMIC: u8 = 186;
