@@ -22,11 +22,13 @@ mod source;
 mod source_limits;
 mod spec;
 mod toolchain;
+mod version;
 
 pub use notebook::CellMap;
 pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};
 pub use script::{Script, ScriptStep};
+pub use shared::compiler_output::COMPILER_STOPPED;
 pub use shared::diagnostics::{Diagnostic, does_not_compile, does_not_compile_anywhere};
 pub use shared::naming::{WantedName, near_miss, not_defined};
 pub use shared::similar_names::Likeness;

@@ -53,6 +53,22 @@ pub struct Variant {
 }
 
 impl Plan {
+    /// With nothing of a rubric's.
+    pub fn of_files(sources: Vec<Arc<Source>>, product: Product) -> Self {
+        Self {
+            sources,
+            support: Vec::new(),
+            data: Vec::new(),
+            libraries: Vec::new(),
+            scripts: Vec::new(),
+            modules: Vec::new(),
+            function: None,
+            other_functions: Vec::new(),
+            product,
+            variant: Variant::default(),
+        }
+    }
+
     pub fn is_traced(&self) -> bool {
         self.variant.is_traced
     }

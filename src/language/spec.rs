@@ -161,7 +161,9 @@ impl Language {
     }
 
     pub fn find_toolchain(&self, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
-        (self.spec.find_toolchain)(self, sandbox)
+        let toolchain = (self.spec.find_toolchain)(self, sandbox)?;
+        super::version::check(&self.name, &toolchain.version(), &self.least_version)?;
+        Ok(toolchain)
     }
 }
 

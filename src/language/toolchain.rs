@@ -19,6 +19,12 @@ pub trait Toolchain: Send + Sync {
     /// reach another. An `Err` is the grader's fault, never the student's.
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>>;
 
+    /// A program that does nothing, with which a failure is told from the toolchain's own. One whose
+    /// programs all run under a driver needs none.
+    fn idle_program(&self) -> Option<&str> {
+        None
+    }
+
     /// The text that the student's editor shows, where that differs from the file's.
     fn listing(&self, source: &Source) -> Result<String> {
         Ok(source.text.clone())

@@ -5,6 +5,7 @@ use super::data_files::{DataDoubts, SpareFiles};
 use super::engine::Engine;
 use super::plans::{TargetPlan, for_target};
 use super::stimulus::{Stimulus, Task};
+use super::trial;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
@@ -183,6 +184,9 @@ impl Builds {
         // A compiler reports a full disk as it does a student's mistake.
         if results.iter().any(|built| built.entry.is_err()) {
             engine.sandbox.check_room()?;
+        }
+        for obstacle in results.iter().filter_map(|built| built.entry.as_ref().err()) {
+            trial::check_build(&engine, &self.plans[needed.0].language, obstacle)?;
         }
         self.folders.push(folder);
         for (id, built) in batch.into_iter().zip(results) {

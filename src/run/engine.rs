@@ -1,6 +1,7 @@
 //! What all submissions of a run share: the rubric, the toolchains and the sandbox.
 
 use super::scope::RunScope;
+use super::trial::Trials;
 use crate::error::{Error, Result};
 use crate::intake::{self, Work};
 use crate::language::{Language, Toolchain};
@@ -28,6 +29,7 @@ pub struct Engine {
     pub tally: Tally,
     pub locator: Locator,
     pub(super) uses: Vec<TargetUse>,
+    pub(super) trials: Trials,
     /// By language. Found on first need, so that a class in Java does not call for a Rust compiler.
     toolchains: BTreeMap<String, OnceLock<Result<FoundToolchain>>>,
 }
@@ -63,6 +65,7 @@ impl Engine {
             tally: Tally::default(),
             locator: Locator::new(&rubric.languages, &uses, &starters),
             uses,
+            trials: Trials::default(),
             toolchains: names.map(|name| (name, OnceLock::new())).collect(),
         })
     }

@@ -28,6 +28,7 @@ mod scenario;
 mod scope;
 mod step;
 mod stimulus;
+mod trial;
 
 pub use cache::Cache;
 pub use checker::ask_checker;

@@ -7,10 +7,11 @@ use super::engine::Engine;
 use super::execute::execute;
 use super::step::StepToRun;
 use super::stimulus::{Stimulus, Visibility};
+use super::trial;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
-use crate::language::{BuildError, Listing};
+use crate::language::{BuildError, Listing, Product};
 use crate::limits::Limits;
 use crate::locate::{Candidate, LocatedSubmission};
 use crate::observation::{Observation, Obstacle, Outcome};
@@ -124,12 +125,15 @@ impl Runner {
             Err(BuildError::Grader(error)) => return Err(error),
         };
         let step = StepToRun { engine: &self.engine, code, stimulus, limits, watch };
-        let observation = match stimulus.visibility {
+        let mut observation = match stimulus.visibility {
             Visibility::Visible => execute(&step, &mut self.visible_drivers)?,
             Visibility::Hidden => {
                 execute(&step, &mut self.hidden_drivers).map_err(Error::in_hidden_case)?
             }
         };
+        if stimulus.product() == Product::Program {
+            trial::check_program(&self.engine, code.language, limits, &mut observation)?;
+        }
         self.engine.tally.cases_run.fetch_add(1, Relaxed);
         self.cache.add_observation(key, &observation)?;
         Ok(observation)

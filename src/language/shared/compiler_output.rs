@@ -14,6 +14,8 @@ use crate::text::{self, SafeText};
 use lazy_regex::regex;
 use std::collections::BTreeSet;
 
+/// Opens the message for a compiler that crashed or passed a limit.
+pub const COMPILER_STOPPED: &str = "The compiler was stopped";
 /// What the system's loader and linker say, whichever compiler started them.
 const BROKEN_TOOL_SIGNS: [&str; 3] =
     ["cannot execute", "error while loading shared libraries", "cannot find crt"];
@@ -54,7 +56,7 @@ impl OutputFormat {
     pub const ERROR_LINES: Self = Self { read: read_error_lines, broken_tool_signs: &[] };
 
     pub fn interpret(&self, finished: &Finished, workspace: &Workspace) -> Attempt<()> {
-        let message = format!("The compiler was stopped ({}).", finished.ending);
+        let message = format!("{COMPILER_STOPPED} ({}).", finished.ending);
         let stopped = Obstacle::new(ObstacleKind::Undecided, message);
         match finished.ending {
             Ending::Exited(0) => Attempt::Compiled(()),

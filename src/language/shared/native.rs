@@ -5,7 +5,7 @@ use super::discover;
 use super::embedded::EmbeddedDriver;
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
-use crate::language::plan::{Plan, Product, Variant};
+use crate::language::plan::{Plan, Product};
 use crate::language::source::Source;
 use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
@@ -61,18 +61,7 @@ impl NativeCompiler {
     fn check_flags(&self, request: &BuildRequest, product: Product) -> Result<()> {
         let extension = self.language.extensions.first().map_or("", String::as_str);
         let empty = Source::from_text(&format!("empty.{extension}"), self.empty_program);
-        let plan = Plan {
-            sources: vec![Arc::new(empty)],
-            support: Vec::new(),
-            data: Vec::new(),
-            libraries: Vec::new(),
-            scripts: Vec::new(),
-            modules: Vec::new(),
-            function: None,
-            other_functions: Vec::new(),
-            product,
-            variant: Variant::default(),
-        };
+        let plan = Plan::of_files(vec![Arc::new(empty)], product);
         let folder = self.sandbox.temporary_folder()?;
         let trial = BuildRequest { plans: &[&plan], folder: folder.path(), limits: request.limits };
         let built = (self.build_plans)(self, &trial)?;
@@ -100,6 +89,10 @@ fn error_at_no_line(built: &Built) -> Option<&Obstacle> {
 impl Toolchain for NativeCompiler {
     fn version(&self) -> String {
         self.version.clone()
+    }
+
+    fn idle_program(&self) -> Option<&str> {
+        Some(self.empty_program)
     }
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
