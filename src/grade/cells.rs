@@ -63,7 +63,8 @@ impl Notebook<'_> {
         for piece in pieces {
             let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit());
             // `old/lab.ipynb` ends as `lab.ipynb` does.
-            let is_whole_name = !reworded.ends_with(|c: char| c.is_alphanumeric() || "/_-".contains(c));
+            let is_whole_name =
+                !reworded.ends_with(|c: char| c.is_alphanumeric() || "/_-".contains(c));
             reworded += &match piece[..piece.len() - rest.len()].parse() {
                 Ok(line) if is_whole_name => format!("{}{rest}", self.cells.place(self.path, line)),
                 _ => format!("{opening}{piece}"),

@@ -163,7 +163,9 @@ impl Candidate {
             let code = lines.filter(|line| !line.is_empty() && !line.trim_start().starts_with('#'));
             code.collect::<Vec<_>>().join("\n")
         };
-        (self.is_notebook() || other.is_notebook()) && self.unread.or(other.unread).is_none() && code(self) == code(other)
+        (self.is_notebook() || other.is_notebook())
+            && self.unread.or(other.unread).is_none()
+            && code(self) == code(other)
     }
 
     /// `None` where its language has no grammar, or it is past a limit.

@@ -186,7 +186,8 @@ fn name_repair(chosen: &Contender, modules: &[String]) -> Option<String> {
     let has_modules_stem = modules
         .iter()
         .any(|module| if file.has_classes() { module == stem } else { fold(module) == fold(stem) });
-    let is_well_named = file.style <= NameStyle::Notebook && (modules.is_empty() || has_modules_stem);
+    let is_well_named =
+        file.style <= NameStyle::Notebook && (modules.is_empty() || has_modules_stem);
     if is_well_named || chosen.fit < Fit::FileName {
         return None;
     }

@@ -107,7 +107,10 @@ impl SourceGate {
             let outline = (language.spec.outline)(&source);
             budget.charge_for(&outline)?;
             let saved_sha256 = Some(files::hash(&file.bytes));
-            return Ok(Some(Candidate { saved_sha256, ..self.candidate(language, style, source, outline) }));
+            return Ok(Some(Candidate {
+                saved_sha256,
+                ..self.candidate(language, style, source, outline)
+            }));
         }
         budget.has_room_for(file.bytes.len())?;
         let decoded = text::decode(&file.bytes);

@@ -35,7 +35,9 @@ impl Location {
 impl std::fmt::Display for Location {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.cell {
-            Some(CellLine { number, line }) => write!(f, "{} cell {number}, line {line}", self.file),
+            Some(CellLine { number, line }) => {
+                write!(f, "{} cell {number}, line {line}", self.file)
+            }
             None => write!(f, "{}:{}", self.file, self.line),
         }
     }

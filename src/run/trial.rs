@@ -100,7 +100,9 @@ impl Trial<'_> {
         let Some(TrialFailure { is_in_build, said, .. }) = failure else { return Ok(()) };
         let name = &self.language.name;
         let remedy = self.language.commands.as_ref().map(|_| {
-            format!("\nIf it needs a file or a folder, list that in `readable` under [language.{name}].")
+            format!(
+                "\nIf it needs a file or a folder, list that in `readable` under [language.{name}]."
+            )
         });
         Err(Error::fault(format_args!(
             "{name} cannot {} a program in the sandbox, whoever wrote it:\n{}{}",
@@ -135,7 +137,8 @@ impl Trial<'_> {
         let commands = Some(Commands { build: Vec::new(), ..commands.clone() });
         let unbuilt = Language { commands, least_version: Vec::new(), ..self.language.clone() };
         let failure = self.attempt(&*unbuilt.find_toolchain(&self.engine.sandbox)?, &plan)?;
-        Ok(failure.filter(|it| regex_is_match!("shared librar|Permission denied|^killed", &it.said)))
+        Ok(failure
+            .filter(|it| regex_is_match!("shared librar|Permission denied|^killed", &it.said)))
     }
 
     fn reference_plan(&self) -> Option<Plan> {
@@ -146,8 +149,10 @@ impl Trial<'_> {
                 return None;
             };
             let code = engine.locator.locate(&files);
-            let located = code.code_of(target).filter(|it| it.language.name == self.language.name)?;
-            let (data, _) = SpareFiles::of(&files, &code).for_target(&engine.rubric, target.id, located);
+            let located =
+                code.code_of(target).filter(|it| it.language.name == self.language.name)?;
+            let (data, _) =
+                SpareFiles::of(&files, &code).for_target(&engine.rubric, target.id, located);
             let made = plans::for_target(engine, &code, used, located, data);
             made.into_iter().map(|it| it.plan).find(|plan| plan.product == Product::Program)
         })
@@ -159,10 +164,14 @@ impl Trial<'_> {
         let is_source = |word: &&str| {
             !word.contains(['{', '*']) && extensions.contains(&FileName::new(word).extension())
         };
-        let named = words.iter().flat_map(|word| word.split([' ', ';', '\'', '"'])).filter(is_source);
+        let named =
+            words.iter().flat_map(|word| word.split([' ', ';', '\'', '"'])).filter(is_source);
         let mut names: Vec<String> = named.map(|word| FileName::new(word).name().into()).collect();
         if names.is_empty() || words.iter().any(|word| word.contains("{main}")) {
-            names.insert(0, format!("{IDLE_NAME}.{}", extensions.first().map_or("", String::as_str)));
+            names.insert(
+                0,
+                format!("{IDLE_NAME}.{}", extensions.first().map_or("", String::as_str)),
+            );
         }
         let sources = names.iter().map(|name| Arc::new(Source::from_text(name, text)));
         let mut plan = Plan::of_files(sources.collect(), Product::Program);
@@ -184,16 +193,22 @@ impl Trial<'_> {
             _ => return Ok(None),
         };
         let mut feed = Feed::default();
-        if let Some((step, input)) = self.sample.and_then(|(_, it)| Some((it, it.action.program()?))) {
+        if let Some((step, input)) =
+            self.sample.and_then(|(_, it)| Some((it, it.action.program()?)))
+        {
             launch = launch.args(&input.arguments).with_files(&step.setting.files);
             feed.stdin = input.stdin_bytes.as_ref().map_or(input.stdin.as_bytes(), |it| &it.0);
         }
         let finished = sandbox.run(&launch.within(self.limits), self.limits, &feed)?;
         let (is_abrupt, how) = match finished.ending {
             Ending::Exited(0) => return Ok(None),
-            Ending::Exited(code) if code > SIGNAL_BASE => (true, format!("killed by signal {}", code - SIGNAL_BASE)),
+            Ending::Exited(code) if code > SIGNAL_BASE => {
+                (true, format!("killed by signal {}", code - SIGNAL_BASE))
+            }
             Ending::Exited(code) => (CANNOT_START.contains(&code), finished.ending.to_string()),
-            Ending::Stopped(Overrun::Memory | Overrun::Processes) => (true, finished.ending.to_string()),
+            Ending::Stopped(Overrun::Memory | Overrun::Processes) => {
+                (true, finished.ending.to_string())
+            }
             Ending::Stopped(_) => return Ok(None),
         };
         let said = text::from_output(&[finished.stderr, finished.stdout].concat());
@@ -205,8 +220,11 @@ impl Trial<'_> {
 impl TrialFailure {
     fn in_build(obstacle: &Obstacle) -> Option<Self> {
         let is_abrupt = obstacle.message.starts_with(COMPILER_STOPPED);
-        (is_abrupt || obstacle.kind == ObstacleKind::DoesNotCompile)
-            .then(|| Self { is_in_build: true, is_abrupt, said: obstacle.message.clone() })
+        (is_abrupt || obstacle.kind == ObstacleKind::DoesNotCompile).then(|| Self {
+            is_in_build: true,
+            is_abrupt,
+            said: obstacle.message.clone(),
+        })
     }
 
     /// A sound tool that refuses an empty file names it, or says that it has no `main`.
@@ -216,9 +234,11 @@ impl TrialFailure {
                 || plan.sources.iter().any(|source| line.contains(source.file_name().base()))
         };
         // The first line is fairmark's own.
-        let (about, others): (Vec<&str>, Vec<&str>) = self.said.lines().skip(1).partition(is_about_file);
+        let (about, others): (Vec<&str>, Vec<&str>) =
+            self.said.lines().skip(1).partition(is_about_file);
         let others = others.join("\n");
-        let may_refuse = regex_is_match!(r"(?i)main|entry|empty|end of (?:file|input)|\beof\b|_start", &others);
+        let may_refuse =
+            regex_is_match!(r"(?i)main|entry|empty|end of (?:file|input)|\beof\b|_start", &others);
         let is_silent_exit = !self.is_in_build && others.trim().is_empty();
         lacks_something(&others) || (about.is_empty() && !may_refuse && !is_silent_exit)
     }

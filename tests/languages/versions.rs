@@ -1,1 +1,95 @@
-//! SKELETON
+//! Toolchains that are too old or do not work, neither of which may cost a student a mark.
+
+use crate::support::{self, fairmark};
+use crate::{Assignment, adder};
+
+/// The exit code, and all that was printed.
+fn outcome(assignment: &Assignment, words: &[&str]) -> (i32, String) {
+    let output = fairmark().current_dir(assignment.folder.path()).args(words).output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.code().unwrap(), printed)
+}
+
+#[track_caller]
+fn ends_with(assignment: &Assignment, words: &[&str], code: i32, said: &str) {
+    let (actual, printed) = outcome(assignment, words);
+    assert!(actual == code && printed.contains(said), "exit code {actual}\n{printed}");
+}
+
+fn own_language(commands: &str) -> Assignment {
+    adder("own", &format!("[language.own]\nextensions = 'sh'\n{commands}"))
+}
+
+#[test]
+fn an_older_toolchain_is_an_error_in_the_set_up() {
+    for (language, file) in [
+        ("python", "a.py"),
+        ("c", "a.c"),
+        ("java", "A.java"),
+        ("rust", "a.rs"),
+        ("racket", "a.rkt"),
+    ] {
+        let assignment = adder(language, &format!("[language.{language}]\nversion = '999.1'"))
+            .with(&format!("class/ada/{file}"), "main");
+        let said = format!("needs {language} 999.1 or later, and this machine has");
+        ends_with(&assignment, &["check", "class/ada"], 2, &said);
+        if language == "python" {
+            ends_with(&assignment, &["doctor"], 2, &said);
+            ends_with(&assignment, &["grade", "class", "--out", "out"], 2, &said);
+            let results = support::read_json(&assignment.folder.path().join("out/results.json"));
+            assert_eq!(results["submissions"][0]["status"], "error");
+        }
+    }
+    adder("python", "[language.python]\nversion = '3.9'").mark("a.py", "print(7)").perfect();
+}
+
+#[test]
+fn a_rubrics_own_tool_is_asked_for_its_version() {
+    own_language("run = 'bash {main}'\nversion = '3.2'").mark("a.sh", "echo 7").perfect();
+    let newer = own_language("run = 'bash {main}'\nversion = '99'").with("work/a.sh", "echo 7");
+    ends_with(&newer, &["check", "work"], 2, "this machine has GNU bash");
+    let mute = own_language("run = 'false {main}'\nversion = '1'").with("work/a.sh", "echo 7");
+    ends_with(&mute, &["check", "work"], 2, "does not give one");
+}
+
+#[test]
+fn commands_that_fail_whatever_the_code_are_the_graders_fault() {
+    for (commands, said) in [
+        ("run = ['sh', '-c', 'cat /no/settings && sh {main}']", "cannot run"),
+        ("run = ['sh', '-c', 'kill -SEGV $$']", "signal 11"),
+        ("run = ['sh', '-c', 'no-such-tool {main}']", "exit code 127"),
+        ("run = ['sh', '-c', 'echo no licence >&2; exit 1']", "no licence"),
+        ("build = ['sh', '-c', 'kill -ABRT $$']\nrun = 'sh {main}'", "cannot build"),
+        ("build = ['sh', '-c', 'cat /no/settings']\nrun = 'sh {main}'", "/no/settings"),
+        ("build = 'false'\nrun = 'sh {main}'", "cannot build"),
+    ] {
+        ends_with(&own_language(commands).with("work/a.sh", "echo 7"), &["check", "work"], 3, said);
+    }
+}
+
+#[test]
+fn the_reference_shows_that_what_a_build_makes_cannot_start() {
+    let commands = "[language.own]\nextensions = 'c'\nrun = '{out}'\nbuild = ['sh', '-c', \
+        'cc -shared -o libgone.so -xc /dev/null && cc -o {out} {main} -Wl,--no-as-needed -L. -lgone']";
+    let right = "int puts(const char *);\nint main(void) { puts(\"7\"); }";
+    let assignment = adder("own", commands).with("work/a.c", right);
+    assignment.mark("a.c", right).flags(1).says("lacks a library");
+    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
+    let assignment = assignment
+        .with("rubric.toml", &format!("reference = 'model'\n{rubric}"))
+        .with("model/a.c", right);
+    ends_with(&assignment, &["check", "work"], 3, "libgone.so");
+}
+
+#[test]
+fn a_students_failure_stays_their_own_whatever_it_looks_like() {
+    let words = "sh: error while loading shared libraries: cannot execute: Permission denied";
+    let plain = own_language("run = 'sh {main}'");
+    plain.mark("a.sh", format!("echo '{words}' >&2; exit 127")).scores(0.0);
+    plain.mark("a.sh", "kill -SEGV $$").scores(0.0).flags(0);
+    let checked = own_language("build = 'bash -n {main}'\nrun = 'sh {main}'");
+    checked.mark("a.sh", format!("echo ) {words}")).scores(0.0).flags(0).says("does not compile");
+    let compiled = "[language.own]\nextensions = 'c'\nbuild = 'cc -o {out} {main}'\nrun = '{out}'";
+    adder("own", compiled).mark("a.c", "int nothing;").scores(0.0).flags(0);
+    adder("c", "").mark("a.c", "int main(void) { return 127; }").scores(0.0).flags(0);
+}

@@ -82,7 +82,9 @@ impl CustomTools {
     fn ask_for_version(&self) -> Result<String> {
         let tool = self.builder.as_ref().or(self.runner.as_ref());
         let mut said = String::new();
-        for (tool, question) in tool.into_iter().cycle().zip(["--version", "version", "-version", "-v"]) {
+        for (tool, question) in
+            tool.into_iter().cycle().zip(["--version", "version", "-version", "-v"])
+        {
             let launch = self.with_readable(Launch::new(tool).arg(question), Some(tool));
             let limits = Limits::default().for_building();
             let finished = self.sandbox.run(&launch, &limits, &Feed::default())?;

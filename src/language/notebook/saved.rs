@@ -64,7 +64,9 @@ impl SavedNotebook {
     pub fn language(&self) -> Option<&str> {
         let settings = self.metadata.as_ref()?;
         let named = settings.kernelspec["language"].as_str();
-        named.or(settings.language_info["name"].as_str()).filter(|it| !["", "plaintext"].contains(it))
+        named
+            .or(settings.language_info["name"].as_str())
+            .filter(|it| !["", "plaintext"].contains(it))
     }
 
     /// With LF line ends.
@@ -88,9 +90,13 @@ impl Display for NotebookFault {
         f.write_str("cannot be read as a notebook (")?;
         match self {
             Self::CutShort => f.write_str("the file is cut short)"),
-            Self::Damaged { line } => write!(f, "line {line} of the file is not a notebook's JSON)"),
+            Self::Damaged { line } => {
+                write!(f, "line {line} of the file is not a notebook's JSON)")
+            }
             Self::NoCells => f.write_str("it has no list of cells)"),
-            Self::OldFormat => f.write_str("it is older than nbformat 4; save it again in Jupyter)"),
+            Self::OldFormat => {
+                f.write_str("it is older than nbformat 4; save it again in Jupyter)")
+            }
         }
     }
 }

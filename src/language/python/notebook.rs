@@ -45,7 +45,8 @@ fn cleaned(cell: &str, has_checker: bool) -> String {
         } else {
             state.is_between_statements().then(|| translated(line, has_checker)).flatten()
         };
-        continues_magic = translated.as_ref().is_some_and(|it| it.contains("# ") && it.ends_with('\\'));
+        continues_magic =
+            translated.as_ref().is_some_and(|it| it.contains("# ") && it.ends_with('\\'));
         let line = translated.as_deref().unwrap_or(line);
         state.pass_over(line);
         text.extend([line, "\n"]);
@@ -72,8 +73,10 @@ fn translated(line: &str, has_checker: bool) -> Option<String> {
     if let Some((_, module)) = run {
         return Some(format!("from {module} import *  # {line}"));
     }
-    let is_for_jupyter = regex_is_match!(r"^(?:[\w.,\s]+=\s*)?(?:!|%%?\w|get_ipython\(\)\..*\)\s*$)|^\?|^[\w.*]+\?\??\s*$", code)
-        || (has_checker && is_checking(code));
+    let is_for_jupyter = regex_is_match!(
+        r"^(?:[\w.,\s]+=\s*)?(?:!|%%?\w|get_ipython\(\)\..*\)\s*$)|^\?|^[\w.*]+\?\??\s*$",
+        code
+    ) || (has_checker && is_checking(code));
     // A block must keep a statement.
     let filler = if indent.is_empty() { "" } else { "pass  " };
     is_for_jupyter.then(|| format!("{indent}{filler}# {code}"))
@@ -81,8 +84,13 @@ fn translated(line: &str, has_checker: bool) -> Option<String> {
 
 /// The lines of otter and ok, which would run the course's tests or hand the work in.
 fn is_checking(code: &str) -> bool {
-    regex_is_match!(r"^(?:import +otter\s*$|from +(?:otter|client\.api|okgrade|gofer)\b[\w., ]*$)", code)
-        || regex_is_match!(r"^(?:\w+ *= *)?(?:(?:grader|ok|otter)\.(?:check|grade|export|auth|submit|backup|to_pdf|Notebook)\w*|Notebook)\(.*\);?\s*(?:#.*)?$", code)
+    regex_is_match!(
+        r"^(?:import +otter\s*$|from +(?:otter|client\.api|okgrade|gofer)\b[\w., ]*$)",
+        code
+    ) || regex_is_match!(
+        r"^(?:\w+ *= *)?(?:(?:grader|ok|otter)\.(?:check|grade|export|auth|submit|backup|to_pdf|Notebook)\w*|Notebook)\(.*\);?\s*(?:#.*)?$",
+        code
+    )
 }
 
 /// What is open at the end of a line. A line inside it may well start with `%` or `!=`.

@@ -151,7 +151,8 @@ fn numbered(listing: &Listing, is_wanted: impl Fn(u32) -> bool) -> String {
     let (mut lines, cells) = (String::new(), CellMap::of(&listing.path, &listing.text));
     for (number, line) in (1..).zip(listing.text.lines()) {
         if is_wanted(number) && !cells.is_heading(number) {
-            let in_cell = cells.cell_line(number).map(|at| format!("cell {}, {}", at.number, at.line));
+            let in_cell =
+                cells.cell_line(number).map(|at| format!("cell {}, {}", at.number, at.line));
             let number = in_cell.unwrap_or_else(|| number.to_string());
             lines += &format!("  {number:>4} | {}\n", SafeText::block(line, 500));
         }

@@ -100,10 +100,6 @@ fn read_with_commands(
         let cause = "`flags` is for a built-in language, and this one has commands";
         return Err(flags.error(cause).help("put the flags in `build`"));
     }
-    if let Some(version) = &table.version {
-        let cause = "`version` is for a built-in language, and this one has commands";
-        return Err(version.error(cause).help("name that version's own program in the commands"));
-    }
     let mut extensions = Vec::new();
     for extension in words_or_none(table.extensions.as_ref())? {
         // "*.cpp" and ".cpp" both mean "cpp".
@@ -120,7 +116,8 @@ fn read_with_commands(
     if extensions.is_empty() || commands.run.is_empty() {
         return Err(table.error("a language with commands needs both `extensions` and `run`"));
     }
-    Ok(language::from_commands(name, extensions, commands))
+    let least_version = table.version.as_ref().map(read_version).transpose()?.unwrap_or_default();
+    Ok(Language { least_version, ..language::from_commands(name, extensions, commands) })
 }
 
 fn words_or_none(key: Option<&Spanned<StringOrList>>) -> SpannedResult<Vec<String>> {

@@ -45,7 +45,7 @@ pub struct RubricTable {
 pub struct LanguageTable {
     /// Replace a built-in language's compiler flags.
     pub flags: Option<Spanned<StringOrList>>,
-    /// The oldest version of a built-in language that will do, such as "3.10".
+    /// The oldest version of the toolchain that will do, such as "3.10".
     pub version: Option<Spanned<VersionValue>>,
     /// Endings of the source files, such as "go".
     pub extensions: Option<Spanned<StringOrList>>,
