@@ -54,7 +54,7 @@ fn names_in_rubric<'a>(runner: &'a Runner, language: &str) -> HashSet<&'a str> {
     let groups = runner.engine().rubric.problems.iter().flat_map(Problem::groups);
     let steps = groups.flat_map(|group| group.cases_in(language)).flat_map(|case| &case.steps);
     let steps = steps.filter_map(|step| step.action.script()).flat_map(|script| &script.steps);
-    let used = regex!(r"(?:\.|->|::)(\w+)|(\w+)[(<]|\(([\w?!*<>=-]+)[\s)]");
+    let used = regex!(r"(?:\.|->|::)(\w+)|(\w+)[(<]|\(([\w?!*<>=-]+)[\s)]| (\w+(?:-\w+)+[?!]?)");
     let found = steps.flat_map(|step| used.captures_iter(&step.code));
     found.map(|found| found.extract::<1>().1[0]).chain(["main"]).collect()
 }
@@ -76,6 +76,12 @@ fn own_names(located: &Located) -> Vec<OwnName> {
             add(&scope.name, scope.kind == ScopeKind::Value, scope.line);
             scope.design.fields.iter().for_each(|field| add(&field.name, true, field.line));
         }
+        // The outline also has what a macro defines, as a method may be.
+        let outline = (located.language.spec.outline)(source);
+        let scopes = facts.iter().flat_map(|facts| &facts.scopes);
+        let known: HashSet<&str> = scopes.map(|scope| scope.name.as_str()).collect();
+        let others = outline.functions.iter().filter(|own| !known.contains(own.name.as_str()));
+        others.for_each(|own| add(&own.name, false, own.line));
     }
     // A function comes before a variable that is as like.
     names.sort_by_key(|own| own.is_variable);

@@ -79,8 +79,9 @@ impl<'a> Matcher<'a> {
 
     /// What a person would accept from someone who had no type to go by.
     fn could_mean(self, expected: &Value, actual: &Value) -> bool {
-        use Value::{Char, Float, Int, List, String, Tuple};
+        use Value::{Char, Float, Int, List, String, Symbol, Tuple};
         match (expected, actual) {
+            (String(text), Symbol(name)) => text == name,
             (Int(whole), Float(number)) if number.fract() != 0.0 => {
                 is_close(*whole as f64, *number, ROUNDING_OF_WHOLE)
             }

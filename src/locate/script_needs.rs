@@ -48,7 +48,7 @@ impl ScriptNeeds {
         }
         // Some languages allow marks inside a name, as in `empty-stack?`.
         let whole = regex!(r#"[^\s()\[\]{}"',;`]+"#).find_iter(&code);
-        let marked = whole.map(|found| found.as_str()).filter(|it| it.contains(['-', '?', '!']));
+        let marked = whole.map(|found| found.as_str()).filter(|it| it.contains(['-', '?', '!', '%', '*', '=', '/']));
         self.named.extend(marked.map(str::to_owned));
     }
 

@@ -31,6 +31,13 @@ fn form<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             define(reader, node, *header, body.first());
             body
         }
+        // Its constructor and accessors are named after it, which is how a scenario finds its file.
+        ("struct" | "define-struct", [name, ..]) if name.kind() == "symbol" => {
+            reader.note(vec![word.to_owned()], true, node);
+            rest.iter().for_each(|part| reader.queue(*part));
+            reader.define(ScopeKind::Class, reader.text(*name), node);
+            &[]
+        }
         ("lambda" | "λ", [parameters, body @ ..]) => {
             bind_symbols(reader, *parameters);
             body

@@ -1,6 +1,7 @@
 //! Scenarios in Python.
 
 use super::suite::Dialect;
+use crate::RECURSION;
 
 const BANK: &str = r#"import enum
 from dataclasses import dataclass
@@ -119,3 +120,29 @@ scenario_suite!(Dialect {
     mistyped: &[("def interest(self)", "def interest(self, rate)")],
     features: FEATURES,
 });
+
+#[test]
+fn files_of_any_name_share_one_scope_and_trial_calls_leave_no_trace() {
+    let cases = "import shapes\nfrom course import Shape\n\
+        case: across files\n> shapes.Square(2).describe()\nreturns \"area 4\"\n\
+        > isinstance(Circle(), Shape)\nreturns true\n\
+        case: counting\n> tick()\nreturns 1\n\
+        case: not counting\n> ticks\nreturns 0\n";
+    let course = "class Shape:\n    def describe(self):\n        return f'area {self.area()}'\n";
+    let square = "from course import Shape\nticks = 0\ndef tick():\n    global ticks\n    \
+        ticks += 1\n    return ticks\nclass Square(Shape):\n    def __init__(self, side):\n        \
+        self.side = side\n    def area(self):\n        return self.side ** 2\ntick()\ntick()\n";
+    let circle = "import course\nclass Circle(course.Shape):\n    pass\ninput()\n";
+    let shapes = scenarios("python", "provided = ['course.py']", cases).with("course.py", course);
+    shapes.mark_all(&[("hw3.py", square), ("round.py", circle)]).perfect();
+}
+
+#[test]
+fn a_scenario_takes_steps_and_is_watched_for_recursion() {
+    let cases = "case: short\n> Chain().length(3)\nreturns 3\n\
+        case: long\n> Chain().length(500)\nreturns 500\n";
+    let chain = scenarios("python", &format!("{RECURSION}\n[limits]\nsteps = 100"), cases);
+    let code = "class Chain:\n    def length(self, n):\n        return n and 1 + self.length(n - 1)";
+    chain.mark("chain.py", code).scores(5.0).flags(0).says("too-slow");
+    chain.mark("chain.py", code.replace(" and 1 + self.length(n - 1)", "")).scores(7.0);
+}

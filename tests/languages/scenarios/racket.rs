@@ -89,3 +89,34 @@ scenario_suite!(Dialect {
     mistyped: &[("(define/public (interest)", "(define/public (interest rate)")],
     features: FEATURES,
 });
+
+#[test]
+fn a_teaching_language_lends_its_functions_and_not_its_limits() {
+    let cases = "(define (leaf n) (make-node n false empty))\n\
+        case: structs\n> (map node-size (list (leaf 1) (grow (leaf 2))))\nreturns [1, 3]\n\
+        case: the language's own\n> (posn-x (make-posn 0.1 0))\nreturns 0.1\n\
+        > (string-contains? \"a\" \"cat\")\nreturns true\n\
+        > (for/list ([n 2]) (local [(define tree (leaf n))] (node-size tree)))\nreturns [0, 1]\n\
+        case: a check that holds\n> (check-expect (grow (leaf 1)) (leaf 2))\n\
+        case: one that does not\n> (check-expect (grow (leaf 1)) (leaf 5))\n";
+    let code = "(define-struct node [size left right])\n\
+        (define (grow tree) (make-node (add1 (node-size tree)) #false '()))\n(grow 1)";
+    for level in ["bsl", "isl+", "asl"] {
+        let marked = scenarios("racket", "", cases).mark("a.rkt", format!("#lang htdp/{level}\n{code}"));
+        marked.scores(7.5).flags(0).says("check-expect failed");
+    }
+}
+
+#[test]
+fn files_of_any_name_share_one_scope_and_trial_calls_leave_no_trace() {
+    let cases = "(require \"course.rkt\")\n\
+        case: across files\n> (twice (point-x (point 4)))\nreturns 8\n\
+        case: counting\n> (tick! 1)\nreturns 1\n\
+        case: not counting\n> (list ticks (hash-count table))\nreturns [0, 1]\n";
+    let course = "#lang racket/base\n(provide twice)\n(define (twice n) (* 2 n))";
+    let counter = "#lang racket/base\n(define ticks 0)\n(define table (make-hash))\n\
+        (hash-set! table 1 1)\n(define (tick! n) (set! ticks (+ ticks n)) ticks)\n(tick! 5)";
+    let files = [("hw3.rkt", counter), ("data.rkt", "#lang racket/base\n(struct point (x))")];
+    let shapes = scenarios("racket", "provided = ['course.rkt']", cases).with("course.rkt", course);
+    shapes.mark_all(&files).perfect();
+}

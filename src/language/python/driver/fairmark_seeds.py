@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from fairmark_files import import_own
 from fairmark_imports import ADJUSTMENTS
 
 TYPE_CHECKING = False
@@ -22,6 +23,7 @@ class Seeding:
     followers: list[Any] = []  # noqa: RUF012
     made = 0
     on_import: Callable[[Any], None] | None = None
+    seed_numpy: Callable[[int], None] | None = None
 
 
 def use_seed(seed: int) -> None:
@@ -31,6 +33,8 @@ def use_seed(seed: int) -> None:
         Seeding.made = 0
         for generator in Seeding.followers:
             generator.seed(next_seed())
+    if Seeding.seed_numpy is not None:
+        Seeding.seed_numpy(seed)
 
 
 def next_seed() -> int:
@@ -59,5 +63,6 @@ def seed_new_module(module: Any) -> None:
 
 
 ADJUSTMENTS["random"] = seed_new_module
+ADJUSTMENTS["numpy.random"] = lambda module: import_own("fairmark_numpy").adjust(module)
 if "random" in sys.modules:
     seed_new_module(sys.modules["random"])

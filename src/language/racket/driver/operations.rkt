@@ -43,8 +43,8 @@
         [else
          (current-structs (submission-structs submission))
          (error-value->string-handler show)
-         (current-instance
-          (instantiate submission (λ () (if (scenarios? target) (trial-places submission target) '()))))
+         (define (trials) (if (scenarios? target) (trial-places submission target) '()))
+         (current-instance (instantiate submission trials))
          (current-helpers (instantiate-helpers (hash-ref target 'helper_folder)
                                                (hash-ref target 'helpers)))
          (operate-before submission request)

@@ -138,17 +138,20 @@
                         'message (format "~a is not defined" lacking))
              fields)]))
 
+(define missing-member
+  #px"^[^\n]*(?:no such method|not have the requested field)\n +\\w+ name: (\\S+)")
+
 (define (missing-name raised)
-  (define member
-    (and (exn:fail? raised)
-         (regexp-match #px"^[^\n]*(?:no such method|not have the requested field)\n +\\w+ name: (\\S+)"
-                       (exn-message raised))))
+  (define member (and (exn:fail? raised) (regexp-match missing-member (exn-message raised))))
   (cond [member (string->symbol (cadr member))]
         [else (and (exn:fail:contract:variable? raised) (exn:fail:contract:variable-id raised))]))
 
 (define (returned results)
-  (define value (if (and results (= (length results) 1)) (car results) (list->vector (or results '()))))
-  (if (or (not results) (null? results) (void? value))
+  (define value
+    (cond [(not (pair? results)) (void)]
+          [(null? (cdr results)) (car results)]
+          [else (list->vector results)]))
+  (if (void? value)
       (hasheq 'outcome "returned" 'void #t)
       (hasheq 'outcome "returned" 'value (encode (in-plain-terms value)))))
 

@@ -81,7 +81,7 @@
           [(and (list? part) (pair? part) (not (memq (car part) '(lib file planet))))
            (map located part)]
           [else part]))
-  (define whole (if (and (list? spec) (> (length spec) 1) (eq? (car spec) 'only-in)) (cadr spec) spec))
-  (unless (students? whole)
+  (define only-some? (and (list? spec) (> (length spec) 1) (eq? (car spec) 'only-in)))
+  (unless (students? (if only-some? (cadr spec) spec))
     (eval `(,#'require ,(located spec)))
     (claim-own! names)))
