@@ -122,10 +122,12 @@ fn a_provided_module_runs_whole_and_is_never_the_students_line() {
     );
     let cases = "{ args = [1], draws = [0.99], returns = 30 }, { args = [0], returns = 0 }";
     for (language, ending, (course, own)) in [("python", "py", python), ("racket", "rkt", racket)] {
-        let keys =
-            format!("function = 'roll(n: int) -> int'\nprovided = ['course.{ending}', 'sides.txt']");
+        let keys = format!(
+            "function = 'roll(n: int) -> int'\nprovided = ['course.{ending}', 'sides.txt']"
+        );
         let dice = Assignment::new(language, &keys, cases).with("sides.txt", "10 20 30");
-        let marked = dice.with(&format!("course.{ending}"), course).mark(&format!("a.{ending}"), own);
+        let marked =
+            dice.with(&format!("course.{ending}"), course).mark(&format!("a.{ending}"), own);
         marked.scores(5.0).flags(0).says(&format!("at a.{ending}:3"));
     }
 }

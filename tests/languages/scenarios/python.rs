@@ -1,5 +1,6 @@
 //! Scenarios in Python.
 
+use super::scenarios;
 use super::suite::Dialect;
 use crate::RECURSION;
 
@@ -142,7 +143,8 @@ fn a_scenario_takes_steps_and_is_watched_for_recursion() {
     let cases = "case: short\n> Chain().length(3)\nreturns 3\n\
         case: long\n> Chain().length(500)\nreturns 500\n";
     let chain = scenarios("python", &format!("{RECURSION}\n[limits]\nsteps = 100"), cases);
-    let code = "class Chain:\n    def length(self, n):\n        return n and 1 + self.length(n - 1)";
+    let code =
+        "class Chain:\n    def length(self, n):\n        return n and 1 + self.length(n - 1)";
     chain.mark("chain.py", code).scores(5.0).flags(0).says("too-slow");
     chain.mark("chain.py", code.replace(" and 1 + self.length(n - 1)", "")).scores(7.0);
 }

@@ -1,5 +1,6 @@
 //! Scenarios in Racket.
 
+use super::scenarios;
 use super::suite::Dialect;
 
 const BANK: &str = r#"#lang racket
@@ -102,7 +103,8 @@ fn a_teaching_language_lends_its_functions_and_not_its_limits() {
     let code = "(define-struct node [size left right])\n\
         (define (grow tree) (make-node (add1 (node-size tree)) #false '()))\n(grow 1)";
     for level in ["bsl", "isl+", "asl"] {
-        let marked = scenarios("racket", "", cases).mark("a.rkt", format!("#lang htdp/{level}\n{code}"));
+        let marked =
+            scenarios("racket", "", cases).mark("a.rkt", format!("#lang htdp/{level}\n{code}"));
         marked.scores(7.5).flags(0).says("check-expect failed");
     }
 }
