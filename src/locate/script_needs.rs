@@ -32,10 +32,14 @@ impl ScriptNeeds {
 
     fn read_words(&mut self, code: &str) {
         let code = regex!(r#""(?:\\.|[^"\\\n])*""#).replace_all(code, "\"\"");
+        let mut previous = "";
         for found in regex!(r"\w+").find_iter(&code) {
             let before = code[..found.start()].trim_end_matches(' ');
             let after = code[found.end()..].trim_start_matches(' ');
-            if before.ends_with(|c| c == '.') || code[..found.start()].ends_with("->") {
+            // What follows the name of an imported module is no member of an object.
+            let is_member = before.ends_with('.') && !self.imported.contains(previous);
+            previous = found.as_str();
+            if is_member || code[..found.start()].ends_with("->") {
                 continue;
             }
             self.named.insert(found.as_str().to_owned());
@@ -48,7 +52,9 @@ impl ScriptNeeds {
         }
         // Some languages allow marks inside a name, as in `empty-stack?`.
         let whole = regex!(r#"[^\s()\[\]{}"',;`]+"#).find_iter(&code);
-        let marked = whole.map(|found| found.as_str()).filter(|it| it.contains(['-', '?', '!', '%', '*', '=', '/']));
+        let marked = whole
+            .map(|found| found.as_str())
+            .filter(|it| it.contains(['-', '?', '!', '%', '*', '=', '/']));
         self.named.extend(marked.map(str::to_owned));
     }
 

@@ -84,7 +84,7 @@ impl Dialect {
     pub fn a_misspelt_member_is_a_near_miss(&self) {
         let marked = self.mark(&[("interest", "intrest")]).scores(9.0).flags(1).says("intrest");
         let flag = &marked.0["flags"][0];
-        assert_eq!((&flag["kind"], flag["suggested"].as_f64()), (&"near-miss".into(), Some(10.0)));
+        assert_eq!((&flag["rule"], flag["suggested"].as_f64()), (&"near-miss".into(), Some(10.0)));
     }
 
     pub fn a_mistyped_member_costs_only_its_case(&self) {
