@@ -10,7 +10,7 @@ use crate::results::{Cause, Failure};
 use crate::rubric::StatedResults;
 use crate::text::SafeText;
 
-const LAST_STEP: &str = "The last step";
+pub const LAST_STEP: &str = "The last step";
 /// Enough for any case that a person would type, and a bound on what a result stores.
 const MOST_LINES: usize = 200;
 const LONGEST_LINE: usize = 500;

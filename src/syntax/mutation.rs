@@ -1,6 +1,8 @@
 //! The small mistakes that can be made at one node of a syntax tree, from which `audit` makes
 //! mutants. Literals and operators are alike everywhere; a language adds its own forms.
 
+pub use super::infix_kinds::InfixKinds;
+use super::member_slips::infix_member_slips;
 use super::tree::{children, descendants, text_of};
 use tree_sitter::Node;
 
@@ -12,6 +14,9 @@ pub struct MutationRules {
     pub body_returning: fn(&str) -> String,
     /// Other texts that might stand in place of a node that is no literal.
     pub slips: fn(&Mutator, Node) -> Vec<String>,
+    /// Likewise, for code that scenarios run. Other cases get none, so that a rubric which passed
+    /// `audit` without them still does.
+    pub member_slips: fn(Node, &str) -> Vec<String>,
     /// Sets of names in a file that are easily mixed up, given its root and text.
     pub confusable_names: fn(Node, &str) -> Vec<Vec<String>>,
     /// When a node runs, given the file's text.
@@ -48,6 +53,7 @@ impl MutationRules {
         false_literal: "false",
         body_returning: |literal| format!("{{ return {literal}; }}"),
         slips: |mutator, node| mutator.infix_slips(node, &InfixKinds::BRACES),
+        member_slips: |node, text| infix_member_slips(node, text, &InfixKinds::BRACES),
         confusable_names: character_literals,
         runs: |_, _| Runs::WithItsSurroundings,
         is_name_character: |c| c.is_alphanumeric() || c == '_',
@@ -56,25 +62,6 @@ impl MutationRules {
     pub fn literal(&self, truth: bool) -> &'static str {
         if truth { self.true_literal } else { self.false_literal }
     }
-}
-
-/// What a grammar with infix operators calls the nodes that are mutated.
-pub struct InfixKinds {
-    /// Nodes whose unnamed child is an operator.
-    pub operations: &'static [&'static str],
-    pub negations: &'static [&'static str],
-    /// Nodes with a `condition` field. Loops are left out, since theirs would only hang.
-    pub conditionals: &'static [&'static str],
-    pub empty_statement: &'static str,
-}
-
-impl InfixKinds {
-    pub const BRACES: Self = Self {
-        operations: &["binary_expression", "assignment_expression", "update_expression"],
-        negations: &["unary_expression"],
-        conditionals: &["if_statement"],
-        empty_statement: ";",
-    };
 }
 
 /// What an operator or a well-known function might be mistaken for.

@@ -123,6 +123,11 @@ impl<'a> Phrases<'a> {
         })
     }
 
+    /// The variable of `(define name ...)`.
+    pub fn defined_name(&self) -> Option<&'a str> {
+        (self.text(1) == "define" && self.is_name(2)).then(|| self.text(2))
+    }
+
     /// The position that follows `<...>`, if that stands at `at`.
     fn after_type_arguments(&self, at: usize) -> usize {
         let mut depth = 0;

@@ -3,14 +3,14 @@
 //! For most problems this follows from the cases alone, so hundreds of answers can be tried without
 //! running anything. Where other code stands between the answer and the case, a few are really run.
 
+use super::constant_answer::{ConstantAnswer, ConstantProduce, expected_results};
 use super::finding::AuditFinding;
 use super::mutants;
 use crate::error::Result;
 use crate::grade::{PassCount, grade_problem, share_of};
 use crate::intake::Submission;
-use crate::judge::{Matcher, output};
 use crate::points::Points;
-use crate::rubric::{Action, Case, Compare, ExpectedOutput, Group, Pattern, Problem, Step};
+use crate::rubric::{Action, Compare, Group, Pattern, Problem};
 use crate::run::{Cache, Engine, Runner};
 use crate::score;
 use crate::text::SafeText;
@@ -26,14 +26,6 @@ const MOST_PERCENT: i64 = 60;
 const MOST_CANDIDATES: usize = 20;
 const LONGEST_SHOWN: usize = 40;
 
-/// What every call returns, and what every run of the program prints. `None` stands for an answer
-/// that no case expects.
-#[derive(Clone, Copy)]
-struct ConstantAnswer<'a> {
-    value: Option<&'a Value>,
-    output: Option<&'a ExpectedOutput>,
-}
-
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ConstantScore {
     /// From the cases alone, before any rule deducts from it.
@@ -44,13 +36,14 @@ struct ConstantScore {
 
 pub fn check(engine: &Arc<Engine>, reference: &Submission) -> Result<Vec<AuditFinding>> {
     let mut findings = Vec::new();
+    let functions = mutants::function_names(&engine.rubric, &engine.locator.locate(reference));
     for (position, problem) in engine.rubric.problems.iter().enumerate() {
         // A problem with one input has one answer, and rightly so.
-        if distinct_inputs(problem) < 2 {
+        if distinct_inputs(problem) < 2 && !problem.groups().iter().any(has_random_result) {
             continue;
         }
         let best = if problem.groups().iter().all(sees_answers_directly) {
-            best_from_cases(problem)
+            best_from_cases(problem, &functions)
         } else {
             best_by_running(engine, reference, position)?
         };
@@ -69,7 +62,8 @@ fn finding(problem: &Problem, ConstantScore { score, answer }: ConstantScore) ->
     }
     text += &format!(" earns {score} of {}", problem.points);
     if !passed {
-        text += ". Add cases with other answers";
+        let is_random = problem.groups().iter().any(has_random_result);
+        text += if is_random { ". Add cases with `draws` or `varies`" } else { ". Add cases with other answers" };
     }
     AuditFinding { passed, text }
 }
@@ -80,6 +74,13 @@ fn distinct_inputs(problem: &Problem) -> usize {
         inputs.extend(group.cases().iter().map(|case| case.input_key()));
     }
     inputs.len()
+}
+
+/// Whether one call may give any of several results, by its seed.
+fn has_random_result(group: &Group) -> bool {
+    let mut cases = group.cases().iter().filter(|case| case.seeds.is_some());
+    let is_several = |pattern: &Pattern| matches!(pattern, Pattern::Between(..) | Pattern::OneOf(_));
+    cases.any(|case| case.steps.iter().flat_map(expected_results).any(is_several))
 }
 
 /// Whether a case sees the student's own answer, and not what other code makes of it.
@@ -108,20 +109,19 @@ fn best_by_running(
 }
 
 /// Of answers that earn the same, the commonest is named.
-fn best_from_cases(problem: &Problem) -> Option<ConstantScore> {
-    let mut expected_values = Vec::new();
-    let mut expected_outputs = Vec::new();
-    for step in problem.groups().iter().flat_map(Group::steps) {
-        if let Some(pattern) = step.expected.returns() {
-            expected_values.extend(listed_values(pattern));
-        }
-        expected_outputs.extend(&step.expected.output);
-    }
-    let outputs = candidates(expected_outputs);
+fn best_from_cases(problem: &Problem, functions: &BTreeSet<String>) -> Option<ConstantScore> {
+    let steps = || problem.groups().iter().flat_map(Group::steps);
+    let mut values: Vec<&Value> = steps().flat_map(expected_results).flat_map(listed_values).collect();
+    let random = problem.groups().iter().filter(|group| has_random_result(group));
+    let random = random.flat_map(Group::steps).flat_map(expected_results);
+    let bounds: Vec<Value> = random.filter_map(least_value).collect();
+    values.extend(&bounds);
+    let produce: Vec<_> = steps().flat_map(ConstantProduce::expected_by).collect();
+    let produce = candidates(produce.iter().collect());
     let mut best: Option<ConstantScore> = None;
-    for value in candidates(expected_values) {
-        for &output in &outputs {
-            let score = points_earned(problem, ConstantAnswer { value, output });
+    for value in candidates(values) {
+        for &produce in &produce {
+            let score = points_earned(problem, ConstantAnswer { value, produce, functions });
             if best.as_ref().is_none_or(|best| score > best.score) {
                 let answer = value.map(|value| PlainNotation.value(value));
                 best = Some(ConstantScore { score, answer });
@@ -129,6 +129,10 @@ fn best_from_cases(problem: &Problem) -> Option<ConstantScore> {
         }
     }
     best
+}
+
+fn least_value(pattern: &Pattern) -> Option<Value> {
+    if let Pattern::Between(least, _) = pattern { Some(Value::Float(*least)) } else { None }
 }
 
 fn listed_values(pattern: &Pattern) -> Vec<&Value> {
@@ -160,7 +164,7 @@ fn points_earned(problem: &Problem, constant: ConstantAnswer) -> Points {
     let mut earlier = Vec::new();
     let mut shares = Vec::new();
     for group in problem.groups() {
-        let passed = group.cases().iter().filter(|case| passes(group, case, constant)).count();
+        let passed = group.cases().iter().filter(|case| constant.passes(group, case)).count();
         let own = PassCount { passed, cases: group.cases().len() };
         shares.push(share_of(group, own, &earlier));
         earlier.push(own);
@@ -168,44 +172,3 @@ fn points_earned(problem: &Problem, constant: ConstantAnswer) -> Points {
     score::points(&shares, Points::ZERO)
 }
 
-fn passes(group: &Group, case: &Case, constant: ConstantAnswer) -> bool {
-    case.varies.is_none() && case.steps.iter().all(|step| passes_step(group, step, constant))
-}
-
-fn passes_step(group: &Group, step: &Step, constant: ConstantAnswer) -> bool {
-    let Some(expected) = &step.expected.output else {
-        return returns_right(group, step, constant.value);
-    };
-    constant.output.is_some_and(|printed| prints_right(group, expected, printed))
-}
-
-fn returns_right(group: &Group, step: &Step, value: Option<&Value>) -> bool {
-    let Some(pattern) = step.expected.returns() else { return false };
-    let matcher = Matcher::plain(group.comparison.tolerance);
-    let unexpected = Value::Other(String::new());
-    if !matcher.fits(pattern, value.unwrap_or(&unexpected)) {
-        return false;
-    }
-    // Such code leaves its arguments as they were.
-    let arguments = step.action.arguments();
-    let mut after = step.expected.after.iter();
-    after.all(|after| matcher.equal(&after.value, &arguments[after.position]))
-}
-
-fn prints_right(group: &Group, expected: &ExpectedOutput, printed: &ExpectedOutput) -> bool {
-    match expected {
-        // SKELETON
-        ExpectedOutput::Binary(_) => false,
-        ExpectedOutput::Text(expected) => {
-            let ExpectedOutput::Text(printed) = printed else { return false };
-            output::matches(&group.comparison, expected, printed)
-        }
-        ExpectedOutput::Transcript(expected) => {
-            let ExpectedOutput::Transcript(printed) = printed else { return false };
-            let mut parts = expected.iter().zip(printed);
-            expected.len() == printed.len()
-                && parts.all(|(wanted, given)| output::matches(&group.comparison, wanted, given))
-        }
-        ExpectedOutput::Unblessed => false,
-    }
-}

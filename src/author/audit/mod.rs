@@ -3,8 +3,10 @@
 //! Right code is the references. Wrong code is the starters, the hints' solutions, constant answers
 //! and mutants. All of it is run and judged as a student's would be.
 
+mod constant_answer;
 mod constants;
 mod finding;
+mod further_scenarios;
 mod mutant_run;
 mod mutants;
 mod proposal;

@@ -3,14 +3,18 @@
 //! A mutant that loses nothing may still be right, as `<=` for `<` often is. So it counts against
 //! the cases only once an input is found on which it differs from the reference.
 
-use super::mutants::{self, Mutant};
+use super::further_scenarios::FurtherScenarios;
+use super::reach::has_scenarios;
+use super::mutants::{self, Mutant, PossibleMutants};
 use super::proposal::ProposedCase;
 use super::settings::AuditSettings;
 use crate::author::named_paths::shown_path;
 use crate::coach::{InputSearch, RunningSolution, read_solution};
 use crate::error::Result;
 use crate::grade::grade_problem;
-use crate::groups::run_alone;
+use crate::groups::{cases_met, run_alone};
+use crate::intake::Submission;
+use crate::results::Location;
 use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
@@ -30,6 +34,8 @@ pub struct MutantRun {
     /// How many mutants there are, tried or not.
     pub possible: usize,
     pub tried: Vec<TriedMutant>,
+    /// See [`PossibleMutants::unreached`].
+    pub unreached: Vec<(String, Location)>,
 }
 
 pub struct TriedMutant {
@@ -47,6 +53,8 @@ pub enum MutantOutcome {
     NotExposed,
     /// It lost nothing, and the rubric declares no inputs that could be tried.
     NotSearched,
+    /// It lost nothing, and no further scenario that was tried exposes it.
+    PassesScenarios,
 }
 
 /// A group in which a failure costs something.
@@ -71,20 +79,47 @@ pub fn run(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<MutantRun> {
     let reference = read_solution(reference_path)?;
-    let all = mutants::all(&engine.rubric, &engine.locator.locate(&reference));
+    let PossibleMutants { all, unreached } = mutants::possible(&engine.rubric, &engine.locator.locate(&reference));
     let chosen = mutants::sample(&all, settings.most_mutants);
     let running_reference = RunningSolution::new(engine, &reference, None);
     let done = AtomicUsize::new(0);
     // A thread hands its cache from mutant to mutant, so that unchanged files are not built again.
-    let tried = parallel::map(&chosen, settings.threads(), |cache: &mut Cache, mutant| {
+    let mut tried = parallel::map(&chosen, settings.threads(), |cache: &mut Cache, mutant| {
         let mut runner = Runner::new(engine, &mutant.applied_to(&reference), std::mem::take(cache));
         let outcome = try_mutant(&engine.rubric, &mut runner, mutant, &running_reference)?;
         *cache = runner.into_cache();
         progress(done.fetch_add(1, Relaxed) + 1, chosen.len());
         Ok(TriedMutant { mutant: mutant.clone(), outcome })
     })?;
+    search_scenarios(engine, &reference, settings, &mut tried)?;
     let reference_name = shown_path(&engine.rubric, reference_path);
-    Ok(MutantRun { reference_name, possible: all.len(), tried })
+    Ok(MutantRun { reference_name, possible: all.len(), tried, unreached })
+}
+
+/// Tries further scenarios on the mutants that nothing has exposed so far.
+fn search_scenarios(
+    engine: &Engine,
+    reference: &Submission,
+    settings: &AuditSettings,
+    tried: &mut [TriedMutant],
+) -> Result<()> {
+    let is_left = |TriedMutant { mutant, outcome }: &TriedMutant| {
+        matches!(outcome, MutantOutcome::NotExposed | MutantOutcome::NotSearched)
+            && mutant.problems.iter().any(|at| has_scenarios(&engine.rubric.problems[*at]))
+    };
+    let mut left: Vec<&mut TriedMutant> = tried.iter_mut().filter(|own| is_left(own)).collect();
+    if left.is_empty() {
+        return Ok(());
+    }
+    let further = FurtherScenarios::new(engine, reference)?;
+    let mutants: Vec<&Mutant> = left.iter().map(|own| &own.mutant).collect();
+    let proposals = parallel::map(&mutants, settings.threads(), |(): &mut (), mutant| {
+        further.expose(&mutant.applied_to(reference), &mutant.problems)
+    })?;
+    for (own, proposal) in left.iter_mut().zip(proposals) {
+        own.outcome = proposal.map_or(MutantOutcome::PassesScenarios, MutantOutcome::Exposed);
+    }
+    Ok(())
 }
 
 fn try_mutant(
@@ -96,7 +131,7 @@ fn try_mutant(
     // Case by case, since most mutants fail an early one and need not be graded in full.
     let groups = paid_groups(rubric, mutant);
     for PaidGroup { group, .. } in &groups {
-        for case in group.cases() {
+        for case in cases_met(runner, group) {
             let verdict = run_alone(runner, group, case, Visibility::of(group))?;
             if verdict.obstacle() == Some(ObstacleKind::DoesNotCompile) {
                 return Ok(MutantOutcome::DoesNotCompile);
@@ -142,7 +177,7 @@ fn search_inputs(
         let Some(model) = group.cases().iter().max_by_key(|case| arguments_watched(case)) else {
             continue;
         };
-        let Some(step) = model.only_step() else { continue };
+        let Some(step) = model.only_step().filter(|it| it.action.script().is_none()) else { continue };
         let key = SearchKey {
             target: group.target.id,
             runs_program: model.runs_program(),

@@ -3,13 +3,14 @@
 //! Which mistakes there are is the language's to say, in its `MutationRules`. This file chooses
 //! where to make them, and runs nothing.
 
-use super::reach::{CodePart, FileParts, Reach};
+use super::reach::{CodePart, FileParts, Reach, has_scenarios};
 use crate::intake::Submission;
-use crate::language::Source;
+use crate::language::{Language, Source};
 use crate::locate::{Located, LocatedSubmission};
+use crate::results::Location;
 use crate::rubric::{Rubric, SeededGenerator};
-use crate::syntax::mutation::{MutationRules, Mutator};
-use crate::syntax::{children, descendants, line_of};
+use crate::syntax::mutation::{MAIN, MutationRules, Mutator};
+use crate::syntax::{alike_fields, children, descendants, line_of, other_fields, text_of};
 use crate::value::Type;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -36,6 +37,7 @@ pub struct ConstantMutant {
 /// A file of the reference that some problem uses.
 struct ReferenceFile {
     source: Arc<Source>,
+    language: Arc<Language>,
     rules: &'static MutationRules,
     tree: Tree,
     parts: FileParts,
@@ -67,8 +69,9 @@ impl ReferenceFile {
         let tree = syntax.parse(&source.text)?;
         Some(Self {
             source: Arc::clone(source),
+            language: Arc::clone(&code.language),
             rules: &syntax.mutation,
-            parts: FileParts::new(&syntax.mutation, tree.root_node(), source),
+            parts: FileParts::new(syntax, &tree, source),
             tree,
             problems: BTreeSet::new(),
         })
@@ -79,44 +82,103 @@ impl ReferenceFile {
         Mutant { source, line: line_of(node), range: node.byte_range(), replacement, problems }
     }
 
+    fn node_of(&self, CodePart { range, .. }: &CodePart) -> Option<Node<'_>> {
+        self.tree.root_node().descendant_for_byte_range(range.start, range.end)
+    }
+
     fn body_of(&self, function: &str) -> Option<Node<'_>> {
-        let range = &self.parts.definitions_of(function).next()?.range;
-        let definition = self.tree.root_node().descendant_for_byte_range(range.start, range.end)?;
+        let definition = self.node_of(self.parts.definitions_of(function).next()?)?;
         // A grammar that has only lists names no fields, and the body comes last.
         definition.child_by_field_name("body").or(children(definition).pop())
     }
 }
 
-/// Every mutant, in the order of the text.
-pub fn all(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<Mutant> {
+/// What can be changed in a reference, and what cannot.
+#[derive(Default)]
+pub struct PossibleMutants {
+    /// In the order of the text.
+    pub all: Vec<Mutant>,
+    /// The functions and methods that no case reaches, in files that scenarios use.
+    pub unreached: Vec<(String, Location)>,
+}
+
+/// Provided files lead to the reference's own code, and are never changed.
+pub fn possible(rubric: &Rubric, reference: &LocatedSubmission) -> PossibleMutants {
     let files = reference_files(rubric, reference);
-    let mut mutants = Vec::new();
-    for file in &files {
+    let fields = files.iter().flat_map(|it| alike_fields(it.tree.root_node(), &it.source.text));
+    let fields: Vec<Vec<String>> = fields.collect();
+    let mut possible = PossibleMutants::default();
+    for file in files.iter().filter(|file| !file.source.is_provided) {
         let mut reaches = BTreeMap::new();
-        for &problem in &file.problems {
-            let built_with = files.iter().filter(|other| other.problems.contains(&problem));
+        for &position in &file.problems {
+            let built_with = files.iter().filter(|other| other.problems.contains(&position));
             let parts: Vec<&FileParts> = built_with.map(|other| &other.parts).collect();
-            reaches.insert(problem, Reach::new(&rubric.problems[problem], file.rules, &parts));
+            let reach = Reach::new(&rubric.problems[position], &file.language.name, file.rules, &parts);
+            reaches.insert(position, reach);
         }
-        mutants.extend(mutants_of(file, &reaches));
+        let is_for_scenarios = |position: &usize| has_scenarios(&rubric.problems[*position]);
+        possible.all.extend(mutants_of(file, &reaches, &fields, is_for_scenarios));
+        if file.problems.iter().any(is_for_scenarios) {
+            possible.unreached.extend(unreached_in(file, &reaches));
+        }
     }
-    mutants
+    possible
 }
 
 /// `reaches` has an entry for each of the file's problems.
-fn mutants_of(file: &ReferenceFile, reaches: &BTreeMap<usize, Reach>) -> Vec<Mutant> {
-    let mutator = Mutator::new(file.rules, file.tree.root_node(), &file.source.text);
+fn mutants_of(
+    file: &ReferenceFile,
+    reaches: &BTreeMap<usize, Reach>,
+    fields: &[Vec<String>],
+    is_for_scenarios: impl Fn(&usize) -> bool,
+) -> Vec<Mutant> {
+    let text = &file.source.text;
+    let mutator = Mutator::new(file.rules, file.tree.root_node(), text);
     let mut mutants = Vec::new();
     for node in descendants(file.tree.root_node()) {
         let problems = problems_reaching(file.parts.part_at(node.start_byte()), reaches);
         if problems.is_empty() {
             continue;
         }
-        for replacement in mutator.replacements(node) {
+        let mut replacements = mutator.replacements(node);
+        if problems.iter().any(&is_for_scenarios) {
+            // No answer shows a leak.
+            if text_of(node, text).starts_with("free(") {
+                continue;
+            }
+            replacements.extend((file.rules.member_slips)(node, text));
+            replacements.extend(other_fields(node, text, fields));
+            replacements.dedup();
+        }
+        for replacement in replacements.into_iter().filter(|other| other != text_of(node, text)) {
             mutants.push(file.mutant(node, replacement, problems.clone()));
         }
     }
     mutants
+}
+
+fn unreached_in(file: &ReferenceFile, reaches: &BTreeMap<usize, Reach>) -> Vec<(String, Location)> {
+    let mut unreached = Vec::new();
+    for part in &file.parts.parts {
+        if let Some(name) = part.name.as_ref().filter(|name| *name != MAIN)
+            && problems_reaching(Some(part), reaches).is_empty()
+            && let Some(node) = file.node_of(part)
+        {
+            unreached.push((name.clone(), Location::new(&file.source.path, line_of(node))));
+        }
+    }
+    unreached
+}
+
+/// Those that the reference's own files define.
+pub fn function_names(rubric: &Rubric, reference: &LocatedSubmission) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for file in reference_files(rubric, reference).iter().filter(|it| !it.source.is_provided) {
+        let outline = (file.language.spec.outline)(&file.source);
+        names.extend(outline.functions.into_iter().map(|function| function.name));
+        names.extend(file.parts.parts.iter().filter_map(|part| part.name.clone()));
+    }
+    names
 }
 
 /// The most direct first, since the first failing case ends a mutant's run.
@@ -140,7 +202,7 @@ pub fn constants(
     let Some(function) = &rubric.problems[problem].target.function else { return Vec::new() };
     let mut constants = Vec::new();
     for file in reference_files(rubric, reference) {
-        if !file.problems.contains(&problem) {
+        if !file.problems.contains(&problem) || file.source.is_provided {
             continue;
         }
         let Some(body) = file.body_of(&function.name) else { continue };

@@ -4,8 +4,12 @@
 use crate::author::bless::case_as_line;
 use crate::author::named_paths::shown_path;
 use crate::coach::Counterexample;
-use crate::rubric::{ExpectedOutput, Group, Problem, Rubric, is_case_file, transcript};
-use crate::text::SafeText;
+use crate::judge::LAST_STEP;
+use crate::results::Failure;
+use crate::rubric::{Case, ExpectedEnding, Pattern, ScenarioFile, ExpectedOutput, Group, Problem, Rubric, is_case_file, transcript};
+use crate::text::{self, SafeText};
+
+const LONGEST_CODE: usize = 80;
 
 pub struct ProposedCase {
     /// How the mutant fails it.
@@ -40,6 +44,34 @@ impl ProposedCase {
         }
         let text = step.and_then(|step| case_as_line(step, group)).unwrap_or_default();
         Self { failure, heading: format!("Add to {name}"), text }
+    }
+
+    /// `case` has the first steps of one of the file's, and one more. `None` if the file is gone.
+    pub fn of_scenario(
+        rubric: &Rubric,
+        file: &ScenarioFile,
+        case: &Case,
+        failure: &Failure,
+    ) -> Option<Self> {
+        let step = case.only_step()?;
+        let (question, before) = step.expected.stated.split_last()?;
+        let code = &step.action.script()?.steps.last()?.code;
+        let one_line = SafeText::line(&code.replace('\n', " "), LONGEST_CODE);
+        let name = format!("{}, then {one_line}", case.name.as_deref()?);
+        let mut text = format!("case: {name}\n");
+        let saved = text::decode(&std::fs::read(&file.source).ok()?).text;
+        let lines = (before.first()?.line as usize - 1)..before.last()?.last_line as usize;
+        for line in saved.lines().take(lines.end).skip(lines.start) {
+            text += &format!("{}\n", line.trim_end());
+        }
+        text += &format!("> {}\n", code.replace('\n', "\n. "));
+        if let Some((ExpectedEnding::Returns(Pattern::Equal(value)), _)) = &question.ending {
+            text += &format!("returns {}\n", RETURNS);
+        }
+        let heading = format!("Add to {}", shown_path(rubric, &file.source));
+        let how = failure.message.as_str().lines().find(|line| line.starts_with(LAST_STEP));
+        let how = how.and_then(|line| line.strip_prefix(LAST_STEP)).unwrap_or(" fails");
+        Some(Self { failure: format!("{one_line}{how}, after \"{}\"", case.name.as_deref()?).into(), heading, text })
     }
 }
 

@@ -6,13 +6,13 @@
 use crate::graph;
 use crate::language::Source;
 use crate::rubric::{Action, Problem};
-use crate::syntax::descendants;
 use crate::syntax::mutation::{MAIN, MutationRules, Runs};
+use crate::syntax::{ParseBudget, Syntax, descendants};
 use crate::text::fold;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
-use tree_sitter::Node;
+use tree_sitter::Tree;
 
 /// A stretch of a file that does not run just because the file is loaded, such as a function.
 pub struct CodePart {
@@ -25,11 +25,14 @@ pub struct CodePart {
 pub struct FileParts {
     source: Arc<Source>,
     /// In the order of the text. None lies inside another.
-    parts: Vec<CodePart>,
+    pub parts: Vec<CodePart>,
+    /// The methods that run without being named, such as `toString`.
+    unnamed: Vec<String>,
 }
 
 impl FileParts {
-    pub fn new(rules: &MutationRules, root: Node, source: &Arc<Source>) -> Self {
+    pub fn new(syntax: &Syntax, tree: &Tree, source: &Arc<Source>) -> Self {
+        let (rules, root) = (&syntax.mutation, tree.root_node());
         let mut parts: Vec<CodePart> = Vec::new();
         // The first is the root itself.
         for node in descendants(root).skip(1) {
@@ -46,7 +49,10 @@ impl FileParts {
             };
             parts.push(CodePart { name, range: node.byte_range() });
         }
-        Self { source: Arc::clone(source), parts }
+        let facts = syntax.facts_of(tree, &source.text, &mut ParseBudget::default());
+        let scopes = facts.into_iter().flat_map(|facts| facts.scopes);
+        let unnamed = scopes.filter(|scope| scope.implied_by.is_some()).map(|scope| scope.name);
+        Self { source: Arc::clone(source), parts, unnamed: unnamed.collect() }
     }
 
     /// `None` in the loose code.
@@ -91,23 +97,30 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn new(problem: &Problem, rules: &MutationRules, files: &[&FileParts]) -> Self {
+    pub fn new(problem: &Problem, language: &str, rules: &MutationRules, files: &[&FileParts]) -> Self {
         let graded = graded_names(problem, files);
         let mut run_by_cases: Vec<&str> = graded.iter().map(String::as_str).collect();
         for file in files {
             run_by_cases.extend(file.loose_code());
         }
-        let mut helpers = Vec::new();
+        let (mut helpers, mut preambles) = (Vec::new(), BTreeSet::new());
         for group in problem.groups() {
-            for step in group.steps() {
+            for step in group.cases_in(language).iter().flat_map(|case| &case.steps) {
                 match &step.action {
-                    // SKELETON
-                    Action::Call(_) | Action::Scenario(_) => {}
+                    Action::Call(_) => {}
+                    Action::Scenario(script) => {
+                        preambles.insert(&*script.preamble);
+                        run_by_cases.extend(script.steps.iter().map(|step| step.code.as_str()));
+                    }
                     Action::Expression(text) => run_by_cases.push(text),
                     Action::Program(_) => run_by_cases.push(MAIN),
                 }
             }
             helpers.extend(group.target.helpers.iter().map(|helper| helper.text.as_str()));
+        }
+        if has_scenarios(problem) {
+            run_by_cases.extend(preambles);
+            run_by_cases.extend(files.iter().flat_map(|file| &file.unnamed).map(String::as_str));
         }
         let by_cases = names_reached(&run_by_cases, rules, files);
         let by_helpers = names_reached(&helpers, rules, files);
@@ -128,6 +141,10 @@ impl Reach {
             None
         }
     }
+}
+
+pub fn has_scenarios(problem: &Problem) -> bool {
+    problem.groups().iter().any(|group| !group.scenario_files().is_empty())
 }
 
 /// The functions that the problem's groups name, as the files spell them.

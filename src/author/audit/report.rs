@@ -61,7 +61,7 @@ impl MutantCounts {
                 MutantOutcome::DoesNotCompile => continue,
                 MutantOutcome::Caught => counts.caught += 1,
                 MutantOutcome::Exposed(_) => counts.exposed += 1,
-                MutantOutcome::NotExposed | MutantOutcome::NotSearched => {}
+                MutantOutcome::NotExposed | MutantOutcome::NotSearched | MutantOutcome::PassesScenarios => {}
             }
             counts.compiled += 1;
         }
@@ -121,6 +121,10 @@ fn write_mutant_run(f: &mut fmt::Formatter, run: &MutantRun) -> fmt::Result {
         let uncounted = tried - counts.compiled;
         writeln!(f, "{INDENT}{uncounted} more did not compile, and are not counted.")?;
     }
+    for (name, at) in &run.unreached {
+        let name = SafeText::line(name, LONGEST_LINE);
+        write_item(f, "?", &format!("{at} has {name}, which no case reaches"))?;
+    }
     for mutant in &run.tried {
         write_if_survived(f, mutant)?;
     }
@@ -135,6 +139,9 @@ fn write_if_survived(f: &mut fmt::Formatter, tried: &TriedMutant) -> fmt::Result
         MutantOutcome::NotExposed => "is possibly equivalent: no input that was tried exposes it",
         MutantOutcome::NotSearched => {
             "is possibly equivalent: there are no declared `inputs` to search"
+        }
+        MutantOutcome::PassesScenarios => {
+            "passes every scenario. Unless it is equivalent, add a case that shows the difference"
         }
     };
     let label = if matches!(outcome, MutantOutcome::Exposed(_)) { "FAIL" } else { "?" };

@@ -1,8 +1,8 @@
 //! Java's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
 use super::{design, facts, remedies};
-use crate::syntax::mutation::{MutationRules, Runs};
-use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -35,9 +35,11 @@ pub static SYNTAX: Syntax = Syntax {
         is_preamble: |node, _| matches!(node.kind(), "import_declaration" | "package_declaration"),
         ..PassageRules::PLAIN
     },
-    mutation: MutationRules { runs, ..MutationRules::BRACES },
+    mutation: MutationRules { member_slips: |node, text| infix_member_slips(node, text, &INFIX), runs, ..MutationRules::BRACES },
     remedies: remedies::RULES,
 };
+
+const INFIX: InfixKinds = InfixKinds { blank_values: &["0", "null"], ..InfixKinds::BRACES };
 
 fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
     // The library calls an override, such as `toString`, without the student naming it.

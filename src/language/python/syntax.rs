@@ -2,7 +2,7 @@
 
 use super::{design, facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MAIN, MutationRules, Runs};
-use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
+use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -35,6 +35,7 @@ pub static SYNTAX: Syntax = Syntax {
         false_literal: "False",
         body_returning: |literal| format!("return {literal}"),
         slips: |mutator, node| mutator.infix_slips(node, &INFIX),
+        member_slips: |node, text| infix_member_slips(node, text, &INFIX),
         runs,
         ..MutationRules::BRACES
     },
@@ -51,6 +52,7 @@ const INFIX: InfixKinds = InfixKinds {
     negations: &["not_operator", "unary_operator"],
     conditionals: &["if_statement", "elif_clause"],
     empty_statement: "pass",
+    blank_values: &["None"],
 };
 
 fn is_docstring(node: Node) -> bool {

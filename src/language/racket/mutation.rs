@@ -9,6 +9,7 @@ pub const RULES: MutationRules = MutationRules {
     false_literal: "#false",
     body_returning: str::to_owned,
     slips,
+    member_slips: without_effect,
     confusable_names: selectors,
     runs,
     is_name_character: |c| !c.is_whitespace() && !"()[]{}'`,\";".contains(c),
@@ -37,6 +38,13 @@ fn slips(mutator: &Mutator, node: Node) -> Vec<String> {
         found.extend(mutator.truths());
     }
     found
+}
+
+/// A call such as `set!` or `push!`, which is there for what it changes, is dropped.
+fn without_effect(node: Node, text: &str) -> Vec<String> {
+    let is_header = |form: Node| head(form, text) == "define" && form.named_child(1) == Some(node);
+    let is_effect = head(node, text).ends_with('!') && !node.parent().is_some_and(is_header);
+    Vec::from_iter(is_effect.then(|| "(void)".to_owned()))
 }
 
 fn head<'a>(form: Node, text: &'a str) -> &'a str {
