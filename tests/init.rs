@@ -46,6 +46,50 @@ fn rust() {
     writes_a_sound_assignment("rust");
 }
 
+/// Each wrong submission is the reference with one text replaced in one file.
+fn writes_a_worked_assignment(name: &str, wrong: &[([&str; 3], f64)]) {
+    let root = folder(&[]);
+    let place = root.path();
+    init(name, place).success();
+    let score = |work| {
+        let report = check(&place.join(work), &place.join("rubric.toml"));
+        assert_eq!(report["status"], "graded", "{report:#}");
+        report["score"].as_f64().unwrap()
+    };
+    assert_eq!(score("reference"), 10.0);
+    assert!(score("starter") <= 1.0);
+    fairmark().current_dir(place).args(["bless", "--check"]).assert().success();
+    let audit = fairmark().current_dir(place).arg("audit").assert().success();
+    let printed = String::from_utf8_lossy(&audit.get_output().stdout);
+    assert!(printed.ends_with("caught (100%).\n"), "{printed}");
+    for ([file, old, new], expected) in wrong {
+        let path = place.join("reference").join(file);
+        let right = fs::read_to_string(&path).unwrap();
+        fs::write(&path, right.replace(old, new)).unwrap();
+        assert_eq!(score("reference"), *expected, "{new}");
+        fs::write(&path, right).unwrap();
+    }
+}
+
+#[test]
+fn a_class_hierarchy() {
+    writes_a_worked_assignment(
+        "parcels",
+        &[
+            (["Van.java", "private int", "int"], 9.0),
+            (["Van.java", "Priced, Iterable<Parcel> {", "Priced, Iterable<Parcel> { static final int N = 1;"], 10.0),
+            (["Letter.java", "<= 50", "< 50"], 9.25),
+        ],
+    );
+}
+
+#[test]
+fn a_linked_structure() {
+    let recursive = "return count_from(queue->first);";
+    let looping = "int n = 0; for (struct node *p = queue->first; p; p = p->next) n++; return n;";
+    writes_a_worked_assignment("queue", &[(["queue.c", recursive, looping], 8.0)]);
+}
+
 #[test]
 fn the_bundled_assignments_grade_where_they_are_written() {
     for (name, language, automatic) in [("hw3", "java", 20), ("lab9", "racket", 15)] {

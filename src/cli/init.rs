@@ -9,15 +9,18 @@ use std::path::{Path, PathBuf};
 
 fn examples() -> String {
     format!(
-        "Examples:\n  {:<30}a small assignment to make your own\n  {:<30}the bundled Homework 3",
+        "Examples:\n  {:<30}a small assignment to make your own\n  {:<30}a class hierarchy, tested by scenarios\n  \
+         {:<30}a linked structure, likewise\n  {:<30}the bundled Homework 3",
         format!("fairmark init {} week1", SUGGESTED.name),
+        "fairmark init parcels week7",
+        "fairmark init queue week9",
         "fairmark init hw3 hw3"
     )
 }
 
 fn choices() -> String {
     let names: Vec<&str> = BUILT_IN.iter().map(|spec| spec.name).collect();
-    format!("hw3, lab9, or a language: {}", names.join(", "))
+    format!("{}, or a language: {}", init::assignment_names().join(", "), names.join(", "))
 }
 
 /// Write out a bundled assignment, or a small new one

@@ -6,7 +6,8 @@ use crate::author::named_paths::shown_path;
 use crate::coach::Counterexample;
 use crate::judge::LAST_STEP;
 use crate::results::Failure;
-use crate::rubric::{Case, ExpectedEnding, Pattern, ScenarioFile, ExpectedOutput, Group, Problem, Rubric, is_case_file, transcript};
+use crate::value::Type;
+use crate::rubric::{write_value, Case, ExpectedEnding, Pattern, ScenarioFile, ExpectedOutput, Group, Problem, Rubric, is_case_file, transcript};
 use crate::text::{self, SafeText};
 
 const LONGEST_CODE: usize = 80;
@@ -66,7 +67,7 @@ impl ProposedCase {
         }
         text += &format!("> {}\n", code.replace('\n', "\n. "));
         if let Some((ExpectedEnding::Returns(Pattern::Equal(value)), _)) = &question.ending {
-            text += &format!("returns {}\n", RETURNS);
+            text += &format!("returns {}\n", write_value(value, &Type::Any)?);
         }
         let heading = format!("Add to {}", shown_path(rubric, &file.source));
         let how = failure.message.as_str().lines().find(|line| line.starts_with(LAST_STEP));

@@ -4,6 +4,8 @@
 
 mod templates;
 
+pub use templates::assignment_names;
+
 use crate::error::{Error, Result};
 use crate::files;
 use crate::text::{self, SafeText};

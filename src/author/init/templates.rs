@@ -1,7 +1,8 @@
 //! The assignments that are built into the binary.
 //!
 //! A bundled one is the project's own rubric and folders. A language's is the rubric and cases in
-//! `common/`, with the reference and starter that the language supplies.
+//! `common/`, with the reference and starter that the language supplies. A worked one is a
+//! folder of `worked/`, as it stands.
 
 use crate::language::{BUILT_IN, built_in};
 use crate::text;
@@ -12,6 +13,7 @@ const RUBRIC: &str = "rubric.toml";
 const REFERENCE: &str = "reference";
 
 static COMMON: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/init/common");
+static WORKED: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/init/worked");
 /// By name. Each has a folder for every bundled assignment.
 static PROJECT_FOLDERS: [(&str, Dir); 3] = [
     ("cases", include_dir!("$CARGO_MANIFEST_DIR/cases")),
@@ -41,18 +43,30 @@ pub struct TemplateFile {
     pub content: Vec<u8>,
 }
 
+/// Those that [`find`] knows besides the languages.
+pub fn assignment_names() -> Vec<&'static str> {
+    let worked = WORKED.dirs().filter_map(|folder| folder.path().to_str());
+    BUNDLED.iter().map(|bundled| bundled.name).chain(worked).collect()
+}
+
 /// All that [`find`] knows.
 pub fn names() -> Vec<&'static str> {
-    let mut names: Vec<&str> = BUNDLED.iter().map(|bundled| bundled.name).collect();
-    names.extend(BUILT_IN.iter().map(|spec| spec.name));
-    names
+    assignment_names().into_iter().chain(BUILT_IN.iter().map(|spec| spec.name)).collect()
 }
 
 pub fn find(name: &str) -> Option<AssignmentTemplate> {
+    if let Some(folder) = WORKED.dirs().find(|folder| folder.path() == Path::new(name)) {
+        return Some(with_rubric_last(files_of(folder, Path::new(""))));
+    }
     match BUNDLED.iter().find(|bundled| bundled.name == name) {
         Some(bundled) => of_bundled(bundled),
         None => of_language(name),
     }
+}
+
+fn with_rubric_last(mut files: Vec<TemplateFile>) -> AssignmentTemplate {
+    files.sort_by_key(|file| file.path == Path::new(RUBRIC));
+    AssignmentTemplate { files, reference: REFERENCE.into() }
 }
 
 fn of_bundled(bundled: &BundledAssignment) -> Option<AssignmentTemplate> {
@@ -73,11 +87,10 @@ fn of_language(name: &str) -> Option<AssignmentTemplate> {
     let top = Path::new("");
     let mut files = files_of(built_in(name)?.template?, top);
     files.extend(files_of(&COMMON, top));
-    let position = files.iter().position(|file| file.path == Path::new(RUBRIC))?;
-    let mut rubric = files.remove(position);
+    let mut template = with_rubric_last(files);
+    let rubric = template.files.last_mut()?;
     rubric.content = text::decode(&rubric.content).text.replace("@LANGUAGE@", name).into_bytes();
-    files.push(rubric);
-    Some(AssignmentTemplate { files, reference: REFERENCE.into() })
+    Some(template)
 }
 
 /// Every file under `folder`, with `destination` in its place, in the order of their paths.
