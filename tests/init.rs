@@ -77,7 +77,14 @@ fn a_class_hierarchy() {
         "parcels",
         &[
             (["Van.java", "private int", "int"], 9.0),
-            (["Van.java", "Priced, Iterable<Parcel> {", "Priced, Iterable<Parcel> { static final int N = 1;"], 10.0),
+            (
+                [
+                    "Van.java",
+                    "Priced, Iterable<Parcel> {",
+                    "Priced, Iterable<Parcel> { static final int N = 1;",
+                ],
+                10.0,
+            ),
             (["Letter.java", "<= 50", "< 50"], 9.25),
         ],
     );

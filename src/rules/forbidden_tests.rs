@@ -1,11 +1,9 @@
 //! Each rule in each language. The graded function is always `f`.
 
-use super::forbidden::{Breaches, FindBreaches, JudgedFiles, search};
+use super::forbidden::FindBreaches;
+use super::trial::Finding::{self, *};
+use super::trial::{TrialCases, searched};
 use super::{no_calls, no_imports, no_loops, no_recursion};
-use crate::language::{Language, Source, built_in};
-use crate::rubric::{Target, TargetId};
-use crate::value::{Parameter, Signature, Type};
-use std::sync::Arc;
 
 #[derive(Debug)]
 enum Forbid {
@@ -14,14 +12,6 @@ enum Forbid {
     Calls(Vec<String>),
     Imports(Vec<String>),
 }
-
-#[derive(Debug, PartialEq, Clone, Copy)]
-enum Finding {
-    Clean,
-    Breach,
-    Doubt,
-}
-use Finding::*;
 
 fn judged(
     language: &str,
@@ -35,25 +25,8 @@ fn judged(
         Forbid::Calls(names) => (no_calls::find, names),
         Forbid::Imports(names) => (no_imports::find, names),
     };
-    let sources: Vec<_> =
-        files.iter().map(|(path, text)| Arc::new(Source::from_text(path, text))).collect();
-    let parameters = vec![Parameter { name: "n".to_owned(), kind: Type::Int }];
-    let function =
-        function.map(|name| Signature { name: name.to_owned(), parameters, returns: Type::Int });
-    let target = Target {
-        id: TargetId::new(0),
-        modules: Vec::new(),
-        function,
-        helpers: Vec::new(),
-        provided: Vec::new(),
-    };
-    let language = &Language::new(built_in(language).unwrap());
-    let files = JudgedFiles { language, sources: &sources, target: &target, scripts: Vec::new() };
-    match search(&files, |code, breaches| find(code, names, breaches)) {
-        Breaches { found, .. } if !found.is_empty() => Breach,
-        Breaches { doubts, .. } if !doubts.is_empty() => Doubt,
-        _ => Clean,
-    }
+    let cases = function.map_or(TrialCases::Program, TrialCases::Function);
+    searched(language, files, cases, |code, breaches| find(code, names, breaches)).into()
 }
 
 fn assert_all(rows: &[(&str, Forbid, &str, Finding)]) {

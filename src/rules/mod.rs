@@ -18,12 +18,16 @@ mod no_calls;
 mod no_imports;
 mod no_loops;
 mod no_recursion;
+#[cfg(test)]
+mod object_tests;
 mod own_work;
 mod parsed_code;
 mod private_fields;
 mod reach;
 mod recursion;
 mod reentries;
+#[cfg(test)]
+mod trial;
 mod watched;
 
 use crate::error::Result;

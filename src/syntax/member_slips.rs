@@ -63,7 +63,8 @@ pub fn infix_member_slips(node: Node, text: &str, kinds: &InfixKinds) -> Vec<Str
         "argument_list" if parent.kind() == "field_initializer" => vec!["()".to_owned()],
         kind if CALLS.contains(&kind) => {
             let is_used = parent.kind() != "expression_statement";
-            let kept = without_call(node, text).filter(|_| is_used && !RAISINGS.contains(&parent.kind()));
+            let kept =
+                without_call(node, text).filter(|_| is_used && !RAISINGS.contains(&parent.kind()));
             Vec::from_iter(kept.map(|kept| format!("({})", text_of(kept, text))))
         }
         kind if VARIABLES.contains(&kind) && parent.kind() == "return_statement" => {
@@ -86,10 +87,12 @@ fn without_call<'t>(call: Node<'t>, text: &str) -> Option<Node<'t>> {
         [argument] => {
             let is_class = |node: Node| text_of(node, text).starts_with(char::is_uppercase);
             // A container that is made from another is a copy, and any other object is not.
-            let makes_object = part(&["type"]).map_or(object.is_none() && callee != call && is_class(callee), |made| {
-                made.kind() != "generic_type"
-            });
-            let is_fixed = argument.kind().contains("literal") || argument.kind().contains("sizeof");
+            let makes_object = part(&["type"])
+                .map_or(object.is_none() && callee != call && is_class(callee), |made| {
+                    made.kind() != "generic_type"
+                });
+            let is_fixed =
+                argument.kind().contains("literal") || argument.kind().contains("sizeof");
             (object.is_none_or(is_class) && !makes_object && !is_fixed).then_some(argument)
         }
         _ => None,

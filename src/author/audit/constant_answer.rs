@@ -100,7 +100,8 @@ impl ConstantAnswer<'_> {
 
     fn returns_right(&self, group: &Group, step: &Step) -> bool {
         // Such code leaves its arguments as they were.
-        let (matcher, arguments) = (Matcher::plain(group.comparison.tolerance), step.action.arguments());
+        let (matcher, arguments) =
+            (Matcher::plain(group.comparison.tolerance), step.action.arguments());
         let mut after = step.expected.after.iter();
         step.expected.returns().is_some_and(|pattern| self.fits(group, pattern))
             && after.all(|after| matcher.equal(&after.value, &arguments[after.position]))
@@ -130,7 +131,8 @@ fn prints_right(
     printed: Option<&ExpectedOutput>,
 ) -> bool {
     use ExpectedOutput::{Binary, Text, Transcript};
-    let matches = |wanted: &String, given: &String| output::matches(&group.comparison, wanted, given);
+    let matches =
+        |wanted: &String, given: &String| output::matches(&group.comparison, wanted, given);
     match (expected, printed) {
         (None, _) => true,
         (Some(Text(wanted)), Some(Text(given))) => matches(wanted, given),

@@ -63,7 +63,11 @@ fn finding(problem: &Problem, ConstantScore { score, answer }: ConstantScore) ->
     text += &format!(" earns {score} of {}", problem.points);
     if !passed {
         let is_random = problem.groups().iter().any(has_random_result);
-        text += if is_random { ". Add cases with `draws` or `varies`" } else { ". Add cases with other answers" };
+        text += if is_random {
+            ". Add cases with `draws` or `varies`"
+        } else {
+            ". Add cases with other answers"
+        };
     }
     AuditFinding { passed, text }
 }
@@ -79,7 +83,8 @@ fn distinct_inputs(problem: &Problem) -> usize {
 /// Whether one call may give any of several results, by its seed.
 fn has_random_result(group: &Group) -> bool {
     let mut cases = group.cases().iter().filter(|case| case.seeds.is_some());
-    let is_several = |pattern: &Pattern| matches!(pattern, Pattern::Between(..) | Pattern::OneOf(_));
+    let is_several =
+        |pattern: &Pattern| matches!(pattern, Pattern::Between(..) | Pattern::OneOf(_));
     cases.any(|case| case.steps.iter().flat_map(expected_results).any(is_several))
 }
 
@@ -111,7 +116,8 @@ fn best_by_running(
 /// Of answers that earn the same, the commonest is named.
 fn best_from_cases(problem: &Problem, functions: &BTreeSet<String>) -> Option<ConstantScore> {
     let steps = || problem.groups().iter().flat_map(Group::steps);
-    let mut values: Vec<&Value> = steps().flat_map(expected_results).flat_map(listed_values).collect();
+    let mut values: Vec<&Value> =
+        steps().flat_map(expected_results).flat_map(listed_values).collect();
     let random = problem.groups().iter().filter(|group| has_random_result(group));
     let random = random.flat_map(Group::steps).flat_map(expected_results);
     let bounds: Vec<Value> = random.filter_map(least_value).collect();
@@ -171,4 +177,3 @@ fn points_earned(problem: &Problem, constant: ConstantAnswer) -> Points {
     }
     score::points(&shares, Points::ZERO)
 }
-

@@ -142,7 +142,8 @@ fn further_cases(file: &ScenarioFile, language: &Language) -> Vec<Case> {
     let mut starts = Vec::new();
     for (case, script, stated) in scenarios {
         let most = usable_steps(script, stated, language);
-        starts.extend((1..=most).map(|length| ((length > 1 && length < most, length), case, script)));
+        starts
+            .extend((1..=most).map(|length| ((length > 1 && length < most, length), case, script)));
     }
     starts.sort_by_key(|((is_in_middle, _), ..)| *is_in_middle);
 
@@ -170,7 +171,10 @@ fn further_cases(file: &ScenarioFile, language: &Language) -> Vec<Case> {
 /// Where memory is freed by hand, any step after the last result may have done so.
 fn usable_steps(script: &Script, stated: &[StatedResults], language: &Language) -> usize {
     let ends_object = |step: &ScriptStep| {
-        step.names().any(|name| ENDINGS.iter().any(|word| name.to_lowercase().contains(word)) && !name.to_lowercase().contains("remove"))
+        step.names().any(|name| {
+            ENDINGS.iter().any(|word| name.to_lowercase().contains(word))
+                && !name.to_lowercase().contains("remove")
+        })
     };
     let before_ending = script.steps.iter().take_while(|step| !ends_object(step)).count();
     if language.can(Capability::Throw) {
@@ -180,7 +184,10 @@ fn usable_steps(script: &Script, stated: &[StatedResults], language: &Language) 
 }
 
 /// By name, with the type where the code shows it.
-fn variables_of<'a>(steps: &'a [ScriptStep], syntax: &Syntax) -> BTreeMap<&'a str, Option<&'a str>> {
+fn variables_of<'a>(
+    steps: &'a [ScriptStep],
+    syntax: &Syntax,
+) -> BTreeMap<&'a str, Option<&'a str>> {
     let mut variables = BTreeMap::new();
     for step in steps.iter().filter(|step| !step.keeps_no_names) {
         let phrases = syntax.phrases(&step.code);

@@ -4,9 +4,9 @@
 //! the cases only once an input is found on which it differs from the reference.
 
 use super::further_scenarios::FurtherScenarios;
-use super::reach::has_scenarios;
 use super::mutants::{self, Mutant, PossibleMutants};
 use super::proposal::ProposedCase;
+use super::reach::has_scenarios;
 use super::settings::AuditSettings;
 use crate::author::named_paths::shown_path;
 use crate::coach::{InputSearch, RunningSolution, read_solution};
@@ -14,10 +14,10 @@ use crate::error::Result;
 use crate::grade::grade_problem;
 use crate::groups::{cases_met, run_alone};
 use crate::intake::Submission;
-use crate::results::Location;
 use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
+use crate::results::Location;
 use crate::rubric::{Case, Group, Problem, Rubric, TargetId};
 use crate::run::{Cache, Engine, Runner, Visibility};
 use std::path::Path;
@@ -79,7 +79,8 @@ pub fn run(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<MutantRun> {
     let reference = read_solution(reference_path)?;
-    let PossibleMutants { all, unreached } = mutants::possible(&engine.rubric, &engine.locator.locate(&reference));
+    let PossibleMutants { all, unreached } =
+        mutants::possible(&engine.rubric, &engine.locator.locate(&reference));
     let chosen = mutants::sample(&all, settings.most_mutants);
     let running_reference = RunningSolution::new(engine, &reference, None);
     let done = AtomicUsize::new(0);
@@ -177,7 +178,9 @@ fn search_inputs(
         let Some(model) = group.cases().iter().max_by_key(|case| arguments_watched(case)) else {
             continue;
         };
-        let Some(step) = model.only_step().filter(|it| it.action.script().is_none()) else { continue };
+        let Some(step) = model.only_step().filter(|it| it.action.script().is_none()) else {
+            continue;
+        };
         let key = SearchKey {
             target: group.target.id,
             runs_program: model.runs_program(),

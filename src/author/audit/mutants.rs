@@ -113,7 +113,8 @@ pub fn possible(rubric: &Rubric, reference: &LocatedSubmission) -> PossibleMutan
         for &position in &file.problems {
             let built_with = files.iter().filter(|other| other.problems.contains(&position));
             let parts: Vec<&FileParts> = built_with.map(|other| &other.parts).collect();
-            let reach = Reach::new(&rubric.problems[position], &file.language.name, file.rules, &parts);
+            let reach =
+                Reach::new(&rubric.problems[position], &file.language.name, file.rules, &parts);
             reaches.insert(position, reach);
         }
         let is_for_scenarios = |position: &usize| has_scenarios(&rubric.problems[*position]);

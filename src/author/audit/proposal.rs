@@ -6,9 +6,13 @@ use crate::author::named_paths::shown_path;
 use crate::coach::Counterexample;
 use crate::judge::LAST_STEP;
 use crate::results::Failure;
-use crate::value::Type;
-use crate::rubric::{write_value, Case, ExpectedEnding, Pattern, ScenarioFile, ExpectedOutput, Group, Problem, Rubric, is_case_file, transcript};
+use crate::rubric::literal::write_value;
+use crate::rubric::{
+    Case, ExpectedEnding, ExpectedOutput, Group, Pattern, Problem, Rubric, ScenarioFile,
+    is_case_file, transcript,
+};
 use crate::text::{self, SafeText};
+use crate::value::Type;
 
 const LONGEST_CODE: usize = 80;
 
@@ -72,7 +76,11 @@ impl ProposedCase {
         let heading = format!("Add to {}", shown_path(rubric, &file.source));
         let how = failure.message.as_str().lines().find(|line| line.starts_with(LAST_STEP));
         let how = how.and_then(|line| line.strip_prefix(LAST_STEP)).unwrap_or(" fails");
-        Some(Self { failure: format!("{one_line}{how}, after \"{}\"", case.name.as_deref()?).into(), heading, text })
+        Some(Self {
+            failure: format!("{one_line}{how}, after \"{}\"", case.name.as_deref()?).into(),
+            heading,
+            text,
+        })
     }
 }
 

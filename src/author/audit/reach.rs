@@ -97,7 +97,12 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn new(problem: &Problem, language: &str, rules: &MutationRules, files: &[&FileParts]) -> Self {
+    pub fn new(
+        problem: &Problem,
+        language: &str,
+        rules: &MutationRules,
+        files: &[&FileParts],
+    ) -> Self {
         let graded = graded_names(problem, files);
         let mut run_by_cases: Vec<&str> = graded.iter().map(String::as_str).collect();
         for file in files {

@@ -61,7 +61,9 @@ impl MutantCounts {
                 MutantOutcome::DoesNotCompile => continue,
                 MutantOutcome::Caught => counts.caught += 1,
                 MutantOutcome::Exposed(_) => counts.exposed += 1,
-                MutantOutcome::NotExposed | MutantOutcome::NotSearched | MutantOutcome::PassesScenarios => {}
+                MutantOutcome::NotExposed
+                | MutantOutcome::NotSearched
+                | MutantOutcome::PassesScenarios => {}
             }
             counts.compiled += 1;
         }

@@ -2,7 +2,9 @@
 
 use super::{design, facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
-use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of};
+use crate::syntax::{
+    FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of,
+};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
@@ -35,7 +37,11 @@ pub static SYNTAX: Syntax = Syntax {
         is_preamble: |node, _| matches!(node.kind(), "import_declaration" | "package_declaration"),
         ..PassageRules::PLAIN
     },
-    mutation: MutationRules { member_slips: |node, text| infix_member_slips(node, text, &INFIX), runs, ..MutationRules::BRACES },
+    mutation: MutationRules {
+        member_slips: |node, text| infix_member_slips(node, text, &INFIX),
+        runs,
+        ..MutationRules::BRACES
+    },
     remedies: remedies::RULES,
 };
 

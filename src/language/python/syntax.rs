@@ -2,7 +2,9 @@
 
 use super::{design, facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MAIN, MutationRules, Runs};
-use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of};
+use crate::syntax::{
+    FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of,
+};
 use tree_sitter::Node;
 
 pub static SYNTAX: Syntax = Syntax {
