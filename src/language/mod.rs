@@ -6,6 +6,7 @@
 
 mod c;
 mod c_family;
+mod cpp;
 mod custom;
 pub mod driver;
 mod java;

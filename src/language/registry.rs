@@ -10,6 +10,7 @@ pub static BUILT_IN: &[&LanguageSpec] = &[
     &super::racket::SPEC,
     &super::python::SPEC,
     &super::c::SPEC,
+    &super::cpp::SPEC,
     &super::rust::SPEC,
 ];
 

@@ -110,6 +110,19 @@ impl<'t> FactReader<'t> {
         text_of(node, self.text)
     }
 
+    pub fn whole_text(&self) -> &'t str {
+        self.text
+    }
+
+    /// The scope at hand, for a node that opens several side by side to come back to.
+    pub fn place(&self) -> usize {
+        self.scope
+    }
+
+    pub fn return_to(&mut self, place: usize) {
+        self.scope = place;
+    }
+
     pub fn field(&self, node: Node, name: &str) -> &'t str {
         node.child_by_field_name(name).map_or("", |child| self.text(child))
     }
