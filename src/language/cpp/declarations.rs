@@ -2,7 +2,7 @@
 
 use super::declarator::{CppParameter, Declarator, field, lambda_and_name, parameters_of, specifier};
 use super::includes::{self, IncludeLine};
-use crate::syntax::{ParseBudget, ParseLimit, Syntax, children, descendants, line_of, text_of};
+use crate::syntax::{ParseBudget, ParseLimit, Syntax, children, descendants, line_of};
 use lazy_regex::{regex, regex_is_match};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -45,7 +45,6 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     capabilities: &[
         Capability::Calls,
         Capability::Scenarios,
-        Capability::EndStatements,
         Capability::Throw,
         Capability::WatchRecursion,
         Capability::ANY_DEPTH,
