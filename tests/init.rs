@@ -27,6 +27,11 @@ fn c() {
 }
 
 #[test]
+fn cpp() {
+    writes_a_sound_assignment("cpp");
+}
+
+#[test]
 fn java() {
     writes_a_sound_assignment("java");
 }

@@ -169,7 +169,7 @@ impl Candidate {
     }
 
     /// `None` where its language has no grammar, or it is past a limit.
-    fn parses(&self, budget: &mut ParseBudget) -> Option<bool> {
+    pub(super) fn parses(&self, budget: &mut ParseBudget) -> Option<bool> {
         let syntax = self.language.spec.syntax.filter(|_| self.unread.is_none())?;
         Some(!syntax.parse_within(&self.source.text, budget).ok()?.root_node().has_error())
     }

@@ -112,6 +112,8 @@ impl Locator {
             sources.filter(|file| !file.is_provided).map(|file| file.path.clone()).collect();
         // One problem's `main` may be provided, and another's be the student's to write.
         replaced.retain(|(_, copy)| copy.class.is_some() || !used.contains(&copy.path));
+        // A header may have been read in two languages, and is still one file.
+        candidates.dedup_by(|one, other| one.source.path == other.source.path);
         LocatedSubmission { candidates, targets, used, replaced }
     }
 }

@@ -16,6 +16,7 @@ mod provided_program;
 mod reading;
 mod scenarios;
 mod script_needs;
+mod shared_endings;
 mod wanted;
 
 pub use candidate::Candidate;

@@ -4,6 +4,7 @@
 
 use super::candidate::{Candidate, Testing};
 use super::naming::{NameStyle, stem_mentions};
+use super::shared_endings;
 use crate::file_name::FileName;
 use crate::files;
 use crate::intake::SubmittedFile;
@@ -65,10 +66,31 @@ impl SourceGate {
         for (file, position) in named {
             let read = self.read_one(&file, &mut budget);
             let candidate = read.unwrap_or_else(|limit| self.unread(&file, limit));
-            candidates.extend(candidate.map(|candidate| (position, candidate)));
+            let readings = candidate.map(|first| self.in_each_language(first, &file, &mut budget));
+            candidates.extend(readings.map(|readings| (position, readings)));
         }
         candidates.sort_by_key(|(position, _): &(usize, _)| *position);
-        candidates.into_iter().map(|(_, candidate)| candidate).collect()
+        shared_endings::settle(candidates.into_iter().map(|(_, readings)| readings).collect())
+    }
+
+    /// The file as it was read, and in any other language whose ending it has just as plainly.
+    fn in_each_language(
+        &self,
+        first: Candidate,
+        file: &NamedFile,
+        budget: &mut SourceBudget,
+    ) -> Vec<Candidate> {
+        let is_source = first.style != NameStyle::Unmarked && first.unread.is_none();
+        let mut others = Vec::new();
+        for &(style, language) in file.readings.iter().filter(|_| is_source) {
+            if style == first.style && language.name != first.language.name {
+                let outline = (language.spec.outline)(&first.source);
+                if budget.charge_for(&outline).is_ok() {
+                    others.push(Candidate { language: Arc::clone(language), outline, ..first.clone() });
+                }
+            }
+        }
+        [first].into_iter().chain(others).collect()
     }
 
     fn by_name<'a>(&'a self, file: &'a SubmittedFile) -> Option<NamedFile<'a>> {

@@ -54,6 +54,11 @@ fn c() {
 }
 
 #[test]
+fn cpp() {
+    passes_the_suite("cpp", "exception");
+}
+
+#[test]
 fn java() {
     passes_the_suite("java", "exception");
 }
@@ -86,6 +91,13 @@ fn a_function_and_its_program_may_be_in_two_files() {
             [("util.c", "f(n) { return 2 * n; }"), ("main.c", "main() { printf(\"%d\", f(4)); }")],
         ),
         (
+            "cpp",
+            [
+                ("util.cpp", "int f(int n) { return 2 * n; }"),
+                ("main.cpp", "#include <cstdio>\nint f(int);\nint main() { printf(\"%d\", f(4)); }"),
+            ],
+        ),
+        (
             "rust",
             [
                 ("util.rs", "pub fn f(n: u8) -> u8 { 2 * n }"),
@@ -105,6 +117,7 @@ fn flags_that_the_compiler_refuses_are_not_the_students_fault() {
         ("c", "--no-such-flag", c),
         ("c", "-march=no-such-machine", c),
         ("c", "-Wl,--no-such-option", c),
+        ("cpp", "-std=c++99", ("work/a.cpp", c.1)),
         ("rust", "--no-such-flag", rust),
         ("rust", "--edition=2099", rust),
         ("rust", "-Copt-level=fast", rust),

@@ -144,3 +144,23 @@ pub fn string_literal(text: &str) -> String {
     let escaped: String = text.bytes().map(|byte| format!("\\{byte:03o}")).collect();
     format!("\"{escaped}\"")
 }
+
+/// The names in some code, those in its directives too, but for members.
+pub fn free_names(code: &str) -> Vec<Token<'_>> {
+    let (mut names, mut previous) = (Vec::new(), "");
+    let mut from = 0;
+    // A directive is one token, so reading starts again just inside it.
+    'reading: loop {
+        for Token { text, start } in tokens(&code[from..]) {
+            if text.starts_with('#') && !text.contains("include") {
+                from += start + 1;
+                continue 'reading;
+            }
+            if is_name(text) && !matches!(previous, "." | "->") {
+                names.push(Token { text, start: from + start });
+            }
+            previous = text;
+        }
+        return names;
+    }
+}

@@ -13,7 +13,8 @@ use crate::observation::Obstacle;
 use lazy_regex::regex_is_match;
 use std::ptr;
 
-const USUAL: CppRecipe = CppRecipe { standard: USUAL_STANDARD, is_united: false, has_probes: false };
+const USUAL: CppRecipe =
+    CppRecipe { standard: USUAL_STANDARD, is_united: false, has_probes: false };
 
 /// What came of each of some plans that are built together.
 type Entries = Vec<Result<Entry, Obstacle>>;
@@ -133,7 +134,9 @@ impl CppBuild<'_> {
         let spec = self.commands.compiler.language.spec;
         let entries: BuildResult<Entries> = match self.plans[0].product {
             Product::Program => linker.program().map(|entry| vec![Ok(entry)]),
-            Product::Scenarios => scenarios::build(self.plans[0], spec, &linker).map(|it| vec![Ok(it)]),
+            Product::Scenarios => {
+                scenarios::build(self.plans[0], spec, &linker).map(|it| vec![Ok(it)])
+            }
             Product::Calls => calls::build(self.plans, &linker),
         };
         match entries {

@@ -135,18 +135,26 @@ fn find(plan: &Plan, number: usize, files: &CppFiles) -> Result<Callee, Obstacle
     };
     let needs_object = |function: &CppFunction| in_class(function).is_some_and(|it| !it.is_static);
     let defined = named.iter().copied().filter(|(_, function)| function.body.is_some());
-    let best = defined.min_by_key(|(_, it)| (needs_object(it), it.name != wanted.styled, it.owners.len()));
+    let best =
+        defined.min_by_key(|(_, it)| (needs_object(it), it.name != wanted.styled, it.owners.len()));
     let Some((file, first)) = best else { return Err(missing(plan, &wanted, files)) };
     let at = files.place(file, first.line);
     if needs_object(first) {
-        let story = format!("defines {} as a method of {}, but it must be static or outside the class.", first.name, first.owner());
+        let story = format!(
+            "defines {} as a method of {}, but it must be static or outside the class.",
+            first.name,
+            first.owner()
+        );
         let remedy = Some(Remedy::Detach { name: first.name.clone() });
         return Err(Obstacle { remedy, ..naming::near_miss(at, &story) });
     }
     let is_overload = |it: &&CppFunction| it.name == first.name && it.owner() == first.owner();
     let overloads: Vec<_> = named.iter().map(|(_, it)| *it).filter(is_overload).collect();
-    let mismatch =
-        naming::mistyped(at, &files.header_of(file, first), &types::prototype(signature, &first.name));
+    let mismatch = naming::mistyped(
+        at,
+        &files.header_of(file, first),
+        &types::prototype(signature, &first.name),
+    );
     let ways = ways_to_call(signature, &overloads, number);
     if ways.is_empty() {
         return Err(mismatch);
@@ -161,14 +169,17 @@ fn ways_to_call(signature: &Signature, overloads: &[&CppFunction], number: usize
     let has_template = overloads.iter().any(|function| function.is_template);
     let mut ways = Vec::new();
     for &&function in definitions.iter().take(4 * MOST_WAYS) {
-        let alike = || overloads.iter().filter(|it| it.parameters.len() == function.parameters.len());
-        let required = |it: &&CppFunction| it.parameters.iter().filter(|it| !it.has_default).count();
+        let alike =
+            || overloads.iter().filter(|it| it.parameters.len() == function.parameters.len());
+        let required =
+            |it: &&CppFunction| it.parameters.iter().filter(|it| !it.has_default).count();
         let least = alike().map(required).min().unwrap_or(0);
         let Some(roles) = roles::assign(signature, function, least) else { continue };
         let call = CppCall { signature, function, roles, number };
         let is_alone = !has_template && alike().filter(|it| it.body.is_some()).count() == 1;
         // Two with the same types lie in different branches of an `#ifdef`.
-        let kinds = |it: &&CppFunction| it.parameters.iter().map(|it| it.kind.clone()).collect::<Vec<_>>();
+        let kinds =
+            |it: &&CppFunction| it.parameters.iter().map(|it| it.kind.clone()).collect::<Vec<_>>();
         if is_alone || (!has_template && alike().map(kinds).collect::<BTreeSet<_>>().len() == 1) {
             ways.push(call.with_own_types());
         }
@@ -194,6 +205,7 @@ fn missing(plan: &Plan, wanted: &WantedName, files: &CppFiles) -> Obstacle {
         let message = format!("{path} compiles, but its function could not be called.");
         return Obstacle::new(ObstacleKind::Undecided, message);
     }
-    let defined: Vec<_> = declared.definitions().map(|it| Definition::new(&it.name, it.line)).collect();
+    let defined: Vec<_> =
+        declared.definitions().map(|it| Definition::new(&it.name, it.line)).collect();
     wanted.missing(plan, path, &defined, Likeness::Loose)
 }

@@ -4,6 +4,7 @@ use super::errors::{self, Complaint};
 use super::precompiled;
 use crate::error::Result;
 use crate::language::c_family::compiler::{driver_folder, in_english, link_flags, machine_flags};
+use crate::language::c_family::includes::{PROVIDED_HEADERS, QUOTED_HEADERS};
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver};
@@ -109,15 +110,19 @@ impl<'a> CppCommands<'a> {
         let launch = launch
             .reading(first.parent().unwrap_or(&first))
             .args(self.brevity())
-            .args(["-iquote", ".", "-iquote", "include", "-idirafter", "include"])
-            .args(["-idirafter", ".", "-include"])
+            .args(["-iquote", ".", "-iquote", QUOTED_HEADERS, "-I", PROVIDED_HEADERS, "-include"])
             .arg(&first)
             .args(["-c", "-x", "c++", job.path, "-o", &object]);
         self.run(workspace, launch, object)
     }
 
     /// Gives the name of the program or library in the workspace.
-    pub fn link(&self, workspace: &Workspace, objects: &[String], product: Product) -> Made<String> {
+    pub fn link(
+        &self,
+        workspace: &Workspace,
+        objects: &[String],
+        product: Product,
+    ) -> Made<String> {
         let is_program = product == Product::Program;
         let output = self.new_name(if is_program { EXE_SUFFIX } else { DLL_SUFFIX });
         // The runtime comes first, so that an array that overflows runs into nothing of ours.

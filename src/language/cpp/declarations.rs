@@ -1,6 +1,8 @@
 //! What a C++ file defines and declares outside its functions, as it was written.
 
-use super::declarator::{CppParameter, Declarator, field, lambda_and_name, parameters_of, specifier};
+use super::declarator::{
+    CppParameter, Declarator, field, lambda_and_name, parameters_of, specifier,
+};
 use super::includes::{self, IncludeLine};
 use crate::syntax::{ParseBudget, ParseLimit, Syntax, children, descendants, line_of};
 use lazy_regex::{regex, regex_is_match};
@@ -102,7 +104,8 @@ impl Declarations {
             }
             Err(limit) => found.unparsed = Some(limit),
         }
-        let may_hide_main = !found.is_clean && regex_is_match!(r"(?m)^\s*(int|void)\s+main\s*\(", text);
+        let may_hide_main =
+            !found.is_clean && regex_is_match!(r"(?m)^\s*(int|void)\s+main\s*\(", text);
         found.has_main = may_hide_main || found.functions.iter().any(CppFunction::is_main);
         found.parse_steps = budget.spent();
         found
@@ -158,8 +161,12 @@ impl Declarations {
                     around.classes = 0;
                 }
                 "template_declaration" => around.is_template = true,
-                "translation_unit" | "declaration_list" | "field_declaration_list"
-                | "enumerator_list" | "linkage_specification" | "ERROR" => {}
+                "translation_unit"
+                | "declaration_list"
+                | "field_declaration_list"
+                | "enumerator_list"
+                | "linkage_specification"
+                | "ERROR" => {}
                 kind if kind.starts_with("preproc_if") || kind.starts_with("preproc_el") => {}
                 _ => continue,
             }
@@ -187,7 +194,8 @@ impl Declarations {
             let Declarator { mut path, name: name_node, parameters, .. } = declarator;
             let name = path.pop().unwrap_or_default();
             if path.is_empty() {
-                let is_promise = is_extern || (parameters.is_some() && node.kind() == "declaration");
+                let is_promise =
+                    is_extern || (parameters.is_some() && node.kind() == "declaration");
                 self.note_name(&name, !is_promise, around);
             }
             if node.kind() == "type_definition" || path.len() > MOST_OWNERS {
@@ -228,7 +236,9 @@ impl Declarations {
 
 fn result_of(declaration: Node, declarator: &Declarator, text: &str) -> CppResult {
     match field(declaration, "type", text) {
-        _ if declarator.is_reference || declarator.name.kind() == "operator_cast" => CppResult::Other,
+        _ if declarator.is_reference || declarator.name.kind() == "operator_cast" => {
+            CppResult::Other
+        }
         _ if declarator.is_pointer => CppResult::Pointer,
         "" | "void" => CppResult::Nothing,
         "auto" | "decltype(auto)" => CppResult::Other,

@@ -56,6 +56,9 @@ fn note_member<'t>(reader: &mut FactReader<'t>, member: Node<'t>, access: FieldA
     for written in member.children_by_field_name("declarator", &mut member.walk()) {
         let declarator = Declarator::read(written, text);
         if declarator.parameters.is_some() {
+            if is_pure(reader.text(member)) && member.kind() != "function_definition" {
+                reader.current().design.promised.push(declarator.last().to_owned());
+            }
             is_method |= is_pure(reader.text(member))
                 || (member.child_by_field_name("type").is_some()
                     && operator_sign(declarator.last()).is_none());

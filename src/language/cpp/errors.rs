@@ -106,7 +106,8 @@ fn read(printed: &str) -> Vec<CppError> {
     let mut context = Vec::new();
     for line in printed.lines() {
         let found = regex_captures!(r"^(?:\S*ld\S*: )?(.+?):(\d+):(?:\d+:)?\s+(.*)", line);
-        let place = found.map(|(_, path, number, _)| (path.to_owned(), number.parse().unwrap_or(1)));
+        let place =
+            found.map(|(_, path, number, _)| (path.to_owned(), number.parse().unwrap_or(1)));
         let said = found.map_or("", |(_, _, _, said)| said);
         if let Some((_, symbol)) = regex_captures!(r"undefined reference to [`']([^']+)'", line) {
             let (message, trail) = (String::new(), Vec::from_iter(place));
@@ -129,11 +130,18 @@ fn read(printed: &str) -> Vec<CppError> {
 
 /// Without what the compiler adds to the types that the student wrote.
 fn shortened(message: &str) -> String {
-    let noise = regex!(r"__cxx11::|__1::|\[abi:cxx11\]| \{aka '[^']*'\}| \[-fpermissive\]| \[with [^\n]*?\]'");
-    let message = noise.replace_all(message, |found: &regex::Captures| {
-        if found[0].starts_with(" [with") { "'" } else { "" }
-    });
-    let string = regex!(r"basic_string<char(?:, std::char_traits<char>(?:, std::allocator<char>)? ?)?> ?(>?)");
+    let noise = regex!(
+        r"__cxx11::|__1::|\[abi:cxx11\]| \{aka '[^']*'\}| \[-fpermissive\]| \[with [^\n]*?\]'"
+    );
+    let message = noise.replace_all(
+        message,
+        |found: &regex::Captures| {
+            if found[0].starts_with(" [with") { "'" } else { "" }
+        },
+    );
+    let string = regex!(
+        r"basic_string<char(?:, std::char_traits<char>(?:, std::allocator<char>)? ?)?> ?(>?)"
+    );
     let message = string.replace_all(&message, |found: &regex::Captures| {
         format!("string{}{}", if found[0].ends_with(' ') { " " } else { "" }, &found[1])
     });
@@ -161,7 +169,8 @@ mod tests {
                     std::allocator<char> >, std::allocator<std::__cxx11::basic_string<char, \
                     std::char_traits<char>, std::allocator<char> > > > const&)";
         assert_eq!(shortened(long), "f(std::vector<std::string> const&)");
-        let alias = "'std::string' {aka 'std::__cxx11::basic_string<char>'} to 'T f() [with T = int]'";
+        let alias =
+            "'std::string' {aka 'std::__cxx11::basic_string<char>'} to 'T f() [with T = int]'";
         assert_eq!(shortened(alias), "'std::string' to 'T f()'");
     }
 }

@@ -36,8 +36,14 @@ impl<'a> CppFiles<'a> {
             files.included.push(included);
         }
         let lines = files.declared.iter().flat_map(|declared| &declared.includes);
-        let wanted = lines.filter(|line| line.may_be_own()).map(|line| line.path.as_str());
-        includes::mend(workspace, wanted, include_name)?;
+        let paths =
+            |quoted| lines.clone().filter(move |it| it.is_quoted == quoted).map(|it| &*it.path);
+        includes::mend(workspace, paths(true), include_name)?;
+        includes::mend_provided(
+            workspace,
+            paths(false).filter(|it| it.contains('.')),
+            include_name,
+        )?;
         Ok(files)
     }
 
@@ -65,10 +71,13 @@ impl<'a> CppFiles<'a> {
 
     /// The file that a line of the file `from` means.
     pub fn resolve(&self, line: &IncludeLine, from: Option<usize>) -> Option<usize> {
-        let named = self.by_name.get(&include_name(&line.path)).filter(|_| line.may_be_own())?;
+        // Angle brackets find only the course's headers, and `<list>` is always the standard's.
+        let is_course =
+            |file: usize| self.workspace.files[file].source.is_provided && line.path.contains('.');
+        let named = self.by_name.get(&include_name(&line.path))?.iter().copied();
+        let named = named.filter(|file| line.is_quoted || is_course(*file));
         let folder = |file: usize| FileName::new(self.path(file)).folder();
-        let beside = named.iter().find(|file| from.map(folder) == Some(folder(**file)));
-        beside.or(named.last()).copied()
+        named.max_by_key(|file| from.map(folder) == Some(folder(*file)))
     }
 
     /// These files, and all that they include.

@@ -25,7 +25,8 @@ impl CppCall<'_> {
     /// with as many parameters.
     pub fn with_own_types(&self) -> String {
         let number = self.number;
-        let names: Vec<_> = (0..self.function.parameters.len()).map(|at| format!("P{at}")).collect();
+        let names: Vec<_> =
+            (0..self.function.parameters.len()).map(|at| format!("P{at}")).collect();
         let classes: String = names.iter().map(|name| format!(", class {name}")).collect();
         let names = names.join(", ");
         let types = format!("decltype(fairmark_types_{number}(&{}))", self.callee());
@@ -42,11 +43,14 @@ impl CppCall<'_> {
             CppRole::Argument(index) if self.function.parameters[at].is_pointer => {
                 types::natural_pointer(&self.signature.parameters[index].kind, numbers)
             }
-            CppRole::Argument(index) => types::natural(&self.signature.parameters[index].kind, numbers),
+            CppRole::Argument(index) => {
+                types::natural(&self.signature.parameters[index].kind, numbers)
+            }
             CppRole::Length { .. } => "int".to_owned(),
             CppRole::Output => format!("{} &", types::natural(self.output_type(at), numbers)),
         });
-        let classes = regex!(r"std::(\w+)").captures_iter(&definition).map(|found| found.extract().1);
+        let classes =
+            regex!(r"std::(\w+)").captures_iter(&definition).map(|found| found.extract().1);
         let headers = classes.map(|[class]| if class == "pair" { "utility" } else { class });
         let lines: BTreeSet<_> = headers.map(|header| format!("#include <{header}>\n")).collect();
         lines.into_iter().collect::<String>() + &definition
@@ -96,8 +100,10 @@ impl CppCall<'_> {
     fn report(&self, call: &str) -> String {
         let outputs = (0..self.roles.len()).filter(|at| self.roles[*at] == CppRole::Output);
         let outputs: Vec<usize> = outputs.collect();
-        let put = |value: &str, kind: &Type| format!("fairmark::put_result({value}, {}());", shape(kind));
-        let parts = outputs.iter().map(|at| put(&format!("fairmark_{at}.value"), self.output_type(*at)));
+        let put =
+            |value: &str, kind: &Type| format!("fairmark::put_result({value}, {}());", shape(kind));
+        let parts =
+            outputs.iter().map(|at| put(&format!("fairmark_{at}.value"), self.output_type(*at)));
         let parts = parts.collect::<Vec<_>>().join(" fairmark::put(\",\"); ");
         let open = "fairmark::open_value();";
         match (&self.signature.returns, &outputs[..]) {
@@ -109,7 +115,9 @@ impl CppCall<'_> {
                  fairmark::put_counted(fairmark_items, fairmark_{count}.value);"
             ),
             (Type::Tuple(_), _) => {
-                format!(r#"{call}; {open} fairmark::put("{{\"tuple\":["); {parts} fairmark::put("]}}");"#)
+                format!(
+                    r#"{call}; {open} fairmark::put("{{\"tuple\":["); {parts} fairmark::put("]}}");"#
+                )
             }
             _ => format!("{call}; {open} {parts}"),
         }
@@ -119,7 +127,8 @@ impl CppCall<'_> {
 /// What comes between the student's code and any that reports a value.
 pub fn opening(files: &CppFiles) -> String {
     let macros: BTreeSet<_> = files.declared.iter().flat_map(|declared| &declared.macros).collect();
-    let names: BTreeSet<_> = files.declared.iter().flat_map(|declared| &declared.enumerators).collect();
+    let names: BTreeSet<_> =
+        files.declared.iter().flat_map(|declared| &declared.enumerators).collect();
     let (mut tests, mut asking) = (String::new(), String::new());
     for name in names.difference(&macros).filter(|name| !name.is_empty()).take(MOST_ENUMERATORS) {
         tests += &format!("FAIRMARK_CONSTANT({name})\n");
@@ -133,7 +142,8 @@ pub fn opening(files: &CppFiles) -> String {
 
 /// Defines the function by which the runtime starts the cases with these numbers.
 pub fn closing(numbers: impl Iterator<Item = usize>) -> String {
-    let cases = numbers.map(|it| format!("case {it}: return fairmark_case_{it}(fairmark_given);\n"));
+    let cases =
+        numbers.map(|it| format!("case {it}: return fairmark_case_{it}(fairmark_given);\n"));
     format!(
         "void fairmark_run(fairmark_whole fairmark_number, const fairmark_json *fairmark_given) {{\n\
          switch (fairmark_number) {{\n{}}}\n}}\n",

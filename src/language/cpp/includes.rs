@@ -28,12 +28,11 @@ pub struct IncludeLine {
 impl IncludeLine {
     pub fn read(token: Token) -> Option<Self> {
         let (_, opening, path) = regex_captures!(r#"^#\s*include\s*(["<])([^">\n]+)"#, token.text)?;
-        Some(Self { path: path.to_owned(), is_quoted: opening == "\"", span: token.start..token.end() })
-    }
-
-    /// `<list>` is the standard's, whatever files there are.
-    pub fn may_be_own(&self) -> bool {
-        self.is_quoted || self.path.contains('.')
+        Some(Self {
+            path: path.to_owned(),
+            is_quoted: opening == "\"",
+            span: token.start..token.end(),
+        })
     }
 }
 

@@ -79,7 +79,8 @@ impl<'a> CppLinker<'a> {
         };
         // It may lie in another plan's folder, which the linker cannot read.
         let name = self.commands.new_name(".o");
-        std::fs::copy(object, files.workspace.folder.join(&name)).or_fault("cannot copy an object")?;
+        std::fs::copy(object, files.workspace.folder.join(&name))
+            .or_fault("cannot copy an object")?;
         Ok(Ok(name))
     }
 
@@ -104,7 +105,8 @@ impl<'a> CppLinker<'a> {
         }
         for (file, text) in self.texts.iter().enumerate() {
             let guard = format!("FAIRMARK_FILE_{file}");
-            let guarded = || format!("#ifndef {guard}\n#define {guard}\n#line 1\n{text}\n\n#endif\n");
+            let guarded =
+                || format!("#ifndef {guard}\n#define {guard}\n#line 1\n{text}\n\n#endif\n");
             let text = if guards { &guarded() } else { text };
             self.files.workspace.save(self.files.path(file), text)?;
         }
@@ -156,7 +158,10 @@ impl<'a> CppLinker<'a> {
             named.iter().partition(|(_, own)| own.body.is_some());
         let is_member = named.iter().any(|(_, own)| own.is_in_class);
         let is_lone = declared.len() <= 1 && defined.len() == 1 && !is_member;
-        defined.first().copied().filter(|(file, _)| is_lone && files.workspace.files[*file].is_own())
+        defined
+            .first()
+            .copied()
+            .filter(|(file, _)| is_lone && files.workspace.files[*file].is_own())
     }
 
     /// How to take the requests for what is in a library.

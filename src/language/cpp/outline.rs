@@ -25,7 +25,7 @@ pub fn read(source: &Source) -> Outline {
     };
 
     outline.provides.insert(include_name(&source.path));
-    let includes = declared.includes.iter().filter(|line| line.may_be_own());
+    let includes = declared.includes.iter().filter(|line| line.is_quoted);
     outline.uses.extend(includes.map(|line| include_name(&line.path)));
     for function in &declared.functions {
         if function.body.is_none() {

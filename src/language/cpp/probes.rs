@@ -15,7 +15,10 @@ const MOST_FUNCTIONS: usize = 5_000;
 /// Not where there are too many functions, or counting calls in and out would go wrong.
 pub fn are_possible(files: &CppFiles) -> bool {
     let misleads = |text: &String| {
-        regex_is_match!(r"#\s*include\s*<(thread|future|pthread\.h|c?setjmp(\.h)?|coroutine)>", text)
+        regex_is_match!(
+            r"#\s*include\s*<(thread|future|pthread\.h|c?setjmp(\.h)?|coroutine)>",
+            text
+        )
     };
     let lambdas = files.declared.iter().map(|declared| declared.lambdas.len()).sum::<usize>();
     files.functions().count() + lambdas <= MOST_FUNCTIONS && !files.texts.iter().any(misleads)

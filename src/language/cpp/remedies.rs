@@ -47,7 +47,10 @@ pub const RULES: RemedyRules = RemedyRules {
         ("#include <cstdlib>", r"size_t|NULL|EXIT_\w+|RAND_MAX|exit|abs|ato[ilf]|s?rand"),
         ("#include <cstdio>", r"\w*(printf|scanf)"),
         ("#include <cstring>", r"str(len|n?cpy|n?cat|n?cmp|chr|str|tok)|mem(set|cpy|move)"),
-        ("#include <cmath>", "M_PI|sqrt|pow|f?abs|fmod|floor|ceil|round|log(2|10)?|exp|a?(sin|cos|tan)"),
+        (
+            "#include <cmath>",
+            "M_PI|sqrt|pow|f?abs|fmod|floor|ceil|round|log(2|10)?|exp|a?(sin|cos|tan)",
+        ),
         ("#include <cctype>", "is(alpha|alnum|digit|lower|upper|space|punct)|to(lower|upper)"),
         ("#include <ctime>", "time"),
         ("#include <cassert>", "assert"),

@@ -16,7 +16,10 @@ const MOST_READINGS: usize = 2_000;
 pub enum CppRole {
     Argument(usize),
     /// Of the argument's rows (depth 1) or columns (2).
-    Length { index: usize, depth: usize },
+    Length {
+        index: usize,
+        depth: usize,
+    },
     Output,
 }
 
@@ -24,7 +27,8 @@ pub enum CppRole {
 pub fn assign(signature: &Signature, function: &CppFunction, least: usize) -> Option<Vec<CppRole>> {
     let (mut readings, mut whole) = (vec![Vec::new()], Vec::new());
     for position in 0..=function.parameters.len() {
-        let is_done = |roles: &&Vec<CppRole>| position >= least && is_whole(roles, signature, function);
+        let is_done =
+            |roles: &&Vec<CppRole>| position >= least && is_whole(roles, signature, function);
         whole.extend(readings.iter().filter(is_done).cloned());
         let Some(parameter) = function.parameters.get(position) else { break };
         let longer = readings.iter().flat_map(|roles| {
@@ -57,9 +61,12 @@ fn next_roles(
     // One with a default is more likely where a recursion starts.
     if is_required && !parameter.is_pointer {
         for (index, argument) in signature.parameters.iter().enumerate().take(placed + 1) {
-            let is_its = |role: &CppRole| matches!(role, CppRole::Length { index: of, .. } if *of == index);
+            let is_its =
+                |role: &CppRole| matches!(role, CppRole::Length { index: of, .. } if *of == index);
             let depth = count(roles, is_its) + 1;
-            next.extend((depth <= lengths_of(&argument.kind)).then_some(CppRole::Length { index, depth }));
+            next.extend(
+                (depth <= lengths_of(&argument.kind)).then_some(CppRole::Length { index, depth }),
+            );
         }
     }
     next

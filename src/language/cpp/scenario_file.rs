@@ -5,7 +5,8 @@
 
 use super::files::CppFiles;
 use super::glue;
-use super::scenario_scope::{ScenarioScope, free_names};
+use super::scenario_scope::ScenarioScope;
+use crate::language::c_family::tokens::free_names;
 use crate::language::script::Script;
 use crate::language::shared::Edits;
 use crate::language::shared::scripts::{ScriptPlace, ScriptSet, ScriptWriter};
@@ -32,8 +33,14 @@ pub struct ScenarioFiles {
 }
 
 impl ScenarioFiles {
-    pub fn write(set: &ScriptSet, scope: &ScenarioScope, mends: &ScenarioMends, files: &CppFiles) -> Self {
-        let mut opening: String = scope.before.iter().map(|file| files.include_line(*file)).collect();
+    pub fn write(
+        set: &ScriptSet,
+        scope: &ScenarioScope,
+        mends: &ScenarioMends,
+        files: &CppFiles,
+    ) -> Self {
+        let mut opening: String =
+            scope.before.iter().map(|file| files.include_line(*file)).collect();
         let mut from = 0;
         for (line, file) in scope.preamble.includes.iter().zip(&scope.asked) {
             opening += &mends.applied_to(&set.preamble[from..line.span.start]);
@@ -77,7 +84,7 @@ impl ScenarioFiles {
 impl ScenarioMends {
     fn applied_to(&self, code: &str) -> String {
         let mut edits = Edits::default();
-        for name in free_names(code).filter(|name| self.renamed.contains(name.text)) {
+        for name in free_names(code).into_iter().filter(|name| self.renamed.contains(name.text)) {
             if !code[..name.start].ends_with("::") {
                 edits.insert(name.start, HELPER_PREFIX);
             }
@@ -101,7 +108,10 @@ fn write_script(number: usize, script: &Script, mends: &ScenarioMends, writer: &
             // It may end in the `}` of an initialiser.
             format!("{code}\n;")
         };
-        writer.add_step(place, &format!("fairmark_begin_step(); try {{\n{taken}\nfairmark_end_step();"));
+        writer.add_step(
+            place,
+            &format!("fairmark_begin_step(); try {{\n{taken}\nfairmark_end_step();"),
+        );
         if written.is_expression() || written.keeps_no_names {
             writer.add_step(place, CATCH);
         } else {

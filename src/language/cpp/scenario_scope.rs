@@ -7,7 +7,7 @@ use super::declarations::Declarations;
 use super::files::CppFiles;
 use super::includes::CppFileKind;
 use super::syntax::SYNTAX;
-use crate::language::c_family::tokens::{Token, is_name, tokens};
+use crate::language::c_family::tokens::free_names;
 use crate::language::shared::scripts::ScriptSet;
 use std::collections::BTreeSet;
 
@@ -25,20 +25,27 @@ pub struct ScenarioScope {
 
 impl ScenarioScope {
     /// Nothing is included that would bring in one of the `broken` files.
-    pub fn of(set: &ScriptSet, files: &CppFiles, is_united: bool, broken: &BTreeSet<usize>) -> Self {
+    pub fn of(
+        set: &ScriptSet,
+        files: &CppFiles,
+        is_united: bool,
+        broken: &BTreeSet<usize>,
+    ) -> Self {
         let preamble = Declarations::read(set.preamble, &SYNTAX);
         let is_sound = |file: &usize| files.reach([*file]).is_disjoint(broken);
         let asked = preamble.includes.iter().map(|line| files.resolve(line, None));
         let asked = asked.map(|file| file.filter(is_sound)).collect();
         let before = if is_united { files.units() } else { Vec::new() };
         let before = before.into_iter().filter(is_sound).collect();
-        let mut scope = Self { preamble, before, asked, after: Vec::new(), namespaces: BTreeSet::new() };
+        let mut scope =
+            Self { preamble, before, asked, after: Vec::new(), namespaces: BTreeSet::new() };
 
         let steps = set.scripts.iter().flat_map(|(_, script)| &script.steps);
         let texts = steps.map(|step| step.code.as_str()).chain([set.preamble]);
-        let words: BTreeSet<&str> = texts.flat_map(|text| free_names(text).map(|it| it.text)).collect();
+        let words: BTreeSet<&str> = texts.flat_map(free_names).map(|it| it.text).collect();
         let wanted = words.iter().filter(|word| **word != "main");
-        let wanted: Vec<_> = wanted.filter(|word| !scope.preamble.names.contains_key(**word)).collect();
+        let wanted: Vec<_> =
+            wanted.filter(|word| !scope.preamble.names.contains_key(**word)).collect();
         let mut seen = scope.holds(files);
         for &&name in &wanted {
             let declares = |file: &usize| {
@@ -47,7 +54,9 @@ impl ScenarioScope {
             };
             let owner = seen.iter().copied().find(declares).or_else(|| {
                 let offering = files.all().filter(declares).map(|file| files.way_into(file));
-                let file = offering.filter(is_sound).min_by_key(|it| files.kind(*it) != CppFileKind::Header)?;
+                let file = offering
+                    .filter(is_sound)
+                    .min_by_key(|it| files.kind(*it) != CppFileKind::Header)?;
                 scope.add(file, files);
                 seen.extend(files.reach([file]));
                 seen.iter().copied().find(declares)
@@ -85,18 +94,11 @@ impl ScenarioScope {
     }
 }
 
-/// The names in some code that are not those of members.
-pub fn free_names(code: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut previous = "";
-    tokens(code).filter(move |token| {
-        let before = std::mem::replace(&mut previous, token.text);
-        is_name(token.text) && !matches!(before, "." | "->")
-    })
-}
-
 /// A template's definition is of no use in an object of its own.
 fn completes_templates(file: usize, seen: &BTreeSet<usize>, files: &CppFiles) -> bool {
-    let is_declared = |name: &str| seen.iter().any(|it| files.declared[*it].names.contains_key(name));
-    let mut templates = files.declared[file].definitions().filter(|it| it.is_template && !it.is_in_class);
+    let is_declared =
+        |name: &str| seen.iter().any(|it| files.declared[*it].names.contains_key(name));
+    let mut templates =
+        files.declared[file].definitions().filter(|it| it.is_template && !it.is_in_class);
     templates.any(|it| is_declared(&it.name) || it.owners.iter().any(|owner| is_declared(owner)))
 }

@@ -30,7 +30,8 @@ struct ScenarioBuild<'a> {
 
 pub fn build(plan: &Plan, spec: &LanguageSpec, linker: &CppLinker) -> BuildResult<Entry> {
     let mends = ScenarioMends::default();
-    let mut build = ScenarioBuild { linker, mends, left_out: BTreeSet::new(), sound: BTreeSet::new() };
+    let mut build =
+        ScenarioBuild { linker, mends, left_out: BTreeSet::new(), sound: BTreeSet::new() };
     build_scripts(plan, spec, |set| build.attempt(set))
 }
 
@@ -53,7 +54,9 @@ impl ScenarioBuild<'_> {
                     return Ok(ScriptAttempt::Compiled(vec![entry; set.scripts.len()]));
                 }
                 Err(complaint) if self.mends_something(&complaint, &scope) => {}
-                Err(complaint) => return Ok(ScriptAttempt::Refused(self.blame(complaint, &written))),
+                Err(complaint) => {
+                    return Ok(ScriptAttempt::Refused(self.blame(complaint, &written)));
+                }
             }
         }
     }
@@ -92,7 +95,8 @@ impl ScenarioBuild<'_> {
     fn mends_something(&mut self, complaint: &Complaint, scope: &ScenarioScope) -> bool {
         let files = self.linker.files;
         let mut is_mended = false;
-        let in_steps = |error: &&CppError| error.trail.first().is_some_and(|it| it.0.ends_with(STEPS_FILE));
+        let in_steps =
+            |error: &&CppError| error.trail.first().is_some_and(|it| it.0.ends_with(STEPS_FILE));
         for error in complaint.errors.iter().filter(in_steps) {
             let lines = RULES.imports_for(&error.message);
             let is_qualified = regex_is_match!("'std'|'std::", &error.message);
@@ -109,13 +113,14 @@ impl ScenarioBuild<'_> {
                 is_mended |= self.mends.includes.insert(line);
             }
         }
-        let clashes = regex!(r"(?m)^.*(redefinition|multiple definition|ambigu|redeclared|conflict).*");
-        let said = complaint.errors.iter().map(|it| &it.message).chain([&complaint.obstacle.message]);
+        let clashes =
+            regex!(r"(?m)^.*(redefinition|multiple definition|ambigu|redeclared|conflict).*");
+        let said =
+            complaint.errors.iter().map(|it| &it.message).chain([&complaint.obstacle.message]);
         for line in said.flat_map(|message| clashes.find_iter(message)) {
             for word in regex!(r"\w+").find_iter(line.as_str()).map(|word| word.as_str()) {
-                let defines = |it: &Declarations| {
-                    it.names.get(word).is_some_and(|name| name.is_defined)
-                };
+                let defines =
+                    |it: &Declarations| it.names.get(word).is_some_and(|name| name.is_defined);
                 if defines(&scope.preamble) && files.declared.iter().any(defines) {
                     is_mended |= self.mends.renamed.insert(word.to_owned());
                 }
@@ -127,7 +132,8 @@ impl ScenarioBuild<'_> {
     fn may_be_the_task(&self, name: &str, scope: &ScenarioScope) -> bool {
         let files = self.linker.files;
         let asked = scope.preamble.includes.iter().filter(|line| line.is_quoted);
-        let paths = asked.map(|line| line.path.as_str()).chain(files.all().map(|it| files.path(it)));
+        let paths =
+            asked.map(|line| line.path.as_str()).chain(files.all().map(|it| files.path(it)));
         let names = files.declared.iter().flat_map(|it| it.names.keys().map(String::as_str));
         let stems = paths.map(|path| FileName::new(path).module());
         stems.chain(names).any(|other| fold(other) == fold(name))
@@ -155,16 +161,24 @@ impl ScenarioBuild<'_> {
         if let Some((file, line)) = own {
             let (source, message) = (&workspace.files[file].source, format!("error: {reason}"));
             let details = String::new();
-            return does_not_compile(&[Diagnostic { source, is_helper: false, line, message, details }]);
+            return does_not_compile(&[Diagnostic {
+                source,
+                is_helper: false,
+                line,
+                message,
+                details,
+            }]);
         }
         let is_member = regex_is_match!("no member named", &error.message);
         let lacks = error.lacks();
-        if let Some(obstacle) = lacks.filter(|_| !is_member).and_then(|it| self.linker.broken_with(it)) {
+        if let Some(obstacle) =
+            lacks.filter(|_| !is_member).and_then(|it| self.linker.broken_with(it))
+        {
             return obstacle;
         }
         let subject = if is_in_step { "The last step" } else { "A helper of this case" };
         let reason = SafeText::line(&reason, LONGEST_REASON);
-        let message = format!("{subject} does not compile against your code: {reason}");
+        let message = format!("{subject} does not compile: {reason}");
         let lacks = lacks.map(str::to_owned);
         Obstacle { lacks, ..Obstacle::new(ObstacleKind::DoesNotCompile, message) }
     }

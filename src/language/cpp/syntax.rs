@@ -56,7 +56,9 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
         "function_definition" => match declared() {
             // A constructor, a destructor or an operator runs without being named, and so may an
             // override, or the `begin` and `end` of a loop.
-            Some(name) if !field(node, "type", text).is_empty() && !is_implied(&name, node, text) => {
+            Some(name)
+                if !field(node, "type", text).is_empty() && !is_implied(&name, node, text) =>
+            {
                 Runs::WhenNamed(text_of(name.name, text))
             }
             _ => Runs::WithItsSurroundings,

@@ -10,8 +10,10 @@ pub struct NumberNames {
 }
 
 /// The usual ones first.
-pub const NUMBER_NAMES: [NumberNames; 2] =
-    [NumberNames { long: "long long", real: "double" }, NumberNames { long: "long", real: "float" }];
+pub const NUMBER_NAMES: [NumberNames; 2] = [
+    NumberNames { long: "long long", real: "double" },
+    NumberNames { long: "long", real: "float" },
+];
 
 /// As `runtime/forms.hpp` names it.
 pub fn shape(kind: &Type) -> String {

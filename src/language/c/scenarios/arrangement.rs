@@ -3,7 +3,8 @@
 
 use super::complaints::{CComplaint, Culprit};
 use super::file_names::CFileNames;
-use super::pieces::{self, PieceRole, PreamblePiece, free_names};
+use super::pieces::{self, PieceRole, PreamblePiece};
+use crate::language::c_family::tokens::free_names;
 use crate::graph::reachable;
 use crate::language::c::outline::is_header;
 use crate::language::shared::scripts::ScriptSet;

@@ -1,7 +1,7 @@
 //! Cuts a scenario file's source at file level into its directives, declarations and definitions.
 
 use crate::language::c::scan::Scan;
-use crate::language::c::tokens::{Token, is_name, nesting, tokens};
+use crate::language::c::tokens::{Token, free_names, is_name, nesting, tokens};
 
 pub struct PreamblePiece<'a> {
     pub text: &'a str,
@@ -67,26 +67,6 @@ pub fn cut(preamble: &str) -> Vec<PreamblePiece<'_>> {
     }
     pieces.extend(start.map(|from| PreamblePiece::new(&preamble[from..])));
     pieces
-}
-
-/// The names in some code, those in its directives too, but for members.
-pub fn free_names(code: &str) -> Vec<Token<'_>> {
-    let (mut names, mut previous) = (Vec::new(), "");
-    let mut from = 0;
-    // A directive is one token, so reading starts again just inside it.
-    'reading: loop {
-        for Token { text, start } in tokens(&code[from..]) {
-            if text.starts_with('#') && !text.contains("include") {
-                from += start + 1;
-                continue 'reading;
-            }
-            if is_name(text) && !matches!(previous, "." | "->") {
-                names.push(Token { text, start: from + start });
-            }
-            previous = text;
-        }
-        return names;
-    }
 }
 
 /// The functions that some code calls by name.

@@ -1,7 +1,8 @@
 //! Writes the C file that holds a set of scripts. `driver/steps.h` has the macros that it uses.
 
 use super::arrangement::Arrangement;
-use super::pieces::{PieceRole, free_names};
+use super::pieces::PieceRole;
+use crate::language::c_family::tokens::free_names;
 use crate::language::shared::scripts::{ScriptPlace, ScriptSet, ScriptWriter};
 use crate::language::shared::{Edits, Workspace};
 use std::collections::BTreeMap;
