@@ -42,6 +42,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     name: "cpp",
     extensions: &includes::EXTENSIONS,
     library_extensions: &[],
+    clean_cells: None,
     capabilities: &[
         Capability::Calls,
         Capability::Scenarios,
