@@ -79,9 +79,12 @@ impl<'a> Matcher<'a> {
 
     /// What a person would accept from someone who had no type to go by.
     fn could_mean(self, expected: &Value, actual: &Value) -> bool {
-        use Value::{Char, Float, Int, List, String, Symbol, Tuple};
+        use Value::{Bool, Char, Float, Int, List, String, Symbol, Tuple};
         match (expected, actual) {
             (String(text), Symbol(name)) => text == name,
+            (Bool(truth), Int(number)) | (Int(number @ (0 | 1)), Bool(truth)) => {
+                self.conventions.number_passes_for_truth && *truth == (*number != 0)
+            }
             (Int(whole), Float(number)) if number.fract() != 0.0 => {
                 is_close(*whole as f64, *number, ROUNDING_OF_WHOLE)
             }

@@ -11,6 +11,8 @@ pub struct Conventions {
     pub exit_function: &'static str,
     /// Where a language has no tuples of its own, a list is as good as one.
     pub list_passes_for_tuple: bool,
+    /// In a scenario, where a comparison gives a number, any but 0 is true.
+    pub number_passes_for_truth: bool,
 }
 
 impl Conventions {
@@ -19,5 +21,6 @@ impl Conventions {
         spell_function: str::to_owned,
         exit_function: "exit",
         list_passes_for_tuple: true,
+        number_passes_for_truth: false,
     };
 }

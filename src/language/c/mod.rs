@@ -29,6 +29,7 @@ use crate::language::shared::naming;
 use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
 use crate::language::toolchain::Toolchain;
 use crate::sandbox::Sandbox;
+use crate::value::Conventions;
 use include_dir::include_dir;
 
 const REMEDY: &str =
@@ -48,7 +49,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         Capability::ReadSyntax,
     ],
     least_memory_mb: 8,
-    conventions: naming::SNAKE_CASE,
+    conventions: Conventions { number_passes_for_truth: true, ..naming::SNAKE_CASE },
     failures: FailureRules::PLAIN,
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),

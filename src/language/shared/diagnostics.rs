@@ -72,10 +72,12 @@ pub fn does_not_compile_anywhere(source: Option<&Source>, complaints: &str) -> O
     Obstacle::new(ObstacleKind::DoesNotCompile, message)
 }
 
-/// For a step of a scenario. `lacks` is the name that the compiler could not find, if that is why.
-pub fn step_does_not_compile(reason: &str, lacks: Option<String>) -> Obstacle {
+/// For a scenario's step, or else its source at file level. `lacks` is the name that the compiler
+/// could not find, if that is why.
+pub fn script_does_not_compile(is_in_step: bool, reason: &str, lacks: Option<String>) -> Obstacle {
+    let subject = if is_in_step { "The last step" } else { "The test's own code" };
     let reason = SafeText::line(&without_machine_paths(reason), LONGEST_DETAILS);
-    let message = format!("The last step does not compile against your code: {reason}");
+    let message = format!("{subject} does not compile against your code: {reason}");
     Obstacle { lacks, ..Obstacle::new(ObstacleKind::DoesNotCompile, message) }
 }
 

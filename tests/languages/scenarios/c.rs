@@ -49,6 +49,8 @@ case: members
 > Account *a = open_account(5);
 > is_rich(a)
 returns false
+> a != NULL
+returns true
 > a->owner
 returns "Ann"
 > a->owner[0]
@@ -201,5 +203,6 @@ fn probes_watch_the_steps() {
         "int all = 0; for (; n; n = n->next) all++; return all;",
     );
     mark_in("c", scenarios, rule, &[("nodes.c", &looping)]).scores(0.0);
-    mark_in("c", scenarios, "limits = { steps = 3 }", &[("nodes.c", NODES)]).scores(0.0).says("too-slow");
+    let many = "case: a\n> for (int i = 0; i < 200; i++) half(i);\n";
+    mark_in("c", many, "limits = { steps = 100 }", &[("nodes.c", NODES)]).scores(0.0).says("too-slow");
 }

@@ -188,8 +188,8 @@ fn an_error_in_the_students_file_is_shown_at_their_line() {
 
 #[test]
 fn probes_watch_the_steps() {
-    let scenarios = "case: a\n> sum(9)\nreturns 45\n";
+    let scenarios = "case: a\n> sum(200)\nreturns 20100\n";
     let files = [("a.rs", "fn sum(n: u32) -> u32 { if n == 0 { 0 } else { n + sum(n - 1) } }")];
     passes_in("rust", scenarios, "require = [{ rule = 'recursion', deduct = 1 }]", &files);
-    mark_in("rust", scenarios, "limits = { steps = 3 }", &files).scores(0.0).says("too-slow");
+    mark_in("rust", scenarios, "limits = { steps = 100 }", &files).scores(0.0).says("too-slow");
 }

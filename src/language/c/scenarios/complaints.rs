@@ -3,7 +3,7 @@
 use super::text::{RENAMED, ScenarioUnit};
 use crate::language::c::commands::SCENARIOS;
 use crate::language::shared::Workspace;
-use crate::language::shared::diagnostics::step_does_not_compile;
+use crate::language::shared::diagnostics::script_does_not_compile;
 use crate::language::shared::scripts::ScriptPlace;
 use crate::observation::Obstacle;
 use lazy_regex::{regex, regex_captures, regex_is_match, regex_replace};
@@ -92,11 +92,11 @@ impl CComplaint {
         self.lacks.as_deref().filter(|_| is_function)
     }
 
-    pub fn obstacle(&self) -> Obstacle {
+    pub fn obstacle(&self, is_in_step: bool) -> Obstacle {
         let reason = match self.missing_function() {
             Some(name) => format!("the function {name} is not defined"),
             None => self.message.clone(),
         };
-        step_does_not_compile(&reason, self.lacks.clone())
+        script_does_not_compile(is_in_step, &reason, self.lacks.clone())
     }
 }

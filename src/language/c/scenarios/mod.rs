@@ -108,21 +108,24 @@ impl CScenarios<'_> {
     ) -> Vec<ScriptError> {
         let mut errors = Vec::new();
         for complaint in complaints {
-            let obstacle = self.hidden_cause(complaint).unwrap_or_else(|| complaint.obstacle());
+            let hidden_cause = self.hidden_cause(complaint);
+            let error_at = |place: Option<ScriptPlace>| {
+                let own = || complaint.obstacle(place.is_some());
+                ScriptError { place, obstacle: hidden_cause.clone().unwrap_or_else(own) }
+            };
             let (own, function) = match complaint.culprit {
                 Culprit::Step(place) => (Some(place), complaint.missing_function()),
                 Culprit::Piece(piece) => (None, arrangement.pieces[piece].function()),
                 Culprit::Linker => (None, complaint.missing_function()),
                 Culprit::File(_) | Culprit::Unknown => (None, None),
             };
-            errors.push(ScriptError { place: own, obstacle: obstacle.clone() });
+            errors.push(error_at(own));
             let Some(callers) = function.map(|name| arrangement.leading_to(name)) else { continue };
             for &(script, code) in &set.scripts {
                 let mut steps = code.steps.iter();
                 let step =
                     steps.position(|it| pieces::calls(&it.code).any(|it| callers.contains(it)));
-                let place = step.map(|step| ScriptPlace { script, step });
-                errors.extend(place.map(|_| ScriptError { place, obstacle: obstacle.clone() }));
+                errors.extend(step.map(|step| error_at(Some(ScriptPlace { script, step }))));
             }
         }
         errors

@@ -81,11 +81,14 @@ static void make_call(void *library, const struct fairmark_json *operation, int 
     answer_call(&host, target->kind == '[' ? (int)number_in(&target->items[1]) : 0, values, watch);
 }
 
+static void seed_numbers(void) { srand((unsigned)number_in(field("seed"))); }
+
 /* Ends the process. */
 static void run_case(const struct case_place *where) {
     const struct fairmark_json *before = field("before");
     place = where;
     set_limits();
+    seed_numbers();
     void *library = open_library(library_path());
     open_reply = library ? (void *)find_symbol(library, "fairmark_open_reply") : NULL;
     if (!open_reply)
@@ -95,13 +98,12 @@ static void run_case(const struct case_place *where) {
     /* Each of the earlier calls leaves the random numbers as they start. */
     for (size_t index = 0; index < before->count; index++) {
         make_call(library, &before->items[index], 0);
-        srand(1);
+        seed_numbers();
     }
     fflush(stdout);
     place->start_printing();
     if (is_scenario()) {
         __typeof__(&fairmark_scenario) scenario = (void *)find_symbol(library, "fairmark_scenario");
-        srand((unsigned)number_in(field("seed")));
         scenario(&host, (int)number_in(field("script")));
         place->finish("\"outcome\":\"returned\",\"value\":null");
     }

@@ -91,16 +91,20 @@ static void watch_stack(void) {
 static void watch_stack(void) {}
 #endif
 
-static void read_limit(const char *variable, fairmark_whole *limit) {
+static void read_number(const char *variable, fairmark_whole *number) {
     const char *text = getenv(variable);
-    if (text) *limit = strtoll(text, NULL, 10);
+    if (text) *number = strtoll(text, NULL, 10);
 }
 
 __attribute__((constructor)) static void start(void) {
     const char *typed = getenv("FAIRMARK_TYPED");
     if (typed && *typed == '1') setvbuf(stdout, NULL, _IONBF, 0);
-    read_limit("FAIRMARK_STEPS", &fairmark_steps_left);
-    read_limit("FAIRMARK_DEPTH", &fairmark_depth_left);
+    fairmark_whole seed = 1;
+    read_number("FAIRMARK_SEED", &seed);
+    /* The first seed is the one that `rand` starts with. */
+    if (seed != 1) srand((unsigned)seed);
+    read_number("FAIRMARK_STEPS", &fairmark_steps_left);
+    read_number("FAIRMARK_DEPTH", &fairmark_depth_left);
     watch_stack();
     if (getenv("FAIRMARK_UNTRACED")) report_findings();
 }

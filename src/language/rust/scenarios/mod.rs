@@ -101,8 +101,9 @@ fn script_errors(printed: &[u8], writer: &ScriptWriter) -> Vec<ScriptError> {
     for (line, message) in errors::in_file(printed, &format!("{SCRIPTS}.rs")) {
         let lacks = missing.captures(&message).map(|name| name.extract::<1>().1[0].to_owned());
         let reason = regex_replace_all!(r"^error(?:\[\w+\])?: |\bfairmark_\w+::", &message, "");
-        let obstacle = diagnostics::step_does_not_compile(&reason, lacks);
-        found.push(ScriptError { place: writer.place_of(line), obstacle });
+        let place = writer.place_of(line);
+        let obstacle = diagnostics::script_does_not_compile(place.is_some(), &reason, lacks);
+        found.push(ScriptError { place, obstacle });
     }
     found
 }

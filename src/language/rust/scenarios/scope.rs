@@ -58,12 +58,13 @@ pub fn imports(build: &RustBuild, members: &[CrateMember], words: &BTreeSet<&str
     for (name, offers) in offers {
         imports.named.extend(offers.into_iter().min().map(|best| (name, best.path)));
     }
+    // A student's shorthand for it must not hide the standard type from the scenario's helpers.
+    imports.named.entry("Result".to_owned()).or_insert("::std::result::Result".to_owned());
     imports
 }
 
 fn is_wanted(item: Node, name: &str, words: &BTreeSet<&str>) -> bool {
     let is_for_steps = match item.kind() {
-        // The student's shorthand must not hide the standard type from a helper.
         "type_item" => name != "Result",
         "macro_definition" => false,
         _ => name != "main",
