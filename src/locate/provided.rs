@@ -116,5 +116,7 @@ fn as_source(file: &InputFile, language: &Arc<Language>) -> Option<Candidate> {
     let read = gate.read(&[SubmittedFile { path: file.name.clone(), bytes: file.bytes.to_vec() }]);
     let read = read.into_iter().find(|read| read.style == NameStyle::Plain)?;
     let source = Arc::new(Source { is_provided: true, ..Source::clone(&read.source) });
-    Some(Candidate { source, saved_with: Vec::new(), ..read })
+    // The course's file may answer to more names than a student's would.
+    let outline = (language.spec.outline)(&source);
+    Some(Candidate { source, outline, saved_with: Vec::new(), ..read })
 }

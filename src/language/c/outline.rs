@@ -29,9 +29,6 @@ pub fn read(source: &Source) -> Outline {
 
     outline.provides.insert(include_name(&source.path));
     let is_header = is_header(&source.path);
-    if is_header && source.is_provided {
-        outline.provides.insert(in_angle_brackets(&source.path));
-    }
     for function in &scan.functions {
         let name = function.name.text;
         if function.returns.contains(&"static") || name == "main" || is_header {
@@ -49,8 +46,6 @@ pub fn read(source: &Source) -> Outline {
     let defined: BTreeSet<&str> = scan.functions.iter().map(|own| own.name.text).collect();
     let is_own = |name: &str| defined.contains(name) || scan.macros.contains(name);
     outline.uses.extend(scan.includes.iter().map(|name| include_name(name)));
-    let headers = scan.system_includes.iter().filter(|name| self::is_header(name));
-    outline.uses.extend(headers.map(|name| in_angle_brackets(name)));
     for name in scan.declared.iter().filter(|name| !is_own(name)) {
         outline.uses.insert(by_declaration(name));
     }
@@ -58,11 +53,6 @@ pub fn read(source: &Source) -> Outline {
         outline.uses.insert((*name).to_owned());
     }
     outline
-}
-
-/// Only the course's headers answer to this key, so that a student's `string.h` hides nothing.
-fn in_angle_brackets(path: &str) -> String {
-    format!("<{}>", include_name(path))
 }
 
 /// The key of a name that is wanted by a prototype or an `extern`, and not only by a call.
