@@ -65,3 +65,15 @@ fn jdk25_compact_files_hold_functions_that_need_not_be_static() {
     let found = marked(function, ("c.toml", &format!("cases = [{CALLS}]")), ("Twice.java", asks));
     assert_eq!(found["groups"][0]["failures"][0]["cause"], "waited-for-input", "{found:#}");
 }
+
+#[test]
+#[ignore = "needs JDK 25; CI runs it"]
+fn jdk25_scenarios_take_new_syntax_and_give_io_each_steps_input() {
+    let steps = "import module java.base;\n\
+        case: a\n> Object o = Name.ask();\nreads Al\nreads unread\nprints Who?\n\
+        > (switch (o) { case Name(String first) when first.isEmpty() -> 0; case Name _ -> 1; default -> 2; })\n\
+        returns 1\n> List.of(Name.ask().first()).getLast()\nreads Bo\nreturns \"Bo\"\n";
+    let code = r#"record Name(String first) { static Name ask() { return new Name(IO.readln("Who?")); } }"#;
+    let found = marked("", ("a.scenario", steps), ("Name.java", code));
+    assert_eq!(found["score"], 1, "{found:#}");
+}

@@ -222,7 +222,7 @@ fn seeds_bring_up_every_face_and_each_gives_the_same_one_again() {
         "static boolean shows(int way, int face) throws Exception { return roll(way) == face; }\nstatic int shuffled",
     );
     let assignment = calling("java", "shows(way: int, face: int) -> bool", &cases);
-    let first = assignment.mark("Dice.java", &code).scores(0.0);
+    let first = assignment.mark("Dice.java", &code).scores(0.0).says("returned true");
     assert_eq!(first.0, assignment.mark("Dice.java", &code).0);
 }
 

@@ -179,8 +179,9 @@ fn the_librarys_class_never_passes_for_one_that_is_missing() {
         case: a\n> Stack<Integer> s = new Stack<>();\n> s.push(1);\n> s.pop()\nreturns 1\n";
     let mine = "class MyStack<T> { void push(T item) {} T pop() { return null; } }";
     for keys in ["", "module = 'Stack'"] {
-        scenarios(keys, cases).mark("Stack.java", mine).scores(0.0).says("no class Stack");
+        scenarios(keys, cases).mark("Stack.java", mine).scores(0.0).says("defines MyStack");
     }
+    scenarios("", cases).mark("Hello.java", "class Hello {}").scores(0.0).says("no class Stack");
 }
 
 #[test]
@@ -198,8 +199,10 @@ fn a_reason_has_no_name_or_line_that_the_student_never_saw() {
     let marked = assignment
         .mark("Dot.java", "class Dot { private int x = 1; int area() { return 0; } }")
         .scores(2.0)
-        .says("twice(d)\nA helper or import of this case does not compile: cannot find symbol")
-        .says("symbol:   class Square")
+        .says(
+            "twice(d)\nThe last step does not compile against your code: in a helper that it uses",
+        )
+        .says("cannot find class Square")
         .says("x has private access in Dot")
         .says("class Boom cannot be cast to class Dot");
     never_says(&marked, &["Fairmark_", "fairmark$", "fairmark.", "loader"]);
@@ -209,8 +212,8 @@ fn a_reason_has_no_name_or_line_that_the_student_never_saw() {
 fn a_broken_class_costs_only_the_cases_that_name_it() {
     let assignment = scenarios(
         "",
-        "int side() { return new Square().side; }\n\
-         case: a\n> new Dot().side\nreturns 0\ncase: b\n> new Dot().side + side()\nreturns 2\n",
+        "int width() { return new Square().side; }\n\
+         case: a\n> new Dot().side\nreturns 0\ncase: b\n> new Dot().side + width()\nreturns 2\n",
     );
     let dot = ("Dot.java", "class Dot { int side; }");
     assignment.mark_all(&[dot, ("Square.java", "class Square { int side = 2; }")]).perfect();
@@ -241,11 +244,23 @@ fn a_students_own_collection_neither_hangs_nor_misleads() {
             }
         }"#;
     let cases = "case: right\n> new Ring(0)\nreturns [0, 1]\n> System.out.println(1)\nprints 1\n\
-        case: unjudged\n> new Ring(1)\n> new Ring(2)\n> Ring.knot()\n> new Ring(0).size()\nreturns 0\n\
-        case: throws\n> new Ring(1)\nreturns []\ncase: endless\n> new Ring(2)\nreturns [0, 1]\n";
-    (scenarios("", cases).mark("Ring.java", code).scores(5.0))
-        .says("a Ring whose items cannot be listed (that threw UnsupportedOperationException)")
-        .says("a Ring whose items cannot be listed (they never end)");
+        case: unjudged\n> new Ring(1)\n> new Ring(2)\n> Ring.knot()\n> new Ring(0).size()\nreturns 0\n";
+    let judged = |fault: u8| {
+        let cases = format!("{cases}case: judged\n> new Ring({fault})\nreturns []\n");
+        let marked = scenarios("", &cases).mark("Ring.java", code);
+        assert_eq!(marked.0["groups"][0]["passed"], 2, "{:#}", marked.0);
+        marked
+    };
+    judged(1)
+        .says("a Ring whose items cannot be listed (that threw UnsupportedOperationException)");
+    judged(2).says("a Ring whose items cannot be listed (they never end)");
+}
+
+#[test]
+fn a_method_that_is_not_static_is_a_near_miss() {
+    let assignment = scenarios("", "case: a\n> Digits.sum(12)\nreturns 3\n");
+    let marked = assignment.mark("Digits.java", "class Digits { int sum(int n) { return 3; } }");
+    assert_eq!(marked.scores(0.0).flags(1).0["flags"][0]["suggested"], 10);
 }
 
 #[test]

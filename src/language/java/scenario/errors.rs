@@ -4,13 +4,12 @@ use super::generated::{SCENARIO_PREFIX, ScenarioFile};
 use crate::language::java::compiler::JavacError;
 use crate::language::java::syntax::SYNTAX;
 use crate::language::script::Script;
+use crate::language::shared::diagnostics::step_does_not_compile;
 use crate::language::shared::preamble::Preamble;
 use crate::language::shared::scripts::{ScriptError, ScriptSet};
 use crate::observation::{Obstacle, ObstacleKind, Remedy};
-use crate::text::SafeText;
 use lazy_regex::{regex, regex_captures};
-
-const LONGEST_REASON: usize = 900;
+use regex::Captures;
 
 /// `position` is the file's among those that were compiled.
 pub fn script_errors(
@@ -26,7 +25,8 @@ pub fn script_errors(
         let mut obstacle = obstacle(&error.message, place.is_some());
         if let (None, [(_, only)]) = (place, &set.scripts[..]) {
             let text = line.and_then(|line| file.writer.text.lines().nth(line as usize - 1));
-            obstacle.step = text.and_then(|text| step_that_needs(text, set.preamble, only));
+            let step = text.and_then(|text| step_that_needs(text, set.preamble, only));
+            obstacle.step = step.or(Some(0));
         }
         found.push(ScriptError { place, obstacle });
     }
@@ -40,15 +40,14 @@ pub fn script_errors(
 }
 
 fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
-    let subject = if is_in_step { "The last step" } else { "A helper or import of this case" };
-    let reason = SafeText::block(&in_own_terms(complaint), LONGEST_REASON);
-    let message = format!("{subject} does not compile: {reason}");
-    let mut obstacle = Obstacle::new(ObstacleKind::DoesNotCompile, message);
-    let missing = regex_captures!(
-        r"^(?:[^\n]*\n\s*cannot find symbol|cannot find symbol)\s+symbol:\s+\w+ (?:<.*>)?([\w$]+)|^package (?:\S+\.)?(\p{Lu}\w*) does not exist",
-        complaint
-    );
-    obstacle.lacks = missing.map(|(_, symbol, class)| format!("{symbol}{class}"));
+    let symbol =
+        regex_captures!(r"cannot find symbol\s+symbol:\s+\w+ (?:<.*>)?([\w$]+)", complaint);
+    // It takes the first name of `Outer.Inner` for a package's.
+    let outer = || regex_captures!(r"^package (?:\S+\.)?(\p{Lu}\w*) does not exist", complaint);
+    let lacks = symbol.or_else(outer).map(|(_, name)| name.to_owned());
+    let opening = if is_in_step { "" } else { "in a helper that it uses, " };
+    let reason = format!("{opening}{}", in_own_terms(complaint));
+    let mut obstacle = step_does_not_compile(&reason, lacks);
     if let Some((_, name)) = regex_captures!(r"^non-static method (?:<.*>)?([\w$]+)\(", complaint) {
         obstacle.kind = ObstacleKind::NearMiss;
         obstacle.remedy = Some(Remedy::Detach { name: name.to_owned() });
@@ -56,16 +55,28 @@ fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
     obstacle
 }
 
+/// On one line.
 fn in_own_terms(complaint: &str) -> String {
     let is_made_up = |line: &str| {
-        line.trim_start().starts_with("location: class")
+        line.starts_with("location: class")
             && line.rsplit(['.', ' ']).next().is_some_and(|it| it.starts_with(SCENARIO_PREFIX))
     };
-    let lines: Vec<&str> = complaint.lines().filter(|line| !is_made_up(line)).collect();
+    let lines: Vec<&str> = complaint.lines().map(str::trim).filter(|it| !is_made_up(it)).collect();
+    let line = regex!(r"[;:]?\n| {2,}")
+        .replace_all(&lines.join("\n"), |found: &Captures| {
+            if found[0].starts_with(' ') {
+                " "
+            } else if found[0].starts_with(':') {
+                ": "
+            } else {
+                "; "
+            }
+        })
+        .replace("symbol; symbol: ", "");
     let made_up = regex!(
         r"(?: in (?:class|method) )?(?:\w+\.)*Fairmark_\w+(?:\.Fairmark_\w+)?\.?| in method fairmark\$steps\(\)|\bjava\.lang\."
     );
-    made_up.replace_all(&lines.join("\n"), "").into_owned()
+    made_up.replace_all(&line, "").into_owned()
 }
 
 /// The first step that reaches the helper which has this line.

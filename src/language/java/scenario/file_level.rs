@@ -31,7 +31,7 @@ impl FileLevel {
             package: package.to_owned(),
             imports: Vec::new(),
             members: made_static(&places.requalify(&helpers)),
-            crosses_packages: named.iter().any(|(_, other)| *other != package),
+            crosses_packages: !places.are_all_in(package),
         };
         let mut imported: BTreeSet<&str> =
             named.iter().filter(|(_, own)| *own == package).map(|(name, _)| *name).collect();
@@ -59,7 +59,7 @@ impl FileLevel {
         } else if let Some(package) = name.split('.').find_map(|part| places.package_of(part)) {
             let name = places.requalify(name);
             if name.contains('.') {
-                self.crosses_packages |= package.is_empty() || package != self.package;
+                self.crosses_packages |= package.is_empty();
                 self.imports.push(format!("import {modifier}{name};"));
             }
         }

@@ -3,32 +3,37 @@
 use crate::language::java::inputs::JavaInput;
 use crate::language::java::libraries::ClassPath;
 use crate::language::java::tokens::{package_of, tokens};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct ClassPlaces<'a> {
-    /// Each top-level class and its package, in the order of the files.
-    classes: Vec<(String, String)>,
+    /// The packages that have a top-level class of each name, in the order of the files.
+    packages: BTreeMap<&'a str, Vec<String>>,
     pub class_path: &'a ClassPath,
 }
 
 impl<'a> ClassPlaces<'a> {
-    pub fn new(inputs: &[JavaInput], class_path: &'a ClassPath) -> Self {
-        let mut classes = Vec::new();
+    pub fn new(inputs: &'a [JavaInput], class_path: &'a ClassPath) -> Self {
+        let mut packages = BTreeMap::<_, Vec<_>>::new();
         for input in inputs {
             let package = package_of(&input.file.text);
-            classes.extend(input.classes().iter().map(|class| (class.clone(), package.clone())));
+            for class in input.classes() {
+                packages.entry(class.as_str()).or_default().push(package.clone());
+            }
         }
-        Self { classes, class_path }
+        Self { packages, class_path }
     }
 
     pub fn package_of(&self, class: &str) -> Option<&str> {
-        self.classes.iter().find(|(name, _)| name == class).map(|(_, package)| package.as_str())
+        self.packages.get(class)?.first().map(String::as_str)
     }
 
-    /// Those of the classes that are among these words, each with its package.
-    pub fn named_in(&self, words: &BTreeSet<&str>) -> Vec<(&str, &str)> {
-        let named = self.classes.iter().filter(|(name, _)| words.contains(name.as_str()));
-        named.map(|(name, package)| (name.as_str(), package.as_str())).collect()
+    pub fn are_all_in(&self, package: &str) -> bool {
+        self.packages.values().flatten().all(|own| own == package)
+    }
+
+    /// Those of the words that are classes, each with its package.
+    pub fn named_in<'w>(&self, words: &BTreeSet<&'w str>) -> Vec<(&'w str, &str)> {
+        words.iter().filter_map(|word| Some((*word, self.package_of(word)?))).collect()
     }
 
     /// Puts the real package in names such as `bank.Account`.
@@ -48,7 +53,7 @@ impl<'a> ClassPlaces<'a> {
             let written: String = tokens[first..position].iter().map(|it| it.text).collect();
             let is_member = first > 0 && tokens[first - 1].text == ".";
             let Some(written) = written.strip_suffix('.').filter(|_| !is_member) else { continue };
-            let is_right = self.classes.iter().any(|own| own.0 == class.text && own.1 == written)
+            let is_right = self.packages[class.text].iter().any(|own| own == written)
                 || self.class_path.holds(&format!("{written}.{}", class.text));
             if !is_right {
                 mended += &code[copied..tokens[first].at];
