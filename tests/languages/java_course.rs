@@ -117,6 +117,8 @@ fn a_provided_interface_serves_a_student_in_any_package() {
     }
     let edited = ("src/Bag.java", "interface Bag { default int share() { return 9; } }");
     assignment.mark_all(&[("src/Sack.java", sack), edited]).perfect();
+    let pasted = format!("package bags; {}\n{sack}", edited.1);
+    assignment.mark("Sack.java", pasted).perfect();
     // The missing package line is not what is wrong here.
     let lacking =
         "class Sack implements Bag { Sack(int n) {}\n@Override public int share() { return 2; } }";

@@ -18,6 +18,7 @@ mod libraries;
 mod mending;
 mod naming;
 mod outline;
+mod pasted;
 mod remedies;
 mod scenario;
 mod signature;

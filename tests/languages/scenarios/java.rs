@@ -276,3 +276,11 @@ fn probes_watch_a_scenario_as_they_do_a_call() {
     marked("return n == -99 ? 0 : to(n - 1);").scores(0.0).says("Sum.java:2");
     marked("for (int i = 0; i < 9999; i++) {} return 45;").scores(0.0).says("too-slow");
 }
+
+#[test]
+fn a_flood_of_printing_is_no_doubt() {
+    let code =
+        "class Dog { void bark() { for (int i = 0; i < 500_000; i++) System.out.println(i); } }";
+    let marked = scenarios("", "case: a\n> new Dog().bark()\n").mark("Dog.java", code);
+    marked.scores(0.0).flags(0).says("printed more than");
+}

@@ -30,6 +30,8 @@ public final class Steps {
             threw(thrown);
         } finally {
             value = VOID;
+            // A step that never ended has no report for its printing to go in.
+            terminal.screen.clear();
         }
     }
 

@@ -43,10 +43,13 @@ fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
     let symbol =
         regex_captures!(r"cannot find symbol\s+symbol:\s+\w+ (?:<.*>)?([\w$]+)", complaint);
     // It takes the first name of `Outer.Inner` for a package's.
-    let outer = || regex_captures!(r"^package (?:\S+\.)?(\p{Lu}\w*) does not exist", complaint);
-    let lacks = symbol.or_else(outer).map(|(_, name)| name.to_owned());
+    let outer = regex_captures!(r"^package (?:\S+\.)?(\p{Lu}\w*) does not exist", complaint);
+    let lacks = symbol.or(outer).map(|(_, name)| name.to_owned());
     let opening = if is_in_step { "" } else { "in a helper that it uses, " };
-    let reason = format!("{opening}{}", in_own_terms(complaint));
+    let reason = match outer {
+        Some((_, class)) => format!("{opening}cannot find class {class}"),
+        None => format!("{opening}{}", in_own_terms(complaint)),
+    };
     let mut obstacle = step_does_not_compile(&reason, lacks);
     if let Some((_, name)) = regex_captures!(r"^non-static method (?:<.*>)?([\w$]+)\(", complaint) {
         obstacle.kind = ObstacleKind::NearMiss;

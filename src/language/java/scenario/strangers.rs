@@ -13,6 +13,9 @@ use crate::language::toolchain::Entry;
 use crate::observation::{Obstacle, ObstacleKind};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// What cases often make of `java.lang`, which needs no import.
+const ALWAYS_THERE: [&str; 4] = ["Object", "String", "StringBuilder", "Thread"];
+
 /// `entries` has one for each of the plan's scripts.
 pub fn refuse_strangers(
     plan: &Plan,
@@ -56,6 +59,7 @@ fn stranger(
     let imported: BTreeSet<&str> = clauses.iter().flat_map(|it| it.name.split('.')).collect();
     let is_stranger = |name: &str| {
         is_name(name)
+            && !ALWAYS_THERE.contains(&name)
             && !own.contains(name)
             && !imported.contains(name)
             && !declared.iter().any(|it| it == name)
