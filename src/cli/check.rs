@@ -8,13 +8,18 @@ use crate::lms::gradescope;
 use crate::report::view::{ResultView, StaffView};
 use crate::report::{json, junit, student, terminal};
 use crate::results::SubmissionResult;
+use crate::rubric::Rubric;
 use crate::run::RunScope;
 use crate::score;
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
 
 const UNCONFINED_NOTE: &str =
     "note: nothing here can confine the code, so it runs as you. Check only code that you trust.";
+const WATCHING: &str = "\nWatching for changes. Press Ctrl-C to stop.";
+const RETRY: Duration = Duration::from_millis(300);
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Mark one submission and say what to fix
@@ -73,7 +78,7 @@ pub(super) fn run(global: &GlobalOptions, arguments: CheckArguments) -> Result<E
         notify(UNCONFINED_NOTE);
     }
     if arguments.watch {
-        return watch(&run, &rubric.title, &arguments);
+        return watch(global, (run, rubric.title), &settings, &arguments);
     }
     let result = run
         .grade(&arguments.path, arguments.gradescope_metadata.as_deref())
@@ -82,19 +87,47 @@ pub(super) fn run(global: &GlobalOptions, arguments: CheckArguments) -> Result<E
     Ok(if score::lost_nothing(&result) { Exit::Done } else { Exit::Found })
 }
 
-fn watch(run: &SingleRun, title: &str, arguments: &CheckArguments) -> Result<Exit> {
-    let mut watcher = run.watch(&arguments.path)?;
+fn watch(
+    global: &GlobalOptions,
+    (mut run, mut title): (SingleRun, String),
+    settings: &SingleRunSettings,
+    arguments: &CheckArguments,
+) -> Result<Exit> {
     loop {
-        let report = watcher.next_result().and_then(|result| render(title, &result, arguments));
-        if std::io::stdout().is_terminal() {
-            print(CLEAR_SCREEN)?;
+        let mut watcher = run.watch(&arguments.path)?;
+        while let Some(result) = watcher.next_result() {
+            show(result.and_then(|result| render(&title, &result, arguments)), arguments)?;
         }
-        match report {
-            Ok(report) => print(report)?,
-            Err(error) => notify(format_args!("error: {}", as_shown(error, arguments))),
-        }
-        notify("\nWatching for changes. Press Ctrl-C to stop.");
+        let rubric = wait_for_valid_rubric(global, arguments)?;
+        (run, title) = (SingleRun::new(&rubric, settings)?, rubric.title);
     }
+}
+
+/// Each mistake is shown once.
+fn wait_for_valid_rubric(global: &GlobalOptions, arguments: &CheckArguments) -> Result<Rubric> {
+    let mut shown = String::new();
+    loop {
+        match global.load_rubric() {
+            Ok(rubric) => return Ok(rubric),
+            Err(error) if error.to_string() == shown => thread::sleep(RETRY),
+            Err(error) => {
+                shown = error.to_string();
+                show(Err(error), arguments)?;
+            }
+        }
+    }
+}
+
+fn show(report: Result<String>, arguments: &CheckArguments) -> Result<()> {
+    if std::io::stdout().is_terminal() {
+        print(CLEAR_SCREEN)?;
+    }
+    match report {
+        Ok(report) => print(report)?,
+        Err(error) => notify(format_args!("error: {}", as_shown(error, arguments))),
+    }
+    notify(WATCHING);
+    Ok(())
 }
 
 fn as_shown(error: Error, arguments: &CheckArguments) -> Error {

@@ -12,7 +12,8 @@ use crate::score;
 use crate::text::SafeText;
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
+use walkdir::{DirEntry, WalkDir};
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -61,7 +62,9 @@ impl SingleRun {
     pub fn watch<'a>(&'a self, path: &'a Path) -> Result<Watcher<'a>> {
         // A wrong path fails now. One that goes missing later is reported, and still watched.
         intake::read_submission(path)?;
-        Ok(Watcher { grader: &self.grader, path, cache: Cache::default(), last_graded: None })
+        let rubric_stamp = stamp(&self.grader.engine.rubric);
+        let cache = Cache::default();
+        Ok(Watcher { grader: &self.grader, path, cache, last_graded: None, rubric_stamp })
     }
 }
 
@@ -121,17 +124,22 @@ pub struct Watcher<'a> {
     cache: Cache,
     /// A [`fingerprint`].
     last_graded: Option<String>,
+    rubric_stamp: Vec<FileStamp>,
 }
 
 impl Watcher<'_> {
-    /// Waits until the files differ from those last graded, and grades them.
-    pub fn next_result(&mut self) -> Result<SubmissionResult> {
+    /// Waits until the files differ from those last graded, and grades them. `None` once the
+    /// assignment itself has changed, and must be loaded again.
+    pub fn next_result(&mut self) -> Option<Result<SubmissionResult>> {
         let mut last_seen = None;
         loop {
             let started = Instant::now();
             let work = read(&self.grader.engine.rubric, self.path);
             let seen = Some(fingerprint(&work));
             if seen == self.last_graded {
+                if self.has_rubric_changed() {
+                    return None;
+                }
                 // A large folder is slow to read, and must not keep a core busy.
                 thread::sleep(POLL.max(started.elapsed() * 10));
             } else if seen != last_seen {
@@ -139,11 +147,39 @@ impl Watcher<'_> {
                 thread::sleep(POLL / 3);
             } else {
                 self.last_graded = seen;
-                return grade_named(self.grader, self.path, &work?, &mut self.cache);
+                let cache = &mut self.cache;
+                return Some(work.and_then(|it| grade_named(self.grader, self.path, &it, cache)));
             }
             last_seen = seen;
         }
     }
+
+    /// A file that was only saved again, or one that no case reads, is no change.
+    fn has_rubric_changed(&mut self) -> bool {
+        let rubric = &self.grader.engine.rubric;
+        let now = stamp(rubric);
+        if now == self.rubric_stamp {
+            return false;
+        }
+        self.rubric_stamp = now;
+        // A save may still be under way.
+        thread::sleep(POLL);
+        !Rubric::load(&rubric.path).is_ok_and(|again| again.hash == rubric.hash)
+    }
+}
+
+/// A file's path, size and time of change.
+type FileStamp = (PathBuf, u64, Option<SystemTime>);
+
+/// Far quicker than reading the assignment's files.
+fn stamp(rubric: &Rubric) -> Vec<FileStamp> {
+    let walk = |path| WalkDir::new(path).follow_links(true).into_iter().flatten();
+    let entries = rubric.loaded_paths().into_iter().flat_map(walk);
+    let stamp_of = |entry: DirEntry| {
+        let metadata = entry.metadata().ok()?;
+        Some((entry.into_path(), metadata.len(), metadata.modified().ok()))
+    };
+    entries.filter_map(stamp_of).collect()
 }
 
 /// A failure to read has one too, so that it is reported once and not at every look.

@@ -81,11 +81,20 @@ pub struct FailureRules {
     pub out_of_memory_signs: &'static [&'static str],
     /// How far to look for a misspelling of a name that its driver reports as undefined.
     pub likeness: Likeness,
+    /// Exceptions that mean that code is mistyped, which `bless` never expects of a scenario.
+    pub slips: &'static [&'static str],
+    /// Those that mean so when the scenario's own line raises them, and not the code that it calls.
+    pub slips_of_a_caller: &'static [&'static str],
 }
 
 impl FailureRules {
-    pub const PLAIN: Self =
-        Self { stack_overflow_signs: &[], out_of_memory_signs: &[], likeness: Likeness::Loose };
+    pub const PLAIN: Self = Self {
+        stack_overflow_signs: &[],
+        out_of_memory_signs: &[],
+        likeness: Likeness::Loose,
+        slips: &[],
+        slips_of_a_caller: &[],
+    };
 }
 
 /// A program that a language needs, and the Ubuntu 22.04 packages that bring it.

@@ -9,6 +9,7 @@ use crate::text::{self, SafeText};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -36,7 +37,10 @@ impl Document {
     pub fn read_at_most(path: &Path, most_bytes: u64) -> Result<Self, RubricError> {
         let text = text::decode(&read_bytes(path, most_bytes)?).text;
         if text.contains('\0') {
-            return Err(format!("{} is not a text file", path.display()).into());
+            let cause = format!("{} is not a text file", path.display());
+            let line = text.split('\0').next().unwrap_or_default().matches('\n').count() + 1;
+            let help = format!("line {line} has a zero byte. If it is text, save it as UTF-8");
+            return Err(RubricError::new(cause, help));
         }
         Ok(Self { path: path.to_owned(), text })
     }
@@ -59,6 +63,13 @@ impl Document {
         let Some(before) = self.text.get(..offset) else { return "" };
         let lines_before = before.matches('\n').count();
         self.text.split('\n').nth(lines_before).unwrap_or_default()
+    }
+
+    /// Lines count from 1.
+    pub fn span_of_line(&self, number: u32) -> Range<usize> {
+        let before = self.text.split_inclusive('\n').take(number.saturating_sub(1) as usize);
+        let start: usize = before.map(str::len).sum();
+        start..start + self.line_at(start).len()
     }
 
     /// The error with the file's name, and its line quoted and underlined.

@@ -63,6 +63,14 @@ impl SpannedError {
         Self::InThisFile { span, error: error.into() }
     }
 
+    /// For an error in a part of a file that was read by itself, and starts at this byte.
+    pub fn moved_by(mut self, start: usize) -> Self {
+        if let Self::InThisFile { span, .. } = &mut self {
+            *span = span.start + start..span.end + start;
+        }
+        self
+    }
+
     pub fn help(mut self, help: impl Display) -> Self {
         if let Self::InThisFile { error, .. } = &mut self {
             error.help = Some(help.to_string());

@@ -6,23 +6,29 @@
 mod case_keys;
 mod drafts;
 mod expectation;
+mod outputs;
+mod references;
 mod report;
+mod scenario_case;
+mod scenario_layout;
+mod scenario_step;
+mod scenarios;
 mod toml_layout;
+mod whole_files;
 
 pub use case_keys::case_as_line;
 pub use report::{BlessMode, BlessReport};
 
-use super::named_paths::{required_references, shown_path};
-use crate::coach::read_solution;
-use crate::error::Result;
-use crate::rubric::{Group, Problem, Rubric};
-use crate::run::{Cache, Engine, Runner};
-use crate::sandbox::{Confinement, Sandbox};
+use crate::error::{Error, Result};
+use crate::rubric::{ExitCode, Group, Problem, Rubric};
+use crate::sandbox::Confinement;
 use drafts::CaseDrafts;
-use expectation::{CaseUpdate, ReferenceRunner};
+use expectation::CaseUpdate;
+use references::ReferenceRunner;
+use report::BlessFindings;
 
-/// A broken reference can fail every case, each at the cost of a time limit.
-const MOST_REFUSALS: usize = 10;
+const EXPECTS_NOTHING: &str =
+    "the reference prints nothing and writes no file, so a program that does nothing passes";
 
 /// The rubric is one from [`Rubric::load_for_blessing`], whose cases may lack their answers.
 pub fn bless(
@@ -30,36 +36,39 @@ pub fn bless(
     mode: BlessMode,
     confinement: Option<Confinement>,
 ) -> Result<BlessReport> {
-    let sandbox = Sandbox::choose(confinement)?;
-    let engine = Engine::new(&expectation::rubric_to_run(rubric), sandbox);
-    let mut blessing = BlessRun::default();
-    for solution in required_references(rubric)? {
-        let name = shown_path(rubric, &solution.path);
-        let runner = Runner::new(&engine, &read_solution(&solution.path)?, Cache::default());
-        blessing.references.push(ReferenceRunner { name, runner });
-    }
-    for (problem, watched_problem) in rubric.problems.iter().zip(&engine.rubric.problems) {
+    let to_run = expectation::rubric_to_run(rubric);
+    let mut blessing = BlessRun {
+        references: references::start(&to_run, confinement)?,
+        drafts: CaseDrafts::new(rubric),
+        findings: BlessFindings::default(),
+    };
+    for (problem, watched_problem) in rubric.problems.iter().zip(&to_run.problems) {
         for (group, watched) in problem.groups().iter().zip(watched_problem.groups()) {
-            blessing.add_group(problem, group, watched)?;
+            if group.scenario_files().is_empty() {
+                blessing.add_group(problem, group, watched)?;
+            }
         }
     }
+    let BlessRun { references, mut drafts, mut findings } = blessing;
+    scenarios::add_all(&to_run, references, confinement, &mut drafts, &mut findings)?;
+    findings.refusals.extend(drafts.oversized(rubric));
+    if findings.has_mistake {
+        return Err(Error::rubric(findings.refusals_in_words()));
+    }
 
-    let BlessRun { drafts, cases, refusals, .. } = blessing;
     // The diff reads the files, so it comes before they are saved.
     let diff = drafts.diff(rubric);
-    if mode == BlessMode::Write && refusals.is_empty() {
+    if mode == BlessMode::Write && findings.refusals.is_empty() {
         drafts.save()?;
     }
-    Ok(BlessReport { mode, diff, cases, changed: drafts.changed_cases, refusals })
+    Ok(BlessReport { mode, diff, changed: drafts.changed_cases, findings })
 }
 
 /// A run of `bless` that is under way.
-#[derive(Default)]
 struct BlessRun {
     references: Vec<ReferenceRunner>,
     drafts: CaseDrafts,
-    cases: usize,
-    refusals: Vec<String>,
+    findings: BlessFindings,
 }
 
 impl BlessRun {
@@ -67,27 +76,39 @@ impl BlessRun {
     /// the ones to run, while `group` shows what the files state.
     fn add_group(&mut self, problem: &Problem, group: &Group, watched: &Group) -> Result<()> {
         for (index, case) in watched.cases().iter().enumerate() {
-            if self.refusals.len() >= MOST_REFUSALS {
+            if self.findings.has_enough_refusals() {
                 break;
             }
             // A repeated call has been counted in the group that lists it.
             if group.source().is_some() {
-                self.cases += 1;
+                self.findings.cases += 1;
             }
             let name = case.name.clone().unwrap_or_else(|| (index + 1).to_string());
             let place = format!("{}/{}, case {name}", problem.id, group.id);
+            let mut note = None;
             let drafted = match expectation::decide(&mut self.references, watched, case)? {
-                CaseUpdate::Keep => self.drafts.keep(group, index),
-                CaseUpdate::Replace(new) => self.drafts.replace(group, index, &new),
+                CaseUpdate::Keep => {
+                    // The look costs a run, and one case shows what its group leaves out.
+                    if index == 0 {
+                        note = expectation::unjudged(&mut self.references, watched, case)?;
+                    }
+                    self.drafts.keep(group, index)
+                }
+                CaseUpdate::Replace(new) => {
+                    let ends_well = new.expected.exit_code() == Some(ExitCode::Unstated);
+                    if ends_well && outputs::expects_nothing(&new, false) {
+                        note = Some(EXPECTS_NOTHING.to_owned());
+                    }
+                    self.drafts.replace(group, index, &new)
+                }
                 CaseUpdate::RefuseCase(why) => Err(why),
                 CaseUpdate::RefuseGroup(why) => {
-                    self.refusals.push(format!("{place}: {why}"));
+                    self.findings.refusals.push(format!("{place}: {why}"));
                     break;
                 }
             };
-            if let Err(why) = drafted {
-                self.refusals.push(format!("{place}: {why}"));
-            }
+            self.findings.notes.extend(note.map(|note| format!("{place}: {note}")));
+            self.findings.refusals.extend(drafted.err().map(|why| format!("{place}: {why}")));
         }
         Ok(())
     }

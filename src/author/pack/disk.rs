@@ -13,7 +13,7 @@ const CLUTTER: [&str; 6] = [".git", ".DS_Store", "__MACOSX", "__pycache__", "tar
 const CASE_ENDINGS: [&str; 8] =
     ["in", "out", "ans", "transcript", "interaction", "args", "hint", "yaml"];
 /// A transcript, and what may lie beside it.
-const TRANSCRIPT_ENDINGS: [&str; 5] = ["transcript", "args", "hint", "yaml", "files"];
+const TRANSCRIPT_ENDINGS: [&str; 6] = ["transcript", "args", "hint", "yaml", "files", "writes"];
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).or_usage(format_args!("cannot read {}", path.display()))
@@ -22,6 +22,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// The file itself, or the files in the folder but for clutter.
 pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     walk(path, |name| CLUTTER.contains(&name))
+}
+
+/// The file itself, or the files in the folder but for hidden ones.
+pub fn all_files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    walk(path, is_hidden)
 }
 
 /// For a folder of cases, or for one transcript.
@@ -47,7 +52,7 @@ fn is_hidden(name: &str) -> bool {
 
 fn is_part_of_a_case(relative: &Path) -> bool {
     CASE_ENDINGS.iter().any(|ending| has_ending(relative, ending))
-        || relative.ancestors().any(|folder| has_ending(folder, "files"))
+        || relative.ancestors().any(|it| has_ending(it, "files") || has_ending(it, "writes"))
 }
 
 /// The files at or under `path`, leaving out each file or folder whose name `is_unwanted`.

@@ -8,9 +8,12 @@ use super::disk::{self, without_dots};
 use super::secrets::PackSecrets;
 use super::toml_tables::{read_table, tables_in};
 use super::verify::check_tests_the_same;
-use crate::error::{Context, Result};
-use crate::files;
-use crate::rubric::{Compare, Group, KattisSettings, Rubric, is_case_file, kattis_settings};
+use crate::error::{Context, Error, Result};
+use crate::rubric::{
+    Compare, Group, KattisSettings, ProvidedFile, Rubric, is_case_file, kattis_settings,
+    linked_path, scenario,
+};
+use crate::{files, text};
 use std::path::{Path, PathBuf};
 use toml::{Table, Value as Toml};
 
@@ -87,12 +90,17 @@ impl<'a> RubricPacker<'a> {
         Ok(())
     }
 
-    /// Packs every group and helper that the rubric's table still has, and then the table itself.
+    /// Packs every group, helper and provided file that the rubric's table still has, and then the table itself.
     pub fn finish(mut self, mut rubric_table: Table) -> Result<PackContents> {
         let rubric = self.rubric;
+        // Every problem has the rubric's files.
+        if let Some(problem) = rubric.problems.first() {
+            self.add_provided(&mut rubric_table, &problem.target.provided)?;
+        }
         let problem_tables = tables_in(&mut rubric_table, "problem");
         for (problem_table, problem) in problem_tables.into_iter().zip(&rubric.problems) {
             self.add_paths_of_key(problem_table, "helpers")?;
+            self.add_provided(problem_table, &problem.target.provided)?;
             let group_tables = tables_in(problem_table, "group");
             for (group_table, group) in group_tables.into_iter().zip(problem.groups()) {
                 self.add_group(group_table, group)?;
@@ -103,18 +111,56 @@ impl<'a> RubricPacker<'a> {
         Ok(self.contents)
     }
 
-    fn add_group(&mut self, table: &mut Table, group: &Group) -> Result<()> {
-        self.add_paths_of_key(table, "helpers")?;
-        if let Some(written) = table.get_mut("cases")
-            && let Some(source) = group.source()
-        {
-            *written = Toml::from(self.name_in_pack(source));
-            let source = without_dots(source);
+    /// `loaded` has the files that the table's `provided` stands for.
+    fn add_provided(&mut self, table: &mut Table, loaded: &[ProvidedFile]) -> Result<()> {
+        let entries = match table.get_mut("provided") {
+            Some(Toml::Array(entries)) => entries.iter_mut().collect(),
+            entry => Vec::from_iter(entry),
+        };
+        for entry in entries {
+            let listed = linked_path(&self.rubric.path, entry.as_str().unwrap_or_default());
+            let listed = without_dots(&listed);
+            *entry = Toml::from(self.name_in_pack(&listed));
+            // Loading keeps one of two files that are the same, and the pack must have both.
+            let is_loaded = |file: &PathBuf| {
+                let name = files::name_within(&listed, file);
+                name.is_empty() || loaded.iter().any(|own| own.file.name == name)
+            };
+            for file in disk::all_files_at(&listed)?.into_iter().filter(is_loaded) {
+                self.secrets.check_provided(&file, &listed)?;
+                self.contents.add(&self.name_in_pack(&file), disk::read(&file)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_cases(&mut self, written: &mut Toml, group: &Group) -> Result<()> {
+        for file in &group.linked_files {
+            self.secrets.check_visible_case(file, file)?;
+            self.contents.add(&self.name_in_pack(file), disk::read(file)?)?;
+        }
+        if !group.scenario_files().is_empty() {
+            let mut by_language = Table::new();
+            for file in group.scenario_files() {
+                self.add_scenario_file(&without_dots(&file.source), group)?;
+                by_language.insert(file.language.clone(), self.name_in_pack(&file.source).into());
+            }
+            *written = Toml::from(by_language);
+        } else if let Some(source) = group.source().map(without_dots) {
+            *written = Toml::from(self.name_in_pack(&source));
             if is_case_file(&source) {
                 self.add_case_file(&source)?;
             } else {
                 self.add_case_folder(&source)?;
             }
+        }
+        Ok(())
+    }
+
+    fn add_group(&mut self, table: &mut Table, group: &Group) -> Result<()> {
+        self.add_paths_of_key(table, "helpers")?;
+        if let Some(written) = table.get_mut("cases") {
+            self.add_cases(written, group)?;
         }
         if let Some(written) = table.get_mut("checker")
             && let Compare::Checker(command) = &group.comparison.output
@@ -145,9 +191,44 @@ impl<'a> RubricPacker<'a> {
     fn add_case_file(&mut self, source: &Path) -> Result<()> {
         self.secrets.check_visible_case(source, source)?;
         let mut table = read_table(source)?;
+        for case in tables_in(&mut table, "cases") {
+            self.point_at_copies(case, source);
+        }
         // The recipe for these cases would help to guess hidden ones made the same way.
         table.remove("generate");
         self.contents.add(&self.name_in_pack(source), table.to_string())
+    }
+
+    /// Each `from` is written anew, since one that leaves the rubric's folder has moved.
+    fn point_at_copies(&self, case: &mut Table, source: &Path) {
+        for (key, value) in case {
+            let contents = match (key.as_str(), value) {
+                ("files" | "writes", Toml::Table(files)) => {
+                    files.iter_mut().map(|it| it.1).collect()
+                }
+                ("stdin" | "stdout" | "stderr", content) => vec![content],
+                _ => Vec::new(),
+            };
+            for from in contents.into_iter().filter_map(|content| content.get_mut("from")) {
+                let path = linked_path(source, from.as_str().unwrap_or_default());
+                let up = "../".repeat(self.name_in_pack(source).matches('/').count());
+                *from = Toml::from(up + &self.name_in_pack(&path));
+            }
+        }
+    }
+
+    fn add_scenario_file(&mut self, source: &Path, group: &Group) -> Result<()> {
+        self.secrets.check_visible_case(source, source)?;
+        let is_inside = |path: &Path| without_dots(path).starts_with(&self.rubric_folder);
+        if let Some(far) = group.linked_files.iter().find(|it| is_inside(it) != is_inside(source)) {
+            return Err(Error::usage(format_args!(
+                "{} cannot be packed from where it is. Move it beside {}",
+                without_dots(far).display(),
+                source.display()
+            )));
+        }
+        let text = scenario::without_comments(&text::decode(&disk::read(source)?).text);
+        self.contents.add(&self.name_in_pack(source), text)
     }
 
     fn add_case_folder(&mut self, source: &Path) -> Result<()> {

@@ -3,7 +3,8 @@
 
 use super::disk::without_dots;
 use crate::error::{Error, Result};
-use crate::rubric::Rubric;
+use crate::rubric::{Problem, Rubric};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The default holds none, for a pack that no student sees.
@@ -22,7 +23,13 @@ enum SecretKind {
     Reference,
     KnownSubmission,
     HintSolution,
-    HiddenCases { group_id: String },
+    HiddenCases {
+        group_id: String,
+    },
+    /// One that its cases name with `from`.
+    HiddenFile {
+        group_id: String,
+    },
 }
 
 impl PackSecrets {
@@ -35,13 +42,20 @@ impl PackSecrets {
         for known in &rubric.known {
             secrets.add(&known.path, SecretKind::KnownSubmission);
         }
+        // A file that a visible case names is no secret, whoever else reads it.
+        let groups = rubric.problems.iter().flat_map(Problem::groups);
+        let shown = groups.filter(|group| !group.hidden).flat_map(|group| &group.linked_files);
+        let shown: BTreeSet<PathBuf> = shown.map(|file| real_path(file)).collect();
         for problem in &rubric.problems {
             for hint in problem.hints() {
                 secrets.add(&hint.solution, SecretKind::HintSolution);
             }
             for group in problem.groups().iter().filter(|group| group.hidden) {
-                if let Some(source) = group.source() {
+                for source in group.sources() {
                     secrets.add(source, SecretKind::HiddenCases { group_id: group.id.clone() });
+                }
+                for file in group.linked_files.iter().filter(|it| !shown.contains(&real_path(it))) {
+                    secrets.add(file, SecretKind::HiddenFile { group_id: group.id.clone() });
                 }
             }
         }
@@ -54,28 +68,41 @@ impl PackSecrets {
 
     /// Refuses a file that is a secret, or lies in one.
     pub fn check(&self, file: &Path) -> Result<()> {
-        let real_file = real_path(file);
-        for secret in &self.0 {
-            if real_file.starts_with(&secret.path) {
-                return Err(secret.refusal(file));
-            }
-        }
-        Ok(())
+        self.check_unless(file, |_| false)
     }
 
     /// As [`Self::check`], for a file among the cases at `source`, which a visible group names.
     pub fn check_visible_case(&self, file: &Path, source: &Path) -> Result<()> {
+        let source = real_path(source);
+        // A hidden group may take all of `data` while a visible one shows `data/sample`.
+        self.check_unless(file, |secret| {
+            matches!(secret.kind, SecretKind::HiddenCases { .. } | SecretKind::HiddenFile { .. })
+                && source.starts_with(&secret.path)
+        })
+    }
+
+    /// As [`Self::check`], for a file that is or lies in `listed`, an entry of `provided`.
+    pub fn check_provided(&self, file: &Path, listed: &Path) -> Result<()> {
+        let listed = real_path(listed);
+        self.check_unless(file, |secret| match secret.kind {
+            // An interface or header is often kept with the solution that uses it.
+            SecretKind::Reference => listed != secret.path && listed.starts_with(&secret.path),
+            SecretKind::HiddenFile { .. } => listed == secret.path,
+            _ => false,
+        })
+    }
+
+    fn check_unless(
+        &self,
+        file: &Path,
+        is_shown_on_purpose: impl Fn(&SecretPath) -> bool,
+    ) -> Result<()> {
         let real_file = real_path(file);
-        let real_source = real_path(source);
-        for secret in &self.0 {
-            // A hidden group may take all of `data` while a visible one shows `data/sample`.
-            let is_shown_on_purpose = matches!(secret.kind, SecretKind::HiddenCases { .. })
-                && real_source.starts_with(&secret.path);
-            if real_file.starts_with(&secret.path) && !is_shown_on_purpose {
-                return Err(secret.refusal(file));
-            }
+        let mut holding = self.0.iter().filter(|secret| real_file.starts_with(&secret.path));
+        match holding.find(|secret| !is_shown_on_purpose(secret)) {
+            Some(secret) => Err(secret.refusal(file)),
+            None => Ok(()),
         }
-        Ok(())
     }
 }
 
@@ -86,7 +113,9 @@ impl SecretPath {
             SecretKind::Reference => "the reference solution",
             SecretKind::KnownSubmission => "a known submission",
             SecretKind::HintSolution => "a hint's solution",
-            SecretKind::HiddenCases { group_id } => &format!("the hidden group `{group_id}`"),
+            SecretKind::HiddenCases { group_id } | SecretKind::HiddenFile { group_id } => {
+                &format!("the hidden group `{group_id}`")
+            }
         };
         Error::usage(format_args!(
             "the pack would need {}, which is part of {what}. Keep what students may see apart \

@@ -16,21 +16,22 @@ use toml::{Table, Value as Toml};
 
 const GUIDE: &str = include_str!("assets/HOW-TO-CHECK.md");
 
-const RUBRIC_KEYS: [&str; 10] = [
+const RUBRIC_KEYS: [&str; 11] = [
     "format",
     "title",
     "total",
     "languages",
     "language",
     "names",
+    "provided",
     "limits",
     "late",
     "settle",
     "problem",
 ];
-const PROBLEM_KEYS: [&str; 11] = [
+const PROBLEM_KEYS: [&str; 13] = [
     "id", "title", "points", "module", "function", "helpers", "limits", "require", "manual",
-    "settle", "group",
+    "settle", "group", "provided", "extra",
 ];
 /// Not `guide` or `comments`, which can spell out the answer.
 const MANUAL_KEYS: [&str; 2] = ["definitions", "tests"];
@@ -138,7 +139,7 @@ fn keep_only(table: &mut Table, keys: &[&str]) {
 fn describe_coverage(rubric: &Rubric) -> String {
     let mut withheld = Points::ZERO;
     let mut by_hand = Points::ZERO;
-    for problem in &rubric.problems {
+    for problem in rubric.problems.iter().filter(|problem| !problem.is_extra) {
         if problem.automatic().is_none() {
             by_hand = by_hand + problem.points;
         }

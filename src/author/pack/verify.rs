@@ -5,7 +5,7 @@
 
 use super::contents::{PackContents, RUBRIC};
 use crate::error::{Context, Error, Result};
-use crate::rubric::{Compare, Group, Problem, Rubric};
+use crate::rubric::{Compare, Group, Problem, Rubric, Target};
 
 pub fn check_tests_the_same(original: &Rubric, contents: &PackContents) -> Result<()> {
     let folder = tempfile::tempdir().or_fault("cannot make a temporary folder")?;
@@ -33,11 +33,19 @@ fn tests_the_same(original: &Group, packed: &Group) -> bool {
         _ => original.comparison.output == packed.comparison.output,
     };
     compares_alike
-        && original.target.names_same_code(&packed.target)
+        && anywhere(&original.target).names_same_code(&anywhere(&packed.target))
         && tolerance_and_cases(original) == tolerance_and_cases(packed)
+}
+
+/// The target without the places where its files lie.
+fn anywhere(target: &Target) -> Target {
+    let mut target = target.clone();
+    target.provided.iter_mut().for_each(|provided| provided.path.clear());
+    target
 }
 
 /// As text, since a case may expect `nan`, which equals nothing.
 fn tolerance_and_cases(group: &Group) -> String {
-    format!("{:?} {:?}", group.comparison.tolerance, group.cases())
+    let others: Vec<_> = group.scenario_files().iter().skip(1).map(|file| &file.cases).collect();
+    format!("{:?} {:?} {others:?}", group.comparison.tolerance, group.cases())
 }

@@ -48,7 +48,11 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     ],
     least_memory_mb: 32,
     conventions: naming::CONVENTIONS,
-    failures: FailureRules::PLAIN,
+    failures: FailureRules {
+        slips: &["LinkageError"],
+        slips_of_a_caller: &["NullPointerException", "ClassCastException"],
+        ..FailureRules::PLAIN
+    },
     outline: |source| outline::read_named(&source.text, Some(source.file_name().module())),
     syntax: Some(&syntax::SYNTAX),
     find_toolchain: build::find_toolchain,

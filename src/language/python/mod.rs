@@ -41,7 +41,11 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
     find_toolchain: toolchain::find,
-    failures: FailureRules::PLAIN,
+    failures: FailureRules {
+        slips: &["NameError", "SyntaxError", "ImportError"],
+        slips_of_a_caller: &["TypeError", "AttributeError"],
+        ..FailureRules::PLAIN
+    },
     packages: &[SystemPackage { program: "python3", packages: &["python3"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/python/template")),
 };

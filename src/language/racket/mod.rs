@@ -46,7 +46,16 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: Some(&syntax::SYNTAX),
     find_toolchain: toolchain::find,
     // One file usually holds all of an assignment's exercises.
-    failures: FailureRules { likeness: Likeness::Strict, ..FailureRules::PLAIN },
+    failures: FailureRules {
+        likeness: Likeness::Strict,
+        slips: &[
+            "exn:fail:contract:variable",
+            "exn:fail:contract:arity",
+            "exn:fail:syntax",
+            "exn:fail:read",
+        ],
+        ..FailureRules::PLAIN
+    },
     packages: &[SystemPackage { program: "racket", packages: &["racket"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/racket/template")),
 };

@@ -1,5 +1,6 @@
 //! A rubric after validation: paths are absolute, cases are loaded and limits are inherited.
 
+use super::group::Group;
 use super::problem::Problem;
 use super::settlements::Settlements;
 use crate::language::Language;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 #[derive(Debug, Clone)]
 pub struct Rubric {
     pub(crate) path: PathBuf,
-    /// Covers the rubric and every case and helper file, but not where they lie or their encoding.
+    /// Covers the rubric and every file that grading reads, but not where they lie or their encoding.
     pub(crate) hash: String,
     pub(crate) title: String,
     pub(crate) total: Points,
@@ -26,6 +27,8 @@ pub struct Rubric {
     pub(crate) names: Option<usize>,
     pub(crate) settle: Settlements,
     pub(crate) problems: Vec<Problem>,
+    /// Its helpers, and the files and folders that it provides.
+    pub(crate) supporting_paths: Vec<PathBuf>,
     /// A sentence for each file that seems meant for a case, and is not read.
     pub(crate) unread_files: Vec<String>,
 }
@@ -38,9 +41,20 @@ impl Rubric {
         paths.extend(self.known.iter().map(|known| known.path.as_path()));
         for problem in &self.problems {
             paths.extend(problem.hints().iter().map(|hint| hint.solution.as_path()));
-            paths.extend(problem.groups().iter().filter_map(|group| group.source()));
+            paths.extend(problem.groups().iter().flat_map(Group::sources));
         }
         paths.into_iter()
+    }
+
+    /// The files and folders that loading it reads.
+    pub(crate) fn loaded_paths(&self) -> Vec<&Path> {
+        let mut paths = vec![self.path.as_path()];
+        paths.extend(self.supporting_paths.iter().map(PathBuf::as_path));
+        for group in self.problems.iter().flat_map(Problem::groups) {
+            paths.extend(group.sources());
+            paths.extend(group.linked_files.iter().map(PathBuf::as_path));
+        }
+        paths
     }
 }
 

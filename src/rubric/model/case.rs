@@ -122,7 +122,7 @@ pub enum ExpectedEnding {
     Unblessed,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum ExpectedOutput {
     Text(String),
     /// Compared byte for byte.
@@ -260,6 +260,18 @@ impl Action {
     }
 }
 
+impl StatedResults {
+    pub fn ends_like(&self, other: &Self) -> bool {
+        // As text, since a step may expect `nan`, which equals nothing.
+        let text = |own: &Self| format!("{:?}", own.ending.as_ref().map(|(ending, _)| ending));
+        text(self) == text(other)
+    }
+
+    pub fn prints_like(&self, other: &Self) -> bool {
+        self.prints.iter().map(|(text, _)| text).eq(other.prints.iter().map(|(text, _)| text))
+    }
+}
+
 impl Expected {
     fn only(ending: ExpectedEnding) -> Self {
         Self {
@@ -283,6 +295,12 @@ impl Expected {
     pub fn is_unblessed(&self) -> bool {
         matches!(self.ending, ExpectedEnding::Unblessed)
             || self.outputs().any(|output| matches!(output, ExpectedOutput::Unblessed))
+    }
+
+    /// Whether a scenario is judged by anything but its running without an exception.
+    pub fn states_scenario_results(&self) -> bool {
+        let states = |step: &StatedResults| step.ending.is_some() || !step.prints.is_empty();
+        self.stated.iter().any(states) || !self.writes.is_empty()
     }
 
     /// Of standard output, standard error and each written file.

@@ -21,7 +21,7 @@ pub struct Group {
     /// Shown when any of its cases fails.
     pub hint: Option<SafeText>,
     pub kind: GroupKind,
-    /// The files that its cases name with `from`. Absolute.
+    /// The files that its cases name with `from`, as often as they do. Absolute.
     pub linked_files: Vec<PathBuf>,
 }
 
@@ -89,6 +89,12 @@ impl Group {
             GroupKind::Repeated { .. } => None,
             GroupKind::Withheld { source } => source.as_deref(),
         }
+    }
+
+    /// [`Self::source`], and the scenario files of the other languages.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        let others = self.scenario_files().iter().skip(1).map(|file| file.source.as_path());
+        self.source().into_iter().chain(others)
     }
 
     /// The position of the group whose calls this one repeats.

@@ -17,13 +17,28 @@ const FOR_LINE_READ: u64 = 12;
 pub fn make_in(group: &mut Group) {
     let length = LongestJson { has_tolerance: group.comparison.tolerance.is_some() };
     for case in group.cases_mut() {
-        let needed = case.steps.iter().map(|step| length.of_step(step)).max().unwrap_or_default();
+        let needed = case
+            .steps
+            .iter()
+            .map(|step| length.of_step(step) + of_files(step))
+            .max()
+            .unwrap_or_default();
         let limit = case.limits.answer_kb;
         // Half is left for the rest of the reply. A small case keeps its limit, and so its place in
         // the cache when its answer is corrected.
         case.limits.answer_kb =
             limit.max(needed.div_ceil(1024) + limit / 2).min(Limits::MOST_ANSWER_KB);
     }
+}
+
+/// Written files count as an answer. A right text may have other line ends and spacing.
+fn of_files(step: &Step) -> u64 {
+    let sizes = step.expected.writes.values().map(|content| match content {
+        ExpectedOutput::Text(text) => 2 * text.len(),
+        ExpectedOutput::Binary(bytes) => bytes.len(),
+        ExpectedOutput::Transcript(_) | ExpectedOutput::Unblessed => 0,
+    });
+    sizes.sum::<usize>() as u64
 }
 
 /// Measures, in bytes, the longest way to write what would count as right.

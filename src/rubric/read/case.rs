@@ -4,42 +4,64 @@ use super::case_defaults::{CaseDefaults, RUN_BLESS};
 use super::loader::RubricLoader;
 use super::tables::cases::CaseTable;
 use super::{call, contents, limits, randomness};
+use crate::language::Language;
 use crate::rubric::content::FileContent;
 use crate::rubric::errors::SpannedResult;
-use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, ProgramInput, Step};
+use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, KeptFiles, ProgramInput, Step};
 use crate::rubric::spanned::Spanned;
+use std::sync::Arc;
 
 pub fn read(
     loader: &mut RubricLoader,
     table: &Spanned<CaseTable>,
     defaults: &CaseDefaults,
 ) -> SpannedResult<Case> {
-    let mut step = read_step(loader, table, defaults)?;
-    if let Some(files) = &table.files {
-        step.setting.files = contents::read_files(loader, files, defaults)?;
-    }
-    if let Some(writes) = &table.writes {
-        step.expected.writes = contents::read_writes(loader, writes, defaults)?;
-    }
-    let mut case = defaults.case_of(step);
-    if let Some(draws) = &table.draws {
-        case.steps[0].setting.draws = randomness::read_draws(draws, &loader.languages)?;
-    }
+    let mut case = defaults.case_of(read_step(loader, table, defaults)?);
+    case.name.clone_from(&table.name);
     case.varies = read_varies(table)?;
-    case.seeds = match &table.seeds {
-        Some(seeds) if case.varies.is_some() => {
+    if case.varies.is_some() {
+        if let Some(seeds) = &table.seeds {
             let help = "`varies` already runs the case with that many seeds";
             return Err(seeds.error("give `seeds` or `varies`, not both").help(help));
         }
-        Some(seeds) => Some(randomness::read_seeds(seeds)?),
-        None => case.seeds.filter(|_| case.varies.is_none()),
-    };
-    Ok(Case {
-        name: table.name.clone(),
-        limits: limits::overlay(defaults.limits, table.limits.as_ref(), &loader.languages)?,
-        hint: table.hint.as_deref().map(|hint| hint.trim().into()),
-        ..case
-    })
+        case.seeds = None;
+    }
+    let languages = loader.languages.clone();
+    add_common_keys(loader, table, defaults, &languages, &mut case)?;
+    Ok(case)
+}
+
+/// The keys that suit a call, a program and a scenario alike. The case is run in `languages`.
+pub fn add_common_keys(
+    loader: &mut RubricLoader,
+    table: &CaseTable,
+    defaults: &CaseDefaults,
+    languages: &[Arc<Language>],
+    case: &mut Case,
+) -> SpannedResult<()> {
+    for step in &mut case.steps {
+        if let Some(files) = &table.files {
+            step.setting.files = contents::read_files(loader, files, defaults)?;
+        }
+        if let Some(writes) = &table.writes {
+            step.expected.writes = contents::read_writes(loader, writes, defaults)?;
+            step.keep_what_is_judged();
+            if writes.is_empty() && loader.is_blessing() {
+                step.setting.kept_files = KeptFiles::Changed;
+            }
+        }
+        if let Some(draws) = &table.draws {
+            step.setting.draws = randomness::read_draws(draws, languages)?;
+        }
+    }
+    if let Some(seeds) = &table.seeds {
+        case.seeds = Some(randomness::read_seeds(seeds)?);
+    }
+    if let Some(hint) = &table.hint {
+        case.hint = Some(hint.trim().into());
+    }
+    case.limits = limits::overlay(case.limits, table.limits.as_ref(), languages)?;
+    Ok(())
 }
 
 fn read_step(

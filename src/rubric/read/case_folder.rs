@@ -17,7 +17,7 @@ use crate::files::{self, has_ending};
 use crate::rubric::content::FileContent;
 use crate::rubric::document::{Document, read_bytes, with_final_newline};
 use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
-use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, ProgramInput, Step};
+use crate::rubric::model::case::{Case, ExitCode, ExpectedOutput, KeptFiles, ProgramInput, Step};
 use crate::rubric::model::group::{Compare, Comparison};
 use crate::rubric::spanned::Spanned;
 use crate::rubric::transcript;
@@ -82,7 +82,13 @@ pub fn read(
         loader.add_to_hash(&name);
         let hint = key.attach_span(loader.read_if_present(&path.with_extension("hint")))?;
         let hint = hint.map(|file| file.text.trim().into());
-        cases.push(Case { name: Some(name), hint, ..defaults.case_of(step) });
+        let asks_for_files =
+            step.expected.writes.is_empty() && path.with_extension("writes").is_dir();
+        let mut case = Case { name: Some(name), hint, ..defaults.case_of(step) };
+        if asks_for_files && loader.is_blessing() {
+            case.steps[0].setting.kept_files = KeptFiles::Changed;
+        }
+        cases.push(case);
     }
     Ok(CaseFolder { source, cases, comparison })
 }

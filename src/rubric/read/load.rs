@@ -77,6 +77,7 @@ fn read_rubric(
         names: table.names.filter(|names| *names > 0),
         settle,
         problems,
+        supporting_paths: loader.supporting_paths.clone(),
         unread_files: loader.unread_files.clone(),
     })
 }

@@ -9,7 +9,6 @@ use crate::rubric::content::FileContent;
 use crate::rubric::document::{Document, read_bytes};
 use crate::rubric::errors::RubricError;
 use crate::rubric::model::target::TargetId;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -34,11 +33,13 @@ pub struct RubricLoader {
     pub languages: Vec<Arc<Language>>,
     /// A sentence for each file that seems meant for a case, and is not read.
     pub unread_files: Vec<String>,
+    /// The helpers and provided files or folders that the rubric names. Absolute.
+    pub supporting_paths: Vec<PathBuf>,
     /// The hash of each text recorded so far.
     hashes: Vec<String>,
     target_count: usize,
     /// Those of the group that is being read.
-    linked_files: BTreeSet<PathBuf>,
+    linked_files: Vec<PathBuf>,
     linked_bytes: usize,
 }
 
@@ -53,7 +54,8 @@ impl RubricLoader {
             unread_files: Vec::new(),
             hashes: Vec::new(),
             target_count: 0,
-            linked_files: BTreeSet::new(),
+            linked_files: Vec::new(),
+            supporting_paths: Vec::new(),
             linked_bytes: 0,
         }
     }
@@ -114,12 +116,12 @@ impl RubricLoader {
         }
         let content = FileContent::of(bytes);
         self.add_to_hash(content.bytes());
-        self.linked_files.insert(linked_path(&self.absolute_path(file), from));
+        self.linked_files.push(linked_path(&self.absolute_path(file), from));
         Ok(content)
     }
 
     pub fn take_linked_files(&mut self) -> Vec<PathBuf> {
-        std::mem::take(&mut self.linked_files).into_iter().collect()
+        std::mem::take(&mut self.linked_files)
     }
 
     pub fn add_to_hash(&mut self, content: impl AsRef<[u8]>) {

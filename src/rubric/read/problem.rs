@@ -11,9 +11,7 @@ use super::{group, inputs, limits, provided};
 use crate::limits::Limits;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::group::Group;
-use crate::rubric::model::problem::{
-    AutomaticMarking, Hint, ManualMarking, Marking, Problem,
-};
+use crate::rubric::model::problem::{AutomaticMarking, Hint, ManualMarking, Marking, Problem};
 use crate::rubric::model::settlements::Settlements;
 use crate::rubric::model::target::ProvidedFile;
 use crate::rubric::spanned::Spanned;

@@ -40,6 +40,7 @@ fn add_entry(
     provided: &mut Vec<ProvidedFile>,
 ) -> Result<(), RubricError> {
     let (root, absolute) = (loader.user_path(written), loader.absolute_path(written));
+    loader.supporting_paths.push(absolute.clone());
     if !absolute.is_dir() {
         return add_file(loader, &root, &files::last_part(&root), &absolute, provided);
     }

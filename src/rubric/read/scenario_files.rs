@@ -1,17 +1,21 @@
 //! A group whose `cases` is a `.scenario` file, or a table with one for each language.
 
-use super::case_defaults::CaseDefaults;
+use super::case::add_common_keys;
+use super::case_defaults::{CaseDefaults, RUN_BLESS};
 use super::case_paths::is_scenario_file;
+use super::checks::compile_regex;
 use super::loader::RubricLoader;
+use super::tables::cases::CaseTable;
 use super::tables::shared::PathByLanguage;
 use crate::language::{Capability, Language};
 use crate::rubric::document::Document;
-use crate::rubric::errors::{RubricError, SpannedResult};
-use crate::rubric::model::case::Case;
-use crate::rubric::model::group::ScenarioFile;
-use crate::rubric::scenario::{self, Dialect, MOST_FILE_BYTES};
+use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
+use crate::rubric::model::case::{Case, Step};
+use crate::rubric::model::group::{Compare, ScenarioFile};
+use crate::rubric::scenario::{self, Dialect, MOST_FILE_BYTES, NamedScenario};
 use crate::rubric::spanned::Spanned;
 use std::path::Path;
+use std::slice;
 use std::sync::Arc;
 
 pub fn are_named_by(cases: &PathByLanguage) -> bool {
@@ -35,16 +39,55 @@ pub fn read(
         let mut file = key.attach_span(Document::read_at_most(&path, MOST_FILE_BYTES))?;
         file.text = scenario::without_trailing_blanks(&file.text);
         loader.add_to_hash(&file.text);
-        let scenarios = scenario::parse(&file.text, dialect_of(&language));
-        let mut cases = Vec::new();
-        for scenario in scenarios.map_err(|error| file.draw_error(error))? {
-            let case = defaults.case_of(scenario.step);
-            cases.push(Arc::new(Case { name: Some(scenario.name), ..case }));
-        }
+        let defaults = CaseDefaults { file: written, ..*defaults };
+        let cases = read_cases(loader, &file, &language, &defaults);
+        let cases = cases.map_err(|error| file.draw_error(error))?;
         let source = loader.absolute_path(written);
         files.push(ScenarioFile { language: language.name.clone(), source, cases });
     }
     Ok(files)
+}
+
+fn read_cases(
+    loader: &mut RubricLoader,
+    file: &Document,
+    language: &Arc<Language>,
+    defaults: &CaseDefaults,
+) -> SpannedResult<Vec<Arc<Case>>> {
+    let mut cases = Vec::new();
+    for NamedScenario { name, step, keys } in scenario::parse(&file.text, dialect_of(language))? {
+        if *defaults.compare == Compare::Regex {
+            check_patterns(file, &step)?;
+        }
+        let mut case = Case { name: Some(name), ..defaults.case_of(step) };
+        for span in keys {
+            let line = Document { path: file.path.clone(), text: file.text[span.clone()].into() };
+            let languages = slice::from_ref(language);
+            line.parse::<CaseTable>()
+                .and_then(|table| add_common_keys(loader, &table, defaults, languages, &mut case))
+                .map_err(|error| error.moved_by(span.start))?;
+        }
+        cases.push(Arc::new(case));
+    }
+    let mut steps = cases.iter().flat_map(|case| &case.steps);
+    if !loader.is_blessing() && !steps.any(|step| step.expected.states_scenario_results()) {
+        let first = cases.iter().flat_map(|case| &case.steps[0].expected.stated).next();
+        let cause = "no step of the file states a result, so any code that runs would pass";
+        let span = file.span_of_line(first.map_or(1, |stated| stated.line));
+        return Err(SpannedError::new(span, cause).help(RUN_BLESS));
+    }
+    Ok(cases)
+}
+
+/// A step's `prints` lines are one regular expression.
+fn check_patterns(file: &Document, step: &Step) -> SpannedResult<()> {
+    for stated in &step.expected.stated {
+        let Some((_, first)) = stated.prints.first() else { continue };
+        let lines: Vec<&str> = stated.prints.iter().map(|(line, _)| line.as_str()).collect();
+        compile_regex(&lines.join("\n"))
+            .map_err(|error| SpannedError::new(file.span_of_line(*first), error))?;
+    }
+    Ok(())
 }
 
 fn path_for<'a>(

@@ -54,6 +54,7 @@ fn read_helpers(
     let mut helpers: Vec<TextFile> = Vec::new();
     for written in paths.to_vec() {
         let path = loader.user_path(&written);
+        loader.supporting_paths.push(loader.absolute_path(&written));
         let file = paths.attach_span(loader.read(&path))?;
         // Helpers are built side by side, whatever folders they came from.
         let name = files::last_part(&path);

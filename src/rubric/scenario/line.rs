@@ -1,10 +1,13 @@
 //! What one line of a scenario file is, once the first `case:` has been passed.
 
+use super::results::before_comment;
 use crate::rubric::errors::RubricError;
 use crate::text;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const WORDS: [&str; 5] = ["case:", "returns", "throws", "prints", "reads"];
+/// The keys of a case file that suit a whole scenario, each on a line of TOML.
+const KEYS: [&str; 6] = ["hint", "draws", "seeds", "files", "writes", "limits"];
 /// What other tools call them.
 const SYNONYMS: [(&str, &str); 10] = [
     ("raises", "throws"),
@@ -33,6 +36,8 @@ pub enum ScenarioLine<'a> {
     Throws(&'a str),
     Prints(&'a str),
     Reads(&'a str),
+    /// This holds the name of the key.
+    Key(&'a str),
 }
 
 /// The text with nothing invisible at the end of any line, which editors add and drop unasked.
@@ -49,6 +54,11 @@ pub fn classify(line: &str) -> Option<ScenarioLine<'_>> {
     if let Some(name) = line.strip_prefix("case:") {
         return Some(ScenarioLine::Case(name.trim()));
     }
+    if let Some((key, _)) = line.split_once('=')
+        && KEYS.contains(&key.trim_end_matches(BLANKS))
+    {
+        return Some(ScenarioLine::Key(key.trim_end_matches(BLANKS)));
+    }
     let (mark, rest) = line.split_once(BLANKS).unwrap_or((line, ""));
     Some(match mark {
         ">" => ScenarioLine::Step(rest),
@@ -59,6 +69,36 @@ pub fn classify(line: &str) -> Option<ScenarioLine<'_>> {
         "reads" => ScenarioLine::Reads(rest),
         _ => return None,
     })
+}
+
+pub fn opens_case(line: &str) -> bool {
+    matches!(classify(line), Some(ScenarioLine::Case(_)))
+}
+
+/// The file with the comments of its cases blanked, and every line where it was.
+pub fn without_comments(text: &str) -> String {
+    let mut is_in_case = false;
+    let mut bare = String::new();
+    for line in without_trailing_blanks(text).split('\n') {
+        is_in_case |= opens_case(line);
+        bare += match classify(line).filter(|_| is_in_case) {
+            Some(ScenarioLine::Nothing) => "",
+            Some(ScenarioLine::Returns(_) | ScenarioLine::Throws(_) | ScenarioLine::Key(_)) => {
+                before_comment(line)
+            }
+            _ => line,
+        };
+        bare.push('\n');
+    }
+    bare
+}
+
+/// Where the case that holds the line `within` gives this key. Lines count from 1.
+pub fn line_of_key(lines: &[String], within: u32, key: &str) -> Option<u32> {
+    let heading = lines.get(..within as usize)?.iter().rposition(|line| opens_case(line))?;
+    let mut own = lines[heading + 1..].iter().take_while(|line| !opens_case(line));
+    let is_key = |line: &String| matches!(classify(line), Some(ScenarioLine::Key(it)) if it == key);
+    u32::try_from(heading + 2 + own.position(is_key)?).ok()
 }
 
 /// For a line that [`classify`] does not know.
@@ -84,6 +124,8 @@ fn likely_slip(line: &str) -> Option<String> {
         "between steps, a comment opens with `#`"
     } else if line.starts_with(BLANKS) || line.starts_with(['}', ')']) {
         "open each further line of a step with `. `"
+    } else if let Some(key) = KEYS.iter().find(|key| line.starts_with(**key)) {
+        return Some(format!("write it as a case file does, on one line: {key} = ..."));
     } else {
         return near_word(first_word).map(|word| format!("did you mean `{word}`?"));
     };
@@ -97,5 +139,6 @@ fn near_word(written: &str) -> Option<&'static str> {
         return None;
     }
     let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(letters));
-    synonym.map(|(_, word)| *word).or_else(|| text::closest(letters, WORDS))
+    let known = WORDS.into_iter().chain(KEYS);
+    synonym.map(|(_, word)| *word).or_else(|| text::closest(letters, known))
 }

@@ -5,6 +5,7 @@ use super::results::{read_returns, read_throws};
 use crate::language::{Script, ScriptStep};
 use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
 use crate::rubric::model::case::{ExpectedEnding, StatedResults, Step};
+use lazy_regex::regex_is_match;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,6 +28,8 @@ pub struct Dialect<'a> {
 pub struct NamedScenario {
     pub name: String,
     pub step: Step,
+    /// The bytes of each line that gives a key of case files.
+    pub keys: Vec<Range<usize>>,
 }
 
 #[derive(Clone)]
@@ -47,7 +50,7 @@ pub fn parse(text: &str, dialect: Dialect) -> SpannedResult<Vec<NamedScenario>> 
     let mut lines = numbered_lines(text).peekable();
     let mut preamble = String::new();
     while let Some(line) = lines.next_if(|line| !opens_case(line)) {
-        add_to_preamble(&mut preamble, &line)?;
+        add_to_preamble(&mut preamble, &line, dialect)?;
     }
     let preamble: Arc<str> = preamble.into();
 
@@ -67,12 +70,21 @@ pub fn parse(text: &str, dialect: Dialect) -> SpannedResult<Vec<NamedScenario>> 
             let cause = format!("a file may have at most {MOST_CASES} cases");
             return Err(heading.error(cause).help("move the rest to another group"));
         }
-        let mut steps = Vec::new();
+        let (mut steps, mut keys) = (Vec::new(), BTreeMap::new());
         while let Some(line) = lines.next_if(|line| !opens_case(line)) {
+            if let Some(ScenarioLine::Key(key)) = line::classify(line.text)
+                && keys.insert(key, line.span.clone()).is_some()
+            {
+                return Err(line.error(format!("the case already has `{key}`")));
+            }
             add_to_case(&mut steps, &line, dialect)?;
         }
         let step = finish_case(&heading, steps, &preamble, dialect)?;
-        scenarios.push(NamedScenario { name: name.to_owned(), step });
+        scenarios.push(NamedScenario {
+            name: name.to_owned(),
+            step,
+            keys: keys.into_values().collect(),
+        });
     }
     if scenarios.is_empty() {
         let help = "open each with a line such as `case: a new list is empty`";
@@ -91,16 +103,22 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = NumberedLine<'_>> {
 }
 
 fn opens_case(line: &NumberedLine) -> bool {
-    matches!(line::classify(line.text), Some(ScenarioLine::Case(_)))
+    line::opens_case(line.text)
 }
 
-fn add_to_preamble(preamble: &mut String, line: &NumberedLine) -> SpannedResult<()> {
+fn add_to_preamble(
+    preamble: &mut String,
+    line: &NumberedLine,
+    dialect: Dialect,
+) -> SpannedResult<()> {
     // A first heading that is misspelt would otherwise turn its whole case into source.
     if line.text.starts_with("> ") {
         let help = "put a line `case: NAME` above it, in small letters and with its colon";
         return Err(line.error("a step comes before the first case").help(help));
     }
-    preamble.push_str(line.text);
+    if !(dialect.ends_statements && is_hash_comment(line.text)) {
+        preamble.push_str(line.text);
+    }
     preamble.push('\n');
     if preamble.len() > MOST_PREAMBLE_BYTES {
         let most = MOST_PREAMBLE_BYTES >> 10;
@@ -108,6 +126,16 @@ fn add_to_preamble(preamble: &mut String, line: &NumberedLine) -> SpannedResult<
         return Err(line.error(cause).help("move it to a file that `provided` lists"));
     }
     Ok(())
+}
+
+/// People open a file with the comments that its cases take, which no compiler would. `# include`
+/// is a directive, though.
+fn is_hash_comment(line: &str) -> bool {
+    regex_is_match!(r"^#+(\s|$)", line)
+        && !regex_is_match!(
+            r#"^#\s+(include\s*[<"]|(define|undef|ifn?def|if|elif|else|endif|pragma|error)\b)"#,
+            line
+        )
 }
 
 struct StepSoFar<'a> {
@@ -125,7 +153,7 @@ fn add_to_case<'a>(
 ) -> SpannedResult<()> {
     let kind = line::classify(line.text).ok_or_else(|| line.error(line::unknown(line.text)))?;
     match kind {
-        ScenarioLine::Nothing | ScenarioLine::Case(_) => Ok(()),
+        ScenarioLine::Nothing | ScenarioLine::Case(_) | ScenarioLine::Key(_) => Ok(()),
         ScenarioLine::Step(_) if steps.len() == MOST_STEPS => {
             let cause = format!("a case may have at most {MOST_STEPS} steps");
             Err(line.error(cause).help("use a loop, or several cases"))
@@ -182,7 +210,10 @@ impl<'a> StepSoFar<'a> {
                 self.set_ending(read_throws(written)?, line)?;
                 self.script.keeps_no_names = true;
             }
-            ScenarioLine::Nothing | ScenarioLine::Case(_) | ScenarioLine::Step(_) => {}
+            ScenarioLine::Nothing
+            | ScenarioLine::Case(_)
+            | ScenarioLine::Step(_)
+            | ScenarioLine::Key(_) => {}
         }
         self.is_closed = !matches!(kind, ScenarioLine::Continuation(_));
         self.stated.last_line = line;
