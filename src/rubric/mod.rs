@@ -35,7 +35,7 @@ pub use model::group::{
 pub use model::problem::{Hint, Inheritance, ManualMarking, Marking, Problem, Requirement};
 pub use model::settlements::{Settlement, Settlements};
 pub use model::target::{ProvidedFile, Target, TargetId};
-pub use read::case_paths::{answer_path, is_case_file, is_scenario_file};
+pub use read::case_paths::{answer_path, is_case_file};
 pub use read::kattis::{KattisSettings, kattis_settings};
 pub use read::loader::{MOST_LINKED_MB, linked_path};
 pub use read::schema::{case_file_schema, rubric_schema};

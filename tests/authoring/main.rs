@@ -13,6 +13,7 @@ mod cases;
 mod coach;
 mod input_output_keys;
 mod mistakes;
+mod packing_files;
 mod scenario_files;
 mod tutorial;
 

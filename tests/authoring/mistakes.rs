@@ -156,7 +156,7 @@ fn mistakes_in_a_case_are_named() {
             (returns, "returns = { oneof = [1] }", &["did you mean `one_of`?"]),
             (returns, "returns = { between = [2, 1] }", &["least and then the greatest"]),
             (returns, "returns = 2, throws = true", &["not both"]),
-            (returns, "returns = 2, stdin = \"\"", &["both a call and a program"]),
+            (returns, "returns = 2, argv = \"\"", &["both a call and a program"]),
             (returns, "returns = 2, varies = 1", &["from 2 to 1000"]),
             (CASE, "{ stdout = \"\", files = { \"../x\" = \"\" } }", &["working folder"]),
             ("cases = [", "generate.count = 5\ncases = [", &["`n` are not declared"]),

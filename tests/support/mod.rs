@@ -90,7 +90,7 @@ pub fn wait_until(condition: impl FnMut() -> bool) {
     assert!(happens_within(120, condition), "gave up waiting");
 }
 
-fn happens_within(seconds: u32, mut condition: impl FnMut() -> bool) -> bool {
+pub fn happens_within(seconds: u32, mut condition: impl FnMut() -> bool) -> bool {
     (0..seconds * 100).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
         condition()
