@@ -47,7 +47,10 @@ fn a_call_takes_a_long_input_and_a_flood_costs_its_case() {
     );
     for (language, name, code) in [("c", "a.c", C_TALKER), ("rust", "a.rs", RUST_TALKER)] {
         let code = code.replace("? ", &"?".repeat(40));
-        calling(language, "total(count: int) -> int", &cases).mark(name, code).scores(5.0).says("output");
+        calling(language, "total(count: int) -> int", &cases)
+            .mark(name, code)
+            .scores(5.0)
+            .says("output");
     }
 }
 
@@ -86,14 +89,16 @@ fn a_program_reads_and_writes_bytes() {
 #[test]
 fn each_seed_gives_c_other_numbers() {
     let cases = "{ args = [], returns = { between = [1, 6] }, seeds = 30 }";
-    let die = |sides| format!("#include <stdlib.h>\nint roll(void) {{ return rand() % {sides} + 1; }}");
+    let die =
+        |sides| format!("#include <stdlib.h>\nint roll(void) {{ return rand() % {sides} + 1; }}");
     let assignment = calling("c", "roll() -> int", cases);
     assignment.mark("a.c", die(6)).perfect();
     assignment.mark("a.c", die(7)).scores(0.0);
 }
 
 fn with_c_library(assignment: Assignment) -> Assignment {
-    let library = "#include \"course.h\"\nint plus(int a, int b) { return b ? plus(a + 1, b - 1) : a; }";
+    let library =
+        "#include \"course.h\"\nint plus(int a, int b) { return b ? plus(a + 1, b - 1) : a; }";
     assignment.with("lib/course.h", "int plus(int a, int b);").with("lib/course.c", library)
 }
 
@@ -102,7 +107,8 @@ const C_LIBRARY: &str = "provided = ['lib/course.h', 'lib/course.c']";
 #[test]
 fn a_provided_header_is_found_either_way_and_its_recursion_is_not_the_students() {
     let assignment = with_c_library(triangle("c", &format!("{C_LIBRARY}\n{RECURSION}")));
-    let recursive = "#include <course.h>\nint triangle(int n) { return n ? plus(n, triangle(n - 1)) : 0; }";
+    let recursive =
+        "#include <course.h>\nint triangle(int n) { return n ? plus(n, triangle(n - 1)) : 0; }";
     assignment.mark_all(&[("work/a.c", recursive), ("work/course.h", "edited")]).perfect();
     let direct = "#include \"course.h\"\nint triangle(int n) { return plus(n * n, n) / 2; }";
     assignment.mark("a.c", direct).scores(7.0).flags(0);
@@ -120,7 +126,8 @@ fn a_program_and_a_scenario_use_a_provided_library() {
 
 #[test]
 fn a_provided_module_needs_no_mod_line() {
-    let module = "pub fn plus(a: u32, b: u32) -> u32 { if b == 0 { a } else { plus(a + 1, b - 1) } }";
+    let module =
+        "pub fn plus(a: u32, b: u32) -> u32 { if b == 0 { a } else { plus(a + 1, b - 1) } }";
     let assignment = |rule| {
         triangle("rust", &format!("provided = ['course.rs']\n{rule}")).with("course.rs", module)
     };
@@ -128,11 +135,14 @@ fn a_provided_module_needs_no_mod_line() {
     assignment(RECURSION).mark("a.rs", format!("mod course;\n{direct}")).scores(7.0).flags(0);
     assignment("").mark("a.rs", direct).perfect();
     let steps = "case: a\n> course::plus(triangle(2), 1)\nreturns 4\n";
-    let scenario = Assignment::new("rust", "provided = ['course.rs']", "").with("course.rs", module);
+    let scenario =
+        Assignment::new("rust", "provided = ['course.rs']", "").with("course.rs", module);
     with_scenario(scenario, steps).mark("a.rs", direct).perfect();
 }
 
 fn with_scenario(assignment: Assignment, steps: &str) -> Assignment {
     let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
-    assignment.with("rubric.toml", &rubric.replace("cases.toml", "a.scenario")).with("a.scenario", steps)
+    assignment
+        .with("rubric.toml", &rubric.replace("cases.toml", "a.scenario"))
+        .with("a.scenario", steps)
 }

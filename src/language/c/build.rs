@@ -200,7 +200,8 @@ impl CBuild<'_> {
             let blamed = &first.refusal.blamed;
             sound.units.retain(|unit| self.copies.is_essential(*unit) || !blamed.contains(unit));
         }
-        let keeps_code = |it: &usize| self.copies.is_essential(*it) || self.workspace.files[*it].is_own();
+        let keeps_code =
+            |it: &usize| self.copies.is_essential(*it) || self.workspace.files[*it].is_own();
         let sound = Some(sound).filter(|sound| sound.units.iter().any(keeps_code));
         attempts.first_to_compile(sound)?.ok_or_else(|| attempts.failure(&usual))
     }

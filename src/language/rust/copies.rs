@@ -4,8 +4,8 @@
 use super::glue::GradedFunction;
 use super::items::ParsedFile;
 use super::layout::{self, CrateMember};
-use super::probes;
 use super::opening::{SCRIPTS, ScriptOpening};
+use super::probes;
 use crate::error::Result;
 use crate::language::shared::{Edits, Workspace};
 

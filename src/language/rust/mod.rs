@@ -6,8 +6,8 @@
 mod build;
 mod commands;
 mod copies;
-mod design;
 mod crates;
+mod design;
 mod errors;
 mod facts;
 mod glue;

@@ -119,7 +119,9 @@ pub fn mark_in(language: &str, scenarios: &str, more: &str, files: &[(&str, &str
 
 #[track_caller]
 pub fn passes_in(language: &str, scenarios: &str, more: &str, files: &[(&str, &str)]) -> Marked {
-    mark_in(language, scenarios, more, files).scores(scenarios.matches("case:").count() as f64).flags(0)
+    mark_in(language, scenarios, more, files)
+        .scores(scenarios.matches("case:").count() as f64)
+        .flags(0)
 }
 
 const NODES: &str = "#include <stdlib.h>\n\
@@ -164,6 +166,14 @@ fn each_misfit_costs_only_its_case() {
 }
 
 #[test]
+fn a_const_that_the_student_added_is_harmless() {
+    let scenarios = "case: a\n> char *words[] = {\"x\"};\n> first(words)\nreturns \"x\"\n\
+        case: b\n> int *numbers[] = {0};\n> first(numbers);\n";
+    let code = "const char *first(const char **words) { return words[0]; }";
+    mark_in("c", scenarios, "", &[("a.c", code)]).scores(1.0).says("first(numbers)");
+}
+
+#[test]
 fn a_header_need_not_be_whole_or_guarded_or_handed_in() {
     let scenarios = "#include \"stack.h\"\n\
         case: a\n> stack s = {0};\n> push(&s, 1.5);\n> top(&s)\nreturns 1.5\n";
@@ -204,5 +214,7 @@ fn probes_watch_the_steps() {
     );
     mark_in("c", scenarios, rule, &[("nodes.c", &looping)]).scores(0.0);
     let many = "case: a\n> for (int i = 0; i < 200; i++) half(i);\n";
-    mark_in("c", many, "limits = { steps = 100 }", &[("nodes.c", NODES)]).scores(0.0).says("too-slow");
+    mark_in("c", many, "limits = { steps = 100 }", &[("nodes.c", NODES)])
+        .scores(0.0)
+        .says("too-slow");
 }

@@ -49,7 +49,8 @@ returns "Ann"
 returns ["Anne", 7]
 case: a borrow outlives its step
 > let (mut a, mut b) = (Account::new(1), Account::new(2));
-> let mut chosen = &mut a;
+> let mut chosen;
+> chosen = &mut a;
 > chosen = &mut b;
 > chosen.deposit(5)
 > b.balance
@@ -177,7 +178,12 @@ fn a_library_a_program_and_a_lone_file_are_all_in_scope() {
         ("src/main.rs", "fn three() -> u8 { lab::one() + 2 }\nfn main() {}"),
         ("4 extra.rs", "fn four() -> u8 { 4 }\nfn main() {}"),
     ];
-    passes_in("rust", "case: a\n> [one(), two(), three(), four()]\nreturns [1, 2, 3, 4]\n", "", &files);
+    passes_in(
+        "rust",
+        "case: a\n> [one(), two(), three(), four()]\nreturns [1, 2, 3, 4]\n",
+        "",
+        &files,
+    );
 }
 
 #[test]

@@ -4,9 +4,9 @@
 use super::complaints::{CComplaint, Culprit};
 use super::file_names::CFileNames;
 use super::pieces::{self, PieceRole, PreamblePiece};
-use crate::language::c_family::tokens::free_names;
 use crate::graph::reachable;
 use crate::language::c::outline::is_header;
+use crate::language::c_family::tokens::free_names;
 use crate::language::shared::scripts::ScriptSet;
 use std::collections::BTreeSet;
 use std::env::consts::OS;
@@ -19,6 +19,8 @@ pub struct Arrangement<'a> {
     pub standard_headers: BTreeSet<String>,
     /// The scenario's own functions and variables whose names the student has used too.
     pub renamed: BTreeSet<&'a str>,
+    /// Set once all the pointers that do not fit are known to differ only in `const`.
+    pub forgives_pointers: bool,
     /// Positions among the pieces.
     dropped: BTreeSet<usize>,
     /// What the steps and the preamble name, and do not define.
@@ -39,6 +41,7 @@ impl<'a> Arrangement<'a> {
             read_in: Vec::new(),
             standard_headers: BTreeSet::new(),
             renamed: own.iter().copied().filter(|name| names.is_taken(name)).collect(),
+            forgives_pointers: false,
             dropped: BTreeSet::new(),
             wanted: &named - &own,
             names,
@@ -51,7 +54,8 @@ impl<'a> Arrangement<'a> {
     fn read_in_unvouched(&mut self) {
         let scans = &self.names.copies.scans;
         let headers = self.names.reach(self.kept().filter_map(|(at, _)| self.file_of(at)));
-        let declarations = self.pieces.iter().filter(|it| matches!(it.role, PieceRole::Declaration));
+        let declarations =
+            self.pieces.iter().filter(|it| matches!(it.role, PieceRole::Declaration));
         let guessed: BTreeSet<&str> =
             declarations.flat_map(|piece| free_names(piece.text)).map(|name| name.text).collect();
         for name in self.wanted.clone() {
@@ -65,7 +69,8 @@ impl<'a> Arrangement<'a> {
                 let shared = headers.iter().filter(|header| self.names.includes(*file, **header));
                 let mut prototypes = shared.flat_map(|header| &scans[*header].prototypes);
                 headers.contains(file)
-                    || prototypes.any(|it| it.name.text == name && (takes_nothing || !it.has_open_list))
+                    || prototypes
+                        .any(|it| it.name.text == name && (takes_nothing || !it.has_open_list))
             };
             let definers: Vec<usize> = self.names.holders(name).filter(defines).collect();
             if !definers.iter().any(is_vouched) {
@@ -91,7 +96,8 @@ impl<'a> Arrangement<'a> {
         let Some(chosen) = unit.or(lone_header).filter(is_new) else { return false };
         self.read_in.push(chosen);
         // A header may have no guard against being included twice.
-        let is_repeat = |at: &usize| self.file_of(*at).is_some_and(|it| self.names.includes(chosen, it));
+        let is_repeat =
+            |at: &usize| self.file_of(*at).is_some_and(|it| self.names.includes(chosen, it));
         let repeats: Vec<usize> = (0..self.pieces.len()).filter(is_repeat).collect();
         self.dropped.extend(repeats);
         true
@@ -99,6 +105,9 @@ impl<'a> Arrangement<'a> {
 
     /// Says whether another try may do better.
     pub fn mend(&mut self, complaints: &[CComplaint]) -> bool {
+        if complaints.iter().all(CComplaint::is_about_const) {
+            return !complaints.is_empty() && !std::mem::replace(&mut self.forgives_pointers, true);
+        }
         // After an error at file level, those in the steps may only follow from it.
         complaints.iter().fold(false, |is_mended, it| self.mend_file_level(it) || is_mended)
             || complaints.iter().fold(false, |is_mended, it| self.mend_scope(it) || is_mended)
@@ -183,8 +192,9 @@ impl<'a> Arrangement<'a> {
     pub fn flags(&self) -> Vec<String> {
         let scans = &self.names.copies.scans;
         // The compiler would work out a call of the student's `abs` or `strlen` for itself.
-        let is_defined =
-            |name: &&&str| self.names.holders(name).any(|file| scans[file].function(name).is_some());
+        let is_defined = |name: &&&str| {
+            self.names.holders(name).any(|file| scans[file].function(name).is_some())
+        };
         let defined = self.wanted.iter().filter(is_defined);
         let mut flags: Vec<String> = defined.map(|name| format!("-fno-builtin-{name}")).collect();
         // A header with definitions in it suits the student's one unit, and the scripts are a second.
@@ -215,6 +225,8 @@ impl<'a> Arrangement<'a> {
             PieceRole::Include(path, true) if self.file_of(*at).is_none() => Some(path),
             _ => None,
         });
-        missing.map(|path| format!("{path}: not found, so the steps were compiled without it")).collect()
+        missing
+            .map(|path| format!("{path}: not found, so the steps were compiled without it"))
+            .collect()
     }
 }

@@ -6,7 +6,7 @@ use crate::language::shared::Workspace;
 use crate::language::shared::diagnostics::script_does_not_compile;
 use crate::language::shared::scripts::ScriptPlace;
 use crate::observation::Obstacle;
-use lazy_regex::{regex, regex_captures, regex_is_match, regex_replace};
+use lazy_regex::{regex, regex_captures, regex_is_match, regex_replace, regex_replace_all};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Culprit {
@@ -58,7 +58,11 @@ pub fn read(printed: &str, unit: &ScenarioUnit, workspace: &Workspace) -> Vec<CC
 
 impl CComplaint {
     fn new(culprit: Option<Culprit>, message: &str) -> Self {
-        let message = regex_replace!(r" \[-W[^\]]*\]$| \(first use in this function\)", message, "");
+        let message =
+            regex_replace!(r" \[-W[^\]]*\]$| \(first use in this function\)", message, "");
+        // Outside a struct, the compiler's guess is as likely to be a keyword or one of our names.
+        let message =
+            regex_replace!(r"^((?:unknown|'\w+' undeclared)[^;]*); did you.*", &message, "$1");
         let missing = regex!(
             r"^'(\w+)' undeclared|(?:type name|member named|identifier|declaration of function|undeclared function|reference to) '(\w+)'|(?:undefined|incomplete) type '\w+ (\w+)'"
         );
@@ -72,7 +76,9 @@ impl CComplaint {
             self.culprit = place.unwrap_or(self.culprit);
         } else if note.starts_with("expected ") {
             self.message += &format!(": {note}");
-        } else if let Some((_, header)) = regex_captures!(r"(?:include|header) '?<([\w/]+\.h)>", note) {
+        } else if let Some((_, header)) =
+            regex_captures!(r"(?:include|header) '?<([\w/]+\.h)>", note)
+        {
             self.standard_header = Some(header.to_owned());
         }
     }
@@ -81,9 +87,22 @@ impl CComplaint {
         regex_is_match!(r"redefinition|conflicting type|redeclar|follows \S*static", &self.message)
     }
 
+    /// Whether it is about two pointer types that differ only in `const`.
+    pub fn is_about_const(&self) -> bool {
+        let types = regex_captures!(
+            r"incompatible pointer type: expected '(.*?)'.* of type '(.*?)'",
+            &self.message
+        );
+        let bare = |written| regex_replace_all!(r"\bconst\b| ", written, "");
+        types.is_some_and(|(_, taken, given)| bare(taken) == bare(given))
+    }
+
     /// Whether a struct's members are hidden from the scripts.
     pub fn needs_whole_type(&self) -> bool {
-        regex_is_match!(r"incomplete (?:type|definition)|undefined type|storage size", &self.message)
+        regex_is_match!(
+            r"incomplete (?:type|definition)|undefined type|storage size",
+            &self.message
+        )
     }
 
     pub fn missing_function(&self) -> Option<&str> {

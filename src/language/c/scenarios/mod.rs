@@ -107,7 +107,9 @@ impl CScenarios<'_> {
         arrangement: &Arrangement,
     ) -> Vec<ScriptError> {
         let mut errors = Vec::new();
-        for complaint in complaints {
+        // One about `const` is forgiven once the scripts with other faults have gone.
+        let has_worse = !complaints.iter().all(CComplaint::is_about_const);
+        for complaint in complaints.iter().filter(|it| !(has_worse && it.is_about_const())) {
             let hidden_cause = self.hidden_cause(complaint);
             let error_at = |place: Option<ScriptPlace>| {
                 let own = || complaint.obstacle(place.is_some());

@@ -1,7 +1,7 @@
 //! Cuts a scenario file's source at file level into its directives, declarations and definitions.
 
 use crate::language::c::scan::Scan;
-use crate::language::c::tokens::{Token, free_names, is_name, nesting, tokens};
+use crate::language::c::tokens::{Token, free_names, nesting, tokens};
 
 pub struct PreamblePiece<'a> {
     pub text: &'a str,

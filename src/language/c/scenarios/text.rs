@@ -9,9 +9,14 @@ use std::collections::BTreeMap;
 
 /// Goes before a name of the scenario's that the student has used too.
 pub const RENAMED: &str = "fairmark_own_";
-/// With any of these a step would run on, and give a value that means nothing.
-const FATAL_WARNINGS: [&str; 4] =
-    ["implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types"];
+/// With any of these a step would run on, and give a value that means nothing. The first can
+/// be forgiven.
+const FATAL_WARNINGS: [&str; 4] = [
+    "incompatible-pointer-types",
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+];
 
 #[derive(Default)]
 pub struct ScenarioUnit {
@@ -30,13 +35,15 @@ impl ScenarioUnit {
         for header in &arrangement.standard_headers {
             unit.add(None, &format!("#include <{header}>"));
         }
-        unit.add(None, &fatal_warnings("error"));
+        let fatal = &FATAL_WARNINGS[usize::from(arrangement.forgives_pointers)..];
+        let strict = pragmas(fatal, "error");
+        unit.add(None, &strict);
         for (at, piece) in arrangement.kept() {
             if let PieceRole::Include(..) = piece.role {
                 // The student's own code is held to no more than it was in its unit.
-                unit.add(None, &fatal_warnings("ignored"));
+                unit.add(None, &pragmas(&FATAL_WARNINGS, "ignored"));
                 unit.add(Some(at), piece.text);
-                unit.add(None, &fatal_warnings("error"));
+                unit.add(None, &strict);
             } else {
                 unit.add(Some(at), &with_own_names(piece.text, arrangement));
             }
@@ -71,8 +78,8 @@ impl ScenarioUnit {
     }
 }
 
-fn fatal_warnings(level: &str) -> String {
-    FATAL_WARNINGS.map(|name| format!("#pragma GCC diagnostic {level} \"-W{name}\"\n")).concat()
+fn pragmas(warnings: &[&str], level: &str) -> String {
+    warnings.iter().map(|name| format!("#pragma GCC diagnostic {level} \"-W{name}\"\n")).collect()
 }
 
 fn with_own_names(code: &str, arrangement: &Arrangement) -> String {

@@ -26,7 +26,8 @@ impl CaseInput {
         #[cfg(unix)]
         let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
         #[cfg(windows)]
-        let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+        let handle =
+            std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
         Ok(Self { file: handle.into(), start: 0 })
     }
 

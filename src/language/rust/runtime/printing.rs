@@ -28,7 +28,11 @@ impl Printing {
         let number = |name| request.field(name).text().parse::<u64>().ok();
         let is_scenario = request.field("op").text() == "scenario";
         let room = number(if is_scenario { "output_bytes" } else { "keep_bytes" })?;
-        Some(Self { mark: report_mark(request), room, is_judged: Some(room) >= number("output_bytes") })
+        Some(Self {
+            mark: report_mark(request),
+            room,
+            is_judged: Some(room) >= number("output_bytes"),
+        })
     }
 
     /// Gives the field for what came after the last step, or `None` if there was too much.

@@ -108,7 +108,9 @@ fn debug_text(value: &dyn Debug) -> String {
 fn short_name(full: &str) -> String {
     let in_name = |c: char| c.is_alphanumeric() || c == '_';
     let parts = full.split_inclusive("::");
-    parts.map(|part| part.strip_suffix("::").map_or(part, |it| it.trim_end_matches(in_name))).collect()
+    parts
+        .map(|part| part.strip_suffix("::").map_or(part, |it| it.trim_end_matches(in_name)))
+        .collect()
 }
 
 pub fn error_value<E>(_: &E, shown: WireValue) -> WireValue {
@@ -137,9 +139,10 @@ macro_rules! fairmark_show {
         let shown = match (&&&Shown($value)).fairmark_content() {
             Ok(Some(fairmark_inner)) => (&&&Shown(fairmark_inner)).fairmark_value(),
             Ok(None) => $crate::WireValue::Null,
-            Err(fairmark_error) => {
-                $crate::show::error_value(fairmark_error, (&&&Shown(fairmark_error)).fairmark_value())
-            }
+            Err(fairmark_error) => $crate::show::error_value(
+                fairmark_error,
+                (&&&Shown(fairmark_error)).fairmark_value(),
+            ),
         };
         $crate::show::unless_unit($value, shown)
     }};

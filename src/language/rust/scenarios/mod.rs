@@ -4,10 +4,10 @@
 mod scope;
 mod text;
 
-use super::opening::{SCRIPTS, ScriptOpening};
 use super::crates::{RustBuild, RustRecipe};
 use super::errors::{self, JSON_ERRORS};
 use super::layout::CrateMember;
+use super::opening::{SCRIPTS, ScriptOpening};
 use crate::language::shared::attempts::Attempt;
 use crate::language::shared::diagnostics;
 use crate::language::shared::scripts::{
@@ -54,7 +54,8 @@ impl RustScenarios<'_> {
         let name = format!("scenarios-{}", self.binaries);
         loop {
             let mut additions = build.additions(self.root, None, self.recipe);
-            additions.scripts = Some(ScriptOpening { words: &words, opens_items: self.opens_items });
+            additions.scripts =
+                Some(ScriptOpening { words: &words, opens_items: self.opens_items });
             let finished = build.link(&self.members, &mut additions, self.recipe.edition, &name)?;
             let refusal = match JSON_ERRORS.interpret(&finished, build.workspace) {
                 Attempt::Compiled(()) => {

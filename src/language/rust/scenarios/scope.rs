@@ -1,7 +1,7 @@
 //! Imports what a set of scripts names, from whichever module has it.
 
-use crate::language::rust::crates::RustBuild;
 use crate::language::rust::commands::PACKAGE;
+use crate::language::rust::crates::RustBuild;
 use crate::language::rust::items::{ParsedFile, is_conditional, module_of};
 use crate::language::rust::layout::{CrateMember, modules_down_to};
 use crate::syntax::children;
@@ -25,7 +25,11 @@ struct ItemOffer {
     path: String,
 }
 
-pub fn imports(build: &RustBuild, members: &[CrateMember], words: &BTreeSet<&str>) -> ScriptImports {
+pub fn imports(
+    build: &RustBuild,
+    members: &[CrateMember],
+    words: &BTreeSet<&str>,
+) -> ScriptImports {
     let library = build.modules.library_beside(members).map(|library| library.members);
     let package = format!("::{PACKAGE}");
     let mut offers: BTreeMap<String, Vec<ItemOffer>> = BTreeMap::new();

@@ -1,13 +1,13 @@
 //! Writes the module that holds a set of scripts. `runtime/steps.rs` has what it calls.
 
-use crate::language::rust::opening::{SCRIPTS, add_showing};
 use super::scope::ScriptImports;
 use crate::language::rust::items::ParsedFile;
+use crate::language::rust::opening::{SCRIPTS, add_showing};
 use crate::language::rust::outline::could_be_crate;
 use crate::language::script::ScriptStep;
 use crate::language::shared::Edits;
 use crate::language::shared::scripts::{ScriptPlace, ScriptSet, ScriptWriter};
-use crate::syntax::{ParseBudget, children};
+use crate::syntax::{ParseBudget, children, descendants};
 use lazy_regex::{regex, regex_is_match};
 use std::collections::BTreeSet;
 use tree_sitter::Node;
@@ -26,7 +26,8 @@ pub fn words<'a>(set: &'a ScriptSet) -> BTreeSet<&'a str> {
 /// The student's names come in by a `*`, so that the scenario's own hide them.
 pub fn write(set: &ScriptSet, imports: &ScriptImports) -> ScriptWriter {
     let mut writer = ScriptWriter::default();
-    writer.add("#![allow(warnings)]\nuse self::fairmark_scope::*;\npub(crate) mod fairmark_scope {");
+    writer
+        .add("#![allow(warnings)]\nuse self::fairmark_scope::*;\npub(crate) mod fairmark_scope {");
     let named = imports.named.iter().map(|(name, path)| format!("{path} as {name}"));
     for import in named.chain(imports.unnamed.iter().cloned()) {
         writer.add(&format!("pub(crate) use {import};"));
@@ -41,8 +42,12 @@ pub fn write(set: &ScriptSet, imports: &ScriptImports) -> ScriptWriter {
     for &(script, code) in &set.scripts {
         let name = format!("fairmark_script_{script}");
         writer.add(&format!("fn {name}(fairmark_steps: &mut fairmark_runtime::Steps) {{"));
+        let mut unset = BTreeSet::new();
         for (step, written) in code.steps.iter().enumerate() {
-            writer.add_step(ScriptPlace { script, step }, &step_code(written));
+            let bare =
+                regex!(r"\blet\s+(?:mut\s+)?(\w+)\s*(?::[^=]*?)?;").captures_iter(&written.code);
+            unset.extend(bare.map(|found| found.extract::<1>().1[0]));
+            writer.add_step(ScriptPlace { script, step }, &step_code(written, &unset));
         }
         // A borrow that lasts too long is reported where its block ends.
         writer.add_step(ScriptPlace { script, step: code.steps.len().saturating_sub(1) }, "}");
@@ -60,7 +65,8 @@ fn path_starts<'a>(set: &'a ScriptSet) -> BTreeSet<&'a str> {
     let starts = regex!(r"(?:^|[^\w:.]|crate::)([a-z_]\w*)::[\w{*]");
     let found = texts(set).flat_map(|text| starts.captures_iter(text));
     let mut names: BTreeSet<&str> = found.map(|found| found.extract::<1>().1[0]).collect();
-    let after_crate = texts(set).flat_map(|text| regex!(r"crate::([a-z_]\w*)::").captures_iter(text));
+    let after_crate =
+        texts(set).flat_map(|text| regex!(r"crate::([a-z_]\w*)::").captures_iter(text));
     names.extend(after_crate.map(|found| found.extract::<1>().1[0]));
     names.retain(|name| could_be_crate(name) && *name != "bool");
     names
@@ -107,15 +113,22 @@ fn through_scope(code: &str) -> String {
     paths.replace_all(code, scoped).into_owned()
 }
 
-/// A closure catches a panic, but keeps no names. So declarations stand before it.
-fn step_code(step: &ScriptStep) -> String {
+/// A closure catches a panic, but keeps no names. So declarations stand before it, and so does what
+/// may give a first value to a variable that was left `unset`.
+fn step_code(step: &ScriptStep, unset: &BTreeSet<&str>) -> String {
     let code = through_scope(step.without_last_comment());
     let whole = format!("{STEP_OPENING}{code}\n;}}");
     let parsed = ParsedFile::new(&whole, &mut ParseBudget::default());
     let mut parts = parsed.all("block").next().map(children).unwrap_or_default();
     parts.retain(|part| !part.is_extra() && part.kind() != "empty_statement");
     let offset = |byte: usize| byte.saturating_sub(STEP_OPENING.len()).min(code.len());
-    let declared = parts.iter().rfind(|part| is_declaration(**part) && !step.keeps_no_names);
+    let sets_variable = |part: Node| {
+        descendants(part).any(|it| {
+            it.kind() == "assignment_expression" && unset.contains(parsed.field(it, "left"))
+        })
+    };
+    let has_names = |part: &&Node| is_declaration(**part) || sets_variable(**part);
+    let declared = parts.iter().rfind(has_names).filter(|_| !step.keeps_no_names);
     let (before, rest) = code.split_at(declared.map_or(0, |last| offset(last.end_byte())));
     let last = parts.last().filter(|last| !is_declaration(**last));
     let start = last.map_or(before.len(), |last| offset(last.start_byte()));
@@ -130,7 +143,9 @@ fn step_code(step: &ScriptStep) -> String {
         }
         _ if step.is_expression() => shown,
         // As a step that is to throw, `account.withdraw(500);` does not drop its `Err`.
-        Some(_) if step.keeps_no_names => format!("fairmark_runtime::show::only_failure({{ {shown} }})"),
+        Some(_) if step.keeps_no_names => {
+            format!("fairmark_runtime::show::only_failure({{ {shown} }})")
+        }
         _ => format!("{rest}; ::std::option::Option::None"),
     };
     format!("fairmark_steps.begin(); {before}; fairmark_steps.end_with(|| {{ {body} }});")
