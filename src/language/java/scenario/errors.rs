@@ -4,7 +4,7 @@ use super::generated::{SCENARIO_PREFIX, ScenarioFile};
 use crate::language::java::compiler::JavacError;
 use crate::language::java::syntax::SYNTAX;
 use crate::language::script::Script;
-use crate::language::shared::diagnostics::step_does_not_compile;
+use crate::language::shared::diagnostics::script_does_not_compile;
 use crate::language::shared::preamble::Preamble;
 use crate::language::shared::scripts::{ScriptError, ScriptSet};
 use crate::observation::{Obstacle, ObstacleKind, Remedy};
@@ -50,7 +50,7 @@ fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
         Some((_, class)) => format!("{opening}cannot find class {class}"),
         None => format!("{opening}{}", in_own_terms(complaint)),
     };
-    let mut obstacle = step_does_not_compile(&reason, lacks);
+    let mut obstacle = script_does_not_compile(true, &reason, lacks);
     if let Some((_, name)) = regex_captures!(r"^non-static method (?:<.*>)?([\w$]+)\(", complaint) {
         obstacle.kind = ObstacleKind::NearMiss;
         obstacle.remedy = Some(Remedy::Detach { name: name.to_owned() });
