@@ -81,9 +81,11 @@ fn messages_name_the_cell_and_its_line() {
 #[test]
 fn variables_have_the_values_of_a_run_from_top_to_bottom() {
     let cases = "{ expr = 'early', returns = 1 }, { expr = 'late', returns = 2 }, \
+        { expr = 'f()', returns = 2 }, \
         { expr = 'names', returns = ['a', 'b'] }, { expr = 'roll', returns = 82 }";
     let saved = notebook(&[
         "import random\nrandom.seed(42)\nroll = random.randint(1, 100)",
+        "f = ...",
         "def f():\n    return 1\nearly = f()",
         "late = ...\nnames = ['a']",
         "def f():\n    return 2",

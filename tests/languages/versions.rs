@@ -60,7 +60,7 @@ fn commands_that_fail_whatever_the_code_are_the_graders_fault() {
         ("run = ['sh', '-c', 'no-such-tool {main}']", "exit code 127"),
         ("run = ['sh', '-c', 'echo no licence >&2; exit 1']", "no licence"),
         ("build = ['sh', '-c', 'kill -ABRT $$']\nrun = 'sh {main}'", "cannot build"),
-        ("build = ['sh', '-c', 'cat /no/settings']\nrun = 'sh {main}'", "/no/settings"),
+        ("build = ['sh', '-c', 'cat /no/settings']\nrun = 'sh {main}'", "No such file"),
         ("build = 'false'\nrun = 'sh {main}'", "cannot build"),
     ] {
         ends_with(&own_language(commands).with("work/a.sh", "echo 7"), &["check", "work"], 3, said);

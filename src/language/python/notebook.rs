@@ -1,6 +1,8 @@
 //! Makes Python of a notebook's code cells. What only Jupyter can run becomes a comment.
 
 use super::syntax::SYNTAX;
+use crate::language::notebook::is_notebook;
+use crate::language::source::Source;
 use crate::syntax::ParseBudget;
 use lazy_regex::{regex, regex_captures, regex_is_match};
 use std::collections::HashSet;
@@ -130,8 +132,14 @@ impl LineState {
     }
 }
 
+/// The text with the cells that were set aside as the student wrote them.
+pub fn as_written(source: &Source) -> String {
+    let mark = if is_notebook(&source.path) { SET_ASIDE } else { "" };
+    source.text.split_inclusive('\n').map(|line| line.strip_prefix(mark).unwrap_or(line)).collect()
+}
+
 /// An open bracket would keep the rules from reading the cells below it. A broken cell that alone
-/// defines a function or a class stays, so that it can be found and mended.
+/// defines some name stays, so that it can be found and mended.
 fn set_aside_broken_trials(cells: &mut [String]) {
     let mut budget = ParseBudget::default();
     let mut is_broken = |cell: &String| {
@@ -147,6 +155,6 @@ fn set_aside_broken_trials(cells: &mut [String]) {
 }
 
 fn definitions(cell: &str) -> impl Iterator<Item = &str> {
-    let found = regex!(r"(?m)^(?:def|class)\s+(\w+)").captures_iter(cell);
+    let found = regex!(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*=[^=])").captures_iter(cell);
     found.map(|found| found.extract::<1>().1[0])
 }

@@ -50,6 +50,10 @@ def stem_of(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
 
 
+def is_notebook(path: str) -> bool:
+    return ".ipynb" in os.path.basename(ALL_FILES.get(path, "")).lower()
+
+
 def is_library_module(name: str) -> bool:
     if hasattr(sys, "stdlib_module_names"):
         return name in sys.stdlib_module_names
@@ -92,7 +96,7 @@ def compile_file(path: str, flags: int = 0) -> object:
     """Compiles from bytes, so that Python itself goes by a `# coding:` comment."""
     with open(path, "rb") as file:
         source = file.read()
-    if source.startswith(b"# ---- cell ") and ".ipynb" in ALL_FILES.get(path, "").lower():
+    if is_notebook(path) and source.startswith(b"# ---- cell "):
         source = import_own("fairmark_notebook").compilable(source, path)
     try:
         return compile(source, path, "exec", flags, dont_inherit=True)

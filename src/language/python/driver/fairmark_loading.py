@@ -8,7 +8,14 @@ from __future__ import annotations
 import _ast as ast
 import builtins
 
-from fairmark_files import PROVIDED_FILES, STUDENT_FILES, compile_file, import_own, stem_of
+from fairmark_files import (
+    PROVIDED_FILES,
+    STUDENT_FILES,
+    compile_file,
+    import_own,
+    is_notebook,
+    stem_of,
+)
 from fairmark_probes import parsed, probes
 from fairmark_trees import RoomForTrees, children, globals_used, walk
 from fairmark_trials import Halt, Overdue, attempt, let_halts_through
@@ -169,6 +176,10 @@ class Module:
         self.classes = {node.name for node in body if isinstance(node, ast.ClassDef)}
         self.link_siblings()
         self.state = self.variables | self.classes | {SIBLINGS}
+        # In a notebook: those that bind a function's or class's name, where several do.
+        self.rebinding: list[Statement] = []
+        if is_notebook(path):
+            import_own("fairmark_notebook").keep_order(self, SETTINGS)
         self.is_overdue = False
         # Why each name that should have been set was not.
         self.troubles: dict[str, BaseException] = {}
@@ -293,6 +304,9 @@ class Module:
         """Runs, in their order, the statements that these names depend on."""
         wanted = undotted(names)
         certain = self.needed_by(wanted, self.affects)
+        if not all(statement.done for statement in certain):
+            for statement in self.rebinding:
+                statement.done &= statement not in certain
         for statement in self.needed_by(wanted, self.may_affect):
             if statement.done:
                 continue

@@ -1,11 +1,16 @@
-"""Makes a notebook's text compile, by putting something else in place of each cell that does not.
+"""Loads a notebook's text as Jupyter would run its cells.
 
-As in Jupyter, such a cell sets nothing. Only code that then misses one of its names hears of it.
+A cell that does not compile sets nothing. Only code that then misses one of its names hears of it.
 """
 
 from __future__ import annotations
 
 import builtins
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fairmark_loading import Module
 
 HEADING = "# ---- cell "
 SET_ASIDE = "#~ "
@@ -37,10 +42,28 @@ def compilable_cell(lines: list[str], above: int, path: str) -> list[str]:
         compile("\n".join(lines) + "\n", "<cell>", "exec", dont_inherit=True)
     except SyntaxError as error:
         where = (path, above + min(error.lineno or 1, len(lines)), 1, "")
-        names = " = ".join(filter(None, map(name_set_by, lines)))
+        # A program runs every statement, and would end at this one.
+        is_program = "fairmark_loading" not in sys.modules
+        names = "" if is_program else " = ".join(filter(None, map(name_set_by, lines)))
         raising = f"{names} = __fairmark_broken__({error.msg!r}, {where!r})" if names else ""
         return [raising, *[""] * (len(lines) - 1)]
     return lines
+
+
+def keep_order(module: Module, settings: set[str]) -> None:
+    """Has a variable get the value that it would from top to bottom, though it is worked out late.
+
+    Cells often define a function again, or seed the random numbers that later ones draw.
+    """
+    settings.add("seed")
+    module.state |= {"random", ".random"}
+    seen: set[str] = set()
+    rebound: set[str] = set()
+    for statement in module.statements:
+        rebound |= seen & (statement.defines | statement.stores)
+        seen |= statement.defines | statement.stores
+    rebound &= module.bodies.keys()
+    module.rebinding = [s for s in module.statements if rebound & (s.defines | s.stores)]
 
 
 def name_set_by(line: str) -> str:
