@@ -144,6 +144,11 @@ impl Language {
         self.spec.capabilities.contains(&capability)
     }
 
+    /// One that cannot evaluate text must build its scenarios beforehand.
+    pub fn compiles_scripts(&self) -> bool {
+        !self.can(Capability::Expressions)
+    }
+
     /// Cuts a text into its comments and definitions.
     pub fn split_passages(&self, text: &str, budget: &mut ParseBudget) -> Vec<Passage> {
         match self.spec.syntax {

@@ -27,7 +27,7 @@ pub trait Toolchain: Send + Sync {
 
     /// The text that the student's editor shows, where that differs from the file's.
     fn listing(&self, source: &Source) -> Result<String> {
-        Ok(source.text.clone())
+        Ok(super::notebook::as_written(source))
     }
 }
 

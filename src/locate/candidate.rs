@@ -85,7 +85,10 @@ impl Candidate {
             let parsed = is_parsed.then(|| definitions(&self.source.text, &self.language));
             let mut found = BTreeMap::from_iter(parsed.flatten().unwrap_or_default());
             // The outline may have methods too, but no syntax error hides a function from it.
-            if found.is_empty() || self.parses(&mut ParseBudget::default()) != Some(true) {
+            if found.is_empty()
+                || self.is_notebook()
+                || self.parses(&mut ParseBudget::default()) != Some(true)
+            {
                 let functions = self.outline.functions.iter();
                 found.extend(functions.map(|own| (own.name.clone(), ScopeKind::Function)));
             }

@@ -86,7 +86,11 @@ impl SourceGate {
             if style == first.style && language.name != first.language.name {
                 let outline = (language.spec.outline)(&first.source);
                 if budget.charge_for(&outline).is_ok() {
-                    others.push(Candidate { language: Arc::clone(language), outline, ..first.clone() });
+                    others.push(Candidate {
+                        language: Arc::clone(language),
+                        outline,
+                        ..first.clone()
+                    });
                 }
             }
         }

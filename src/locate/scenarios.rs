@@ -9,10 +9,12 @@ use super::wanted::Wanted;
 use crate::language::{MOST_FILES, Product};
 use crate::observation::Obstacle;
 use crate::results::Flag;
-use crate::syntax::ScopeKind;
+use crate::syntax::{ParseBudget, ScopeKind};
 use crate::text::{self, fold};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+
+const MOST_MISSPELT: usize = 5;
 
 /// A file, and which of the scenarios' names it answers to.
 struct Offer<'a> {
@@ -21,6 +23,8 @@ struct Offer<'a> {
     names: BTreeSet<&'a str>,
     /// It is the target's `module`.
     is_module: bool,
+    /// It only has a name like the one that it is said to answer to.
+    is_guess: bool,
 }
 
 /// The files that one language's scenarios name. What those need comes later.
@@ -50,7 +54,10 @@ pub fn find(
         let is_named = |offer: &&Offer| {
             offer.names.iter().any(|it| needs.named.contains(*it) || needs.imported.contains(*it))
         };
-        let mut own: Vec<usize> = offers.iter().filter(is_named).map(|it| it.index).collect();
+        // Where all the files are compiled together first, a wrong guess can be left behind.
+        let is_kept = |offer: &&Offer| !offer.is_guess || !offer.file.language.compiles_scripts();
+        let mut own: Vec<usize> =
+            offers.iter().filter(is_named).filter(is_kept).map(|it| it.index).collect();
         // A file that answers to no name is there since it may hold a misspelt one.
         own.extend(offers.iter().filter(|it| it.names.is_empty()).map(|it| it.index));
         if own.iter().all(|index| candidates[*index].source.is_provided) {
@@ -60,7 +67,11 @@ pub fn find(
         add_new(&mut flags, needed.flags);
         parts.entry(needed.files.into_iter().collect()).or_default().push(position);
     }
-    let others: BTreeSet<usize> = parts.keys().flatten().copied().collect();
+    let mut others: BTreeSet<usize> = parts.keys().flatten().copied().collect();
+    if offers.iter().any(|offer| offer.is_guess) {
+        let known = files.iter().chain(&others).copied().collect();
+        others.extend(dependencies::close_over(providers, known, &wanted.helpers_use).files);
+    }
     files.extend(&others - &files.iter().copied().collect());
 
     let mut located = Located::from_files(files.iter().map(|index| &candidates[*index]))?;
@@ -111,6 +122,17 @@ fn roots<'a>(
     let flags = chosen.iter().filter_map(|offer| offer.rivalry(&rest, modules)).collect();
 
     rest.retain(|offer| !offer.file.source.is_provided && offer.file.testing != Testing::Surely);
+    let sought = scripts.iter().flat_map(|script| script.named.difference(&script.bound));
+    let lacking: BTreeSet<&str> = sought
+        .map(String::as_str)
+        .filter(|it| !settled.contains(it) && (it.len() > 5 || it.starts_with(char::is_uppercase)))
+        .collect();
+    for mut offer in
+        rest.extract_if(.., |offer| offer.misspelling_among(&lacking).is_some()).take(MOST_MISSPELT)
+    {
+        offer.names.extend(offer.misspelling_among(&lacking));
+        chosen.push(Offer { is_guess: true, ..offer });
+    }
     let lacks_module = !chosen
         .iter()
         .any(|it| it.is_module || modules.iter().any(|module| it.file.defines(module)));
@@ -118,7 +140,7 @@ fn roots<'a>(
     if let Some(position) = likeliest(&rest, &needs, lacks_module, lacks_all) {
         chosen.push(Offer { names: BTreeSet::new(), ..rest.swap_remove(position) });
     }
-    chosen.sort_by_key(|offer| (offer.file.source.is_provided, !offer.is_module));
+    chosen.sort_by_key(|offer| (offer.file.source.is_provided, offer.is_guess, !offer.is_module));
     let has_own = !chosen.first()?.file.source.is_provided;
     has_own.then_some(Roots { scripts, offers: chosen, flags })
 }
@@ -158,7 +180,27 @@ impl<'a> Offer<'a> {
         let is_named = |module: &String| stem_mentions(file.source.file_name(), module);
         let is_module = file.testing != Testing::Surely
             && modules.iter().any(|module| file.declares(module) || is_named(module));
-        Self { index, file, names, is_module }
+        Self { index, file, names, is_module, is_guess: false }
+    }
+
+    /// The name that this file, which answers to none, may have been meant to define. One with a
+    /// syntax error is not worth the cases that it could stop.
+    fn misspelling_among<'n>(&self, lacking: &BTreeSet<&'n str>) -> Option<&'n str> {
+        let file = self.file;
+        if !self.names.is_empty()
+            || file.is_backup()
+            || (file.outline.is_linked && file.outline.has_main)
+            || file.rank(&[]).looks_stale()
+        {
+            return None;
+        }
+        let mut defined = file
+            .definitions()
+            .iter()
+            .take(MOST_FILES)
+            .filter(|(_, kind)| **kind != ScopeKind::Value);
+        let meant = defined.find_map(|(own, _)| text::closest(own, lacking.iter().copied()))?;
+        (file.parses(&mut ParseBudget::default()) == Some(true)).then_some(meant)
     }
 
     /// A rival could take this file's place altogether.

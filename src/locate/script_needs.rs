@@ -43,8 +43,9 @@ impl ScriptNeeds {
                 continue;
             }
             self.named.insert(found.as_str().to_owned());
-            let follows_type =
-                before.ends_with(|c: char| c.is_alphanumeric() || "_>*&".contains(c));
+            let follows_type = before
+                .ends_with(|c: char| c.is_alphanumeric() || "_>*&".contains(c))
+                && !before.ends_with(" new");
             let is_assigned = after.starts_with('=') && !after.starts_with("==");
             if is_assigned || (follows_type && after.starts_with([';', ':', '(', '{', '['])) {
                 self.bound.insert(found.as_str().to_owned());

@@ -175,7 +175,7 @@ impl Builds {
         let plans: Vec<&Plan> = batch.iter().map(|id| &self.plans[id.0].plan).collect();
         let request =
             BuildRequest { plans: &plans, folder: folder.path(), limits: &engine.rubric.limits };
-        let results =
+        let mut results =
             engine.toolchain(&self.plans[needed.0].language)?.toolchain.build(&request)?;
         engine.tally.builds.fetch_add(1, Relaxed);
         if results.len() != batch.len() {
@@ -185,8 +185,10 @@ impl Builds {
         if results.iter().any(|built| built.entry.is_err()) {
             engine.sandbox.check_room()?;
         }
-        for obstacle in results.iter().filter_map(|built| built.entry.as_ref().err()) {
-            trial::check_build(&engine, &self.plans[needed.0].language, obstacle)?;
+        for (plan, built) in plans.iter().zip(&mut results) {
+            if let Err(obstacle) = &mut built.entry {
+                trial::check_build(&engine, &self.plans[needed.0].language, plan, obstacle)?;
+            }
         }
         self.folders.push(folder);
         for (id, built) in batch.into_iter().zip(results) {

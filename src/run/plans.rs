@@ -2,7 +2,7 @@
 
 use super::engine::Engine;
 use crate::file_name::FileName;
-use crate::language::{Capability, Plan, Product};
+use crate::language::{Plan, Product};
 use crate::locate::{Located, LocatedSubmission};
 use crate::rubric::TargetUse;
 use crate::sandbox::InputFile;
@@ -47,7 +47,11 @@ pub fn for_target(
         let mut plan =
             Plan { product, sources: located.sources_for(product).to_vec(), ..common.clone() };
         if let Some(program) = plan.sources.first().filter(|first| first.is_provided) {
-            plan.modules = vec![program.file_name().module().to_owned()];
+            // A language with classes takes any of these for the one that has `main`.
+            if (located.language.spec.outline)(program).modules.is_some() {
+                plan.modules.clear();
+            }
+            plan.modules.insert(0, program.file_name().module().to_owned());
         }
         plans.push(TargetPlan { plan, is_fallback: false });
     }
@@ -59,7 +63,7 @@ pub fn for_target(
 fn for_scenarios(common: &Plan, used: &TargetUse, located: &Located) -> Vec<TargetPlan> {
     let Some(scripts) = used.scripts.get(&located.language.name) else { return Vec::new() };
     let parts = &located.script_files;
-    let is_compiled = !located.language.can(Capability::Expressions);
+    let is_compiled = located.language.compiles_scripts();
     let whole = Plan { scripts: scripts.clone(), ..common.clone() };
     let mut plans = Vec::new();
     for part in parts {

@@ -45,12 +45,29 @@ struct TrialFailure {
     said: String,
 }
 
-/// Fails if the obstacle is the toolchain's doing.
-pub fn check_build(engine: &Engine, language: &Language, obstacle: &Obstacle) -> Result<()> {
-    let is_doubtful = obstacle.message.starts_with(COMPILER_STOPPED)
-        || (obstacle.kind == ObstacleKind::DoesNotCompile
-            && (obstacle.at.is_empty() || language.commands.is_some()));
-    if is_doubtful { vouch_for(engine, language, &engine.rubric.limits) } else { Ok(()) }
+/// Fails if the obstacle is the toolchain's doing, and leaves it to a person if nothing can tell.
+pub fn check_build(
+    engine: &Engine,
+    language: &Language,
+    plan: &Plan,
+    obstacle: &mut Obstacle,
+) -> Result<()> {
+    let is_own = language.commands.is_some();
+    let is_refusal = obstacle.kind == ObstacleKind::DoesNotCompile;
+    if obstacle.message.starts_with(COMPILER_STOPPED)
+        || (is_refusal && (is_own || obstacle.at.is_empty()))
+    {
+        vouch_for(engine, language, &engine.rubric.limits)?;
+    }
+    // A tool may get through an empty file, and still fail on any other.
+    if is_own
+        && is_refusal
+        && engine.rubric.reference.is_empty()
+        && !points_at_code(&obstacle.message, plan)
+    {
+        obstacle.kind = ObstacleKind::Undecided;
+    }
+    Ok(())
 }
 
 /// Fails if the way in which a program ended is the toolchain's doing.
@@ -121,7 +138,11 @@ impl Trial<'_> {
     ) -> Result<Option<TrialFailure>> {
         if let Some(plan) = self.reference_plan() {
             match self.attempt(toolchain, &plan)? {
-                Some(failure) if !failure.is_abrupt && !lacks_something(&failure.said) => {}
+                // A mistake in the reference is no fault of the tools.
+                Some(failure)
+                    if !failure.is_abrupt
+                        && !lacks_something(&failure.said)
+                        && points_at_code(&failure.said, &plan) => {}
                 decided => return Ok(decided),
             }
         }
@@ -242,6 +263,18 @@ impl TrialFailure {
         let is_silent_exit = !self.is_in_build && others.trim().is_empty();
         lacks_something(&others) || (about.is_empty() && !may_refuse && !is_silent_exit)
     }
+}
+
+/// Whether a complaint names one of the files or a name in them, or gives no cause at all. Its
+/// first line is fairmark's own.
+fn points_at_code(said: &str, plan: &Plan) -> bool {
+    let said = said.split_once('\n').map_or("", |(_, rest)| rest.trim());
+    said.is_empty()
+        || regex_is_match!(
+            r"(?i)undefined (?:reference|symbol)|multiple definition|\bline \d",
+            said
+        )
+        || plan.sources.iter().any(|source| said.contains(source.file_name().name()))
 }
 
 /// The system's words for a file that is refused or absent.

@@ -25,7 +25,7 @@ fn what_only_jupyter_runs_and_cells_that_fail_cost_nothing() {
         "%matplotlib inline\n!pip install \\\n  nothing\nfiles = !ls\nimport math\nmath.floor?",
         "%%bash\necho (",
         "pip install nothing",
-        "def triangle(n):\n    ...",
+        "def triangle(n):\n    while n: pass",
         "from __future__ import annotations",
         "print(triangle(3)\ntext = '''",
         "%%time\nTWO = (12\n% 10)\nif TWO\\\n!= 2:\n    !echo no",
@@ -69,12 +69,16 @@ fn a_damaged_notebook_is_left_to_a_person() {
 
 #[test]
 fn messages_name_the_cell_and_its_line() {
-    let mark = |rule, cell| triangle("python", rule).mark("lab.ipynb", notebook(&["x = 1", cell]));
+    let mark = |rule, cell| triangle("python", rule).mark("lab.ipynb", notebook(&["x = (1", cell]));
     mark("", "%time y = 2\ndef triangle(n):\n    return n / 0").says("lab.ipynb cell 3, line 3");
     mark("", "y = 2\ndef triangle(n)\n    return n * (n + 1) // 2")
         .scores(0.0)
         .says("lab.ipynb cell 3, line 2: SyntaxError")
         .says("lab.ipynb cell 3, line 2 lacks `:`");
+    let looping = "def triangle(n):\n    for _ in []: pass\n    return n * (n + 1) // 2";
+    mark("require = [{ rule = 'no-loops', deduct = 3 }]", looping)
+        .scores(7.0)
+        .says("cell 3, line 2");
     mark(RECURSION, TRIANGLE).scores(7.0).says("(lab.ipynb cell 3, line 1)");
 }
 

@@ -145,6 +145,14 @@ fn module_may_name_either_the_provided_program_or_the_students_file() {
 }
 
 #[test]
+fn a_provided_program_finds_a_misnamed_file() {
+    let course = &COURSES[0];
+    providing(adder("python", &format!("{GIVEN}\nmodule = 'sums'")), &[course.driver])
+        .mark("ada_sums_v2.py", course.driven.1)
+        .perfect();
+}
+
+#[test]
 fn a_provided_viewer_does_not_take_the_place_of_the_students_program() {
     let viewer = ("viewer.py", "import sums\nprint('a picture')\n");
     providing(adder("python", &format!("{GIVEN}\nmodule = 'sums'")), &[viewer])

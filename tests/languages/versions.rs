@@ -20,11 +20,18 @@ fn own_language(commands: &str) -> Assignment {
     adder("own", &format!("[language.own]\nextensions = 'sh'\n{commands}"))
 }
 
+fn with_reference(assignment: Assignment, name: &str, text: &str) -> Assignment {
+    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
+    let rubric = format!("reference = 'model'\n{rubric}");
+    assignment.with("rubric.toml", &rubric).with(&format!("model/{name}"), text)
+}
+
 #[test]
 fn an_older_toolchain_is_an_error_in_the_set_up() {
     for (language, file) in [
         ("python", "a.py"),
         ("c", "a.c"),
+        ("cpp", "a.cpp"),
         ("java", "A.java"),
         ("rust", "a.rs"),
         ("racket", "a.rkt"),
@@ -74,11 +81,21 @@ fn the_reference_shows_that_what_a_build_makes_cannot_start() {
     let right = "int puts(const char *);\nint main(void) { puts(\"7\"); }";
     let assignment = adder("own", commands).with("work/a.c", right);
     assignment.mark("a.c", right).flags(1).says("lacks a library");
-    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
-    let assignment = assignment
-        .with("rubric.toml", &format!("reference = 'model'\n{rubric}"))
-        .with("model/a.c", right);
-    ends_with(&assignment, &["check", "work"], 3, "libgone.so");
+    ends_with(&with_reference(assignment, "a.c", right), &["check", "work"], 3, "libgone.so");
+}
+
+#[test]
+fn a_tool_that_gets_through_only_an_empty_file_costs_no_mark() {
+    let commands =
+        "build = ['sh', '-c', 'test ! -s {main} || ! echo Internal error']\nrun = 'sh {main}'";
+    let assignment = own_language(commands).with("work/a.sh", "echo 7");
+    assert!(assignment.mark("a.sh", "echo 7").flags(1).0["score"].is_null());
+    ends_with(
+        &with_reference(assignment, "a.sh", "echo 7"),
+        &["check", "work"],
+        3,
+        "Internal error",
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::mend::{Mend, file_at};
 use crate::error::Result;
 use crate::groups::Verdict;
-use crate::language::Source;
+use crate::language::{Source, notebook};
 use crate::locate::Located;
 use crate::observation::ObstacleKind;
 use crate::results::{Failure, Flag, FlagKind, Location};
@@ -28,7 +28,8 @@ pub fn mends(
     let hidden_lines = if is_unbuilt { lines_not_shown(runner, source)? } else { 0 };
     let with_mark = |source: &Source, line| {
         let parse = |text: &str, budget: &mut ParseBudget| syntax.parse_within(text, budget).ok();
-        with_one_more_mark(&source.text, rules, (line, &failure.message), parse)
+        let text = notebook::with_one_as_written(source, line);
+        with_one_more_mark(&text, rules, (line, &failure.message), parse)
     };
     let mut mends = Vec::new();
     let imports = rules.imports_for(&failure.message);

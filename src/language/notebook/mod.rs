@@ -9,9 +9,13 @@ pub use cells::CellMap;
 pub use saved::NotebookFault;
 
 use crate::file_name::FileName;
+use crate::language::source::Source;
 use saved::CellKind;
 
 pub const EXTENSION: &str = "ipynb";
+/// Opens each line of a cell that the parser could not read. The driver takes it off again, since
+/// the language itself has the last word.
+pub const SET_ASIDE: &str = "#:~ ";
 
 /// Makes plain source of a notebook's code cells, in place. Every line keeps its number.
 pub type CellCleaner = fn(&mut [String]);
@@ -50,6 +54,30 @@ pub fn as_source(
         cells::append(&mut source, number, &text);
     }
     Ok(Some(source))
+}
+
+/// Any file's text, with the cells that were set aside as the student wrote them.
+pub fn as_written(source: &Source) -> String {
+    restored(source, |_| true)
+}
+
+/// Likewise, but only the cell that has this line.
+pub fn with_one_as_written(source: &Source, line: u32) -> String {
+    let cells = CellMap::of(&source.path, &source.text);
+    let cell_of = |line| cells.cell_line(line).map(|at| at.number);
+    restored(source, |other| cell_of(other) == cell_of(line))
+}
+
+fn restored(source: &Source, is_wanted: impl Fn(u32) -> bool) -> String {
+    if !is_notebook(&source.path) {
+        return source.text.clone();
+    }
+    let lines = source.text.split_inclusive('\n').zip(1..);
+    lines
+        .map(|(text, line)| {
+            text.strip_prefix(SET_ASIDE).filter(|_| is_wanted(line)).unwrap_or(text)
+        })
+        .collect()
 }
 
 /// A pasted picture is cut, since it would use up the room for source.

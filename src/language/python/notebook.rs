@@ -1,15 +1,10 @@
 //! Makes Python of a notebook's code cells. What only Jupyter can run becomes a comment.
 
 use super::syntax::SYNTAX;
-use crate::language::notebook::is_notebook;
-use crate::language::source::Source;
+use crate::language::notebook::SET_ASIDE;
 use crate::syntax::ParseBudget;
 use lazy_regex::{regex, regex_captures, regex_is_match};
-use std::collections::HashSet;
 
-/// Opens each line of a cell that the parser could not read. Python may know better, so
-/// `driver/fairmark_notebook.py` takes it off again.
-const SET_ASIDE: &str = "#~ ";
 /// The magics that run the rest of their cell as Python, and keep its names.
 const RUNNING_MAGICS: [&str; 5] = ["time", "capture", "prun", "memit", "snakeviz"];
 
@@ -21,7 +16,7 @@ pub fn clean_cells(cells: &mut [String]) {
     for cell in cells.iter_mut() {
         *cell = cleaned(cell, has_checker);
     }
-    set_aside_broken_trials(cells);
+    set_aside_broken(cells);
 }
 
 fn cleaned(cell: &str, has_checker: bool) -> String {
@@ -132,29 +127,36 @@ impl LineState {
     }
 }
 
-/// The text with the cells that were set aside as the student wrote them.
-pub fn as_written(source: &Source) -> String {
-    let mark = if is_notebook(&source.path) { SET_ASIDE } else { "" };
-    source.text.split_inclusive('\n').map(|line| line.strip_prefix(mark).unwrap_or(line)).collect()
-}
-
-/// An open bracket would keep the rules from reading the cells below it. A broken cell that alone
-/// defines some name stays, so that it can be found and mended.
-fn set_aside_broken_trials(cells: &mut [String]) {
+/// A syntax error would keep the rules from reading any of the other cells.
+fn set_aside_broken(cells: &mut [String]) {
     let mut budget = ParseBudget::default();
-    let mut is_broken = |cell: &String| {
-        SYNTAX.parse_within(cell, &mut budget).is_ok_and(|tree| tree.root_node().has_error())
-    };
-    let (broken, sound): (Vec<_>, Vec<_>) = cells.iter_mut().partition(|cell| is_broken(cell));
-    let defined: HashSet<&str> = sound.iter().flat_map(|cell| definitions(cell)).collect();
-    for cell in broken {
-        if definitions(cell).all(|name| defined.contains(name)) {
+    for cell in cells {
+        if SYNTAX.parse_within(cell, &mut budget).is_ok_and(|tree| tree.root_node().has_error()) {
             *cell = each_line_after(SET_ASIDE, cell);
         }
     }
 }
 
-fn definitions(cell: &str) -> impl Iterator<Item = &str> {
-    let found = regex!(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*=[^=])").captures_iter(cell);
-    found.map(|found| found.extract::<1>().1[0])
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_cell_keeps_its_number_of_lines() {
+        let pieces = [
+            "\n", "\n", " ", "é", "%", "%%", "%time ", "!", "?", "(", ")", "'", "\"\"\"", "\\",
+            "#", ">>>", "x", "=",
+        ];
+        let mut state = 14_usize;
+        for _ in 0..2000 {
+            let mut cell = String::new();
+            for _ in 0..12 {
+                state = (state * 75 + 74) % 65537;
+                cell += pieces[state % pieces.len()];
+            }
+            let mut cells = [cell.clone()];
+            clean_cells(&mut cells);
+            assert_eq!(cells[0].lines().count(), cell.lines().count(), "{cell:?}");
+        }
+    }
 }

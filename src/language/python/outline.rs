@@ -1,16 +1,20 @@
 //! What a Python file declares and imports, for choosing among a submission's files.
 
 use super::syntax::SYNTAX;
+use crate::language::notebook;
 use crate::language::source::{Definition, Outline, Source};
 use crate::syntax::{Facts, ParseBudget, ScopeKind};
 use lazy_regex::regex;
 
 pub fn read(source: &Source) -> Outline {
     let mut budget = ParseBudget::default();
-    let outline = match SYNTAX.facts(&source.text, &mut budget) {
+    let mut outline = match SYNTAX.facts(&source.text, &mut budget) {
         Ok(facts) => from_facts(facts, &source.text),
         Err(limit) => Outline { unparsed: Some(limit), ..from_lines(&source.text) },
     };
+    if notebook::is_notebook(&source.path) {
+        outline.functions.extend(definitions_by_first_line(&notebook::as_written(source)));
+    }
     let module = source.file_name().imported_as(SYNTAX.names.folder_module);
     Outline { provides: [module.to_owned()].into(), parse_steps: budget.spent(), ..outline }
 }

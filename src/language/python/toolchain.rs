@@ -2,7 +2,7 @@
 //!
 //! No student code is compiled here: a syntax error comes back as the answer to the first case.
 
-use super::{coding_comment, notebook, outline};
+use super::{coding_comment, outline};
 use crate::error::Result;
 use crate::language::plan::{Plan, Product};
 use crate::language::script::ScriptStep;
@@ -10,7 +10,6 @@ use crate::language::shared::discover::{self, VersionSettings};
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
 use crate::language::shared::naming::WantedName;
 use crate::language::shared::{self, Workspace};
-use crate::language::source::Source;
 use crate::language::spec::{Language, LanguageSpec};
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::sandbox::{Launch, Sandbox};
@@ -80,10 +79,6 @@ pub fn find(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
 impl Toolchain for PythonTools {
     fn version(&self) -> String {
         self.version.clone()
-    }
-
-    fn listing(&self, source: &Source) -> Result<String> {
-        Ok(notebook::as_written(source))
     }
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {

@@ -146,7 +146,9 @@ fn copies(plan: &Plan, extensions: &[&str]) -> Vec<SourceCopy> {
     let helpers = helper_copies(plan, extensions);
     let mut copies = Vec::new();
     for (index, source) in plan.sources.iter().enumerate() {
-        let mut path = copy_path(&source.path, extensions, needs_dots(source.file_name(), plan));
+        let renamed = path_for_provided_program(source, plan);
+        let own_path = renamed.as_ref().unwrap_or(&source.path);
+        let mut path = copy_path(own_path, extensions, needs_dots(source.file_name(), plan));
         // The instructor's copy of a file that was handed out replaces the student's.
         if index > 0 && is_taken(&path, &helpers) {
             continue;
@@ -158,6 +160,18 @@ fn copies(plan: &Plan, extensions: &[&str]) -> Vec<SourceCopy> {
     }
     copies.extend(helpers);
     copies
+}
+
+/// A provided program asks for the student's file by the rubric's name for it, whatever they called it.
+fn path_for_provided_program(source: &Source, plan: &Plan) -> Option<String> {
+    let program = plan.sources.first().filter(|first| first.is_provided)?;
+    let mut own = plan.sources.iter().filter(|file| !file.is_provided);
+    let name = source.file_name();
+    let is_absent =
+        |module: &&String| plan.sources.iter().all(|it| it.file_name().module() != *module);
+    let module = plan.modules.iter().filter(is_absent).find(|it| program.text.contains(*it))?;
+    (own.next()?.path == source.path && !own.any(|other| other.text.contains(name.module())))
+        .then(|| format!("{}/{module}.{}", name.folder(), name.own_ending()))
 }
 
 /// They go beside the first source, where its imports look.

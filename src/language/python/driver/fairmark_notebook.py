@@ -12,8 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fairmark_loading import Module
 
-HEADING = "# ---- cell "
-SET_ASIDE = "#~ "
+SET_ASIDE = "#:~ "
 FUTURE = "from __future__ import "
 
 
@@ -22,7 +21,7 @@ def compilable(source: bytes, path: str) -> str:
     vars(builtins).setdefault("display", lambda *_values, **_options: None)
     vars(builtins)["__fairmark_broken__"] = broken
     lines = source.decode(errors="replace").split("\n")
-    starts = [n for n, line in enumerate(lines) if line.startswith(HEADING) and line[-1] == "-"]
+    starts = [n for n, line in enumerate(lines) if is_heading(line)]
     for heading, end in zip(starts, [*starts[1:], len(lines) - 1]):
         lines[heading + 1 : end] = compilable_cell(lines[heading + 1 : end], heading + 1, path)
     # Any cell may open with one of these, but only the first line of a file.
@@ -32,6 +31,11 @@ def compilable(source: bytes, path: str) -> str:
         lines[0] = "; ".join(futures)
     # As text, so that Python does not take "encoding: ..." in the first cell for its own.
     return "\n".join(lines)
+
+
+def is_heading(line: str) -> bool:
+    number = line[len("# ---- cell ") : -len(" ----")]
+    return number.isdigit() and line == f"# ---- cell {number} ----"
 
 
 def compilable_cell(lines: list[str], above: int, path: str) -> list[str]:
