@@ -5,7 +5,7 @@ use crate::file_name::FileName;
 use crate::language::BUILT_IN;
 
 /// Beside those of the built-in languages.
-const OTHER_SOURCE: &str = "asm cc clj cpp cs cxx dart erl ex f90 go hpp hs ipynb jl js kt lisp lua m ml pas php \
+const OTHER_SOURCE: &str = "asm clj cs dart erl ex f90 go hs ipynb jl js kt lisp lua m ml pas php \
                             pl r rb s scala sh sql swift ts zig";
 const MEDIA: &str = "pdf doc docx ppt pptx xls xlsx odt odp ods pages key epub png jpg jpeg gif \
                      bmp tif tiff heic webp mp3 wav m4a mp4 mov avi mkv webm";
