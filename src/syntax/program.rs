@@ -164,7 +164,8 @@ impl Program {
     pub fn are_overloads(&self, definitions: &[ScopeId]) -> bool {
         let Some((first, others)) = definitions.split_first() else { return false };
         let is_overload = |id: &ScopeId| {
-            self.scope(*id).name == self.scope(*first).name
+            self.scope(*id).kind != ScopeKind::Class
+                && self.scope(*id).name == self.scope(*first).name
                 && self.parent(*id) == self.parent(*first)
         };
         self.rules.methods_are_apart && !others.is_empty() && others.iter().all(is_overload)

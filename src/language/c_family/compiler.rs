@@ -67,7 +67,8 @@ fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Result<
     driver.run(launch.clone().args(["-fPIC", "-c", "runtime.c", "-o", "runtime.o"]))?;
     let mut launch = launch.args(["driver.c", "-o", &format!("driver{EXE_SUFFIX}"), "-lm"]);
     if OS == "linux" {
-        launch = launch.args(["-ldl", "-pthread"]);
+        // With the C++ library loaded before it, a case could not hear of its own exceptions.
+        launch = launch.args(["-ldl", "-pthread", "-Wl,--as-needed"]);
     }
     driver.run(launch)?;
     Ok(())

@@ -111,10 +111,14 @@ pub(super) fn operator_sign(name: &str) -> Option<&str> {
 
 fn note_implied(reader: &mut FactReader, name: &str) {
     match operator_sign(name) {
-        Some("" | "()" | "=" | "->" | "*" | "++" | "!=" | "==" | "<") => reader.imply(&[]),
+        // A conversion shows no sign, and the library is often the one to call an object.
+        Some("" | "()") => reader.imply(&[]),
         Some("[]") => reader.imply(&["["]),
+        Some("<") => reader.imply(&["<", "sort"]),
+        Some(sign @ ("*" | "++" | "!=")) => reader.imply(&[sign, "for"]),
         Some(sign) => reader.imply(&[sign]),
         None if name == "new" || name.starts_with('~') => reader.imply(&[]),
+        None if matches!(name, "begin" | "end") => reader.imply(&["for"]),
         None => {}
     }
 }
@@ -149,7 +153,10 @@ fn read_declaration<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
         match declarator.parameters {
             _ if written.kind() == "init_declarator" => reader.queue(written),
             // In a function, `list<int> items(count);` reads like a prototype.
-            _ if reader.in_function() => bind_declared(reader, Some(written)),
+            list if reader.in_function() => {
+                bind_declared(reader, Some(written));
+                list.into_iter().flat_map(children).for_each(|own| read_as_argument(reader, own));
+            }
             Some(list) => {
                 let name = member_name(reader, declarator.last());
                 define_shorter_forms(reader, name, list, node);
@@ -157,6 +164,18 @@ fn read_declaration<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
             None => reader.define(ScopeKind::Value, declarator.last(), node),
         }
         reader.return_to(outer);
+    }
+}
+
+/// `count` or `size(items)`, which the grammar took for a parameter.
+fn read_as_argument<'t>(reader: &mut FactReader<'t>, parameter: Node<'t>) {
+    let Some(kind) = parameter.child_by_field_name("type") else { return };
+    let declarator = parameter.child_by_field_name("declarator");
+    if declarator.is_some_and(|own| reader.text(own).starts_with('(')) {
+        let path = path_of(reader, kind);
+        reader.note(path, true, parameter);
+    } else {
+        reader.queue(kind);
     }
 }
 

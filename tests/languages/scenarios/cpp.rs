@@ -172,8 +172,8 @@ fn a_broken_class_costs_only_the_cases_that_use_it() {
     mark("", scenario, &files)
         .scores(2.5)
         .says("b.h:1: error")
-        .says("c.cpp:3: error")
         .says("a.h:3");
+    mark("", scenario, &[files[0], files[2], files[3]]).scores(2.5).says("c.cpp:3: error");
 }
 
 #[test]
