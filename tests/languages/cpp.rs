@@ -204,7 +204,7 @@ fn a_slip_has_a_suggested_score() {
         "#include <string>\nint triangle(int n) { string s; return n * (n + 1) / 2; }",
     ] {
         let flag = &triangle("cpp", "").mark("a.cpp", code).scores(0.0).0["flags"][0];
-        assert_eq!((&flag["kind"], &flag["suggested"]), (&"slip".into(), &10.into()), "{code}");
+        assert_eq!((&flag["rule"], &flag["suggested"]), (&"slip".into(), &10.into()), "{code}");
     }
 }
 

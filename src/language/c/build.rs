@@ -7,7 +7,7 @@ use super::preprocessed::CompiledFunction;
 use super::scenarios::CScenarios;
 use super::{call, exact_types, helpers, probes, returns};
 use crate::error::Result;
-use crate::language::c_family::compiler::driver_folder;
+use crate::language::c_family::compiler::{driver, driver_folder, ready_to_run};
 use crate::language::c_family::texts::texts;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::{Attempt, Attempts};
@@ -17,7 +17,6 @@ use crate::language::shared::{Workspace, build_apart, naming};
 use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry};
 use crate::sandbox::Launch;
 use crate::text;
-use std::env::consts::EXE_SUFFIX;
 
 struct CBuild<'a> {
     plan: &'a Plan,
@@ -114,8 +113,7 @@ impl CBuild<'_> {
     }
 
     fn driver(&self) -> Launch {
-        let driver = self.commands.driver_folder.join(format!("driver{EXE_SUFFIX}"));
-        Launch::new(driver).reading(&self.workspace.readable)
+        driver(self.commands.driver_folder).reading(&self.workspace.readable)
     }
 
     /// Another standard can mean other types, as under `#if __STDC_VERSION__ > 201710L`.
@@ -219,10 +217,7 @@ impl CBuild<'_> {
 
     /// Adds probes where the plan asks for them, and tells the launch what came of that.
     fn finish(&self, recipe: &CRecipe, launch: Launch) -> BuildResult<Launch> {
-        // A program has no need of the driver, but so can share a sandbox with the calls.
-        let launch = launch.reading(self.commands.driver_folder);
-        // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
-        let launch = launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
+        let launch = ready_to_run(launch, self.commands.driver_folder);
         if self.plan.wants_probes() && !self.watch_recursion(recipe)? {
             return Ok(launch.env("FAIRMARK_UNTRACED", "1"));
         }

@@ -1,7 +1,7 @@
 //! The compiler's command lines: for the driver, for the preprocessor and for a student's binary.
 
 use crate::error::Result;
-use crate::language::c_family::compiler::{in_english, link_flags};
+use crate::language::c_family::compiler::{LINE_FLAGS, dropping_flags, in_english, link_flags};
 use crate::language::c_family::includes::{PROVIDED_HEADERS, QUOTED_HEADERS};
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
@@ -9,7 +9,7 @@ use crate::language::shared::native::NativeCompiler;
 use crate::language::source_limits::MOST_SOURCE_BYTES;
 use crate::language::spec::Language;
 use crate::sandbox::{Finished, Launch};
-use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX, OS};
+use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
 use std::path::Path;
 
 /// The same on every system, and as forgiving as the compilers that courses have long used.
@@ -36,9 +36,6 @@ const STANDARDS: [StandardFlags; 4] = [
 ];
 pub const BRIDGE: &str = "fairmark_bridge.c";
 pub const SCENARIOS: &str = "fairmark_scenarios.c";
-/// A crash needs its line, even in a call that ends a function. In DWARF 5, some versions of
-/// `addr2line` take an included file for the one that includes it.
-const LINE_FLAGS: [&str; 3] = ["-fno-optimize-sibling-calls", "-gdwarf-4", "-g1"];
 const QUESTION: &str = "question.i";
 const ASSEMBLY: &str = "answer.s";
 const PREPROCESSED: &str = "preprocessed.i";
@@ -219,13 +216,4 @@ pub fn flag_macros(language: &Language) -> Vec<&str> {
 fn sets_warnings(flag: &str) -> bool {
     let is_other = flag.starts_with("-Wno-") || flag.contains(',');
     flag == "-w" || flag.starts_with("-pedantic") || (flag.starts_with("-W") && !is_other)
-}
-
-/// The linker drops the sections that no step reaches, with any call of a missing function in them.
-fn dropping_flags() -> &'static [&'static str] {
-    match OS {
-        "linux" => &["-fvisibility=hidden", "-Wl,--gc-sections"],
-        "macos" => &["-fvisibility=hidden", "-Wl,-dead_strip"],
-        _ => &[],
-    }
 }

@@ -12,6 +12,10 @@ use include_dir::include_dir;
 use std::env::consts::{EXE_SUFFIX, OS};
 use std::path::Path;
 
+/// A crash needs its line, even in a call that ends a function. In DWARF 5, some versions of
+/// `addr2line` take an included file for the one that includes it.
+pub const LINE_FLAGS: [&str; 3] = ["-fno-optimize-sibling-calls", "-gdwarf-4", "-g1"];
+
 static DRIVER: DriverSources = DriverSources {
     name: "c",
     files: include_dir!("$CARGO_MANIFEST_DIR/src/language/c_family/driver"),
@@ -96,4 +100,25 @@ pub fn link_flags(product: Product) -> &'static [&'static str] {
         ],
         (Product::Calls | Product::Scenarios, _) => &["-shared", "-fPIC"],
     }
+}
+
+/// The linker drops the sections that no step reaches, with any call of a missing function in them.
+pub fn dropping_flags() -> &'static [&'static str] {
+    match OS {
+        "linux" => &["-fvisibility=hidden", "-Wl,--gc-sections"],
+        "macos" => &["-fvisibility=hidden", "-Wl,-dead_strip"],
+        _ => &[],
+    }
+}
+
+pub fn driver(driver_folder: &Path) -> Launch {
+    Launch::new(driver_folder.join(format!("driver{EXE_SUFFIX}")))
+}
+
+/// What any of the student's code is started with.
+pub fn ready_to_run(launch: Launch, driver_folder: &Path) -> Launch {
+    // A program has no need of the driver, but so can share a sandbox with the calls.
+    let launch = launch.reading(driver_folder);
+    // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
+    launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1")
 }

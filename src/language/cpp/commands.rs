@@ -3,7 +3,9 @@
 use super::errors::{self, Complaint};
 use super::precompiled;
 use crate::error::Result;
-use crate::language::c_family::compiler::{driver_folder, in_english, link_flags, machine_flags};
+use crate::language::c_family::compiler::{
+    LINE_FLAGS, driver_folder, dropping_flags, in_english, link_flags, machine_flags,
+};
 use crate::language::c_family::includes::{PROVIDED_HEADERS, QUOTED_HEADERS};
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
@@ -24,8 +26,7 @@ use std::path::{Path, PathBuf};
 const DEFAULT_FLAGS: [&str; 6] =
     ["-O0", "-w", "-fwrapv", "-fno-strict-aliasing", "-fno-stack-protector", "-U_FORTIFY_SOURCE"];
 /// With a section for each function, what no case reaches is not linked, and so cannot fail to be.
-const FOR_ANY_OBJECT: [&str; 7] = [
-    "-g1",
+const FOR_ANY_OBJECT: [&str; 6] = [
     "-fPIC",
     "-pthread",
     "-ffunction-sections",
@@ -95,7 +96,7 @@ impl<'a> CppCommands<'a> {
 
     /// Gives the object's name in the workspace.
     pub fn compile(&self, workspace: &Workspace, job: &CppJob) -> Made<String> {
-        let mut launch = self.launch().args(FOR_ANY_OBJECT);
+        let mut launch = self.launch().args(FOR_ANY_OBJECT).args(LINE_FLAGS);
         for folder in [self.driver_folder, &self.runtime_folder] {
             launch = launch.arg("-iquote").arg(folder);
         }
@@ -137,7 +138,7 @@ impl<'a> CppCommands<'a> {
         let mut flags = self.flags(USUAL_STANDARD, false);
         if !is_program {
             flags.retain(|flag| !flag.starts_with("-static"));
-            flags.push(if OS == "macos" { "-Wl,-dead_strip" } else { "-Wl,--gc-sections" });
+            flags.extend(dropping_flags());
             flags.extend((OS == "linux").then_some("-ldl"));
         }
         self.run(workspace, launch.args(flags), output)

@@ -7,6 +7,7 @@ use super::files::CppFiles;
 use super::{precompiled, probes};
 use crate::error::{Context, Result};
 use crate::files::hash_parts;
+use crate::language::c_family::compiler::{driver, ready_to_run};
 use crate::language::plan::Product;
 use crate::language::shared::naming;
 use crate::language::toolchain::{BuildResult, Entry};
@@ -16,7 +17,6 @@ use crate::text::SafeText;
 use lazy_regex::regex;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
-use std::env::consts::EXE_SUFFIX;
 
 const GENERATED: &str = "fairmark_cases.cpp";
 const LONGEST_SYMBOL: usize = 200;
@@ -167,8 +167,7 @@ impl<'a> CppLinker<'a> {
     /// How to take the requests for what is in a library.
     pub fn driver_entry(&self, library: &str, function: usize) -> Entry {
         let workspace = self.files.workspace;
-        let driver = self.commands.driver_folder.join(format!("driver{EXE_SUFFIX}"));
-        let launch = self.finish(Launch::new(driver));
+        let launch = self.finish(driver(self.commands.driver_folder));
         let library = workspace.folder.join(library).display().to_string();
         Entry::Driver { launch, target: serde_json::json!([library, function]) }
     }
@@ -190,10 +189,7 @@ impl<'a> CppLinker<'a> {
 
     fn finish(&self, launch: Launch) -> Launch {
         let workspace = self.files.workspace;
-        // A program has no need of the driver, but so can share a sandbox with the calls.
-        let launch = launch.reading(&workspace.readable).reading(self.commands.driver_folder);
-        // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
-        let launch = launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
+        let launch = ready_to_run(launch.reading(&workspace.readable), self.commands.driver_folder);
         self.commands.compiler.finding_lines(launch, workspace)
     }
 }
