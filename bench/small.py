@@ -35,6 +35,27 @@ int main(void) {
     printf("%ld\\n", total);
 }
 """
+CPP_FUNCTION = """\
+#include <iostream>
+#include <string>
+int serial() { return SERIAL; }
+int digit_sum(long number) {
+    int total = 0;
+    for (char digit : std::to_string(number)) total += digit - '0';
+    return total;
+}
+"""
+CPP_CLASS = """\
+#include <iostream>
+#include <vector>
+inline int serial() { return SERIAL; }
+template <class T> class Digits {
+    std::vector<T> digits;
+public:
+    explicit Digits(T number) { for (; number; number /= 10) digits.push_back(number % 10); }
+    T sum() const { T total = 0; for (T digit : digits) total += digit; return total; }
+};
+"""
 HUGE_ANSWER = "def digit_sum(number):\n    return 'x' * 20_000_000\n"
 
 
@@ -64,6 +85,30 @@ def bare_c_runs(student: Path) -> None:
     bare_runs(program)
 
 
+def bare_cpp(student: Path, file: str, call: str) -> None:
+    """One plain build of a driver that includes the student's file, and one run."""
+    program = student.parent.parent / student.name
+    checks = "".join(f"assert({call.format(n)} == {answer(n)});\n" for n in NUMBERS)
+    driver = program.with_suffix(".cpp")
+    driver.write_text(f'#include "{student / file}"\n#include <cassert>\nint main() {{{checks}}}')
+    quietly("g++", "-std=c++17", driver, "-o", program)
+    quietly(program)
+
+
+def bare_cpp_calls(student: Path) -> None:
+    bare_cpp(student, "digits.cpp", "digit_sum({})")
+
+
+def bare_cpp_steps(student: Path) -> None:
+    bare_cpp(student, "digits.h", "Digits<long>({}).sum()")
+
+
+CPP_STEPS = '#include "digits.h"\n' + "".join(
+    f"case: {n}\n> Digits<long> digits({n});\n> digits.sum()\nreturns {answer(n)}\n"
+    for n in NUMBERS
+)
+
+
 @dataclass
 class Assignment:
     title: str
@@ -73,6 +118,7 @@ class Assignment:
     has_calls: bool
     bare_loop: Callable[[Path], None]
     least: float
+    scenario: str = ""
 
     def write(self, home: Path, size: int) -> list[Path]:
         """The rubric and a class of right answers."""
@@ -86,11 +132,12 @@ class Assignment:
         else:
             function = ""
             cases = [f'{{ stdin = "{n}\\n", stdout = "{answer(n)}" }}' for n in NUMBERS[:10]]
-        (home / "cases.toml").write_text(f"cases = [{', '.join(cases)}]")
+        name = "cases.scenario" if self.scenario else "cases.toml"
+        (home / name).write_text(self.scenario or f"cases = [{', '.join(cases)}]")
         (home / "rubric.toml").write_text(
             f'format = 1\ntitle = "Digits"\ntotal = 1\nlanguages = ["{self.language}"]\n'
             f'[[problem]]\nid = "digits"\npoints = 1\n{function}\n'
-            'group = [{ id = "all", points = 1, cases = "cases.toml" }]\n'
+            f'group = [{{ id = "all", points = 1, cases = "{name}" }}]\n'
         )
         return students
 
@@ -111,6 +158,10 @@ ASSIGNMENTS = [
     CALLS,
     Assignment("Python programs", "python", "digits.py", PROGRAM, False, bare_python_runs, 1.5),
     Assignment("C programs", "c", "digits.c", C_PROGRAM, False, bare_c_runs, 0.65),
+    Assignment("C++ calls", "cpp", "digits.cpp", CPP_FUNCTION, True, bare_cpp_calls, 0.67),
+    Assignment(
+        "C++ scenarios", "cpp", "digits.h", CPP_CLASS, False, bare_cpp_steps, 0.67, CPP_STEPS
+    ),
 ]
 
 

@@ -5,8 +5,9 @@
 
 use super::files::CppFiles;
 use super::glue;
+use super::includes::IncludeLine;
 use super::scenario_scope::ScenarioScope;
-use crate::language::c_family::tokens::free_names;
+use crate::language::c_family::tokens::{free_names, tokens};
 use crate::language::script::Script;
 use crate::language::shared::Edits;
 use crate::language::shared::scripts::{ScriptPlace, ScriptSet, ScriptWriter};
@@ -27,7 +28,7 @@ pub struct ScenarioMends {
 }
 
 pub struct ScenarioFiles {
-    /// The student's code, and the preamble as far as its last `#include`.
+    /// The student's code, and the preamble as far as the `#include` lines that ask for it.
     pub opening: String,
     pub steps: ScriptWriter,
 }
@@ -42,12 +43,18 @@ impl ScenarioFiles {
         let mut opening: String =
             scope.before.iter().map(|file| files.include_line(*file)).collect();
         let mut from = 0;
-        for (line, file) in scope.preamble.includes.iter().zip(&scope.asked) {
+        let lines = &scope.preamble.includes;
+        let is_own = |line: &IncludeLine| line.is_quoted || files.resolve(line, None).is_some();
+        let last_own = lines.iter().rposition(is_own);
+        for (at, (line, file)) in lines.iter().zip(&scope.asked).enumerate() {
+            if Some(at) > last_own && tokens(&set.preamble[from..line.span.start]).next().is_some() {
+                break;
+            }
             opening += &mends.applied_to(&set.preamble[from..line.span.start]);
             match file {
                 Some(file) => opening += &files.include_line(*file),
                 // The student has no such file, or it is broken. The steps say what that costs.
-                None if line.is_quoted || files.resolve(line, None).is_some() => {}
+                None if is_own(line) => {}
                 None => opening += &set.preamble[line.span.clone()],
             }
             from = line.span.end;
