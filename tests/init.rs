@@ -51,8 +51,8 @@ fn rust() {
     writes_a_sound_assignment("rust");
 }
 
-/// Each wrong submission is the reference with one text replaced in one file.
-fn writes_a_worked_assignment(name: &str, wrong: &[([&str; 3], f64)]) {
+/// `equivalent` mutants survive. Each other submission is the reference with one text replaced in one file.
+fn writes_a_worked_assignment(name: &str, equivalent: usize, wrong: &[([&str; 3], f64)]) {
     let root = folder(&[]);
     let place = root.path();
     init(name, place).success();
@@ -66,7 +66,7 @@ fn writes_a_worked_assignment(name: &str, wrong: &[([&str; 3], f64)]) {
     fairmark().current_dir(place).args(["bless", "--check"]).assert().success();
     let audit = fairmark().current_dir(place).arg("audit").assert().success();
     let printed = String::from_utf8_lossy(&audit.get_output().stdout);
-    assert!(printed.ends_with("caught (100%).\n"), "{printed}");
+    assert_eq!(printed.matches("\n  ?  ").count(), equivalent, "{printed}");
     for ([file, old, new], expected) in wrong {
         let path = place.join("reference").join(file);
         let right = fs::read_to_string(&path).unwrap();
@@ -79,7 +79,7 @@ fn writes_a_worked_assignment(name: &str, wrong: &[([&str; 3], f64)]) {
 #[test]
 fn a_class_hierarchy() {
     writes_a_worked_assignment(
-        "parcels",
+        "parcels", 0,
         &[
             (["Van.java", "private int", "int"], 9.0),
             (
@@ -99,7 +99,7 @@ fn a_class_hierarchy() {
 fn a_linked_structure() {
     let recursive = "return count_from(queue->first);";
     let looping = "int n = 0; for (struct node *p = queue->first; p; p = p->next) n++; return n;";
-    writes_a_worked_assignment("queue", &[(["queue.c", recursive, looping], 8.0)]);
+    writes_a_worked_assignment("queue", 2, &[(["queue.c", recursive, looping], 8.0)]);
 }
 
 #[test]

@@ -3,10 +3,9 @@
 use super::parsed_code::ParsedCode;
 use crate::language::{Language, Script};
 use crate::syntax::{Leads, Phrases, ScopeId, ScopeKind, WrittenName};
+use lazy_regex::regex_is_match;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What the languages' facts call a constructor.
-pub const CONSTRUCTOR: &str = "new";
 /// The sign of going through an object's items.
 pub const ITERATION: &str = "for";
 
@@ -72,7 +71,14 @@ impl Entrance {
 
     /// Reads pieces of code that share their variables.
     fn read<'t>(&mut self, code: &ParsedCode, texts: impl Iterator<Item = &'t str>) {
-        let pieces: Vec<Phrases> = texts.map(|text| code.syntax.phrases(text)).collect();
+        let mut pieces: Vec<Phrases> = Vec::new();
+        for text in texts {
+            // What a method gives, as in `for key in tree.keys()`, may be of any class.
+            if regex_is_match!(r"\bfor\b[^;\n]*(?:\sin\s|:)\s*&?\w+(?:\.|->)\w+\(", text) {
+                self.signs.insert((ITERATION.to_owned(), None));
+            }
+            pieces.push(code.syntax.phrases(text));
+        }
         let mut variables = BTreeMap::new();
         for piece in &pieces {
             let assigned =
@@ -90,10 +96,6 @@ impl Entrance {
                 let is_variable = written.owner.is_none() && variables.contains_key(written.name);
                 if !is_variable && seen.insert(written.clone()) {
                     self.follow(code, &written);
-                }
-                // The object may be the result of any call.
-                if written.name == ITERATION {
-                    self.signs.insert((ITERATION.to_owned(), None));
                 }
             }
             let is_object = |word: &str| variables.contains_key(word) || code.is_class(word);
@@ -118,10 +120,8 @@ impl Entrance {
         let outer = program.outside_classes(written.name);
         self.add(code, program.classes(written.name).to_vec(), false);
         if code.is_class(written.name) {
-            let constructors = code
-                .members(written.name)
-                .filter(|id| written.is_called && program.scope(*id).name == CONSTRUCTOR);
-            return self.add(code, fitting(constructors.collect()), false);
+            let constructors = written.is_called.then(|| code.constructors(written.name));
+            return self.add(code, fitting(constructors.unwrap_or_default()), false);
         }
         let mut methods = program.methods(written.name).to_vec();
         if code.syntax.names.methods_are_apart {

@@ -3,7 +3,7 @@
 //! A name such as `Circle: Shape` says which class. For a plain `Shape`, it is those of the classes
 //! that the problem and its cases name which have `Shape`'s methods, and always at least one.
 
-use super::entrance::CONSTRUCTOR;
+use super::parsed_code::CONSTRUCTOR;
 use super::finding::RuleFinding;
 use super::forbidden::{self, Breaches, JudgedCode};
 use crate::error::Result;

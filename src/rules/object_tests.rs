@@ -30,6 +30,7 @@ fn assert_rows(judge: impl Fn(&Row) -> Breaches, rows: &[Row]) {
 #[rustfmt::skip]
 fn fields() {
     let (java, python, rust) = ("A a = new A();\na.f()", "a = A()\na.f()", "let a = A::new();\na.f()");
+    let cpp = "A a;\na.f()";
     assert_rows(|row| search(row, |code, found| private_fields::find(code, &[], found)), &[
         ("java", "class A { private int n, m; int f() { int k = 0; return k; } }", java, Clean),
         ("java", "class A { public int n; }", java, Breach),
@@ -67,6 +68,11 @@ fn fields() {
         ("rust", "struct A { pub(crate) n: u8 }", rust, Breach),
         ("rust", "pub struct A(u8, pub u8);", rust, Breach),
         ("rust", "pub struct A { first: Option<Box<Link>> } struct Link { pub n: u8 } impl Link { fn g(&self) {} }", rust, Clean),
+        ("cpp", "class A { int n; public: static const int N = 1; int f(); };", cpp, Clean),
+        ("cpp", "class A { public: int f(); int n; };", cpp, Breach),
+        ("cpp", "struct A { int n; int f() { return n; } };", cpp, Breach),
+        ("cpp", "struct Link { int n; Link *next; }; class A { Link *first; public: int f(); };", cpp, Clean),
+        ("cpp", "template <class T> class A { struct Link { T n; T g() {} }; Link *first; public: int f(); };", "A<int> a;\na.f()", Clean),
         ("rust", "pub enum A { X { n: u8 } }", rust, Clean),
     ]);
 }
@@ -96,6 +102,8 @@ fn inheritance() {
         ("python", "import course\nclass A(course.Shape[int], metaclass=M): pass|||class Shape: pass", "A()", Clean),
         ("python", "class A:\n  def area(self): pass|||class Shape(ABC):\n  def area(self): pass", "A()", Breach),
         ("python", "class A:\n  def area(self): pass|||class Shape(Protocol):\n  def area(self): pass", "A()", Clean),
+        ("cpp", "class A : public geo::Shape<int> {}; ||| template <class T> class Shape {};", "A a;", Clean),
+        ("cpp", "class A { public: int area(); }; ||| class Shape { virtual int area() = 0; };", "A a;", Breach),
         ("rust", "struct A<T>(T); impl<T> crate::Shape for A<T> {} trait Shape { fn area(&self); }", "A(1)", Clean),
         ("rust", "struct A; impl A { fn area(&self) {} } trait Shape { fn area(&self); }", "A", Breach),
         ("rust", "struct A; impl<T: Clone> Shape for T {} trait Shape { }", "A", Doubt),
@@ -125,6 +133,8 @@ fn scenarios_are_held_to_what_they_reach() {
     let java = "class A { A() {} A(int n) { for (;;); } int f() {} int f(int n) { for (;;); } public String toString() { for (;;); } }";
     let iterable = "class A { It iterator() { return new It(); } } class It { int next() { for (;;); } }";
     let rust = "struct A; impl A { fn new() -> A { A } fn f(&self) {} } impl Add for A { fn add(self, b: A) -> A { loop {} } }";
+    let cpp = "struct N { N *next; }; class A { N *first; public: int f() { first = first->next; } A &operator=(const A &b) { for (;;); } A operator+(A b); };\
+        A A::operator+(A b) { for (;;); } ostream &operator<<(ostream &out, const A &a) { for (;;); }";
     assert_rows(|row| search(row, |code, found| no_loops::find(code, &[], found)), &[
         ("python", python, "a = A()\ng = len([a.f() + 1])  # a.g()\nprint('a.g()')", Clean),
         ("python", python, "a = A()\na.g()", Breach),
@@ -139,7 +149,7 @@ fn scenarios_are_held_to_what_they_reach() {
         ("java", java, "new A().f(g(1, 2))", Breach),
         ("java", java, "A a = new A();\nSystem.out.println(a);", Breach),
         ("java", iterable, "A a = new A();\nfor (int n : a) {}", Breach),
-        ("java", iterable, "A a = new A();", Clean),
+        ("java", iterable, "A a = new A();\nfor (int n = 0; n < 3; n++) {}", Clean),
         ("java", "class A { A() { this(1); } A(int n) { for (;;); } }", "new A()", Breach),
         ("java", "class A extends B { A() {} } class B { B() { for (;;); } }", "new A()", Breach),
         ("java", "class A extends B { } ||| class B { int f() { for (;;); } }", "new A().f()", Clean),
@@ -148,6 +158,12 @@ fn scenarios_are_held_to_what_they_reach() {
         ("rust", rust, "let a = A::new();\na.f()", Clean),
         ("rust", rust, "let a = A::new();\na + A::new()", Breach),
         ("rust", "struct A; impl Drop for A { fn drop(&mut self) { loop {} } }", "let a = A;", Breach),
+        ("cpp", cpp, "A a;\nint n = 1;\na.f() + n", Clean),
+        ("cpp", cpp, "A a;\nA b;\nb = a;", Breach),
+        ("cpp", cpp, "A a;\n(a + a).f()", Breach),
+        ("cpp", cpp, "A a;\nstd::cout << a;", Breach),
+        ("cpp", "class A { ~A(); }; A::~A() { for (;;); }", "A a;", Breach),
+        ("cpp", "class A { A(int n, int m) { for (;;); } };", "A a(1, 2);", Breach),
         ("c", "int f(struct s *a) { return 0; } int g(void) { for (;;); }", "struct s a = {0};\nf(&a) + a.g", Clean),
         ("c", "int f(struct s *a) { return g(); } int g(void) { for (;;); }", "f(0)", Breach),
         ("racket", "(define (empty-bag? b) (for ([x b]) x)) (define (bag) 1)", "(empty-bag? (bag))", Breach),
@@ -164,6 +180,7 @@ fn handing_a_call_on_to_a_library_or_a_base_is_no_recursion() {
         ("java", "class A extends B { int f() { return super.f(); } } class B { int f() {} }", "new A().f()", Clean),
         ("java", "class A { int f(int n) { return f(n - 1); } }", "new A().f(1)", Breach),
         ("python", "class A(B):\n  def __init__(self):\n    super().__init__()\n    self._xs = []\n  def pop(self): return self._xs.pop()", "A().pop()", Clean),
+        ("cpp", "class A { std::vector<int> xs; public: int size() { return xs.size(); } };", "A a;\na.size()", Clean),
         ("rust", "struct A { xs: Vec<u8> } impl A { fn len(&self) -> usize { self.xs.len() } }", "let a = A::new();\na.len()", Clean),
         ("rust", "struct A { rest: Box<A> } impl A { fn len(&self) -> usize { self.rest.len() } }", "let a = A::new();\na.len()", Doubt),
     ]);

@@ -10,6 +10,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+/// What the languages' facts call a constructor.
+pub const CONSTRUCTOR: &str = "new";
 /// A method that is called on one of these may be that of what it holds.
 const WRAPPERS: [&str; 8] =
     ["Box", "Rc", "Arc", "RefCell", "Option", "Optional", "unique_ptr", "shared_ptr"];
@@ -90,6 +92,10 @@ impl<'a> ParsedCode<'a> {
     pub fn members(&self, class: &str) -> impl Iterator<Item = ScopeId> {
         let parts = self.program.classes(class).iter();
         parts.flat_map(|part| self.program.members_of(*part)).copied()
+    }
+
+    pub fn constructors(&self, class: &str) -> Vec<ScopeId> {
+        self.members(class).filter(|id| self.program.scope(*id).name == CONSTRUCTOR).collect()
     }
 
     /// Each place where the code shows the type of a variable of this name.

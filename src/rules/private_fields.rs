@@ -1,6 +1,6 @@
 //! The rule `private-fields`: a class's state may be reached only through its methods.
 
-use super::entrance::CONSTRUCTOR;
+use super::parsed_code::CONSTRUCTOR;
 use super::finding::RuleFinding;
 use super::forbidden::{self, Breaches, JudgedCode};
 use crate::error::Result;

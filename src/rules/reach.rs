@@ -1,7 +1,7 @@
 //! All that can run from an entrance: what is named, and the methods that run without being named.
 
-use super::entrance::{CONSTRUCTOR, Entrance, ITERATION};
-use super::parsed_code::ParsedCode;
+use super::entrance::{Entrance, ITERATION};
+use super::parsed_code::{CONSTRUCTOR, ParsedCode};
 use crate::syntax::{Leads, ScopeId, ScopeKind};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -107,15 +107,19 @@ impl<'a, 'c> UnnamedCalls<'a, 'c> {
         let program = &self.code.program;
         let class = program.scope(id);
         leads.scopes.extend(program.classes(&class.name));
-        let runs_always =
-            |id: &&ScopeId| program.scope(**id).implied_by.as_ref().is_some_and(Vec::is_empty);
+        // A constructor of one argument may be for copying, which few cases do.
+        let has_rivals = self.code.constructors(&class.name).len() > 1;
+        let runs_always = |id: &&ScopeId| {
+            let method = program.scope(**id);
+            let may_copy = method.name == CONSTRUCTOR && method.arity == Some(1) && has_rivals;
+            method.implied_by.as_ref().is_some_and(Vec::is_empty)
+                && !(may_copy && self.certainty == Certainty::Sure)
+        };
         leads.scopes.extend(program.members_of(id).iter().filter(runs_always));
         for path in &class.design.bases {
             let Some(base) = program.without_alias(id.file, path) else { continue };
             leads.scopes.extend(program.classes(base));
-            let constructors = self.code.members(base);
-            let constructors: Vec<ScopeId> =
-                constructors.filter(|id| program.scope(*id).name == CONSTRUCTOR).collect();
+            let constructors = self.code.constructors(base);
             if constructors.len() == 1 || self.certainty == Certainty::Possible {
                 leads.scopes.extend(constructors);
             }

@@ -1,13 +1,23 @@
-//! Follows `docs/tutorial.md` from an empty folder, and holds it to what really happens.
+//! Follows each tutorial from an empty folder, and holds it to what really happens.
 
 use crate::{Assignment, support};
 
-/// A block after a line that ends in "`PATH`:" is that file. In a console block, each `$` line is
-/// run, and the lines below it must be among those printed, in order.
 #[test]
 fn the_tutorial_works_as_written() {
+    assert!(follow_page(include_str!("../../docs/tutorial.md")).read("grades.csv").contains("ada"));
+}
+
+#[test]
+fn testing_a_class_works_as_written() {
+    let folder = follow_page(include_str!("../../docs/testing-a-class.md"));
+    assert!(folder.read("cases/card.scenario").contains("throws ValueError"));
+}
+
+/// A block after a line that ends in "`PATH`:" is that file, or after "to the end of `PATH`:" more
+/// of it. In a console block, each `$` line is run, and the lines below it must be among those
+/// printed, in order.
+fn follow_page(page: &str) -> Assignment {
     let folder = Assignment(support::folder(&[]));
-    let page = include_str!("../../docs/tutorial.md");
     let pieces: Vec<_> = page.split("```").collect();
     let mut commands = 0;
     for pair in pieces.chunks_exact(2) {
@@ -20,11 +30,13 @@ fn the_tutorial_works_as_written() {
         } else {
             let path =
                 pair[0].trim_end().strip_suffix("`:").expect(block).rsplit_once('`').unwrap().1;
-            folder.write(path, block);
+            let is_added = pair[0].trim_end().ends_with(&format!("to the end of `{path}`:"));
+            let before = if is_added { folder.read(path) + "\n" } else { String::new() };
+            folder.write(path, before + block);
         }
     }
     assert_eq!(commands, page.matches("\n$ ").count());
-    assert!(folder.read("grades.csv").contains("ada"));
+    folder
 }
 
 fn follow(folder: &Assignment, step: &str) {

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::groups::run_alone;
 use crate::intake::Submission;
 use crate::language::{Capability, Language, Script, ScriptStep};
+use crate::rubric::scenario::ending_as_line;
 use crate::rubric::{
     Case, ExpectedEnding, Group, GroupKind, Marking, Pattern, ScenarioFile, StatedResults, Step,
 };
@@ -21,8 +22,8 @@ use std::sync::Arc;
 const MOST_SCENARIOS: usize = 60;
 /// An answer that is the same with this many seeds is taken not to be random.
 const SEEDS_TRIED: u32 = 3;
-/// Nothing may be asked of an object after a step with one of these words.
-const ENDINGS: [&str; 6] = ["free", "delete", "destroy", "close", "drop", "move"];
+/// Nothing may be asked of an object after a step with one of these in a name, or with `move`.
+const ENDINGS: [&str; 5] = ["free", "delete", "destroy", "close", "drop"];
 
 /// The rubric with other scenarios in place of its own, and what the reference gives for them.
 pub struct FurtherScenarios {
@@ -111,11 +112,11 @@ impl FurtherScenario {
         let verdict = run_alone(reference, group, &self.case, Visibility::of(group))?;
         let last = verdict.observation().and_then(|seen| seen.script_steps.last());
         let value = last.filter(|seen| verdict.passed() && !seen.void).and_then(|it| it.value());
-        let Some(value) = value.filter(|value| !matches!(value, Value::Other(_))) else {
-            return Ok(false);
-        };
+        let ending = value.filter(|value| !matches!(value, Value::Other(_)));
+        let ending = ending.map(|value| ExpectedEnding::Returns(Pattern::Equal(value.clone())));
+        let Some(ending) = ending.filter(|own| ending_as_line(own).is_some()) else { return Ok(false) };
         if let Some(stated) = self.case.steps[0].expected.stated.last_mut() {
-            stated.ending = Some((ExpectedEnding::Returns(Pattern::Equal(value.clone())), 0));
+            stated.ending = Some((ending, 0));
         }
         let again = Case { seeds: Some(SEEDS_TRIED), ..self.case.clone() };
         Ok(run_alone(reference, group, &again, Visibility::of(group))?.passed())
@@ -170,12 +171,11 @@ fn further_cases(file: &ScenarioFile, language: &Language) -> Vec<Case> {
 
 /// Where memory is freed by hand, any step after the last result may have done so.
 fn usable_steps(script: &Script, stated: &[StatedResults], language: &Language) -> usize {
-    let ends_object = |step: &ScriptStep| {
-        step.names().any(|name| {
-            ENDINGS.iter().any(|word| name.to_lowercase().contains(word))
-                && !name.to_lowercase().contains("remove")
-        })
+    let is_ending = |name: &str| {
+        let name = name.to_lowercase();
+        name == "move" || ENDINGS.iter().any(|word| name.contains(word))
     };
+    let ends_object = |step: &ScriptStep| step.names().any(is_ending);
     let before_ending = script.steps.iter().take_while(|step| !ends_object(step)).count();
     if language.can(Capability::Throw) {
         return before_ending;

@@ -18,12 +18,14 @@ mod solutions;
 pub use report::AuditReport;
 pub use settings::AuditSettings;
 
+use super::bless::refuse_mistaken_scenarios;
 use super::named_paths::required_references;
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::Rubric;
 use crate::run::Engine;
 use crate::sandbox::Sandbox;
+use reach::has_scenarios;
 
 /// `progress` hears how many of one reference's mutants are done, and how many there are.
 pub fn audit(
@@ -41,6 +43,9 @@ pub fn audit(
             passing_references.push(&reference.path);
         }
         findings.push(finding);
+    }
+    if passing_references.len() < findings.len() && rubric.problems.iter().any(has_scenarios) {
+        refuse_mistaken_scenarios(rubric, settings.confinement)?;
     }
     findings.extend(solutions::check_others(&engine)?);
     if let Some(path) = passing_references.first() {

@@ -6,13 +6,12 @@ use crate::author::named_paths::shown_path;
 use crate::coach::Counterexample;
 use crate::judge::LAST_STEP;
 use crate::results::Failure;
-use crate::rubric::literal::write_value;
+use crate::rubric::scenario::ending_as_line;
 use crate::rubric::{
-    Case, ExpectedEnding, ExpectedOutput, Group, Pattern, Problem, Rubric, ScenarioFile,
+    Case, ExpectedOutput, Group, Problem, Rubric, ScenarioFile,
     is_case_file, transcript,
 };
 use crate::text::{self, SafeText};
-use crate::value::Type;
 
 const LONGEST_CODE: usize = 80;
 
@@ -70,9 +69,7 @@ impl ProposedCase {
             text += &format!("{}\n", line.trim_end());
         }
         text += &format!("> {}\n", code.replace('\n', "\n. "));
-        if let Some((ExpectedEnding::Returns(Pattern::Equal(value)), _)) = &question.ending {
-            text += &format!("returns {}\n", write_value(value, &Type::Any)?);
-        }
+        text += &format!("{}\n", ending_as_line(&question.ending.as_ref()?.0)?);
         let heading = format!("Add to {}", shown_path(rubric, &file.source));
         let how = failure.message.as_str().lines().find(|line| line.starts_with(LAST_STEP));
         let how = how.and_then(|line| line.strip_prefix(LAST_STEP)).unwrap_or(" fails");

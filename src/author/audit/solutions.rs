@@ -6,6 +6,7 @@ use crate::author::named_paths::shown_path;
 use crate::coach::{Coach, read_solution};
 use crate::error::Result;
 use crate::grade::{GradedProblem, grade_problem, reconsider};
+use crate::groups::{CaseRun, GroupRun, ProblemRun};
 use crate::points::Points;
 use crate::report::terminal;
 use crate::results::ProblemResult;
@@ -15,6 +16,8 @@ use crate::text::count;
 use std::path::Path;
 use std::sync::Arc;
 
+const MOST_LINES_NAMED: usize = 10;
+
 /// A solution's marks on the problems that need no person.
 struct GradedSolution {
     name: String,
@@ -22,11 +25,13 @@ struct GradedSolution {
     /// What the cases can earn.
     most: Points,
     problems: Vec<ProblemResult>,
+    /// Of each step at which a scenario failed, such as `cases/bank.scenario:12`.
+    failed_lines: Vec<String>,
 }
 
 /// A flag fails it too: every student who solves it the same way would need a person.
 pub fn check_reference(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding> {
-    let GradedSolution { name, score, most, problems } = grade(engine, path)?;
+    let GradedSolution { name, score, most, problems, failed_lines } = grade(engine, path)?;
     let mut finding = AuditFinding {
         passed: true,
         text: format!("the reference in {name} earns {score} of {most}\n"),
@@ -37,7 +42,27 @@ pub fn check_reference(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding
             finding.text += &terminal::problem(problem);
         }
     }
+    if !failed_lines.is_empty() {
+        let named = &failed_lines[..failed_lines.len().min(MOST_LINES_NAMED)];
+        finding.text += &format!("It does not do what is stated at {}\n", named.join(", "));
+    }
     Ok(finding)
+}
+
+fn failed_lines(runner: &Runner, run: &ProblemRun) -> Vec<String> {
+    let mut lines = Vec::new();
+    for GroupRun { group, cases } in &run.groups {
+        let language = runner.code().code_of(&group.target).map(|code| &code.language.name);
+        let file = group.scenario_files().iter().find(|own| Some(&own.language) == language);
+        let Some(file) = file else { continue };
+        let name = shown_path(&runner.engine().rubric, &file.source);
+        for CaseRun { case, verdict } in cases {
+            let stated = case.only_step().map_or(&[][..], |step| &step.expected.stated);
+            let failed = verdict.failed_script_step.and_then(|at| stated.get(at).or(stated.last()));
+            lines.extend(failed.map(|step| format!("{name}:{}", step.line)));
+        }
+    }
+    lines
 }
 
 fn is_perfect(problem: &ProblemResult) -> bool {
@@ -108,10 +133,11 @@ fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
     let solution = read_solution(path)?;
     let mut runner = Runner::new(engine, &solution, Cache::default());
     let coach = Coach::new(engine);
-    let mut problems = Vec::new();
+    let (mut problems, mut lines) = (Vec::new(), Vec::new());
     for problem in &engine.rubric.problems {
         if problem.automatic().is_some() {
             let graded = grade_problem(&mut runner, problem)?;
+            lines.extend(failed_lines(&runner, &graded.run));
             problems.push(reconsider(&coach, &mut runner, &solution, graded)?);
         }
     }
@@ -120,5 +146,6 @@ fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
         score: problems.iter().filter_map(|problem| problem.automatic).sum(),
         most: problems.iter().map(ProblemResult::tested_points).sum(),
         problems,
+        failed_lines: lines,
     })
 }

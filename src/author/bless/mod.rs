@@ -64,6 +64,14 @@ pub fn bless(
     Ok(BlessReport { mode, diff, changed: drafts.changed_cases, findings })
 }
 
+/// An error with the file and line of each step that a reference cannot take, as `bless` gives it.
+pub fn refuse_mistaken_scenarios(rubric: &Rubric, confinement: Option<Confinement>) -> Result<()> {
+    let references = references::start(rubric, confinement)?;
+    let (mut drafts, mut findings) = (CaseDrafts::new(rubric), BlessFindings::default());
+    scenarios::add_all(rubric, references, confinement, &mut drafts, &mut findings)?;
+    if findings.has_mistake { Err(Error::rubric(findings.refusals.join("\n"))) } else { Ok(()) }
+}
+
 /// A run of `bless` that is under way.
 struct BlessRun {
     references: Vec<ReferenceRunner>,
