@@ -79,7 +79,8 @@ fn writes_a_worked_assignment(name: &str, equivalent: usize, wrong: &[([&str; 3]
 #[test]
 fn a_class_hierarchy() {
     writes_a_worked_assignment(
-        "parcels", 0,
+        "parcels",
+        0,
         &[
             (["Van.java", "private int", "int"], 9.0),
             (

@@ -3,9 +3,9 @@
 //! A name such as `Circle: Shape` says which class. For a plain `Shape`, it is those of the classes
 //! that the problem and its cases name which have `Shape`'s methods, and always at least one.
 
-use super::parsed_code::CONSTRUCTOR;
 use super::finding::RuleFinding;
 use super::forbidden::{self, Breaches, JudgedCode};
+use super::parsed_code::CONSTRUCTOR;
 use crate::error::Result;
 use crate::groups::{ProblemRun, Verdict};
 use crate::results::Location;
@@ -58,15 +58,16 @@ pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> R
 
 pub fn gather(code: &JudgedCode, names: &[String], standings: &mut Standings) {
     let mut classes = code.classes_named();
-    if classes.is_empty() {
+    if classes.iter().all(|name| declaration(code, name).is_none()) {
         let scopes = code.scopes.iter().map(|id| code.program.scope(*id));
         classes.extend(scopes.filter(|it| it.kind == ScopeKind::Class).map(|it| it.name.as_str()));
     }
     for Inheritance { class, base } in names.iter().filter_map(|name| Inheritance::read(name)) {
         let subjects = class.map_or_else(|| classes.clone(), |class| BTreeSet::from([class]));
+        let blanket = implemented_for_others(code, base);
         for name in subjects.into_iter().filter(|name| *name != base) {
             let Some(id) = declaration(code, name) else { continue };
-            let kinship = kinship(code, name, base);
+            let kinship = kinship(code, name, base, blanket);
             let is_module = code.target.modules.iter().any(|module| fold(module) == fold(name));
             let is_meant = class.is_some() || (is_module && kinship == Kinship::HasSomeMethods);
             let is_instantiable = !matches!(
@@ -92,7 +93,7 @@ fn declaration(code: &JudgedCode, class: &str) -> Option<ScopeId> {
     })
 }
 
-fn kinship(code: &JudgedCode, class: &str, base: &str) -> Kinship {
+fn kinship(code: &JudgedCode, class: &str, base: &str, blanket: Option<&str>) -> Kinship {
     let lineage = code.parsed.lineage(class);
     let (wanted, is_structural) = methods_asked_by(code, base);
     let own: BTreeSet<&str> = lineage.iter().flat_map(|name| methods_of(code, name)).collect();
@@ -110,7 +111,7 @@ fn kinship(code: &JudgedCode, class: &str, base: &str) -> Kinship {
     if let Some(unseen) = lineage.iter().find(is_unseen) {
         return Kinship::Unseen((*unseen).to_owned());
     }
-    if let Some(blanket) = implemented_for_others(code, base) {
+    if let Some(blanket) = blanket {
         return Kinship::Unseen(blanket.to_owned());
     }
     match shared {

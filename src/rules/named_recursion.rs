@@ -65,7 +65,10 @@ impl<'a> NamedFunction<'a> {
         self.map.calls.keys().any(|&id| {
             let scope = code.program.scope(id);
             let mut words = code.phrases(id.file).words_in(&scope.span);
-            scope.kind == ScopeKind::Function && words.any(|word| FREES.contains(&word))
+            let is_outer = |up| code.program.scope(up).kind != ScopeKind::Function;
+            scope.kind == ScopeKind::Function
+                && code.program.parent(id).is_some_and(is_outer)
+                && words.any(|word| FREES.contains(&word))
         })
     }
 }

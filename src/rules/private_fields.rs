@@ -1,8 +1,8 @@
 //! The rule `private-fields`: a class's state may be reached only through its methods.
 
-use super::parsed_code::CONSTRUCTOR;
 use super::finding::RuleFinding;
 use super::forbidden::{self, Breaches, JudgedCode};
+use super::parsed_code::CONSTRUCTOR;
 use crate::error::Result;
 use crate::groups::ProblemRun;
 use crate::rubric::Requirement;

@@ -5,6 +5,9 @@ use super::parsed_code::{CONSTRUCTOR, ParsedCode};
 use crate::syntax::{Leads, ScopeId, ScopeKind};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A function inside another is looked through with each one round it.
+const BYTES_PER_LOOKUP: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
     /// By no call that may mean any of several overloads, and no sign on an object of unknown class.
@@ -87,7 +90,7 @@ impl<'a, 'c> UnnamedCalls<'a, 'c> {
         if scope.implied_by.iter().flatten().any(|sign| sign == ITERATION) {
             self.follow(ITERATION, None, &mut leads);
         }
-        if self.by_sign.is_empty() || !code.program.spend(scope.uses.len()) {
+        if self.by_sign.is_empty() || !code.program.spend(scope.span.len() / BYTES_PER_LOOKUP) {
             return leads;
         }
         let class_of = |word: &'c str| match word {

@@ -96,27 +96,42 @@ fn a_constant_must_also_print_write_and_end_as_the_cases_say() {
     let failing = "import sys\nn = input()\nprint(n, file=sys.stderr)\nsys.exit(n == 'b')";
     for (assignment, code, finding) in [
         (
-            calls(printing, "{ args = [1], returns = 1, stdout = 'done' }, { args = [2], returns = 2, stdout = 'done' }"),
+            calls(
+                printing,
+                "{ args = [1], returns = 1, stdout = 'done' }, { args = [2], returns = 2, stdout = 'done' }",
+            ),
             0,
             "earns 5 of 10",
         ),
         (
-            program(copying, "{ stdin = 'a', writes = { 'out.txt' = 'a' } }, { stdin = 'b', writes = { 'out.txt' = 'b' } }"),
+            program(
+                copying,
+                "{ stdin = 'a', writes = { 'out.txt' = 'a' } }, { stdin = 'b', writes = { 'out.txt' = 'b' } }",
+            ),
             0,
             "earns 5 of 10",
         ),
         (
-            program(copying, "{ stdin = 'a', writes = { 'out.txt' = 'a' } }, { stdin = 'ab', writes = { 'out.txt' = 'a' } }"),
+            program(
+                copying,
+                "{ stdin = 'a', writes = { 'out.txt' = 'a' } }, { stdin = 'ab', writes = { 'out.txt' = 'a' } }",
+            ),
             1,
             "earns 10 of 10",
         ),
         (
-            program(failing, "{ stdin = 'a', stdout = '', stderr = 'a' }, { stdin = 'c', stdout = '', stderr = 'c' }"),
+            program(
+                failing,
+                "{ stdin = 'a', stdout = '', stderr = 'a' }, { stdin = 'c', stdout = '', stderr = 'c' }",
+            ),
             0,
             "earns 5 of 10",
         ),
         (
-            program(failing, "{ stdin = 'a', stdout = '', exit_code = 0 }, { stdin = 'b', stdout = '', exit_code = 'nonzero' }"),
+            program(
+                failing,
+                "{ stdin = 'a', stdout = '', exit_code = 0 }, { stdin = 'b', stdout = '', exit_code = 'nonzero' }",
+            ),
             0,
             "earns 5 of 10",
         ),
@@ -139,6 +154,10 @@ fn a_constant_must_also_print_write_and_end_as_the_cases_say() {
 fn a_mutant_that_only_prints_otherwise_gets_a_case_with_its_output() {
     let code = "def f(n):\n    print('big' if n > 5 else 'small')\n    return n\n";
     let cases = "cases = [{ args = [0], returns = 0, stdout = 'small' }, { args = [9], returns = 9, stdout = 'big' }]";
-    let assignment = Assignment::of_calls("f(n: int) -> int", "inputs.n.range = [0, 9]", code, cases);
-    assert_has(&assignment.run("audit", 1), &[r#"{ args = [5], returns = 5, stdout = "small\n" }"#]);
+    let assignment =
+        Assignment::of_calls("f(n: int) -> int", "inputs.n.range = [0, 9]", code, cases);
+    assert_has(
+        &assignment.run("audit", 1),
+        &[r#"{ args = [5], returns = 5, stdout = "small\n" }"#],
+    );
 }

@@ -142,18 +142,25 @@ fn recursion_is_watched_through_scenarios() {
     let steps = "case: a\n> chain = Chain([4, 5])\n> chain.size()\nreturns 2\n> chain.total()\nreturns 9\n\
         case: b\n> Chain([]).size()\nreturns 0";
     let requiring = |names: &str| {
-        let rules = format!("provided = ['tools.py']\nrequire = [{{ rule = 'recursion', deduct = 3{names} }}]");
+        let rules = format!(
+            "provided = ['tools.py']\nrequire = [{{ rule = 'recursion', deduct = 3{names} }}]"
+        );
         let tools = "def depth(link): return 0 if link is None else 1 + depth(link[1])";
         scenario("python", &rules, steps).with("tools.py", tools)
     };
-    let chain = |size, total| CHAIN.replace("SIZE", size).replace("TOTAL", total);
+    let chain = |size: &str, total: &str| CHAIN.replace("SIZE", size).replace("TOTAL", total);
     let (size, total) = ("self._size(self._first)", "self._total(self._first)");
     let looping = "sum(self._items())";
     let (any, both) = (requiring(""), requiring(", names = ['size', 'Chain.total']"));
     any.mark("a.py", chain(size, looping)).perfect().says("Recursion ran in _size");
     any.mark("a.py", chain("depth(self._first)", looping)).scores(7.0).flags(0);
-    any.mark("a.py", chain(&format!("0 * {size} + len(list(self._items()))"), looping)).scores(10.0).flags(1);
-    both.mark("a.py", chain(size, total)).perfect().says("_size (a.py:11)").says("_total (a.py:13)");
+    any.mark("a.py", chain(&format!("0 * {size} + len(list(self._items()))"), looping))
+        .scores(10.0)
+        .flags(1);
+    both.mark("a.py", chain(size, total))
+        .perfect()
+        .says("_size (a.py:11)")
+        .says("_total (a.py:13)");
     both.mark("a.py", chain(size, looping)).scores(7.0).flags(0).says("total (a.py:9) never");
     // The only case that would recurse stops before it does.
     let stopping = chain(size, total).replace("(item, self._first)", "item.link");
@@ -162,7 +169,8 @@ fn recursion_is_watched_through_scenarios() {
 
 #[test]
 fn a_named_method_may_recurse_in_an_overload_or_only_to_free_memory() {
-    let rules = |name| format!("require = [{{ rule = 'recursion', names = ['{name}'], deduct = 3 }}]");
+    let rules =
+        |name| format!("require = [{{ rule = 'recursion', names = ['{name}'], deduct = 3 }}]");
     let tree = "class Tree { int size(int n) { return size(n, 0); }\n\
         private int size(int n, int sum) { return n == 0 ? sum : size(n - 1, sum + 1); } }";
     let java = scenario("java", &rules("size"), "case: a\n> new Tree().size(3)\nreturns 3");
@@ -182,8 +190,12 @@ fn a_named_method_may_recurse_in_an_overload_or_only_to_free_memory() {
 #[test]
 fn a_loop_counts_only_where_the_scenarios_reach_it() {
     let rules = "provided = ['tools.py']\nrequire = [{ rule = 'no-loops', deduct = 3 }]";
-    let assignment = scenario("python", rules, "case: a\n> bag = Bag()\n> for _ in 'ab': len(bag)\n> len(bag)\nreturns 2")
-        .with("tools.py", "def two(): return len([x for x in 'ab'])");
+    let assignment = scenario(
+        "python",
+        rules,
+        "case: a\n> bag = Bag()\n> for _ in 'ab': len(bag)\n> len(bag)\nreturns 2",
+    )
+    .with("tools.py", "def two(): return len([x for x in 'ab'])");
     let bag = "from tools import two\nclass Bag:\n    def __len__(self): return two()\n\
         \x20   def __str__(self): return ''.join(x for x in 'ab')";
     assignment.mark("bag.py", bag).perfect();

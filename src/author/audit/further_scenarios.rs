@@ -114,7 +114,9 @@ impl FurtherScenario {
         let value = last.filter(|seen| verdict.passed() && !seen.void).and_then(|it| it.value());
         let ending = value.filter(|value| !matches!(value, Value::Other(_)));
         let ending = ending.map(|value| ExpectedEnding::Returns(Pattern::Equal(value.clone())));
-        let Some(ending) = ending.filter(|own| ending_as_line(own).is_some()) else { return Ok(false) };
+        let Some(ending) = ending.filter(|own| ending_as_line(own).is_some()) else {
+            return Ok(false);
+        };
         if let Some(stated) = self.case.steps[0].expected.stated.last_mut() {
             stated.ending = Some((ending, 0));
         }

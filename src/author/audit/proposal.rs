@@ -8,8 +8,7 @@ use crate::judge::LAST_STEP;
 use crate::results::Failure;
 use crate::rubric::scenario::ending_as_line;
 use crate::rubric::{
-    Case, ExpectedOutput, Group, Problem, Rubric, ScenarioFile,
-    is_case_file, transcript,
+    Case, ExpectedOutput, Group, Problem, Rubric, ScenarioFile, is_case_file, transcript,
 };
 use crate::text::{self, SafeText};
 
