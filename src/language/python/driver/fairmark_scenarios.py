@@ -51,7 +51,8 @@ class ScenarioDriver(Driver):
         try:
             script = Script(request["preamble"], [step["code"] for step in steps])
         except Unreadable as error:
-            return {**blocked("does-not-compile", str(error)), "step": error.step}
+            story = f"The scenario is not valid Python, through no fault of the submission: {error}"
+            return {**blocked("undecided", story), "step": error.step}
         if trouble := self.open_scope(script):
             return trouble
         self.begin(request)

@@ -83,7 +83,7 @@ class Submission:
     """`modules` has the rubric's names for the first file, and `words` those of all the cases."""
 
     def __init__(self, modules: list[str], words: list[str]) -> None:
-        self.words = set(words)
+        self.modules, self.words = modules, set(words)
         self.main = next(iter(ALL_FILES))
         self.main_names = {name.lower() for name in (*modules, stem_of(self.main), "student")}
         open_imports(self.main)
@@ -231,13 +231,16 @@ class Submission:
     def stand_in(self, name: str) -> ModuleType | None:
         """The student's file that is meant, where a plain import would not find it."""
         top = name.partition(".")[0]
-        if name.lower() in self.main_names and (is_installed(top) or not is_submitted(top)):
-            return self.module_at(self.main)
-        if is_installed(top) or is_submitted(top):
+        taken = self.script.taken.get(name, set())
+        homes = [*filter(None, map(self.home_of, sorted(taken)))]
+        is_main = name.lower() in self.main_names
+        if is_installed(top):
+            # A file that happens to be called math.py is not what `import math` means.
+            is_meant = name in self.modules or self.main in homes or "*" in taken
+            return self.module_at(self.main) if is_main and is_meant else None
+        if is_submitted(top):
             return None
-        homes = filter(None, map(self.home_of, sorted(self.script.taken.get(name, ()))))
-        is_everything = "*" in self.script.taken.get(name, ())
-        home = next(homes, self.main if is_everything else None)
+        home = self.main if is_main else next(iter(homes), self.main if "*" in taken else None)
         return self.module_at(home) if home else None
 
 

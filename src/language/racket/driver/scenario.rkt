@@ -53,7 +53,10 @@
                  (map (λ (step) (hash-ref step 'code)) steps)
                  (language)))
   (when (unreadable-script? this)
-    (does-not-compile! (unreadable-script-step this) (unreadable-script-message this)))
+    (block! "undecided"
+            (unreadable-script-step this)
+            (format "The scenario is not valid Racket, through no fault of the submission: ~a"
+                    (unreadable-script-message this))))
   (define names (script-free this))
   (note-doubt! names (hash-ref request 'target))
   (open-scope! names)
@@ -82,9 +85,8 @@
                 (format "The top-level code at ~a:~a was not run, and can change what the case uses"
                         (syntax-source stx) (syntax-line stx)))))
 
-(define (does-not-compile! position message)
-  (apply halt! 'outcome "blocked" 'kind "does-not-compile" 'message message
-         (if position (list 'step position) '())))
+(define (block! kind position message)
+  (apply halt! 'outcome "blocked" 'kind kind 'message message (if position (list 'step position) '())))
 
 ;; The list of the form's values, or #f for a definition.
 (define (take-form this names)
@@ -129,7 +131,7 @@
   (define lacking (missing-name raised))
   ;; The first is as for `match` or `struct-copy` with a struct that the student does not have.
   (cond [(and (exn:fail:syntax? raised) (not place))
-         (does-not-compile! position (first-line (raised-message raised #f)))]
+         (block! "does-not-compile" position (first-line (raised-message raised #f)))]
         [else
          (define fields (raised-fields raised (teaching? (language)) place))
          (if (and (not place) (memq lacking names))
