@@ -17,21 +17,20 @@ from fairmark_files import (
     open_imports,
     stem_of,
 )
-from fairmark_loading import Module, NeedsInput, mentions_in, mentions_in_files, undotted
+from fairmark_loading import Loaded, Module, NeedsInput, mentions_in, mentions_in_files, undotted
 from fairmark_replies import Reply, failure, innermost_place, message_of, place
 from fairmark_trees import walk
 from fairmark_values import decode, encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
     from fairmark_console import Console
 
 
-class LoadedCode:
+class LoadedCode(Loaded):
     """The student's code and the instructor's helpers, loaded."""
 
     def __init__(self, target: dict[str, Any], console: Console) -> None:
@@ -40,7 +39,6 @@ class LoadedCode:
         self.modules: list[Module] = []
         self.helpers: list[dict[str, Any]] = []
         self.wanted = {*target["names"], *target["classes"]}
-        # What may have mattered and did not run, in a sentence.
         self.left_out = ""
         path = next(iter(ALL_FILES))
         open_imports(path)
@@ -128,7 +126,8 @@ class LoadedCode:
             return self.missing()
         arguments = [*map(decode, request["args"])]
         try:
-            return reply_for(function(*arguments), self.console)
+            value = function(*arguments)
+            return reply_for(value, encode(value), self.console)
         except TypeError as error:
             code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
             # An error that passed through none of the student's lines came from the call itself.
@@ -180,7 +179,8 @@ class LoadedCode:
         for helper in self.helpers:
             namespace.update(helper)
         self.console.forget_output()
-        return reply_for(eval(code, namespace), self.console)
+        value = eval(code, namespace)
+        return reply_for(value, encode(value), self.console)
 
 
 def explain(error: BaseException, modules: list[Module]) -> Reply:
@@ -189,10 +189,8 @@ def explain(error: BaseException, modules: list[Module]) -> Reply:
     return {"outcome": "input"} if isinstance(error, NeedsInput) else failure(error)
 
 
-def reply_for(
-    value: object, console: Console, encoder: Callable[[object], object] = encode
-) -> Reply:
-    reply: Reply = {"outcome": "returned", "value": encoder(value)}
+def reply_for(value: object, encoded: object, console: Console) -> Reply:
+    reply: Reply = {"outcome": "returned", "value": encoded}
     if value is None:
         if printed := console.first_words():
             reply["note"] = f'It printed "{printed}". Printing a value does not return it.'

@@ -97,12 +97,6 @@ class Console:
         self.end("input")
         raise NeedsInput
 
-    def watch_input(self) -> None:
-        os.lseek(self.watched_input, 0, os.SEEK_SET)
-
-    def was_read_directly(self) -> bool:
-        return os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0
-
     def type_in(self, text: str | None) -> None:
         """Replaces whatever is still unread. After None, to read is to end the case."""
         if self.keyboard.typed is not None:

@@ -13,16 +13,20 @@ from fairmark_console import Console
 from fairmark_files import TRACED_FILES, import_own
 from fairmark_json import from_json
 from fairmark_replies import Reply, failure, frame, read_line, stop, write_all
-from fairmark_seeds import use_seed
+from fairmark_seeds import Seeding, use_seed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+    from fairmark_loading import Loaded
+
     Request = dict[str, Any]
 
 # Room for the driver's own frames, so that a function can go as deep as it would alone.
 OWN_FRAMES = 13
+# Those of a call with none that are optional. To count them is quicker than to look for each.
+USUAL_FIELDS = 12
 # Windows has none.
 set_timer = getattr(signal, "setitimer", None)
 
@@ -36,10 +40,12 @@ class Driver:
         self.requests = os.dup(0)
         self.replies = os.dup(2)
         self.console = Console()
+        self.watched_input = self.console.watched_input
         # With no fork, as on Windows, a process can serve only one case.
         self.can_fork = hasattr(os, "fork")
         self.is_spent = not self.can_fork
         self.code: LoadedCode
+        self.loaded: Loaded
         self.request: Request
 
     def serve(self) -> None:
@@ -70,13 +76,15 @@ class Driver:
         self.console.end_case = self.finish
         if set_timer:
             signal.signal(signal.SIGPROF, lambda *_: self.finish({"outcome": "slow"}))
+        for owner in (self, self.loaded, Seeding):
+            look_up_attributes(owner)
         # A collection in a child would touch every page that it shares.
         gc.freeze()
         return trouble or {"outcome": "returned"}
 
     def load_code(self, target: dict[str, Any]) -> Reply | None:
         """Gives a reply only if something cannot be loaded."""
-        self.code = LoadedCode(target, self.console)
+        self.loaded = self.code = LoadedCode(target, self.console)
         trouble = self.code.load_helpers()
         self.code.finish_loading()
         return trouble
@@ -104,25 +112,28 @@ class Driver:
         """Runs a case, writes its reply and ends the process."""
         request = self.request = from_json(line)
         try:
-            self.console.watch_input()
             self.begin(request)
-            if "keep_bytes" in request:
-                self.console.keep(request["keep_bytes"], request["output_bytes"])
-            if "before" in request:
-                self.make_earlier_calls(request)
-            if "input" in request or "draws" in request:
-                self.set_scene(request)
+            if len(request) > USUAL_FIELDS:
+                self.take_extras(request)
             self.finish(self.perform(request))
         except BaseException as error:
             self.finish(self.explain(error))
 
     def begin(self, request: Request) -> None:
-        """Starts the case's random numbers, probes and clock."""
+        """Starts the case's random numbers, probes and clock, and the watch on its input."""
+        os.lseek(self.watched_input, 0, os.SEEK_SET)
         use_seed(request["seed"])
         if TRACED_FILES:
             fairmark_probes.begin(request["cut"], request["steps"], self.finish)
         if set_timer:
             set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+
+    def take_extras(self, request: Request) -> None:
+        if "keep_bytes" in request:
+            self.console.keep(request["keep_bytes"], request["output_bytes"])
+        if "before" in request:
+            self.make_earlier_calls(request)
+        self.set_scene(request)
 
     def set_scene(self, request: Request) -> None:
         if "input" in request:
@@ -144,9 +155,6 @@ class Driver:
     def explain(self, error: BaseException) -> Reply:
         return self.code.explain(error)
 
-    def left_out(self) -> str:
-        return self.code.left_out
-
     def perform(self, request: Request) -> Reply:
         if request["op"] == "call":
             return self.code.call(request)
@@ -155,33 +163,44 @@ class Driver:
         tested: Reply = import_own("fairmark_tests").run(self.code.main, request["function"])
         return tested
 
+    def with_extras(self, reply: Reply) -> Reply:
+        self.console.end_case = None
+        if "keep_bytes" in self.request:
+            reply.update(self.console.take_output())
+            if self.console.screen.is_flooded:
+                return {"outcome": "output"}
+        if "keep_files" in self.request and reply["outcome"] in ("returned", "threw", "exited"):
+            import_own("fairmark_closing").close_files()
+        return reply
+
     def finish(self, reply: Reply) -> NoReturn:
         try:
-            self.console.end_case = None
             # A timer or a read can bring us here from the bottom of a deep recursion.
             if reply["outcome"] != "returned":
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
             if set_timer:
                 set_timer(signal.ITIMER_PROF, 0)
-            if self.console.was_read_directly():
+            if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
                 reply = {"outcome": "input"}
-            if "keep_bytes" in self.request:
-                reply.update(self.console.take_output())
-                if self.console.screen.is_flooded:
-                    reply = {"outcome": "output"}
-            if "keep_files" in self.request and reply["outcome"] in ("returned", "threw", "exited"):
-                import_own("fairmark_closing").close_files()
+            if len(self.request) > USUAL_FIELDS:
+                reply = self.with_extras(reply)
             if "after" in self.request:
                 reply["args"] = self.request["after"]
             if TRACED_FILES:
                 reply.update(fairmark_probes.findings())
-            if left_out := self.left_out():
-                reply["left_out"] = left_out
+            if self.loaded.left_out:
+                reply["left_out"] = self.loaded.left_out
             if self.is_spent:
                 reply["spent"] = True
             write_all(self.replies, frame(self.request["id"], reply))
         finally:
             stop(0)
+
+
+def look_up_attributes(owner: object) -> None:
+    """Python remembers where it found each one. In a child, every such note would copy a page."""
+    for name in dir(owner):
+        getattr(owner, name, None)
 
 
 def open_descriptors() -> list[int]:

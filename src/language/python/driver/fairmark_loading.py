@@ -50,6 +50,13 @@ class NeedsInput(Halt):
     """Raised in place of waiting for the keyboard."""
 
 
+class Loaded:
+    """All the files that a case uses."""
+
+    # What may have mattered and did not run, in a sentence.
+    left_out: str
+
+
 class Statement:
     """One top-level statement, compiled by itself."""
 

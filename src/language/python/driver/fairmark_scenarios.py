@@ -12,7 +12,6 @@ from fairmark_inspection import encode_harmlessly
 from fairmark_replies import Reply, frame, message_of, stop, write_all
 from fairmark_scope import Fallback, Submission
 from fairmark_scripts import FILE_NAME, Part, Script, Unreadable
-from fairmark_seeds import use_seed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +36,8 @@ class ScenarioDriver(Driver):
     def load_code(self, target: dict[str, Any]) -> None:
         sys.setrecursionlimit(sys.getrecursionlimit() + STEP_FRAMES)
         import_own("fairmark_set_up")
-        self.submission = Submission(target["modules"], target["words"])
+        self.loaded = self.submission = Submission(target["modules"], target["words"])
         self.submission.prepare()
-
-    def left_out(self) -> str:
-        return self.submission.left_out
 
     def set_scene(self, request: Request) -> None:
         """That waits until the code is loaded."""
@@ -62,7 +58,8 @@ class ScenarioDriver(Driver):
         for step, parts in zip(steps, script.steps):
             self.console.type_in(step.get("stdin") or None)
             report = self.take_step(parts)
-            if report["outcome"] not in ("returned", "threw") or self.console.was_read_directly():
+            was_read_directly = os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0
+            if report["outcome"] not in ("returned", "threw") or was_read_directly:
                 return report
             write_all(self.reports, frame(request["id"], {"step": report}))
         return {"outcome": "returned"}
@@ -93,9 +90,7 @@ class ScenarioDriver(Driver):
                 self.submission.look_up(name)
             except BaseException:  # noqa: S112
                 continue  # The step that uses it will say so.
-        self.console.watch_input()
         self.console.end_case = self.finish
-        use_seed(self.request["seed"])
         return None
 
     def take_step(self, parts: list[Part]) -> Reply:
@@ -108,14 +103,11 @@ class ScenarioDriver(Driver):
         else:
             report = {"outcome": "returned", "void": True}
             if parts and parts[-1].has_value:
-                report = reply_for(value, self.console, self.encode)
+                report = reply_for(value, encode_harmlessly(value, self.replies), self.console)
                 if value is None and not self.submission.gives_value(parts[-1].node):
                     report["void"] = True
         is_over = report["outcome"] not in ("returned", "threw")
         return report if is_over else {**report, **self.console.take_output()}
-
-    def encode(self, value: object) -> object:
-        return encode_harmlessly(value, self.replies)
 
     def cause_of(self, error: BaseException) -> BaseException:
         return self.troubles.get(missing_name(error), error) if type(error) is NameError else error

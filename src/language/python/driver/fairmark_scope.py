@@ -24,7 +24,7 @@ from fairmark_files import (
     open_imports,
     stem_of,
 )
-from fairmark_loading import DEFINITIONS, IMPORTS, Module, mentions_in_files, undotted
+from fairmark_loading import DEFINITIONS, IMPORTS, Loaded, Module, mentions_in_files, undotted
 from fairmark_probes import hook_imports, own_nodes
 from fairmark_replies import TooNested
 from fairmark_trees import walk
@@ -79,7 +79,7 @@ class Contents:
                     self.definitions.update(line.replace("(", " ").replace(":", " ").split()[1:2])
 
 
-class Submission:
+class Submission(Loaded):
     """`modules` has the rubric's names for the first file, and `words` those of all the cases."""
 
     def __init__(self, modules: list[str], words: list[str]) -> None:

@@ -27,7 +27,9 @@ class Seeding:
 
 
 def use_seed(seed: int) -> None:
-    Seeding.seed = seed
+    # To set it would make Python forget where the class's attributes are.
+    if seed != Seeding.seed:
+        Seeding.seed = seed
     if Seeding.module is not None:
         Seeding.module._inst.seed(seed)
         Seeding.made = 0
