@@ -148,3 +148,14 @@ fn a_scenario_takes_steps_and_is_watched_for_recursion() {
     chain.mark("chain.py", code).scores(5.0).flags(0).says("too-slow");
     chain.mark("chain.py", code.replace(" and 1 + self.length(n - 1)", "")).scores(7.0);
 }
+
+#[test]
+fn a_step_that_is_not_valid_source_is_not_the_students_loss() {
+    for (language, file, code) in
+        [("python", "a.py", "def f():\n    return 1"), ("racket", "a.rkt", "(define (f) 1)")]
+    {
+        let marked = scenarios(language, "", "case: broken\n> (f 1\nreturns 1\n").mark(file, code);
+        let marked = marked.flags(1).says("no fault of the submission");
+        assert!(marked.0["score"].is_null(), "{:#}", marked.0);
+    }
+}

@@ -7,6 +7,8 @@ const BANK: &str = r#"#lang racket
 (struct entry (amount [next #:mutable]))
 (struct overdrawn exn:fail ())
 (define opened 0)
+(provide (contract-out [rename half fee (-> even? integer?)]))
+(define (half amount) (quotient amount 2))
 
 (define account%
   (class object%
@@ -54,6 +56,12 @@ case: the student's macros and variables
 > (swap! other opened)
 > (list other opened (check-amount opened))
 returns [0, 7, true]
+
+case: what is provided has its contract
+> (fee 3)
+throws exn:fail:contract
+> (list (fee 4) (half 3))
+returns [2, 1]
 
 case: a class of the scenario's own
 > (define generous%

@@ -17,7 +17,8 @@
   (cond [(not (exn? raised)) (format "uncaught exception: ~a" (show raised))]
         [teaching?
          ((dynamic-require 'lang/private/rewrite-error-message 'get-rewriten-error-message) raised)]
-        [else (exn-message raised)]))
+        ;; A contract blames a file by the path of its copy, which differs from case to case.
+        [else (regexp-replace* #px"\\S*fairmark-modules.\\d+." (exn-message raised) "")]))
 
 (define built-in-types
   (list (cons "exn:fail:contract:divide-by-zero" exn:fail:contract:divide-by-zero?)

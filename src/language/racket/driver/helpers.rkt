@@ -41,9 +41,7 @@
 
 (define (exports-of path)
   (call-helper dynamic-require path #f)
-  (define-values (variables macros) (module->exports path))
-  (for*/list ([phase (append variables macros)] #:when (eqv? (car phase) 0) [export (cdr phase)])
-    (car export)))
+  (exported-names path))
 
 (define (as-helper value)
   (if (procedure? value)

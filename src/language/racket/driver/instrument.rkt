@@ -48,7 +48,7 @@
       [(module* . _) (keeping 3 stx walk)]
       [(#%plain-module-begin . _)
        (let ([parts (syntax->list (keeping 1 stx walk))])
-         (rebuild stx (list* (car parts) require-probes (cdr parts))))]
+         (rebuild stx `(,(car parts) ,require-probes ,@draws-required ,@(cdr parts))))]
       [(define-values names _) (keeping 2 stx (λ (value) (walk value (only-name #'names))))]
       [(#%plain-lambda . clause)
        (rebuild stx (cons (car (syntax-e stx)) (walk-clause #'clause (probe-of stx binder))))]
@@ -62,7 +62,15 @@
       [(#%expression _) (keeping 1 stx (λ (inner) (walk inner binder)))]
       [(with-continuation-mark . _) (keeping 1 stx walk)]
       [(#%plain-app _ . _) (walk-call stx)]
-      [_ (or (and (identifier? stx) (scripted-version stx)) stx)]))
+      [_ (if (identifier? stx) (walk-name stx) stx)]))
+
+  ;; Each library that a module requires adds to the time of every case.
+  (define draws-required '())
+  (define (walk-name stx)
+    (define scripted (scripted-version stx))
+    (when scripted
+      (set! draws-required (list #'(#%require (only fairmark/draws)))))
+    (or scripted stx))
 
   (define (walk-let stx binder)
     (define parts (syntax->list stx))
@@ -111,7 +119,7 @@
   (walk module-form))
 
 (define require-probes
-  #'(#%require (only fairmark/draws) (only fairmark/lists) (only fairmark/meter) (only fairmark/trace)))
+  #'(#%require (only fairmark/lists) (only fairmark/meter) (only fairmark/trace)))
 
 (define (only-name names)
   (syntax-case names ()

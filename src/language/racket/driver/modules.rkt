@@ -6,7 +6,8 @@
 
 (provide install-loader!
          new-folder
-         module-in)
+         module-in
+         exported-names)
 
 ;; From each imaginary folder in use to a function that gives the code of a file in it, or #f.
 (define folders (make-hash))
@@ -21,6 +22,11 @@
 ;; `name` is relative, with / between its parts.
 (define (module-in folder name)
   (apply build-path folder (regexp-split #rx"/" name)))
+
+(define (exported-names path)
+  (define-values (variables macros) (module->exports path))
+  (for*/list ([phase (append variables macros)] #:when (eqv? (car phase) 0) [export (cdr phase)])
+    (car export)))
 
 (define (install-loader!)
   (define load-from-disk (current-load/use-compiled))

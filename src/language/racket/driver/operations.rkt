@@ -12,7 +12,6 @@
          "meter.rkt"
          "names.rkt"
          "request.rkt"
-         "scenario.rkt"
          "source.rkt"
          "submission.rkt"
          "terms.rkt"
@@ -43,12 +42,17 @@
         [else
          (current-structs (submission-structs submission))
          (error-value->string-handler show)
-         (define (trials) (if (scenarios? target) (trial-places submission target) '()))
+         (define (trials)
+           (if (scenarios? target) ((for-scenarios 'trial-places) submission target) '()))
          (current-instance (instantiate submission trials))
          (current-helpers (instantiate-helpers (hash-ref target 'helper_folder)
                                                (hash-ref target 'helpers)))
          (operate-before submission request)
          (operate submission request)]))
+
+;; Loaded on first use, so that calls and programs start no later for it.
+(define (for-scenarios name)
+  (dynamic-require 'fairmark/scenario name))
 
 (define (scenarios? target)
   (equal? (hash-ref target 'mode) "scenarios"))
@@ -60,10 +64,10 @@
   (script-draws! (hash-ref request 'draws '()))
   (case (hash-ref request 'op)
     [("load") (when (scenarios? target)
-                (prepare-scenarios target)
+                ((for-scenarios 'prepare-scenarios) target)
                 (note-resting-memory!))
               (returned (void))]
-    [("scenario") (run-scenario request)]
+    [("scenario") ((for-scenarios 'run-scenario) request)]
     [("call") (call (hash-ref target 'function) request)]
     [("eval") (returned (evaluate (read-expression submission (hash-ref request 'expr))))]
     [("tests") (tested (hash-ref request 'function) request)]))

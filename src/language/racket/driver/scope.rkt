@@ -7,6 +7,7 @@
          "expression.rkt"
          "libraries.rkt"
          "macros.rkt"
+         "modules.rkt"
          "names.rkt"
          "source.rkt"
          "submission.rkt")
@@ -15,15 +16,22 @@
 
 (define-namespace-anchor here)
 
+(define (restricted?)
+  (teaching? (source-language (current-source))))
+
+;; The student's files that the scenario has required. What they provide comes before what they
+;; define, since it may be renamed or have a contract.
+(define current-required (make-parameter '()))
+
 ;; Makes it the current namespace, with these names in it.
 (define (open-scope! names)
   (current-namespace (namespace-anchor->empty-namespace here))
+  (current-required '())
   (namespace-require 'racket/base)
   (define language (student-namespace))
   ;; A teaching language's `define` or `lambda` would refuse much that a scenario may write.
-  (define restricted? (teaching? (source-language (current-source))))
   (define (language-has? name)
-    (and (binding-in language name) (not (and restricted? (eq? (racket-export name) 'macro)))))
+    (and (binding-in language name) (not (and (restricted?) (eq? (racket-export name) 'macro)))))
   (define-values (usual others) (partition language-has? (filter-not own-home names)))
   (define-values (provided rest) (partition provided-home others))
   (define missing (filter-not (λ (name) (binding-in (current-namespace) name)) rest))
@@ -39,6 +47,8 @@
 
 (define (claim-own! names)
   (alias! (filter own-home names) own-home)
+  (for ([path (current-required)] #:unless (restricted?))
+    (import! path (filter (λ (name) (memq name names)) (exported-names path))))
   (for ([name names] #:when (hash-ref (current-helpers) name #f))
     (namespace-set-variable-value! name ((hash-ref (current-helpers) name)) #t)))
 
@@ -82,6 +92,8 @@
            (map located part)]
           [else part]))
   (define only-some? (and (list? spec) (> (length spec) 1) (eq? (car spec) 'only-in)))
-  (unless (students? (if only-some? (cadr spec) spec))
-    (eval `(,#'require ,(located spec)))
-    (claim-own! names)))
+  (define file (if only-some? (cadr spec) spec))
+  (if (students? file)
+      (current-required (cons (located file) (current-required)))
+      (eval `(,#'require ,(located spec))))
+  (claim-own! names))

@@ -133,11 +133,12 @@
 
 (define (start this)
   (define folder (fresh-folder this))
+  (define paths (map (λ (index) (path-in folder this index)) (roots this)))
   (define handed (offered (make-hasheq) '()))
   (parameterize ([current-offered handed])
-    (for ([index (roots this)])
-      (dynamic-require (path-in folder this index) #f)))
-  (values (instance this folder (path-in folder this 0) (offered-names handed))
+    (for ([path paths])
+      (dynamic-require path #f)))
+  (values (instance this folder (car paths) (offered-names handed))
           (reverse (offered-set-ups handed))))
 
 ;; `trials` gives the places of further set-up expressions to leave out.
