@@ -43,7 +43,7 @@ impl GlobalOptions {
 }
 
 fn warn_about(rubric: &Rubric) {
-    for warning in rubric::warnings(rubric).iter().chain(&rubric.unread_files) {
+    for warning in rubric::warnings(rubric).iter().chain(&rubric.file_warnings) {
         notify(format_args!("warning: {warning}"));
     }
 }

@@ -132,3 +132,12 @@ fn files_that_a_passing_case_leaves_unjudged_are_named() {
     assignment.run("bless", 0);
     assert_has(&assignment.read("a.toml"), &[r#""out.csv" = "a,1\n""#]);
 }
+
+#[test]
+fn a_passing_case_is_kept_when_its_printing_cannot_be_recorded() {
+    let (roll, cases) =
+        ("import random\ndef f(): print(random.random())", "cases = [{ args = [] }]");
+    let assignment = Assignment::of_calls("f()", "", roll, cases);
+    assert_has(&assignment.run("bless", 0), &["is not judged: the reference's answer is random"]);
+    assert_eq!(assignment.read("cases.toml"), cases);
+}

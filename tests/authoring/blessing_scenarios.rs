@@ -68,7 +68,12 @@ fn what_no_submission_could_match_is_never_written() {
     let text = "import random\ncase: a\ndraws = [0.5]\n> Counter()\n> repr(Counter())\n\
                 > print(Counter())\n> random.randrange(10)\n> print(random.random())\n";
     assignment.write("a.scenario", text);
-    let notes = ["a.scenario:4: the value", "5: the value", "6: what the step", "8: what the step"];
+    let notes = [
+        "a.scenario:4: the step gives",
+        "5: the step gives",
+        "6: what the step",
+        "8: what the step",
+    ];
     assert_has(&assignment.run("bless", 0), &notes);
     assert_eq!(assignment.read("a.scenario"), text.replace("(10)\n", "(10)\nreturns 5\n"));
 }

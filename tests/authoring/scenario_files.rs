@@ -147,3 +147,12 @@ fn a_file_past_a_limit_is_refused() {
         assert_has(&assignment.run("check reference", 2), &[cause]);
     }
 }
+
+#[test]
+fn a_case_that_awaits_bless_is_warned_of() {
+    let assignment =
+        counting("case: a\n> Counter().value()\nreturns 0\ncase: b\n> Counter(1).value()\n");
+    assert_has(&assignment.run("check reference", 0), &["a.scenario:5: the case states no result"]);
+    assignment.run("bless", 0);
+    assert!(!assignment.run("check reference", 0).contains("warning"));
+}

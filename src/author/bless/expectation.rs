@@ -24,6 +24,8 @@ pub const IS_RANDOM: &str =
 pub enum CaseUpdate {
     /// Every reference passes the case as it is.
     Keep,
+    /// Likewise, but they print or write something that cannot be recorded, for this reason.
+    KeepWithout(String),
     Replace(Box<Step>),
     /// No answer can be written down, for this reason.
     RefuseCase(String),
@@ -84,15 +86,27 @@ pub fn decide(
     case: &Case,
 ) -> Result<CaseUpdate> {
     let is_unblessed = case.steps.iter().any(|step| step.expected.is_unblessed());
-    // What to say if it turns out that no answer can be written.
-    let why = match first_failure(&mut *references, group, case)? {
-        Some(failure) if failure.could_not_run => return Ok(CaseUpdate::RefuseGroup(failure.why)),
-        Some(failure) => failure.why,
-        None if is_unblessed || has_more_to_record(references, group, case)? => {
-            WRITE_BY_HAND.to_owned()
+    match first_failure(&mut *references, group, case)? {
+        Some(failure) if failure.could_not_run => Ok(CaseUpdate::RefuseGroup(failure.why)),
+        Some(failure) => answer(references, group, case, failure.why),
+        None if is_unblessed => answer(references, group, case, WRITE_BY_HAND.to_owned()),
+        None if has_more_to_record(references, group, case)? => {
+            Ok(match answer(references, group, case, WRITE_BY_HAND.to_owned())? {
+                CaseUpdate::RefuseCase(why) => CaseUpdate::KeepWithout(why),
+                update => update,
+            })
         }
-        None => return Ok(CaseUpdate::Keep),
-    };
+        None => Ok(CaseUpdate::Keep),
+    }
+}
+
+/// `why` is what to say if it turns out that no answer can be written.
+fn answer(
+    references: &mut [ReferenceRunner],
+    group: &Group,
+    case: &Case,
+    why: String,
+) -> Result<CaseUpdate> {
     let Some(step) = rewritable_step(case, group) else { return Ok(CaseUpdate::RefuseCase(why)) };
     let Some(new) = expecting_what_is_seen(references, group, case, step)? else {
         return Ok(CaseUpdate::RefuseCase(why));

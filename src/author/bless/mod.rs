@@ -102,6 +102,10 @@ impl BlessRun {
                     }
                     self.drafts.keep(group, index)
                 }
+                CaseUpdate::KeepWithout(why) => {
+                    note = Some(format!("what is printed and written is not judged: {why}"));
+                    self.drafts.keep(group, index)
+                }
                 CaseUpdate::Replace(new) => {
                     let ends_well = new.expected.exit_code() == Some(ExitCode::Unstated);
                     if ends_well && outputs::expects_nothing(&new, false) {

@@ -1,7 +1,7 @@
 //! What a step should print and write, given what the references did.
 
 use crate::observation::Observation;
-use crate::rubric::{ExpectedOutput, FileContent, KeptFiles, Step};
+use crate::rubric::{Action, ExpectedOutput, FileContent, KeptFiles, Step};
 use crate::text::{self, SafeText};
 use std::collections::BTreeMap;
 
@@ -26,6 +26,7 @@ pub fn expects_nothing(step: &Step, returns_nothing: bool) -> bool {
     };
     let (expected, arguments) = (&step.expected, step.action.arguments());
     let is_void_call = returns_nothing
+        && matches!(step.action, Action::Call(_))
         && expected.returns().is_some()
         && expected.after.iter().all(|after| arguments.get(after.position) == Some(&after.value));
     let is_silent_program = step.action.program().is_some() && expected.output.is_some();

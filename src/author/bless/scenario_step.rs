@@ -103,7 +103,9 @@ impl StepInRuns<'_> {
             return Some(ending);
         };
         let shown = SafeText::line(&without_addresses(&shown), LONGEST_SHOWN);
-        notes.push(format!("the value {shown} {why}, so it is not judged. Ask for its parts"));
+        notes.push(format!(
+            "the step gives {shown}, which {why} and is not judged. Ask for its parts"
+        ));
         None
     }
 

@@ -42,8 +42,8 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: Some(&syntax::SYNTAX),
     find_toolchain: toolchain::find,
     failures: FailureRules {
-        slips: &["NameError", "SyntaxError", "ImportError"],
-        slips_of_a_caller: &["TypeError", "AttributeError"],
+        slips: &["NameError", "SyntaxError", "ImportError", "AttributeError"],
+        slips_of_a_caller: &["TypeError"],
         ..FailureRules::PLAIN
     },
     packages: &[SystemPackage { program: "python3", packages: &["python3"] }],

@@ -54,6 +54,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
             "exn:fail:syntax",
             "exn:fail:read",
         ],
+        slips_of_a_caller: &["exn:fail:contract"],
         ..FailureRules::PLAIN
     },
     packages: &[SystemPackage { program: "racket", packages: &["racket"] }],

@@ -29,8 +29,8 @@ pub struct Rubric {
     pub(crate) problems: Vec<Problem>,
     /// Its helpers, and the files and folders that it provides.
     pub(crate) supporting_paths: Vec<PathBuf>,
-    /// A sentence for each file that seems meant for a case, and is not read.
-    pub(crate) unread_files: Vec<String>,
+    /// A sentence for each file that seems meant for a case and is not read, or seems unblessed.
+    pub(crate) file_warnings: Vec<String>,
 }
 
 impl Rubric {

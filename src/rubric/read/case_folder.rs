@@ -50,10 +50,7 @@ pub fn read(
     let enters = if package.is_some() { may_hold_kattis_cases } else { may_hold_cases };
     let files = key.attach_span(files_under(&root, enters))?;
     for warning in unread_files::warnings(&entries_beside(&root, &files)) {
-        // Several groups may name one folder.
-        if !loader.unread_files.contains(&warning) {
-            loader.unread_files.push(warning);
-        }
+        loader.warn(warning);
     }
     key.attach_span(check_answers_have_inputs(&files))?;
 

@@ -41,10 +41,10 @@ fn load(path: &Path, purpose: LoadPurpose) -> Result<Rubric> {
     read_rubric(&mut loader, &document, absolute).map_err(|error| {
         let error = document.draw_error(error);
         // A misnamed file is the likeliest reason for a missing one.
-        match &loader.unread_files[..] {
+        match &loader.file_warnings[..] {
             [] => error,
-            unread => {
-                Error::rubric(format_args!("{error}\nwarning: {}", unread.join("\nwarning: ")))
+            warnings => {
+                Error::rubric(format_args!("{error}\nwarning: {}", warnings.join("\nwarning: ")))
             }
         }
     })
@@ -78,7 +78,7 @@ fn read_rubric(
         settle,
         problems,
         supporting_paths: loader.supporting_paths.clone(),
-        unread_files: loader.unread_files.clone(),
+        file_warnings: loader.file_warnings.clone(),
     })
 }
 

@@ -31,8 +31,8 @@ pub struct RubricLoader {
     purpose: LoadPurpose,
     /// Empty until the rubric's `languages` have been read, which comes first.
     pub languages: Vec<Arc<Language>>,
-    /// A sentence for each file that seems meant for a case, and is not read.
-    pub unread_files: Vec<String>,
+    /// A sentence for each file that seems meant for a case and is not read, or seems unblessed.
+    pub file_warnings: Vec<String>,
     /// The helpers and provided files or folders that the rubric names. Absolute.
     pub supporting_paths: Vec<PathBuf>,
     /// The hash of each text recorded so far.
@@ -51,7 +51,7 @@ impl RubricLoader {
             absolute_folder: absolute.parent().map(Path::to_owned).unwrap_or_default(),
             purpose,
             languages: Vec::new(),
-            unread_files: Vec::new(),
+            file_warnings: Vec::new(),
             hashes: Vec::new(),
             target_count: 0,
             linked_files: Vec::new(),
@@ -62,6 +62,13 @@ impl RubricLoader {
 
     pub fn is_blessing(&self) -> bool {
         self.purpose == LoadPurpose::Blessing
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        // Several groups may name one file or folder.
+        if !self.file_warnings.contains(&warning) {
+            self.file_warnings.push(warning);
+        }
     }
 
     pub fn language_names(&self) -> Vec<&str> {

@@ -7,7 +7,7 @@ use super::checks::compile_regex;
 use super::loader::RubricLoader;
 use super::tables::cases::CaseTable;
 use super::tables::shared::PathByLanguage;
-use crate::language::{Capability, Language};
+use crate::language::{Capability, Language, ScriptStep};
 use crate::rubric::document::Document;
 use crate::rubric::errors::{RubricError, SpannedError, SpannedResult};
 use crate::rubric::model::case::{Case, Step};
@@ -69,14 +69,39 @@ fn read_cases(
         }
         cases.push(Arc::new(case));
     }
-    let mut steps = cases.iter().flat_map(|case| &case.steps);
-    if !loader.is_blessing() && !steps.any(|step| step.expected.states_scenario_results()) {
-        let first = cases.iter().flat_map(|case| &case.steps[0].expected.stated).next();
-        let cause = "no step of the file states a result, so any code that runs would pass";
-        let span = file.span_of_line(first.map_or(1, |stated| stated.line));
-        return Err(SpannedError::new(span, cause).help(RUN_BLESS));
+    if !loader.is_blessing() {
+        check_results_are_stated(loader, file, &cases, dialect_of(language))?;
     }
     Ok(cases)
+}
+
+/// A case that awaits `bless` passes for any code that runs. Some are meant to test just that.
+fn check_results_are_stated(
+    loader: &mut RubricLoader,
+    file: &Document,
+    cases: &[Arc<Case>],
+    dialect: Dialect,
+) -> SpannedResult<()> {
+    let steps = cases.iter().flat_map(|case| &case.steps);
+    let mut bare: Vec<&Step> = steps.filter(|it| !it.expected.states_scenario_results()).collect();
+    let first_line = |bare: &[&Step]| Some(bare.first()?.expected.stated.first()?.line);
+    if bare.len() == cases.len() {
+        let cause = "no step of the file states a result, so any code that runs would pass";
+        let span = file.span_of_line(first_line(&bare).unwrap_or(1));
+        return Err(SpannedError::new(span, cause).help(RUN_BLESS));
+    }
+    bare.retain(|step| {
+        let last = step.action.script().and_then(|script| script.steps.last());
+        !dialect.ends_statements || last.is_some_and(ScriptStep::is_expression)
+    });
+    if let Some(line) = first_line(&bare) {
+        let place = format!("{}:{line}", file.path.display());
+        loader.warn(format!(
+            "{place}: the case states no result, so any code that runs passes it. Run `fairmark \
+             bless`, or add a step that asks for one"
+        ));
+    }
+    Ok(())
 }
 
 /// A step's `prints` lines are one regular expression.
