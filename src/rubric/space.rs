@@ -96,11 +96,14 @@ impl<'a> InputSpace<'a> {
         Some(input)
     }
 
-    /// The step that is like `model` but for its input, with no answer expected yet.
+    /// The step that is like `model` but for its input. Its answers are still to be filled in.
     pub fn step_like(&self, model: &Step, input: &[Value]) -> Step {
         let mut step = self.step(input.to_vec(), model.expected.exit_code().unwrap_or_default());
         step.setting.clone_from(&model.setting);
         step.expected.after.clone_from(&model.expected.after);
+        step.expected.output.clone_from(&model.expected.output);
+        step.expected.stderr.clone_from(&model.expected.stderr);
+        step.expected.writes.clone_from(&model.expected.writes);
         if let Some(Pattern::Anything) = model.expected.returns() {
             step.expected.ending = ExpectedEnding::Returns(Pattern::Anything);
         }

@@ -16,7 +16,7 @@ use crate::text::fold;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How one class stands to one base.
-pub struct Standing {
+pub struct ClassStanding {
     at: Location,
     kinship: Kinship,
     /// The rule names it, or it is a `module` and has some of the methods.
@@ -35,7 +35,7 @@ enum Kinship {
 }
 
 /// By the base's name, and then by the class's.
-pub type Standings = BTreeMap<String, BTreeMap<String, Standing>>;
+pub type Standings = BTreeMap<String, BTreeMap<String, ClassStanding>>;
 
 pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> Result<RuleFinding> {
     let mut standings = Standings::new();
@@ -79,7 +79,7 @@ pub fn gather(code: &JudgedCode, names: &[String], standings: &mut Standings) {
             if !code.program.is_past_limit() && (is_meant || (is_instantiable && !is_above)) {
                 let at = code.place(id, code.program.scope(id).line);
                 let of_base = standings.entry(base.to_owned()).or_default();
-                let standing = Standing { at, kinship, is_meant };
+                let standing = ClassStanding { at, kinship, is_meant };
                 of_base.entry(name.to_owned()).or_insert(standing).is_meant |= is_meant;
             }
         }
@@ -171,7 +171,7 @@ pub fn judge(standings: Standings, is_complete: bool, breaches: &mut Breaches) {
         let has = |wanted: fn(&Kinship) -> bool| classes.values().any(|own| wanted(&own.kinship));
         let is_inherited = has(|kinship| matches!(kinship, Kinship::Inherits | Kinship::Unseen(_)));
         let has_likely = has(|it| matches!(it, Kinship::HasAllMethods | Kinship::HasSomeMethods));
-        for (class, Standing { at, kinship, is_meant }) in classes {
+        for (class, ClassStanding { at, kinship, is_meant }) in classes {
             let is_broken = match kinship {
                 Kinship::Inherits => false,
                 Kinship::Unseen(through) => {

@@ -6,6 +6,7 @@ use crate::rubric::{
     Case, ExitCode, Expected, ExpectedEnding, ExpectedOutput, Group, Pattern, StatedResults, Step,
 };
 use crate::value::Value;
+use lazy_regex::{regex, regex_captures};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// `None` stands for an answer that no case expects.
@@ -82,15 +83,13 @@ impl ConstantAnswer<'_> {
         })
     }
 
-    /// Whether a step is one call of the reference's, such as `a.size()`, `size(a)` or `(size a)`.
+    /// Whether a step gives the result of a call of the reference's, as `a.size()`, `size(a)` and
+    /// `(size a)` do.
     fn is_direct(&self, code: &str) -> bool {
-        let call = lazy_regex::regex_captures!(
-            r"^(?:(?:\w+(?:\.|->|::))*(\w+)\((?:[^()]|\([^()]*\))*\)|\(([^\s()]+)[\s)].*)$",
-            code.trim()
-        );
-        call.is_some_and(|(_, infix, prefix)| {
-            self.functions.contains(infix) || self.functions.contains(prefix)
-        })
+        let prefix = regex_captures!(r"^\(([^\s()]+)[\s)]", code).map(|(_, name)| name);
+        let plain = regex!(r#"\((?:"[^"]*"|[^()"]|\([^()]*\))*\)"#).replace_all(code, "()");
+        let infix = regex_captures!(r"^(?:new )?(?:\w+(?:\(\))?(?:\.|->|::))*(\w+)\(\)$", &plain);
+        prefix.or(infix.map(|(_, name)| name)).is_some_and(|name| self.functions.contains(name))
     }
 
     fn fits(&self, group: &Group, pattern: &Pattern) -> bool {

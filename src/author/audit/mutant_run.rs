@@ -69,7 +69,7 @@ struct PaidGroup<'a> {
 struct SearchKey {
     target: TargetId,
     runs_program: bool,
-    arguments_watched: usize,
+    parts_judged: usize,
 }
 
 pub fn run(
@@ -175,7 +175,7 @@ fn search_inputs(
     let mut searched = Vec::new();
     for &PaidGroup { problem, group } in groups {
         // New inputs are judged as this case is, so the one that looks at the most is chosen.
-        let Some(model) = group.cases().iter().max_by_key(|case| arguments_watched(case)) else {
+        let Some(model) = group.cases().iter().max_by_key(|case| parts_judged(case)) else {
             continue;
         };
         let Some(step) = model.only_step().filter(|it| it.action.script().is_none()) else {
@@ -184,7 +184,7 @@ fn search_inputs(
         let key = SearchKey {
             target: group.target.id,
             runs_program: model.runs_program(),
-            arguments_watched: arguments_watched(model),
+            parts_judged: parts_judged(model),
         };
         if searched.contains(&key) {
             continue;
@@ -201,6 +201,7 @@ fn search_inputs(
     if searched.is_empty() { MutantOutcome::NotSearched } else { MutantOutcome::NotExposed }
 }
 
-fn arguments_watched(case: &Case) -> usize {
-    case.steps.iter().map(|step| step.expected.after.len()).sum()
+/// Arguments, outputs and files.
+fn parts_judged(case: &Case) -> usize {
+    case.steps.iter().map(|step| step.expected.after.len() + step.expected.outputs().count()).sum()
 }
