@@ -26,13 +26,21 @@ pub fn find(
             && (file.outline.has_main || is_named(file, modules) || is_called(file, "main"))
     });
     programs.sort_by_key(|&index| candidates[index].rank(modules));
+    let named_own = candidates.iter().find(|file| {
+        !file.source.is_provided && file.testing != Testing::Surely && is_module(file, modules)
+    });
     for index in programs {
         let program = &candidates[index];
         let mut needed = dependencies::close_over(providers, vec![index], &wanted.helpers_use);
         let own: Vec<&Candidate> = needed.own_files(candidates).collect();
-        let is_certain =
-            is_named(program, modules) || (is_called(program, "main") && own.is_empty());
-        if !is_certain && !own.iter().any(|file| drives(program, file, wanted)) {
+        let is_driver = match named_own.filter(|_| !own.iter().any(|it| is_module(it, modules))) {
+            _ if is_named(program, modules) => true,
+            // It is another problem's program, unless it misses a name in a file that has none.
+            Some(file) => own.is_empty() && !file.outline.has_main && is_plainly_a_driver(program),
+            None if own.is_empty() => is_called(program, "main"),
+            None => own.iter().any(|file| drives(program, file, wanted)),
+        };
+        if !is_driver {
             continue;
         }
         if own.is_empty() {
@@ -67,12 +75,14 @@ fn drives(program: &Candidate, own: &Candidate, wanted: &Wanted) -> bool {
         Some(function) => own.line_of(&function.name).is_some(),
         None => modules.is_empty() || is_module(own, modules) || !own.is_spoken_for,
     };
+    let is_only_program = modules.is_empty() && wanted.target.function.is_none();
+    is_target && (!own.outline.has_main || is_only_program || is_plainly_a_driver(program))
+}
+
+/// Where files are linked, two with a `main` could not both be meant.
+fn is_plainly_a_driver(program: &Candidate) -> bool {
     let name = program.source.file_name();
-    is_target
-        && (!own.outline.has_main
-            || program.outline.is_linked
-            || (modules.is_empty() && wanted.target.function.is_none())
-            || STARTING_WORDS.iter().any(|word| stem_mentions(name, word)))
+    program.outline.is_linked || STARTING_WORDS.iter().any(|word| stem_mentions(name, word))
 }
 
 fn likeliest(candidates: &[Candidate], program: &Candidate, modules: &[String]) -> Option<usize> {

@@ -1,7 +1,6 @@
 //! What all submissions of a run share: the rubric, the toolchains and the sandbox.
 
 use super::scope::RunScope;
-use super::trial::Trials;
 use crate::error::{Error, Result};
 use crate::intake::{self, Work};
 use crate::language::{Language, Toolchain};
@@ -11,7 +10,7 @@ use crate::sandbox::Sandbox;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// How much work a run really did.
 #[derive(Debug, Default, Serialize)]
@@ -29,7 +28,8 @@ pub struct Engine {
     pub tally: Tally,
     pub locator: Locator,
     pub(super) uses: Vec<TargetUse>,
-    pub(super) trials: Trials,
+    /// What came of trying each toolchain, by language and the limits on memory and processes.
+    pub(super) trials: Mutex<BTreeMap<String, Result<()>>>,
     /// By language. Found on first need, so that a class in Java does not call for a Rust compiler.
     toolchains: BTreeMap<String, OnceLock<Result<FoundToolchain>>>,
 }
@@ -65,7 +65,7 @@ impl Engine {
             tally: Tally::default(),
             locator: Locator::new(&rubric.languages, &uses, &starters),
             uses,
-            trials: Trials::default(),
+            trials: Mutex::default(),
             toolchains: names.map(|name| (name, OnceLock::new())).collect(),
         })
     }

@@ -19,16 +19,11 @@ use crate::rubric::{ExitCode, Problem, Step, Target};
 use crate::sandbox::{Ending, Feed, Overrun, SIGNAL_BASE};
 use crate::text::{self, SafeText};
 use lazy_regex::regex_is_match;
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 /// What a shell or the system's loader exits with, for a program that it cannot start.
 const CANNOT_START: [i32; 2] = [126, 127];
 const IDLE_NAME: &str = "idle";
-
-/// What has come of each trial, by language and by the limits that a runtime may not fit.
-#[derive(Default)]
-pub struct Trials(Mutex<BTreeMap<(String, String), Result<()>>>);
 
 struct Trial<'a> {
     engine: &'a Engine,
@@ -95,8 +90,8 @@ pub fn check_program(
 }
 
 fn vouch_for(engine: &Engine, language: &Language, limits: &Limits) -> Result<()> {
-    let key = (language.name.clone(), format!("{} {}", limits.memory_mb, limits.processes));
-    let mut done = engine.trials.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = format!("{} {} {}", language.name, limits.memory_mb, limits.processes);
+    let mut done = engine.trials.lock().unwrap_or_else(PoisonError::into_inner);
     let groups = engine.rubric.problems.iter().flat_map(Problem::groups).filter(|it| !it.hidden);
     let mut steps = groups.flat_map(|group| group.steps().map(move |step| (&group.target, step)));
     let sample = steps.find(|(_, step)| {

@@ -153,6 +153,16 @@ fn a_provided_program_finds_a_misnamed_file() {
 }
 
 #[test]
+fn a_students_own_main_is_the_program_only_where_the_provided_one_is_for_other_code() {
+    let driver = ("check.c", COURSES[1].driver.1);
+    let assignment = providing(adder("c", &format!("{GIVEN}\nmodule = 'sums'")), &[driver]);
+    let seven = "#include <stdio.h>\nint main(void) { puts(\"7\"); }";
+    assignment.mark("sums.c", seven).perfect();
+    let misnamed = ("sums.c", "int plus(int a, int b) { return a + b; }");
+    assignment.mark_all(&[misnamed, ("try.c", seven)]).scores(0.0).says("`add'");
+}
+
+#[test]
 fn a_provided_viewer_does_not_take_the_place_of_the_students_program() {
     let viewer = ("viewer.py", "import sums\nprint('a picture')\n");
     providing(adder("python", &format!("{GIVEN}\nmodule = 'sums'")), &[viewer])

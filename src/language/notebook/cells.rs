@@ -1,12 +1,20 @@
 //! The headings that part a notebook's cells in its text, and the way back from a line to its cell.
 
+use crate::file_name::FileName;
 use crate::results::{CellLine, Location};
 use lazy_regex::regex_captures;
+
+pub const EXTENSION: &str = "ipynb";
 
 /// Where each of a notebook's cells begins. It is empty for any other file.
 pub struct CellMap {
     /// The line of each heading, and its cell's number.
     headings: Vec<(u32, u32)>,
+}
+
+/// Also with something added, as in `lab.ipynb.json`.
+pub fn is_notebook(path: &str) -> bool {
+    FileName::new(path).endings().iter().any(|ending| ending.starts_with(EXTENSION))
 }
 
 pub(super) fn append(source: &mut String, number: u32, text: &str) {
@@ -23,7 +31,7 @@ fn cell_opened_by(line: &str) -> Option<u32> {
 
 impl CellMap {
     pub fn of(path: &str, text: &str) -> Self {
-        let lines = (1..).zip(if super::is_notebook(path) { text } else { "" }.lines());
+        let lines = (1..).zip(if is_notebook(path) { text } else { "" }.lines());
         let headings = lines.filter_map(|(line, text)| Some((line, cell_opened_by(text)?)));
         Self { headings: headings.collect() }
     }

@@ -5,25 +5,18 @@
 mod cells;
 mod saved;
 
-pub use cells::CellMap;
+pub use cells::{CellMap, EXTENSION, is_notebook};
 pub use saved::NotebookFault;
 
-use crate::file_name::FileName;
 use crate::language::source::Source;
 use saved::CellKind;
 
-pub const EXTENSION: &str = "ipynb";
 /// Opens each line of a cell that the parser could not read. The driver takes it off again, since
 /// the language itself has the last word.
 pub const SET_ASIDE: &str = "#:~ ";
 
 /// Makes plain source of a notebook's code cells, in place. Every line keeps its number.
 pub type CellCleaner = fn(&mut [String]);
-
-/// Also with something added, as in `lab.ipynb.json`.
-pub fn is_notebook(path: &str) -> bool {
-    FileName::new(path).endings().iter().any(|ending| ending.starts_with(EXTENSION))
-}
 
 /// Whether a file that is named as a notebook was saved as one, and is not plain source.
 pub fn is_saved_as_one(text: &str) -> bool {
