@@ -35,8 +35,12 @@ pub fn find(
         let own: Vec<&Candidate> = needed.own_files(candidates).collect();
         let is_driver = match named_own.filter(|_| !own.iter().any(|it| is_module(it, modules))) {
             _ if is_named(program, modules) => true,
-            // It is another problem's program, unless it misses a name in a file that has none.
-            Some(file) => own.is_empty() && !file.outline.has_main && is_plainly_a_driver(program),
+            // It is another problem's program, unless the student has misnamed what it asks for.
+            Some(file) => {
+                let asks_for_it = modules.iter().any(|it| program.outline.uses.contains(it));
+                (asks_for_it || (own.is_empty() && !file.outline.has_main))
+                    && is_plainly_a_driver(program)
+            }
             None if own.is_empty() => is_called(program, "main"),
             None => own.iter().any(|file| drives(program, file, wanted)),
         };
