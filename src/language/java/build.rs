@@ -1,6 +1,5 @@
 //! Compiles a submission's plans so that one file's errors cost only the problems that need it.
 
-use super::SPEC;
 use super::bundle::ClassBundle;
 use super::compilation::{Compilation, Javac};
 use super::compiler::WarmCompilers;
@@ -9,11 +8,11 @@ use super::jdk::Jdk;
 use super::jvm::{Jvm, JvmRole};
 use super::libraries::ClassPath;
 use super::mending;
-use super::scenario::{self, ScenarioFile};
+use super::scenario::{self, ScenarioSource};
 use crate::error::{Context, Result};
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::scripts::{ScriptAttempt, ScriptSet, build_scripts};
-use crate::language::spec::Language;
+use crate::language::spec::{Language, LanguageSpec};
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::sandbox::{Launch, Sandbox};
 use std::fs;
@@ -35,6 +34,7 @@ const STUDENT_FLAGS: [&str; 8] = [
 ];
 
 struct JavaTools {
+    spec: &'static LanguageSpec,
     jvm: Jvm,
     compilers: WarmCompilers,
 }
@@ -42,6 +42,7 @@ struct JavaTools {
 /// Plans that differ only in their product, and so share their classes.
 struct SameCode<'a> {
     plans: &'a [&'a Plan],
+    spec: &'a LanguageSpec,
     /// Among the request's.
     position: usize,
     inputs: Vec<JavaInput>,
@@ -55,7 +56,7 @@ struct SameCode<'a> {
 
 pub fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
     let compilers = WarmCompilers::new(sandbox, language.flags.clone().unwrap_or_default());
-    Ok(Box::new(JavaTools { jvm: Jvm::new(Jdk::find()?), compilers }))
+    Ok(Box::new(JavaTools { spec: language.spec, jvm: Jvm::new(Jdk::find()?), compilers }))
 }
 
 impl Toolchain for JavaTools {
@@ -80,8 +81,17 @@ impl Toolchain for JavaTools {
             let inputs = JavaInput::all_of(plans[0]);
             let first_choice = mending::loadable(mending::first_choice(&inputs), class_path);
             let javac = Javac { jvm, compilers, class_path, limits: request.limits };
-            let folder = request.folder;
-            targets.push(SameCode { plans, position, inputs, first_choice, javac, launch, folder });
+            let (spec, folder) = (self.spec, request.folder);
+            targets.push(SameCode {
+                plans,
+                spec,
+                position,
+                inputs,
+                first_choice,
+                javac,
+                launch,
+                folder,
+            });
         }
         let mut built = Vec::new();
         for alike in targets.chunk_by(|a, b| a.javac.class_path == b.javac.class_path) {
@@ -100,7 +110,7 @@ fn build_together(targets: &[SameCode]) -> Result<Vec<Built>> {
         }
     }
     let javac = targets[0].javac;
-    let mut files: Vec<Vec<ScenarioFile>> = targets.iter().map(SameCode::first_files).collect();
+    let mut files: Vec<Vec<ScenarioSource>> = targets.iter().map(SameCode::first_files).collect();
     let mut together = javac.compile(with_scenarios(&all, files.iter().flatten()))?;
     if !together.has_classes() && together.inputs.len() > all.len() {
         files.fill_with(Vec::new);
@@ -128,7 +138,7 @@ fn build_together(targets: &[SameCode]) -> Result<Vec<Built>> {
 /// The files' own inputs come last.
 fn with_scenarios<'a>(
     inputs: &[JavaInput],
-    files: impl IntoIterator<Item = &'a ScenarioFile>,
+    files: impl IntoIterator<Item = &'a ScenarioSource>,
 ) -> Vec<JavaInput> {
     let generated: Vec<JavaInput> = files.into_iter().map(|file| file.input.clone()).collect();
     let declaration = (!generated.is_empty()).then(scenario::steps_declaration);
@@ -137,21 +147,21 @@ fn with_scenarios<'a>(
 
 impl SameCode<'_> {
     /// The files that `build_scripts` asks for if all goes well.
-    fn first_files(&self) -> Vec<ScenarioFile> {
+    fn first_files(&self) -> Vec<ScenarioSource> {
         let mut files = Vec::new();
-        let _no_entries = build_scripts(self.plans[0], &SPEC, |set| {
+        let _no_entries = build_scripts(self.plans[0], self.spec, |set| {
             files.push(self.write(set, &self.first_choice));
             Ok(ScriptAttempt::Compiled(Vec::new()))
         });
         files
     }
 
-    fn write(&self, set: &ScriptSet, inputs: &[JavaInput]) -> ScenarioFile {
-        ScenarioFile::write(set, inputs, self.javac.class_path, self.position)
+    fn write(&self, set: &ScriptSet, inputs: &[JavaInput]) -> ScenarioSource {
+        ScenarioSource::write(set, inputs, self.javac.class_path, self.position)
     }
 
     /// Gives a result for each plan. The `compilation` has the student's classes, and those of `files`.
-    fn finish(&self, compilation: &Compilation, files: &[ScenarioFile]) -> Result<Vec<Built>> {
+    fn finish(&self, compilation: &Compilation, files: &[ScenarioSource]) -> Result<Vec<Built>> {
         let inputs = compilation.inputs_among(&self.inputs);
         let repairs = mending::repairs(self.plans[0], &inputs);
         if !self.plans[0].scripts.is_empty() {
@@ -178,9 +188,9 @@ impl SameCode<'_> {
         &self,
         inputs: &[JavaInput],
         compilation: &Compilation,
-        files: &[ScenarioFile],
+        files: &[ScenarioSource],
     ) -> BuildResult<Entry> {
-        let mut entry = build_scripts(self.plans[0], &SPEC, |set| {
+        let mut entry = build_scripts(self.plans[0], self.spec, |set| {
             let positions = || set.scripts.iter().map(|(position, _)| position);
             match files.iter().find(|file| positions().eq(&file.scripts)) {
                 Some(file) => self.entries(compilation, file),
@@ -218,7 +228,7 @@ impl SameCode<'_> {
     fn entries(
         &self,
         compilation: &Compilation,
-        file: &ScenarioFile,
+        file: &ScenarioSource,
     ) -> BuildResult<ScriptAttempt> {
         let (bundle, path) = self.save(compilation, Some(file))?;
         let targets = file.targets(&path, &bundle.scenario_classes);
@@ -233,7 +243,7 @@ impl SameCode<'_> {
     fn save(
         &self,
         compilation: &Compilation,
-        file: Option<&ScenarioFile>,
+        file: Option<&ScenarioSource>,
     ) -> Result<(ClassBundle, PathBuf)> {
         let inputs = self.inputs.iter().chain(file.map(|file| &file.input));
         let classes = compilation.classes_of(&inputs.cloned().collect::<Vec<_>>())?;

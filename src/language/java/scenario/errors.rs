@@ -1,6 +1,6 @@
 //! Words javac's complaints of a scenario without the names and lines that fairmark made up.
 
-use super::generated::{SCENARIO_PREFIX, ScenarioFile};
+use super::generated::{SCENARIO_PREFIX, ScenarioSource};
 use crate::language::java::compiler::JavacError;
 use crate::language::java::syntax::SYNTAX;
 use crate::language::script::Script;
@@ -13,7 +13,7 @@ use regex::Captures;
 
 /// `position` is the file's among those that were compiled.
 pub fn script_errors(
-    file: &ScenarioFile,
+    file: &ScenarioSource,
     position: usize,
     set: &ScriptSet,
     errors: &[JavacError],

@@ -20,7 +20,7 @@ pub const SCENARIO_PREFIX: &str = "Fairmark_";
 /// The method that takes a case's steps.
 pub const TAKE_STEPS: &str = "fairmark$steps";
 
-pub struct ScenarioFile {
+pub struct ScenarioSource {
     pub input: JavaInput,
     /// Positions among the plan's scripts.
     pub scripts: Vec<usize>,
@@ -41,7 +41,7 @@ pub fn steps_declaration() -> JavaInput {
     JavaInput::helper(Source::from_text(&format!("{SCENARIO_PREFIX}Steps.java"), text))
 }
 
-impl ScenarioFile {
+impl ScenarioSource {
     /// `inputs` are the files that it is to be compiled with. `plan` tells it from other plans'.
     pub fn write(
         set: &ScriptSet,

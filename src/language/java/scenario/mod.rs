@@ -8,5 +8,5 @@ mod steps;
 mod strangers;
 
 pub use errors::script_errors;
-pub use generated::{SCENARIO_PREFIX, ScenarioFile, TAKE_STEPS, steps_declaration};
+pub use generated::{SCENARIO_PREFIX, ScenarioSource, TAKE_STEPS, steps_declaration};
 pub use strangers::refuse_strangers;

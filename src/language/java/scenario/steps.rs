@@ -7,7 +7,7 @@ use crate::syntax::{children, text_of};
 use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::Node;
 
-const BEFORE_CODE: &str = "class C { void m() {\n";
+const BEFORE_CODE: &str = "class Outer { void m() {\n";
 
 pub struct WrittenStep {
     pub lines: String,
