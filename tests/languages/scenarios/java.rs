@@ -192,17 +192,19 @@ fn a_reason_has_no_name_or_line_that_the_student_never_saw() {
          class Boom extends RuntimeException {}\n\
          case: helper\n> Dot d = new Dot();\n> twice(d)\nreturns 2\n\
          case: class\n> Dot d = new Dot();\n> new Square()\n\
+         case: made\n> new Dot();\n> new Boom(1)\n\
          case: private\n> new Dot().x\nreturns 1\n\
          case: cast\n> Object o = new Boom();\n> (Dot) o\n\
-         case: fine\n> new Dot().area()\nreturns 0\n",
+         case: fine\n> new Dot().area()\nreturns 0\n\
+         case: also fine\n> new Dot() != null\nreturns true\n\
+         case: again\n> Dot d = new Dot();\n> int d = 1;\n",
     );
     let marked = assignment
         .mark("Dot.java", "class Dot { private int x = 1; int area() { return 0; } }")
-        .scores(2.0)
-        .says(
-            "twice(d)\nThe last step does not compile against your code: in a helper that it uses",
-        )
+        .scores(2.5)
+        .says("twice(d)\nThe test's own code does not compile")
         .says("cannot find class Square")
+        .says("constructor Boom in class Boom cannot be applied")
         .says("x has private access in Dot")
         .says("class Boom cannot be cast to class Dot");
     never_says(&marked, &["Fairmark_", "fairmark$", "fairmark.", "loader"]);

@@ -9,7 +9,6 @@ use crate::language::shared::preamble::Preamble;
 use crate::language::shared::scripts::{ScriptError, ScriptSet};
 use crate::observation::{Obstacle, ObstacleKind, Remedy};
 use lazy_regex::{regex, regex_captures};
-use regex::Captures;
 
 /// `position` is the file's among those that were compiled.
 pub fn script_errors(
@@ -45,12 +44,11 @@ fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
     // It takes the first name of `Outer.Inner` for a package's.
     let outer = regex_captures!(r"^package (?:\S+\.)?(\p{Lu}\w*) does not exist", complaint);
     let lacks = symbol.or(outer).map(|(_, name)| name.to_owned());
-    let opening = if is_in_step { "" } else { "in a helper that it uses, " };
     let reason = match outer {
-        Some((_, class)) => format!("{opening}cannot find class {class}"),
-        None => format!("{opening}{}", in_own_terms(complaint)),
+        Some((_, class)) => format!("cannot find class {class}"),
+        None => in_own_terms(complaint),
     };
-    let mut obstacle = script_does_not_compile(true, &reason, lacks);
+    let mut obstacle = script_does_not_compile(is_in_step, &reason, lacks);
     if let Some((_, name)) = regex_captures!(r"^non-static method (?:<.*>)?([\w$]+)\(", complaint) {
         obstacle.kind = ObstacleKind::NearMiss;
         obstacle.remedy = Some(Remedy::Detach { name: name.to_owned() });
@@ -65,21 +63,10 @@ fn in_own_terms(complaint: &str) -> String {
             && line.rsplit(['.', ' ']).next().is_some_and(|it| it.starts_with(SCENARIO_PREFIX))
     };
     let lines: Vec<&str> = complaint.lines().map(str::trim).filter(|it| !is_made_up(it)).collect();
-    let line = regex!(r"[;:]?\n| {2,}")
-        .replace_all(&lines.join("\n"), |found: &Captures| {
-            if found[0].starts_with(' ') {
-                " "
-            } else if found[0].starts_with(':') {
-                ": "
-            } else {
-                "; "
-            }
-        })
-        .replace("symbol; symbol: ", "");
-    let made_up = regex!(
-        r"(?: in (?:class|method) )?(?:\w+\.)*Fairmark_\w+(?:\.Fairmark_\w+)?\.?| in method fairmark\$steps\(\)|\bjava\.lang\."
-    );
-    made_up.replace_all(&line, "").into_owned()
+    let line = lines.join("; ").replace(";; ", "; ").replace("symbol; symbol:", "");
+    let line = regex!(r"(?:\w+\.)*Fairmark_\w+\.|\bjava\.lang\.").replace_all(&line, "");
+    let made_up = regex!(r"(?: in class )?(?:\w+\.)*Fairmark_\w+| in method fairmark\$steps\(\)");
+    made_up.replace_all(&line, "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The first step that reaches the helper which has this line.
