@@ -72,7 +72,8 @@ fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Result<
     let mut launch = launch.args(["driver.c", "-o", &format!("driver{EXE_SUFFIX}"), "-lm"]);
     if OS == "linux" {
         // With the C++ library loaded before it, a case could not hear of its own exceptions.
-        launch = launch.args(["-ldl", "-pthread", "-Wl,--as-needed"]);
+        // Each shared library also slows every fork.
+        launch = launch.args(["-ldl", "-pthread", "-Wl,--as-needed", "-static-libgcc"]);
     }
     driver.run(launch)?;
     Ok(())

@@ -47,6 +47,7 @@ static void finish_child(const char *fields) {
     start_reply();
     fprintf(stderr, "%s}\n", fields);
     fflush(stderr);
+    if (field("keep_files")->kind != 't') _Exit(0);
     int nowhere = open(NOWHERE, O_WRONLY);
     dup2(nowhere, 1);
     dup2(nowhere, 2);
