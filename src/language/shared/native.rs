@@ -92,7 +92,9 @@ impl Toolchain for NativeCompiler {
     }
 
     fn idle_program(&self) -> Option<&str> {
-        Some(self.empty_program)
+        // Such a flag suits calls, and leaves no program to try.
+        let renames_main = self.flags_or(&[]).iter().any(|flag| flag.contains("main="));
+        (!renames_main).then_some(self.empty_program)
     }
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
