@@ -145,6 +145,12 @@ fn a_function_of_another_type_is_a_near_miss() {
 }
 
 #[test]
+fn a_function_that_a_macro_writes_is_called() {
+    let code = "#define DEFINE(name) int name(int n) { return n * (n + 1) / 2; }\nDEFINE(triangle)";
+    triangle("cpp", "").mark("a.cpp", code).perfect();
+}
+
+#[test]
 fn a_name_of_the_students_meets_only_the_headers_that_they_include() {
     let uses = "int triangle(int n) { return n * (n + 1) / 2 + count + y1 + list; }";
     let own = format!("#include <iostream>\nusing namespace std;\nint count, y1, list;\n{uses}");

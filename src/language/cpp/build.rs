@@ -111,7 +111,8 @@ impl CppBuild<'_> {
         let said: String = obstacles.iter().map(|obstacle| obstacle.message.as_str()).collect();
         let is_placed = obstacles.iter().any(|obstacle| !obstacle.at.is_empty());
         let clashes = regex_is_match!("ambiguous|multiple definition|redeclared|conflict", &said);
-        let lacks_context = is_placed && regex_is_match!("declared|not name|not a member", &said);
+        let lacks_context =
+            is_placed && regex_is_match!("not (been )?declared|not name|of 'std'", &said);
         let mut recipes = Vec::new();
         if self.plans[0].product != Product::Program && (clashes || lacks_context) {
             recipes.push(CppRecipe { is_united: true, ..USUAL });

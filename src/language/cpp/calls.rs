@@ -1,10 +1,13 @@
 //! Builds one library for all the functions that plans take from the same files.
 
 use super::declarations::CppFunction;
+use super::declarator::CppParameter;
 use super::files::CppFiles;
 use super::glue::{self, CppCall};
 use super::linking::CppLinker;
+use super::roles::CppRole;
 use super::{roles, types};
+use crate::language::c_family::tokens::tokens;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::naming::{self, WantedName};
 use crate::language::shared::similar_names::Likeness;
@@ -129,15 +132,13 @@ fn find(plan: &Plan, number: usize, files: &CppFiles) -> Result<Callee, Obstacle
     let wanted = WantedName::new(&signature.name, &naming::SNAKE_CASE);
     let named = files.functions().filter(|(_, function)| wanted.accepts(&function.name));
     let named: Vec<(usize, &CppFunction)> = named.collect();
-    let in_class = |function: &CppFunction| {
-        let mut members = named.iter().filter(|(_, other)| other.is_in_class);
-        members.find(|(_, other)| other.owner() == function.owner()).map(|(_, other)| *other)
-    };
-    let needs_object = |function: &CppFunction| in_class(function).is_some_and(|it| !it.is_static);
+    let members = named.iter().filter(|(_, it)| it.is_in_class && !it.is_static);
+    let with_objects: BTreeSet<_> = members.map(|(_, it)| (it.owner(), &it.name)).collect();
+    let needs_object = |it: &CppFunction| with_objects.contains(&(it.owner(), &it.name));
     let defined = named.iter().copied().filter(|(_, function)| function.body.is_some());
     let best =
         defined.min_by_key(|(_, it)| (needs_object(it), it.name != wanted.styled, it.owners.len()));
-    let Some((file, first)) = best else { return Err(missing(plan, &wanted, files)) };
+    let Some((file, first)) = best else { return unseen(plan, signature, number, files) };
     let at = files.place(file, first.line);
     if needs_object(first) {
         let story = format!(
@@ -193,19 +194,32 @@ fn ways_to_call(signature: &Signature, overloads: &[&CppFunction], number: usize
     ways
 }
 
-fn missing(plan: &Plan, wanted: &WantedName, files: &CppFiles) -> Obstacle {
+/// Where the syntax tree shows no such function, the name may still be one that can be called: a
+/// macro's, a lambda's, or one in text that the grammar could not read.
+fn unseen(
+    plan: &Plan,
+    signature: &Signature,
+    number: usize,
+    files: &CppFiles,
+) -> Result<Callee, Obstacle> {
+    let wanted = WantedName::new(&signature.name, &naming::SNAKE_CASE);
     let (declared, path) = (&files.declared[0], files.workspace.name_of(0));
     let is_other = |name: &&str| {
-        declared.macros.contains(*name)
-            || declared.names.get(*name).is_some_and(|outer| outer.is_defined)
-            // What the grammar could not read may hold it.
-            || (!declared.is_clean && files.texts[0].contains(&format!(" {name}(")))
+        declared.names.get(*name).is_some_and(|outer| outer.is_defined)
+            || declared.macros.contains(*name)
+            || (!declared.is_clean && tokens(&files.texts[0]).any(|token| token.text == *name))
     };
-    if wanted.spellings().iter().any(is_other) {
-        let message = format!("{path} compiles, but its function could not be called.");
-        return Obstacle::new(ObstacleKind::Undecided, message);
-    }
-    let defined: Vec<_> =
-        declared.definitions().map(|it| Definition::new(&it.name, it.line)).collect();
-    wanted.missing(plan, path, &defined, Likeness::Loose)
+    let Some(name) = wanted.spellings().into_iter().find(is_other) else {
+        let defined: Vec<_> =
+            declared.definitions().map(|it| Definition::new(&it.name, it.line)).collect();
+        return Err(wanted.missing(plan, path, &defined, Likeness::Loose));
+    };
+    let parameters = signature.parameters.iter().map(|_| CppParameter::default()).collect();
+    let function = &CppFunction { name: name.to_owned(), parameters, ..CppFunction::default() };
+    let roles = (0..signature.parameters.len()).map(CppRole::Argument).collect();
+    let call = CppCall { signature, function, roles, number };
+    let ways = vec![call.with_own_types(), call.with_natural_types(types::NUMBER_NAMES[0])];
+    let message = format!("{path} compiles, but its function could not be called.");
+    let mismatch = Obstacle::new(ObstacleKind::Undecided, message);
+    Ok(Callee { number, name: name.to_owned(), file: 0, ways, mismatch })
 }

@@ -3,6 +3,7 @@
 use crate::syntax::{children, text_of};
 use tree_sitter::Node;
 
+#[derive(Default)]
 pub struct CppParameter {
     pub name: String,
     /// Its type without the declarator, such as `std::vector<int>`.

@@ -104,6 +104,8 @@ fn read(printed: &str) -> Vec<CppError> {
     let mut errors: Vec<CppError> = Vec::new();
     // gcc says what it was instantiating before the errors in it, and clang after each.
     let mut context = Vec::new();
+    // It says only once what makes a class abstract.
+    let (mut abstract_class, mut unwritten) = (None, Vec::new());
     for line in printed.lines() {
         let found = regex_captures!(r"^(?:\S*ld\S*: )?(.+?):(\d+):(?:\d+:)?\s+(.*)", line);
         let place =
@@ -117,12 +119,23 @@ fn read(printed: &str) -> Vec<CppError> {
             errors.push(CppError { message: shortened(message), trail, undefined: None });
         } else if regex_is_match!(r"^(recursively )?required (from|by|for)|^in '", said) {
             context.extend(place);
+        } else if let Some((_, class)) =
+            regex_captures!(r"functions are pure within ('.*'):$", said)
+        {
+            abstract_class = Some(class);
+        } else if let Some(class) = abstract_class.take() {
+            unwritten.push((class, said.trim_start_matches("note:").trim()));
         } else if said.starts_with("note: in instantiation of") {
             if let Some(error) = errors.last_mut() {
                 error.trail.extend(place);
             }
         } else if regex_is_match!(r"^[^:]+: (In|At) ", line) {
             context.clear();
+        }
+    }
+    for error in errors.iter_mut().filter(|error| error.message.contains("abstract")) {
+        if let Some((_, function)) = unwritten.iter().find(|it| error.message.ends_with(it.0)) {
+            error.message += &format!(", which does not override {}", shortened(function));
         }
     }
     errors

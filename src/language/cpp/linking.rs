@@ -14,7 +14,7 @@ use crate::language::toolchain::{BuildResult, Entry};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::Launch;
 use crate::text::SafeText;
-use lazy_regex::regex;
+use lazy_regex::{regex, regex_is_match};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -140,13 +140,32 @@ impl<'a> CppLinker<'a> {
             let found = self.files.header_of(file, function);
             return naming::mistyped(self.files.place(file, function.line), &found, shown.as_str());
         }
-        let message = if symbol.starts_with("vtable for") || symbol.starts_with("typeinfo for") {
-            format!("{name} has a virtual function that is declared, but never defined.")
-        } else {
-            format!("{shown} is declared, but never defined (undefined reference).")
+        // The linker misses a class's table of virtual functions where the first has no body.
+        let is_table = regex_is_match!("^(vtable|typeinfo|VTT) for ", symbol);
+        let (name, shown) = match self.undefined_member(name).filter(|_| is_table) {
+            Some(member) => (member, SafeText::line(&format!("{name}::{member}"), LONGEST_SYMBOL)),
+            None => (name, shown),
         };
-        let lacks = Some(name.to_owned());
+        let message = format!("{shown} is declared, but never defined (undefined reference).");
+        // A constructor has its class's name, which the code does not lack.
+        let is_class = self.files.functions().any(|(_, function)| function.owner() == name);
+        let lacks = (!is_class).then(|| name.to_owned());
         Obstacle { lacks, ..Obstacle::new(ObstacleKind::DoesNotCompile, message) }
+    }
+
+    /// The first of a class's members that has no body, and may be virtual.
+    fn undefined_member(&self, class: &str) -> Option<&'a str> {
+        let members =
+            || self.files.functions().filter(|(_, it)| it.owner() == class && it.name != class);
+        let defined: BTreeSet<_> =
+            members().filter(|(_, it)| it.body.is_some()).map(|(_, it)| &it.name).collect();
+        let is_pure = |file: usize, member: &CppFunction| {
+            let rest = self.files.texts[file].get(member.header.end..).unwrap_or_default();
+            regex_is_match!(r"^[\w\s]*=", rest)
+        };
+        let mut missing =
+            members().filter(|(file, it)| !defined.contains(&it.name) && !is_pure(*file, it));
+        missing.next().map(|(_, member)| member.name.as_str())
     }
 
     /// The student's function of this name, where it has other types than the course's prototype.

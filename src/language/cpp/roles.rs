@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 
 /// Each array among the arguments multiplies their number.
 const MOST_READINGS: usize = 2_000;
+const MOST_PARAMETERS: usize = 256;
 
 /// An index is that of the rubric's argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +26,11 @@ pub enum CppRole {
 
 /// A role for each parameter that is to be given. The first `least` have no default.
 pub fn assign(signature: &Signature, function: &CppFunction, least: usize) -> Option<Vec<CppRole>> {
+    if least > MOST_PARAMETERS {
+        return None;
+    }
     let (mut readings, mut whole) = (vec![Vec::new()], Vec::new());
-    for position in 0..=function.parameters.len() {
+    for position in 0..=function.parameters.len().min(MOST_PARAMETERS) {
         let is_done =
             |roles: &&Vec<CppRole>| position >= least && is_whole(roles, signature, function);
         whole.extend(readings.iter().filter(is_done).cloned());

@@ -47,7 +47,8 @@ impl ScenarioFiles {
         let is_own = |line: &IncludeLine| line.is_quoted || files.resolve(line, None).is_some();
         let last_own = lines.iter().rposition(is_own);
         for (at, (line, file)) in lines.iter().zip(&scope.asked).enumerate() {
-            if Some(at) > last_own && tokens(&set.preamble[from..line.span.start]).next().is_some() {
+            if Some(at) > last_own && tokens(&set.preamble[from..line.span.start]).next().is_some()
+            {
                 break;
             }
             opening += &mends.applied_to(&set.preamble[from..line.span.start]);

@@ -54,6 +54,10 @@ impl ScenarioBuild<'_> {
                     return Ok(ScriptAttempt::Compiled(vec![entry; set.scripts.len()]));
                 }
                 Err(complaint) if self.mends_something(&complaint, &scope) => {}
+                // With no error at any line or name, fewer scripts would fare no better.
+                Err(complaint) if complaint.errors.is_empty() => {
+                    return Err(complaint.obstacle.into());
+                }
                 Err(complaint) => {
                     return Ok(ScriptAttempt::Refused(self.blame(complaint, &written)));
                 }
@@ -140,15 +144,11 @@ impl ScenarioBuild<'_> {
     }
 
     fn blame(&self, complaint: Complaint, written: &ScenarioFiles) -> Vec<ScriptError> {
-        let mut errors = Vec::new();
-        for error in &complaint.errors {
+        let blame_one = |error: &CppError| {
             let place = error.line_in(STEPS_FILE).and_then(|line| written.steps.place_of(line));
-            errors.push(ScriptError { place, obstacle: self.explain(error, place.is_some()) });
-        }
-        if errors.is_empty() {
-            errors.push(ScriptError { place: None, obstacle: complaint.obstacle });
-        }
-        errors
+            ScriptError { place, obstacle: self.explain(error, place.is_some()) }
+        };
+        complaint.errors.iter().map(blame_one).collect()
     }
 
     fn explain(&self, error: &CppError, is_in_step: bool) -> Obstacle {

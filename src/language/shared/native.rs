@@ -6,6 +6,7 @@ use super::embedded::EmbeddedDriver;
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::language::plan::{Plan, Product};
+use crate::language::script::Script;
 use crate::language::source::Source;
 use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, Built, Toolchain};
@@ -61,7 +62,9 @@ impl NativeCompiler {
     fn check_flags(&self, request: &BuildRequest, product: Product) -> Result<()> {
         let extension = self.language.extensions.first().map_or("", String::as_str);
         let empty = Source::from_text(&format!("empty.{extension}"), self.empty_program);
-        let plan = Plan::of_files(vec![Arc::new(empty)], product);
+        let mut plan = Plan::of_files(vec![Arc::new(empty)], product);
+        let idle = Script { preamble: "".into(), steps: Vec::new() };
+        plan.scripts.extend((product == Product::Scenarios).then(|| Arc::new(idle)));
         let folder = self.sandbox.temporary_folder()?;
         let trial = BuildRequest { plans: &[&plan], folder: folder.path(), limits: request.limits };
         let built = (self.build_plans)(self, &trial)?;

@@ -218,3 +218,27 @@ fn classes_are_held_to_the_rules_of_design() {
         .says("Square.side")
         .says("Square does not implement or extend Shape");
 }
+
+#[test]
+fn a_virtual_function_that_is_missing_is_named() {
+    let scenario = "#include \"a.h\"\ncase: a\n> Square s;\n> s.area()\nreturns 4\n";
+    let with = |member: &str| {
+        let base = "struct Shape { virtual int area() const = 0; };";
+        mark("", scenario, &[("a.h", &format!("{base} struct Square : Shape {{ {member} }};"))])
+    };
+    with("int area() const;").scores(0.0).flags(0).says("Square::area is declared, but never");
+    with("int area() { return 4; }").says("does not override 'virtual int Shape::area() const'");
+}
+
+#[test]
+fn flags_that_the_compiler_refuses_cost_no_marks() {
+    let rubric = "format = 1\ntitle = 'Trial'\ntotal = 1\nlanguages = ['cpp']\n\
+        language.cpp.flags = '-march=no-such-machine'\n[[problem]]\nid = 'p'\npoints = 1\n\
+        group = [{ id = 'all', points = 1, cases = 'a.scenario' }]";
+    let folder = support::folder(&[
+        ("rubric.toml", rubric),
+        ("a.scenario", "case: a\n> f()\nreturns 1\n"),
+        ("work/a.cpp", "int f() { return 1; }"),
+    ]);
+    support::fairmark().current_dir(folder.path()).args(["check", "work"]).assert().code(2);
+}
