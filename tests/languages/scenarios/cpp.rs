@@ -66,8 +66,8 @@ case: values
 returns 9
 > Account(5).standing()
 returns "Clear"
-> Account(5)
-returns "$5"
+> std::cout << Account(5)
+prints $5
 > std::map<std::string, std::vector<bool>>{{"a", {true}}}.at("a")
 returns [true]
 > std::make_pair('x', std::optional<double>(0.5))
