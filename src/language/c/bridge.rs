@@ -5,8 +5,8 @@
 //! for a function written here. That converts the numbers, or else ends the case with the reason.
 
 use super::preprocessed::CompiledFunction;
-use super::tokens::string_literal;
 use super::types::{Declared, Scalar};
+use crate::language::c_family::tokens::string_literal;
 use crate::language::shared::{Workspace, naming};
 use crate::observation::Obstacle;
 use crate::results::Location;

@@ -5,7 +5,7 @@ use super::commands::{CCommands, CRecipe};
 use super::copies::CCopies;
 use super::exact_types;
 use super::preprocessed::{CompiledFunction, Preprocessed};
-use super::tokens::tokens;
+use crate::language::c_family::tokens::tokens;
 use crate::language::plan::Plan;
 use crate::language::toolchain::BuildResult;
 use crate::observation::{Obstacle, ObstacleKind};

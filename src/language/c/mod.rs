@@ -24,7 +24,7 @@ mod syntax;
 mod types;
 
 use crate::error::Result;
-use crate::language::c_family::{compiler, tokens};
+use crate::language::c_family::compiler;
 use crate::language::shared::naming;
 use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
 use crate::language::toolchain::Toolchain;

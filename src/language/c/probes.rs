@@ -4,8 +4,8 @@
 use super::copies::CCopies;
 use super::preprocessed::CompiledFunction;
 use super::scan::{Scan, ScannedFunction};
-use super::tokens::string_literal;
 use super::types::{Declared, Scalar};
+use crate::language::c_family::tokens::string_literal;
 use crate::language::shared::Edits;
 use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};

@@ -3,7 +3,7 @@
 //! A grammar gives up on implicit `int`, old-style parameters and macros that stand for syntax,
 //! all of which compilers accept. Brackets are enough to find the functions.
 
-use super::tokens::{
+use crate::language::c_family::tokens::{
     Brackets, Token, Words, drop_attributes, is_name, nesting, split_at_commas, tokens, words,
 };
 use crate::language::source::Definition;

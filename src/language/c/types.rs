@@ -2,7 +2,7 @@
 //! type is `Other` until `exact_types` has asked the compiler.
 
 use super::scan::declared_name;
-use super::tokens::{Words, is_name, nesting};
+use crate::language::c_family::tokens::{Words, is_name, nesting};
 use crate::value::Type;
 
 const QUALIFIERS: [&str; 11] = [

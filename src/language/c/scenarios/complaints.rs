@@ -1,6 +1,6 @@
 //! Reads what the compiler and the linker say of a set of scripts.
 
-use super::text::{RENAMED, ScenarioUnit};
+use super::pieces::RENAMED;
 use crate::language::c::commands::SCENARIOS;
 use crate::language::shared::Workspace;
 use crate::language::shared::diagnostics::script_does_not_compile;
@@ -27,7 +27,12 @@ pub struct CComplaint {
     pub standard_header: Option<String>,
 }
 
-pub fn read(printed: &str, unit: &ScenarioUnit, workspace: &Workspace) -> Vec<CComplaint> {
+/// `culprit_at` is asked about a line of the scripts' own file.
+pub fn read(
+    printed: &str,
+    culprit_at: impl Fn(u32) -> Option<Culprit>,
+    workspace: &Workspace,
+) -> Vec<CComplaint> {
     let mut complaints: Vec<CComplaint> = Vec::new();
     // A warning has notes too.
     let mut is_error = false;
@@ -36,8 +41,7 @@ pub fn read(printed: &str, unit: &ScenarioUnit, workspace: &Workspace) -> Vec<CC
         let (_, [path, line, level, message]) = found.extract();
         let line = line.parse().unwrap_or_default();
         let culprit = if path == SCENARIOS {
-            let piece = unit.pieces.get(&line).copied().map(Culprit::Piece);
-            unit.writer.place_of(line).map(Culprit::Step).or(piece)
+            culprit_at(line)
         } else {
             workspace.position_of(path).map(Culprit::File)
         };

@@ -3,7 +3,7 @@
 use crate::graph::reachable;
 use crate::language::c::copies::CCopies;
 use crate::language::c::outline::include_name;
-use crate::language::c::tokens::{is_name, nesting, tokens};
+use crate::language::c_family::tokens::{is_name, nesting, tokens};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct CFileNames<'a> {

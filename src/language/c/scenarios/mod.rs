@@ -25,6 +25,7 @@ use crate::sandbox::Launch;
 use arrangement::Arrangement;
 use complaints::{CComplaint, Culprit};
 use file_names::CFileNames;
+use std::collections::BTreeSet;
 use std::env::consts::DLL_SUFFIX;
 use text::ScenarioUnit;
 
@@ -74,7 +75,7 @@ impl CScenarios<'_> {
                 Attempt::Refused(refusal) => refusal,
             };
             let printed = crate::text::from_output(&finished.stderr);
-            let complaints = complaints::read(&printed, &unit, workspace);
+            let complaints = complaints::read(&printed, |line| unit.culprit_at(line), workspace);
             rearrangements += 1;
             if rearrangements <= MOST_REARRANGEMENTS && arrangement.mend(&complaints) {
                 continue;
@@ -106,7 +107,7 @@ impl CScenarios<'_> {
         set: &ScriptSet,
         arrangement: &Arrangement,
     ) -> Vec<ScriptError> {
-        let mut errors = Vec::new();
+        let (mut errors, mut sought) = (Vec::new(), BTreeSet::new());
         // One about `const` is forgiven once the scripts with other faults have gone.
         let has_worse = !complaints.iter().all(CComplaint::is_about_const);
         for complaint in complaints.iter().filter(|it| !(has_worse && it.is_about_const())) {
@@ -122,7 +123,8 @@ impl CScenarios<'_> {
                 Culprit::File(_) | Culprit::Unknown => (None, None),
             };
             errors.push(error_at(own));
-            let Some(callers) = function.map(|name| arrangement.leading_to(name)) else { continue };
+            let Some(function) = function.filter(|name| sought.insert(*name)) else { continue };
+            let callers = arrangement.leading_to(function);
             for &(script, code) in &set.scripts {
                 let mut steps = code.steps.iter();
                 let step =

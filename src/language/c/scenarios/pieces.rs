@@ -1,7 +1,10 @@
 //! Cuts a scenario file's source at file level into its directives, declarations and definitions.
 
 use crate::language::c::scan::Scan;
-use crate::language::c::tokens::{Token, free_names, nesting, tokens};
+use crate::language::c_family::tokens::{Token, free_names, nesting, tokens};
+
+/// Goes before a name of the scenario's that the student has used too.
+pub const RENAMED: &str = "fairmark_own_";
 
 pub struct PreamblePiece<'a> {
     pub text: &'a str,

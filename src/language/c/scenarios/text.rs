@@ -1,14 +1,13 @@
 //! Writes the C file that holds a set of scripts. `driver/steps.h` has the macros that it uses.
 
 use super::arrangement::Arrangement;
-use super::pieces::PieceRole;
+use super::complaints::Culprit;
+use super::pieces::{PieceRole, RENAMED};
 use crate::language::c_family::tokens::free_names;
 use crate::language::shared::scripts::{ScriptPlace, ScriptSet, ScriptWriter};
 use crate::language::shared::{Edits, Workspace};
 use std::collections::BTreeMap;
 
-/// Goes before a name of the scenario's that the student has used too.
-pub const RENAMED: &str = "fairmark_own_";
 /// With any of these a step would run on, and give a value that means nothing. The first can
 /// be forgiven.
 const FATAL_WARNINGS: [&str; 4] = [
@@ -22,7 +21,7 @@ const FATAL_WARNINGS: [&str; 4] = [
 pub struct ScenarioUnit {
     pub writer: ScriptWriter,
     /// The position of the preamble's piece that each of its lines is from.
-    pub pieces: BTreeMap<u32, usize>,
+    pieces: BTreeMap<u32, usize>,
     lines: u32,
 }
 
@@ -67,6 +66,11 @@ impl ScenarioUnit {
         }
         unit.writer.add(&format!("FAIRMARK_SCENARIO(fairmark_at) {{\n{choices}}}"));
         unit
+    }
+
+    pub fn culprit_at(&self, line: u32) -> Option<Culprit> {
+        let piece = self.pieces.get(&line).copied().map(Culprit::Piece);
+        self.writer.place_of(line).map(Culprit::Step).or(piece)
     }
 
     fn add(&mut self, piece: Option<usize>, lines: &str) {
