@@ -4,7 +4,7 @@ use super::abridged::abridged;
 use super::misnamed::as_near_miss;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use crate::error::{Error, Result};
-use crate::judge::{self, AnswerPart, CheckerAnswers, JudgedStep, PresentationJudge};
+use crate::judge::{self, CheckerAnswers, JudgedStep, PresentationJudge, StepPart};
 use crate::language::Product;
 use crate::observation::{Observation, Outcome};
 use crate::rubric::{Case, Group, Step};
@@ -83,7 +83,7 @@ pub(super) fn take_steps(
         let are_watched = runner.watches_arguments(&group.target);
         verdict.doubts.extend(judge::doubt_of_large_answer(judged, are_watched));
         if of_step.failure.is_some() && PresentationJudge::has_say_under(&group.comparison) {
-            verdict.given = AnswerPart::answers_in(judged).map(Arc::from);
+            verdict.given = StepPart::answers_in(judged).map(Arc::from);
         }
         if of_step.failure.is_some() && runner.engine().scope.lists_every_failure {
             add_printing(runner, group, case, stimulus, &mut observation);

@@ -3,7 +3,7 @@
 use super::case::{conventions, take_steps};
 use super::runs::{CaseRun, GroupRun, Verdict, cases_met};
 use crate::error::Result;
-use crate::judge::{AnswerPart, AnsweredStep, PartKind, PresentationJudge};
+use crate::judge::{AnsweredStep, PartKind, PresentationJudge, StepPart};
 use crate::results::{Flag, FlagKind};
 use crate::rubric::{Case, Group, Problem};
 use crate::run::{Runner, Stimulus, Visibility};
@@ -44,11 +44,11 @@ fn doubts(runner: &mut Runner, problem: &Problem, run: &GroupRun) -> Result<Vec<
             && other.comparison.has_literal_answers()
         {
             let steps = cases_met(runner, other).iter().flat_map(|case| &case.steps);
-            stated.extend(steps.flat_map(AnswerPart::all_of));
+            stated.extend(steps.flat_map(StepPart::all_of));
         }
     }
-    let parts: Vec<Vec<AnswerPart>> = (run.cases.iter())
-        .map(|own| own.steps().last().map(|(step, _)| AnswerPart::all_of(step)).unwrap_or_default())
+    let parts: Vec<Vec<StepPart>> = (run.cases.iter())
+        .map(|own| own.steps().last().map(|(step, _)| StepPart::all_of(step)).unwrap_or_default())
         .collect();
     let judges = judges(runner, run, &stated, &parts);
     let mut doubts = Vec::new();
@@ -65,15 +65,15 @@ fn doubts(runner: &mut Runner, problem: &Problem, run: &GroupRun) -> Result<Vec<
 fn judges<'a>(
     runner: &Runner,
     run: &'a GroupRun,
-    stated: &'a [AnswerPart],
-    parts: &'a [Vec<AnswerPart>],
+    stated: &'a [StepPart],
+    parts: &'a [Vec<StepPart>],
 ) -> Judges<'a> {
     let mut by_kind = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for (verdict, parts) in run.verdicts().zip(parts) {
         if verdict.given.is_none() && !verdict.passed() {
             continue;
         }
-        for (position, AnswerPart { kind, step, .. }) in parts.iter().enumerate() {
+        for (position, StepPart { kind, step, .. }) in parts.iter().enumerate() {
             let given = verdict.given.as_ref().and_then(|all| all.get(position)?.as_ref());
             by_kind.entry(kind).or_default().1.push(AnsweredStep { step, given });
         }
@@ -88,7 +88,7 @@ fn judges<'a>(
 }
 
 /// The doubt about its first wrong part, if every wrong part has one.
-fn doubt_of(judges: &Judges, parts: &[AnswerPart], verdict: &Verdict) -> Option<Flag> {
+fn doubt_of(judges: &Judges, parts: &[StepPart], verdict: &Verdict) -> Option<Flag> {
     let answers = parts.iter().zip(verdict.given.as_deref()?);
     let wrong = answers.filter_map(|(part, given)| Some((part, given.as_ref()?)));
     let doubts = wrong.map(|(part, given)| judges.get(&part.kind)?.doubt(&part.step, given));
@@ -104,7 +104,7 @@ fn is_forgivable_with_every_seed(
 ) -> Result<bool> {
     let Some(times) = case.seeds.max(case.varies) else { return Ok(true) };
     let Some(step) = case.only_step() else { return Ok(false) };
-    let parts = AnswerPart::all_of(step);
+    let parts = StepPart::all_of(step);
     let (mut first, mut has_varied) = (None, false);
     for seed in Stimulus::FIRST_SEED..=u64::from(times) {
         let mut verdict = take_steps(runner, group, case, Visibility::of(group), seed)?;

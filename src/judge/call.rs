@@ -16,7 +16,7 @@ const LONGEST_VALUE: usize = 2000;
 
 pub fn failure(judged: JudgedStep, checker: &CheckerAnswers) -> Option<Failure> {
     let expected = Some(&judged.step.expected.ending);
-    let ending = Ending { subject: &|| subject(judged), expected };
+    let ending = WantedEnding { subject: &|| subject(judged), expected };
     let mut failure = wrong_ending(judged, ending)
         .or_else(|| changed_argument(judged))
         .or_else(|| produce::failure(judged, ending.subject, checker))?;
@@ -68,14 +68,14 @@ fn shown(judged: JudgedStep, value: &Value) -> SafeText {
 
 /// How something should end.
 #[derive(Clone, Copy)]
-pub struct Ending<'a> {
+pub struct WantedEnding<'a> {
     /// Names it, as the start of a sentence. Few cases fail, so the words are made on demand.
     pub subject: &'a dyn Fn() -> SafeText,
     /// With none, anything but an exception will do.
     pub expected: Option<&'a ExpectedEnding>,
 }
 
-pub fn wrong_ending(judged: JudgedStep, ending: Ending) -> Option<Failure> {
+pub fn wrong_ending(judged: JudgedStep, ending: WantedEnding) -> Option<Failure> {
     let without_answer = || judged.without_answer(&(ending.subject)());
     match (&judged.observation.outcome, ending.expected) {
         (Outcome::Returned { value }, Some(ExpectedEnding::Returns(pattern))) => {
@@ -110,7 +110,12 @@ fn described(judged: JudgedStep, pattern: &Pattern) -> SafeText {
     }
 }
 
-fn wrong_value(judged: JudgedStep, ending: Ending, value: &Value, expected: SafeText) -> Failure {
+fn wrong_value(
+    judged: JudgedStep,
+    ending: WantedEnding,
+    value: &Value,
+    expected: SafeText,
+) -> Failure {
     let pattern = match ending.expected {
         Some(ExpectedEnding::Returns(pattern)) => Some(pattern),
         _ => None,

@@ -29,7 +29,7 @@ pub use checker::{CheckerAnswer, CheckerAnswers, CheckerQuestion};
 pub use large_answer::doubt_of_large_answer;
 pub use no_answer::{failure_to_answer, short_type_name, without_addresses};
 pub use overflow::{WrongNumber, likely_arithmetic_cause};
-pub use presentation::{AnswerPart, AnsweredStep, GivenAnswer, PartKind, PresentationJudge};
+pub use presentation::{AnsweredStep, GivenAnswer, PartKind, PresentationJudge, StepPart};
 pub use scenario::{LAST_STEP, stated_output};
 pub use step::{checker_questions, input_size, judge_step};
 pub use terms::JudgedStep;

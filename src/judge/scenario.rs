@@ -1,6 +1,6 @@
 //! Judges a scenario's steps in order, and tells its story up to the first that fails.
 
-use super::call::{self, Ending};
+use super::call::{self, WantedEnding};
 use super::checker::{CheckerAnswers, Produce};
 use super::terms::{JudgedStep, StepVerdict};
 use super::{produce, text};
@@ -38,6 +38,10 @@ pub fn verdict(judged: JudgedStep, script: &Script, checker: &CheckerAnswers) ->
         },
         // As a destructor does that frees something twice.
         (false, false) => judged.without_answer("After the last step, cleaning up"),
+        (true, false) if seen.outcome == Outcome::Input => Failure::new(
+            Cause::WaitedForInput,
+            format!("{LAST_STEP} waited for input, but is not meant to read any."),
+        ),
         (true, false) => judged.without_answer(LAST_STEP),
         (true, true) => Failure::new(
             Cause::Crash,
@@ -57,12 +61,17 @@ fn failure_of_step(
     let stated = judged.step.expected.stated.get(position);
     let expected = stated.and_then(|stated| stated.ending.as_ref()).map(|(ending, _)| ending);
     let of_step = JudgedStep { observation: seen, ..judged };
-    call::wrong_ending(of_step, Ending { subject: &|| LAST_STEP.into(), expected }).or_else(|| {
-        let expected = stated_output(stated?)?;
-        let answer = checker.get(&Produce::ScriptStep(position));
-        let failure = text::mismatch(judged, &expected, &seen.stdout, answer)?;
-        Some(Failure { message: format!("{LAST_STEP} printed the wrong output").into(), ..failure })
-    })
+    call::wrong_ending(of_step, WantedEnding { subject: &|| LAST_STEP.into(), expected }).or_else(
+        || {
+            let expected = stated_output(stated?)?;
+            let answer = checker.get(&Produce::ScriptStep(position));
+            let failure = text::mismatch(judged, &expected, &seen.stdout, answer)?;
+            Some(Failure {
+                message: format!("{LAST_STEP} printed the wrong output").into(),
+                ..failure
+            })
+        },
+    )
 }
 
 /// `None` for a step whose printing is not judged.

@@ -111,12 +111,14 @@ impl Builds {
         } = &own.plan;
         let tools = &self.engine.toolchain(&own.language)?.fingerprint;
         let limits = self.engine.rubric.limits.for_building();
+        let steps = scripts.iter().flat_map(|script| &script.steps);
         let settings = (
             tools,
             sources.iter().map(|source| source.is_provided).collect::<Vec<_>>(),
             support,
             libraries,
-            scripts,
+            // A request leaves this out, though a build depends on it.
+            (scripts, steps.map(|step| step.keeps_no_names).collect::<Vec<_>>()),
             modules,
             function,
             other_functions,

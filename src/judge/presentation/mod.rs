@@ -17,7 +17,7 @@ mod subject;
 
 pub use answers::GivenAnswer;
 pub use labels::AnsweredStep;
-pub use parts::{AnswerPart, PartKind};
+pub use parts::{PartKind, StepPart};
 
 use super::look_alikes::plain;
 use super::values::Matcher;

@@ -14,7 +14,7 @@ use crate::value::Value;
 use std::borrow::Cow;
 
 /// One answer of a step, as a step of its own.
-pub struct AnswerPart<'a> {
+pub struct StepPart<'a> {
     pub kind: PartKind,
     pub step: Cow<'a, Step>,
     source: PartSource,
@@ -36,7 +36,7 @@ enum PartSource {
     Text(Produce),
 }
 
-impl<'a> AnswerPart<'a> {
+impl<'a> StepPart<'a> {
     pub fn all_of(step: &'a Step) -> Vec<Self> {
         let is_program = step.action.program().is_some();
         let stated: Vec<_> = produce::stated(&step.expected).collect();
@@ -98,8 +98,8 @@ impl<'a> AnswerPart<'a> {
     /// What a failed step gave for each of its parts, or `None` for a part that is right. There is
     /// no list for a step that would fail even if all its parts were forgiven.
     pub fn answers_in(judged: JudgedStep) -> Option<Vec<Option<GivenAnswer>>> {
-        let parts = AnswerPart::all_of(judged.step);
-        if let [AnswerPart { source: PartSource::Whole, .. }] = &parts[..] {
+        let parts = StepPart::all_of(judged.step);
+        if let [StepPart { source: PartSource::Whole, .. }] = &parts[..] {
             return Some(vec![Some(GivenAnswer::of(judged)?)]);
         }
         let rest = without_parts(judged.step);

@@ -8,16 +8,14 @@ use super::scenario_file::{HELPER_PREFIX, STEPS_FILE, ScenarioFiles, ScenarioMen
 use super::scenario_scope::ScenarioScope;
 use crate::file_name::FileName;
 use crate::language::plan::{Plan, Product};
-use crate::language::shared::diagnostics::{Diagnostic, does_not_compile};
+use crate::language::shared::diagnostics::{Diagnostic, does_not_compile, script_does_not_compile};
 use crate::language::shared::scripts::{ScriptAttempt, ScriptError, ScriptSet, build_scripts};
 use crate::language::spec::LanguageSpec;
 use crate::language::toolchain::{BuildResult, Entry};
-use crate::observation::{Obstacle, ObstacleKind};
-use crate::text::{SafeText, fold};
+use crate::observation::Obstacle;
+use crate::text::fold;
 use lazy_regex::{regex, regex_is_match};
 use std::collections::BTreeSet;
-
-const LONGEST_REASON: usize = 300;
 
 struct ScenarioBuild<'a> {
     linker: &'a CppLinker<'a>,
@@ -176,10 +174,6 @@ impl ScenarioBuild<'_> {
         {
             return obstacle;
         }
-        let subject = if is_in_step { "The last step" } else { "A helper of this case" };
-        let reason = SafeText::line(&reason, LONGEST_REASON);
-        let message = format!("{subject} does not compile: {reason}");
-        let lacks = lacks.map(str::to_owned);
-        Obstacle { lacks, ..Obstacle::new(ObstacleKind::DoesNotCompile, message) }
+        script_does_not_compile(is_in_step, &reason, lacks.map(str::to_owned))
     }
 }

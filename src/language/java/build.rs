@@ -163,7 +163,7 @@ impl SameCode<'_> {
     /// Gives a result for each plan. The `compilation` has the student's classes, and those of `files`.
     fn finish(&self, compilation: &Compilation, files: &[ScenarioSource]) -> Result<Vec<Built>> {
         let inputs = compilation.inputs_among(&self.inputs);
-        let repairs = mending::repairs(self.plans[0], &inputs);
+        let repairs = Vec::from_iter(mending::package_repair(self.plans[0], &inputs));
         if !self.plans[0].scripts.is_empty() {
             let entry = self.build_scenarios(&inputs, compilation, files);
             return Ok(vec![Built::new(entry, repairs)?; self.plans.len()]);

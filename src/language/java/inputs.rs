@@ -1,7 +1,7 @@
 //! A plan's files as the compiler gets them, each beside the source that messages name and quote.
 
+use super::outline;
 use super::tokens::words_of;
-use super::{outline, pasted};
 use crate::file_name::FileName;
 use crate::language::plan::Plan;
 use crate::language::source::Source;
@@ -19,8 +19,6 @@ pub struct JavaInput {
     /// Whether no mending may leave it out: it is a helper, holds the target, or a scenario names it.
     pub is_needed: bool,
     pub file: JavaFile,
-    /// Its copies of provided classes, which have been cut out of `source`.
-    pub pasted: BTreeSet<String>,
     /// The lines on which each name is declared as a method, in order.
     method_lines: Rc<OnceCell<HashMap<String, Vec<u32>>>>,
     classes: Rc<OnceCell<BTreeSet<String>>>,
@@ -51,12 +49,7 @@ impl JavaInput {
 
         let mut inputs: Vec<Self> =
             plan.sources.iter().map(|source| Self::new(Arc::clone(source), false)).collect();
-        let provided = inputs.iter().filter(|input| input.source.is_provided);
-        let provided: BTreeSet<String> = provided.flat_map(Self::classes).cloned().collect();
         for (position, input) in inputs.iter_mut().enumerate() {
-            if input.is_own() && !provided.is_empty() {
-                input.cut_out(&provided);
-            }
             input.is_needed = position == 0
                 || (!named.is_empty() && input.classes().iter().any(|it| named.contains(&**it)));
         }
@@ -65,15 +58,6 @@ impl JavaInput {
             inputs.push(Self::helper(Source::from_text(name, &helper.text)));
         }
         inputs
-    }
-
-    fn cut_out(&mut self, provided: &BTreeSet<String>) {
-        let pasted = self.classes() & provided;
-        if !pasted.is_empty()
-            && let Some(source) = pasted::without_classes(&self.source, &pasted)
-        {
-            *self = Self { pasted, ..Self::new(Arc::new(source), false) };
-        }
     }
 
     pub fn helper(source: Source) -> Self {
@@ -86,8 +70,8 @@ impl JavaInput {
             name.insert_str(0, "File");
         }
         let file = JavaFile { name, text: source.text.as_str().into() };
-        let (pasted, method_lines, classes) = Default::default();
-        Self { source, is_helper, is_needed: is_helper, file, pasted, method_lines, classes }
+        let (method_lines, classes) = Default::default();
+        Self { source, is_helper, is_needed: is_helper, file, method_lines, classes }
     }
 
     /// Whether the student wrote it, and not the course.

@@ -95,19 +95,8 @@ pub fn without_common_package(message: &str) -> String {
     message.replace(&format!("{COMMON_PACKAGE}."), "")
 }
 
-/// What the student is told of the files that `compiled`.
-pub fn repairs(plan: &Plan, compiled: &[JavaInput]) -> Vec<String> {
-    let mut repairs = Vec::from_iter(package_repair(plan, compiled));
-    for input in compiled {
-        let file = input.source.file_name().shown();
-        let replaced = |class| format!("{file}: its copy of {class}, replaced by the provided one");
-        repairs.extend(input.pasted.iter().map(replaced));
-    }
-    repairs
-}
-
-/// Of the student's first file.
-fn package_repair(plan: &Plan, compiled: &[JavaInput]) -> Option<String> {
+/// What the student is told of their first file among those that `compiled`.
+pub fn package_repair(plan: &Plan, compiled: &[JavaInput]) -> Option<String> {
     let own = compiled.iter().find(|input| input.is_own())?;
     let file = own.source.file_name().shown();
     if own.is_moved() {

@@ -18,7 +18,6 @@ mod libraries;
 mod mending;
 mod naming;
 mod outline;
-mod pasted;
 mod remedies;
 mod scenario;
 mod signature;

@@ -49,9 +49,8 @@ struct LongestJson {
 
 impl LongestJson {
     fn of_step(self, step: &Step) -> u64 {
-        let written: u64 = step.expected.writes.values().map(of_file).sum();
         if let Action::Program(input) = &step.action {
-            return written + input.stdin.lines().count() as u64 * FOR_LINE_READ;
+            return input.stdin.lines().count() as u64 * FOR_LINE_READ;
         }
         let arguments = self.of_values(step.action.arguments());
         let after: u64 = step.expected.after.iter().map(|after| self.of_value(&after.value)).sum();
@@ -65,7 +64,7 @@ impl LongestJson {
             Some((ExpectedEnding::Returns(pattern), _)) => Some(self.of_pattern(pattern)),
             _ => None,
         });
-        written + result + arguments + after + stated.sum::<u64>()
+        result + arguments + after + stated.sum::<u64>()
     }
 
     fn of_pattern(self, pattern: &Pattern) -> u64 {
@@ -103,15 +102,6 @@ impl LongestJson {
             }
         };
         AROUND_ITEM + content
-    }
-}
-
-fn of_file(content: &ExpectedOutput) -> u64 {
-    match content {
-        // Each line may end in CRLF.
-        ExpectedOutput::Text(text) => (text.len() + text.lines().count()) as u64,
-        ExpectedOutput::Binary(bytes) => bytes.len() as u64,
-        ExpectedOutput::Transcript(_) | ExpectedOutput::Unblessed => 0,
     }
 }
 

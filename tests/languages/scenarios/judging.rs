@@ -83,3 +83,49 @@ fn a_student_learns_nothing_of_a_hidden_scenario() {
     let shown = marked.0.to_string();
     assert!(["7654321", "marked", "grow"].iter().all(|word| !shown.contains(word)), "{shown}");
 }
+
+#[test]
+fn a_regrade_builds_again_once_a_declaration_is_to_throw() {
+    let rubric = format!(
+        "format = 1\ntitle = 'T'\ntotal = 8\nlanguages = ['java']\n[[problem]]\nid = 'p'\npoints = 8\n{VISIBLE}"
+    );
+    let code =
+        "class Box { Box(int n) { if (n < 0) throw new Error(); } int size() { return 1; } }";
+    let course = support::folder(&[("rubric.toml", &rubric), ("class/a/Box.java", code)]);
+    for (throws, score) in [("", 0.0), ("throws Error\n", 8.0)] {
+        let steps = format!(
+            "case: a\n> Box b = new Box(-1);\n{throws}> {{ Box b = new Box(1); }}\n> new Box(1).size()\nreturns 1"
+        );
+        support::write(course.path(), "s.scenario", steps);
+        let mut grade = support::fairmark();
+        grade.current_dir(course.path()).args(["grade", "class", "--out", "out"]).output().unwrap();
+        let results = support::read_json(&course.path().join("out/results.json"));
+        assert_eq!(results["submissions"][0]["score"].as_f64(), Some(score));
+    }
+}
+
+/// Visible code searches all that it can read beneath the temporary folder.
+#[test]
+fn a_compiled_hidden_scenario_cannot_be_read_from_a_visible_one() {
+    let command = "grep -rqs 'mark[e]d7654321' /tmp";
+    let java = format!(
+        "class Box {{ static int open(String s) throws Exception {{ \
+         return new ProcessBuilder(\"sh\", \"-c\", \"{command}\").start().waitFor() == 0 ? 1 : 0; }} }}"
+    );
+    let c = format!(
+        "#include <stdlib.h>\nint open_box(char *s) {{ return system(\"{command}\") == 0; }}"
+    );
+    for (language, file, code, call) in
+        [("java", "Box.java", java, "Box.open"), ("c", "box.c", c, "open_box")]
+    {
+        let rubric = format!(
+            "format = 1\ntitle = 'T'\ntotal = 8\nlanguages = ['{language}']\n[[problem]]\nid = 'p'\npoints = 8\n\
+             group = [{{ id = 'h', points = 4, cases = 'h.scenario', hidden = true }}, \
+             {{ id = 'g', points = 4, cases = 's.scenario' }}]"
+        );
+        let hidden = format!("case: a\n> {call}(\"marked7654321\")\nreturns {{ anything = true }}");
+        let visible = format!("case: a\n> {call}(\"\")\nreturns 0");
+        let files = [("rubric.toml", &*rubric), ("h.scenario", &hidden), ("s.scenario", &visible)];
+        Assignment { folder: support::folder(&files) }.mark(file, code).scores(8.0);
+    }
+}
