@@ -122,3 +122,10 @@ pub fn lambda_and_name(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     let lambda = node.child_by_field_name(value).filter(|own| own.kind() == "lambda_expression")?;
     Some((node.child_by_field_name(name)?, lambda))
 }
+
+/// `+` for `operator+`. Empty for a conversion, which has no sign.
+pub fn operator_sign(name: &str) -> Option<&str> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let rest = name.strip_prefix("operator").filter(|rest| !rest.starts_with(is_word))?;
+    Some(if rest.starts_with(' ') { "" } else { rest })
+}

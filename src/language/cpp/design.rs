@@ -1,7 +1,6 @@
 //! What a class's declaration says of its design: its fields and its bases.
 
-use super::declarator::{Declarator, specifier};
-use super::facts::operator_sign;
+use super::declarator::{Declarator, operator_sign, specifier};
 use crate::syntax::{ClassForm, FactReader, FieldAccess, children};
 use tree_sitter::Node;
 

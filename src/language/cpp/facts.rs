@@ -1,7 +1,7 @@
 //! Facts from a C++ tree. A member that is defined outside its class lies in a scope of the class's
 //! name, and a constructor is called `new`.
 
-use super::declarator::{Declarator, lambda_and_name, parameters_of};
+use super::declarator::{Declarator, lambda_and_name, operator_sign, parameters_of};
 use super::design;
 use crate::language::c_family::syntax::{note_backward_jumps, read_common};
 use crate::syntax::{FactReader, ScopeKind, children};
@@ -100,13 +100,6 @@ fn read_class<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
 fn member_name<'n>(reader: &mut FactReader, name: &'n str) -> &'n str {
     let class = reader.current();
     if class.kind == ScopeKind::Class && class.name == name { "new" } else { name }
-}
-
-/// `+` for `operator+`. Empty for a conversion, which has no sign.
-pub(super) fn operator_sign(name: &str) -> Option<&str> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let rest = name.strip_prefix("operator").filter(|rest| !rest.starts_with(is_word))?;
-    Some(if rest.starts_with(' ') { "" } else { rest })
 }
 
 fn note_implied(reader: &mut FactReader, name: &str) {

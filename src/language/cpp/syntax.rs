@@ -1,6 +1,6 @@
 //! C++'s grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::declarator::{Declarator, field};
+use super::declarator::{Declarator, field, operator_sign};
 use super::{design, facts, remedies};
 use crate::language::c_family::syntax::{landmark, split_header};
 use crate::syntax::mutation::{MutationRules, Runs};
@@ -76,6 +76,6 @@ fn runs<'a>(node: Node, text: &'a str) -> Runs<'a> {
 
 fn is_implied(name: &Declarator, definition: Node, text: &str) -> bool {
     matches!(name.last(), "begin" | "end" | "what")
-        || facts::operator_sign(name.last()).is_some()
+        || operator_sign(name.last()).is_some()
         || field(definition, "declarator", text).ends_with("override")
 }
