@@ -49,7 +49,10 @@ fn tokens(written: &str) -> impl Iterator<Item = &str> {
 }
 
 fn token_pattern() -> &'static regex::Regex {
-    regex!(r#""(?:\\.|[^"\\])*"|'[^']*'|#?[\w.]+|\S"#)
+    // A string that is never closed runs to the end, or each quote would start a new search.
+    regex!(
+        r#""""(?:\\.|[^\\])*?(?:"{3,5}|\\?$)|'''.*?'{3,5}|"(?:\\.|[^"\\])*"?|'[^']*'|#?[\w.]+|\S"#
+    )
 }
 
 /// The line up to the blanks before its `#` comment.

@@ -15,7 +15,7 @@ hint = "Check # first." # why
 > account.withdraw(500);
 throws IllegalArgumentException # why
 > account.balance()
-returns [100, "é # no comment", { between = [0, 1] }] # why
+returns [100, "é # no comment", """a" # b""", { between = [0, 1] }] # why
 
 case: a statement
 # why
