@@ -27,7 +27,7 @@ impl ScriptStep {
     /// The code up to its last token, in a language whose comments open with `//` or `/*`.
     pub fn without_last_comment(&self) -> &str {
         let tokens = lazy_regex::regex!(
-            r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\[^']*'?|[^'\\])'|\S"#
+            r#"(?s)//[^\n]*|/\*.*?(?:\*/|$)|"(?:\\.|[^"\\])*"?|'(?:\\[^']*'?|[^'\\])'|\S"#
         );
         let is_comment = |token: &str| token.starts_with("//") || token.starts_with("/*");
         let last = tokens.find_iter(&self.code).filter(|token| !is_comment(token.as_str())).last();

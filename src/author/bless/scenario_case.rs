@@ -16,20 +16,20 @@ const IS_RANDOM: &str = "the reference's result is not the same in every run. Gi
                          state a pattern such as `returns { anything = true }`";
 
 /// Something to say about a line of the file.
-pub struct Remark {
+pub struct LineRemark {
     pub line: u32,
     pub text: String,
 }
 
 pub enum ScenarioUpdate {
     /// The references pass this. The remarks are on what is left unjudged.
-    Settled(Box<Step>, Vec<Remark>),
+    Settled(Box<Step>, Vec<LineRemark>),
     /// A step is newly to throw, or no longer, so the scenario must be built and looked at again.
     Rebuild(Box<Step>),
     /// No answer can be written down.
-    Refused(Remark),
+    Refused(LineRemark),
     /// A reference cannot take a step.
-    Tripped(Remark),
+    Tripped(LineRemark),
 }
 
 pub struct ScenarioTrial<'a> {
@@ -40,7 +40,7 @@ pub struct ScenarioTrial<'a> {
 }
 
 /// The results so far, with remarks on them, or the position of a step and its trouble.
-type StepAnswers = Result<(Vec<StatedResults>, Vec<Remark>), (usize, StepTrouble)>;
+type StepAnswers = Result<(Vec<StatedResults>, Vec<LineRemark>), (usize, StepTrouble)>;
 
 impl ScenarioTrial<'_> {
     pub fn decide(&mut self) -> Result<ScenarioUpdate> {
@@ -94,7 +94,7 @@ impl ScenarioTrial<'_> {
             let in_runs = StepInRuns { group, case, language, code, stated: own, first, others };
             let mut notes = Vec::new();
             *own = in_runs.answer(&mut notes).map_err(|trouble| (position, trouble))?;
-            remarks.extend(notes.into_iter().map(|text| Remark { line: own.line, text }));
+            remarks.extend(notes.into_iter().map(|text| LineRemark { line: own.line, text }));
         }
         Ok((stated, remarks))
     }
@@ -117,7 +117,7 @@ impl ScenarioTrial<'_> {
                     ),
                     None => IS_RANDOM.to_owned(),
                 };
-                return Ok(ScenarioUpdate::Refused(Remark { line, text }));
+                return Ok(ScenarioUpdate::Refused(LineRemark { line, text }));
             }
             StepTrouble::LooksMistyped(name) => {
                 Some(format!("\nThat looks like a mistake. If it is meant, write `throws {name}`."))
@@ -133,8 +133,8 @@ impl ScenarioTrial<'_> {
         }
         let text = self.failure(&mended)?.map_or_else(|| IS_RANDOM.to_owned(), |(it, _)| it.text);
         Ok(match hint {
-            Some(hint) => ScenarioUpdate::Tripped(Remark { line, text: text + &hint }),
-            None => ScenarioUpdate::Refused(Remark { line, text }),
+            Some(hint) => ScenarioUpdate::Tripped(LineRemark { line, text: text + &hint }),
+            None => ScenarioUpdate::Refused(LineRemark { line, text }),
         })
     }
 
@@ -143,7 +143,7 @@ impl ScenarioTrial<'_> {
         &mut self,
         mut new: Step,
         runs: &[Observation],
-        remarks: Vec<Remark>,
+        remarks: Vec<LineRemark>,
     ) -> Result<ScenarioUpdate> {
         let steps = new.expected.stated.len();
         let last_line = new.expected.stated.last().map_or(1, |last| last.line);
@@ -162,7 +162,7 @@ impl ScenarioTrial<'_> {
             let case = self.case.with_step(new.clone());
             if failure.is_none() && fails_with_another_seed(self.references[0], self.group, &case)?
             {
-                return Ok(ScenarioUpdate::Refused(Remark {
+                return Ok(ScenarioUpdate::Refused(LineRemark {
                     line: last_line,
                     text: IS_RANDOM.into(),
                 }));
@@ -175,20 +175,20 @@ impl ScenarioTrial<'_> {
             (Some((remark, _)), _) => ScenarioUpdate::Tripped(remark),
             (None, _) if new.expected.is_unblessed() => {
                 let text = "write by hand the files that the case expects".to_owned();
-                ScenarioUpdate::Refused(Remark { line: last_line, text })
+                ScenarioUpdate::Refused(LineRemark { line: last_line, text })
             }
             (None, remarks) => ScenarioUpdate::Settled(Box::new(new), remarks),
         })
     }
 
     /// With the position of the step that failed, where that is known.
-    fn failure(&mut self, step: &Step) -> Result<Option<(Remark, Option<usize>)>> {
+    fn failure(&mut self, step: &Step) -> Result<Option<(LineRemark, Option<usize>)>> {
         let references = self.references.iter_mut().map(|reference| &mut **reference);
         let failure = first_failure(references, self.group, &self.case.with_step(step.clone()))?;
         Ok(failure.map(|failure| {
             let stated = &step.expected.stated;
             let own = stated.get(failure.step.unwrap_or(0)).or(stated.last());
-            (Remark { line: own.map_or(1, |own| own.line), text: failure.why }, failure.step)
+            (LineRemark { line: own.map_or(1, |own| own.line), text: failure.why }, failure.step)
         }))
     }
 }

@@ -6,7 +6,7 @@
 use super::drafts::CaseDrafts;
 use super::references::{self, ReferenceRunner};
 use super::report::BlessFindings;
-use super::scenario_case::{Remark, ScenarioTrial, ScenarioUpdate};
+use super::scenario_case::{LineRemark, ScenarioTrial, ScenarioUpdate};
 use super::whole_files::CasePlace;
 use crate::author::named_paths::shown_path;
 use crate::error::Result;
@@ -77,8 +77,8 @@ pub fn add_all(
                 return Ok(());
             }
             let (group, file, case) = address.find(rubric);
-            let at = |remark: Remark| located(rubric, file, &remark);
-            let remark = |text: String| Remark { line: first_line(case), text };
+            let at = |remark: LineRemark| located(rubric, file, &remark);
+            let remark = |text: String| LineRemark { line: first_line(case), text };
             match decide(&latest, address, &mut references)? {
                 None if address.case > 0 => {}
                 None => findings.notes.push(at(remark(format!(
@@ -113,7 +113,7 @@ pub fn add_all(
         let (_, file, case) = address.find(&latest);
         let mut steps = file.cases.iter().flat_map(|case| &case.steps);
         if findings.refusals.is_empty() && !steps.any(|it| it.expected.states_scenario_results()) {
-            let remark = Remark { line: first_line(case), text: STATES_NOTHING.to_owned() };
+            let remark = LineRemark { line: first_line(case), text: STATES_NOTHING.to_owned() };
             findings.add_mistake(located(rubric, file, &remark));
         }
     }
@@ -149,6 +149,6 @@ fn first_line(case: &Case) -> u32 {
     stated.next().map_or(1, |first| first.line)
 }
 
-fn located(rubric: &Rubric, file: &ScenarioFile, remark: &Remark) -> String {
+fn located(rubric: &Rubric, file: &ScenarioFile, remark: &LineRemark) -> String {
     format!("{}:{}: {}", shown_path(rubric, &file.source), remark.line, remark.text)
 }
