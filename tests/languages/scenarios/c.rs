@@ -213,7 +213,7 @@ fn probes_watch_the_steps() {
         "int all = 0; for (; n; n = n->next) all++; return all;",
     );
     mark_in("c", scenarios, rule, &[("nodes.c", &looping)]).scores(0.0);
-    let many = "case: a\n> for (int i = 0; i < 200; i++) half(i);\n";
+    let many = "case: a\n> for (int i = 0; i < 200; i++) half(i);\n> half(4)\nreturns 2\n";
     mark_in("c", many, "limits = { steps = 100 }", &[("nodes.c", NODES)])
         .scores(0.0)
         .says("too-slow");
