@@ -60,7 +60,12 @@ pub fn infix_member_slips(node: Node, text: &str, kinds: &InfixKinds) -> Vec<Str
     match node.kind() {
         "explicit_constructor_invocation" => vec![kinds.empty_statement.to_owned()],
         kind if RAISINGS.contains(&kind) => vec![kinds.empty_statement.to_owned()],
-        "argument_list" if parent.kind() == "field_initializer" => vec!["()".to_owned()],
+        // `size(0)` is the same as `size()`.
+        "argument_list" if parent.kind() == "field_initializer" => {
+            let is_blank =
+                matches!(text_of(node, text), "(0)" | "(nullptr)" | "(NULL)" | "(false)");
+            Vec::from_iter((!is_blank).then(|| "()".to_owned()))
+        }
         kind if CALLS.contains(&kind) => {
             let is_used = parent.kind() != "expression_statement";
             let kept =
