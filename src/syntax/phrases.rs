@@ -17,6 +17,8 @@ const TYPE_MARKS: [&str; 6] = ["&", "&&", "*", "mut", "dyn", "new"];
 const CONTAINERS: [&str; 8] =
     ["list", "set", "dict", "deque", "defaultdict", "string", "str", "vec"];
 
+const PRIMITIVES: [&str; 7] = ["int", "long", "double", "float", "bool", "boolean", "size_t"];
+
 #[derive(Default)]
 pub struct Phrases<'a> {
     tokens: Vec<PhraseToken<'a>>,
@@ -49,7 +51,7 @@ pub struct WrittenName<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct TypedName<'a> {
     pub name: &'a str,
-    /// The type's own name and then those of its arguments. Empty for a literal list or string.
+    /// The type's own name and then those of its arguments. Empty for a literal.
     pub type_names: Vec<&'a str>,
     is_pointer: bool,
 }
@@ -178,7 +180,13 @@ impl<'a> Phrases<'a> {
         // A type's name may stand before a colon too, in a class's heading.
         for at in (0..self.tokens.len()).filter(|at| self.is_name(*at) && !is_class(self.text(*at)))
         {
-            let before = self.type_before(at).filter(|names| names.len() > 1 || is_type(names[0]));
+            let has_arguments = self.before(at).ends_with('>');
+            let before = match self.before(at) {
+                word if PRIMITIVES.contains(&word) => Some(vec![word]),
+                _ => self
+                    .type_before(at)
+                    .filter(|it| has_arguments || it.len() > 1 || is_type(it[0])),
+            };
             let after =
                 || self.type_after(at).filter(|names| names.first().is_none_or(|it| is_type(it)));
             if let Some(type_names) = before.or_else(after) {
@@ -219,7 +227,8 @@ impl<'a> Phrases<'a> {
             return None;
         }
         if !self.is_name(start) {
-            let is_literal = matches!(self.text(start), "[" | "{" | "\"" | "");
+            let is_literal = matches!(self.text(start), "[" | "{" | "\"" | "")
+                || self.text(start).starts_with(|c: char| c.is_ascii_digit());
             return (is_value && is_literal).then(Vec::new);
         }
         // A module's name may stand before the type's.
