@@ -33,7 +33,8 @@ pub fn as_near_miss(
     let located = runner.code().code_of(&group.target)?;
     let is_called = script.steps.get(position)?.code.contains(&format!("{wanted}("));
     let mut names = own_names(located);
-    let taken = names_in_rubric(runner, &located.language.name);
+    let mut taken = names_in_rubric(runner, &located.language.name);
+    taken.insert(wanted);
     names.retain(|own| !(taken.contains(own.name.as_str()) || (is_called && own.is_variable)));
 
     let styled: Vec<String> = names.iter().map(|own| own.name.to_snake_case()).collect();

@@ -19,19 +19,17 @@ pub fn difference(expected: &[u8], given: &[u8]) -> Option<Failure> {
     let [expected, given] = [expected, given].map(|bytes| in_hexadecimal(&bytes[offset..]));
     advice.push(format!("From there it has {given}, expected {expected}."));
     Some(Failure {
-        expected: Some(expected),
-        actual: Some(given),
         advice: advice.into_iter().map(SafeText::from).collect(),
         ..Failure::new(Cause::WrongOutput, "")
     })
 }
 
-fn in_hexadecimal(bytes: &[u8]) -> SafeText {
+fn in_hexadecimal(bytes: &[u8]) -> String {
     let mut words: Vec<_> = bytes.iter().take(BYTES_SHOWN).map(|it| format!("{it:02x}")).collect();
     match bytes.len() {
         0 => words.push("nothing".to_owned()),
-        ..=BYTES_SHOWN => {}
+        1..=BYTES_SHOWN => {}
         _ => words.push("...".to_owned()),
     }
-    words.join(" ").into()
+    words.join(" ")
 }

@@ -55,7 +55,7 @@ pub fn failure(
         {
             return Some(not_written(judged, subject(), name));
         }
-        let failure = match expected {
+        let mut failure = match expected {
             ExpectedOutput::Binary(own) => bytes::difference(own, &given_bytes(seen, &produce))?,
             ExpectedOutput::Text(_) if is_program && produce == Produce::Stdout => return None,
             ExpectedOutput::Text(own) => {
@@ -63,6 +63,10 @@ pub fn failure(
             }
             ExpectedOutput::Transcript(_) | ExpectedOutput::Unblessed => return None,
         };
+        if matches!(produce, Produce::File(_)) && failure.diff.is_empty() {
+            // A report would show it as what was printed.
+            failure.actual = None;
+        }
         let story = match &produce {
             Produce::File(name) => format!("wrote the wrong content to {}", shown(name)),
             Produce::Stderr => "printed the wrong text to standard error".to_owned(),

@@ -13,7 +13,7 @@ pub struct Obstacle {
     pub at: Vec<Location>,
     /// For a near miss.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub remedy: Option<Remedy>,
+    pub remedy: Option<Box<Remedy>>,
     /// The step of a scenario that does not compile, counted from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<usize>,

@@ -126,7 +126,7 @@ pub fn not_a_function(fact: &NotAFunction) -> Obstacle {
         None => format!("defines {name}, but it must be a function."),
     };
     let is_method = fact.owner.is_some() && name.len() <= LONGEST_NAME;
-    let remedy = is_method.then(|| Remedy::Detach { name: name.clone() });
+    let remedy = is_method.then(|| Box::new(Remedy::Detach { name: name.clone() }));
     Obstacle { remedy, ..near_miss_at(fact.at.as_ref(), &story) }
 }
 

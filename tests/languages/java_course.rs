@@ -84,7 +84,8 @@ fn a_package_line_does_not_hide_a_jars_class_that_has_none() {
 
 #[test]
 fn a_jar_that_cannot_be_used_is_never_the_students_error() {
-    let assignment = scenarios(JAR, "case: a\n> new A() == null\nreturns false\n").with("course.jar", "<html>");
+    let assignment =
+        scenarios(JAR, "case: a\n> new A() == null\nreturns false\n").with("course.jar", "<html>");
     let work = support::folder(&[("A.java", "class A {}")]);
     let complaint = |rubric: &Path| {
         let mut command = support::fairmark();

@@ -94,7 +94,10 @@ fn a_function_and_its_program_may_be_in_two_files() {
             "cpp",
             [
                 ("util.cpp", "int f(int n) { return 2 * n; }"),
-                ("main.cpp", "#include <cstdio>\nint f(int);\nint main() { printf(\"%d\", f(4)); }"),
+                (
+                    "main.cpp",
+                    "#include <cstdio>\nint f(int);\nint main() { printf(\"%d\", f(4)); }",
+                ),
             ],
         ),
         (

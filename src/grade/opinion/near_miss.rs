@@ -15,7 +15,7 @@ pub fn mends(
     verdict: &Verdict,
     failure: &Failure,
 ) -> Vec<Mend> {
-    let remedy = verdict.observation().and_then(|seen| seen.obstacle()?.remedy.as_ref());
+    let remedy = verdict.observation().and_then(|seen| seen.obstacle()?.remedy.as_deref());
     let ways = match remedy {
         Some(Remedy::Rename { found, wanted }) => renamed(syntax, located, [found, wanted]),
         Some(Remedy::Detach { name }) => {

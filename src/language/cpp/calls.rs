@@ -146,7 +146,7 @@ fn find(plan: &Plan, number: usize, files: &CppFiles) -> Result<Callee, Obstacle
             first.name,
             first.owner()
         );
-        let remedy = Some(Remedy::Detach { name: first.name.clone() });
+        let remedy = Some(Box::new(Remedy::Detach { name: first.name.clone() }));
         return Err(Obstacle { remedy, ..naming::near_miss(at, &story) });
     }
     let is_overload = |it: &&CppFunction| it.name == first.name && it.owner() == first.owner();

@@ -226,7 +226,7 @@ impl JavaMethod<'_> {
         let message = format!("{returns} {}({parameters}){place} {complaint}.", self.name);
         Obstacle {
             at: Vec::from_iter(at),
-            remedy,
+            remedy: remedy.map(Box::new),
             ..Obstacle::new(ObstacleKind::NearMiss, message)
         }
     }

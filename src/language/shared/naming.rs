@@ -68,7 +68,7 @@ impl WantedName {
 
     pub fn misnamed(&self, at: Location, name: &str) -> Obstacle {
         let story = format!("defines {name}, but the name must be {}.", self.styled);
-        Obstacle { remedy: Some(self.renaming(name)), ..near_miss(at, &story) }
+        Obstacle { remedy: Some(Box::new(self.renaming(name))), ..near_miss(at, &story) }
     }
 
     pub fn renaming(&self, found: &str) -> Remedy {

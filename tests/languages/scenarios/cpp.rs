@@ -169,10 +169,7 @@ fn a_broken_class_costs_only_the_cases_that_use_it() {
         ("c.h", "struct C { int get(); };"),
         ("c.cpp", "#include \"c.h\"\n\nint C::get() { return 3 +; }"),
     ];
-    mark("", scenario, &files)
-        .scores(2.5)
-        .says("b.h:1: error")
-        .says("a.h:3");
+    mark("", scenario, &files).scores(2.5).says("b.h:1: error").says("a.h:3");
     mark("", scenario, &[files[0], files[2], files[3]]).scores(2.5).says("c.cpp:3: error");
 }
 

@@ -109,8 +109,8 @@ impl<'a> Arrangement<'a> {
             return !complaints.is_empty() && !std::mem::replace(&mut self.forgives_pointers, true);
         }
         // After an error at file level, those in the steps may only follow from it.
-        complaints.iter().fold(false, |is_mended, it| self.mend_file_level(it) || is_mended)
-            || complaints.iter().fold(false, |is_mended, it| self.mend_scope(it) || is_mended)
+        complaints.iter().filter(|it| self.mend_file_level(it)).count() > 0
+            || complaints.iter().filter(|it| self.mend_scope(it)).count() > 0
     }
 
     fn mend_file_level(&mut self, complaint: &CComplaint) -> bool {

@@ -51,7 +51,7 @@ fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
     let mut obstacle = script_does_not_compile(is_in_step, &reason, lacks);
     if let Some((_, name)) = regex_captures!(r"^non-static method (?:<.*>)?([\w$]+)\(", complaint) {
         obstacle.kind = ObstacleKind::NearMiss;
-        obstacle.remedy = Some(Remedy::Detach { name: name.to_owned() });
+        obstacle.remedy = Some(Box::new(Remedy::Detach { name: name.to_owned() }));
     }
     obstacle
 }
