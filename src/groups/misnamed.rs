@@ -30,6 +30,10 @@ pub fn as_near_miss(
         Some(step) => step.lacks.as_ref()?,
         None => seen.obstacle()?.lacks.as_ref()?,
     };
+    // `operator+` is no slip for `operator==`.
+    if regex!(r"^operator\W").is_match(wanted) {
+        return None;
+    }
     let located = runner.code().code_of(&group.target)?;
     let is_called = script.steps.get(position)?.code.contains(&format!("{wanted}("));
     let mut names = own_names(located);

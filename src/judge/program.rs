@@ -33,7 +33,9 @@ pub fn verdict(judged: JudgedStep, input: &ProgramInput, checker: &CheckerAnswer
     let wanted = judged.step.expected.exit_code().unwrap_or_default();
     let mut verdict = output_verdict(judged, input, checker);
     if let Some(failure) = &mut verdict.failure {
-        if code != 0 && wanted != ExitCode::Is(code) && wanted != ExitCode::Nonzero {
+        if matches!(judged.observation.outcome, Outcome::Threw { .. }) {
+            failure.advice.insert(0, judged.without_answer("It").message);
+        } else if code != 0 && wanted != ExitCode::Is(code) && wanted != ExitCode::Nonzero {
             failure.advice.push(format!("It ended with exit code {code}.").into());
         }
         // It would fail even if its output were forgiven.

@@ -126,8 +126,8 @@ impl Candidate {
         self.outline.modules.is_some()
     }
 
-    pub(super) fn declares(&self, module: &String) -> bool {
-        self.outline.modules.as_ref().is_some_and(|declared| declared.contains(module))
+    pub(super) fn declares(&self, module: &str) -> bool {
+        self.outline.modules.as_ref().is_some_and(|declared| declared.iter().any(|it| it == module))
     }
 
     /// The names that it uses and does not provide.

@@ -123,10 +123,15 @@ fn roots<'a>(
 
     rest.retain(|offer| !offer.file.source.is_provided && offer.file.testing != Testing::Surely);
     let sought = scripts.iter().flat_map(|script| script.named.difference(&script.bound));
-    let lacking: BTreeSet<&str> = sought
+    let mut lacking: BTreeSet<&str> = sought
         .map(String::as_str)
         .filter(|it| !settled.contains(it) && (it.len() > 5 || it.starts_with(char::is_uppercase)))
         .collect();
+    // A class at the top level of any file comes before one inside another class.
+    for offer in &mut chosen {
+        offer.take_member_classes(&mut lacking);
+    }
+    chosen.extend(rest.extract_if(.., |offer| offer.take_member_classes(&mut lacking)));
     for mut offer in
         rest.extract_if(.., |offer| offer.misspelling_among(&lacking).is_some()).take(MOST_MISSPELT)
     {
@@ -181,6 +186,15 @@ impl<'a> Offer<'a> {
         let is_module = file.testing != Testing::Surely
             && modules.iter().any(|module| file.declares(module) || is_named(module));
         Self { index, file, names, is_module, is_guess: false }
+    }
+
+    /// Answers to those of the `lacking` names that it has inside a class. Gives whether there were any.
+    fn take_member_classes(&mut self, lacking: &mut BTreeSet<&'a str>) -> bool {
+        let (file, before) = (self.file, lacking.len());
+        if file.has_classes() && !file.source.is_provided {
+            self.names.extend(lacking.extract_if(.., |name| file.declares(name)));
+        }
+        lacking.len() < before
     }
 
     /// The name that this file, which answers to none, may have been meant to define. One with a

@@ -201,6 +201,8 @@ fn is_same_cause(earlier: &Failure, later: &Failure) -> bool {
         | Cause::WrongArgument
         | Cause::WrongExitCode
         | Cause::TooSlow => false,
+        // It has more to tell than a cause, such as a scenario's steps.
+        _ if later.message.contains('\n') => earlier.message == later.message,
         Cause::Exited | Cause::WaitedForInput | Cause::OutOfMemory => true,
         _ => earlier.message == later.message || (!later.at.is_empty() && earlier.at == later.at),
     }

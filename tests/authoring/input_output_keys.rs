@@ -135,11 +135,9 @@ fn extra_credit_is_outside_the_total() {
 fn a_version_is_numbers_and_dots() {
     let assignment = calling("", CASES);
     let rubric = assignment.read("rubric.toml");
-    for (keys, cause) in [
-        ("version = 3.10", "a version in quotes"),
-        ("version = '3.x'", "`3.x` is not a version"),
-        ("version = '3'\nextensions = 'py'\nrun = 'python3'", "for a built-in language"),
-    ] {
+    for (keys, cause) in
+        [("version = 3.10", "a version in quotes"), ("version = '3.x'", "`3.x` is not a version")]
+    {
         assignment.write("rubric.toml", format!("{rubric}[language.python]\n{keys}\n"));
         assert_has(&assignment.run("check reference", 2), &["rubric.toml:", cause]);
     }

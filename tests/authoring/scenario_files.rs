@@ -27,6 +27,7 @@ fn a_malformed_file_gets_its_line_and_cause() {
     for (text, line, cause) in [
         ("", 1, "the file has no cases"),
         ("import os\nCase: a\n> f()", 3, "a step comes before the first case"),
+        (" case: a\n > f()\ncase: b\n> f()\nreturns 1", 2, "is indented"),
         ("case:\n> f()", 1, "the case has no name"),
         ("case: a\n\ncase: b\n> f()", 1, "the case has no steps"),
         ("case: a\n> f()\ncase: a\n> g()", 3, "the case on line 1 has the same name"),

@@ -65,6 +65,7 @@ fn standard_error_is_judged_only_where_it_is_given() {
     );
     assignment.mark("a.py", "import sys\nsys.exit('no input')").perfect();
     assignment.mark("a.py", "import sys\nsys.exit(3)").scores(5.0).says("to standard error");
+    assignment.mark("a.py", "print([][0])").scores(5.0).says("It threw IndexError at a.py:1");
     let quiet = "import sys\nprint('no input', file=sys.stderr)";
     assignment.mark("a.py", quiet).scores(0.0).says("exit code 0, expected any other");
 }

@@ -6,9 +6,7 @@ use std::process::Command;
 
 /// Its cases share the 10 points. `keys` end the problem's table.
 pub fn scenarios(keys: &str, cases: &str) -> Assignment {
-    let assignment = Assignment::new("java", keys, "").with("cases.scenario", cases);
-    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
-    assignment.with("rubric.toml", &rubric.replace("cases.toml", "cases.scenario"))
+    Assignment::of_scenarios("java", keys, cases)
 }
 
 /// Like Princeton's, it wraps the standard streams once and takes its seed from the clock.
@@ -212,6 +210,15 @@ fn draws_land_at_their_fraction_of_every_range() {
     let cases = "{ args = [1], draws = [0.5], returns = 1.0 }, \
         { args = [0], draws = [0.8413447460685429], returns = 2.0 }";
     calling("java", "at(mean: int) -> float", cases).mark("Bell.java", code).perfect();
+}
+
+#[test]
+fn a_remainder_that_no_draw_can_script_goes_to_a_person() {
+    let die = calling("java", "roll() -> int", "{ args = [], draws = [0.99], returns = 6 }");
+    let code = |roll| format!("class Die {{ static int roll() {{ return {roll} + 1; }} }}");
+    let remainder = code("Math.abs(new java.util.Random().nextInt() % 6)");
+    die.mark("Die.java", remainder).scores(0.0).flags(1).says("with no range");
+    die.mark("Die.java", code("new java.util.Random().nextInt(5)")).scores(0.0).flags(0);
 }
 
 #[test]

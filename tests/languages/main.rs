@@ -50,6 +50,18 @@ impl Assignment {
         Self { folder: support::folder(&[("rubric.toml", &rubric), ("cases.toml", &cases)]) }
     }
 
+    /// As `new`, with the text of a scenario file.
+    fn of_scenarios(language: &str, problem: &str, cases: &str) -> Self {
+        Self::new(language, problem, "").with_scenarios(cases)
+    }
+
+    /// In place of its case file.
+    fn with_scenarios(self, cases: &str) -> Self {
+        let rubric = std::fs::read_to_string(self.folder.path().join("rubric.toml")).unwrap();
+        let rubric = rubric.replace("cases.toml", "all.scenario");
+        self.with("rubric.toml", &rubric).with("all.scenario", cases)
+    }
+
     fn with(self, name: &str, text: &str) -> Self {
         support::write(self.folder.path(), name, text);
         self

@@ -121,7 +121,7 @@ fn a_program_and_a_scenario_use_a_provided_library() {
     let program = with_c_library(Assignment::new("c", C_LIBRARY, "{ stdin = '', stdout = '4' }"));
     program.mark("a.c", code).perfect();
     let steps = "#include <course.h>\ncase: a\n> plus(twice(2), 1)\nreturns 5\n";
-    with_scenario(program, steps).mark("a.c", code).perfect();
+    program.with_scenarios(steps).mark("a.c", code).perfect();
 }
 
 #[test]
@@ -137,12 +137,5 @@ fn a_provided_module_needs_no_mod_line() {
     let steps = "case: a\n> course::plus(triangle(2), 1)\nreturns 4\n";
     let scenario =
         Assignment::new("rust", "provided = ['course.rs']", "").with("course.rs", module);
-    with_scenario(scenario, steps).mark("a.rs", direct).perfect();
-}
-
-fn with_scenario(assignment: Assignment, steps: &str) -> Assignment {
-    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
-    assignment
-        .with("rubric.toml", &rubric.replace("cases.toml", "a.scenario"))
-        .with("a.scenario", steps)
+    scenario.with_scenarios(steps).mark("a.rs", direct).perfect();
 }

@@ -104,11 +104,8 @@ fn variables_have_the_values_of_a_run_from_top_to_bottom() {
 #[test]
 fn a_notebook_serves_for_scenarios_and_as_a_program() {
     let scenario = "case: counts\n> c = Counter()\n> c.add()\n> c.total\nreturns 1\n";
-    let assignment = Assignment::new("python", "", "").with("counter.scenario", scenario);
-    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
     let class = "class Counter:\n    total = 0\n    def add(self):\n        self.total += 1";
-    assignment
-        .with("rubric.toml", &rubric.replace("cases.toml", "counter.scenario"))
+    Assignment::of_scenarios("python", "", scenario)
         .mark(
             "lab.ipynb",
             notebook(&["class Counter: pass", "!ls", class, "Counter().add(", "Counter().no()"]),

@@ -3,12 +3,6 @@
 
 use crate::{Assignment, support};
 
-fn scenario(language: &str, problem: &str, steps: &str) -> Assignment {
-    let assignment = Assignment::new(language, problem, "").with("all.scenario", steps);
-    let rubric = std::fs::read_to_string(assignment.folder.path().join("rubric.toml")).unwrap();
-    assignment.with("rubric.toml", &rubric.replace("cases.toml", "all.scenario"))
-}
-
 /// One class in one language.
 struct Square {
     language: &'static str,
@@ -75,7 +69,8 @@ fn a_public_field_and_a_missing_base_each_cost_their_deduction() {
              {{ rule = 'implements', names = ['Shape'], deduct = 2 }}]",
             provided[0]
         );
-        let assignment = scenario(language, &rules, steps).with(provided[0], provided[1]);
+        let assignment =
+            Assignment::of_scenarios(language, &rules, steps).with(provided[0], provided[1]);
         assignment.mark(name, work).perfect();
         let wrong = work.replace(opening[0], opening[1]).replace(orphaning[0], orphaning[1]);
         let marked = assignment.mark(name, wrong).scores(7.0).flags(0);
@@ -93,7 +88,8 @@ fn a_doubt_or_a_name_that_is_not_there_costs_nothing() {
         ("'recursion', names = ['size']", "the cases reach no function of that name"),
     ] {
         let rules = format!("require = [{{ rule = {rule}, deduct = 2 }}]");
-        let assignment = scenario("python", &rules, "case: a\n> len(Bag())\nreturns 0");
+        let assignment =
+            Assignment::of_scenarios("python", &rules, "case: a\n> len(Bag())\nreturns 0");
         assignment.mark("bag.py", work).scores(10.0).flags(1).says(words);
     }
 }
@@ -108,7 +104,7 @@ fn a_rule_that_cannot_apply_is_the_rubrics_error() {
         ("java", "'no-loops', names = ['f']", "`no-loops` takes no `names`"),
     ] {
         let rules = format!("require = [{{ rule = {rule}, deduct = 2 }}]");
-        let assignment = scenario(language, &rules, "case: a\n> f()\nreturns 0");
+        let assignment = Assignment::of_scenarios(language, &rules, "case: a\n> f()\nreturns 0");
         let mut command = support::fairmark();
         let refusal = command.current_dir(assignment.folder.path()).args(["check", "."]).assert();
         let printed = String::from_utf8_lossy(&refusal.code(2).get_output().stderr).into_owned();
@@ -146,7 +142,7 @@ fn recursion_is_watched_through_scenarios() {
             "provided = ['tools.py']\nrequire = [{{ rule = 'recursion', deduct = 3{names} }}]"
         );
         let tools = "def depth(link): return 0 if link is None else 1 + depth(link[1])";
-        scenario("python", &rules, steps).with("tools.py", tools)
+        Assignment::of_scenarios("python", &rules, steps).with("tools.py", tools)
     };
     let chain = |size: &str, total: &str| CHAIN.replace("SIZE", size).replace("TOTAL", total);
     let (size, total) = ("self._size(self._first)", "self._total(self._first)");
@@ -173,7 +169,11 @@ fn a_named_method_may_recurse_in_an_overload_or_only_to_free_memory() {
         |name| format!("require = [{{ rule = 'recursion', names = ['{name}'], deduct = 3 }}]");
     let tree = "class Tree { int size(int n) { return size(n, 0); }\n\
         private int size(int n, int sum) { return n == 0 ? sum : size(n - 1, sum + 1); } }";
-    let java = scenario("java", &rules("size"), "case: a\n> new Tree().size(3)\nreturns 3");
+    let java = Assignment::of_scenarios(
+        "java",
+        &rules("size"),
+        "case: a\n> new Tree().size(3)\nreturns 3",
+    );
     java.mark("Tree.java", tree).perfect().says("Recursion ran in size (Tree.java:2)");
     java.mark("Tree.java", tree.replace("size(n, 0)", "n")).scores(7.0).flags(0);
 
@@ -182,7 +182,7 @@ fn a_named_method_may_recurse_in_an_overload_or_only_to_free_memory() {
     let chain = "#include <stdlib.h>\nstruct link { struct link *next; };\n\
         struct link *make(int n) { if (!n) return 0; struct link *l = malloc(sizeof *l); l->next = make(n - 1); return l; }\n\
         void clear(struct link *l) { if (l) { clear(l->next); free(l); } }";
-    let c = scenario("c", &rules("clear"), steps);
+    let c = Assignment::of_scenarios("c", &rules("clear"), steps);
     c.mark("chain.c", chain).perfect();
     c.mark("chain.c", chain.replace("clear(l->next);", "")).scores(7.0).flags(0);
 }
@@ -190,7 +190,7 @@ fn a_named_method_may_recurse_in_an_overload_or_only_to_free_memory() {
 #[test]
 fn a_loop_counts_only_where_the_scenarios_reach_it() {
     let rules = "provided = ['tools.py']\nrequire = [{ rule = 'no-loops', deduct = 3 }]";
-    let assignment = scenario(
+    let assignment = Assignment::of_scenarios(
         "python",
         rules,
         "case: a\n> bag = Bag()\n> for _ in 'ab': len(bag)\n> len(bag)\nreturns 2",

@@ -1,6 +1,6 @@
 //! A plan's files as the compiler gets them, each beside the source that messages name and quote.
 
-use super::outline;
+use super::outline::{self, MemberClass};
 use super::tokens::words_of;
 use crate::file_name::FileName;
 use crate::language::plan::Plan;
@@ -22,6 +22,7 @@ pub struct JavaInput {
     /// The lines on which each name is declared as a method, in order.
     method_lines: Rc<OnceCell<HashMap<String, Vec<u32>>>>,
     classes: Rc<OnceCell<BTreeSet<String>>>,
+    member_classes: Rc<OnceCell<Vec<MemberClass>>>,
 }
 
 impl PartialEq for JavaInput {
@@ -70,8 +71,16 @@ impl JavaInput {
             name.insert_str(0, "File");
         }
         let file = JavaFile { name, text: source.text.as_str().into() };
-        let (method_lines, classes) = Default::default();
-        Self { source, is_helper, is_needed: is_helper, file, method_lines, classes }
+        let (method_lines, classes, member_classes) = Default::default();
+        Self {
+            source,
+            is_helper,
+            is_needed: is_helper,
+            file,
+            method_lines,
+            classes,
+            member_classes,
+        }
     }
 
     /// Whether the student wrote it, and not the course.
@@ -87,6 +96,10 @@ impl JavaInput {
     /// Those at its top level.
     pub fn classes(&self) -> &BTreeSet<String> {
         self.classes.get_or_init(|| outline::read(&self.source.text).provides)
+    }
+
+    pub fn member_classes(&self) -> &[MemberClass] {
+        self.member_classes.get_or_init(|| outline::member_classes(&self.source.text))
     }
 
     /// The last line, up to `limit`, that declares a method of this name.

@@ -50,6 +50,47 @@ pub fn read_named(text: &str, mut file: Option<&str>) -> Outline {
     outline
 }
 
+/// A class that is declared directly in a top-level one.
+pub struct MemberClass {
+    pub name: String,
+    pub outer: String,
+    pub line: u32,
+    /// Whether other classes can make one: it is static, and not private.
+    pub is_in_reach: bool,
+}
+
+pub fn member_classes(text: &str) -> Vec<MemberClass> {
+    let mut classes = Vec::new();
+    let (mut depth, mut outer) = (0_usize, None);
+    let (mut is_static, mut is_private) = (false, false);
+    for three in tokens(text).windows(3) {
+        let (before, token) = (three[0].text, &three[1]);
+        match before {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            "static" | "interface" | "enum" | "record" => is_static = true,
+            "private" => is_private = true,
+            _ => {}
+        }
+        if matches!(before, "{" | "}" | ";") {
+            (is_static, is_private) = (false, false);
+        }
+        if is_name(token.text) && declares_class(before, three[2].text) {
+            match (depth, outer) {
+                (0, _) => outer = Some(token.text),
+                (1, Some(outer)) => classes.push(MemberClass {
+                    name: token.text.to_owned(),
+                    outer: outer.to_owned(),
+                    line: token.line,
+                    is_in_reach: is_static && !is_private,
+                }),
+                _ => {}
+            }
+        }
+    }
+    classes
+}
+
 /// Whether a name between these two tokens is a class's.
 fn declares_class(before: &str, after: &str) -> bool {
     matches!(before, "class" | "interface" | "enum" | "record")

@@ -131,8 +131,11 @@ mod tests {
             let mut theirs =
                 HighlightConfiguration::new(grammar, "", syntax.highlights, "", "").unwrap();
             theirs.configure(&KINDS);
-            let folder = format!("{}/src/language/{}", env!("CARGO_MANIFEST_DIR"), spec.name);
-            let files = walkdir::WalkDir::new(folder).into_iter().flatten();
+            let folder = format!("{}/src/language", env!("CARGO_MANIFEST_DIR"));
+            let is_own = |entry: &walkdir::DirEntry| {
+                entry.depth() != 1 || entry.file_name().to_string_lossy().starts_with(spec.name)
+            };
+            let files = walkdir::WalkDir::new(folder).into_iter().filter_entry(is_own).flatten();
             let texts: Vec<_> = files
                 .filter(|file| file.path().extension().is_some_and(|own| own == spec.extensions[0]))
                 .map(|file| std::fs::read_to_string(file.path()).unwrap())

@@ -15,6 +15,8 @@ pub const MOST_FILE_BYTES: u64 = 4 << 20;
 const MOST_PREAMBLE_BYTES: usize = 64 << 10;
 const MOST_CASES: usize = 1000;
 const MOST_STEPS: usize = 500;
+/// Keys and comments may stand between a heading and its first step.
+const NEARBY_LINES: usize = 10;
 
 /// What the reading depends on, of the language that the steps are in.
 #[derive(Clone, Copy)]
@@ -115,6 +117,17 @@ fn add_to_preamble(
     if line.text.starts_with("> ") {
         let help = "put a line `case: NAME` above it, in small letters and with its colon";
         return Err(line.error("a step comes before the first case").help(help));
+    }
+    // Either line alone could be source.
+    if line.text.trim_start().starts_with("> ")
+        && preamble
+            .lines()
+            .rev()
+            .take(NEARBY_LINES)
+            .any(|above| line::opens_case(above.trim_start()))
+    {
+        let help = "remove the blanks before its `case:` and before each of its lines";
+        return Err(line.error("the case that this step is in is indented").help(help));
     }
     if !(dialect.ends_statements && is_hash_comment(line.text)) {
         preamble.push_str(line.text);

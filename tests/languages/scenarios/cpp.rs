@@ -108,12 +108,7 @@ scenario_suite!(Dialect {
 });
 
 fn mark(keys: &str, scenario: &str, files: &[(&str, &str)]) -> Marked {
-    let rubric = format!(
-        "format = 1\ntitle = 'Trial'\ntotal = 10\nlanguages = ['cpp']\n[[problem]]\nid = 'p'\n\
-         points = 10\ngroup = [{{ id = 'all', points = 10, cases = 'a.scenario' }}]\n{keys}"
-    );
-    let folder = support::folder(&[("rubric.toml", &rubric), ("a.scenario", scenario)]);
-    Assignment { folder }.mark_all(files)
+    Assignment::of_scenarios("cpp", keys, scenario).mark_all(files)
 }
 
 const COUNTER: &str = "#include <algorithm>\n#include \"counter.h\"\n\
@@ -238,4 +233,13 @@ fn flags_that_the_compiler_refuses_cost_no_marks() {
         ("work/a.cpp", "int f() { return 1; }"),
     ]);
     support::fairmark().current_dir(folder.path()).args(["check", "work"]).assert().code(2);
+}
+
+#[test]
+fn one_operator_is_no_slip_for_another() {
+    let header = "struct N { int n; };\nN operator+(N a, N b);\nbool operator==(N a, N b);\n";
+    let code = "#include \"n.h\"\nN operator+(N a, N b) { return {a.n + b.n}; }\n";
+    let cases = "#include \"n.h\"\ncase: a\n> (N{1} + N{2}).n\nreturns 3\n\
+        case: b\n> (N{1} == N{1})\nreturns true\n";
+    mark("", cases, &[("n.h", header), ("n.cpp", code)]).scores(5.0).flags(0);
 }

@@ -286,3 +286,31 @@ fn a_flood_of_printing_is_no_doubt() {
     let marked = scenarios("", "case: a\n> new Dog().bark()\n").mark("Dog.java", code);
     marked.scores(0.0).flags(0).says("printed more than");
 }
+
+#[test]
+fn a_class_inside_another_answers_to_its_own_name() {
+    let assignment = scenarios(
+        "",
+        "import java.util.*;\nimport java.util.Date;\n\
+         static class Deep extends Stack { Deep() { push(7); } }\n\
+         case: a\n> Stack s = new Deep();\n> s.top()\nreturns 7\n\
+         case: b\n> new Date(5).getTime() + new Stack().top()\nreturns 5\n",
+    );
+    let code = "public class Main {\n  static class Date {}\n  static class Stack { int top;\n\
+        void push(int n) { top = n; } int top() { return top; } } }";
+    let other = ("Notes.java", "class Notes { void read() {} }");
+    assignment.mark_all(&[("Main.java", code), other]).perfect();
+    assignment.mark("Main.java", format!("package hw; {code}")).perfect();
+    let apart = "class Stack { void push(int n) {} int top() { return 0; } }";
+    assignment.mark_all(&[("Main.java", code), ("Stack.java", apart)]).scores(5.0);
+
+    let counting = scenarios("", "case: a\n> new Counter().count\nreturns 0\n");
+    for modifiers in ["", "private static"] {
+        let code = format!("class Main {{\n{modifiers} class Counter {{ int count; }} }}");
+        counting
+            .mark("Main.java", code)
+            .scores(0.0)
+            .flags(1)
+            .says("Main.java:2 has Counter inside");
+    }
+}

@@ -129,3 +129,14 @@ fn a_compiled_hidden_scenario_cannot_be_read_from_a_visible_one() {
         Assignment { folder: support::folder(&files) }.mark(file, code).scores(8.0);
     }
 }
+
+#[test]
+fn cases_that_end_alike_each_show_their_own_steps() {
+    let cases = "case: first\n> one()\nreturns 1\ncase: second\n> two()\nreturns 2\n";
+    let assignment = Assignment::of_scenarios("python", "", cases)
+        .with("work/a.py", "def one(): exit(1)\ndef two(): exit(2)");
+    let mut check = support::fairmark();
+    let report = check.current_dir(assignment.folder.path()).args(["check", "work"]).output();
+    let report = String::from_utf8(report.unwrap().stdout).unwrap();
+    assert!(report.contains("first:") && report.contains("second:"), "{report}");
+}

@@ -1,7 +1,7 @@
 //! Scenarios in Python.
 
-use super::scenarios;
 use super::suite::Dialect;
+use crate::Assignment;
 use crate::RECURSION;
 
 const BANK: &str = r#"import enum
@@ -134,7 +134,8 @@ fn files_of_any_name_share_one_scope_and_trial_calls_leave_no_trace() {
         ticks += 1\n    return ticks\nclass Square(Shape):\n    def __init__(self, side):\n        \
         self.side = side\n    def area(self):\n        return self.side ** 2\ntick()\ntick()\n";
     let circle = "import course\nclass Circle(course.Shape):\n    pass\ninput()\n";
-    let shapes = scenarios("python", "provided = ['course.py']", cases).with("course.py", course);
+    let shapes = Assignment::of_scenarios("python", "provided = ['course.py']", cases)
+        .with("course.py", course);
     shapes.mark_all(&[("hw3.py", square), ("round.py", circle)]).perfect();
 }
 
@@ -142,7 +143,8 @@ fn files_of_any_name_share_one_scope_and_trial_calls_leave_no_trace() {
 fn a_scenario_takes_steps_and_is_watched_for_recursion() {
     let cases = "case: short\n> Chain().length(3)\nreturns 3\n\
         case: long\n> Chain().length(500)\nreturns 500\n";
-    let chain = scenarios("python", &format!("{RECURSION}\n[limits]\nsteps = 100"), cases);
+    let chain =
+        Assignment::of_scenarios("python", &format!("{RECURSION}\n[limits]\nsteps = 100"), cases);
     let code =
         "class Chain:\n    def length(self, n):\n        return n and 1 + self.length(n - 1)";
     chain.mark("chain.py", code).scores(5.0).flags(0).says("too-slow");
@@ -154,8 +156,34 @@ fn a_step_that_is_not_valid_source_is_not_the_students_loss() {
     for (language, file, code) in
         [("python", "a.py", "def f():\n    return 1"), ("racket", "a.rkt", "(define (f) 1)")]
     {
-        let marked = scenarios(language, "", "case: broken\n> (f 1\nreturns 1\n").mark(file, code);
+        let marked = Assignment::of_scenarios(language, "", "case: broken\n> (f 1\nreturns 1\n")
+            .mark(file, code);
         let marked = marked.flags(1).says("no fault of the submission");
         assert!(marked.0["score"].is_null(), "{:#}", marked.0);
+    }
+}
+
+#[test]
+fn a_package_may_import_its_own_files_in_any_way() {
+    let cases = "case: a\n> isinstance(Savings(), Account)\nreturns true\n\
+        case: b\n> a = Account()\n> isinstance(opened(1), type(a))\nreturns true\n";
+    let steps = Assignment::of_scenarios("python", "", cases);
+    let call = crate::calling("python", "count(n: int) -> int", "{ args = [1], returns = 1 }");
+    for (folder, import, has_init) in [
+        ("bank/", "from .account import Account", true),
+        ("bank/", "from bank.account import Account", true),
+        ("code/", "from . import account\nAccount = account.Account", false),
+        ("", "from .account import Account", false),
+    ] {
+        let savings = format!(
+            "{import}\nclass Savings(Account): pass\ndef opened(n): return Savings()\n\
+             def count(n): return n * isinstance(opened(n), Account)"
+        );
+        let paths = ["account.py", "savings.py", "__init__.py"].map(|it| format!("{folder}{it}"));
+        let texts = ["class Account: pass", &savings, "from .account import Account"];
+        let files = paths.iter().map(String::as_str).zip(texts).take(2 + usize::from(has_init));
+        let files: Vec<_> = files.collect();
+        steps.mark_all(&files).perfect();
+        call.mark_all(&files).perfect();
     }
 }

@@ -1,7 +1,7 @@
 //! Scenarios in Racket.
 
-use super::scenarios;
 use super::suite::Dialect;
+use crate::Assignment;
 
 const BANK: &str = r#"#lang racket
 (struct entry (amount [next #:mutable]))
@@ -111,8 +111,8 @@ fn a_teaching_language_lends_its_functions_and_not_its_limits() {
     let code = "(define-struct node [size left right])\n\
         (define (grow tree) (make-node (add1 (node-size tree)) #false '()))\n(grow 1)";
     for level in ["bsl", "isl+", "asl"] {
-        let marked =
-            scenarios("racket", "", cases).mark("a.rkt", format!("#lang htdp/{level}\n{code}"));
+        let marked = Assignment::of_scenarios("racket", "", cases)
+            .mark("a.rkt", format!("#lang htdp/{level}\n{code}"));
         marked.scores(7.5).flags(0).says("check-expect failed");
     }
 }
@@ -127,6 +127,7 @@ fn files_of_any_name_share_one_scope_and_trial_calls_leave_no_trace() {
     let counter = "#lang racket/base\n(define ticks 0)\n(define table (make-hash))\n\
         (hash-set! table 1 1)\n(define (tick! n) (set! ticks (+ ticks n)) ticks)\n(tick! 5)";
     let files = [("hw3.rkt", counter), ("data.rkt", "#lang racket/base\n(struct point (x))")];
-    let shapes = scenarios("racket", "provided = ['course.rkt']", cases).with("course.rkt", course);
+    let shapes = Assignment::of_scenarios("racket", "provided = ['course.rkt']", cases)
+        .with("course.rkt", course);
     shapes.mark_all(&files).perfect();
 }

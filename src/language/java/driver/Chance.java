@@ -13,6 +13,8 @@ public final class Chance {
     private static long caseSeed;
     private static List<?> draws = List.of();
     private static int drawn;
+    /** Whether a draw went to a number of any size, of which only a remainder is likely to be used. */
+    static boolean drewWithoutRange;
     /** For Math.random and new Random(). Recorded answers depend on it, so nothing else may use it. */
     private static long plainSeed;
     private static long otherSeed;
@@ -32,6 +34,7 @@ public final class Chance {
 
     static synchronized void rewind() {
         drawn = 0;
+        drewWithoutRange = false;
         plainSeed = caseSeed;
         otherSeed = ~caseSeed;
         forMath = null;

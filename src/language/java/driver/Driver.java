@@ -77,6 +77,7 @@ final class Driver implements Runnable {
         else if (arguments != null && request.get("watch") == Boolean.TRUE) Results.ofCall(out.append(",\"args\":"), arguments);
         terminal.report(out);
         trace.report(out);
+        if (Chance.drewWithoutRange) out.append(",\"left_out\":\"The code drew a random number with no range, whose remainder the case could not script\"");
         out.append(",\"steps\":").append(steps - Probe.stepsRemaining());
 
         worker.restoreThread();

@@ -39,6 +39,11 @@ public class ScriptedRandom extends Random {
         return origin + offset;
     }
 
+    private static long anySize(long origin, long bound) {
+        Chance.drewWithoutRange = true;
+        return whole(origin, bound);
+    }
+
     private static double real(double origin, double bound) {
         return Math.min(origin + Chance.draw() * (bound - origin), Math.nextDown(bound));
     }
@@ -61,10 +66,10 @@ public class ScriptedRandom extends Random {
     }
 
     @Override public boolean nextBoolean() { return lands(true) ? Chance.draw() >= 0.5 : super.nextBoolean(); }
-    @Override public int nextInt() { return lands(true) ? (int) whole(Integer.MIN_VALUE, 1L << 31) : super.nextInt(); }
+    @Override public int nextInt() { return lands(true) ? (int) anySize(Integer.MIN_VALUE, 1L << 31) : super.nextInt(); }
     @Override public int nextInt(int bound) { return lands(0 < bound) ? (int) whole(0, bound) : super.nextInt(bound); }
     @Override public int nextInt(int from, int to) { return lands(from < to) ? (int) whole(from, to) : super.nextInt(from, to); }
-    @Override public long nextLong() { return lands(true) ? whole(Long.MIN_VALUE, Long.MAX_VALUE) : super.nextLong(); }
+    @Override public long nextLong() { return lands(true) ? anySize(Long.MIN_VALUE, Long.MAX_VALUE) : super.nextLong(); }
     @Override public long nextLong(long bound) { return lands(0 < bound) ? whole(0, bound) : super.nextLong(bound); }
     @Override public long nextLong(long from, long to) { return lands(from < to) ? whole(from, to) : super.nextLong(from, to); }
     @Override public float nextFloat() { return lands(true) ? single(0, 1) : super.nextFloat(); }

@@ -18,9 +18,9 @@ pub struct FileLevel {
 
 impl FileLevel {
     /// `steps` is the code of the cases that it is for.
-    pub fn read(preamble: &str, steps: &[&str], places: &ClassPlaces) -> Self {
+    pub fn read(preamble: &str, steps: &[String], places: &ClassPlaces) -> Self {
         let (clauses, helpers) = split_clauses(preamble);
-        let codes = steps.iter().copied().chain([helpers.as_str()]);
+        let codes = steps.iter().chain([&helpers]).map(String::as_str);
         let words: BTreeSet<&str> = codes.flat_map(words_of).collect();
         let named = places.named_in(&words);
         // A class in no package cannot be imported.

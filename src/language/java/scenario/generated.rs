@@ -1,6 +1,7 @@
 //! The source file for a set of cases: a class of the helpers, and a class inside it for each case.
 
 use super::file_level::FileLevel;
+use super::nested::NestedClasses;
 use super::packages::ClassPlaces;
 use super::steps::write_steps;
 use crate::language::java::inputs::JavaInput;
@@ -55,7 +56,10 @@ impl ScenarioSource {
         // The plan may lack the files that other cases' helpers need.
         let preamble = Preamble::read(set.preamble, Some(&SYNTAX)).needed_by(&all);
         let codes: Vec<&str> = all.steps.iter().map(|step| step.code.as_str()).collect();
-        let level = FileLevel::read(&preamble, &codes, &places);
+        let nested = NestedClasses::of(inputs)
+            .unless_taken_by(&format!("{preamble}\n{}", codes.join("\n")), class_path);
+        let codes: Vec<String> = codes.iter().map(|code| nested.qualify(code)).collect();
+        let level = FileLevel::read(&nested.qualify(&preamble), &codes, &places);
 
         let scripts: Vec<usize> = set.scripts.iter().map(|(position, _)| *position).collect();
         let name = format!("{SCENARIO_PREFIX}{plan}_{}", scripts.first().unwrap_or(&0));
@@ -80,7 +84,9 @@ impl ScenarioSource {
                  static void {TAKE_STEPS}() throws java.lang.Throwable {{"
             ));
             for (step, written) in
-                write_steps(script, |code| places.requalify(code)).iter().enumerate()
+                write_steps(script, |code| places.requalify(&nested.qualify(code)))
+                    .iter()
+                    .enumerate()
             {
                 writer.add_step(ScriptPlace { script: position, step }, &written.lines);
                 unparsed.extend((!written.parses).then_some(position));

@@ -3,10 +3,12 @@
 mod errors;
 mod file_level;
 mod generated;
+mod nested;
 mod packages;
 mod steps;
 mod strangers;
 
 pub use errors::script_errors;
 pub use generated::{SCENARIO_PREFIX, ScenarioSource, TAKE_STEPS, steps_declaration};
+pub use nested::flag_out_of_reach;
 pub use strangers::refuse_strangers;

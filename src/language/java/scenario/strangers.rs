@@ -2,6 +2,7 @@
 //! if the student has none. Such a case is refused.
 
 use super::file_level::split_clauses;
+use super::nested::NestedClasses;
 use crate::language::java::inputs::JavaInput;
 use crate::language::java::outline;
 use crate::language::java::syntax::SYNTAX;
@@ -22,8 +23,8 @@ pub fn refuse_strangers(
     inputs: &[JavaInput],
     entries: &mut [Result<Entry, Obstacle>],
 ) {
-    let own: BTreeSet<&str> =
-        inputs.iter().flat_map(JavaInput::classes).map(String::as_str).collect();
+    let top_level = inputs.iter().flat_map(JavaInput::classes).map(String::as_str);
+    let own: BTreeSet<&str> = top_level.chain(NestedClasses::of(inputs).names_in_reach()).collect();
     let lacks_module = plan.modules.iter().any(|module| !own.contains(module.as_str()));
     let mut preambles = BTreeMap::new();
     for (script, entry) in plan.scripts.iter().zip(entries).filter(|(_, entry)| entry.is_ok()) {

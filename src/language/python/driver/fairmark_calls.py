@@ -15,6 +15,7 @@ from fairmark_files import (
     compile_file,
     is_library_module,
     open_imports,
+    package_of,
     stem_of,
 )
 from fairmark_loading import Loaded, Module, NeedsInput, mentions_in, mentions_in_files, undotted
@@ -44,7 +45,7 @@ class LoadedCode(Loaded):
         open_imports(path)
         fairmark_probes.hook_imports(self.load_sibling)
         own = type(sys)(stem_of(path))
-        own.__file__ = path
+        own.__file__, own.__package__ = path, package_of(path)
         # A file called math.py must still be able to import the real math.
         if is_library_module(own.__name__):
             own.__name__ = "student"

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 # The first entry is the driver's own folder, which the student has no use for.
 LIBRARY_PATH = sys.path[1:]
 DRIVER_FOLDER = os.path.dirname(__file__)
+TOP_PACKAGE = "submitted"
 
 # From the path of each file's copy to the name that its author knows. The first holds the target.
 ALL_FILES: dict[str, str] = {}
@@ -67,6 +68,15 @@ def import_root(path: str) -> str:
     while os.path.join(folder, "__init__.py") in ALL_FILES:
         folder = os.path.dirname(folder)
     return folder
+
+
+def package_of(path: str) -> str:
+    """The `__package__` that lets a file's relative imports work, whatever its folder is called."""
+    if path not in STUDENT_FILES:
+        return ""
+    top = os.path.commonpath([*map(import_root, STUDENT_FILES)])
+    sys.modules.setdefault(TOP_PACKAGE, type(sys)(TOP_PACKAGE)).__path__ = [top]
+    return TOP_PACKAGE + os.path.dirname(path)[len(top) :].replace(os.sep, ".")
 
 
 def open_imports(main: str) -> None:

@@ -198,6 +198,12 @@ def hook_imports(run: Callable[[str, dict[str, Any]], None]) -> None:
 
     class Loader(SourceFileLoader):
         def exec_module(self, module: ModuleType) -> None:
+            # A file that is imported by two names must not define its classes twice.
+            for other in [*sys.modules.values()]:
+                is_same_file = getattr(other, "__dict__", {}).get("__file__") == self.path
+                if is_same_file and other is not module:
+                    sys.modules[self.name] = other
+                    return
             run(str(self.path), vars(module))
 
     class Finder(PathFinder):

@@ -8,7 +8,7 @@ import sys
 from _warnings import filters
 
 from fairmark_exit import allow_finalizers, exit_quickly_if_unobserved, note_start
-from fairmark_files import TRACED_FILES, compile_file, import_own, open_imports
+from fairmark_files import TRACED_FILES, compile_file, import_own, open_imports, package_of
 from fairmark_replies import Reply, failure, frame, stop, write_all
 from fairmark_seeds import use_seed
 
@@ -67,6 +67,7 @@ def main() -> None:
     try:
         code = prepare(path)
         open_imports(path)
+        module.__package__ = package_of(path)
         # The module that started us is still running, so it must not be freed.
         sys.modules["fairmark_command"] = sys.modules["__main__"]
         sys.modules["__main__"] = module

@@ -22,6 +22,7 @@ from fairmark_files import (
     import_root,
     is_library_module,
     open_imports,
+    package_of,
     stem_of,
 )
 from fairmark_loading import DEFINITIONS, IMPORTS, Loaded, Module, mentions_in_files, undotted
@@ -182,7 +183,7 @@ class Submission(Loaded):
         if is_library_module(name) or name in sys.modules:
             name = "student" if path == self.main else f"student_{name}"
         module = type(sys)(name)
-        module.__file__ = path
+        module.__file__, module.__package__ = path, package_of(path)
         names = [name, *self.other_names()] if path == self.main else [name]
         sys.modules.update(dict.fromkeys(names, module))
         try:
