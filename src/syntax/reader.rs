@@ -31,6 +31,7 @@ pub fn read_facts<'t>(
             imports: Vec::new(),
         },
         scope: 0,
+        hidden_lines: 0,
         queue: Vec::new(),
         marked: BTreeSet::new(),
         words_left: BTreeMap::new(),
@@ -58,6 +59,8 @@ pub struct FactReader<'t> {
     text: &'t str,
     facts: Facts,
     scope: usize,
+    /// Those at the top that the student's editor neither shows nor counts.
+    pub hidden_lines: u32,
     queue: Vec<(Node<'t>, usize)>,
     /// The ids of nodes.
     marked: BTreeSet<usize>,
@@ -67,6 +70,10 @@ pub struct FactReader<'t> {
 }
 
 impl<'t> FactReader<'t> {
+    fn line_of(&self, node: Node) -> u32 {
+        line_of(node).saturating_sub(self.hidden_lines).max(1)
+    }
+
     /// Says whether reading may go on.
     fn spend(&self, steps: usize) -> bool {
         self.steps.set(self.steps.get() + steps);
@@ -158,7 +165,7 @@ impl<'t> FactReader<'t> {
         self.facts.scopes.push(Scope {
             kind,
             name,
-            line: line_of(node),
+            line: self.line_of(node),
             span: node.byte_range(),
             parent,
             ..Scope::default()
@@ -175,7 +182,7 @@ impl<'t> FactReader<'t> {
     }
 
     pub fn note_field(&mut self, name: &str, access: FieldAccess, node: Node) {
-        let field = DeclaredField { name: name.to_owned(), access, line: line_of(node) };
+        let field = DeclaredField { name: name.to_owned(), access, line: self.line_of(node) };
         if let Some(class) = self.class() {
             class.design.fields.push(field);
         }
@@ -210,7 +217,7 @@ impl<'t> FactReader<'t> {
 
     pub fn note(&mut self, path: Vec<String>, called: bool, node: Node) {
         if self.spend_on(&path) {
-            let (line, span) = (line_of(node), node.byte_range());
+            let (line, span) = (self.line_of(node), node.byte_range());
             self.current().uses.push(NameUse { path, called, arguments: None, line, span });
         }
     }
@@ -226,9 +233,10 @@ impl<'t> FactReader<'t> {
 
     pub fn note_loop_over(&mut self, what: &str, node: Node, source: Option<Node>) {
         if self.spend(1) {
+            let line = self.line_of(node);
             self.current().loops.push(Loop {
                 description: what.to_owned(),
-                line: line_of(node),
+                line,
                 span: node.byte_range(),
                 source: source.map(|source| source.byte_range()),
             });
@@ -260,7 +268,8 @@ impl<'t> FactReader<'t> {
 
     pub fn import(&mut self, path: Vec<String>, binds: Option<(String, Vec<String>)>, node: Node) {
         if self.spend_on(&path) && binds.as_ref().is_none_or(|(_, path)| self.spend_on(path)) {
-            self.facts.imports.push(Import { path, binds, scope: self.scope, line: line_of(node) });
+            let line = self.line_of(node);
+            self.facts.imports.push(Import { path, binds, scope: self.scope, line });
         }
     }
 
@@ -280,7 +289,8 @@ impl<'t> FactReader<'t> {
             while open.pop_if(|last| spans[*last].end < node.start_byte()).is_some() {}
             let holder = open.iter().rfind(|&&index| node.end_byte() <= spans[index].end);
             let scope = holder.map_or(0, |index| index + 1);
-            self.facts.scopes[scope].broken.get_or_insert(line_of(node));
+            let line = self.line_of(node);
+            self.facts.scopes[scope].broken.get_or_insert(line);
         }
     }
 }

@@ -131,3 +131,16 @@ fn a_provided_module_runs_whole_and_is_never_the_students_line() {
         marked.scores(5.0).flags(0).says(&format!("at a.{ending}:3"));
     }
 }
+
+#[test]
+fn a_racket_function_that_prints_gets_a_list_unless_it_wants_a_vector() {
+    let cases = r#"{ args = [[1, 2]], stdout = "1\n2\n" }"#;
+    let printing = calling("racket", "show-all(xs: int[])", cases);
+    for body in [
+        "(for-each displayln xs)",
+        "(for ([x (in-vector xs)]) (displayln x))",
+        "(vector-map displayln (list->vector xs))",
+    ] {
+        printing.mark("a.rkt", format!("#lang racket\n(define (show-all xs) {body})")).perfect();
+    }
+}

@@ -1,11 +1,17 @@
 //! Reads from a Racket syntax tree what each scope defines, binds, calls and requires. The tree has
 //! only lists, so a form is known by its first word.
 
+use super::saved_file;
 use crate::syntax::{FactReader, ScopeKind, children};
 use tree_sitter::Node;
 
 pub(super) fn read<'t>(reader: &mut FactReader<'t>, node: Node<'t>) {
     match node.kind() {
+        "program" => {
+            let has_header = saved_file::split_header(reader.text(node)).header.is_some();
+            reader.hidden_lines = if has_header { saved_file::HEADER_LINES } else { 0 };
+            reader.queue_children(node);
+        }
         "list" => form(reader, node),
         "symbol" => reader.mention(node),
         "quasiquote" => {

@@ -5,6 +5,7 @@ use crate::language::source::Source;
 use lazy_regex::{Lazy, bytes_regex, lazy_regex};
 use regex::{Captures, Regex};
 
+pub const HEADER_LINES: u32 = 3;
 static HEADER: Lazy<Regex> =
     lazy_regex!(r#"\A;;.*DrRacket.*\n;;.*\n(#reader\s*\(lib "htdp-.*)(?:\n|\z)"#);
 static SIGNATURE: Lazy<Regex> = lazy_regex!(r#"\A(?:#reader\(lib"read\.ss""wxme"\))?WXME\d{4}"#);

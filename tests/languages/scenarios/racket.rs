@@ -131,3 +131,16 @@ fn files_of_any_name_share_one_scope_and_trial_calls_leave_no_trace() {
         .with("course.rkt", course);
     shapes.mark_all(&files).perfect();
 }
+
+#[test]
+fn rules_and_near_misses_count_lines_as_drracket_does() {
+    let header = ";; The first three lines of this file were inserted by DrRacket.\n;; More.\n\
+        #reader(lib \"htdp-intermediate-reader.ss\" \"lang\")((modname a) (read-case-sensitive #t) \
+        (teachpacks ()) (htdp-settings #(#t constructor repeating-decimal #f #t none #f () #f)))\n";
+    let rule = "require = [{ rule = 'no-calls', names = ['reverse'], deduct = 3 }]";
+    let flip =
+        Assignment::of_scenarios("racket", rule, "case: a\n> (flipped '(1 2))\nreturns [2, 1]");
+    let code = format!("{header}(define (flipped xs)\n  (reverse xs))");
+    flip.mark("a.rkt", &code).scores(7.0).says("a.rkt:2");
+    flip.mark("a.rkt", code.replace("flipped", "fliped")).says("a.rkt:1 defines fliped");
+}

@@ -109,9 +109,12 @@
   (define (helper? name) (hash-ref (current-helpers) name #f))
   (define name (or (findf helper? spellings) (findf defines? spellings) (missing! (car spellings))))
   (define type (hash-ref function 'returns))
-  ;; A function that returns nothing works by changing its arguments.
+  ;; A function that returns nothing changes its arguments, or else prints or writes them.
   (define in-place? (equal? type "void"))
-  (define as-vectors? (and in-place? (not (changes-pairs? name))))
+  (define as-vectors?
+    (and in-place?
+         (or (hash-ref request 'watch #f) (helper? name) (takes-vectors? name))
+         (not (changes-pairs? name))))
   (define arguments
     (for/list ([argument (json->value (hash-ref request 'args))])
       (if (and as-vectors? (list? argument)) (list->vector argument) argument)))
@@ -134,11 +137,18 @@
   (map string->symbol (append names (map string-foldcase folded))))
 
 (define (changes-pairs? name)
-  (and (mutable-lists?)
-       (for/or ([this (current-forms)] #:when (memq name (form-names this)))
-         (define reached ((reach (current-forms)) this))
-         (not (for/or ([other (in-hash-keys reached)])
-                (regexp-match? #rx"^vector-(set|fill)!$" (symbol->string other)))))))
+  (and (mutable-lists?) (defines? name) (not (reaches? name #rx"^vector-(set|fill)!$"))))
+
+;; It uses vectors, and makes none of its own.
+(define (takes-vectors? name)
+  (and (reaches? name #rx"^(in-vector$|vector-)")
+       (not (reaches? name #rx"^(list->|make-|build-|for/)?vector$"))))
+
+(define (reaches? name pattern)
+  (for*/or ([this (current-forms)]
+            #:when (memq name (form-names this))
+            [other (in-hash-keys ((reach (current-forms)) this))])
+    (regexp-match? pattern (symbol->string other))))
 
 (define (show-call name arguments)
   (format "(~a~a)" name
