@@ -249,3 +249,13 @@ fn a_seed_of_the_codes_own_gives_the_librarys_numbers() {
     let cases = "{ args = [42], returns = true }, { args = [0], returns = true }";
     calling("java", "same(seed: int) -> bool", cases).mark("Same.java", code).perfect();
 }
+
+#[test]
+fn flags_may_ask_for_java_8() {
+    let flags = |flags: &str| format!("[language.java]\nflags = '{flags}'");
+    let cases = "case: a\n> new Box().size()\nreturns 1\n";
+    let code = "class Box { int size() { int n = 1; return n; } }";
+    let old = scenarios(&flags("--release 8"), cases);
+    old.mark("Box.java", code).perfect();
+    old.mark("Box.java", code.replace("int n", "var n")).scores(0.0).says("Box.java:1");
+}

@@ -199,6 +199,7 @@ impl SameCode<'_> {
         })?;
         if let Entry::PerScript(entries) = &mut entry {
             scenario::refuse_strangers(self.plans[0], inputs, entries);
+            scenario::flag_hidden_library_classes(self.plans[0], inputs, entries);
             scenario::flag_out_of_reach(inputs, entries);
         }
         Ok(entry)

@@ -100,7 +100,9 @@ pub fn package_repair(plan: &Plan, compiled: &[JavaInput]) -> Option<String> {
     let own = compiled.iter().find(|input| input.is_own())?;
     let file = own.source.file_name().shown();
     if own.is_moved() {
-        return Some(format!("{file}: package lines ignored, as they did not compile"));
+        let has_provided = compiled.iter().any(|input| input.source.is_provided);
+        let why = if has_provided { "do not fit the course's files" } else { "did not compile" };
+        return Some(format!("{file}: package lines ignored, as they {why}"));
     }
     let package = package_of(&own.file.text);
     let provided = compiled.iter().filter(|input| input.source.is_provided);

@@ -314,3 +314,12 @@ fn a_class_inside_another_answers_to_its_own_name() {
             .says("Main.java:2 has Counter inside");
     }
 }
+
+#[test]
+fn a_stray_class_that_hides_the_librarys_goes_to_a_person() {
+    let cases = "case: a\n> List<Day> days = List.of(new Day());\n> days.size()\nreturns 1\n";
+    let files = [("Day.java", "class Day {}"), ("List.java", "class List { int head; }")];
+    let marked = scenarios("", &format!("import java.util.*;\n{cases}")).mark_all(&files);
+    marked.scores(0.0).flags(1).says("Your List hides java.util.List");
+    scenarios("", &format!("import java.util.List;\n{cases}")).mark_all(&files).perfect();
+}

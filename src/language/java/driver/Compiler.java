@@ -85,13 +85,14 @@ final class Compiler implements Runnable {
     private StringBuilder attempt(List<Source> units, List<String> options) {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         Outputs outputs = new Outputs(platform);
-        JavaCompiler.CompilationTask task;
+        boolean isCompiled;
         try {
-            task = javac.getTask(Writer.nullWriter(), outputs, diagnostics, options, null, units);
-        } catch (IllegalArgumentException badFlag) {
+            isCompiled = javac.getTask(Writer.nullWriter(), outputs, diagnostics, options, null, units).call();
+        } catch (IllegalArgumentException | IllegalStateException badFlag) {
+            // The second is for flags that clash, as Java 8 does with a limit on modules.
             return Json.quote(new StringBuilder(",\"bad_flag\":"), String.valueOf(badFlag.getMessage()));
         }
-        StringBuilder out = new StringBuilder(COMPILED).append(task.call());
+        StringBuilder out = new StringBuilder(COMPILED).append(isCompiled);
         out.append(",\"classes\":[").append(String.join(",", outputs.classes)).append("],\"errors\":[");
         String comma = "";
         for (Diagnostic<? extends JavaFileObject> error : diagnostics.getDiagnostics()) {

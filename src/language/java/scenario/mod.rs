@@ -11,4 +11,4 @@ mod strangers;
 pub use errors::script_errors;
 pub use generated::{SCENARIO_PREFIX, ScenarioSource, TAKE_STEPS, steps_declaration};
 pub use nested::flag_out_of_reach;
-pub use strangers::refuse_strangers;
+pub use strangers::{flag_hidden_library_classes, refuse_strangers};

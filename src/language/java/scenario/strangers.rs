@@ -1,12 +1,13 @@
 //! Beside `import java.util.*;`, a case about `Stack` compiles and passes with the library's class
-//! if the student has none. Such a case is refused.
+//! if the student has none. Such a case is refused. The other way about, a student's stray `List`
+//! hides the library's.
 
 use super::file_level::split_clauses;
 use super::nested::NestedClasses;
 use crate::language::java::inputs::JavaInput;
 use crate::language::java::outline;
 use crate::language::java::syntax::SYNTAX;
-use crate::language::java::tokens::{is_name, tokens, words_of};
+use crate::language::java::tokens::{file_clauses, is_name, tokens, words_of};
 use crate::language::plan::Plan;
 use crate::language::script::Script;
 use crate::language::shared::preamble::Preamble;
@@ -16,6 +17,46 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// What cases often make of `java.lang`, which needs no import.
 const ALWAYS_THERE: [&str; 4] = ["Object", "String", "StringBuilder", "Thread"];
+/// What cases use of `java.util`, and first-year students also write for themselves.
+const OFTEN_REWRITTEN: [&str; 12] = [
+    "ArrayList",
+    "Arrays",
+    "Comparator",
+    "Deque",
+    "HashMap",
+    "Iterator",
+    "LinkedList",
+    "List",
+    "Map",
+    "Queue",
+    "Set",
+    "Stack",
+];
+
+/// Flags a case about other classes that does not compile with one of the student's of such a name.
+pub fn flag_hidden_library_classes(
+    plan: &Plan,
+    inputs: &[JavaInput],
+    entries: &mut [Result<Entry, Obstacle>],
+) {
+    let own = || inputs.iter().filter(|input| input.is_own()).flat_map(JavaInput::classes);
+    let (namesakes, others): (Vec<&String>, Vec<&String>) = own()
+        .partition(|name| OFTEN_REWRITTEN.contains(&name.as_str()) && !plan.modules.contains(name));
+    for (script, entry) in plan.scripts.iter().zip(entries) {
+        let Err(obstacle) = entry else { continue };
+        let words: BTreeSet<&str> = script.steps.iter().flat_map(|it| words_of(&it.code)).collect();
+        if obstacle.kind == ObstacleKind::DoesNotCompile
+            && let Some(name) = namesakes.iter().find(|name| words.contains(name.as_str()))
+            && obstacle.message.contains(name.as_str())
+            && others.iter().any(|other| words.contains(other.as_str()))
+            && file_clauses(&script.preamble).iter().any(|clause| clause.name == "java.util.*")
+        {
+            obstacle.kind = ObstacleKind::NearMiss;
+            obstacle.message +=
+                &format!("\nYour {name} hides java.util.{name}, which may be meant.");
+        }
+    }
+}
 
 /// `entries` has one for each of the plan's scripts.
 pub fn refuse_strangers(
