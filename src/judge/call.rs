@@ -5,6 +5,7 @@ use super::produce;
 use super::terms::JudgedStep;
 use super::unseen::look_alike;
 use super::values::Matcher;
+use crate::language::BUILT_IN;
 use crate::observation::Outcome;
 use crate::results::{Cause, Failure};
 use crate::rubric::{Action, ArgumentAfter, ExpectedEnding, Pattern};
@@ -86,10 +87,12 @@ pub fn wrong_ending(judged: JudgedStep, ending: WantedEnding) -> Option<Failure>
             Some(wrong_value(judged, ending, value, throwing(names)))
         }
         (Outcome::Returned { .. }, _) => None,
-        (Outcome::Threw { types, .. }, Some(ExpectedEnding::Throws(names))) => {
+        (Outcome::Threw { types, message, .. }, Some(ExpectedEnding::Throws(names))) => {
             // A method that is missing does not refuse a bad argument.
             let is_right = is_among(names, types)
-                && (judged.observation.lacks.is_none() || is_exactly(names, types));
+                && (judged.observation.lacks.is_none() || is_exactly(names, types))
+                && !(judged.step.action.script().is_some()
+                    && is_accident(names, types, message.as_deref().unwrap_or_default()));
             (!is_right).then(|| {
                 let mut failure = without_answer();
                 failure.advice.push(format!("Expected {}.", throwing(names)).into());
@@ -174,6 +177,21 @@ fn wrong_argument(judged: JudgedStep, wanted: &ArgumentAfter, actual: &Value) ->
 /// Whether an exception, given as its class and that class's ancestors, is one of those named.
 fn is_among(names: &[String], types: &[String]) -> bool {
     names.is_empty() || types.iter().any(|class| names.iter().any(|name| is_name_of(name, class)))
+}
+
+/// Whether it comes of code that is mistyped or not yet written, and is not asked for by that name.
+fn is_accident(names: &[String], types: &[String], message: &str) -> bool {
+    let rules = BUILT_IN.iter().map(|spec| &spec.failures);
+    let signs = rules.flat_map(|rules| rules.slips.iter().chain(rules.stub_signs));
+    let is_shown = |sign: &&&str| {
+        types.iter().any(|class| is_name_of(sign, class))
+            || (sign.contains(' ') && message.starts_with(**sign))
+    };
+    let is_asked_for = |sign: &&str| {
+        let below = types.iter().position(|class| is_name_of(sign, class));
+        below.is_some_and(|at| !names.is_empty() && is_among(names, &types[..=at]))
+    };
+    signs.filter(is_shown).any(|sign| !is_asked_for(sign))
 }
 
 /// Whether its own class is named, and not only an ancestor.

@@ -98,6 +98,14 @@ fn failed_at(
     let steps = &script.steps[..script.steps.len().min(position.saturating_add(1))];
     let name = SafeText::line(judged.case.name.as_deref().unwrap_or("A scenario"), 200);
     let mut story = format!("{name}:\n{}", listing(steps));
+    let earlier = judged.observation.script_steps.iter().zip(1..=position);
+    let thrown = earlier.filter(|(seen, _)| matches!(seen.outcome, Outcome::Threw { .. }));
+    let thrown: Vec<String> = thrown.map(|(_, number)| number.to_string()).collect();
+    match &thrown[..] {
+        [] => {}
+        [one] => story += &format!("Step {one} threw, as it should.\n"),
+        _ => story += &format!("Steps {} threw, as they should.\n", thrown.join(", ")),
+    }
     let typed: String = steps.iter().map(|step| step.stdin.as_str()).collect();
     let given = judged.inputs_in_words(&typed);
     if !given.is_empty() {

@@ -85,6 +85,8 @@ pub struct FailureRules {
     pub slips: &'static [&'static str],
     /// Those that mean so when the scenario's own line raises them, and not the code that it calls.
     pub slips_of_a_caller: &'static [&'static str],
+    /// The class, or the start of the message, of what code throws that is not written yet.
+    pub stub_signs: &'static [&'static str],
 }
 
 impl FailureRules {
@@ -94,6 +96,7 @@ impl FailureRules {
         likeness: Likeness::Loose,
         slips: &[],
         slips_of_a_caller: &[],
+        stub_signs: &[],
     };
 }
 

@@ -49,6 +49,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     conventions: naming::CONVENTIONS,
     failures: FailureRules {
         slips: &["LinkageError"],
+        stub_signs: &["UnsupportedOperationException"],
         slips_of_a_caller: &["NullPointerException", "ClassCastException"],
         ..FailureRules::PLAIN
     },

@@ -43,6 +43,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     find_toolchain: toolchain::find,
     failures: FailureRules {
         slips: &["NameError", "SyntaxError", "ImportError", "AttributeError"],
+        stub_signs: &["NotImplementedError"],
         slips_of_a_caller: &["TypeError"],
         ..FailureRules::PLAIN
     },

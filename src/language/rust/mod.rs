@@ -57,6 +57,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     failures: FailureRules {
         stack_overflow_signs: &["has overflowed its stack"],
         out_of_memory_signs: &["memory allocation of"],
+        stub_signs: &["not yet implemented", "not implemented"],
         slips_of_a_caller: &["panic"],
         ..FailureRules::PLAIN
     },

@@ -103,9 +103,17 @@ fn read_untyped(written: &Toml) -> Result<Value, RubricError> {
         read_set(items, any)
     } else if let Some(pairs) = tagged_items(written, "map") {
         read_map(pairs, any, any)
+    } else if let Some(table) = written.as_table().filter(|it| !it.keys().any(is_like_a_tag)) {
+        read_map(&table_as_pairs(table, &Type::String), any, any)
     } else {
         Err(does_not_fit(written, any))
     }
+}
+
+/// Such a key is more likely a slip than a map's.
+fn is_like_a_tag(key: &String) -> bool {
+    let mut tags = VALUE_TAGS.into_iter().chain(PATTERN_TAGS);
+    tags.any(|tag| tag == key || (tag.len() > 3 && crate::text::closest(key, [tag]).is_some()))
 }
 
 pub fn read_each(items: &[Toml], kind: &Type) -> Result<Vec<Value>, RubricError> {

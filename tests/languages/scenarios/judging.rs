@@ -140,3 +140,36 @@ fn cases_that_end_alike_each_show_their_own_steps() {
     let report = String::from_utf8(report.unwrap().stdout).unwrap();
     assert!(report.contains("first:") && report.contains("second:"), "{report}");
 }
+
+#[test]
+fn a_typing_slip_or_a_stub_does_not_pass_for_a_refusal() {
+    let python = |name: &str, body: &str| {
+        let cases = format!("case: a\n> pay(-1)\nthrows {name}\n");
+        Assignment::of_scenarios("python", "", &cases).mark("a.py", format!("def pay(n): {body}"))
+    };
+    python("Exception", "raise ValueError(n)").perfect();
+    python("Exception", "raise Exeption(n)").scores(0.0).says("NameError");
+    python("true", "raise NotImplementedError").scores(0.0);
+    python("NotImplementedError", "raise NotImplementedError").perfect();
+    python("NameError", "x += 1").perfect();
+    let rust = Assignment::of_scenarios("rust", "", "case: a\n> pay(-1)\nthrows panic\n");
+    rust.mark("a.rs", "fn pay(n: i32) { assert!(n > 0) }").perfect();
+    rust.mark("a.rs", "fn pay(n: i32) { todo!() }").scores(0.0);
+}
+
+#[test]
+fn the_story_says_which_earlier_steps_threw() {
+    let cases = "case: a\n> half(2)\n> half(0)\nthrows ZeroDivisionError\n> half(1)\nreturns 1\n";
+    let marked =
+        Assignment::of_scenarios("python", "", cases).mark("a.py", "def half(n): return 2 / n");
+    marked.scores(0.0).says("Step 2 threw, as it should.");
+}
+
+#[test]
+fn a_map_may_be_written_as_a_table() {
+    let cases =
+        "case: a\n> counts()\nreturns { a = 1, b = [2] }\n> dict(cat=1)\nreturns { cat = 1 }\n";
+    let counting = Assignment::of_scenarios("python", "", cases);
+    counting.mark("a.py", "def counts(): return {'b': [2], 'a': 1}").perfect();
+    counting.mark("a.py", "def counts(): return {'a': 1}").scores(0.0);
+}
