@@ -6,6 +6,7 @@ mod doubts;
 mod edited_copies;
 mod encoding;
 mod group;
+mod mistaken_scenarios;
 mod opinion;
 mod problem;
 pub mod record;

@@ -1,7 +1,7 @@
 //! Takes one submission through all of a rubric's problems, to its result.
 
 use super::problem::{self, grade_problem};
-use super::{cells, doubts, edited_copies, opinion};
+use super::{cells, doubts, edited_copies, mistaken_scenarios, opinion};
 use crate::coach::Coach;
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
@@ -133,6 +133,7 @@ impl SubmissionGrader {
         match &problem.marking {
             Marking::Automatic(_) => {
                 let mut graded = grade_problem(runner, problem)?;
+                mistaken_scenarios::refuse(&self.coach, runner, &graded.run)?;
                 edited_copies::check(runner, submission, &mut graded)?;
                 self.coach.advise(runner, &graded.run, &mut graded.result);
                 opinion::reconsider(&self.coach, runner, submission, graded)

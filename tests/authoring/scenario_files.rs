@@ -157,3 +157,18 @@ fn a_case_that_awaits_bless_is_warned_of() {
     assignment.run("bless", 0);
     assert!(!assignment.run("check reference", 0).contains("warning"));
 }
+
+#[test]
+fn a_step_that_stops_the_reference_too_costs_no_student() {
+    let sound = "case: a\n> Counter(2).value()\nreturns 2\n";
+    for step in ["Counter().total()", "Counter(1, 2)", "Counter(("] {
+        let assignment = counting(&format!("{sound}case: b\n> {step}\nreturns 0\n"));
+        assignment.write("class/ann/work.py", COUNTER);
+        for command in ["check class/ann", "grade class --out out"] {
+            assert_has(&assignment.run(command, 2), &["a.scenario:5: the reference cannot"]);
+        }
+    }
+    let assignment = counting(sound);
+    assignment.write("work/work.py", COUNTER.replace("def value", "def total"));
+    assert_has(&assignment.run("check work", 1), &["0 / 10"]);
+}

@@ -8,7 +8,6 @@ use super::mutants::{self, Mutant, PossibleMutants};
 use super::proposal::ProposedCase;
 use super::reach::has_scenarios;
 use super::settings::AuditSettings;
-use crate::author::named_paths::shown_path;
 use crate::coach::{InputSearch, RunningSolution, read_solution};
 use crate::error::Result;
 use crate::grade::grade_problem;
@@ -93,7 +92,7 @@ pub fn run(
         Ok(TriedMutant { mutant: mutant.clone(), outcome })
     })?;
     search_scenarios(engine, &reference, settings, &mut tried)?;
-    let reference_name = shown_path(&engine.rubric, reference_path);
+    let reference_name = engine.rubric.shown_path(reference_path);
     Ok(MutantRun { reference_name, possible: all.len(), tried, unreached })
 }
 

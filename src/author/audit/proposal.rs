@@ -2,7 +2,6 @@
 //! it can be pasted in.
 
 use crate::author::bless::case_as_line;
-use crate::author::named_paths::shown_path;
 use crate::coach::Counterexample;
 use crate::judge::LAST_STEP;
 use crate::results::Failure;
@@ -27,7 +26,7 @@ impl ProposedCase {
     pub fn new(rubric: &Rubric, problem: &Problem, group: &Group, found: &Counterexample) -> Self {
         let group = listing_group(problem, group);
         let source = group.source().unwrap_or(&rubric.path);
-        let name = shown_path(rubric, source);
+        let name = rubric.shown_path(source);
         let failure = match found.verdict.failure() {
             Some(failure) => failure.message.clone(),
             None => SafeText::default(),
@@ -69,7 +68,7 @@ impl ProposedCase {
         }
         text += &format!("> {}\n", code.replace('\n', "\n. "));
         text += &format!("{}\n", ending_as_line(&question.ending.as_ref()?.0)?);
-        let heading = format!("Add to {}", shown_path(rubric, &file.source));
+        let heading = format!("Add to {}", rubric.shown_path(&file.source));
         let how = failure.message.as_str().lines().find(|line| line.starts_with(LAST_STEP));
         let how = how.and_then(|line| line.strip_prefix(LAST_STEP)).unwrap_or(" fails");
         Some(Self {

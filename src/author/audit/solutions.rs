@@ -2,7 +2,6 @@
 //! has a score that it must, or must not, reach.
 
 use super::finding::AuditFinding;
-use crate::author::named_paths::shown_path;
 use crate::coach::{Coach, read_solution};
 use crate::error::Result;
 use crate::grade::{GradedProblem, grade_problem, reconsider};
@@ -55,7 +54,7 @@ fn failed_lines(runner: &Runner, run: &ProblemRun) -> Vec<String> {
         let language = runner.code().code_of(&group.target).map(|code| &code.language.name);
         let file = group.scenario_files().iter().find(|own| Some(&own.language) == language);
         let Some(file) = file else { continue };
-        let name = shown_path(&runner.engine().rubric, &file.source);
+        let name = runner.engine().rubric.shown_path(&file.source);
         for CaseRun { case, verdict } in cases {
             let stated = case.only_step().map_or(&[][..], |step| &step.expected.stated);
             let failed = verdict.failed_script_step.and_then(|at| stated.get(at).or(stated.last()));
@@ -117,7 +116,7 @@ fn check_hint(engine: &Arc<Engine>, problem: &Problem, hint: &Hint) -> Result<Au
     let mut runner = Runner::new(engine, &read_solution(&hint.solution)?, Cache::default());
     let GradedProblem { result, run } = grade_problem(&mut runner, problem)?;
     let wrong = run.verdicts().filter(|verdict| verdict.is_wrong_answer()).count();
-    let name = shown_path(&engine.rubric, &hint.solution);
+    let name = engine.rubric.shown_path(&hint.solution);
     if wrong == 0 {
         let text = format!(
             "the hint in {name} gives no wrong answer, so it can never be shown\n{}",
@@ -142,7 +141,7 @@ fn grade(engine: &Arc<Engine>, path: &Path) -> Result<GradedSolution> {
         }
     }
     Ok(GradedSolution {
-        name: shown_path(&engine.rubric, path),
+        name: engine.rubric.shown_path(path),
         score: problems.iter().filter_map(|problem| problem.automatic).sum(),
         most: problems.iter().map(ProblemResult::tested_points).sum(),
         problems,

@@ -5,7 +5,6 @@ use super::case_keys::{self, DraftResult};
 use super::scenario_layout::ScenarioDraft;
 use super::toml_layout;
 use super::whole_files::{CasePlace, WholeFiles};
-use crate::author::named_paths::shown_path;
 use crate::error::Result;
 use crate::files;
 use crate::rubric::scenario::MOST_FILE_BYTES;
@@ -169,7 +168,7 @@ impl CaseDrafts {
                 .text()
                 .is_some_and(|text| as_it_was_saved(path, text).len() as u64 > MOST_FILE_BYTES)
             {
-                let (name, most) = (shown_path(rubric, path), MOST_FILE_BYTES >> 20);
+                let (name, most) = (rubric.shown_path(path), MOST_FILE_BYTES >> 20);
                 refusals.push(format!(
                     "{name} would pass the limit of {most} MB. Ask for smaller results"
                 ));
@@ -191,7 +190,7 @@ impl CaseDrafts {
                     format!("Binary content of {}\n", text::count(bytes.len(), "byte")).into()
                 }
             };
-            let name = shown_path(rubric, path);
+            let name = rubric.shown_path(path);
             shown += &format!("--- {name}\n+++ {name}\n{hunks}");
         }
         shown

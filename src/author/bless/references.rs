@@ -1,6 +1,6 @@
 //! The reference solutions, ready to run cases.
 
-use crate::author::named_paths::{required_references, shown_path};
+use crate::author::named_paths::required_references;
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::groups::run_alone;
@@ -25,7 +25,7 @@ pub fn start(rubric: &Rubric, confinement: Option<Confinement>) -> Result<Vec<Re
     let engine = Engine::new(rubric, Sandbox::choose(confinement)?);
     let mut references = Vec::new();
     for solution in required_references(rubric)? {
-        let name = shown_path(rubric, &solution.path);
+        let name = rubric.shown_path(&solution.path);
         let runner = Runner::new(&engine, &read_solution(&solution.path)?, Cache::default());
         references.push(ReferenceRunner { name, runner });
     }

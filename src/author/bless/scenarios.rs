@@ -8,7 +8,6 @@ use super::references::{self, ReferenceRunner};
 use super::report::BlessFindings;
 use super::scenario_case::{LineRemark, ScenarioTrial, ScenarioUpdate};
 use super::whole_files::CasePlace;
-use crate::author::named_paths::shown_path;
 use crate::error::Result;
 use crate::rubric::{Case, Group, GroupKind, Marking, Rubric, ScenarioFile, Step};
 use crate::sandbox::Confinement;
@@ -150,5 +149,5 @@ fn first_line(case: &Case) -> u32 {
 }
 
 fn located(rubric: &Rubric, file: &ScenarioFile, remark: &LineRemark) -> String {
-    format!("{}:{}: {}", shown_path(rubric, &file.source), remark.line, remark.text)
+    format!("{}:{}: {}", rubric.shown_path(&file.source), remark.line, remark.text)
 }

@@ -1,0 +1,47 @@
+//! A step that the reference cannot take either is the author's mistake, and must cost no student.
+
+use crate::coach::Coach;
+use crate::error::{Error, Result};
+use crate::groups::{CaseRun, ProblemRun, Verdict, run_alone};
+use crate::results::Cause;
+use crate::run::{Runner, Visibility};
+
+pub fn refuse(coach: &Coach, runner: &Runner, run: &ProblemRun) -> Result<()> {
+    for own in &run.groups {
+        let group = own.group;
+        let language_in = |runner: &Runner| {
+            runner.code().code_of(&group.target).map(|located| located.language.name.clone())
+        };
+        let language = language_in(runner);
+        let mut files = group.scenario_files().iter();
+        let Some(file) = files.find(|file| Some(&file.language) == language.as_ref()) else {
+            continue;
+        };
+        for CaseRun { case, verdict } in &own.cases {
+            let Some(position) = step_not_taken(verdict) else { continue };
+            let Some(reference) = coach.reference_beside(runner, &group.target) else { break };
+            let mut reference = reference.runner();
+            if language_in(&reference) != language {
+                break;
+            }
+            let theirs = run_alone(&mut reference, group, case, Visibility::of(group))?;
+            let stated = case.only_step().and_then(|step| step.expected.stated.get(position));
+            if let Some(stated) = stated.filter(|_| step_not_taken(&theirs) == Some(position)) {
+                // A student may be shown this, so it quotes nothing of the case or the reference.
+                return Err(Error::rubric(format_args!(
+                    "{}:{}: the reference cannot take this step either, so the scenario has a \
+                     mistake. `fairmark bless --check` says what it is",
+                    runner.engine().rubric.shown_path(&file.source),
+                    stated.line
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The position of a step that did not compile, or that threw.
+fn step_not_taken(verdict: &Verdict) -> Option<usize> {
+    let is_stopped = verdict.obstacle().is_some() || verdict.cause() == Some(Cause::Exception);
+    verdict.failed_script_step.filter(|_| is_stopped)
+}
