@@ -33,7 +33,9 @@ fn summed_up(mut cases: Vec<&CaseRun>) -> Vec<Failure> {
         cases.iter().filter_map(|CaseRun { case, verdict }| {
             let failure = verdict.failure()?;
             let hint = case.hint.as_ref().filter(|_| verdict.ran_code());
-            let cause = (detail(verdict), failure.cause, &failure.at, topic(case, verdict));
+            // A right answer that is written another way must not stand for the wrong ones.
+            let kind = (failure.cause, verdict.doubts.is_empty());
+            let cause = (detail(verdict), kind, &failure.at, topic(case, verdict));
             Some((failure, cause, hint))
         })
     };

@@ -197,3 +197,20 @@ fn a_reference_that_needs_forgiving_fails_its_audit() {
     assert!(report.contains("the name must be triangle"), "{report}");
     assert_eq!(output.status.code(), Some(1));
 }
+
+#[test]
+fn what_is_forgiven_does_not_hide_a_wrong_answer() {
+    let cases = [1, 2, 3, 40].map(|n| format!("{{ stdin = '{n}', stdout = 'Number: {}' }}", 2 * n));
+    let doubling = |settle: &str, code: &str| {
+        let folder = greeting(settle, "");
+        support::write(folder.path(), "cases.toml", format!("cases = [{}]", cases.join(", ")));
+        text_report(folder.path(), "a.py", code)
+    };
+    let right = doubling("presentation = 0", "print(2 * int(input('Say one? ')))");
+    assert!(right.contains("4 of 4") && !right.contains("FAIL"), "{right}");
+    for settle in ["presentation = 0", "presentation = 1", ""] {
+        let wrong = doubling(settle, "print(2 * int(input('Say one? ')) % 50)");
+        assert!(wrong.contains("- Number: 80"), "{wrong}");
+        assert_eq!(wrong.contains("- Number: 2\n"), settle != "presentation = 0", "{wrong}");
+    }
+}

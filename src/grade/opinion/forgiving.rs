@@ -2,7 +2,7 @@
 
 use crate::grade::group::{PassCount, share_of};
 use crate::grade::problem::GradedProblem;
-use crate::groups::Verdict;
+use crate::groups::{GroupRun, Verdict};
 use crate::observation::ObstacleKind;
 use crate::points::Points;
 use crate::results::{Cause, FlagKind};
@@ -16,22 +16,28 @@ pub fn score(graded: &GradedProblem, kinds: &[FlagKind]) -> Option<Points> {
     Some(score::points(&shares, deducted))
 }
 
-/// For each group, unless it is withheld. Only kinds that the problem raised are forgiven.
-pub fn shares(
-    GradedProblem { result, run }: &GradedProblem,
-    kinds: &[FlagKind],
-) -> Vec<Option<Share>> {
-    let mut kinds = kinds.to_vec();
-    kinds.retain(|kind| result.flags.iter().any(|flag| flag.kind == *kind));
+/// For each group, unless it is withheld.
+pub fn shares(graded: &GradedProblem, kinds: &[FlagKind]) -> Vec<Option<Share>> {
     let mut counts = Vec::new();
     let mut shares = Vec::new();
-    for (group, marked) in run.groups.iter().zip(&result.groups) {
-        let forgiven = group.verdicts().filter(|verdict| is_forgiven(verdict, &kinds)).count();
+    for (group, marked) in graded.run.groups.iter().zip(&graded.result.groups) {
+        let forgiven = forgiven_cases(graded, group, kinds).len();
         let own = PassCount { passed: marked.passed + forgiven, cases: marked.cases };
         shares.push((!group.group.is_withheld()).then(|| share_of(group.group, own, &counts)));
         counts.push(own);
     }
     shares
+}
+
+/// Only kinds that the problem raised are forgiven.
+pub fn forgiven_cases<'a>(
+    graded: &GradedProblem,
+    group: &'a GroupRun,
+    kinds: &[FlagKind],
+) -> Vec<&'a Verdict> {
+    let mut kinds = kinds.to_vec();
+    kinds.retain(|kind| graded.result.flags.iter().any(|flag| flag.kind == *kind));
+    group.verdicts().filter(|verdict| is_forgiven(verdict, &kinds)).collect()
 }
 
 fn is_forgiven(verdict: &Verdict, kinds: &[FlagKind]) -> bool {

@@ -10,7 +10,7 @@ use crate::points::Points;
 use crate::results::{Findings, Flag, FlagKind, ProblemResult, SettledFlag, SubmissionResult};
 use crate::rubric::{Settlement, Settlements};
 use crate::score;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// A flag of the student's own code, or of a copy.
 struct RaisedFlag {
@@ -45,7 +45,10 @@ pub fn settle_problem(original: GradedProblem, mut copies: Vec<GradedCopy>) -> P
 
     let mut result = feedback(&opinions, adopted);
     if !best.forgiven.is_empty() {
-        show_working(&mut result, opinions.version(&best.forgiven), &best.forgiven);
+        let marked = opinions.version(&best.forgiven);
+        let mut free = best.forgiven.clone();
+        free.retain(|kind| settle.of(*kind) == Some(Settlement::Forgive { cost: Points::ZERO }));
+        show_working(&mut result, marked, &best.forgiven, &free);
     }
     let mut raised = raised_flags(&opinions, adopted);
     if let Some(first) = accepted.iter().flatten().next() {
@@ -91,15 +94,32 @@ fn feedback(opinions: &Opinions, adopted: usize) -> ProblemResult {
 }
 
 /// Makes the groups and deductions those that the score is the sum of, before what forgiving costs.
-fn show_working(result: &mut ProblemResult, marked: &GradedProblem, forgiven: &[FlagKind]) {
+/// A case that is forgiven for `free` is shown as passed.
+fn show_working(
+    result: &mut ProblemResult,
+    marked: &GradedProblem,
+    forgiven: &[FlagKind],
+    free: &[FlagKind],
+) {
     result.deductions.clone_from(&marked.result.deductions);
     result.evidence.clone_from(&marked.result.evidence);
-    let parts = marked.result.groups.iter().zip(forgiving::shares(marked, forgiven));
-    for (group, (own, share)) in result.groups.iter_mut().zip(parts) {
+    let shares =
+        forgiving::shares(marked, forgiven).into_iter().zip(forgiving::shares(marked, free));
+    let parts = marked.result.groups.iter().zip(&marked.run.groups).zip(shares);
+    for (group, ((own, run), shares)) in result.groups.iter_mut().zip(parts) {
         if group.hidden {
             group.clone_from(own);
         }
-        let earned = share.map(|share| score::points(&[share], Points::ZERO));
+        let [earned, for_free] =
+            [shares.0, shares.1].map(|share| Some(score::points(&[share?], Points::ZERO)));
+        if group.passed == own.passed {
+            let excused = forgiving::forgiven_cases(marked, run, free);
+            let stories: HashSet<_> =
+                excused.iter().filter_map(|it| Some(&it.failure()?.message)).collect();
+            group.failures.retain(|failure| !stories.contains(&failure.message));
+            group.passed += excused.len();
+            group.score = for_free.or(group.score);
+        }
         if let Some(earned) = earned.filter(|_| earned != group.score) {
             group.score = Some(earned);
             let note = format!("With what is forgiven, this earns {earned} / {}.", group.max);
