@@ -11,8 +11,9 @@ use crate::groups::{ProblemRun, Verdict};
 use crate::results::Location;
 use crate::rubric::{Inheritance, Requirement};
 use crate::run::Runner;
-use crate::syntax::{ClassForm, ScopeId, ScopeKind};
+use crate::syntax::{ClassForm, NameUse, Scope, ScopeId, ScopeKind};
 use crate::text::fold;
+use lazy_regex::regex;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How one class stands to one base.
@@ -30,6 +31,8 @@ enum Kinship {
     Unseen(String),
     HasAllMethods,
     HasSomeMethods,
+    /// It has some of them, and uses objects that have them too, as a drawing adds up its shapes' areas.
+    Holds,
     /// Nothing suggests that it was meant to inherit.
     Unrelated,
 }
@@ -115,10 +118,33 @@ fn kinship(code: &JudgedCode, class: &str, base: &str, blanket: Option<&str>) ->
         return Kinship::Unseen(blanket.to_owned());
     }
     match shared {
-        _ if has_all => Kinship::HasAllMethods,
         0 => Kinship::Unrelated,
+        _ if holds(code, class, base, &wanted) => Kinship::Holds,
+        _ if has_all => Kinship::HasAllMethods,
         _ => Kinship::HasSomeMethods,
     }
+}
+
+/// Whether it names a collection of the base, or calls one of the base's methods on each of several.
+fn holds(code: &JudgedCode, class: &str, base: &str, methods: &BTreeSet<&str>) -> bool {
+    let is_collected = |id: &ScopeId| {
+        let text = code.parsed.sources[id.file].text.get(code.program.scope(*id).span.clone());
+        let collection = regex!(
+            r"(?:List|Set|Collection|vector|list|Vec)[<\[](?:[\w:]+<|&|dyn )*(\w+)|(\w+)\[\]"
+        );
+        let mut found = collection.captures_iter(text.unwrap_or_default());
+        found.any(|found| found.extract::<1>().1[0] == base)
+    };
+    let passes_on = |method: &Scope| {
+        let is_namesake =
+            |used: &&NameUse| used.path.len() > 1 && used.path.last() == Some(&method.name);
+        let mut calls = method.uses.iter().filter(is_namesake);
+        methods.contains(method.name.as_str())
+            && calls.any(|call| method.loops.iter().any(|own| own.span.contains(&call.span.start)))
+    };
+    code.parsed.is_class(base)
+        && (code.program.classes(class).iter().any(is_collected)
+            || code.parsed.members(class).any(|id| passes_on(code.program.scope(id))))
 }
 
 /// A type parameter that the base is implemented for, which may cover any class.
@@ -187,6 +213,7 @@ pub fn judge(standings: Standings, is_complete: bool, breaches: &mut Breaches) {
                     continue;
                 }
                 Kinship::HasSomeMethods => true,
+                Kinship::Holds => !is_inherited && !has_likely,
                 Kinship::Unrelated => is_complete && !is_inherited && !has_likely,
             };
             if is_broken {
