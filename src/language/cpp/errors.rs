@@ -123,7 +123,7 @@ fn read(printed: &str) -> Vec<CppError> {
             regex_captures!(r"functions are pure within ('.*'):$", said)
         {
             abstract_class = Some(class);
-        } else if let Some(class) = abstract_class.take() {
+        } else if let Some(class) = abstract_class.take_if(|_| said.starts_with("note:")) {
             unwritten.push((class, said.trim_start_matches("note:").trim()));
         } else if said.starts_with("note: in instantiation of") {
             if let Some(error) = errors.last_mut() {
@@ -174,6 +174,15 @@ mod tests {
         assert_eq!(bare_name("vtable for geo::Shape"), "Shape");
         assert_eq!(bare_name("Shape::~Shape()"), "~Shape");
         assert_eq!(bare_name("operator<<(std::ostream&, Point const&)"), "operator<<");
+    }
+
+    #[test]
+    fn an_abstract_class_is_told_what_it_lacks_from_another_header() {
+        let printed = "a.cpp:2:9: error: invalid new-expression of abstract class type 'Dog'\n\
+            dog.h:4:7: note:   because the following virtual functions are pure within 'Dog':\n\
+            In file included from dog.h:2:\n\
+            pet.h:3:15: note:     'virtual int Pet::legs() const'\n";
+        assert!(read(printed)[0].message.ends_with("override 'virtual int Pet::legs() const'"));
     }
 
     #[test]

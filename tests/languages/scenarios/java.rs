@@ -283,7 +283,7 @@ fn probes_watch_a_scenario_as_they_do_a_call() {
 fn a_flood_of_printing_is_no_doubt() {
     let code =
         "class Dog { void bark() { for (int i = 0; i < 500_000; i++) System.out.println(i); } }";
-    let marked = scenarios("", "case: a\n> new Dog().bark()\n").mark("Dog.java", code);
+    let marked = scenarios("", "case: a\n> new Dog().bark()\nprints woof\n").mark("Dog.java", code);
     marked.scores(0.0).flags(0).says("printed more than");
 }
 

@@ -187,3 +187,13 @@ fn a_package_may_import_its_own_files_in_any_way() {
         call.mark_all(&files).perfect();
     }
 }
+
+#[test]
+fn a_pasted_copy_of_a_provided_class_stands_for_it() {
+    let course = "class Thing:\n    pass\n";
+    let cases = "from course import Thing\ncase: a\n> isinstance(Van(), Thing)\nreturns true\n";
+    let things = Assignment::of_scenarios("python", "provided = ['course.py']", cases);
+    let things = things.with("course.py", course);
+    things.mark("van.py", format!("{course}class Van(Thing): pass")).perfect();
+    things.mark("van.py", format!("{course}class Van: pass")).scores(0.0);
+}

@@ -115,6 +115,14 @@ class LoadedCode(Loaded):
                     return {"outcome": "not-a-function", **facts}
         return {"outcome": "undefined", "name": self.target["names"][0]}
 
+    def mishap(self, place: object) -> str:
+        error = self.main.mishap
+        at = error and innermost_place(error)
+        if not (error and at) or at == place:
+            return ""
+        thrown = f"{type(error).__name__}: {message_of(error)}"
+        return f"Before that, {at['file']}:{at['line']} threw {thrown}"
+
     def explain(self, error: BaseException) -> Reply:
         return explain(error, self.modules)
 

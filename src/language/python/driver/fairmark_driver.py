@@ -190,6 +190,8 @@ class Driver:
                 reply.update(fairmark_probes.findings())
             if self.loaded.left_out:
                 reply["left_out"] = self.loaded.left_out
+            if mishap := self.loaded.mishap(reply.get("at")):
+                reply.setdefault("note", mishap)
             if self.is_spent:
                 reply["spent"] = True
             write_all(self.replies, frame(self.request["id"], reply))

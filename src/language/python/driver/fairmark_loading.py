@@ -56,6 +56,10 @@ class Loaded:
     # What may have mattered and did not run, in a sentence.
     left_out: str
 
+    def mishap(self, place: object) -> str:
+        """A failure while loading, at another place, that may have left a variable half made."""
+        return ""
+
 
 class Statement:
     """One top-level statement, compiled by itself."""
@@ -190,6 +194,8 @@ class Module:
         self.is_overdue = False
         # Why each name that should have been set was not.
         self.troubles: dict[str, BaseException] = {}
+        # The first error of a statement that was setting up a variable.
+        self.mishap: Exception | None = None
         # Changes that were never made, each with the reason, and those that only a script makes.
         self.lost: list[tuple[Change, str]] = []
         self.replaced: list[Change] = []
@@ -354,6 +360,8 @@ class Module:
             cause = self.cause_of(error)
             for name in statement.defines | statement.stores:
                 self.troubles.setdefault(name, cause)
+            if isinstance(cause, Exception) and not statement.defines:
+                self.mishap = self.mishap or cause
             if isinstance(error, Halt) and self.graded:
                 self.set_up_for(self.graded).note_early_end(error)
             if isinstance(cause, Halt) and self.graded:

@@ -217,10 +217,10 @@ class Submission(Loaded):
     ) -> object:
         """Stands for `__import__`, and finds the student's module under the course's name for it."""
         module = self.stand_in(name) or __import__(name, {}, {}, names, level)
-        if getattr(module, "__file__", None) not in STUDENT_FILES:
-            return module
+        is_own = getattr(module, "__file__", None) in STUDENT_FILES
         for each in names or ():
-            if each != "*" and not hasattr(module, each):
+            is_elsewhere = is_own and each != "*" and not hasattr(module, each)
+            if is_elsewhere or self.is_pasted(module, each):
                 try:
                     holder = type(sys)(name)
                     setattr(holder, each, self.look_up(each))
@@ -228,6 +228,15 @@ class Submission(Loaded):
                 except KeyError:
                     raise NameError(f"name '{each}' is not defined") from None
         return module
+
+    def is_pasted(self, module: object, name: str) -> bool:
+        """Whether the student copied this class of the course's, in place of importing it."""
+        path, home = getattr(module, "__file__", ""), self.home_of(name)
+        if path not in PROVIDED_FILES or home not in STUDENT_FILES:
+            return False
+        importers = (own for own in STUDENT_FILES if stem_of(path) in self.contents[own].imports)
+        is_class = isinstance(getattr(module, name, None), type)
+        return is_class and name in self.contents[home].definitions and not any(importers)
 
     def stand_in(self, name: str) -> ModuleType | None:
         """The student's file that is meant, where a plain import would not find it."""
