@@ -67,6 +67,9 @@ pub fn failure(
             // A report would show it as what was printed.
             failure.actual = None;
         }
+        if matches!(produce, Produce::File(_)) && given_bytes(seen, &produce).is_empty() {
+            failure.advice = vec!["The file is empty. Check that it is written and closed.".into()];
+        }
         let story = match &produce {
             Produce::File(name) => format!("wrote the wrong content to {}", shown(name)),
             Produce::Stderr => "printed the wrong text to standard error".to_owned(),

@@ -164,8 +164,8 @@ fn a_step_that_stops_the_reference_too_costs_no_student() {
     for step in ["Counter().total()", "Counter(1, 2)", "Counter(("] {
         let assignment = counting(&format!("{sound}case: b\n> {step}\nreturns 0\n"));
         assignment.write("class/ann/work.py", COUNTER);
-        for command in ["check class/ann", "grade class --out out"] {
-            assert_has(&assignment.run(command, 2), &["a.scenario:5: the reference cannot"]);
+        for (command, code) in [("check class/ann", 2), ("grade class --out out", 3)] {
+            assert_has(&assignment.run(command, code), &["a.scenario:5: the reference cannot"]);
         }
     }
     let assignment = counting(sound);

@@ -117,3 +117,9 @@ fn extra_credit_lies_outside_the_total() {
         check.arg("check").arg(work.path()).arg("--rubric").arg(&rubric).assert().success();
     }
 }
+
+#[test]
+fn a_file_that_is_left_empty_is_called_so() {
+    let assignment = python(r#"{ stdin = "", writes = { "out.txt" = "1\n" } }"#);
+    assignment.mark("a.py", "open('out.txt', 'w')").scores(0.0).says("The file is empty.");
+}

@@ -139,5 +139,5 @@ fn a_cell_that_fails_half_way_is_named_beside_the_wrong_value() {
     let cells = ["total = 0", "for text in ['1', '$2']:\n    total += float(text)"];
     let assignment = Assignment::new("python", "", "{ expr = 'total', returns = 3 }");
     let marked = assignment.mark("lab.ipynb", notebook(&cells)).scores(0.0);
-    marked.says("Before that, lab.ipynb cell 2, line 2 threw ValueError");
+    marked.says("Before that, lab.ipynb cell 3, line 2 threw ValueError");
 }

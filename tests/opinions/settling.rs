@@ -200,10 +200,16 @@ fn a_reference_that_needs_forgiving_fails_its_audit() {
 
 #[test]
 fn what_is_forgiven_does_not_hide_a_wrong_answer() {
-    let cases = [1, 2, 3, 40].map(|n| format!("{{ stdin = '{n}', stdout = 'Number: {}' }}", 2 * n));
     let doubling = |settle: &str, code: &str| {
         let folder = greeting(settle, "");
-        support::write(folder.path(), "cases.toml", format!("cases = [{}]", cases.join(", ")));
+        for (name, n) in [("a", 1), ("b", 2), ("c", 3), ("d", 40)] {
+            support::write(folder.path(), &format!("cases/{name}.in"), format!("{n}\n"));
+            support::write(
+                folder.path(),
+                &format!("cases/{name}.out"),
+                format!("Number: {}\n", 2 * n),
+            );
+        }
         text_report(folder.path(), "a.py", code)
     };
     let right = doubling("presentation = 0", "print(2 * int(input('Say one? ')))");

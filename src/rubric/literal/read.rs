@@ -5,7 +5,7 @@ use super::tag::{
     tagged_text,
 };
 use crate::rubric::errors::RubricError;
-use crate::text::SafeText;
+use crate::text::{SafeText, closest};
 use crate::value::{Notation, PlainNotation, Type, Value};
 use std::collections::BTreeSet;
 use toml::Value as Toml;
@@ -103,17 +103,20 @@ fn read_untyped(written: &Toml) -> Result<Value, RubricError> {
         read_set(items, any)
     } else if let Some(pairs) = tagged_items(written, "map") {
         read_map(pairs, any, any)
-    } else if let Some(table) = written.as_table().filter(|it| !it.keys().any(is_like_a_tag)) {
+    } else if let Some(table) = written.as_table().filter(|table| !seems_tagged(table)) {
         read_map(&table_as_pairs(table, &Type::String), any, any)
     } else {
         Err(does_not_fit(written, any))
     }
 }
 
-/// Such a key is more likely a slip than a map's.
-fn is_like_a_tag(key: &String) -> bool {
+/// Such a table is more likely a slip than a map.
+fn seems_tagged(table: &toml::Table) -> bool {
+    let is_like = |key: &String, tag: &str| {
+        key == tag || (table.len() == 1 && tag.len() > 3 && closest(key, [tag]).is_some())
+    };
     let mut tags = VALUE_TAGS.into_iter().chain(PATTERN_TAGS);
-    tags.any(|tag| tag == key || (tag.len() > 3 && crate::text::closest(key, [tag]).is_some()))
+    tags.any(|tag| table.keys().any(|key| is_like(key, tag)))
 }
 
 pub fn read_each(items: &[Toml], kind: &Type) -> Result<Vec<Value>, RubricError> {

@@ -79,6 +79,7 @@ fn a_student_learns_nothing_of_a_hidden_scenario() {
         case: marked too\n> Square(7654321).show()\nprints Side 7654321\n";
     let assignment = shapes(groups).with("h.scenario", hidden);
     let code = SOLUTION.replace("class Line", "    def gorw(self): return 1\nclass Line");
+    let assignment = assignment.with("reference/a.py", &code.replace("gorw", "grow"));
     let marked = assignment.mark("a.py", code).scores(4.0).says("near-miss");
     let shown = marked.0.to_string();
     assert!(["7654321", "marked", "grow"].iter().all(|word| !shown.contains(word)), "{shown}");
@@ -167,8 +168,7 @@ fn the_story_says_which_earlier_steps_threw() {
 
 #[test]
 fn a_map_may_be_written_as_a_table() {
-    let cases =
-        "case: a\n> counts()\nreturns { a = 1, b = [2] }\n> dict(cat=1)\nreturns { cat = 1 }\n";
+    let cases = "case: a\n> counts()\nreturns { a = 1, b = [2] }\n> dict(cat=1, dog=2)\nreturns { cat = 1, dog = 2 }\n";
     let counting = Assignment::of_scenarios("python", "", cases);
     counting.mark("a.py", "def counts(): return {'b': [2], 'a': 1}").perfect();
     counting.mark("a.py", "def counts(): return {'a': 1}").scores(0.0);
