@@ -136,7 +136,7 @@ fn a_page_shows_the_code_cell_by_cell() {
 
 #[test]
 fn a_cell_that_fails_half_way_is_named_beside_the_wrong_value() {
-    let cells = ["total = 0", "for text in ['1', '$2']:\n    total += float(text)"];
+    let cells = ["total = 0\nlen(total)", "for text in ['1', '$2']:\n    total += float(text)"];
     let assignment = Assignment::new("python", "", "{ expr = 'total', returns = 3 }");
     let marked = assignment.mark("lab.ipynb", notebook(&cells)).scores(0.0);
     marked.says("Before that, lab.ipynb cell 3, line 2 threw ValueError");

@@ -360,7 +360,7 @@ class Module:
             cause = self.cause_of(error)
             for name in statement.defines | statement.stores:
                 self.troubles.setdefault(name, cause)
-            if isinstance(cause, Exception) and not statement.defines:
+            if isinstance(cause, Exception) and statement.stores:
                 self.mishap = self.mishap or cause
             if isinstance(error, Halt) and self.graded:
                 self.set_up_for(self.graded).note_early_end(error)
