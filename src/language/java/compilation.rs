@@ -5,8 +5,8 @@ use super::compiler::{ClassBytes, JavacAnswer, JavacError, WarmCompilers};
 use super::inputs::JavaInput;
 use super::jvm::Jvm;
 use super::libraries::ClassPath;
-use super::mending;
 use super::tokens::package_of;
+use super::{mending, misspelt_override};
 use crate::error::Result;
 use crate::language::shared::attempts::{Attempt, Attempts, Refusal};
 use crate::language::shared::diagnostics::{self, Diagnostic};
@@ -142,6 +142,10 @@ fn refusal(inputs: &[JavaInput], errors: &[JavacError]) -> Refusal {
     // The student's own files are sound, so a name or type differs from what the course expects.
     if placed.iter().all(|error| error.is_helper) {
         obstacle.kind = ObstacleKind::NearMiss;
+    }
+    if let Some(near_miss) = misspelt_override::near_miss(inputs, errors) {
+        let message = format!("{}\n{}", near_miss.message, obstacle.message);
+        obstacle = Obstacle { message, ..near_miss };
     }
     Refusal { reason: obstacle.into(), blamed: errors.iter().map(|error| error.source).collect() }
 }

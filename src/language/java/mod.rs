@@ -16,6 +16,7 @@ mod jdk;
 mod jvm;
 mod libraries;
 mod mending;
+mod misspelt_override;
 mod naming;
 mod outline;
 mod remedies;

@@ -323,3 +323,17 @@ fn a_stray_class_that_hides_the_librarys_goes_to_a_person() {
     marked.scores(0.0).flags(1).says("Your List hides java.util.List");
     scenarios("", &format!("import java.util.List;\n{cases}")).mark_all(&files).perfect();
 }
+
+#[test]
+fn a_misspelt_method_of_an_interface_is_a_near_miss() {
+    let cases = "case: a\n> new Bag().isEmpty()\nreturns true\n";
+    let sized = "interface Sized { boolean isEmpty(); int size(); int sizes(); }";
+    let assignment = scenarios("provided = ['Sized.java']", cases).with("Sized.java", sized);
+    let code = "class Bag implements Sized { public int size() { return 0; }\n\
+        public int sizes() { return 0; } @Override public boolean isEmtpy() { return true; } }";
+    let marked = assignment.mark("Bag.java", code).scores(0.0).flags(1);
+    assert_eq!(marked.says("Bag.java:2 defines isEmtpy").0["suggested"], 10);
+    let unwritten =
+        code.replace("isEmtpy", "isEmpty").replace("public int size() { return 0; }", "");
+    assignment.mark("Bag.java", unwritten).scores(0.0).flags(0);
+}
