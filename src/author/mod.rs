@@ -5,5 +5,5 @@
 pub mod audit;
 pub mod bless;
 pub mod init;
-mod named_paths;
 pub mod pack;
+mod required_references;

@@ -19,7 +19,7 @@ pub use report::AuditReport;
 pub use settings::AuditSettings;
 
 use super::bless::refuse_mistaken_scenarios;
-use super::named_paths::required_references;
+use super::required_references::required_references;
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::rubric::Rubric;

@@ -1,6 +1,6 @@
 //! The reference solutions, ready to run cases.
 
-use crate::author::named_paths::required_references;
+use crate::author::required_references::required_references;
 use crate::coach::read_solution;
 use crate::error::Result;
 use crate::groups::run_alone;

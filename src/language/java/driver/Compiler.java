@@ -89,7 +89,8 @@ final class Compiler implements Runnable {
         try {
             isCompiled = javac.getTask(Writer.nullWriter(), outputs, diagnostics, options, null, units).call();
         } catch (IllegalArgumentException | IllegalStateException badFlag) {
-            // The second is for flags that clash, as Java 8 does with a limit on modules.
+            // The second is for flags that clash, as Java 8 does with a limit on modules, or wraps a crash.
+            if (badFlag instanceof IllegalStateException && badFlag.getCause() != null) throw badFlag;
             return Json.quote(new StringBuilder(",\"bad_flag\":"), String.valueOf(badFlag.getMessage()));
         }
         StringBuilder out = new StringBuilder(COMPILED).append(isCompiled);
