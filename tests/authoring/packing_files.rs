@@ -20,13 +20,13 @@ fn course() -> Assignment {
          open('out', 'w').write(open('words.txt').read() + input())\n"
     );
     let case = |from: &str| {
-        format!("cases = [{{ stdin.from = '../../shared.txt', writes.out.from = '{from}' }}]")
+        format!("cases = [{{ stdin.from = '../../typed.txt', writes.out.from = '{from}' }}]")
     };
     let open = "case: a\n# SECRET\nfiles = { n = { from = 'n.txt' } }\n\
                 > Counter(int(open('n').read())).value()\nreturns 3 # SECRET\n";
     let files = [
         ("lib/tool.py", ""),
-        ("shared.txt", "b\n"),
+        ("typed.txt", "b\n"),
         ("week/rubric.toml", RUBRIC),
         ("week/reference/work.py", &work),
         ("week/reference/base.py", ""),
@@ -68,7 +68,7 @@ fn students_get_the_visible_files_and_none_of_the_hidden() {
             "n.txt",
             "open.scenario",
             "outside/lib/tool.py",
-            "outside/shared.txt",
+            "outside/typed.txt",
             "reference/base.py",
             "rubric.toml",
             "words.txt"
