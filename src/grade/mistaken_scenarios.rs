@@ -9,19 +9,14 @@ use crate::run::{Runner, Visibility};
 pub fn refuse(coach: &Coach, runner: &Runner, run: &ProblemRun) -> Result<()> {
     for own in &run.groups {
         let group = own.group;
-        let language_in = |runner: &Runner| {
-            runner.code().code_of(&group.target).map(|located| located.language.name.clone())
-        };
-        let language = language_in(runner);
-        let mut files = group.scenario_files().iter();
-        let Some(file) = files.find(|file| Some(&file.language) == language.as_ref()) else {
-            continue;
-        };
+        let Some(code) = runner.code().code_of(&group.target) else { continue };
+        let Some(file) = group.scenario_file_in(&code.language.name) else { continue };
         for CaseRun { case, verdict } in &own.cases {
             let Some(position) = step_not_taken(verdict) else { continue };
             let Some(reference) = coach.reference_beside(runner, &group.target) else { break };
             let mut reference = reference.runner();
-            if language_in(&reference) != language {
+            let its_code = reference.code().code_of(&group.target);
+            if its_code.is_none_or(|its| its.language.name != file.language) {
                 break;
             }
             let theirs = run_alone(&mut reference, group, case, Visibility::of(group))?;

@@ -96,7 +96,7 @@ fn read(rubric: &Rubric, path: &Path) -> Result<Work> {
     };
     if relative_to(&root, &rubric.path).is_some() {
         let mut own: Vec<PathBuf> =
-            rubric.required_references().filter_map(|named| relative_to(&root, named)).collect();
+            rubric.named_paths().filter_map(|named| relative_to(&root, named)).collect();
         // A reference of `.` is the very work that is being checked.
         own.retain(|relative| !relative.as_os_str().is_empty());
         submission.files.retain(|file| {

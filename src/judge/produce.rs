@@ -63,12 +63,15 @@ pub fn failure(
             }
             ExpectedOutput::Transcript(_) | ExpectedOutput::Unblessed => return None,
         };
-        if matches!(produce, Produce::File(_)) && failure.diff.is_empty() {
-            // A report would show it as what was printed.
-            failure.actual = None;
-        }
-        if matches!(produce, Produce::File(_)) && given_bytes(seen, &produce).is_empty() {
-            failure.advice = vec!["The file is empty. Check that it is written and closed.".into()];
+        if let Produce::File(name) = &produce {
+            if failure.diff.is_empty() {
+                // A report would show it as what was printed.
+                failure.actual = None;
+            }
+            if seen.written.get(name).is_some_and(|bytes| bytes.0.is_empty()) {
+                let advice = "The file is empty. Check that it is written and closed.";
+                failure.advice = vec![advice.into()];
+            }
         }
         let story = match &produce {
             Produce::File(name) => format!("wrote the wrong content to {}", shown(name)),

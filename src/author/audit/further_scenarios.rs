@@ -89,7 +89,7 @@ impl FurtherScenarios {
         for further in self.answered.iter().filter(|own| problems.contains(&own.problem)) {
             let group = further.group_in(&self.engine);
             let verdict = run_alone(&mut runner, group, &further.case, Visibility::of(group))?;
-            let file = group.scenario_files().iter().find(|it| it.language == further.language);
+            let file = group.scenario_file_in(&further.language);
             if let Some((failure, file)) = verdict.failure().zip(file)
                 && verdict.obstacle().is_none()
             {

@@ -51,9 +51,8 @@ pub fn check_reference(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding
 fn failed_lines(runner: &Runner, run: &ProblemRun) -> Vec<String> {
     let mut lines = Vec::new();
     for GroupRun { group, cases } in &run.groups {
-        let language = runner.code().code_of(&group.target).map(|code| &code.language.name);
-        let file = group.scenario_files().iter().find(|own| Some(&own.language) == language);
-        let Some(file) = file else { continue };
+        let Some(code) = runner.code().code_of(&group.target) else { continue };
+        let Some(file) = group.scenario_file_in(&code.language.name) else { continue };
         let name = runner.engine().rubric.shown_path(&file.source);
         for CaseRun { case, verdict } in cases {
             let stated = case.only_step().map_or(&[][..], |step| &step.expected.stated);

@@ -35,13 +35,13 @@ pub struct Rubric {
 
 impl Rubric {
     /// A path as the rubric would name it, which is the same on every machine.
-    pub(crate) fn shown_path(&self, path: &std::path::Path) -> String {
+    pub(crate) fn shown_path(&self, path: &Path) -> String {
         let relative = self.path.parent().and_then(|folder| path.strip_prefix(folder).ok());
         relative.unwrap_or(path).display().to_string().replace('\\', "/")
     }
 
     /// Where its solutions, starters and cases lie.
-    pub(crate) fn required_references(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn named_paths(&self) -> impl Iterator<Item = &Path> {
         let mut paths: Vec<&Path> = Vec::new();
         paths.extend(self.reference.iter().chain(&self.starter).map(|own| own.path.as_path()));
         paths.extend(self.known.iter().map(|known| known.path.as_path()));

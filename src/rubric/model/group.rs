@@ -51,10 +51,13 @@ impl Group {
         if let GroupKind::Scenarios(files) = &self.kind { files } else { &[] }
     }
 
+    pub(crate) fn scenario_file_in(&self, language: &str) -> Option<&ScenarioFile> {
+        self.scenario_files().iter().find(|file| file.language == language)
+    }
+
     /// The cases that work in this language meets.
     pub fn cases_in(&self, language: &str) -> &[Arc<Case>] {
-        let own = self.scenario_files().iter().find(|file| file.language == language);
-        own.map_or(self.cases(), |file| &file.cases)
+        self.scenario_file_in(language).map_or(self.cases(), |file| &file.cases)
     }
 
     /// The cases that are known before any code runs. Of scenarios, the first language's.

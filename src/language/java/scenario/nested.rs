@@ -5,8 +5,9 @@ use crate::language::java::libraries::ClassPath;
 use crate::language::java::outline::{self, MemberClass};
 use crate::language::java::tokens::{file_clauses, tokens};
 use crate::language::shared::Edits;
+use crate::language::shared::naming::near_miss;
 use crate::language::toolchain::Entry;
-use crate::observation::{Obstacle, ObstacleKind};
+use crate::observation::Obstacle;
 use crate::results::Location;
 use std::collections::BTreeMap;
 
@@ -62,12 +63,11 @@ pub fn flag_out_of_reach(inputs: &[JavaInput], entries: &mut [Result<Entry, Obst
             (!class.is_in_reach).then(|| (class, Location::new(&input.source.path, class.line)))
         });
         if let Some((MemberClass { name, outer, .. }, at)) = found {
-            let message = format!(
-                "{at} has {name} inside {outer}, where other classes cannot use it. \
+            let story = format!(
+                "has {name} inside {outer}, where other classes cannot use it. \
                  Move it out, or make it static and not private."
             );
-            let near_miss = Obstacle::new(ObstacleKind::NearMiss, message);
-            *obstacle = Obstacle { step: obstacle.step, at: vec![at], ..near_miss };
+            *obstacle = Obstacle { step: obstacle.step, ..near_miss(at, &story) };
         }
     }
 }

@@ -89,6 +89,9 @@ class LoadedCode(Loaded):
             set_up = self.main.set_up_for(wanted)
             set_up.complete()
             self.left_out = set_up.left_out() or set_up.added(for_expression)
+        if (error := self.main.mishap) and (at := innermost_place(error)):
+            thrown = f"{type(error).__name__}: {message_of(error)}"
+            self.mishap = at, f"Before that, {at['file']}:{at['line']} threw {thrown}"
 
     def top_level_candidates(self) -> Iterator[object]:
         for namespace in (*self.helpers, self.main.namespace):
@@ -114,14 +117,6 @@ class LoadedCode(Loaded):
                     facts = {"name": name, "at": place_of(code), "owner": owner.__name__}
                     return {"outcome": "not-a-function", **facts}
         return {"outcome": "undefined", "name": self.target["names"][0]}
-
-    def mishap(self, place: object) -> str:
-        error = self.main.mishap
-        at = error and innermost_place(error)
-        if not (error and at) or at == place:
-            return ""
-        thrown = f"{type(error).__name__}: {message_of(error)}"
-        return f"Before that, {at['file']}:{at['line']} threw {thrown}"
 
     def explain(self, error: BaseException) -> Reply:
         return explain(error, self.modules)

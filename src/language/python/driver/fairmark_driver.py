@@ -190,8 +190,10 @@ class Driver:
                 reply.update(fairmark_probes.findings())
             if self.loaded.left_out:
                 reply["left_out"] = self.loaded.left_out
-            if mishap := self.loaded.mishap(reply.get("at")):
-                reply.setdefault("note", mishap)
+            if self.loaded.mishap:
+                at, note = self.loaded.mishap
+                if at != reply.get("at"):
+                    reply.setdefault("note", note)
             if self.is_spent:
                 reply["spent"] = True
             write_all(self.replies, frame(self.request["id"], reply))

@@ -55,10 +55,8 @@ class Loaded:
 
     # What may have mattered and did not run, in a sentence.
     left_out: str
-
-    def mishap(self, place: object) -> str:
-        """A failure while loading, at another place, that may have left a variable half made."""
-        return ""
+    # A failure while loading that may have left a variable half made: its place, and a sentence.
+    mishap: tuple[object, str] | None = None
 
 
 class Statement:
