@@ -2,8 +2,8 @@
 
 use super::hints::KnownAnswers;
 use super::minimal;
-use super::solution::{CacheFolder, RunningSolution, read_solution};
-use crate::groups::{ProblemRun, Verdict};
+use super::solution::{CacheFolder, RunningSolution};
+use crate::groups::{ProblemRun, Verdict, read_solution};
 use crate::results::{GroupResult, ProblemResult};
 use crate::rubric::Target;
 use crate::run::{Engine, Runner};

@@ -12,7 +12,7 @@ pub fn answered(step: &Step, seen: &Observation) -> Option<Step> {
         Action::Call(_) | Action::Expression(_) => answered_call(step, seen),
         Action::Program(input) => answered_program(step, input, seen),
         // Only `bless` answers a scenario, a line at a time.
-        Action::Scenario(_) => None,
+        Action::Scenario(_) | Action::Test(_) => None,
     };
     let mut answered = Step { setting: step.setting.clone(), ..bare? };
     let (stated, expected) = (&step.expected, &mut answered.expected);

@@ -13,4 +13,4 @@ mod solution;
 pub use advice::Coach;
 pub use answer::answered;
 pub use search::{Counterexample, InputSearch};
-pub use solution::{RunningSolution, read_solution};
+pub use solution::RunningSolution;

@@ -1,10 +1,9 @@
 //! A solution of the instructor's, kept built and running so that any thread can question it.
 
-use crate::error::{Error, Result};
 use crate::files;
-use crate::intake::{self, Submission, Work};
+use crate::intake::Submission;
 use crate::run::{Cache, Engine, Runner};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Where observations are kept between runs.
@@ -46,18 +45,4 @@ impl Drop for RunningSolution {
             let _ = self.runner().cache_mut().save(file);
         }
     }
-}
-
-/// Reads code that the rubric names.
-pub fn read_solution(path: &Path) -> Result<Submission> {
-    let cause = if path.exists() {
-        match intake::read_submission(path)? {
-            Work::Handed(submission) => return Ok(submission),
-            Work::Missing => "which is empty".to_owned(),
-            Work::Refused(reason) => format!("which cannot be read: {reason}"),
-        }
-    } else {
-        "which does not exist".to_owned()
-    };
-    Err(Error::rubric(format_args!("the rubric names {}, {cause}", path.display())))
 }

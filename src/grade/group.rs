@@ -1,6 +1,6 @@
 //! What one group earns from its cases.
 
-use crate::groups::{CaseStatus, GroupRun, failures_by_cause};
+use crate::groups::{GroupRun, Verdict, failures_by_cause};
 use crate::points::Points;
 use crate::results::{Cause, GroupResult};
 use crate::rubric::{Group, Needs, Scoring};
@@ -18,6 +18,28 @@ pub struct MarkedGroup {
 pub struct PassCount {
     pub passed: usize,
     pub cases: usize,
+    /// The same by weight.
+    earned: usize,
+    out_of: usize,
+}
+
+impl PassCount {
+    pub fn unweighted(passed: usize, cases: usize) -> Self {
+        Self { passed, cases, earned: passed, out_of: cases }
+    }
+
+    /// `is_forgiven` says which of the failed cases to take as passed.
+    pub fn of(run: &GroupRun, is_forgiven: impl Fn(&Verdict) -> bool) -> Self {
+        let mut count = Self { passed: 0, cases: 0, earned: 0, out_of: 0 };
+        for own in run.cases.iter().filter(|own| own.verdict.is_counted()) {
+            let passes = own.verdict.passed() || is_forgiven(&own.verdict);
+            count.passed += usize::from(passes);
+            count.cases += 1;
+            count.earned += if passes { own.case.weight() } else { own.earned() };
+            count.out_of += own.case.weight();
+        }
+        count
+    }
 }
 
 /// What a group earns. `earlier` has the counts of the problem's groups before it.
@@ -27,8 +49,8 @@ pub fn share_of(group: &Group, own: PassCount, earlier: &[PassCount]) -> Share {
         unmet_needs(group, earlier).is_some() || (is_all_or_nothing && own.passed < own.cases);
     Share {
         points: group.points,
-        earned: if earns_nothing { 0 } else { own.passed },
-        out_of: own.cases,
+        earned: if earns_nothing { 0 } else { own.earned },
+        out_of: own.out_of,
     }
 }
 
@@ -38,19 +60,10 @@ fn unmet_needs(group: &Group, earlier: &[PassCount]) -> Option<Needs> {
     if other.passed * 100 < other.cases * needs.percent as usize { Some(needs) } else { None }
 }
 
-pub fn mark(run: &GroupRun, earlier: &[GroupResult]) -> MarkedGroup {
+pub fn mark(run: &GroupRun, earlier: &[GroupRun]) -> MarkedGroup {
     let group = run.group;
-    let own = PassCount {
-        passed: run.verdicts().filter(|verdict| verdict.passed()).count(),
-        cases: run
-            .verdicts()
-            .filter(|verdict| !matches!(verdict.status, CaseStatus::NotCounted))
-            .count(),
-    };
-    let counts: Vec<PassCount> = earlier
-        .iter()
-        .map(|other| PassCount { passed: other.passed, cases: other.cases })
-        .collect();
+    let own = PassCount::of(run, |_| false);
+    let counts: Vec<PassCount> = earlier.iter().map(|it| PassCount::of(it, |_| false)).collect();
     let is_undecided = run.verdicts().any(|verdict| verdict.cause() == Some(Cause::Undecided));
     let share = if group.is_withheld() || is_undecided {
         None
@@ -58,11 +71,15 @@ pub fn mark(run: &GroupRun, earlier: &[GroupResult]) -> MarkedGroup {
         Some(share_of(group, own, &counts))
     };
 
-    let mut notes = Vec::from_iter(unrun_note(run));
+    let mut notes = run.notes.clone();
+    notes.extend(unrun_note(run));
     if let Some(Needs { group: other, percent }) = unmet_needs(group, &counts) {
         notes.push(
-            format!("This counts only when {percent}% of \"{}\" is right.", earlier[other].title)
-                .into(),
+            format!(
+                "This counts only when {percent}% of \"{}\" is right.",
+                earlier[other].group.title
+            )
+            .into(),
         );
     } else if group.scoring == Scoring::AllOrNothing && own.passed > 0 && own.passed < own.cases {
         notes.push("All or nothing: every case must pass.".into());

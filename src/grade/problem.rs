@@ -33,7 +33,7 @@ pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Gr
     let mut shares = Vec::new();
     let mut is_decided = true;
     for group_run in &run.groups {
-        let mut marked = group::mark(group_run, &result.groups);
+        let mut marked = group::mark(group_run, &run.groups[..result.groups.len()]);
         if runner.engine().scope.lists_every_failure {
             marked.result.failures = every_failure(group_run);
         }

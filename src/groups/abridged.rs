@@ -26,6 +26,7 @@ pub fn abridged(seen: Observation) -> Observation {
         stderr: printed(seen.stderr),
         written: seen.written.into_iter().map(|(name, bytes)| (name, hashed(bytes))).collect(),
         script_steps: seen.script_steps.into_iter().map(abridged).collect(),
+        suite_tests: Vec::new(),
         lacks: seen.lacks.map(|name| start(name, LONGEST_TEXT)),
         reentered: reentered(seen.reentered),
         // Only judging reads these.
@@ -54,6 +55,11 @@ fn outcome(mut outcome: Outcome) -> Outcome {
         Outcome::Crashed { message, at } => {
             Outcome::Crashed { message: text(message), at: at.as_ref().map(Location::bounded) }
         }
+        Outcome::Failed { message, at, credit } => Outcome::Failed {
+            message: text(message),
+            at: at.as_ref().map(Location::bounded),
+            credit,
+        },
         Outcome::Deep { at } => Outcome::Deep { at: at.as_ref().map(Location::bounded) },
         Outcome::Blocked(ref mut obstacle) => {
             obstacle.message = text(std::mem::take(&mut obstacle.message));

@@ -3,7 +3,7 @@
 use super::runs::{CaseRun, GroupRun, Verdict};
 use crate::judge::without_addresses;
 use crate::observation::Outcome;
-use crate::results::Failure;
+use crate::results::{Cause, Failure};
 use crate::rubric::Case;
 use crate::text::SafeText;
 use std::cmp::Reverse;
@@ -89,7 +89,11 @@ fn detail(verdict: &Verdict) -> Option<&String> {
 }
 
 /// Scenarios that go wrong in different methods have different causes, unless a line says otherwise.
+/// So have tests that make different assertions.
 fn topic<'a>(case: &'a Case, verdict: &Verdict) -> Option<&'a str> {
+    if let Some(test) = case.test().filter(|_| verdict.cause() == Some(Cause::FailedTest)) {
+        return test.key.split('[').next();
+    }
     let position = verdict.failed_script_step.filter(|_| verdict.ran_code())?;
     let step = case.only_step()?.action.script()?.steps.get(position)?;
     verdict.failure()?.at.is_empty().then(|| step.topic())

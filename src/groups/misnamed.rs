@@ -1,22 +1,86 @@
-//! Looks for a slip in the name of a class, member or function that a scenario found missing.
+//! Looks for a slip in the name of a class, member or function that a scenario or a test found missing.
 
-use crate::language::{Likeness, Script, Source, WantedName};
-use crate::locate::Located;
+use crate::language::{Language, Likeness, Script, Source, WantedName};
+use crate::locate::{Located, LocatedSubmission};
 use crate::observation::{Observation, Obstacle, Outcome};
 use crate::results::Location;
-use crate::rubric::{Group, Problem};
-use crate::run::Runner;
+use crate::rubric::{Group, Problem, Rubric, Target};
+use crate::run::{Engine, Runner};
 use crate::syntax::{ParseBudget, ScopeKind};
 use crate::value::Conventions;
 use heck::ToSnakeCase;
 use lazy_regex::regex;
+use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 /// Something that the student named.
 struct OwnName {
     name: String,
     is_variable: bool,
     at: Location,
+}
+
+/// What a target's files define, apart from what the rubric itself asks for. Read on first need.
+pub struct OwnNames {
+    engine: Arc<Engine>,
+    code: Arc<LocatedSubmission>,
+    target: Target,
+    names: OnceCell<Vec<OwnName>>,
+    in_rubric: OnceCell<HashSet<String>>,
+}
+
+impl OwnNames {
+    pub fn of(runner: &Runner, group: &Group) -> Self {
+        Self {
+            engine: Arc::clone(runner.engine()),
+            code: Arc::clone(runner.code()),
+            target: group.target.clone(),
+            names: OnceCell::new(),
+            in_rubric: OnceCell::new(),
+        }
+    }
+
+    fn names(&self) -> &[OwnName] {
+        self.names
+            .get_or_init(|| self.code.code_of(&self.target).map(own_names).unwrap_or_default())
+    }
+
+    /// The observation of a test as a near miss, if that is why it failed.
+    pub fn near_miss_in_test(&self, seen: &Observation) -> Option<Observation> {
+        let wanted = seen.lacks.as_ref().or_else(|| seen.obstacle()?.lacks.as_ref())?;
+        let near_miss = self.near_miss(wanted, seen.shown.as_deref().unwrap_or_default())?;
+        Some(Observation { outcome: Outcome::Blocked(near_miss), ..seen.clone() })
+    }
+
+    /// Where the student defines the last of their functions that a line of a test calls.
+    pub fn last_called_in(&self, line: &str) -> Option<Location> {
+        let words: Vec<&str> = regex!(r"[\w?!-]+").find_iter(line).map(|it| it.as_str()).collect();
+        let defined =
+            |word: &&str| self.names().iter().find(|it| !it.is_variable && it.name == *word);
+        words.iter().rev().find_map(defined).map(|own| own.at.clone())
+    }
+
+    /// `line` is the code that asked for the name.
+    fn near_miss(&self, wanted: &str, line: &str) -> Option<Obstacle> {
+        // `operator+` is no slip for `operator==`.
+        if regex!(r"^operator\W").is_match(wanted) {
+            return None;
+        }
+        let language = &self.code.code_of(&self.target)?.language;
+        let taken = self.in_rubric.get_or_init(|| names_in_rubric(&self.engine.rubric, language));
+        let is_called = line.contains(&format!("{wanted}("));
+        let mut names: Vec<&OwnName> = self.names().iter().collect();
+        names.retain(|own| {
+            !(own.name == wanted || taken.contains(&own.name) || (is_called && own.is_variable))
+        });
+
+        let styled: Vec<String> = names.iter().map(|own| own.name.to_snake_case()).collect();
+        let styled: Vec<&str> = styled.iter().map(String::as_str).collect();
+        let closest = Likeness::Strict.closest(&wanted.to_snake_case(), &styled)?;
+        let own = names[styled.iter().position(|own| *own == closest)?];
+        Some(WantedName::new(wanted, &Conventions::PLAIN).misnamed(own.at.clone(), &own.name))
+    }
 }
 
 /// The observation with a near miss at the step that failed, if that is why it did.
@@ -30,23 +94,8 @@ pub fn as_near_miss(
         Some(step) => step.lacks.as_ref()?,
         None => seen.obstacle()?.lacks.as_ref()?,
     };
-    // `operator+` is no slip for `operator==`.
-    if regex!(r"^operator\W").is_match(wanted) {
-        return None;
-    }
-    let located = runner.code().code_of(&group.target)?;
-    let is_called = script.steps.get(position)?.code.contains(&format!("{wanted}("));
-    let mut names = own_names(located);
-    let mut taken = names_in_rubric(runner, &located.language.name);
-    taken.insert(wanted);
-    names.retain(|own| !(taken.contains(own.name.as_str()) || (is_called && own.is_variable)));
-
-    let styled: Vec<String> = names.iter().map(|own| own.name.to_snake_case()).collect();
-    let styled: Vec<&str> = styled.iter().map(String::as_str).collect();
-    let closest = Likeness::Strict.closest(&wanted.to_snake_case(), &styled)?;
-    let own = &names[styled.iter().position(|own| *own == closest)?];
-    let near_miss =
-        WantedName::new(wanted, &Conventions::PLAIN).misnamed(own.at.clone(), &own.name);
+    let line = &script.steps.get(position)?.code;
+    let near_miss = OwnNames::of(runner, group).near_miss(wanted, line)?;
     Some(Observation {
         outcome: Outcome::Blocked(Obstacle { step: Some(position), ..near_miss }),
         script_steps: seen.script_steps.iter().take(position).cloned().collect(),
@@ -54,14 +103,17 @@ pub fn as_near_miss(
     })
 }
 
-/// A function, class or member that some scenario uses is meant as it stands.
-fn names_in_rubric<'a>(runner: &'a Runner, language: &str) -> HashSet<&'a str> {
-    let groups = runner.engine().rubric.problems.iter().flat_map(Problem::groups);
-    let steps = groups.flat_map(|group| group.cases_in(language)).flat_map(|case| &case.steps);
+/// A function, class or member that some scenario or test uses is meant as it stands.
+fn names_in_rubric(rubric: &Rubric, language: &Language) -> HashSet<String> {
+    let groups = || rubric.problems.iter().flat_map(Problem::groups);
+    let steps = groups().flat_map(|it| it.cases_in(&language.name)).flat_map(|case| &case.steps);
     let steps = steps.filter_map(|step| step.action.script()).flat_map(|script| &script.steps);
+    let tests = groups().filter_map(Group::suite).flat_map(|suite| &suite.code.sources);
+    let tests: Vec<String> = tests.map(|file| language.code_in_tests(file)).collect();
     let used = regex!(r"(?:\.|->|::)(\w+)|(\w+)[(<]|\(([\w?!*<>=-]+)[\s)]| (\w+(?:-\w+)+[?!]?)");
-    let found = steps.flat_map(|step| used.captures_iter(&step.code));
-    found.map(|found| found.extract::<1>().1[0]).chain(["main"]).collect()
+    let found =
+        steps.map(|step| &step.code).chain(&tests).flat_map(|code| used.captures_iter(code));
+    found.map(|found| found.extract::<1>().1[0]).chain(["main"]).map(str::to_owned).collect()
 }
 
 fn own_names(located: &Located) -> Vec<OwnName> {

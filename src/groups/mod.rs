@@ -5,17 +5,23 @@
 mod abridged;
 mod after;
 mod case;
+mod counted_tests;
 mod failures;
 mod listed;
 mod misnamed;
 mod presentation;
 mod repeated;
 mod runs;
+mod solution;
+mod suite;
+mod test_runs;
 
 pub use abridged::abridged;
 pub use after::failure_after;
+pub use counted_tests::{ReferenceTests, learn_counted_tests, reference_tests};
 pub use failures::{every_failure, failures_by_cause};
-pub use runs::{CaseRun, CaseStatus, GroupRun, ProblemRun, Verdict, cases_met};
+pub use runs::{CaseRun, GroupRun, ProblemRun, Verdict, cases_met};
+pub use solution::read_solution;
 
 use crate::error::Result;
 use crate::rubric::{Case, Group, GroupKind, Problem};
@@ -29,6 +35,10 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
             GroupKind::Scenarios(_) => listed::run(runner, group, cases_met(runner, group))?,
             GroupKind::Repeated { of_group, cases } => {
                 repeated::run(runner, group, cases, &groups[*of_group])?
+            }
+            GroupKind::Suite(own) => suite::run(runner, group, own)?,
+            GroupKind::StudentTests(_) => {
+                return Err(crate::error::Error::fault("students' tests cannot be run yet"));
             }
             GroupKind::Withheld { .. } => GroupRun::new(group),
         };
@@ -46,9 +56,7 @@ pub fn run_alone(
     visibility: Visibility,
 ) -> Result<Verdict> {
     match group.kind {
-        GroupKind::Listed { .. } | GroupKind::Scenarios(_) | GroupKind::Withheld { .. } => {
-            case::run_case(runner, group, case, visibility)
-        }
         GroupKind::Repeated { .. } => repeated::run_alone(runner, group, case, visibility),
+        _ => case::run_case(runner, group, case, visibility),
     }
 }

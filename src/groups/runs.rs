@@ -1,10 +1,11 @@
 //! A problem, its groups and their cases, each beside what came of it.
 
 use crate::judge::GivenAnswer;
-use crate::observation::{Observation, ObstacleKind};
+use crate::observation::{Observation, ObstacleKind, Outcome};
 use crate::results::{Cause, Failure, Flag};
 use crate::rubric::{Case, Group, Problem, Scoring, Step};
 use crate::run::Runner;
+use crate::text::SafeText;
 use std::sync::Arc;
 
 const TIME_OUTS_IN_A_ROW: usize = 3;
@@ -17,6 +18,8 @@ pub struct ProblemRun<'a> {
 pub struct GroupRun<'a> {
     pub group: &'a Group,
     pub cases: Vec<CaseRun>,
+    /// What is to be said of the group as a whole.
+    pub notes: Vec<SafeText>,
 }
 
 /// It holds its case, so a kind of group may learn what its cases are only by running them.
@@ -54,9 +57,9 @@ impl ProblemRun<'_> {
     /// This run as if its hidden groups had no cases. All that a student is told comes from here.
     pub fn without_hidden_cases(&self) -> Self {
         let mut groups = Vec::new();
-        for GroupRun { group, cases } in &self.groups {
+        for GroupRun { group, cases, .. } in &self.groups {
             let cases = if group.hidden { Vec::new() } else { cases.clone() };
-            groups.push(GroupRun { group, cases });
+            groups.push(GroupRun { cases, ..GroupRun::new(group) });
         }
         Self { problem: self.problem, groups }
     }
@@ -80,7 +83,7 @@ pub fn cases_met<'a>(runner: &Runner, group: &'a Group) -> &'a [Arc<Case>] {
 
 impl<'a> GroupRun<'a> {
     pub fn new(group: &'a Group) -> Self {
-        Self { group, cases: Vec::new() }
+        Self { group, cases: Vec::new(), notes: Vec::new() }
     }
 
     pub fn add(&mut self, case: &Arc<Case>, verdict: Verdict) {
@@ -94,8 +97,9 @@ impl<'a> GroupRun<'a> {
     /// How many time-outs in a row leave the rest of the cases unrun.
     pub fn time_outs_allowed(&self) -> usize {
         match self.group.scoring {
-            // The next scenario may well not reach the method that hangs.
+            // The next scenario or test may well not reach the method that hangs.
             Scoring::PerCase if !self.group.scenario_files().is_empty() => usize::MAX,
+            Scoring::PerCase if self.group.suite().is_some() => usize::MAX,
             Scoring::PerCase => TIME_OUTS_IN_A_ROW,
             // One already decides the group.
             Scoring::AllOrNothing => 1,
@@ -111,6 +115,18 @@ impl<'a> GroupRun<'a> {
 }
 
 impl CaseRun {
+    /// Of its weight. Only a test that gives partial credit earns some and not all.
+    pub fn earned(&self) -> usize {
+        let weight = self.case.weight();
+        match self.verdict.observation().map(|seen| &seen.outcome) {
+            _ if self.verdict.passed() => weight,
+            Some(Outcome::Failed { credit: Some(share), .. }) => {
+                (weight as f64 * share.clamp(0.0, 1.0)).round() as usize
+            }
+            _ => 0,
+        }
+    }
+
     /// Each step that was taken, with what it did.
     pub fn steps(&self) -> impl Iterator<Item = (&Step, &Observation)> {
         self.case.steps.iter().zip(self.verdict.observations.iter().map(Arc::as_ref))
@@ -132,6 +148,10 @@ impl Verdict {
 
     pub fn passed(&self) -> bool {
         matches!(self.status, CaseStatus::Passed)
+    }
+
+    pub fn is_counted(&self) -> bool {
+        !matches!(self.status, CaseStatus::NotCounted)
     }
 
     pub fn was_left_unrun(&self) -> bool {
@@ -184,6 +204,7 @@ impl Verdict {
                     | Cause::WrongOutput
                     | Cause::WrongArgument
                     | Cause::WrongExitCode
+                    | Cause::FailedTest
             )
         )
     }

@@ -18,6 +18,7 @@ mod program;
 mod scenario;
 mod step;
 mod terms;
+mod test;
 mod text;
 mod transcript;
 mod unordered;

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 const MOST_PLACES: usize = 10;
 const LONGEST_OBSTACLE: usize = 3000;
 const LONGEST_DETAIL: usize = 400;
+const LONGEST_ASSERTION: usize = 1200;
 
 /// `subject` names the call or the run, as the start of a sentence.
 pub fn failure_to_answer(
@@ -20,9 +21,10 @@ pub fn failure_to_answer(
     conventions: &Conventions,
 ) -> Failure {
     let at = match outcome {
-        Outcome::Threw { at, .. } | Outcome::Deep { at } | Outcome::Crashed { at, .. } => {
-            at.as_ref().map(Location::bounded)
-        }
+        Outcome::Threw { at, .. }
+        | Outcome::Failed { at, .. }
+        | Outcome::Deep { at }
+        | Outcome::Crashed { at, .. } => at.as_ref().map(Location::bounded),
         _ => None,
     };
     let place = at.as_ref().map(|at| format!(" at {at}")).unwrap_or_default();
@@ -32,6 +34,13 @@ pub fn failure_to_answer(
             let detail = exception_detail(message.as_deref().unwrap_or_default());
             (Cause::Exception, format!("threw {}{place}{detail}", exception_name(types)))
         }
+        Outcome::Failed { message, .. } => {
+            let message = SafeText::block(&without_addresses(message.trim()), LONGEST_ASSERTION);
+            let colon = if message.is_empty() { "." } else { ": " };
+            (Cause::FailedTest, format!("failed{place}{colon}{message}"))
+        }
+        Outcome::Skipped => (Cause::FailedTest, "was skipped, and so did not pass.".to_owned()),
+        Outcome::Unreported => (Cause::FailedTest, "never reported a result.".to_owned()),
         Outcome::Deep { .. } => {
             let why = "the recursion does not reach a base case, or goes too deep";
             let mut story = format!("overflowed the stack{place}: {why}.");

@@ -2,7 +2,7 @@
 
 use super::checker::{CheckerAnswers, CheckerQuestion, Produce};
 use super::terms::{JudgedStep, StepVerdict};
-use super::{call, produce, program, scenario};
+use super::{call, produce, program, scenario, test};
 use crate::observation::Observation;
 use crate::rubric::{Action, Compare, ExpectedOutput, Step};
 use crate::value::Value;
@@ -16,6 +16,9 @@ pub fn judge_step(judged: JudgedStep, checker: &CheckerAnswers) -> StepVerdict {
         }
         Action::Scenario(script) => scenario::verdict(judged, script, checker),
         Action::Program(input) => program::verdict(judged, input, checker),
+        Action::Test(own) => {
+            StepVerdict { failure: test::failure(judged, own), ..StepVerdict::default() }
+        }
     }
 }
 
@@ -33,7 +36,7 @@ pub fn checker_questions(judged: JudgedStep<'_>) -> Vec<CheckerQuestion<'_>> {
     let mut questions = Vec::new();
     let input = match &step.action {
         Action::Program(input) if program::has_output_to_judge(judged) => &input.stdin,
-        Action::Program(_) => return questions,
+        Action::Program(_) | Action::Test(_) => return questions,
         Action::Call(_) | Action::Expression(_) if !seen.has_answered() => return questions,
         Action::Call(_) | Action::Expression(_) => step.setting.call_input.as_deref().unwrap_or(""),
         Action::Scenario(script) => {
@@ -63,6 +66,8 @@ pub fn input_size(step: &Step, observation: &Observation) -> f64 {
     match (&step.action, &observation.shown) {
         (Action::Program(input), _) => input.stdin.len() as f64,
         (Action::Scenario(script), _) => script.steps.len() as f64,
+        // They keep the order in which they are written.
+        (Action::Test(_), _) => 0.0,
         (_, Some(text)) | (Action::Expression(text), None) => text.len() as f64,
         (Action::Call(arguments), None) => arguments.iter().map(Value::size).sum(),
     }

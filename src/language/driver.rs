@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 
 const LONGEST_LAST_WORDS: usize = 2000;
+/// In one suite.
+pub const MOST_TESTS: usize = 5000;
 
 pub struct Driver {
     process: Process,
@@ -40,6 +42,8 @@ struct RequestWithId<'a, R> {
 pub struct ReplyHeading {
     id: Option<String>,
     step: Option<IgnoredAny>,
+    /// A test of a suite is about to start.
+    test: Option<IgnoredAny>,
     /// An obstacle has a `step` too.
     outcome: Option<IgnoredAny>,
 }
@@ -49,9 +53,9 @@ impl ReplyHeading {
         serde_json::from_slice(json).ok()
     }
 
-    /// Whether the line reports a step of a scenario, and so is not the reply itself.
+    /// Whether the line reports a step of a scenario or a test, and so is not the reply itself.
     pub fn is_step_report(&self) -> bool {
-        self.step.is_some() && self.outcome.is_none()
+        (self.step.is_some() || self.test.is_some()) && self.outcome.is_none()
     }
 }
 
@@ -88,6 +92,7 @@ impl Driver {
     fn await_reply(&mut self, id: &str, limits: &Limits) -> DriverAnswer {
         let mut meter = self.process.meter(limits);
         let mut room = limits.reply_bytes();
+        let mut tests = 0;
         self.step_reports.clear();
         loop {
             let json = match self.process.wait(&mut meter) {
@@ -100,7 +105,12 @@ impl Driver {
             match ReplyHeading::of(&json).filter(|heading| heading.id.as_deref() == Some(id)) {
                 Some(heading) if !heading.is_step_report() => return DriverAnswer::Reply(json),
                 Some(_) if json.len() > room => return DriverAnswer::TooLong,
-                Some(_) => {
+                Some(heading) => {
+                    // Each test has the limits to itself, and so has what runs between two.
+                    tests += usize::from(heading.test.is_some());
+                    if (1..=MOST_TESTS).contains(&tests) && self.step_reports.len() < 2 * tests {
+                        meter = self.process.meter(limits);
+                    }
                     room -= json.len();
                     self.step_reports.push(json);
                 }

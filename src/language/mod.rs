@@ -22,6 +22,7 @@ mod shared;
 mod source;
 mod source_limits;
 mod spec;
+mod suite;
 mod toolchain;
 mod version;
 
@@ -36,4 +37,5 @@ pub use shared::similar_names::Likeness;
 pub use source::{Definition, Listing, Outline, Source};
 pub use source_limits::{MOST_FILES, SourceBudget, SourceLimit, past_limit};
 pub use spec::{Capability, Commands, Language};
-pub use toolchain::{BuildError, BuildRequest, BuildResult, Entry, Toolchain};
+pub use suite::{SuiteCommands, TestSuite};
+pub use toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry, Toolchain};

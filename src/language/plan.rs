@@ -2,6 +2,7 @@
 
 use super::script::Script;
 use super::source::Source;
+use super::suite::TestSuite;
 use crate::files::TextFile;
 use crate::sandbox::InputFile;
 use crate::text::fold;
@@ -22,6 +23,8 @@ pub struct Plan {
     pub libraries: Vec<InputFile>,
     /// The cases of [`Product::Scenarios`]. They are all visible or all hidden.
     pub scripts: Vec<Arc<Script>>,
+    /// In place of `scripts`. Such a plan is built by itself, in a folder of its own.
+    pub suite: Option<Arc<TestSuite>>,
     /// Accepted names of the class or module. Empty accepts any.
     pub modules: Vec<String>,
     pub function: Option<Signature>,
@@ -37,7 +40,7 @@ pub enum Product {
     Calls,
     /// The program, as the student would start it.
     Program,
-    /// The plan's scripts, with the definitions in scope. The student's `main` does not run.
+    /// The plan's scripts or suite, with the definitions in scope. The student's `main` does not run.
     Scenarios,
 }
 
@@ -61,6 +64,7 @@ impl Plan {
             data: Vec::new(),
             libraries: Vec::new(),
             scripts: Vec::new(),
+            suite: None,
             modules: Vec::new(),
             function: None,
             other_functions: Vec::new(),
@@ -88,6 +92,7 @@ impl Plan {
             && self.support == other.support
             && self.libraries == other.libraries
             && self.scripts == other.scripts
+            && self.suite == other.suite
             && self.modules == other.modules
             && self.function == other.function
             && self.variant == other.variant

@@ -71,6 +71,23 @@ pub enum Operation<'a> {
         #[serde(rename = "script_steps")]
         steps: &'a [ScriptStep],
     },
+    Suite(TestChoice<'a>),
+}
+
+/// Which of a suite's tests to run, by their keys.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct TestChoice<'a> {
+    /// `None` is all that it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only: Option<&'a [String]>,
+    pub skip: &'a [String],
+}
+
+impl TestChoice<'_> {
+    pub fn takes(&self, key: &str) -> bool {
+        let has = |keys: &[String]| keys.iter().any(|own| own == key);
+        self.only.is_none_or(has) && !has(self.skip)
+    }
 }
 
 /// The limits that a driver may enforce itself.

@@ -5,8 +5,10 @@ use super::script::Script;
 use super::shared::preamble::Preamble;
 use super::shared::similar_names::Likeness;
 use super::source::{Outline, Source};
+use super::suite::SuiteRules;
 use super::toolchain::Toolchain;
 use crate::error::Result;
+use crate::files::TextFile;
 use crate::sandbox::Sandbox;
 use crate::syntax::{ParseBudget, Passage, PassageKind, Syntax, passages_by_line};
 use crate::value::Conventions;
@@ -33,6 +35,8 @@ pub struct LanguageSpec {
     pub outline: fn(&Source) -> Outline,
     /// For rules, mutants, excerpts and highlighting.
     pub syntax: Option<&'static Syntax>,
+    /// For a language whose driver runs the usual test frameworks.
+    pub suites: Option<&'static SuiteRules>,
     /// Finds the tools, without starting them where that can be helped: a fully cached run pays
     /// for this. A missing tool is a toolchain error that gives the command to install it.
     pub find_toolchain: fn(&Language, &Sandbox) -> Result<Box<dyn Toolchain>>,
@@ -67,6 +71,8 @@ pub enum Capability {
     TakeFlags,
     /// Have its syntax read, for the rules that forbid. It goes with [`LanguageSpec::syntax`].
     ReadSyntax,
+    /// Be built again with sanitizers, which watch its use of memory.
+    Sanitize,
 }
 
 impl Capability {
@@ -175,6 +181,11 @@ impl Language {
     /// A script's source at file level, without the helpers that it never reaches.
     pub fn preamble_for(&self, script: &Script) -> String {
         Preamble::read(&script.preamble, self.spec.syntax).needed_by(script)
+    }
+
+    /// The code that a file of a suite runs.
+    pub fn code_in_tests(&self, file: &TextFile) -> String {
+        (self.spec.suites.unwrap_or(&SuiteRules::PLAIN).code_in)(file)
     }
 
     pub fn find_toolchain(&self, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {

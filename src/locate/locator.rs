@@ -60,6 +60,7 @@ impl Locator {
                 expression_words: used.expression_words.clone(),
                 provided: position,
                 started_by_helper: programs.map(|helper| helper.language.name.clone()).collect(),
+                suite: used.suite.clone(),
                 scripts: script_needs(used, languages, position.map(|at| &provided[at])),
                 helpers_use: names_that_helpers_need(helpers),
             });
@@ -142,6 +143,16 @@ fn script_needs(
     provided: Option<&ProvidedSet>,
 ) -> BTreeMap<String, Vec<ScriptNeeds>> {
     let each = languages.iter().filter_map(|language| {
+        if let Some(suite) = &used.suite {
+            let mut needs = ScriptNeeds::of_suite(suite, language);
+            for (set, file) in
+                provided.iter().flat_map(|set| suite.sources.iter().map(move |it| (set, it)))
+            {
+                needs.imported.extend(set.also_used_by(&file.text, language));
+            }
+            let is_tested = used.suite_languages.contains(&language.name);
+            return is_tested.then(|| (language.name.clone(), vec![needs]));
+        }
         let scripts = used.scripts.get(&language.name)?.iter();
         let needs = scripts.map(|script| {
             let mut needs = ScriptNeeds::of(script, language);

@@ -98,6 +98,7 @@ fn roots<'a>(
     scripts.iter().for_each(|script| needs.add(script));
     let mut offers: Vec<Offer> = (candidates.iter().enumerate())
         .filter(|(_, file)| file.language.name == language && !file.is_empty())
+        .filter(|(_, file)| !is_copy_of_suite(file, &needs, wanted))
         .map(|(index, file)| Offer::new(index, file, &needs, modules))
         .collect();
     offers.sort_by_cached_key(|Offer { file, names, is_module, .. }| {
@@ -148,6 +149,12 @@ fn roots<'a>(
     chosen.sort_by_key(|offer| (offer.file.source.is_provided, offer.is_guess, !offer.is_module));
     let has_own = !chosen.first()?.file.source.is_provided;
     has_own.then_some(Roots { scripts, offers: chosen, flags })
+}
+
+/// The examples in a starter's comments are a suite that has the name of the file that it tests.
+fn is_copy_of_suite(file: &Candidate, needs: &ScriptNeeds, wanted: &Wanted) -> bool {
+    let has_name = wanted.suite.as_ref().is_some_and(|it| it.has_namesake(&file.source.path));
+    has_name && (file.has_classes() || file.outline.provides.is_disjoint(&needs.imported))
 }
 
 /// A file that defines none of the names, but is worth building for a misspelt one.

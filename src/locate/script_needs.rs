@@ -1,6 +1,6 @@
-//! The names that a scenario may want from a submission, read from its text alone.
+//! The names that a scenario or a suite may want from a submission, read from its text alone.
 
-use crate::language::{Language, Script, Source};
+use crate::language::{Language, Script, Source, TestSuite};
 use crate::syntax::{ParseBudget, ScopeKind};
 use lazy_regex::regex;
 use std::collections::BTreeSet;
@@ -20,14 +20,37 @@ impl ScriptNeeds {
         let preamble = language.preamble_for(script);
         let steps: Vec<&str> = script.steps.iter().map(|step| step.code.as_str()).collect();
         let text = format!("{preamble}\n{}\n", steps.join("\n"));
-        let outline = (language.spec.outline)(&Source::from_text("scenario", &text));
-        let mut needs = Self { imported: outline.uses, ..Self::default() };
-        needs.read_words(&language.without_comments(&text, &mut ParseBudget::default()));
-        for (name, _) in definitions(&preamble, language).unwrap_or_default() {
-            needs.named.remove(&name);
-            needs.imported.remove(&name);
+        Self::of_text(&text, language).without(&preamble, language)
+    }
+
+    /// A student's tests may stand beside their own solution, whose names are still to be sought.
+    pub fn of_suite(suite: &TestSuite, language: &Language) -> Self {
+        let texts: Vec<String> =
+            suite.sources.iter().map(|file| language.code_in_tests(file)).collect();
+        let mut needs = Self::default();
+        texts.iter().for_each(|text| needs.add(&Self::of_text(text, language)));
+        if suite.is_students {
+            return needs;
         }
+        // A test may well be named for the module that it imports.
+        let imported = needs.imported.clone();
+        Self { imported, ..texts.iter().fold(needs, |needs, text| needs.without(text, language)) }
+    }
+
+    fn of_text(text: &str, language: &Language) -> Self {
+        let outline = (language.spec.outline)(&Source::from_text("scenario", text));
+        let mut needs = Self { imported: outline.uses, ..Self::default() };
+        needs.read_words(&language.without_comments(text, &mut ParseBudget::default()));
         needs
+    }
+
+    /// Without what the text defines.
+    fn without(mut self, text: &str, language: &Language) -> Self {
+        for (name, _) in definitions(text, language).unwrap_or_default() {
+            self.named.remove(&name);
+            self.imported.remove(&name);
+        }
+        self
     }
 
     fn read_words(&mut self, code: &str) {

@@ -2,8 +2,10 @@
 
 use super::candidate::Candidate;
 use super::script_needs::ScriptNeeds;
+use crate::language::TestSuite;
 use crate::rubric::Target;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub struct Wanted {
     pub target: Target,
@@ -20,6 +22,8 @@ pub struct Wanted {
     pub started_by_helper: BTreeSet<String>,
     /// For each of its scenarios, by language.
     pub scripts: BTreeMap<String, Vec<ScriptNeeds>>,
+    /// It counts as one scenario.
+    pub suite: Option<Arc<TestSuite>>,
 }
 
 impl Wanted {

@@ -2,8 +2,10 @@
 //! reads them, so they are all that running and comparing have in common.
 
 mod obstacle;
+mod test;
 
 pub use obstacle::{Obstacle, ObstacleKind, Remedy};
+pub use test::TestHeading;
 
 use crate::files::Binary;
 use crate::results::Location;
@@ -34,6 +36,9 @@ pub struct Observation {
     /// than its steps, `outcome` is that of the next one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub script_steps: Vec<Observation>,
+    /// For a run of a suite, each test that started. `outcome` is then how the whole run ended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suite_tests: Vec<(TestHeading, Observation)>,
     /// A step of a scenario had no value, as a statement has none.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub void: bool,
@@ -76,6 +81,20 @@ pub enum Outcome {
         #[serde(default)]
         at: Option<Location>,
     },
+    /// An assertion of a test did not hold.
+    Failed {
+        #[serde(default)]
+        message: String,
+        #[serde(default)]
+        at: Option<Location>,
+        /// The share of its weight that the test gave all the same.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        credit: Option<f64>,
+    },
+    /// A test was disabled, or gave up on an assumption.
+    Skipped,
+    /// A run of a suite ended well, and said nothing of this test.
+    Unreported,
     Exited {
         code: i32,
     },
@@ -138,6 +157,7 @@ impl From<Outcome> for Observation {
             stderr: String::new(),
             written: BTreeMap::new(),
             script_steps: Vec::new(),
+            suite_tests: Vec::new(),
             void: false,
             lacks: None,
             typed_at: None,

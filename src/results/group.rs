@@ -32,6 +32,9 @@ pub enum Cause {
     WrongOutput,
     WrongExitCode,
     WrongArgument,
+    FailedTest,
+    /// No test of the student's caught a wrong solution.
+    MissedFault,
     Exception,
     TooDeep,
     Crash,

@@ -20,6 +20,9 @@ pub enum RuleKind {
     NoImports,
     PrivateFields,
     Implements,
+    Lint,
+    MemorySafe,
+    NoLeaks,
 }
 
 /// Why a person is asked to look. `docs/grading.md` explains each to them.

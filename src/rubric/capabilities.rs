@@ -105,11 +105,11 @@ fn demands(problem: &Problem) -> Vec<Demand> {
                 });
             }
             for required in &automatic.rules {
-                demands.push(Demand {
-                    capability: needed_for(required.rule),
+                demands.extend(needed_for(required.rule).map(|capability| Demand {
+                    capability,
                     what: format!("be held to the rule `{}`", required.rule),
                     consequence: ASKS_A_PERSON,
-                });
+                }));
             }
         }
     }
@@ -124,8 +124,10 @@ fn expects_exception(group: &Group) -> bool {
     group.steps().any(|step| matches!(step.expected.ending, ExpectedEnding::Throws(_)))
 }
 
-fn needed_for(rule: RuleKind) -> Capability {
-    match rule {
+fn needed_for(rule: RuleKind) -> Option<Capability> {
+    Some(match rule {
+        RuleKind::Lint => return None,
+        RuleKind::MemorySafe | RuleKind::NoLeaks => Capability::Sanitize,
         RuleKind::Recursion => Capability::WatchRecursion,
         RuleKind::NoRecursion
         | RuleKind::NoLoops
@@ -133,5 +135,5 @@ fn needed_for(rule: RuleKind) -> Capability {
         | RuleKind::NoImports
         | RuleKind::PrivateFields
         | RuleKind::Implements => Capability::ReadSyntax,
-    }
+    })
 }

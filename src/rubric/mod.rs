@@ -16,6 +16,7 @@ pub mod scenario;
 mod signature;
 mod space;
 mod spanned;
+pub mod test_record;
 mod toml_errors;
 pub mod transcript;
 mod uses;
@@ -26,7 +27,7 @@ pub use generate::SeededGenerator;
 pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
 pub use model::case::{
     Action, ArgumentAfter, Case, ExitCode, Expected, ExpectedEnding, ExpectedOutput, KeptFiles,
-    Pattern, ProgramInput, Setting, StatedResults, Step,
+    Pattern, ProgramInput, Setting, StatedResults, Step, SuiteTest,
 };
 pub use model::domain::Domain;
 pub use model::group::{
@@ -34,6 +35,7 @@ pub use model::group::{
 };
 pub use model::problem::{Hint, Inheritance, ManualMarking, Marking, Problem, Requirement};
 pub use model::settlements::{Settlement, Settlements};
+pub use model::suite::{CountedTests, StudentTestsGroup, SuiteGroup, case_of as case_of_test};
 pub use model::target::{ProvidedFile, Target, TargetId};
 pub use read::case_paths::{answer_path, is_case_file};
 pub use read::kattis::{KattisSettings, kattis_settings};

@@ -72,7 +72,9 @@ impl<'a> InputSpace<'a> {
             Action::Call(_) if group.target.function == problem.target.function => {
                 group.target.function.as_ref()
             }
-            Action::Call(_) | Action::Expression(_) | Action::Scenario(_) => return None,
+            Action::Call(_) | Action::Expression(_) | Action::Scenario(_) | Action::Test(_) => {
+                return None;
+            }
             Action::Program(_) => None,
         };
         let inputs = &problem.automatic()?.inputs;

@@ -4,7 +4,8 @@ use super::model::assignment::Rubric;
 use super::model::case::Action;
 use super::model::problem::{Marking, Problem};
 use super::model::target::Target;
-use crate::language::{Product, Script, Variant};
+use crate::language::{Product, Script, TestSuite, Variant};
+use crate::limits::Limits;
 use crate::results::RuleKind;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -21,6 +22,34 @@ pub struct TargetUse {
     /// Its scenarios' code, by language, in the rubric's order. A hidden group of scenarios never
     /// shares a target with a visible group.
     pub scripts: BTreeMap<String, Vec<Arc<Script>>>,
+    /// A target with a suite has no other use.
+    pub suite: Option<Arc<TestSuite>>,
+    /// Those that the suite can test.
+    pub suite_languages: Vec<String>,
+}
+
+impl TargetUse {
+    /// With nothing to run yet.
+    pub fn new(target: &Target) -> Self {
+        Self {
+            target: target.clone(),
+            products: BTreeSet::new(),
+            variant: Variant::default(),
+            watches_arguments: false,
+            expression_words: BTreeSet::new(),
+            scripts: BTreeMap::new(),
+            suite: None,
+            suite_languages: Vec::new(),
+        }
+    }
+
+    pub fn run_suite(&mut self, suite: &Arc<TestSuite>, languages: &[String], limits: &Limits) {
+        self.products.insert(Product::Scenarios);
+        self.variant.counts_steps = limits.sets_steps();
+        self.variant.counts_depth = limits.sets_depth();
+        self.suite = Some(Arc::clone(suite));
+        self.suite_languages = languages.to_vec();
+    }
 }
 
 /// One entry for each target whose code is ever run, in the rubric's order.
@@ -35,6 +64,15 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
             Marking::Manual(_) => {}
             Marking::Automatic(automatic) => {
                 for group in &automatic.groups {
+                    if let Some(suite) = group.suite() {
+                        let used = find_or_add(&mut uses, &group.target, problem);
+                        used.run_suite(&suite.code, &suite.languages, &suite.limits);
+                        continue;
+                    }
+                    // The student's tests are looked for, and only built with a solution.
+                    if group.student_tests().is_some() {
+                        find_or_add(&mut uses, &group.target, problem);
+                    }
                     for case in group.cases() {
                         let used = find_or_add(&mut uses, &group.target, problem);
                         used.variant.counts_steps |= case.limits.sets_steps();
@@ -65,7 +103,7 @@ pub fn product_for(action: &Action) -> Product {
     match action {
         Action::Call(_) | Action::Expression(_) => Product::Calls,
         Action::Program(_) => Product::Program,
-        Action::Scenario(_) => Product::Scenarios,
+        Action::Scenario(_) | Action::Test(_) => Product::Scenarios,
     }
 }
 
@@ -80,13 +118,7 @@ fn find_or_add<'a>(
     // That rule is judged by watching the cases run, which needs probes in the code.
     let is_traced = problem.rules().iter().any(|required| required.rule == RuleKind::Recursion);
     let position = uses.len();
-    uses.push(TargetUse {
-        target: target.clone(),
-        products: BTreeSet::new(),
-        variant: Variant { is_traced, ..Variant::default() },
-        watches_arguments: false,
-        expression_words: BTreeSet::new(),
-        scripts: BTreeMap::new(),
-    });
+    let variant = Variant { is_traced, ..Variant::default() };
+    uses.push(TargetUse { variant, ..TargetUse::new(target) });
     &mut uses[position]
 }

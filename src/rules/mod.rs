@@ -13,6 +13,8 @@ mod forbidden_tests;
 mod graded;
 mod implements;
 mod leaning;
+mod lint;
+mod memory;
 mod named_recursion;
 mod no_calls;
 mod no_imports;
@@ -57,6 +59,8 @@ fn check_for(rule: RuleKind) -> (CheckRule, RuleBasis) {
         RuleKind::NoImports => (no_imports::check, RuleBasis::Source),
         RuleKind::PrivateFields => (private_fields::check, RuleBasis::Source),
         RuleKind::Implements => (implements::check, RuleBasis::Source),
+        RuleKind::Lint => (lint::check, RuleBasis::Source),
+        RuleKind::MemorySafe | RuleKind::NoLeaks => (memory::check, RuleBasis::Observations),
     }
 }
 

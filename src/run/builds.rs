@@ -4,15 +4,15 @@ use super::cache::{BuildRecord, Cache};
 use super::data_files::{DataDoubts, SpareFiles};
 use super::engine::Engine;
 use super::plans::{TargetPlan, for_target};
-use super::stimulus::{Stimulus, Task};
-use super::trial;
+use super::stimulus::Stimulus;
+use super::{command_suite, trial};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
 use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan};
 use crate::locate::LocatedSubmission;
 use crate::observation::Obstacle;
-use crate::rubric::TargetId;
+use crate::rubric::{TargetId, TargetUse};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use tempfile::TempDir;
@@ -41,6 +41,13 @@ struct PlannedBuild {
     entry: Option<Result<Entry, Obstacle>>,
 }
 
+impl PlannedBuild {
+    /// A suite may be a hidden group's, and must lie in no folder that other code can read.
+    fn is_built_alone(&self) -> bool {
+        self.is_fallback || self.plan.suite.is_some()
+    }
+}
+
 /// A plan that has been built, and how to start it.
 #[derive(Clone, Copy)]
 pub struct BuiltPlan<'a> {
@@ -52,10 +59,15 @@ pub struct BuiltPlan<'a> {
 }
 
 impl Builds {
-    pub fn new(engine: &Arc<Engine>, submission: &Submission, code: &LocatedSubmission) -> Self {
+    pub fn new<'a>(
+        engine: &Arc<Engine>,
+        uses: impl Iterator<Item = &'a TargetUse>,
+        submission: &Submission,
+        code: &LocatedSubmission,
+    ) -> Self {
         let mut spare_files = SpareFiles::of(submission, code);
         let mut plans = Vec::new();
-        for used in engine.uses_in_scope() {
+        for used in uses {
             let Some(located) = code.code_of(&used.target) else { continue };
             let (data, data_doubts) =
                 spare_files.for_target(&engine.rubric, used.target.id, located);
@@ -76,10 +88,7 @@ impl Builds {
 
     /// The plans that can take the stimulus. The second is for when the first does not compile.
     pub fn find(&self, target: TargetId, stimulus: &Stimulus) -> Vec<PlanId> {
-        let script = match stimulus.task {
-            Task::Step(action) => action.script(),
-            Task::OwnTests(_) => None,
-        };
+        let script = stimulus.script();
         let fits = |own: &PlannedBuild| {
             (own.target, own.plan.product) == (target, stimulus.product())
                 && script.is_none_or(|script| own.plan.scripts.contains(script))
@@ -103,6 +112,7 @@ impl Builds {
             data,
             libraries,
             scripts,
+            suite,
             modules,
             function,
             other_functions,
@@ -116,7 +126,7 @@ impl Builds {
             tools,
             sources.iter().map(|source| source.is_provided).collect::<Vec<_>>(),
             support,
-            libraries,
+            (libraries, suite),
             // A request leaves this out, though a build depends on it.
             (scripts, steps.map(|step| step.keeps_no_names).collect::<Vec<_>>()),
             modules,
@@ -177,8 +187,13 @@ impl Builds {
         let plans: Vec<&Plan> = batch.iter().map(|id| &self.plans[id.0].plan).collect();
         let request =
             BuildRequest { plans: &plans, folder: folder.path(), limits: &engine.rubric.limits };
-        let mut results =
-            engine.toolchain(&self.plans[needed.0].language)?.toolchain.build(&request)?;
+        let language = &self.plans[needed.0].language;
+        let has_commands = plans[0].suite.as_ref().is_some_and(|suite| suite.commands.is_some());
+        let mut results = if has_commands {
+            command_suite::build(&engine, language, &request)?
+        } else {
+            engine.toolchain(language)?.toolchain.build(&request)?
+        };
         engine.tally.builds.fetch_add(1, Relaxed);
         if results.len() != batch.len() {
             return Err(Error::fault("a language built nothing for a problem"));
@@ -188,8 +203,10 @@ impl Builds {
             engine.sandbox.check_room()?;
         }
         for (plan, built) in plans.iter().zip(&mut results) {
-            if let Err(obstacle) = &mut built.entry {
-                trial::check_build(&engine, &self.plans[needed.0].language, plan, obstacle)?;
+            if let Err(obstacle) = &mut built.entry
+                && !has_commands
+            {
+                trial::check_build(&engine, language, plan, obstacle)?;
             }
         }
         self.folders.push(folder);
@@ -208,7 +225,7 @@ impl Builds {
     /// The needed plan's target, and every other plan in its language that the cache knows nothing
     /// of, since one start of a compiler can serve them all.
     fn batch_for(&mut self, needed: PlanId, cache: &Cache) -> Result<Vec<PlanId>> {
-        if self.plans[needed.0].is_fallback {
+        if self.plans[needed.0].is_built_alone() {
             return Ok(vec![needed]);
         }
         let target = self.plans[needed.0].target;
@@ -216,7 +233,7 @@ impl Builds {
         let mut batch = Vec::new();
         for index in 0..self.plans.len() {
             let own = &self.plans[index];
-            if own.entry.is_some() || own.is_fallback || own.language.name != language.name {
+            if own.entry.is_some() || own.is_built_alone() || own.language.name != language.name {
                 continue;
             }
             if own.target == target || cache.build(&self.key(PlanId(index))?).is_none() {

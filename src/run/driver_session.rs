@@ -5,7 +5,7 @@ use super::ending::{self, KILLED_FROM_OUTSIDE};
 use super::request::request_for;
 use super::step::{StepToRun, with_written};
 use super::stimulus::Stimulus;
-use super::{reply, scenario};
+use super::{reply, scenario, suite};
 use crate::error::{Error, Result};
 use crate::language::driver::{Driver, DriverAnswer};
 use crate::language::protocol::{DriverRequest, Operation, RequestSetting};
@@ -73,6 +73,7 @@ impl DriverSession {
                 }
             };
             let observation = scenario::with_steps(end, running.driver.step_reports(), step)?;
+            let observation = suite::with_tests(observation, running.driver.step_reports(), step)?;
             let left = running.driver.process().left_files(launch)?;
             let observation = with_written(observation, left);
             if matches!(answer, DriverAnswer::Reply(_)) {

@@ -2,9 +2,9 @@
 
 use super::driver_session::DriverSession;
 use super::program::run_program;
-use super::scenario;
 use super::step::StepToRun;
 use super::stimulus::Task;
+use super::{command_suite, scenario, suite};
 use crate::error::{Error, Result};
 use crate::language::Entry;
 use crate::observation::{Observation, Outcome};
@@ -15,12 +15,15 @@ use std::sync::atomic::Ordering::Relaxed;
 const LONGEST_FAULT: usize = 2000;
 
 pub fn execute(step: &StepToRun, drivers: &mut DriverSession) -> Result<Observation> {
-    let mut observation = start(step, step.code.entry, drivers)?;
-    step.engine.tally.steps.fetch_add(observation.steps, Relaxed);
-    match &observation.outcome {
-        Outcome::Fault { message } => {
+    let run = start(step, step.code.entry, drivers)?;
+    for seen in run.suite_tests.iter().map(|(_, seen)| seen).chain([&run]) {
+        step.engine.tally.steps.fetch_add(seen.steps, Relaxed);
+        if let Outcome::Fault { message } = &seen.outcome {
             return Err(Error::fault(SafeText::block(message, LONGEST_FAULT)));
         }
+    }
+    let mut observation = suite::narrowed(run, step.stimulus.task);
+    match &observation.outcome {
         // How much it had printed when it passed the limit depends on the machine.
         Outcome::Slow
         | Outcome::Memory
@@ -50,6 +53,9 @@ fn start(step: &StepToRun, entry: &Entry, drivers: &mut DriverSession) -> Result
                 Some(Err(obstacle)) => Ok(Outcome::Blocked(obstacle.clone()).into()),
                 None => Err(Error::fault("a language built nothing for a scenario")),
             }
+        }
+        Entry::Process { launch, .. } if step.stimulus.tests().is_some() => {
+            command_suite::run(step, &step.with_files(launch))
         }
         Entry::Process { launch, prompts_visible } => {
             let input = match step.stimulus.task {

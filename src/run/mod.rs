@@ -11,6 +11,7 @@
 mod builds;
 mod cache;
 mod checker;
+mod command_suite;
 mod data_files;
 mod driver_session;
 #[cfg(test)]
@@ -28,6 +29,7 @@ mod scenario;
 mod scope;
 mod step;
 mod stimulus;
+mod suite;
 mod trial;
 
 pub use cache::Cache;
@@ -36,3 +38,4 @@ pub use engine::{Engine, Tally};
 pub use runner::Runner;
 pub use scope::RunScope;
 pub use stimulus::{Stimulus, Task, Visibility};
+pub use suite::as_that_of_a_test;

@@ -32,12 +32,16 @@ pub fn for_target(
         data,
         libraries: located.libraries.clone(),
         scripts: Vec::new(),
+        suite: used.suite.clone(),
         modules: used.target.modules.clone(),
         function: used.target.function.clone(),
         other_functions: other_functions(engine, code, used),
         product: Product::Scenarios,
         variant: used.variant,
     };
+    if used.suite.is_some() {
+        return vec![TargetPlan { plan: common, is_fallback: false }];
+    }
     let mut plans = Vec::new();
     for &product in &used.products {
         if product == Product::Scenarios {

@@ -4,7 +4,7 @@ use super::scenario;
 use super::step::StepToRun;
 use super::stimulus::Task;
 use crate::error::Result;
-use crate::language::protocol::{DriverRequest, Operation, RequestSetting};
+use crate::language::protocol::{DriverRequest, Operation, RequestSetting, TestChoice};
 use crate::rubric::{Action, KeptFiles};
 
 /// More than a report shows, and less than a pipe holds.
@@ -18,6 +18,7 @@ pub fn request_for<'a>(
     let (operation, program) = match stimulus.task {
         Task::Step(action) => (operation(action, step)?, action.program()),
         Task::OwnTests(function) => (Operation::Tests { function }, None),
+        Task::Suite(choice) => (Operation::Suite(choice), None),
     };
     let before = stimulus.before.iter().map(|action| self::operation(action, step));
     let keep_bytes = if setting.keeps_stdout {
@@ -54,6 +55,9 @@ fn operation<'a>(action: &'a Action, step: &StepToRun) -> Result<Operation<'a>> 
             preamble: &script.preamble,
             steps: &script.steps,
         },
+        Action::Test(test) => {
+            Operation::Suite(TestChoice { only: Some(std::slice::from_ref(&test.key)), skip: &[] })
+        }
         Action::Program(input) => Operation::Main { stdin: &input.stdin, argv: &input.arguments },
     })
 }

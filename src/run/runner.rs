@@ -13,9 +13,9 @@ use crate::files;
 use crate::intake::Submission;
 use crate::language::{BuildError, Listing, Product};
 use crate::limits::Limits;
-use crate::locate::{Candidate, LocatedSubmission};
+use crate::locate::{Candidate, LocatedSubmission, Locator};
 use crate::observation::{Observation, Obstacle, Outcome};
-use crate::rubric::Target;
+use crate::rubric::{Target, TargetUse};
 use crate::text::SafeText;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -34,13 +34,36 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(engine: &Arc<Engine>, submission: &Submission, mut cache: Cache) -> Self {
+    pub fn new(engine: &Arc<Engine>, submission: &Submission, cache: Cache) -> Self {
+        let code = engine.locator.locate(submission);
+        let builds = Builds::new(engine, engine.uses_in_scope(), submission, &code);
+        Self::of_parts(engine, code, builds, cache)
+    }
+
+    /// For a use that the rubric does not hold, such as running a student's tests on a solution.
+    pub fn for_use(
+        engine: &Arc<Engine>,
+        used: &TargetUse,
+        work: &Submission,
+        cache: Cache,
+    ) -> Self {
+        let uses = std::slice::from_ref(used);
+        let code = Locator::new(&engine.rubric.languages, uses, &[]).locate(work);
+        let builds = Builds::new(engine, uses.iter(), work, &code);
+        Self::of_parts(engine, code, builds, cache)
+    }
+
+    fn of_parts(
+        engine: &Arc<Engine>,
+        code: LocatedSubmission,
+        builds: Builds,
+        mut cache: Cache,
+    ) -> Self {
         cache.begin_run();
-        let code = Arc::new(engine.locator.locate(submission));
         Self {
             engine: Arc::clone(engine),
-            builds: Builds::new(engine, submission, &code),
-            code,
+            builds,
+            code: Arc::new(code),
             cache,
             visible_drivers: DriverSession::default(),
             hidden_drivers: DriverSession::default(),

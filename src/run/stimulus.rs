@@ -1,5 +1,6 @@
 //! One thing to do with a student's code. It has no field for an expected answer.
 
+use crate::language::protocol::TestChoice;
 use crate::language::{Product, Script};
 use crate::rubric::{Action, Group, Setting, Step, product_for};
 use serde::Serialize;
@@ -27,6 +28,8 @@ pub enum Task<'a> {
     Step(&'a Action),
     /// Run the student's own tests of this function.
     OwnTests(&'a str),
+    /// Run these tests of the target's suite, one after another.
+    Suite(TestChoice<'a>),
 }
 
 /// Whether a student may be shown what comes of a stimulus. Code can remember what it was given,
@@ -73,6 +76,18 @@ impl<'a> Stimulus<'a> {
         match self.task {
             Task::Step(action) => product_for(action),
             Task::OwnTests(_) => Product::Calls,
+            Task::Suite(_) => Product::Scenarios,
+        }
+    }
+
+    /// The tests that it runs, if it runs any.
+    pub fn tests(&self) -> Option<TestChoice<'a>> {
+        match self.task {
+            Task::Suite(choice) => Some(choice),
+            Task::Step(Action::Test(test)) => {
+                Some(TestChoice { only: Some(std::slice::from_ref(&test.key)), skip: &[] })
+            }
+            Task::Step(_) | Task::OwnTests(_) => None,
         }
     }
 }

@@ -92,7 +92,7 @@ fn has_random_result(group: &Group) -> bool {
 fn sees_answers_directly(group: &Group) -> bool {
     group.target.helpers.is_empty()
         && !matches!(group.comparison.output, Compare::Checker(_) | Compare::Regex)
-        && !group.steps().any(|step| matches!(step.action, Action::Expression(_)))
+        && !group.steps().any(|step| matches!(step.action, Action::Expression(_) | Action::Test(_)))
 }
 
 fn best_by_running(
@@ -171,7 +171,7 @@ fn points_earned(problem: &Problem, constant: ConstantAnswer) -> Points {
     let mut shares = Vec::new();
     for group in problem.groups() {
         let passed = group.cases().iter().filter(|case| constant.passes(group, case)).count();
-        let own = PassCount { passed, cases: group.cases().len() };
+        let own = PassCount::unweighted(passed, group.cases().len());
         shares.push(share_of(group, own, &earlier));
         earlier.push(own);
     }

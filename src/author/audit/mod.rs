@@ -20,8 +20,8 @@ pub use settings::AuditSettings;
 
 use super::bless::refuse_mistaken_scenarios;
 use super::required_references::required_references;
-use crate::coach::read_solution;
 use crate::error::Result;
+use crate::groups::read_solution;
 use crate::rubric::Rubric;
 use crate::run::Engine;
 use crate::sandbox::Sandbox;

@@ -112,7 +112,7 @@ impl Reach {
         for group in problem.groups() {
             for step in group.cases_in(language).iter().flat_map(|case| &case.steps) {
                 match &step.action {
-                    Action::Call(_) => {}
+                    Action::Call(_) | Action::Test(_) => {}
                     Action::Scenario(script) => {
                         preambles.insert(&*script.preamble);
                         run_by_cases.extend(script.steps.iter().map(|step| step.code.as_str()));
@@ -121,9 +121,11 @@ impl Reach {
                     Action::Program(_) => run_by_cases.push(MAIN),
                 }
             }
+            let tests = group.suite().into_iter().flat_map(|suite| &suite.code.sources);
+            run_by_cases.extend(tests.map(|file| file.text.as_str()));
             helpers.extend(group.target.helpers.iter().map(|helper| helper.text.as_str()));
         }
-        if has_scenarios(problem) {
+        if has_scenarios(problem) || problem.groups().iter().any(|it| it.suite().is_some()) {
             run_by_cases.extend(preambles);
             run_by_cases.extend(files.iter().flat_map(|file| &file.unnamed).map(String::as_str));
         }

@@ -2,9 +2,10 @@
 //! has a score that it must, or must not, reach.
 
 use super::finding::AuditFinding;
-use crate::coach::{Coach, read_solution};
+use crate::coach::Coach;
 use crate::error::Result;
 use crate::grade::{GradedProblem, grade_problem, reconsider};
+use crate::groups::read_solution;
 use crate::groups::{CaseRun, GroupRun, ProblemRun};
 use crate::points::Points;
 use crate::report::terminal;
@@ -50,7 +51,7 @@ pub fn check_reference(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding
 
 fn failed_lines(runner: &Runner, run: &ProblemRun) -> Vec<String> {
     let mut lines = Vec::new();
-    for GroupRun { group, cases } in &run.groups {
+    for GroupRun { group, cases, .. } in &run.groups {
         let Some(code) = runner.code().code_of(&group.target) else { continue };
         let Some(file) = group.scenario_file_in(&code.language.name) else { continue };
         let name = runner.engine().rubric.shown_path(&file.source);

@@ -45,7 +45,9 @@ pub fn input_keys(step: &Step, group: &Group) -> DraftResult<InlineTable> {
         Action::Call(values) => set_key(&mut table, "args", arguments_as_toml(values, group)?),
         Action::Program(input) if input.stdin_bytes.is_some() => return Err(NOT_TEXT.to_owned()),
         Action::Program(input) => set_program_input(&mut table, input),
-        Action::Scenario(_) => return Err("a scenario is no case of a TOML file".to_owned()),
+        Action::Scenario(_) | Action::Test(_) => {
+            return Err("a scenario or a test is no case of a TOML file".to_owned());
+        }
     }
     let Setting { call_input, files, draws, .. } = &step.setting;
     if let Some(text) = call_input {

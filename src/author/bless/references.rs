@@ -1,8 +1,8 @@
 //! The reference solutions, ready to run cases.
 
 use crate::author::required_references::required_references;
-use crate::coach::read_solution;
 use crate::error::Result;
+use crate::groups::read_solution;
 use crate::groups::run_alone;
 use crate::rubric::{Case, Group, Rubric};
 use crate::run::{Cache, Engine, Runner, Visibility};

@@ -20,24 +20,28 @@ pub fn score(graded: &GradedProblem, kinds: &[FlagKind]) -> Option<Points> {
 pub fn shares(graded: &GradedProblem, kinds: &[FlagKind]) -> Vec<Option<Share>> {
     let mut counts = Vec::new();
     let mut shares = Vec::new();
-    for (group, marked) in graded.run.groups.iter().zip(&graded.result.groups) {
-        let forgiven = forgiven_cases(graded, group, kinds).len();
-        let own = PassCount { passed: marked.passed + forgiven, cases: marked.cases };
+    let kinds = raised(graded, kinds);
+    for group in &graded.run.groups {
+        let own = PassCount::of(group, |verdict| is_forgiven(verdict, &kinds));
         shares.push((!group.group.is_withheld()).then(|| share_of(group.group, own, &counts)));
         counts.push(own);
     }
     shares
 }
 
-/// Only kinds that the problem raised are forgiven.
 pub fn forgiven_cases<'a>(
     graded: &GradedProblem,
     group: &'a GroupRun,
     kinds: &[FlagKind],
 ) -> Vec<&'a Verdict> {
-    let mut kinds = kinds.to_vec();
-    kinds.retain(|kind| graded.result.flags.iter().any(|flag| flag.kind == *kind));
+    let kinds = raised(graded, kinds);
     group.verdicts().filter(|verdict| is_forgiven(verdict, &kinds)).collect()
+}
+
+/// Only kinds that the problem raised are forgiven.
+fn raised(graded: &GradedProblem, kinds: &[FlagKind]) -> Vec<FlagKind> {
+    let is_raised = |kind: &FlagKind| graded.result.flags.iter().any(|flag| flag.kind == *kind);
+    kinds.iter().copied().filter(is_raised).collect()
 }
 
 fn is_forgiven(verdict: &Verdict, kinds: &[FlagKind]) -> bool {

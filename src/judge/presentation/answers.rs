@@ -135,6 +135,7 @@ pub fn input_text(step: &Step) -> String {
             let steps = script.steps.iter();
             steps.flat_map(|own| [strings_in(&own.code), own.stdin.clone()]).collect()
         }
+        Action::Test(_) => Vec::new(),
         Action::Program(input) => vec![input.stdin.clone(), input.arguments.join(" ")],
     };
     lines.extend(step.setting.call_input.clone());

@@ -53,6 +53,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     failures: FailureRules::PLAIN,
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
+    suites: None,
     find_toolchain,
     packages: &[SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] }],
     template: Some(&include_dir!("$CARGO_MANIFEST_DIR/src/language/c/template")),

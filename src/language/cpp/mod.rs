@@ -57,6 +57,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     failures: FailureRules::PLAIN,
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
+    suites: None,
     find_toolchain,
     packages: &[SystemPackage { program: "g++", packages: &["g++"] }],
     template: Some(&include_dir!("$CARGO_MANIFEST_DIR/src/language/cpp/template")),

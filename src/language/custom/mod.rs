@@ -18,6 +18,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     failures: FailureRules::PLAIN,
     outline: outline::read,
     syntax: None,
+    suites: None,
     find_toolchain: toolchain::find,
     packages: &[],
     template: None,

@@ -56,6 +56,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: |source| outline::read_named(&source.text, Some(source.file_name().module())),
     syntax: Some(&syntax::SYNTAX),
+    suites: Some(&crate::language::suite::SuiteRules::PLAIN),
     find_toolchain: build::find_toolchain,
     packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template")),

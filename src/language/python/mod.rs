@@ -40,6 +40,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
+    suites: Some(&crate::language::suite::SuiteRules::PLAIN),
     find_toolchain: toolchain::find,
     failures: FailureRules {
         slips: &["NameError", "SyntaxError", "ImportError", "AttributeError"],

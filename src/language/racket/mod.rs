@@ -44,6 +44,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
+    suites: Some(&crate::language::suite::SuiteRules::PLAIN),
     find_toolchain: toolchain::find,
     // One file usually holds all of an assignment's exercises.
     failures: FailureRules {

@@ -63,6 +63,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
+    suites: None,
     find_toolchain,
     packages: &[
         SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] },

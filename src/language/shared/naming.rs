@@ -117,21 +117,13 @@ pub fn snake_case(function: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::plan::{Product, Variant};
+    use crate::language::plan::Product;
 
     fn search(names: &[&str], likeness: Likeness) -> Obstacle {
         let defined: Vec<_> = names.iter().map(|name| Definition::new(name, 3)).collect();
         let plan = Plan {
-            sources: Vec::new(),
-            support: Vec::new(),
-            data: Vec::new(),
-            libraries: Vec::new(),
-            scripts: Vec::new(),
-            modules: Vec::new(),
-            function: None,
             other_functions: vec!["numDigits".to_owned()],
-            product: Product::Calls,
-            variant: Variant::default(),
+            ..Plan::of_files(Vec::new(), Product::Calls)
         };
         WantedName::new("sumDigits", &SNAKE_CASE).missing(&plan, "a.x", &defined, likeness)
     }

@@ -48,6 +48,7 @@ impl Rubric {
         for problem in &self.problems {
             paths.extend(problem.hints().iter().map(|hint| hint.solution.as_path()));
             paths.extend(problem.groups().iter().flat_map(Group::sources));
+            paths.extend(problem.groups().iter().flat_map(Group::solutions));
         }
         paths.into_iter()
     }

@@ -45,6 +45,19 @@ pub enum Action {
     Program(ProgramInput),
     /// Its steps share their variables, so they are run as one.
     Scenario(Arc<Script>),
+    Test(SuiteTest),
+}
+
+/// One test of the target's suite.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct SuiteTest {
+    pub key: String,
+    /// Its share of the group, against the others'.
+    #[serde(skip)]
+    pub weight: usize,
+    /// Only its name is told when it fails.
+    #[serde(skip)]
+    pub is_discreet: bool,
 }
 
 /// What any action finds round it, and what is kept of what it leaves.
@@ -188,6 +201,15 @@ impl Case {
         Self { name: self.name.clone(), steps: vec![step], hint: self.hint.clone(), ..*self }
     }
 
+    pub fn test(&self) -> Option<&SuiteTest> {
+        self.only_step()?.action.test()
+    }
+
+    /// Its share of the group, against the others'.
+    pub fn weight(&self) -> usize {
+        self.test().map_or(1, |test| test.weight)
+    }
+
     pub fn runs_program(&self) -> bool {
         self.steps.iter().any(|step| step.action.program().is_some())
     }
@@ -253,6 +275,10 @@ impl Action {
 
     pub fn script(&self) -> Option<&Arc<Script>> {
         if let Self::Scenario(script) = self { Some(script) } else { None }
+    }
+
+    pub fn test(&self) -> Option<&SuiteTest> {
+        if let Self::Test(test) = self { Some(test) } else { None }
     }
 
     pub fn program(&self) -> Option<&ProgramInput> {

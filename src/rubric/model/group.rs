@@ -1,6 +1,7 @@
 //! A share of a problem's points, and the cases that earn it.
 
 use super::case::{Case, Step};
+use super::suite::{StudentTestsGroup, SuiteGroup};
 use super::target::Target;
 use crate::points::Points;
 use crate::text::SafeText;
@@ -34,6 +35,10 @@ pub enum GroupKind {
     Scenarios(Vec<ScenarioFile>),
     /// The calls of an earlier group, one for one, made to see what becomes of their arguments.
     Repeated { of_group: usize, cases: Vec<Arc<Case>> },
+    /// The tests of a suite.
+    Suite(SuiteGroup),
+    /// One for each wrong solution that the student's own tests should catch.
+    StudentTests(StudentTestsGroup),
     /// Left out of a student's pack, so its points cannot be tested. It still has a `source` if it
     /// is withheld only because a group that it `needs` is.
     Withheld { source: Option<PathBuf> },
@@ -51,6 +56,14 @@ impl Group {
         if let GroupKind::Scenarios(files) = &self.kind { files } else { &[] }
     }
 
+    pub fn suite(&self) -> Option<&SuiteGroup> {
+        if let GroupKind::Suite(suite) = &self.kind { Some(suite) } else { None }
+    }
+
+    pub fn student_tests(&self) -> Option<&StudentTestsGroup> {
+        if let GroupKind::StudentTests(tests) = &self.kind { Some(tests) } else { None }
+    }
+
     pub(crate) fn scenario_file_in(&self, language: &str) -> Option<&ScenarioFile> {
         self.scenario_files().iter().find(|file| file.language == language)
     }
@@ -60,12 +73,13 @@ impl Group {
         self.scenario_file_in(language).map_or(self.cases(), |file| &file.cases)
     }
 
-    /// The cases that are known before any code runs. Of scenarios, the first language's.
+    /// The cases that are known before a student's code runs. Of scenarios, the first language's.
     pub fn cases(&self) -> &[Arc<Case>] {
         match &self.kind {
             GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => cases,
             GroupKind::Scenarios(files) => files.first().map_or(&[], |file| &file.cases),
-            GroupKind::Withheld { .. } => &[],
+            GroupKind::Suite(suite) => suite.cases(),
+            GroupKind::StudentTests(_) | GroupKind::Withheld { .. } => &[],
         }
     }
 
@@ -79,7 +93,9 @@ impl Group {
         let lists = match &mut self.kind {
             GroupKind::Listed { cases, .. } | GroupKind::Repeated { cases, .. } => vec![cases],
             GroupKind::Scenarios(files) => files.iter_mut().map(|file| &mut file.cases).collect(),
-            GroupKind::Withheld { .. } => Vec::new(),
+            GroupKind::Suite(_) | GroupKind::StudentTests(_) | GroupKind::Withheld { .. } => {
+                Vec::new()
+            }
         };
         lists.into_iter().flatten().map(Arc::make_mut)
     }
@@ -89,15 +105,22 @@ impl Group {
         match &self.kind {
             GroupKind::Listed { source, .. } => Some(source),
             GroupKind::Scenarios(files) => files.first().map(|file| file.source.as_path()),
-            GroupKind::Repeated { .. } => None,
+            GroupKind::Repeated { .. } | GroupKind::Suite(_) | GroupKind::StudentTests(_) => None,
             GroupKind::Withheld { source } => source.as_deref(),
         }
     }
 
-    /// [`Self::source`], and the scenario files of the other languages.
+    /// [`Self::source`] and the scenario files of the other languages, or a suite's files and record.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        let others = self.scenario_files().iter().skip(1).map(|file| file.source.as_path());
-        self.source().into_iter().chain(others)
+        let others = self.scenario_files().iter().skip(1).map(|file| &file.source);
+        let tests = self.suite().into_iter().flat_map(|own| own.paths.iter().chain([&own.record]));
+        self.source().into_iter().chain(others.chain(tests).map(PathBuf::as_path))
+    }
+
+    /// The right and the wrong ones that a student's tests are tried on.
+    pub fn solutions(&self) -> impl Iterator<Item = &Path> {
+        let tests = self.student_tests().into_iter();
+        tests.flat_map(|own| [&own.right].into_iter().chain(&own.wrong)).map(PathBuf::as_path)
     }
 
     /// The position of the group whose calls this one repeats.

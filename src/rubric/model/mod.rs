@@ -6,4 +6,6 @@ pub mod domain;
 pub mod group;
 pub mod problem;
 pub mod settlements;
+pub mod suite;
 pub mod target;
+pub mod test_pattern;

@@ -82,6 +82,10 @@ fn read_target(
 ) -> SpannedResult<Target> {
     let GroupTable { module, function, helpers, .. } = table;
     let own = target::read(loader, Some(problem.target), TargetKeys { module, function, helpers })?;
+    // Tests are built with the code, and other groups' must not be able to read them.
+    if table.suite.is_some() || table.student_tests.is_some() {
+        return Ok(own);
+    }
     let has_scenarios = table.cases.as_deref().is_some_and(scenario_files::are_named_by);
     let is_secret = has_scenarios && table.hidden == Some(true);
     Ok(problem.same_target(&own, is_secret).cloned().unwrap_or(own))

@@ -6,7 +6,7 @@ use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::GroupTable;
 use super::tables::shared::PathByLanguage;
-use super::{case_file, case_folder, limits, randomness, scenario_files};
+use super::{case_file, case_folder, limits, randomness, scenario_files, student_tests, suite};
 use crate::limits::Limits;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::case::{Case, ExitCode, ExpectedEnding, Pattern, Step};
@@ -22,7 +22,16 @@ pub fn add_to(
     problem: &ProblemSoFar,
 ) -> SpannedResult<()> {
     let is_withheld = table.withheld == Some(true);
-    if let Some(path) = &table.cases {
+    check_keys_of_tests(table)?;
+    if let Some(key) = &table.suite {
+        group.kind = GroupKind::Suite(suite::read(loader, table, key, (problem, group))?);
+        Ok(())
+    } else if let Some(key) = &table.student_tests {
+        let limits = limits::overlay(problem.limits, table.limits.as_ref(), &loader.languages)?;
+        group.kind =
+            GroupKind::StudentTests(student_tests::read(loader, key, &group.target, limits)?);
+        Ok(())
+    } else if let Some(path) = &table.cases {
         if is_withheld || table.calls_of.is_some() {
             return Err(path.error("`cases` cannot go with `calls_of` or `withheld`"));
         }
@@ -32,8 +41,36 @@ pub fn add_to(
     } else if is_withheld {
         Ok(())
     } else {
-        let help = "add cases = \"FILE.toml\", or name a folder of NAME.in files";
+        let help = "add cases = \"FILE.toml\" or a folder of NAME.in files, or a `suite` of tests";
         Err(table.error("the group has no cases").help(help))
+    }
+}
+
+/// A framework does its own judging, so most keys about cases would mean nothing beside its tests.
+fn check_keys_of_tests(table: &Spanned<GroupTable>) -> SpannedResult<()> {
+    if table.suite.is_none() && (table.only.is_some() || table.weights.is_some()) {
+        return Err(table.error("`only` and `weights` are for a `suite`"));
+    }
+    let own = match (&table.suite, &table.student_tests) {
+        (None, None) => return Ok(()),
+        (Some(_), _) => "suite",
+        (None, Some(_)) => "student_tests",
+    };
+    let others = [
+        ("student_tests", table.suite.is_some() && table.student_tests.is_some()),
+        ("cases", table.cases.is_some()),
+        ("calls_of", table.calls_of.is_some()),
+        ("withheld", table.withheld == Some(true)),
+        ("unchanged", table.unchanged.is_some()),
+        ("tolerance", table.tolerance.is_some()),
+        ("compare", table.compare.is_some()),
+        ("checker", table.checker.is_some()),
+        ("draws", table.draws.is_some()),
+        ("seeds", table.seeds.is_some()),
+    ];
+    match others.iter().find(|(_, is_given)| *is_given) {
+        Some((other, _)) => Err(table.error(format!("`{other}` cannot go with `{own}`"))),
+        None => Ok(()),
     }
 }
 
@@ -99,6 +136,9 @@ fn add_repeated(
     let original = &problem.groups[of_group];
     if !original.scenario_files().is_empty() {
         return Err(calls_of.error("that group runs scenarios, whose calls cannot be repeated"));
+    }
+    if original.suite().is_some() || original.student_tests().is_some() {
+        return Err(calls_of.error("that group runs tests, whose calls cannot be repeated"));
     }
     if table.draws.is_some() || table.seeds.is_some() {
         return Err(calls_of.error("repeated calls keep their `draws`, and run with one seed"));

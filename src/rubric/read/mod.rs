@@ -31,6 +31,8 @@ mod requirement;
 mod scenario_files;
 pub mod schema;
 mod settle;
+mod student_tests;
+mod suite;
 mod tables;
 mod target;
 mod unread_files;

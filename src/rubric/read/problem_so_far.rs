@@ -33,6 +33,7 @@ impl ProblemSoFar<'_> {
         }
         let has_secrets = |group: &Group| group.hidden && !group.scenario_files().is_empty();
         let earlier = self.groups.iter().filter(|group| has_secrets(group) == is_secret);
+        let earlier = earlier.filter(|own| own.suite().is_none() && own.student_tests().is_none());
         earlier.map(|group| &group.target).find(|other| other.names_same_code(target))
     }
 }

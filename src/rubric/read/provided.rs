@@ -28,19 +28,20 @@ pub fn read(
     let mut provided = inherited.to_vec();
     let Some(key) = key else { return Ok(provided) };
     for written in key.to_vec() {
+        loader.supporting_paths.push(loader.absolute_path(&written));
         key.attach_span(add_entry(loader, &written, &mut provided))?;
     }
     key.attach_span(check_sources(loader, &provided))?;
     Ok(provided)
 }
 
-fn add_entry(
+/// Adds a file, or all those of a folder.
+pub fn add_entry(
     loader: &mut RubricLoader,
     written: &str,
     provided: &mut Vec<ProvidedFile>,
 ) -> Result<(), RubricError> {
     let (root, absolute) = (loader.user_path(written), loader.absolute_path(written));
-    loader.supporting_paths.push(absolute.clone());
     if !absolute.is_dir() {
         return add_file(loader, &root, &files::last_part(&root), &absolute, provided);
     }
@@ -71,13 +72,13 @@ fn add_file(
         if earlier.file == file {
             return Ok(());
         }
-        let cause = format!("two provided files are called `{}`", earlier.file.name);
+        let cause = format!("two of the files are called `{}`", earlier.file.name);
         return Err(RubricError::new(cause, "list the folder above them, to keep their paths"));
     }
     let before: usize = provided.iter().map(|earlier| earlier.file.bytes.len()).sum();
     if provided.len() == MOST_FILES || (before + file.bytes.len()) as u64 > MOST_MB << 20 {
         let limit = format!("the limit is {MOST_FILES} files and {MOST_MB} MB in all");
-        return Err(format!("with {}, `provided` is too large: {limit}", path.display()).into());
+        return Err(format!("with {}, the files are too large: {limit}", path.display()).into());
     }
     loader.add_to_hash(name);
     loader.add_to_hash(FileContent::of(file.bytes.to_vec()).bytes());
@@ -86,7 +87,7 @@ fn add_file(
 }
 
 /// One that no submission could be built with would otherwise be blamed on every student.
-fn check_sources(loader: &RubricLoader, provided: &[ProvidedFile]) -> Result<(), RubricError> {
+pub fn check_sources(loader: &RubricLoader, provided: &[ProvidedFile]) -> Result<(), RubricError> {
     for language in &loader.languages {
         let is_source = |own: &&ProvidedFile| {
             language.extensions.iter().any(|ending| files::has_ending(&own.path, ending))

@@ -19,7 +19,13 @@ pub fn read(
         RuleKind::NoCalls | RuleKind::NoImports if names.is_empty() => {
             return Err(table.error("the rule forbids nothing").help("add names = [\"...\"]"));
         }
-        RuleKind::NoRecursion | RuleKind::NoLoops if !names.is_empty() => {
+        RuleKind::NoRecursion
+        | RuleKind::NoLoops
+        | RuleKind::Lint
+        | RuleKind::MemorySafe
+        | RuleKind::NoLeaks
+            if !names.is_empty() =>
+        {
             return Err(table.error(format!("`{rule}` takes no `names`")));
         }
         RuleKind::Implements => {
@@ -31,6 +37,9 @@ pub fn read(
         | RuleKind::NoImports
         | RuleKind::NoRecursion
         | RuleKind::NoLoops
+        | RuleKind::Lint
+        | RuleKind::MemorySafe
+        | RuleKind::NoLeaks
         | RuleKind::Recursion => {}
     }
     Ok(Requirement { rule, names, deduct: read_points(&table.deduct)? })

@@ -1,9 +1,11 @@
 //! A `[[problem.group]]`.
 
 use super::shared::{ExitCodeValue, LimitsTable, PathByLanguage, StringOrList};
+use super::suite::{StudentTestsTable, SuiteValue};
 use crate::rubric::spanned::Spanned;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a [[problem.group]] table")]
@@ -16,6 +18,14 @@ pub struct GroupTable {
     /// A case file, a transcript, or a folder of NAME.in files or transcripts. Or a .scenario file,
     /// which takes a table by language if the rubric has several.
     pub cases: Option<Spanned<PathByLanguage>>,
+    /// In place of `cases`: files or folders of JUnit, pytest, unittest, doctest or RackUnit tests.
+    pub suite: Option<Spanned<SuiteValue>>,
+    /// Patterns for the suite's tests that count. `*` stands for any text.
+    pub only: Option<Spanned<StringOrList>>,
+    /// The weight of the suite's tests that match each pattern.
+    pub weights: Option<Spanned<BTreeMap<String, f64>>>,
+    /// In place of `cases`: marks the student's own tests by the wrong solutions that they catch.
+    pub student_tests: Option<Spanned<StudentTestsTable>>,
     /// Repeat the calls of this earlier group, to check `unchanged`.
     pub calls_of: Option<Spanned<String>>,
     /// Written by `pack` in place of `cases`.

@@ -12,3 +12,4 @@ pub mod group;
 pub mod problem;
 pub mod rubric;
 pub mod shared;
+pub mod suite;

@@ -22,17 +22,19 @@ impl StringOrList {
             Self::Many(many) => many.clone(),
         }
     }
+
+    /// A list as it is, or one string split as a shell would split it.
+    pub fn words(&self) -> Result<Vec<String>, &'static str> {
+        match self {
+            Self::Many(words) => Ok(words.clone()),
+            Self::One(line) => shlex::split(line).ok_or("a quotation mark is not closed"),
+        }
+    }
 }
 
 impl Spanned<StringOrList> {
-    /// A list as it is, or one string split as a shell would split it.
     pub fn words(&self) -> SpannedResult<Vec<String>> {
-        match self.value() {
-            StringOrList::Many(words) => Ok(words.clone()),
-            StringOrList::One(line) => {
-                shlex::split(line).ok_or_else(|| self.error("a quotation mark is not closed"))
-            }
-        }
+        self.attach_span(self.value().words())
     }
 }
 

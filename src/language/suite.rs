@@ -1,0 +1,60 @@
+//! Tests that are written for a framework, as a language is given them. Unlike a case, they hold
+//! their answers.
+
+use crate::file_name::FileName;
+use crate::files::TextFile;
+use crate::sandbox::InputFile;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct TestSuite {
+    /// The tests and their own helpers. A name is a file's last part, or its path within a folder
+    /// that the rubric lists.
+    pub sources: Vec<TextFile>,
+    /// Its other files, such as what the tests read.
+    pub data: Vec<InputFile>,
+    /// Present for a framework that no language knows.
+    pub commands: Option<SuiteCommands>,
+    /// A student wrote the tests, and the plan's sources are one of the course's solutions. Where
+    /// the tests define something that the solution does too, the solution's counts.
+    pub is_students: bool,
+}
+
+/// How a rubric builds and runs a suite that reports in JUnit XML. Each is a program and its
+/// arguments.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct SuiteCommands {
+    /// Empty when there is nothing to build.
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    /// Runs one test alone. It may be empty.
+    pub run_one: Vec<String>,
+    /// The file that running leaves.
+    pub report: String,
+}
+
+/// What shared code must know of the frameworks that a language runs.
+pub struct SuiteRules {
+    /// Endings of files that hold tests and are not source, in lower case.
+    pub other_extensions: &'static [&'static str],
+    /// The code that a file of tests runs, from which the student's files are chosen.
+    pub code_in: fn(&TextFile) -> String,
+    /// What a Gradescope pack installs for these tests, by Ubuntu 22.04's names.
+    pub packages_for: fn(&TestSuite) -> Vec<&'static str>,
+}
+
+impl SuiteRules {
+    pub const PLAIN: Self = Self {
+        other_extensions: &[],
+        code_in: |file| file.text.clone(),
+        packages_for: |_| Vec::new(),
+    };
+}
+
+impl TestSuite {
+    /// Whether one of its files has the name that ends this path.
+    pub fn has_namesake(&self, path: &str) -> bool {
+        let name = FileName::new(path).name();
+        self.sources.iter().any(|own| FileName::new(&own.name).name().eq_ignore_ascii_case(name))
+    }
+}
