@@ -78,7 +78,9 @@ fn file_past_limit(run: &ProblemRun, code: &LocatedSubmission) -> Option<Flag> {
 
 fn is_right_but_slow(run: &ProblemRun) -> bool {
     let gave_up = run.groups.iter().any(GroupRun::has_given_up)
-        || run.verdicts().any(Verdict::was_left_unrun);
+        || run.verdicts().any(Verdict::was_left_unrun)
+        // A test may do far more than a case, and its author never saw these limits.
+        || run.cases().any(|own| own.case.test().is_some() && own.verdict.cause() == Some(Cause::TooSlow));
     let has_other_failure = run.verdicts().any(|verdict| {
         verdict.cause().is_some_and(|cause| cause != Cause::TooSlow) && !lacks_main(verdict)
     });

@@ -1,11 +1,11 @@
 //! The one description of a language, from which the rest of fairmark learns all that it knows.
 
 use super::notebook::CellCleaner;
-use super::script::Script;
+use super::script::{Script, ScriptStep};
 use super::shared::preamble::Preamble;
 use super::shared::similar_names::Likeness;
 use super::source::{Outline, Source};
-use super::suite::SuiteRules;
+use super::suite::{SuiteRules, TestSuite};
 use super::toolchain::Toolchain;
 use crate::error::Result;
 use crate::files::TextFile;
@@ -186,6 +186,13 @@ impl Language {
     /// The code that a file of a suite runs.
     pub fn code_in_tests(&self, file: &TextFile) -> String {
         (self.spec.suites.unwrap_or(&SuiteRules::PLAIN).code_in)(file)
+    }
+
+    /// A suite's code as a script, for finding what it uses.
+    pub fn suite_as_script(&self, suite: &TestSuite) -> Script {
+        let codes = suite.sources.iter().map(|file| self.code_in_tests(file));
+        let step = |code| ScriptStep { code, stdin: String::new(), keeps_no_names: false };
+        Script { preamble: "".into(), steps: codes.map(step).collect() }
     }
 
     pub fn find_toolchain(&self, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {

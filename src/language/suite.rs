@@ -37,6 +37,8 @@ pub struct SuiteCommands {
 pub struct SuiteRules {
     /// Endings of files that hold tests and are not source, in lower case.
     pub other_extensions: &'static [&'static str],
+    /// Stems of files that would steer a framework, and so are never taken from a student.
+    pub reserved_names: &'static [&'static str],
     /// The code that a file of tests runs, from which the student's files are chosen.
     pub code_in: fn(&TextFile) -> String,
     /// What a Gradescope pack installs for these tests, by Ubuntu 22.04's names.
@@ -46,6 +48,7 @@ pub struct SuiteRules {
 impl SuiteRules {
     pub const PLAIN: Self = Self {
         other_extensions: &[],
+        reserved_names: &[],
         code_in: |file| file.text.clone(),
         packages_for: |_| Vec::new(),
     };

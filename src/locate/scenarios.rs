@@ -151,10 +151,16 @@ fn roots<'a>(
     has_own.then_some(Roots { scripts, offers: chosen, flags })
 }
 
-/// The examples in a starter's comments are a suite that has the name of the file that it tests.
+/// Whether it is the student's own version of a file of the suite, or of its framework's. Only the
+/// examples in a starter's comments are a suite with the name of the file that it tests.
 fn is_copy_of_suite(file: &Candidate, needs: &ScriptNeeds, wanted: &Wanted) -> bool {
-    let has_name = wanted.suite.as_ref().is_some_and(|it| it.has_namesake(&file.source.path));
-    has_name && (file.has_classes() || file.outline.provides.is_disjoint(&needs.imported))
+    let Some(suite) = wanted.suite.as_ref().filter(|_| !file.source.is_provided) else {
+        return false;
+    };
+    let stem = file.source.file_name().module();
+    let is_tested = !file.has_classes() && !file.outline.provides.is_disjoint(&needs.imported);
+    (suite.has_namesake(&file.source.path) && !is_tested)
+        || file.language.spec.suites.is_some_and(|rules| rules.reserved_names.contains(&stem))
 }
 
 /// A file that defines none of the names, but is worth building for a misspelt one.

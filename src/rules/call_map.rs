@@ -51,9 +51,12 @@ impl<'a> CallMap<'a> {
         let sources = located.sources.iter();
         let landmarks = sources.map(|own| syntax.landmarks(&own.text)).collect::<Option<_>>()?;
         let is_program = steps.iter().all(|own| own.step.action.program().is_some());
-        let scripts = steps.iter().filter_map(|own| own.step.action.script());
+        let suite = steps.first().and_then(|own| own.suite);
+        let suite = suite.map(|own| located.language.suite_as_script(own));
+        let scripts = steps.iter().filter_map(|own| own.step.action.script()).map(Arc::as_ref);
+        let scripts = scripts.chain(&suite);
         let entrance = match scripts.clone().next() {
-            Some(_) => Entrance::of_scripts(&code, &located.language, scripts.map(Arc::as_ref)),
+            Some(_) => Entrance::of_scripts(&code, &located.language, scripts),
             None => Entrance::at(&code, roots(&code.program, steps, is_program)),
         };
         let reached = reachable(&code, &entrance, Certainty::Possible);

@@ -7,7 +7,7 @@ use super::finding::{Remark, RuleFinding};
 use super::graded;
 use super::parsed_code::ParsedCode;
 use super::reach::{Certainty, reachable};
-use crate::groups::{ProblemRun, Verdict};
+use crate::groups::{GroupRun, ProblemRun, Verdict};
 use crate::language::{Language, Script, Source};
 use crate::results::{Location, RuleKind};
 use crate::rubric::{Requirement, Target};
@@ -29,7 +29,7 @@ pub struct JudgedFiles<'a> {
     pub language: &'a Language,
     pub sources: &'a [Arc<Source>],
     pub target: &'a Target,
-    /// Empty for any cases but scenarios.
+    /// Empty for any cases but scenarios and suites.
     pub scripts: Vec<&'a Script>,
 }
 
@@ -131,8 +131,13 @@ pub fn search_all(
     runner: &Runner,
     mut find: impl FnMut(&JudgedCode, &mut Breaches),
 ) -> Breaches {
+    let as_script = |group: &GroupRun| {
+        let language = &runner.code().code_of(&group.group.target)?.language;
+        Some(language.suite_as_script(&group.group.suite()?.code))
+    };
+    let suites: Vec<Option<Script>> = run.groups.iter().map(as_script).collect();
     let mut all = BTreeMap::new();
-    for group in &run.groups {
+    for (group, suite) in run.groups.iter().zip(&suites) {
         let target = &group.group.target;
         // Code that never ran has earned nothing to deduct from.
         if group.verdicts().any(Verdict::ran_code)
@@ -143,7 +148,7 @@ pub fn search_all(
             let files = JudgedFiles { language, sources, target, scripts: Vec::new() };
             let steps = group.cases.iter().flat_map(|own| &own.case.steps);
             let scripts = steps.filter_map(|step| step.action.script().map(Arc::as_ref));
-            all.entry(key).or_insert(files).scripts.extend(scripts);
+            all.entry(key).or_insert(files).scripts.extend(scripts.chain(suite));
         }
     }
     let mut breaches = Breaches::default();

@@ -1,6 +1,7 @@
 //! The steps that the rule `recursion` goes by, sorted by the function that they grade.
 
 use crate::groups::ProblemRun;
+use crate::language::TestSuite;
 use crate::limits::Limits;
 use crate::locate::{Located, LocatedSubmission};
 use crate::observation::{Observation, Outcome, Reentry};
@@ -16,6 +17,7 @@ const MOST_FUNCTIONS: usize = 200;
 #[derive(Clone, Copy)]
 pub struct WatchedStep<'a> {
     pub target: &'a Target,
+    pub suite: Option<&'a TestSuite>,
     pub limits: &'a Limits,
     pub step: &'a Step,
     pub visibility: Visibility,
@@ -28,6 +30,7 @@ impl WatchedStep<'_> {
     pub fn answered(&self) -> bool {
         match self.seen.outcome {
             Outcome::Exited { .. } => self.step.action.program().is_some(),
+            Outcome::Failed { .. } => true,
             _ => self.passed || self.seen.value().is_some(),
         }
     }
@@ -38,8 +41,9 @@ impl WatchedStep<'_> {
             || matches!(self.seen.outcome, Outcome::Threw { .. } | Outcome::Exited { .. })
     }
 
+    /// A test of a suite is taken for one.
     pub fn is_scenario(&self) -> bool {
-        self.step.action.script().is_some()
+        self.step.action.script().is_some() || self.suite.is_some()
     }
 
     pub fn reentered_any(&self, keys: &[String]) -> bool {
@@ -64,12 +68,15 @@ pub fn steps_by_function<'a>(
                 continue;
             }
             for (step, seen) in own.steps() {
-                let scenarios = step.action.script().map(|_| target.id);
+                let suite = group.group.suite().map(|own| &*own.code);
+                let is_scripted = step.action.script().is_some() || suite.is_some();
+                let scenarios = is_scripted.then_some(target.id);
                 lists
                     .entry((scenarios, function.filter(|_| scenarios.is_none())))
                     .or_default()
                     .push(WatchedStep {
                         target,
+                        suite,
                         limits: &own.case.limits,
                         step,
                         visibility: Visibility::of(group.group),

@@ -8,6 +8,7 @@ mod notation;
 mod notebook;
 mod outline;
 mod remedies;
+mod suite;
 mod syntax;
 mod toolchain;
 
@@ -40,7 +41,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
-    suites: Some(&crate::language::suite::SuiteRules::PLAIN),
+    suites: Some(&suite::RULES),
     find_toolchain: toolchain::find,
     failures: FailureRules {
         slips: &["NameError", "SyntaxError", "ImportError", "AttributeError"],

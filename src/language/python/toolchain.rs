@@ -2,23 +2,28 @@
 //!
 //! No student code is compiled here: a syntax error comes back as the answer to the first case.
 
-use super::{coding_comment, outline};
-use crate::error::Result;
+use super::{coding_comment, outline, suite};
+use crate::error::{Error, Result};
 use crate::language::plan::{Plan, Product};
 use crate::language::script::ScriptStep;
 use crate::language::shared::discover::{self, VersionSettings};
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
 use crate::language::shared::naming::WantedName;
 use crate::language::shared::{self, Workspace};
-use crate::language::spec::{Language, LanguageSpec};
+use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::sandbox::{Launch, Sandbox};
 use include_dir::include_dir;
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 const REMEDY: &str = "Install Python 3.9 or later, as with `sudo apt-get install python3`.";
+const PYTEST_REMEDY: &str =
+    "The suite needs pytest. Install it, as with `sudo apt-get install python3-pytest`.";
+/// Where a system's package of pytest is, whichever Python comes first in `PATH`.
+const SYSTEM_PYTHON: &str = "/usr/bin/python3";
 const PRINT_REAL_PROGRAM: &str = "import sys; print(sys.executable)";
 const PRINT_VERSION_AND_FOLDERS: &str = "import sys; \
     assert sys.version_info >= (3, 9), 'it is older than 3.9'; \
@@ -27,6 +32,7 @@ const PRINT_VERSION_AND_FOLDERS: &str = "import sys; \
 const START: &str = "import sys;sys.path[0]=sys.argv.pop(1);import fairmark_start as m;m.main()";
 /// What the starter, the driver and a case's process take up before any student code is loaded.
 const RUNTIME_MB: u64 = 32;
+const FRAMEWORK_MB: u64 = 32;
 
 const VERSION_SETTINGS: VersionSettings = VersionSettings {
     variables: &["PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV"],
@@ -43,24 +49,33 @@ static DRIVER_SOURCES: DriverSources = DriverSources {
 };
 
 struct PythonTools {
-    spec: &'static LanguageSpec,
     interpreter: Launch,
     version: String,
     driver: EmbeddedDriver,
+    /// Looked for when a suite first needs it. `None` inside where this interpreter has pytest.
+    for_pytest: OnceLock<Result<Option<Box<Self>>>>,
+    language: Language,
 }
 
 pub fn find(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
     // On Windows, `python3` is usually only an invitation to the store.
     let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
     let shim = discover::program(&names, REMEDY)?;
-    let running = |code| ["-I", "-X", "utf8", "-c", code];
     let question = running(PRINT_REAL_PROGRAM);
     let program =
         discover::behind_shim(&shim, &VERSION_SETTINGS, &question, |path| PathBuf::from(path))?;
-    let description = discover::ask(&program, &running(PRINT_VERSION_AND_FOLDERS))?;
+    Ok(Box::new(tools_of(&program, language)?))
+}
+
+fn running(code: &str) -> [&str; 5] {
+    ["-I", "-X", "utf8", "-c", code]
+}
+
+fn tools_of(program: &Path, language: &Language) -> Result<PythonTools> {
+    let description = discover::ask(program, &running(PRINT_VERSION_AND_FOLDERS))?;
     let mut lines = description.lines();
     let version = format!("Python {}", lines.next().unwrap_or_default());
-    let mut interpreter = Launch::new(&program)
+    let mut interpreter = Launch::new(program)
         .args(["-s", "-B"])
         .args(language.flags.iter().flatten())
         .env("PYTHONHASHSEED", "0")
@@ -72,8 +87,9 @@ pub fn find(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
         .env("LD_BIND_NOW", "1")
         .runtime_mb(RUNTIME_MB);
     interpreter.readable.extend(lines.map(PathBuf::from));
-    let driver = EmbeddedDriver::new(&DRIVER_SOURCES, &program, &version);
-    Ok(Box::new(PythonTools { spec: language.spec, interpreter, version, driver }))
+    let driver = EmbeddedDriver::new(&DRIVER_SOURCES, program, &version);
+    let (language, for_pytest) = (language.clone(), OnceLock::new());
+    Ok(PythonTools { interpreter, version, driver, for_pytest, language })
 }
 
 impl Toolchain for PythonTools {
@@ -82,14 +98,26 @@ impl Toolchain for PythonTools {
     }
 
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
-        let driver = self.driver.folder(|unpacked| self.compile_driver(unpacked))?;
-        shared::build_apart(request, self.spec.extensions, |plan, workspace, _| {
-            self.build_one(plan, workspace, driver)
+        let mut suites = request.plans.iter().filter_map(|plan| plan.suite.as_deref());
+        let tools = if suites.any(suite::needs_pytest) { self.with_pytest()? } else { self };
+        let driver = tools.driver.folder(|unpacked| tools.compile_driver(unpacked))?;
+        shared::build_apart(request, self.language.spec.extensions, |plan, workspace, _| {
+            tools.build_one(plan, workspace, driver)
         })
     }
 }
 
 impl PythonTools {
+    fn with_pytest(&self) -> Result<&Self> {
+        let has_it = |program: &Path| discover::ask(program, &running("import pytest")).is_ok();
+        let found = self.for_pytest.get_or_init(|| match Path::new(SYSTEM_PYTHON) {
+            _ if has_it(&self.interpreter.program) => Ok(None),
+            system if has_it(system) => Ok(Some(Box::new(tools_of(system, &self.language)?))),
+            _ => Err(Error::toolchain(PYTEST_REMEDY)),
+        });
+        found.as_ref().map(|other| other.as_deref().unwrap_or(self)).map_err(Clone::clone)
+    }
+
     /// The sandbox lets Python write no bytecode, so it would compile the driver for every case.
     fn compile_driver(&self, unpacked: &UnpackedDriver) -> Result<()> {
         let compile = ["-I", "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash"];
@@ -111,6 +139,12 @@ impl PythonTools {
             .forking_here()
             .env("FAIRMARK_FILES", file_list(workspace))
             .env("FAIRMARK_PROBES", probe_kinds(plan));
+        if let Some(suite) = &plan.suite {
+            let target = suite::lay_out(suite, plan, workspace)?;
+            let launch = launch.with_files(&suite::working_files(suite, workspace));
+            let launch = launch.arg("suite").runtime_mb(RUNTIME_MB + FRAMEWORK_MB);
+            return Ok(Entry::Driver { launch, target });
+        }
         Ok(match plan.product {
             Product::Calls => {
                 Entry::Driver { launch: launch.arg("calls"), target: self.target(plan) }
@@ -129,7 +163,7 @@ impl PythonTools {
     /// What the driver is to look for. Only it can tell whether an import or a decorator supplies it.
     fn target(&self, plan: &Plan) -> serde_json::Value {
         let Some(function) = &plan.function else { return json!({ "names": [], "classes": [] }) };
-        let wanted = WantedName::new(&function.name, &self.spec.conventions);
+        let wanted = WantedName::new(&function.name, &self.language.spec.conventions);
         json!({ "names": wanted.spellings(), "classes": plan.modules })
     }
 }

@@ -53,6 +53,9 @@ class Driver:
         if line := read_line(self.requests):
             request = from_json(line)
             write_all(self.replies, frame(request["id"], self.load(request)))
+        self.serve_cases()
+
+    def serve_cases(self) -> None:
         while line := read_line(self.requests):
             if self.can_fork:
                 write_all(self.replies, self.in_child(line))
@@ -68,6 +71,10 @@ class Driver:
             trouble = self.load_code(request["target"])
         except BaseException as error:
             return failure(error)
+        self.prepare_to_fork(own_descriptors)
+        return trouble or {"outcome": "returned"}
+
+    def prepare_to_fork(self, own_descriptors: list[int]) -> None:
         # A fork would lose the threads, such as a pool's.
         self.can_fork &= len(sys._current_frames()) == 1
         # And it would share an open file's position, and shared memory.
@@ -80,7 +87,6 @@ class Driver:
             look_up_attributes(owner)
         # A collection in a child would touch every page that it shares.
         gc.freeze()
-        return trouble or {"outcome": "returned"}
 
     def load_code(self, target: dict[str, Any]) -> Reply | None:
         """Gives a reply only if something cannot be loaded."""

@@ -20,6 +20,7 @@ ROLES = {
     "calls": "fairmark_driver",
     "program": "fairmark_program",
     "scenarios": "fairmark_scenarios",
+    "suite": "fairmark_suite",
 }
 
 
