@@ -70,7 +70,7 @@ fn dispatch(CommandLine { global, command }: CommandLine) -> Result<Exit> {
         Command::Mark(arguments) => mark::run(arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Merge(arguments) => merge::run(arguments),
-        Command::Init(arguments) => init::run(arguments),
+        Command::Init(arguments) => init::run(&global, arguments),
         Command::Bless(arguments) => bless::run(&global, arguments),
         Command::Audit(arguments) => audit::run(&global, arguments),
         Command::Pack(arguments) => pack::run(&global, arguments),

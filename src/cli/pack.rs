@@ -34,7 +34,8 @@ pub struct PackArguments {
 
 pub(super) fn run(global: &GlobalOptions, arguments: PackArguments) -> Result<Exit> {
     let PackArguments { recipient, out, include, binary, setup } = arguments;
-    let request = PackRequest { recipient, out, include, binary, setup };
+    let request =
+        PackRequest { recipient, out, include, binary, setup, confinement: global.sandbox };
     print(pack(&global.load_rubric()?, request)?)?;
     Ok(Exit::Done)
 }

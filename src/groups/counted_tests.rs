@@ -39,7 +39,7 @@ pub(super) fn counted<'a>(
         let tests = reference_tests(engine, group, suite)?;
         let cases = suite.cases_for(&tests.passed).map_err(|why| mistake(group, &why))?;
         let failed: Vec<TestHeading> = tests.failed.into_iter().map(|(test, _)| test).collect();
-        Ok(CountedTests { cases, left_out: suite.chosen(&failed).len() })
+        Ok(CountedTests { passed: tests.passed, cases, left_out: suite.chosen(&failed).len() })
     };
     let hiding = |error: Error| if group.hidden { error.in_hidden_case() } else { error };
     suite.counted.get_or_init(|| learn().map_err(hiding)).as_ref().map(Some).map_err(Clone::clone)

@@ -7,25 +7,31 @@ mod after;
 mod case;
 mod counted_tests;
 mod failures;
+mod first_failure;
 mod listed;
 mod misnamed;
+mod own_suite;
 mod presentation;
 mod repeated;
 mod runs;
 mod solution;
+mod student_tests;
 mod suite;
 mod test_runs;
+mod trial;
+mod wrong_solutions;
 
 pub use abridged::abridged;
 pub use after::failure_after;
-pub use counted_tests::{ReferenceTests, learn_counted_tests, reference_tests};
+pub use counted_tests::{learn_counted_tests, reference_tests};
 pub use failures::{every_failure, failures_by_cause};
+pub use first_failure::{first_failure, run_alone};
 pub use runs::{CaseRun, GroupRun, ProblemRun, Verdict, cases_met};
 pub use solution::read_solution;
 
 use crate::error::Result;
-use crate::rubric::{Case, Group, GroupKind, Problem};
-use crate::run::{Runner, Visibility};
+use crate::rubric::{GroupKind, Problem};
+use crate::run::Runner;
 
 pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<ProblemRun<'a>> {
     let mut groups: Vec<GroupRun> = Vec::new();
@@ -37,26 +43,11 @@ pub fn run_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Prob
                 repeated::run(runner, group, cases, &groups[*of_group])?
             }
             GroupKind::Suite(own) => suite::run(runner, group, own)?,
-            GroupKind::StudentTests(_) => {
-                return Err(crate::error::Error::fault("students' tests cannot be run yet"));
-            }
+            GroupKind::StudentTests(own) => student_tests::run(runner, group, own)?,
             GroupKind::Withheld { .. } => GroupRun::new(group),
         };
         presentation::add_doubts(runner, problem, &mut run)?;
         groups.push(run);
     }
     Ok(ProblemRun { problem, groups })
-}
-
-/// One case by itself, counted as [`run_problem`] would count it.
-pub fn run_alone(
-    runner: &mut Runner,
-    group: &Group,
-    case: &Case,
-    visibility: Visibility,
-) -> Result<Verdict> {
-    match group.kind {
-        GroupKind::Repeated { .. } => repeated::run_alone(runner, group, case, visibility),
-        _ => case::run_case(runner, group, case, visibility),
-    }
 }

@@ -17,9 +17,17 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub fn run<'a>(runner: &mut Runner, group: &'a Group, suite: &SuiteGroup) -> Result<GroupRun<'a>> {
+    run_until(runner, group, suite, GroupRun::new(group).time_outs_allowed())
+}
+
+pub fn run_until<'a>(
+    runner: &mut Runner,
+    group: &'a Group,
+    suite: &SuiteGroup,
+    most_time_outs: usize,
+) -> Result<GroupRun<'a>> {
     let mut run = GroupRun::new(group);
-    let request =
-        TestRequest { most_time_outs: run.time_outs_allowed(), ..every_test(group, suite) };
+    let request = TestRequest { most_time_outs, ..every_test(group, suite) };
     let (cases, runs) = match counted(runner.engine(), group, suite)? {
         Some(counted) => {
             let keys = counted.cases.iter().filter_map(|case| Some(case.test()?.key.clone()));
@@ -28,7 +36,7 @@ pub fn run<'a>(runner: &mut Runner, group: &'a Group, suite: &SuiteGroup) -> Res
                 let tests = count(counted.left_out, "test");
                 run.notes.push(format!("Not counted: {tests} that the reference fails.").into());
             }
-            (counted.cases.clone(), TestRequest { only: Some(&keys), ..request }.run(runner)?)
+            (counted.cases.clone(), request.with_only(&keys).run(runner)?)
         }
         None => {
             let runs = request.run(runner)?;

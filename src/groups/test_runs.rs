@@ -35,7 +35,11 @@ pub struct TestRuns {
     pub end: Observation,
 }
 
-impl TestRequest<'_> {
+impl<'a> TestRequest<'a> {
+    pub fn with_only(self, keys: &'a [String]) -> Self {
+        Self { only: Some(keys), ..self }
+    }
+
     /// One run, which goes as far as it can.
     pub fn run_once(&self, runner: &mut Runner, choice: TestChoice) -> Result<Observation> {
         runner.observe(

@@ -159,7 +159,8 @@ fn is_copy_of_suite(file: &Candidate, needs: &ScriptNeeds, wanted: &Wanted) -> b
     };
     let stem = file.source.file_name().module();
     let is_tested = !file.has_classes() && !file.outline.provides.is_disjoint(&needs.imported);
-    (suite.has_namesake(&file.source.path) && !is_tested)
+    // A student's tests may stand in the same file as their solution.
+    (suite.has_namesake(&file.source.path) && !is_tested && !suite.is_students)
         || file.language.spec.suites.is_some_and(|rules| rules.reserved_names.contains(&stem))
 }
 

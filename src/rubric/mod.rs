@@ -7,6 +7,7 @@ mod capabilities;
 mod content;
 mod document;
 mod errors;
+mod frameworks;
 mod generate;
 mod layout;
 pub mod literal;
@@ -23,6 +24,7 @@ mod uses;
 
 pub use capabilities::warnings;
 pub use content::FileContent;
+pub use frameworks::framework_packages;
 pub use generate::SeededGenerator;
 pub use model::assignment::{KnownSubmission, LatePolicy, Penalty, Rubric, Solution};
 pub use model::case::{
@@ -35,7 +37,9 @@ pub use model::group::{
 };
 pub use model::problem::{Hint, Inheritance, ManualMarking, Marking, Problem, Requirement};
 pub use model::settlements::{Settlement, Settlements};
-pub use model::suite::{CountedTests, StudentTestsGroup, SuiteGroup, case_of as case_of_test};
+pub use model::suite::{
+    CountedTests, StudentTestsGroup, SuiteGroup, WrongSolutions, case_of as case_of_test,
+};
 pub use model::target::{ProvidedFile, Target, TargetId};
 pub use read::case_paths::{answer_path, is_case_file};
 pub use read::kattis::{KattisSettings, kattis_settings};

@@ -21,7 +21,7 @@ pub use settings::AuditSettings;
 use super::bless::refuse_mistaken_scenarios;
 use super::required_references::required_references;
 use crate::error::Result;
-use crate::groups::read_solution;
+use crate::groups::{learn_counted_tests, read_solution};
 use crate::rubric::Rubric;
 use crate::run::Engine;
 use crate::sandbox::Sandbox;
@@ -34,17 +34,19 @@ pub fn audit(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Result<AuditReport> {
     let engine = Engine::new(rubric, Sandbox::choose(settings.confinement)?);
-    let mut findings = Vec::new();
+    let references = required_references(rubric)?;
+    learn_counted_tests(&engine)?;
+    let mut findings = solutions::check_left_out_tests(&engine.rubric);
     // Every mutant of a reference that already fails a case would count as caught.
     let mut passing_references = Vec::new();
-    for reference in required_references(rubric)? {
+    for reference in references {
         let finding = solutions::check_reference(&engine, &reference.path)?;
         if finding.passed {
             passing_references.push(&reference.path);
         }
         findings.push(finding);
     }
-    if passing_references.len() < findings.len() && rubric.problems.iter().any(has_scenarios) {
+    if passing_references.len() < references.len() && rubric.problems.iter().any(has_scenarios) {
         refuse_mistaken_scenarios(rubric, settings.confinement)?;
     }
     findings.extend(solutions::check_others(&engine)?);

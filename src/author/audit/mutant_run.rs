@@ -11,15 +11,14 @@ use super::settings::AuditSettings;
 use crate::coach::{InputSearch, RunningSolution};
 use crate::error::Result;
 use crate::grade::grade_problem;
-use crate::groups::read_solution;
-use crate::groups::{cases_met, run_alone};
+use crate::groups::{first_failure, read_solution};
 use crate::intake::Submission;
 use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
 use crate::results::Location;
 use crate::rubric::{Case, Group, Problem, Rubric, TargetId};
-use crate::run::{Cache, Engine, Runner, Visibility};
+use crate::run::{Cache, Engine, Runner};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -55,6 +54,8 @@ pub enum MutantOutcome {
     NotSearched,
     /// It lost nothing, and no further scenario that was tried exposes it.
     PassesScenarios,
+    /// It lost nothing in a suite, whose tests cannot be varied.
+    PassesTests,
 }
 
 /// A group in which a failure costs something.
@@ -105,8 +106,10 @@ fn search_scenarios(
     tried: &mut [TriedMutant],
 ) -> Result<()> {
     let is_left = |TriedMutant { mutant, outcome }: &TriedMutant| {
-        matches!(outcome, MutantOutcome::NotExposed | MutantOutcome::NotSearched)
-            && mutant.problems.iter().any(|at| has_scenarios(&engine.rubric.problems[*at]))
+        matches!(
+            outcome,
+            MutantOutcome::NotExposed | MutantOutcome::NotSearched | MutantOutcome::PassesTests
+        ) && mutant.problems.iter().any(|at| has_scenarios(&engine.rubric.problems[*at]))
     };
     let mut left: Vec<&mut TriedMutant> = tried.iter_mut().filter(|own| is_left(own)).collect();
     if left.is_empty() {
@@ -132,14 +135,13 @@ fn try_mutant(
     // Case by case, since most mutants fail an early one and need not be graded in full.
     let groups = paid_groups(rubric, mutant);
     for PaidGroup { group, .. } in &groups {
-        for case in cases_met(runner, group) {
-            let verdict = run_alone(runner, group, case, Visibility::of(group))?;
-            if verdict.obstacle() == Some(ObstacleKind::DoesNotCompile) {
-                return Ok(MutantOutcome::DoesNotCompile);
-            }
-            if verdict.failure().is_some() {
-                return Ok(MutantOutcome::Caught);
-            }
+        if let Some(verdict) = first_failure(runner, group)? {
+            let compiles = verdict.obstacle() != Some(ObstacleKind::DoesNotCompile);
+            return Ok(if compiles {
+                MutantOutcome::Caught
+            } else {
+                MutantOutcome::DoesNotCompile
+            });
         }
     }
     // With every answer right it may still break a rule, as by losing its recursive call.
@@ -197,6 +199,9 @@ fn search_inputs(
             let smallest = search.shrink(runner, found, tries);
             return MutantOutcome::Exposed(ProposedCase::new(rubric, problem, group, &smallest));
         }
+    }
+    if searched.is_empty() && groups.iter().any(|paid| paid.group.suite().is_some()) {
+        return MutantOutcome::PassesTests;
     }
     if searched.is_empty() { MutantOutcome::NotSearched } else { MutantOutcome::NotExposed }
 }

@@ -3,7 +3,7 @@
 //! Which mistakes there are is the language's to say, in its `MutationRules`. This file chooses
 //! where to make them, and runs nothing.
 
-use super::reach::{CodePart, FileParts, Reach, has_scenarios};
+use super::reach::{CodePart, FileParts, Reach, names_its_own_calls};
 use crate::intake::Submission;
 use crate::language::{Language, Source};
 use crate::locate::{Located, LocatedSubmission};
@@ -117,7 +117,7 @@ pub fn possible(rubric: &Rubric, reference: &LocatedSubmission) -> PossibleMutan
                 Reach::new(&rubric.problems[position], &file.language.name, file.rules, &parts);
             reaches.insert(position, reach);
         }
-        let is_for_scenarios = |position: &usize| has_scenarios(&rubric.problems[*position]);
+        let is_for_scenarios = |position: &usize| names_its_own_calls(&rubric.problems[*position]);
         possible.all.extend(mutants_of(file, &reaches, &fields, is_for_scenarios));
         if file.problems.iter().any(is_for_scenarios) {
             possible.unreached.extend(unreached_in(file, &reaches));
@@ -224,7 +224,9 @@ pub fn constants(
 fn reference_files(rubric: &Rubric, reference: &LocatedSubmission) -> Vec<ReferenceFile> {
     let mut files: BTreeMap<&str, ReferenceFile> = BTreeMap::new();
     for (position, problem) in rubric.problems.iter().enumerate() {
-        for group in problem.groups().iter().filter(|group| !group.is_withheld()) {
+        for group in
+            problem.groups().iter().filter(|it| !it.is_withheld() && it.student_tests().is_none())
+        {
             let Some(code) = reference.code_of(&group.target) else { continue };
             for source in &code.sources {
                 if let Some(known) = files.get_mut(source.path.as_str()) {

@@ -125,7 +125,7 @@ impl Reach {
             run_by_cases.extend(tests.map(|file| file.text.as_str()));
             helpers.extend(group.target.helpers.iter().map(|helper| helper.text.as_str()));
         }
-        if has_scenarios(problem) || problem.groups().iter().any(|it| it.suite().is_some()) {
+        if names_its_own_calls(problem) {
             run_by_cases.extend(preambles);
             run_by_cases.extend(files.iter().flat_map(|file| &file.unnamed).map(String::as_str));
         }
@@ -148,6 +148,11 @@ impl Reach {
             None
         }
     }
+}
+
+/// Scenarios and tests may use any class and member.
+pub fn names_its_own_calls(problem: &Problem) -> bool {
+    has_scenarios(problem) || problem.groups().iter().any(|group| group.suite().is_some())
 }
 
 pub fn has_scenarios(problem: &Problem) -> bool {

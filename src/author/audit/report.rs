@@ -63,6 +63,7 @@ impl MutantCounts {
                 MutantOutcome::Exposed(_) => counts.exposed += 1,
                 MutantOutcome::NotExposed
                 | MutantOutcome::NotSearched
+                | MutantOutcome::PassesTests
                 | MutantOutcome::PassesScenarios => {}
             }
             counts.compiled += 1;
@@ -141,6 +142,9 @@ fn write_if_survived(f: &mut fmt::Formatter, tried: &TriedMutant) -> fmt::Result
         MutantOutcome::NotExposed => "is possibly equivalent: no input that was tried exposes it",
         MutantOutcome::NotSearched => {
             "is possibly equivalent: there are no declared `inputs` to search"
+        }
+        MutantOutcome::PassesTests => {
+            "passes every test. Unless it is equivalent, add one that shows the difference"
         }
         MutantOutcome::PassesScenarios => {
             "passes every scenario. Unless it is equivalent, add a case that shows the difference"

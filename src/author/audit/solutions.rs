@@ -5,12 +5,11 @@ use super::finding::AuditFinding;
 use crate::coach::Coach;
 use crate::error::Result;
 use crate::grade::{GradedProblem, grade_problem, reconsider};
-use crate::groups::read_solution;
-use crate::groups::{CaseRun, GroupRun, ProblemRun};
+use crate::groups::{CaseRun, GroupRun, ProblemRun, read_solution};
 use crate::points::Points;
 use crate::report::terminal;
 use crate::results::ProblemResult;
-use crate::rubric::{Hint, KnownSubmission, Problem};
+use crate::rubric::{Hint, KnownSubmission, Problem, Rubric};
 use crate::run::{Cache, Engine, Runner};
 use crate::text::count;
 use std::path::Path;
@@ -47,6 +46,19 @@ pub fn check_reference(engine: &Arc<Engine>, path: &Path) -> Result<AuditFinding
         finding.text += &format!("It does not do what is stated at {}\n", named.join(", "));
     }
     Ok(finding)
+}
+
+/// Until `bless` has named them, nobody may know that some of a suite's tests do not count.
+pub fn check_left_out_tests(rubric: &Rubric) -> Vec<AuditFinding> {
+    let groups = rubric.problems.iter().flat_map(Problem::groups);
+    let findings = groups.filter_map(|group| {
+        let left_out = group.suite()?.counted.get()?.as_ref().ok()?.left_out;
+        let tests = count(left_out, "test");
+        let text =
+            format!("the reference fails {tests} of `{}`. `fairmark bless` says why", group.id);
+        (left_out > 0).then_some(AuditFinding { passed: false, text })
+    });
+    findings.collect()
 }
 
 fn failed_lines(runner: &Runner, run: &ProblemRun) -> Vec<String> {

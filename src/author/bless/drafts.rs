@@ -78,6 +78,14 @@ impl CaseDrafts {
         })
     }
 
+    /// `cases` is how many tests the record stands for.
+    pub fn replace_record(&mut self, path: &Path, text: String, cases: usize) {
+        if read_or_empty(path).text.trim_end() != text.trim_end() {
+            self.whole_files.drafts.insert(path.to_owned(), FileContent::Text(text));
+            self.changed_cases += cases;
+        }
+    }
+
     /// Makes the scenario state what `new` does.
     pub fn restate_scenario(
         &mut self,

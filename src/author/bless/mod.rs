@@ -13,6 +13,7 @@ mod scenario_case;
 mod scenario_layout;
 mod scenario_step;
 mod scenarios;
+mod suites;
 mod toml_layout;
 mod whole_files;
 
@@ -44,7 +45,10 @@ pub fn bless(
     };
     for (problem, watched_problem) in rubric.problems.iter().zip(&to_run.problems) {
         for (group, watched) in problem.groups().iter().zip(watched_problem.groups()) {
-            if group.scenario_files().is_empty() {
+            if group.suite().is_some() {
+                let BlessRun { references, drafts, findings } = &mut blessing;
+                suites::add(references[0].runner.engine(), (problem, group), drafts, findings)?;
+            } else if group.scenario_files().is_empty() {
                 blessing.add_group(problem, group, watched)?;
             }
         }

@@ -2,8 +2,7 @@
 
 use crate::author::required_references::required_references;
 use crate::error::Result;
-use crate::groups::read_solution;
-use crate::groups::run_alone;
+use crate::groups::{read_solution, run_alone};
 use crate::rubric::{Case, Group, Rubric};
 use crate::run::{Cache, Engine, Runner, Visibility};
 use crate::sandbox::{Confinement, Sandbox};

@@ -51,6 +51,17 @@ impl BlessFindings {
 }
 
 impl BlessReport {
+    /// A line for each.
+    pub fn notes(&self) -> String {
+        let notes = &self.findings.notes;
+        let mut lines: String =
+            notes.iter().take(MOST_NOTES).map(|it| format!("note: {it}.\n")).collect();
+        if notes.len() > MOST_NOTES {
+            lines += &format!("note: and {} more such.\n", notes.len() - MOST_NOTES);
+        }
+        lines
+    }
+
     /// Whether the case files, as the run has left them, agree with the references.
     pub fn passed(&self) -> bool {
         self.findings.refusals.is_empty() && (self.mode == BlessMode::Write || self.changed == 0)
@@ -60,13 +71,7 @@ impl BlessReport {
 impl Display for BlessReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.diff)?;
-        let notes = &self.findings.notes;
-        for note in notes.iter().take(MOST_NOTES) {
-            writeln!(f, "note: {note}.")?;
-        }
-        if notes.len() > MOST_NOTES {
-            writeln!(f, "note: and {} more such.", notes.len() - MOST_NOTES)?;
-        }
+        f.write_str(&self.notes())?;
         let cases = count(self.findings.cases, "case");
         let changed = self.changed;
         if !self.findings.refusals.is_empty() {

@@ -2,6 +2,7 @@
 //!
 //! It is often run in a folder that holds the user's own work, so it never replaces a file.
 
+pub mod from_tests;
 mod templates;
 
 pub use templates::assignment_names;

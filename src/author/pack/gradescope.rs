@@ -10,7 +10,7 @@ use super::secrets::PackSecrets;
 use super::toml_tables::{read_table, tables_in};
 use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
-use crate::rubric::Rubric;
+use crate::rubric::{self, Rubric};
 use crate::sandbox::{self, Launch};
 use crate::text;
 use std::ops::Range;
@@ -105,6 +105,9 @@ fn add_scripts(contents: &mut PackContents, rubric: &Rubric, references: &[Strin
         for needed in language.spec.packages {
             needs += &format!("need {} {}\n", needed.program, needed.packages.join(" "));
         }
+    }
+    for package in rubric::framework_packages(rubric) {
+        needs += &format!("packages+=({package})\n");
     }
     let references = shlex::try_join(references.iter().map(String::as_str))
         .or_usage("cannot pack the reference solution")?;

@@ -10,8 +10,8 @@ use super::toml_tables::{read_table, tables_in};
 use super::verify::check_tests_the_same;
 use crate::error::{Context, Error, Result};
 use crate::rubric::{
-    Compare, Group, KattisSettings, ProvidedFile, Rubric, is_case_file, kattis_settings,
-    linked_path, scenario,
+    Compare, Group, KattisSettings, ProvidedFile, Rubric, SuiteGroup, is_case_file,
+    kattis_settings, linked_path, scenario, test_record,
 };
 use crate::{files, text};
 use std::path::{Path, PathBuf};
@@ -162,6 +162,10 @@ impl<'a> RubricPacker<'a> {
         if let Some(written) = table.get_mut("cases") {
             self.add_cases(written, group)?;
         }
+        if let Some((written, suite)) = table.get_mut("suite").zip(group.suite()) {
+            self.add_suite(written, suite)?;
+        }
+        self.add_paths_of_tests(table)?;
         if let Some(written) = table.get_mut("checker")
             && let Compare::Checker(command) = &group.comparison.output
         {
@@ -172,6 +176,24 @@ impl<'a> RubricPacker<'a> {
             *written = Toml::from(packed_command);
         }
         Ok(())
+    }
+
+    fn add_suite(&mut self, written: &mut Toml, suite: &SuiteGroup) -> Result<()> {
+        match written.get_mut("files") {
+            Some(files) => self.add_paths(files)?,
+            None => self.add_paths(written)?,
+        }
+        let Some(Ok(counted)) = suite.counted.get() else { return Ok(()) };
+        let record = test_record::text_of(suite.fingerprint(), &counted.passed)?;
+        self.contents.add(&self.name_in_pack(&suite.record), record)
+    }
+
+    fn add_paths_of_tests(&mut self, group: &mut Table) -> Result<()> {
+        let Some(Toml::Table(tests)) = group.get_mut("student_tests") else { return Ok(()) };
+        if tests.get("wrong").and_then(Toml::as_str) != Some("mutants") {
+            self.add_paths_of_key(tests, "wrong")?;
+        }
+        self.add_paths_of_key(tests, "right")
     }
 
     /// Packs the word if it names a file, and returns what the packed command has in its place.

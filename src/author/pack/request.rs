@@ -4,7 +4,10 @@ use super::{gradescope, students};
 use crate::error::{Error, Result};
 use crate::file_name::FileName;
 use crate::files;
-use crate::rubric::Rubric;
+use crate::groups::learn_counted_tests;
+use crate::rubric::{Group, Problem, Rubric};
+use crate::run::Engine;
+use crate::sandbox::{Confinement, Sandbox};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -25,12 +28,19 @@ pub struct PackRequest {
     pub binary: Option<PathBuf>,
     /// For Gradescope: a Bash script that installs more.
     pub setup: Option<PathBuf>,
+    /// For running the reference on a suite that has no record.
+    pub confinement: Option<Confinement>,
 }
 
 /// Writes the zip, and returns a line that says what was packed.
 pub fn pack(rubric: &Rubric, request: PackRequest) -> Result<String> {
-    let PackRequest { recipient, out, include, binary, setup } = request;
+    let PackRequest { recipient, out, include, binary, setup, confinement } = request;
     check_zip_name(&out)?;
+    // A pack must work without the reference.
+    let suites = || rubric.problems.iter().flat_map(Problem::groups).filter_map(Group::suite);
+    if suites().any(|suite| suite.counted.get().is_none()) {
+        learn_counted_tests(&Engine::new(rubric, Sandbox::choose(confinement)?))?;
+    }
     match recipient {
         PackRecipient::Students if binary.is_some() || setup.is_some() => {
             Err(Error::usage("--binary and --setup go with --for gradescope"))

@@ -3,7 +3,7 @@
 
 use super::disk::without_dots;
 use crate::error::{Error, Result};
-use crate::rubric::{Problem, Rubric};
+use crate::rubric::{Group, Problem, Rubric};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,7 @@ enum SecretKind {
     Reference,
     KnownSubmission,
     HintSolution,
+    TestedSolution,
     HiddenCases {
         group_id: String,
     },
@@ -50,8 +51,11 @@ impl PackSecrets {
             for hint in problem.hints() {
                 secrets.add(&hint.solution, SecretKind::HintSolution);
             }
+            for solution in problem.groups().iter().flat_map(Group::solutions) {
+                secrets.add(solution, SecretKind::TestedSolution);
+            }
             for group in problem.groups().iter().filter(|group| group.hidden) {
-                for source in group.sources() {
+                for source in group.sources().filter(|it| !is_shared_helper(rubric, group, it)) {
                     secrets.add(source, SecretKind::HiddenCases { group_id: group.id.clone() });
                 }
                 for file in group.linked_files.iter().filter(|it| !shown.contains(&real_path(it))) {
@@ -86,7 +90,9 @@ impl PackSecrets {
         let listed = real_path(listed);
         self.check_unless(file, |secret| match secret.kind {
             // An interface or header is often kept with the solution that uses it.
-            SecretKind::Reference => listed != secret.path && listed.starts_with(&secret.path),
+            SecretKind::Reference | SecretKind::TestedSolution => {
+                listed != secret.path && listed.starts_with(&secret.path)
+            }
             SecretKind::HiddenFile { .. } => listed == secret.path,
             _ => false,
         })
@@ -112,6 +118,7 @@ impl SecretPath {
             SecretKind::FullRubric => "the full rubric",
             SecretKind::Reference => "the reference solution",
             SecretKind::KnownSubmission => "a known submission",
+            SecretKind::TestedSolution => "a solution of `student_tests`",
             SecretKind::HintSolution => "a hint's solution",
             SecretKind::HiddenCases { group_id } | SecretKind::HiddenFile { group_id } => {
                 &format!("the hidden group `{group_id}`")
@@ -123,6 +130,15 @@ impl SecretPath {
             file.display()
         ))
     }
+}
+
+/// A file such as `conftest.py`, which a visible suite lists too.
+fn is_shared_helper(rubric: &Rubric, hidden: &Group, path: &Path) -> bool {
+    let groups = rubric.problems.iter().flat_map(Problem::groups).filter(|group| !group.hidden);
+    let mut shown = groups.filter_map(Group::suite).flat_map(|suite| &suite.paths);
+    hidden.suite().is_some_and(|suite| suite.only.is_empty())
+        && !rubric.shows_tests_of(hidden)
+        && shown.any(|own| real_path(own) == real_path(path))
 }
 
 /// The path with links followed, if it exists.

@@ -121,9 +121,9 @@ fn withhold(table: &mut Table, group: &Group) {
     }
 }
 
-/// A hidden group, or one that cannot be marked without one.
+/// A hidden group, or one that cannot be marked without one or without the course's solutions.
 fn must_withhold(group: &Group, problem: &Problem) -> bool {
-    if group.hidden || group.is_withheld() {
+    if group.hidden || group.is_withheld() || group.student_tests().is_some() {
         return true;
     }
     let earlier = problem.groups();

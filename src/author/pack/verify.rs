@@ -32,7 +32,9 @@ fn tests_the_same(original: &Group, packed: &Group) -> bool {
         Compare::Checker(_) => matches!(packed.comparison.output, Compare::Checker(_)),
         _ => original.comparison.output == packed.comparison.output,
     };
+    let tests = |group: &Group| group.suite().map(|suite| suite.fingerprint());
     compares_alike
+        && tests(original) == tests(packed)
         && anywhere(&original.target).names_same_code(&anywhere(&packed.target))
         && tolerance_and_cases(original) == tolerance_and_cases(packed)
 }

@@ -21,7 +21,9 @@ pub static RULES: SuiteRules = SuiteRules {
     other_extensions: &["txt", "rst", "md", "doctest"],
     reserved_names: &["conftest", "pytest", "unittest", "doctest", "gradescope_utils"],
     code_in,
-    packages_for: |suite| Vec::from_iter(needs_pytest(suite).then_some("python3-pytest")),
+    packages_for: |suite| {
+        Vec::from_iter((suite.is_students || needs_pytest(suite)).then_some("python3-pytest"))
+    },
 };
 
 fn is_python(file: &TextFile) -> bool {

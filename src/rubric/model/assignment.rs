@@ -3,6 +3,7 @@
 use super::group::Group;
 use super::problem::Problem;
 use super::settlements::Settlements;
+use crate::files::TextFile;
 use crate::language::Language;
 use crate::limits::Limits;
 use crate::points::Points;
@@ -53,12 +54,21 @@ impl Rubric {
         paths.into_iter()
     }
 
+    /// Whether visible groups have every file of this group's suite.
+    pub(crate) fn shows_tests_of(&self, hidden: &Group) -> bool {
+        let groups = self.problems.iter().flat_map(Problem::groups).filter(|group| !group.hidden);
+        let shown: Vec<_> =
+            groups.filter_map(Group::suite).flat_map(|it| &it.code.sources).collect();
+        let is_shown = |file: &TextFile| shown.iter().any(|other| other.text == file.text);
+        hidden.suite().is_some_and(|suite| suite.code.sources.iter().all(is_shown))
+    }
+
     /// The files and folders that loading it reads.
     pub(crate) fn loaded_paths(&self) -> Vec<&Path> {
         let mut paths = vec![self.path.as_path()];
         paths.extend(self.supporting_paths.iter().map(PathBuf::as_path));
         for group in self.problems.iter().flat_map(Problem::groups) {
-            paths.extend(group.sources());
+            paths.extend(group.sources().chain(group.solutions()));
             paths.extend(group.linked_files.iter().map(PathBuf::as_path));
         }
         paths

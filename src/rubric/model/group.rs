@@ -120,7 +120,7 @@ impl Group {
     /// The right and the wrong ones that a student's tests are tried on.
     pub fn solutions(&self) -> impl Iterator<Item = &Path> {
         let tests = self.student_tests().into_iter();
-        tests.flat_map(|own| [&own.right].into_iter().chain(&own.wrong)).map(PathBuf::as_path)
+        tests.flat_map(|own| &own.paths).map(PathBuf::as_path)
     }
 
     /// The position of the group whose calls this one repeats.

@@ -7,6 +7,7 @@ use crate::files;
 use crate::language::TestSuite;
 use crate::limits::Limits;
 use crate::observation::TestHeading;
+use crate::sandbox::InputFile;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -34,6 +35,8 @@ pub struct SuiteGroup {
 
 #[derive(Debug, Clone, Default)]
 pub struct CountedTests {
+    /// All that the reference passes, whether or not `only` takes them.
+    pub passed: Vec<TestHeading>,
     pub cases: Vec<Arc<Case>>,
     /// How many more would count if the reference passed them. `bless` names them, and then this is 0.
     pub left_out: usize,
@@ -41,12 +44,20 @@ pub struct CountedTests {
 
 #[derive(Debug, Clone)]
 pub struct StudentTestsGroup {
-    /// Absolute, as are the others.
-    pub right: PathBuf,
-    /// With none, they are mutants of `right`.
-    pub wrong: Vec<PathBuf>,
+    pub right: Vec<InputFile>,
+    /// The files of each solution that is to be caught. Mutants are made on first need.
+    pub wrong: Arc<OnceLock<Result<WrongSolutions>>>,
+    /// Of all that the rubric names, the right one first. Absolute.
+    pub paths: Vec<PathBuf>,
     /// For each test.
     pub limits: Limits,
+}
+
+#[derive(Debug, Clone)]
+pub struct WrongSolutions {
+    pub each: Vec<Vec<InputFile>>,
+    /// They are mutants that nothing of the course's has shown to be wrong.
+    pub are_unproven: bool,
 }
 
 impl SuiteGroup {

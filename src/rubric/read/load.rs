@@ -5,7 +5,7 @@ use super::loader::{LoadPurpose, RubricLoader};
 use super::settle::{self, SettleLevel};
 use super::tables::rubric::RubricTable;
 use super::tables::shared::PathByLanguage;
-use super::{languages, late, limits, problem, provided};
+use super::{languages, late, limits, problem, provided, suite};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::points::Points;
@@ -63,7 +63,7 @@ fn read_rubric(
     let settle =
         settle::overlay(Settlements::default(), table.settle.as_ref(), SettleLevel::Rubric)?;
     let problems = read_problems(loader, &table, limits, &settle)?;
-    Ok(Rubric {
+    let mut rubric = Rubric {
         path,
         hash: loader.hash(),
         title: table.title.clone(),
@@ -79,7 +79,9 @@ fn read_rubric(
         problems,
         supporting_paths: loader.supporting_paths.clone(),
         file_warnings: loader.file_warnings.clone(),
-    })
+    };
+    rubric.file_warnings.extend(suite::warnings(&rubric));
+    Ok(rubric)
 }
 
 fn read_problems(

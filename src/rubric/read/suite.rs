@@ -10,7 +10,9 @@ use crate::file_name::FileName;
 use crate::files::TextFile;
 use crate::language::{Language, SuiteCommands, TestSuite};
 use crate::rubric::errors::{RubricError, SpannedResult};
+use crate::rubric::model::assignment::Rubric;
 use crate::rubric::model::group::Group;
+use crate::rubric::model::problem::Problem;
 use crate::rubric::model::suite::{CountedTests, MOST_WEIGHT, SuiteGroup};
 use crate::rubric::model::target::ProvidedFile;
 use crate::rubric::model::test_pattern::TestPattern;
@@ -158,6 +160,28 @@ fn add_recorded(
         return Ok(());
     }
     let cases = key.attach_span(suite.cases_for(&record.tests))?;
-    suite.counted = Arc::new(OnceLock::from(Ok(CountedTests { cases, left_out: 0 })));
+    suite.counted =
+        Arc::new(OnceLock::from(Ok(CountedTests { passed: record.tests, cases, left_out: 0 })));
     Ok(())
+}
+
+/// A sentence for each suite that may not work as its author expects.
+pub fn warnings(rubric: &Rubric) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for group in rubric.problems.iter().flat_map(Problem::groups) {
+        let Some(suite) = group.suite() else { continue };
+        if suite.counted.get().is_none() && rubric.reference.is_empty() {
+            warnings.push(format!(
+                "group `{}`: with no `reference`, the tests that count are those that run on each submission",
+                group.id
+            ));
+        }
+        if group.hidden && rubric.shows_tests_of(group) {
+            warnings.push(format!(
+                "group `{}` is hidden, but a visible group has its files, which code can read. Give its tests a file of their own",
+                group.id
+            ));
+        }
+    }
+    warnings
 }
