@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 
 import small
+import suites
 from measure import CORES, FAIRMARK, Figure, grade, seconds, seconds_each
 from peers import PROJECT, TunedJunit, quietly, raco_test
 
@@ -116,7 +117,9 @@ def main() -> int:
     parser.add_argument(
         "--mixed", type=Path, help="a Homework 3 class with faults, in place of the sample class"
     )
-    parser.add_argument("--only", choices=["small", "homework", "lab"], help="measure one part")
+    parser.add_argument(
+        "--only", choices=["small", "homework", "lab", "suites"], help="measure one part"
+    )
     options = parser.parse_args()
     # A version manager's shim starts slowly, which would flatter fairmark beside a bare loop.
     os.environ["PATH"] = f"/usr/bin:{os.environ['PATH']}"
@@ -126,6 +129,7 @@ def main() -> int:
             "small": small.figures(work, options.large),
             "homework": homework(work, options.mixed, options.large),
             "lab": lab(work),
+            "suites": suites.figures(work),
         }
         chosen = [parts[options.only]] if options.only else parts.values()
         met = [figure.show() for figure in chain(*chosen)]

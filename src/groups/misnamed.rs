@@ -53,12 +53,12 @@ impl OwnNames {
         Some(Observation { outcome: Outcome::Blocked(near_miss), ..seen.clone() })
     }
 
-    /// Where the student defines the last of their functions that a line of a test calls.
-    pub fn last_called_in(&self, line: &str) -> Option<Location> {
-        let words: Vec<&str> = regex!(r"[\w?!-]+").find_iter(line).map(|it| it.as_str()).collect();
+    /// The last of the student's functions that a line of a test calls, and where they define it.
+    pub fn last_called_in(&self, line: &str) -> Option<(&str, &Location)> {
+        let tokens = regex!(r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\()])*'|[\w?!-]+"#).find_iter(line);
         let defined =
-            |word: &&str| self.names().iter().find(|it| !it.is_variable && it.name == *word);
-        words.iter().rev().find_map(defined).map(|own| own.at.clone())
+            |word: &str| self.names().iter().find(|it| !it.is_variable && it.name == word);
+        tokens.filter_map(|token| defined(token.as_str())).last().map(|own| (&*own.name, &own.at))
     }
 
     /// `line` is the code that asked for the name.

@@ -12,9 +12,11 @@ use crate::observation::{Observation, Outcome, TestHeading};
 use crate::results::{Flag, FlagKind};
 use crate::rubric::{Case, Group, SuiteGroup, case_of_test};
 use crate::run::{Runner, Stimulus, Visibility};
-use crate::text::count;
+use crate::text::{SafeText, count};
 use std::collections::HashMap;
 use std::sync::Arc;
+
+const LONGEST_NAME: usize = 100;
 
 pub fn run<'a>(runner: &mut Runner, group: &'a Group, suite: &SuiteGroup) -> Result<GroupRun<'a>> {
     run_until(runner, group, suite, GroupRun::new(group).time_outs_allowed())
@@ -130,8 +132,11 @@ fn verdict_on(
     let mut verdict = Verdict::new(CaseStatus::Passed);
     if let Some(mut failure) = failure {
         let is_open = case.test().is_some_and(|test| !test.is_discreet);
-        if failure.at.is_empty() && is_open {
-            failure.at.extend(seen.shown.as_deref().and_then(|line| names.last_called_in(line)));
+        let line = seen.shown.as_deref().filter(|_| failure.at.is_empty() && is_open);
+        if let Some((name, at)) = line.and_then(|line| names.last_called_in(line)) {
+            let name = SafeText::line(name, LONGEST_NAME);
+            failure.message = format!("{}\nThat uses {name} ({at}).", failure.message).into();
+            failure.at.push(at.clone());
         }
         failure.advice.extend(group.hint.iter().filter(|_| seen.obstacle().is_none()).cloned());
         verdict.status = CaseStatus::Failed(Box::new(failure));

@@ -16,7 +16,7 @@ fn a_failure_has_the_tests_name_its_message_and_the_students_line() {
     for course in both_frameworks() {
         course.mark(&[("bank.py", BANK)]).perfect();
         let marked = course.mark_bank("append(amount)", "append(1)").scores(6.0).flags(&[]);
-        marked.says("test_deposit").says("the deposit was lost").says(r#""line":10"#);
+        marked.says("test_deposit").says("the deposit was lost").says("balance (bank.py:10)");
         let marked = course.mark_bank("// 10", "// 0").scores(8.0);
         marked.says("test_tenth threw ZeroDivisionError at bank.py:15").says("interest(50)");
     }
@@ -119,10 +119,11 @@ fn tests_share_state_as_under_their_framework_but_none_pays_for_another() {
         def test_first():\n    account.deposit(5)\ndef test_then():\n    assert account.balance() == 5\n";
     let marked = Course::bank(ordered, "").mark(&[("bank.py", BANK)]).perfect();
     assert_eq!(marked.0["groups"][0]["cases"], 2);
-    for course in both_frameworks() {
+    // One of unittest's tests makes two accounts itself.
+    for (course, points) in both_frameworks().into_iter().zip([10.0, 8.0]) {
         let marked =
             course.mark_bank("    def __init__(self):\n        self.entries", "    entries");
-        marked.scores(10.0).flags(&["second-call"]);
+        marked.scores(points).flags(&["second-call"]);
     }
 }
 

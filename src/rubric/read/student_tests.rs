@@ -11,6 +11,7 @@ use crate::rubric::model::suite::{StudentTestsGroup, WrongSolutions};
 use crate::rubric::model::target::Target;
 use crate::rubric::spanned::Spanned;
 use crate::sandbox::InputFile;
+use crate::text::fold;
 use std::sync::{Arc, OnceLock};
 
 pub fn read(
@@ -40,7 +41,7 @@ pub fn read(
     let right = key.attach_span(files_of(loader, &key.right))?;
     let mut each = Vec::new();
     for written in &wrong {
-        let own = laid_over(&right, key.attach_span(files_of(loader, written))?);
+        let own = laid_over(&right, target, key.attach_span(files_of(loader, written))?);
         if own == right {
             return Err(key.error(format!("{written} is the same as the right solution")));
         }
@@ -57,14 +58,21 @@ fn files_of(loader: &mut RubricLoader, written: &str) -> Result<Vec<InputFile>, 
     Ok(files.into_iter().map(|own| own.file).collect())
 }
 
-/// A wrong solution may hold only the files that differ.
-fn laid_over(right: &[InputFile], wrong: Vec<InputFile>) -> Vec<InputFile> {
-    let name = |file: &InputFile| FileName::new(&file.name).name().to_owned();
+/// A wrong solution may hold only the files that differ, and a lone one may have any name.
+fn laid_over(right: &[InputFile], tests: &Target, wrong: Vec<InputFile>) -> Vec<InputFile> {
     let mut whole = right.to_vec();
     for file in &wrong {
-        let namesakes = || right.iter().enumerate().filter(|(_, own)| name(own) == name(file));
-        let same = namesakes().find(|(_, own)| own.name == file.name).or(namesakes().next());
-        let Some((position, _)) = same else { return wrong };
+        let name = FileName::new(&file.name);
+        let those = |fits: &dyn Fn(FileName) -> bool| -> Vec<usize> {
+            (0..right.len()).filter(|at| fits(FileName::new(&right[*at].name))).collect()
+        };
+        let is_tests =
+            |own: FileName| tests.modules.iter().any(|it| fold(it) == fold(own.module()));
+        let alike = those(&|own| own.extension() == name.extension() && !is_tests(own));
+        let lone = alike.first().copied().filter(|_| alike.len() == 1 && wrong.len() == 1);
+        let exact = right.iter().position(|own| own.name == file.name);
+        let same = exact.or(those(&|own| own.name() == name.name()).first().copied()).or(lone);
+        let Some(position) = same else { return wrong };
         whole[position].bytes = Arc::clone(&file.bytes);
     }
     whole

@@ -6,6 +6,7 @@ import os
 import unittest
 
 import pytest  # type: ignore[import-not-found]
+from fairmark_driver import open_descriptors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ class Plugin:
         self.driver = driver
         self.error: BaseException | None = None
         self.has_failed = self.is_skipped = False
+
+    def pytest_sessionstart(self) -> None:
+        # pytest's own open files are no reason to load the suite anew for each run.
+        self.driver.own_descriptors = open_descriptors()
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if call.when == "collect":

@@ -226,7 +226,7 @@ class SuiteImports:
             for name in [*own] if own.get("__file__") in self.files else ():
                 home = self.submission.home_of(name)
                 if home and name in self.submission.contents[home].definitions:
-                    own[name] = own[name] if is_test(name) else self.submission.look_up(name)
+                    own[name] = own[name] if is_test(name) else self.found_for(stem_of(home), name)
 
 
 def is_test(name: str) -> bool:

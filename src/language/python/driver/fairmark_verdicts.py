@@ -66,8 +66,12 @@ class Verdicts:
         cause = self.imports.cause_of(error)
         if isinstance(cause, Absent):
             return {**cause.report(), **shown}
+        if isinstance(cause, SyntaxError) and cause.filename in self.imports.files:
+            return self.unreadable(cause)
         if is_assertion and not innermost_place(cause):
-            report: Reply = {"outcome": "failed", "message": message_of(cause)}
+            # These lines of pytest's only say which object a method belongs to.
+            lines = (own for own in message_of(cause).split("\n") if "<bound method " not in own)
+            report: Reply = {"outcome": "failed", "message": "\n".join(lines)}
         else:
             report = explain(cause, self.imports.submission.family)
         if report["outcome"] == "threw" and not report["at"] and (name := lacking(cause)):
@@ -75,6 +79,13 @@ class Verdicts:
         if isinstance(report.get("message"), str):
             report["message"] = str(report["message"]).replace(self.folder + os.sep, "")
         return {**report, **shown}
+
+    def unreadable(self, error: SyntaxError) -> Reply:
+        """A mistake in the course's suite must not cost a student anything."""
+        at = {"file": os.path.basename(error.filename or ""), "line": error.lineno or 1}
+        kind = "does-not-compile" if self.imports.is_students else "undecided"
+        message = f"{at['file']}:{at['line']} of the tests does not compile: {error.msg}"
+        return {"outcome": "blocked", "kind": kind, "message": message, "at": [at]}
 
     def line_of_test(self, error: BaseException | None) -> Reply:
         """The statement of the test that was running."""
