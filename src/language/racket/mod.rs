@@ -10,6 +10,7 @@ mod naming;
 mod notation;
 mod outline;
 mod saved_file;
+mod suite;
 mod syntax;
 mod target;
 mod toolchain;
@@ -44,7 +45,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: outline::read,
     syntax: Some(&syntax::SYNTAX),
-    suites: Some(&crate::language::suite::SuiteRules::PLAIN),
+    suites: Some(&suite::RULES),
     find_toolchain: toolchain::find,
     // One file usually holds all of an assignment's exercises.
     failures: FailureRules {

@@ -41,6 +41,12 @@ pub fn editor_bytes(source: &Source) -> &[u8] {
     if drrackets_opening.is_match(&source.bytes) { &source.bytes } else { source.text.as_bytes() }
 }
 
+/// About what the student sees of a file in any saved form.
+pub fn rough_code(text: &str) -> String {
+    let decoded = is_editor_format(text).then(|| rough_text(text));
+    split_header(decoded.as_deref().unwrap_or(text)).visible.to_owned()
+}
+
 /// The strings of a file in the editor format, run together. That is enough to tell what it
 /// defines. Real decoding loads modules that the file names, so it is left to the sandbox.
 pub fn rough_text(encoded: &str) -> String {

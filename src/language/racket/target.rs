@@ -22,6 +22,14 @@ pub struct RacketTarget<'a> {
     pub helpers: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scripts: Option<ScriptWords<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suite: Option<RacketSuite>,
+}
+
+#[derive(Serialize)]
+pub struct RacketSuite {
+    pub files: Vec<RacketFile>,
+    pub is_students: bool,
 }
 
 /// What a plan's scenarios name, so that the driver can start libraries and know a trial call.
@@ -56,6 +64,8 @@ pub enum LoadMode {
     Program,
     /// The definitions of every file of the student's.
     Scenarios,
+    /// The same, in a form that a suite's modules can import.
+    Suite,
 }
 
 #[derive(Clone, Serialize)]

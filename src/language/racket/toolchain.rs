@@ -1,12 +1,13 @@
 //! Lays a submission's files out for the driver, as the text that DrRacket shows.
 
 use super::installation::RacketInstallation;
-use super::target::{self, LoadMode, RacketFile, RacketTarget, ScriptWords};
+use super::target::{self, LoadMode, RacketFile, RacketSuite, RacketTarget, ScriptWords};
 use super::{outline, saved_file};
 use crate::error::{Context, Result};
 use crate::language::plan::{Plan, Product};
 use crate::language::source::Source;
 use crate::language::spec::Language;
+use crate::language::suite::TestSuite;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::limits::Limits;
 use crate::observation::{Obstacle, ObstacleKind};
@@ -101,7 +102,10 @@ impl Toolchain for RacketTools {
         let mut built = Vec::new();
         for (plan, helper_folder) in request.plans.iter().zip(&helper_folders) {
             let mut repairs = Vec::new();
-            let entry = entry(plan, &laid_out, helper_folder.as_deref(), &launch, &mut repairs);
+            let suite = plan.suite.as_ref().map(|suite| self.lay_out_suite(suite, request.folder));
+            let entry = suite.transpose().and_then(|suite| {
+                entry(plan, &laid_out, (helper_folder.as_deref(), suite), &launch, &mut repairs)
+            });
             built.push(Built::new(entry, repairs)?);
         }
         Ok(built)
@@ -151,6 +155,15 @@ impl RacketTools {
         Ok(LaidOutFile { file, repair })
     }
 
+    fn lay_out_suite(&self, suite: &TestSuite, folder: &Path) -> BuildResult<RacketSuite> {
+        let mut files = Vec::new();
+        for (position, file) in suite.sources.iter().enumerate() {
+            let stem = folder.join(format!("suite-{position}"));
+            files.push(self.lay_out(&Source::from(file), &stem)?.file);
+        }
+        Ok(RacketSuite { files, is_students: suite.is_students })
+    }
+
     /// With its header. `None` for a file in the editor format that cannot be decoded.
     fn text_of(&self, source: &Source) -> Result<Option<String>> {
         if !saved_file::is_editor_format(&source.text) {
@@ -198,7 +211,7 @@ impl AssumedLanguage {
 fn entry(
     plan: &Plan,
     laid_out: &LaidOutFiles,
-    helper_folder: Option<&Path>,
+    (helper_folder, suite): (Option<&Path>, Option<RacketSuite>),
     launch: &Launch,
     repairs: &mut Vec<String>,
 ) -> BuildResult<Entry> {
@@ -212,6 +225,7 @@ fn entry(
         files: &files,
         mode: match plan.product {
             Product::Calls => LoadMode::Calls,
+            Product::Scenarios if suite.is_some() => LoadMode::Suite,
             Product::Scenarios => LoadMode::Scenarios,
             Product::Program => LoadMode::Program,
         },
@@ -220,6 +234,7 @@ fn entry(
         helper_folder,
         helpers: plan.support.iter().map(|helper| &*helper.name).collect(),
         scripts: (plan.product == Product::Scenarios).then(|| ScriptWords::of(&plan.scripts)),
+        suite,
     };
     let target = serde_json::to_value(target).or_fault("cannot describe the files to Racket")?;
     Ok(Entry::Driver { launch: launch.clone(), target })

@@ -9,7 +9,15 @@
          "source.rkt"
          "wxme.rkt")
 
-(provide assemble teachpack-forms defect-fields)
+(provide assemble
+         teachpack-forms
+         defect-fields
+         unused-images?
+         picture-definitions
+         current-export-prefix)
+
+;; If set, the module also exports each name that it defines, with this before it.
+(define current-export-prefix (make-parameter #f))
 
 (define (teachpack-forms file)
   (for/list ([teachpack (source-teachpacks file)])
@@ -43,7 +51,10 @@
             (if (eq? mode 'program) broken '())
             (append-map translate (filter-not form-defect forms))
             (if (eq? mode 'program) '() broken)
-            (if (and (eq? mode 'calls) (not (own-definitions? file))) (list (exposure forms)) '())))
+            (if (and (eq? mode 'calls) (not (own-definitions? file))) (list (exposure forms)) '())
+            (if (and (current-export-prefix) (not (own-definitions? file)))
+                (list `(,#'fairmark:provide (prefix-all-defined ,(current-export-prefix))))
+                '())))
   (datum->syntax
    #f
    `(,#'module submission ,(source-language file)

@@ -10,6 +10,7 @@
 
 (provide (struct-out unit)
          compile-file
+         expand-sound
          break-line
          place->file-index
          place->line)
@@ -30,14 +31,19 @@
          (equal? (syntax-source stx) (source-name file))
          (syntax-line stx)
          (+ (* index lines-per-file) (syntax-line stx))))
+  (define-values (judged expanded) (expand-sound file forms (λ (forms) (assemble file forms mode))))
+  (unit file index judged
+        (compile (instrument expanded place-of
+                             (and (eq? probes 'trace) (written-functions judged))
+                             (and probes #t)))))
+
+;; The forms, each with its defect if it has one, and the expansion of the module made of them.
+(define (expand-sound file forms as-module)
+  (define (expand-forms forms) (expand (as-module forms)))
   (let try ([forms forms])
-    (define (expand-forms forms) (expand (assemble file forms mode)))
     (define expanded (with-handlers ([exn:fail? values]) (expand-forms forms)))
     (if (syntax? expanded)
-        (unit file index forms
-              (compile (instrument expanded place-of
-                                   (and (eq? probes 'trace) (written-functions forms))
-                                   (and probes #t))))
+        (values forms expanded)
         (try (or (break-named-form file forms expanded)
                  (break-require forms expand-forms)
                  (raise expanded))))))

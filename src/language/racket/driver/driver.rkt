@@ -45,6 +45,8 @@
   (define (report-step! fields printed)
     (define step (merge (with-place fields (loaded-for target)) printed))
     (reply! (hasheq 'id (hash-ref request 'id) 'step step)))
+  (define (head-test! heading)
+    (reply! (hasheq 'id (hash-ref request 'id) 'test heading)))
   (start-trace! (hash-ref request 'cut '()))
   (define result
     (parameterize ([current-console console]
@@ -59,6 +61,7 @@
                    [error-print-source-location #f]
                    [current-request request]
                    [current-reporter report-step!]
+                   [current-herald head-test!]
                    [current-fields gathered])
       (run-limited (request-budget request)
                    (λ () (perform request))

@@ -3,7 +3,7 @@
 
 (require "terms.rkt")
 
-(provide raised-fields raised-message first-line)
+(provide raised-fields raised-message without-copies first-line)
 
 ;; `place` is as `at` takes it, or #f.
 (define (raised-fields raised teaching? place)
@@ -17,8 +17,11 @@
   (cond [(not (exn? raised)) (format "uncaught exception: ~a" (show raised))]
         [teaching?
          ((dynamic-require 'lang/private/rewrite-error-message 'get-rewriten-error-message) raised)]
-        ;; A contract blames a file by the path of its copy, which differs from case to case.
-        [else (regexp-replace* #px"\\S*fairmark-modules.\\d+." (exn-message raised) "")]))
+        [else (without-copies (exn-message raised))]))
+
+;; A contract blames a file by the path of its copy, which differs from case to case.
+(define (without-copies message)
+  (regexp-replace* #px"\\S*fairmark-modules.\\d+." message ""))
 
 (define built-in-types
   (list (cons "exn:fail:contract:divide-by-zero" exn:fail:contract:divide-by-zero?)

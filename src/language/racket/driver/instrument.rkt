@@ -35,8 +35,9 @@
   found)
 
 ;; `place-of` gives the place of syntax that the student wrote, else #f. `functions` is the result
-;; of `written-functions`, or #f for no trace. Code that is not `counted?` takes no steps.
-(define (instrument module-form place-of functions counted?)
+;; of `written-functions`, or #f for no trace. Code that is not `counted?` takes no steps. `mark`
+;; names a function to use in place of `at`.
+(define (instrument module-form place-of functions counted? [mark #'at])
   (define (rebuild stx parts) (datum->syntax stx parts stx stx))
   (define (keeping count stx each)
     (define-values (kept others) (split-at (syntax->list stx) count))
@@ -112,7 +113,7 @@
     (define walked (map walk (cdr parts)))
     (define marked
       (if (and place (pair? (cdr walked)))
-          (append (drop-right walked 1) (list #`(#%plain-app at (quote #,place) #,(last walked))))
+          (append (drop-right walked 1) (list #`(#%plain-app #,mark (quote #,place) #,(last walked))))
           walked))
     (rebuild stx (cons (car parts) (append (if counted? (wrapper-for operator) '()) marked))))
 

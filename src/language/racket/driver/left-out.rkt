@@ -8,7 +8,8 @@
 (provide missed-set-up
          set-up-between-trials
          trials-of
-         doubtful-for-script)
+         doubtful-for-script
+         not-run-story)
 
 ;; The first of the `omitted` forms that can change a variable which `name` can reach, or #f.
 (define (missed-set-up name forms omitted)
@@ -76,6 +77,10 @@
        (or (findf (changes-shared? code) (filter bare-call? (trials-of words forms)))
            (findf (changes-shared? (filter-not graded? code))
                   (remq* (trials-of words forms) omitted)))))
+
+(define (not-run-story this)
+  (format "The top-level code at ~a:~a was not run, and can change what the case uses"
+          (syntax-source (form-syntax this)) (syntax-line (form-syntax this))))
 
 (define (reaches-any? reached names)
   (ormap (λ (name) (hash-ref reached name #f)) names))

@@ -7,6 +7,7 @@
          image-name?
          racket-export
          stand-in-for
+         watch-test-libraries!
          refuse-display)
 
 ;; Loading 2htdp/image takes longer than grading, and many files name it without using it.
@@ -36,12 +37,21 @@
 (define (path-matches? pattern path)
   (regexp-match? pattern (regexp-replace* #rx"\\\\" (path->string path) "/")))
 
+(define stand-ins '((#rx"/2htdp/universe[.]rkt$" . fairmark/universe)))
+
+;; For a suite, which has a process to itself.
+(define (watch-test-libraries!)
+  (set! stand-ins
+        (list* '(#rx"/rackunit/main[.]rkt$" . fairmark/rackunit)
+               '(#rx"/rackunit/(text-ui|gui)[.]rkt$" . fairmark/rackunit-ui)
+               stand-ins)))
+
 ;; A module to declare in place of the one at `path`, or #f.
 (define (stand-in-for path)
-  (and (path-matches? #rx"/2htdp/universe[.]rkt$" path)
-       '(module universe '#%kernel
-          (#%require fairmark/universe)
-          (#%provide (all-from fairmark/universe)))))
+  (for/first ([entry stand-ins] #:when (path-matches? (car entry) path))
+    `(module stand-in '#%kernel
+       (#%require ,(cdr entry))
+       (#%provide (all-from ,(cdr entry))))))
 
 (define (refuse-display path)
   (when (path-matches? #rx"/(racket/gui(/base)?|mred/mred|mred/private/wx/platform)[.]rkt$" path)

@@ -9,6 +9,7 @@
 (provide (struct-out budget)
          (struct-out stopped)
          run-limited
+         run-apart
          halt!
          step!
          charge!
@@ -29,7 +30,8 @@
 ;; Depth and memory are checked at fixed counts, so that the verdict does not depend on load.
 (define steps-per-checkpoint (expt 2 19))
 
-(struct run (budget [steps-left #:mutable] halt))
+;; `deadline` is #f while a run inside this one is watched in its place.
+(struct run (budget [steps-left #:mutable] halt [deadline #:mutable]))
 (define current-run (make-parameter #f))
 
 (define (step!)
@@ -101,19 +103,20 @@
 
 ;; The result of `thunk`, or a `stopped`. `on-raise` is called where a value is raised and gives
 ;; the fields to stop with. Runs may nest; the inner one's steps are its own.
-(define (run-limited limits thunk on-raise)
+(define (run-limited limits thunk on-raise #:lasting? [lasting? #f])
   (define keeper (make-custodian))
   (define result #f)
   (define (finish! value)
     (unless result (set! result (box value)))
-    (custodian-shutdown-all keeper))
+    (when (or (not lasting?) (stopped? (unbox result)))
+      (custodian-shutdown-all keeper)))
   ;; Files that were left open are written out, as they would be when a program ends.
   (define plumber (make-plumber))
   (define (flushed value)
     (with-handlers ([exn:fail? void])
       (plumber-flush-all plumber))
     value)
-  (define this (run limits 0 finish!))
+  (define this (run limits 0 finish! (deadline-for limits)))
   (define outer-cells (fxvector-copy cells))
   ;; This refuses one huge allocation, which no later check could undo.
   (custodian-limit-memory keeper (* 2 (memory-limit limits)) keeper)
@@ -128,7 +131,7 @@
                    [uncaught-exception-handler
                     (λ (raised) (finish! (flushed (stopped (on-raise raised)))))])
       (thread (λ () (finish! (flushed (thunk)))))))
-  (define overrun (watch worker limits))
+  (define overrun (watch worker this))
   (finish! (stopped (cond [overrun (hasheq 'outcome overrun)]
                           [(custodian-shut-down? keeper) (hasheq 'outcome "memory")]
                           [else (hasheq 'outcome "exited" 'code 0)])))
@@ -136,11 +139,33 @@
     (fxvector-set! cells slot cell))
   (unbox result))
 
+;; As `run-limited`, for one part of a longer story. The run around it is charged nothing, and has
+;; its time afresh afterwards. Unless the part is stopped, its threads, ports and parameters last.
+(define (run-apart limits thunk on-raise)
+  (define outer (current-run))
+  (define settings #f)
+  (set-run-deadline! outer #f)
+  (define result
+    (run-limited limits
+                 (λ () (begin0 (thunk) (set! settings (current-preserved-thread-cell-values))))
+                 on-raise
+                 #:lasting? #t))
+  (when settings
+    (current-preserved-thread-cell-values settings))
+  (when (and (stopped? result) (member (hash-ref (stopped-fields result) 'outcome) '("memory" "deep")))
+    (collect-garbage))
+  (set-run-deadline! outer (deadline-for (run-budget outer)))
+  result)
+
+(define (deadline-for limits)
+  (+ (current-process-milliseconds) (budget-cpu-ms limits)))
+
 ;; Library code counts no steps, so it is watched from outside.
-(define (watch worker limits)
-  (define deadline (+ (current-process-milliseconds) (budget-cpu-ms limits)))
+(define (watch worker this)
   (let poll ()
+    (define deadline (run-deadline this))
     (cond [(sync/timeout 0.01 worker) #f]
-          [(over-memory? limits) "memory"]
+          [(not (and deadline (eqv? deadline (run-deadline this)))) (poll)]
+          [(over-memory? (run-budget this)) "memory"]
           [(> (current-process-milliseconds) deadline) "slow"]
           [else (poll)])))

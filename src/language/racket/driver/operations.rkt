@@ -9,6 +9,7 @@
          "expression.rkt"
          "forms.rkt"
          "helpers.rkt"
+         "libraries.rkt"
          "meter.rkt"
          "names.rkt"
          "request.rkt"
@@ -24,7 +25,7 @@
 (define loaded (make-hash))
 
 (define (key-of target)
-  (map (λ (key) (hash-ref target key)) '(files mode trace)))
+  (map (λ (key) (hash-ref target key #f)) '(files mode trace suite)))
 
 (define (loaded-for target)
   (hash-ref loaded (key-of target) #f))
@@ -39,6 +40,9 @@
            (script-draws! (hash-ref request 'draws '()))
            (run-program submission))
          (returned (void))]
+        [(suite? target)
+         (current-structs (submission-structs submission))
+         ((dynamic-require 'fairmark/suite 'serve-suite) submission request)]
         [else
          (current-structs (submission-structs submission))
          (error-value->string-handler show)
@@ -56,6 +60,9 @@
 
 (define (scenarios? target)
   (equal? (hash-ref target 'mode) "scenarios"))
+
+(define (suite? target)
+  (equal? (hash-ref target 'mode) "suite"))
 
 (define (operate submission request)
   (define target (hash-ref request 'target))
@@ -86,6 +93,8 @@
         (operate submission earlier)))))
 
 (define (load target request)
+  (when (suite? target)
+    (watch-test-libraries!))
   (begin0 (load-submission (hash-ref target 'files)
                            (string->symbol (hash-ref target 'mode))
                            (hash-ref target 'trace)

@@ -6,14 +6,17 @@
 (provide current-request
          current-fields
          current-reporter
+         current-herald
          add-field!
          request-budget
          seeded-generator)
 
 (define current-request (make-parameter #f))
 (define current-fields (make-parameter #f))
-;; Sends the report of a scenario's step, given tables of its fields.
+;; Sends the report of a scenario's step or a suite's test, given tables of its fields.
 (define current-reporter (make-parameter #f))
+;; Sends the heading of a suite's test.
+(define current-herald (make-parameter #f))
 
 (define (add-field! key text)
   (unless (string? text)

@@ -80,10 +80,7 @@
   (define doubtful
     (doubtful-for-script names (words-of target) (own-forms submission) (omitted-forms submission)))
   (when doubtful
-    (define stx (form-syntax doubtful))
-    (add-field! 'left_out
-                (format "The top-level code at ~a:~a was not run, and can change what the case uses"
-                        (syntax-source stx) (syntax-line stx)))))
+    (add-field! 'left_out (not-run-story doubtful))))
 
 (define (block! kind position message)
   (apply halt! 'outcome "blocked" 'kind kind 'message message (if position (list 'step position) '())))

@@ -16,6 +16,14 @@
          submission-source
          submission-forms
          submission-structs
+         submission-companions
+         set-submission-companions!
+         start-libraries
+         start-imports
+         file->source
+         own-files
+         provided-module
+         own-prefix
          own-forms
          omitted-forms
          locate
@@ -28,7 +36,8 @@
 
 ;; `files` are as the target gives them, the graded one first. `units` fills as files are needed.
 ;; `skipped` has the places of the set-up expressions that fail or are mere experiments.
-(struct submission (files mode trace? units [skipped #:mutable]))
+;; `companions` has a thunk for the code of each of a suite's modules, which lie beside the files.
+(struct submission (files mode trace? units [skipped #:mutable] [companions #:mutable]))
 
 ;; `names` has a thunk for each of the graded file's own names.
 (struct instance (submission folder path names))
@@ -42,7 +51,7 @@
 
 ;; The files that are instantiated for a case. The others are only required by these.
 (define (roots this)
-  (if (eq? (submission-mode this) 'scenarios)
+  (if (memq (submission-mode this) '(scenarios suite))
       (cons 0 (remv 0 (indexes-where (submission-files this) (λ (file) (not (provided? file))))))
       '(0)))
 
@@ -74,7 +83,7 @@
           'line (place->line place)))
 
 (define (load-submission files mode trace? limits)
-  (define this (submission files mode trace? (make-hasheqv) '()))
+  (define this (submission files mode trace? (make-hasheqv) '() (hash)))
   (define folder (fresh-folder this))
   (for ([index (roots this)])
     (module-declared? (path-in folder this index) #t))
@@ -107,21 +116,30 @@
 
 (define (code-of this parts)
   (define index (index-of-file this parts))
-  (and index (unit-code (hash-ref! (submission-units this) index (λ () (compile-unit this index))))))
+  (if index
+      (unit-code (hash-ref! (submission-units this) index (λ () (compile-unit this index))))
+      ((hash-ref (submission-companions this) (last parts) (λ () (λ () #f))))))
+
+;; `file` is as the target gives it.
+(define (file->source file [name (hash-ref file 'name)])
+  (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
+  (remember-original! name (field 'original))
+  (define text
+    (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
+  (read-source name text (field 'header) (string->symbol (field 'fallback))))
 
 (define (compile-unit this index [forms #f])
   (define file (file-at this index))
-  (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
-  (remember-original! (field 'name) (field 'original))
-  (define text
-    (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
-  (define source (read-source (field 'name) text (field 'header) (string->symbol (field 'fallback))))
+  (define source (file->source file))
   (define mode
     (cond [(eq? (submission-mode this) 'program) 'program]
           [(zero? index) 'calls]
           [else (if (provided? file) 'program 'library)]))
   (define probes (and (not (provided? file)) (if (submission-trace? this) 'trace 'steps)))
-  (parameterize ([current-module-declare-name #f])
+  (parameterize ([current-module-declare-name #f]
+                 [current-export-prefix (and probes
+                                             (eq? (submission-mode this) 'suite)
+                                             (own-prefix (hash-ref file 'module)))])
     (if forms
         (compile-file source index mode probes forms)
         (compile-file source index mode probes))))
@@ -199,15 +217,17 @@
 ;; A library that was stopped while it started would be broken for every later case.
 (define (start-libraries this)
   (for ([found (hash-values (submission-units this))])
-    (let start-imports ([code (unit-code found)])
-      (for* ([phase (module-compiled-imports code)]
-             #:when (eqv? (car phase) 0)
-             [import (cdr phase)])
-        (define-values (path base) (module-path-index-split import))
-        (when (or (symbol? path) (and (pair? path) (eq? (car path) 'lib)))
-          (dynamic-require path #f)))
-      (for-each start-imports
-                (append (module-compiled-submodules code #t) (module-compiled-submodules code #f))))))
+    (start-imports (unit-code found))))
+
+(define (start-imports code)
+  (for* ([phase (module-compiled-imports code)]
+         #:when (eqv? (car phase) 0)
+         [import (cdr phase)])
+    (define-values (path base) (module-path-index-split import))
+    (when (or (symbol? path) (and (pair? path) (eq? (car path) 'lib)))
+      (dynamic-require path #f)))
+  (for-each start-imports
+            (append (module-compiled-submodules code #t) (module-compiled-submodules code #f))))
 
 ;; ---- Scenarios
 
@@ -230,6 +250,21 @@
   (define this (instance-submission fresh))
   (define index (index-of-file this (regexp-split #rx"/" name)))
   (and index (or (not only-provided?) (provided? (file-at this index))) (path-for fresh index)))
+
+;; ---- Suites
+
+;; The relative module path and the unit of each of the student's files.
+(define (own-files this)
+  (for/list ([index (roots this)])
+    (cons (hash-ref (file-at this index) 'module) (hash-ref (submission-units this) index))))
+
+(define (provided-module this name)
+  (define index (index-of-file this (regexp-split #rx"/" name)))
+  (and index (provided? (file-at this index)) (hash-ref (file-at this index) 'module)))
+
+;; Files may require one another, so each needs a prefix that no other has.
+(define (own-prefix module)
+  (string->symbol (format "own ~a " module)))
 
 ;; ---- Programs
 

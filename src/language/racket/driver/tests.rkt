@@ -9,7 +9,13 @@
          "source.rkt"
          "terms.rkt")
 
-(provide run-tests test-forms teaching-check? run-teaching-check with-raising-checks)
+(provide run-tests
+         test-forms
+         submodule-body
+         teaching-checks
+         teaching-check?
+         run-teaching-check
+         with-raising-checks)
 
 (define most-tests 30)
 
@@ -18,12 +24,14 @@
   (append-map (λ (this)
                 (cond [(not (form-syntax this)) '()]
                       [(eq? (form-kind this) 'test) (list this)]
-                      [(eq? (form-kind this) 'test-module)
-                       (define skipped (if (eq? (head-of (form-syntax this)) 'module+) 2 3))
-                       (define parts (syntax->list (form-syntax this)))
-                       (append-map forms-of (drop parts (min skipped (length parts))))]
+                      [(eq? (form-kind this) 'test-module) (append-map forms-of (submodule-body this))]
                       [else '()]))
               (current-forms)))
+
+(define (submodule-body this)
+  (define skipped (if (eq? (head-of (form-syntax this)) 'module+) 2 3))
+  (define parts (syntax->list (form-syntax this)))
+  (drop parts (min skipped (length parts))))
 
 (define (run-tests function limits)
   (define file (current-source))

@@ -1,0 +1,109 @@
+#lang racket/base
+;; Reads a file of tests: its forms, with those of its test submodule, and the parts of its text
+;; that a report may quote.
+
+(require racket/list
+         "assemble.rkt"
+         "forms.rkt"
+         "source.rkt"
+         "submission.rkt"
+         "tests.rkt")
+
+(provide (struct-out suite-file)
+         read-suite-file
+         site-of
+         quotable-parts
+         inner?
+         test-word?
+         tester
+         suite-file-words)
+
+;; `name` is the rubric's or the student's, and `module` the one that it is declared by.
+;; `submodules` are the forms whose bodies are among `forms`.
+(struct suite-file (name module source forms submodules))
+
+(define (read-suite-file file index)
+  (define name (hash-ref file 'name))
+  ;; One of the submission's files may have the same name.
+  (define source (file->source file (format "suite ~a" name)))
+  (define all (append (teachpack-forms source) (source->forms source)))
+  (define (of-kind kind)
+    (filter (λ (this) (and (eq? (form-kind this) kind) (form-syntax this))) all))
+  (define submodules
+    (if (pair? (of-kind 'test-module))
+        (of-kind 'test-module)
+        (filter (tester all) (of-kind 'main-module))))
+  (define inner (source->forms (with-items source (append-map submodule-items submodules))))
+  (define outer (remq* (append (of-kind 'test-module) (of-kind 'main-module)) all))
+  (suite-file name (format "fairmark-suite-~a.rkt" index) source
+              (map plainly (append outer inner)) submodules))
+
+(define (with-items file items)
+  (struct-copy source file [items items]))
+
+;; Any submodule is run as `module+` would be, so a language of its own becomes a library.
+(define (submodule-items this)
+  (define stx (form-syntax this))
+  (syntax-case stx ()
+    [(head _ language . _)
+     (and (not (eq? (syntax-e #'head) 'module+)) (syntax-e #'language))
+     (cons (datum->syntax #f (list 'require #'language) stx) (submodule-body this))]
+    [_ (submodule-body this)]))
+
+;; These forms would look for a file where the tests were written, which is not where they run.
+(define (plainly this)
+  (define stx (form-syntax this))
+  (define (as datum) (car (forms-of (datum->syntax #f datum stx))))
+  (define (only file names) (as `(require (only-in ,file ,@names))))
+  (syntax-case* (or stx #'#f) (require/expose define-var mirror-macro from define-runtime-path)
+    (λ (one other) (eq? (syntax-e one) (syntax-e other)))
+    [(require/expose file (name ...))
+     (string? (syntax-e #'file))
+     (only #'file (syntax->list #'(name ...)))]
+    [(define-var name from file) (only #'file (list #'name))]
+    [(define-var name) (only "submission.rkt" (list #'name))]
+    [(mirror-macro name from file) (only #'file (list #'name))]
+    [(define-runtime-path name path) (as `(define ,#'name (path->complete-path ,#'path)))]
+    [_ this]))
+
+(define (inner? file this)
+  (define position (and (form-syntax this) (syntax-position (form-syntax this))))
+  (for/or ([submodule (if position (suite-file-submodules file) '())])
+    (define stx (form-syntax submodule))
+    (< -1 (- position (syntax-position stx)) (syntax-span stx))))
+
+(define (test-word? name)
+  (regexp-match? #rx"^(check|test|fail)($|-)|^run-tests?$|test-suite$" (symbol->string name)))
+
+;; Tells whether one of these forms is a test, or may come to one.
+(define (tester forms)
+  (define reached (reach forms))
+  (λ (this) (ormap test-word? (hash-keys (reached this)))))
+
+(define (suite-file-words file)
+  (remove-duplicates (append-map (compose1 symbols-in form-syntax) (suite-file-forms file)) eq?))
+
+;; Tells a place in one of the suite's files from all others, and can be quoted in code.
+(define (site-of stx)
+  (cons (syntax-source stx) (syntax-position stx)))
+
+;; For each site, the part that starts there and the part to quote for it: the check that it lies
+;; in, or else the whole of what starts on its line.
+(define (quotable-parts file)
+  (define parts (make-hash))
+  (define (check? stx)
+    (define head (head-of stx))
+    (and head (test-word? head) (not (regexp-match? #rx"case|begin|suite|run-" (symbol->string head)))))
+  (define (visit! stx around)
+    (define quoted
+      (if (and around
+               (not (check? stx))
+               (or (check? around) (eqv? (syntax-line around) (syntax-line stx))))
+          around
+          stx))
+    (hash-ref! parts (site-of stx) (cons stx quoted))
+    (for ([part (or (syntax->list stx) '())])
+      (visit! part quoted)))
+  (for ([item (source-items (suite-file-source file))] #:when (syntax? item))
+    (visit! item #f))
+  parts)
