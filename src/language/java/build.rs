@@ -5,7 +5,8 @@ use super::compilation::{Compilation, Javac};
 use super::compiler::WarmCompilers;
 use super::inputs::JavaInput;
 use super::jdk::Jdk;
-use super::jvm::{Jvm, JvmRole};
+use super::junit::SuiteTools;
+use super::jvm::{Jvm, JvmRole, for_student};
 use super::libraries::ClassPath;
 use super::mending;
 use super::scenario::{self, ScenarioSource};
@@ -18,25 +19,11 @@ use crate::sandbox::{Launch, Sandbox};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The JVM's own code, compiler and stacks, beside the heap.
-const RUNTIME_MB: u64 = 256;
-const STUDENT_FLAGS: [&str; 8] = [
-    "-Xmx{memory_mb}m",
-    "-Xms{memory_mb}m",
-    "-Xmn8m",
-    "-Djava.io.tmpdir=.",
-    // Touching memory for the first time is a good part of a short life.
-    "-XX:+UseTransparentHugePages",
-    // Most methods run too few times in it to repay compiling them.
-    "-XX:Tier3InvocationThreshold=2000",
-    "-XX:Tier3MinInvocationThreshold=1000",
-    "-XX:Tier3CompileThreshold=15000",
-];
-
 struct JavaTools {
     spec: &'static LanguageSpec,
     jvm: Jvm,
     compilers: WarmCompilers,
+    suites: SuiteTools,
 }
 
 /// Plans that differ only in their product, and so share their classes.
@@ -56,7 +43,8 @@ struct SameCode<'a> {
 
 pub fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>> {
     let compilers = WarmCompilers::new(sandbox, language.flags.clone().unwrap_or_default());
-    Ok(Box::new(JavaTools { spec: language.spec, jvm: Jvm::new(Jdk::find()?), compilers }))
+    let (jvm, suites) = (Jvm::new(Jdk::find()?), SuiteTools::new(sandbox));
+    Ok(Box::new(JavaTools { spec: language.spec, jvm, compilers, suites }))
 }
 
 impl Toolchain for JavaTools {
@@ -69,11 +57,17 @@ impl Toolchain for JavaTools {
         let class_paths = (request.plans_by_code())
             .map(|plans| compilers.jars.class_path(&plans[0].libraries, &jvm.jdk))
             .collect::<Result<Vec<ClassPath>>>()?;
+        if let ([plan], [class_path]) = (request.plans, &class_paths[..])
+            && let Some(suite) = &plan.suite
+        {
+            let javac = Javac { jvm, compilers, class_path, limits: request.limits };
+            return Ok(vec![self.suites.build(javac, plan, suite, request.folder)?]);
+        }
         let mut launch = jvm.launch(JvmRole::Student)?.reading(request.folder);
         if class_paths.iter().any(|class_path| !class_path.paths().is_empty()) {
             launch = launch.reading(compilers.jars.folder()?);
         }
-        let launch = &launch.runtime_mb(RUNTIME_MB).args(STUDENT_FLAGS);
+        let launch = &for_student(launch);
 
         let mut targets = Vec::new();
         for (position, (plans, class_path)) in request.plans_by_code().zip(&class_paths).enumerate()

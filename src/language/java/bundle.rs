@@ -19,7 +19,7 @@ const NEED_REAL_STREAMS: [MemberPattern; 6] = [
 ];
 
 /// Uses of the library whose effects would outlast a case.
-const SPOIL_PROCESS: [MemberPattern; 15] = [
+const SPOIL_PROCESS: [MemberPattern; 16] = [
     MemberPattern::any_of("java/lang/ProcessBuilder"),
     MemberPattern::named("java/lang/Runtime", "exec"),
     // The driver sees only the threads of its own group.
@@ -32,6 +32,7 @@ const SPOIL_PROCESS: [MemberPattern; 15] = [
     MemberPattern::named("java/lang/System", "clearProperty"),
     MemberPattern::named("java/lang/System", "setProperties"),
     MemberPattern::named("java/lang/System", "setProperty"),
+    MemberPattern::named("java/lang/System", "setSecurityManager"),
     MemberPattern::named("java/lang/System", "getProperties"),
     MemberPattern::named("java/util/Locale", "setDefault"),
     MemberPattern::named("java/util/TimeZone", "setDefault"),
@@ -67,7 +68,8 @@ impl ClassBundle {
         release: u32,
     ) -> Result<Self> {
         let plan = plans[0];
-        let searched = if plan.scripts.is_empty() { &classes[..] } else { &[] };
+        let has_no_tests = plan.scripts.is_empty() && plan.suite.is_none();
+        let searched = if has_no_tests { &classes[..] } else { &[] };
         let function = signature::find_function(searched, plan);
         let main = signature::find_main(searched, plan, release);
         let function_id = function.as_ref().ok().copied();
@@ -86,7 +88,7 @@ impl ClassBundle {
             |patterns| own.iter().copied().chain(&library).any(|class| class.uses_any(patterns));
         let needs_real_streams = uses_any(&NEED_REAL_STREAMS[..]);
         let spoils_process = uses_any(&SPOIL_PROCESS[..]);
-        let reset = if class_path.paths().is_empty() && plan.scripts.is_empty() {
+        let reset = if class_path.paths().is_empty() && has_no_tests {
             choose_reset(&classes, &entered)
         } else {
             StaticReset::NewLoader

@@ -31,8 +31,18 @@ pub struct Compilation {
 
 impl Javac<'_> {
     pub fn compile(self, inputs: Vec<JavaInput>) -> Result<Compilation> {
+        self.compile_with(inputs, &[])
+    }
+
+    /// javac otherwise stops at a hundred.
+    pub fn compile_for_all_errors(self, inputs: Vec<JavaInput>) -> Result<Compilation> {
+        self.compile_with(inputs, &["-Xmaxerrs", "20000"])
+    }
+
+    fn compile_with(self, inputs: Vec<JavaInput>, flags: &[&str]) -> Result<Compilation> {
         let files: Vec<_> = inputs.iter().map(|input| &input.file).collect();
-        let mut answer = self.compilers.compile(self.jvm, &files, self.class_path, self.limits)?;
+        let mut answer =
+            self.compilers.compile(self.jvm, &files, (self.class_path, flags), self.limits)?;
         if let JavacAnswer::Errors(errors) = &mut answer
             && inputs.iter().any(JavaInput::is_moved)
         {
@@ -126,6 +136,11 @@ impl Compilation {
 }
 
 fn refusal(inputs: &[JavaInput], errors: &[JavacError]) -> Refusal {
+    let blamed = errors.iter().map(|error| error.source).collect();
+    Refusal { reason: obstacle_of(inputs, errors).into(), blamed }
+}
+
+pub fn obstacle_of(inputs: &[JavaInput], errors: &[JavacError]) -> Obstacle {
     let mut placed = Vec::new();
     for error in errors {
         let Some(input) = inputs.get(error.source) else { continue };
@@ -147,5 +162,5 @@ fn refusal(inputs: &[JavaInput], errors: &[JavacError]) -> Refusal {
         let message = format!("{}\n{}", near_miss.message, obstacle.message);
         obstacle = Obstacle { message, ..near_miss };
     }
-    Refusal { reason: obstacle.into(), blamed: errors.iter().map(|error| error.source).collect() }
+    obstacle
 }

@@ -10,6 +10,7 @@ use crate::limits::Limits;
 use crate::parallel;
 use crate::sandbox::{Ending, Overrun, Sandbox};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use lazy_regex::regex;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -33,7 +34,7 @@ const JVM_FLAGS: [&str; 5] = [
 #[derive(Serialize)]
 struct JavacRequest<'a> {
     sources: &'a [&'a JavaFile],
-    flags: &'a [String],
+    flags: Vec<&'a str>,
     jars: Vec<&'a Path>,
 }
 
@@ -52,13 +53,25 @@ struct EncodedClass {
     base64: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct JavacError {
     /// A position among the files that were compiled.
     pub source: usize,
     pub line: u32,
+    /// From the start of the file, in UTF-16's units.
+    pub offset: usize,
     /// A summary, and perhaps further lines.
     pub message: String,
+}
+
+impl JavacError {
+    /// The name that it cannot find. javac takes a class for a variable before a dot.
+    pub fn unknown_name(&self) -> Option<&str> {
+        let pattern = regex!(
+            r"^(?:cannot find symbol\s+symbol:\s+(?:class|variable) |package (?:\S+\.)?)([\w$]+)"
+        );
+        Some(pattern.captures(&self.message)?.get(1)?.as_str())
+    }
 }
 
 pub struct ClassBytes {
@@ -107,10 +120,12 @@ impl WarmCompilers {
         &self,
         jvm: &Jvm,
         sources: &[&JavaFile],
-        class_path: &ClassPath,
+        (class_path, more_flags): (&ClassPath, &[&str]),
         limits: &Limits,
     ) -> Result<JavacAnswer> {
-        let request = JavacRequest { sources, flags: &self.flags, jars: class_path.paths() };
+        let flags =
+            self.flags.iter().map(String::as_str).chain(more_flags.iter().copied()).collect();
+        let request = JavacRequest { sources, flags, jars: class_path.paths() };
         let mut compiler = self.take();
         // The reply holds every class.
         let limits = Limits { answer_kb: Limits::MOST_ANSWER_KB, ..limits.for_building() };

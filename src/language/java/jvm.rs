@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-const JAR: &str = "driver.jar";
+pub const JAR: &str = "driver.jar";
 
 static DRIVER: DriverSources = DriverSources {
     name: "java",
@@ -47,6 +47,21 @@ const JVM_FLAGS: [&str; 20] = [
     "-Djava.awt.headless=true",
     "-Dsun.reflect.inflationThreshold=2000000000",
     "-Djdk.reflect.useNativeAccessorOnly=true",
+];
+
+/// The JVM's own code, compiler and stacks, beside the heap.
+const RUNTIME_MB: u64 = 256;
+const STUDENT_FLAGS: [&str; 8] = [
+    "-Xmx{memory_mb}m",
+    "-Xms{memory_mb}m",
+    "-Xmn8m",
+    "-Djava.io.tmpdir=.",
+    // Touching memory for the first time is a good part of a short life.
+    "-XX:+UseTransparentHugePages",
+    // Most methods run too few times in it to repay compiling them.
+    "-XX:Tier3InvocationThreshold=2000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
 ];
 
 pub struct Jvm {
@@ -89,11 +104,19 @@ impl Jvm {
 
     /// Ready for further options and a main class.
     pub fn launch(&self, role: JvmRole) -> Result<Launch> {
-        let folder = self.driver.folder(|driver| self.compile_driver(driver))?;
-        let mut launch =
-            self.without_archive(role, folder).arg(role.archive_flag(folder)).reading(folder);
+        Ok(self.launch_without_archive(role)?.arg(role.archive_flag(self.folder()?)))
+    }
+
+    pub fn launch_without_archive(&self, role: JvmRole) -> Result<Launch> {
+        let folder = self.folder()?;
+        let mut launch = self.without_archive(role, folder).reading(folder);
         launch.readable.extend(self.jdk.folders());
         Ok(launch)
+    }
+
+    /// That of the compiled driver.
+    pub fn folder(&self) -> Result<&Path> {
+        self.driver.folder(|driver| self.compile_driver(driver))
     }
 
     fn without_archive(&self, role: JvmRole, folder: &Path) -> Launch {
@@ -114,7 +137,7 @@ impl Jvm {
         driver.run(javac)?;
         let doing = "cannot pack the Java driver";
         let sources = driver.folder.join(DRIVER.subfolder);
-        write_jar(&sources.join("fairmark"), &driver.folder.join(JAR)).or_fault(doing)?;
+        write_jar(&sources, "fairmark", &driver.folder.join(JAR)).or_fault(doing)?;
         std::thread::scope(|scope| {
             scope.spawn(|| self.archive_classes(driver, JvmRole::Student));
             self.archive_classes(driver, JvmRole::Compiler);
@@ -143,13 +166,18 @@ impl Jvm {
     }
 }
 
+/// With the memory and settings under which a submission runs.
+pub fn for_student(launch: Launch) -> Launch {
+    launch.runtime_mb(RUNTIME_MB).args(STUDENT_FLAGS)
+}
+
 /// Classes can be archived only from a jar. It is not compressed, so that it is quick to read.
-fn write_jar(classes: &Path, jar: &Path) -> zip::result::ZipResult<()> {
+pub fn write_jar(root: &Path, package: &str, jar: &Path) -> zip::result::ZipResult<()> {
     let mut jar = ZipWriter::new(File::create(jar)?);
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    for class in fs::read_dir(classes)? {
+    for class in fs::read_dir(root.join(package))? {
         let class = class?;
-        jar.start_file(format!("fairmark/{}", class.file_name().display()), stored)?;
+        jar.start_file(format!("{package}/{}", class.file_name().display()), stored)?;
         jar.write_all(&fs::read(class.path())?)?;
     }
     jar.finish()?;

@@ -32,7 +32,11 @@ struct Jar {
 
 /// One plan's jars, in order.
 #[derive(Clone, Default)]
-pub struct ClassPath(Vec<Arc<Jar>>);
+pub struct ClassPath {
+    jars: Vec<Arc<Jar>>,
+    /// How the names of classes open that the JVM loads for itself, once.
+    shared: &'static [&'static str],
+}
 
 impl JarStore {
     pub fn new(sandbox: &Sandbox) -> Self {
@@ -57,7 +61,7 @@ impl JarStore {
             }
             jars.extend(known.iter().find(|jar| jar.file == *file).cloned());
         }
-        Ok(ClassPath(jars))
+        Ok(ClassPath { jars, shared: &[] })
     }
 }
 
@@ -104,12 +108,26 @@ impl PartialEq for ClassPath {
 
 impl ClassPath {
     pub fn paths(&self) -> Vec<&Path> {
-        self.0.iter().map(|jar| jar.path.as_path()).collect()
+        self.jars.iter().map(|jar| jar.path.as_path()).collect()
+    }
+
+    pub fn contents(&self) -> impl Iterator<Item = &[u8]> {
+        self.jars.iter().map(|jar| &jar.file.bytes[..])
+    }
+
+    /// With `/` between their parts.
+    pub fn class_names(&self) -> impl Iterator<Item = &String> {
+        self.jars.iter().flat_map(|jar| jar.classes.keys())
+    }
+
+    /// The same jars, with these packages left out of [`Self::used_by`].
+    pub fn sharing(&self, shared: &'static [&'static str]) -> Self {
+        Self { jars: self.jars.clone(), shared }
     }
 
     /// No class in a named package can use such a class.
     pub fn has_class_in_no_package(&self) -> bool {
-        self.0.iter().any(|jar| jar.classes.keys().any(|name| !name.contains('/')))
+        self.jars.iter().any(|jar| jar.classes.keys().any(|name| !name.contains('/')))
     }
 
     /// Whether what an import names, such as `a.b.*` or `a.B.max`, is the JDK's or a jar's.
@@ -125,22 +143,23 @@ impl ClassPath {
     fn has_folder(&self, folder: &str) -> bool {
         let is_inside =
             |name: &String| name.strip_prefix(folder).is_some_and(|it| !it.contains('/'));
-        self.0.iter().any(|jar| jar.classes.keys().any(is_inside))
+        self.jars.iter().any(|jar| jar.classes.keys().any(is_inside))
     }
 
     fn class(&self, name: &str) -> Option<&[u8]> {
-        self.0.iter().find_map(|jar| Some(jar.classes.get(name)?.as_slice()))
+        self.jars.iter().find_map(|jar| Some(jar.classes.get(name)?.as_slice()))
     }
 
     /// The jars' classes that these use, directly or not. One of these hides a jar's of its name.
     pub fn used_by(&self, own: &[&ClassFile]) -> Vec<ClassFile> {
-        if self.0.is_empty() {
+        if self.jars.is_empty() {
             return Vec::new();
         }
         let hidden: BTreeSet<_> = own.iter().map(|class| class.name()).collect();
         let mut used = Vec::new();
         graph::reachable(own.iter().flat_map(|class| class.named_classes()), |name: &String| {
-            let bytes = self.class(name).filter(|_| !hidden.contains(name.as_str()));
+            let is_shared = self.shared.iter().any(|it| name.replace('/', ".").starts_with(it));
+            let bytes = self.class(name).filter(|_| !is_shared && !hidden.contains(name.as_str()));
             let Some(class) = bytes.and_then(ClassFile::read) else { return Vec::new() };
             let named = class.named_classes();
             used.push(class);

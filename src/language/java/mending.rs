@@ -48,10 +48,18 @@ pub fn loadable(inputs: Vec<JavaInput>, class_path: &ClassPath) -> Vec<JavaInput
 /// Moves every file to [`COMMON_PACKAGE`], or out of all packages if a jar's classes are in none.
 /// Each line stays where it was.
 pub fn in_one_package(inputs: &[JavaInput], class_path: &ClassPath) -> Vec<JavaInput> {
+    let package = Some(COMMON_PACKAGE).filter(|_| !class_path.has_class_in_no_package());
+    in_package(inputs, package, class_path)
+}
+
+pub fn in_package(
+    inputs: &[JavaInput],
+    package: Option<&str>,
+    class_path: &ClassPath,
+) -> Vec<JavaInput> {
     let clause = regex!(
         r"\bpackage[ \t]+[A-Za-z0-9_. -]+;|\bimport[ \t]+(static[ \t]+)?([A-Za-z0-9_.*-]+)[ \t]*;"
     );
-    let package = Some(COMMON_PACKAGE).filter(|_| !class_path.has_class_in_no_package());
     let heading = package.map(|package| format!("package {package}; ")).unwrap_or_default();
     let own_classes = inputs.iter().flat_map(JavaInput::classes).map(String::as_str).collect();
     let mut moved = inputs.to_vec();
@@ -106,7 +114,8 @@ pub fn package_repair(plan: &Plan, compiled: &[JavaInput]) -> Option<String> {
     }
     let package = package_of(&own.file.text);
     let provided = compiled.iter().filter(|input| input.source.is_provided);
-    let preamble = plan.scripts.first().map(|script| &*script.preamble);
+    let tests = plan.suite.iter().flat_map(|suite| &suite.sources).map(|file| &*file.text);
+    let preamble = plan.scripts.first().map(|script| &*script.preamble).into_iter().chain(tests);
     let is_expected = package.is_empty()
         || (provided.map(|input| &*input.file.text).chain(preamble).flat_map(file_clauses))
             .any(|clause| format!("{}.", clause.name).starts_with(&format!("{package}.")));

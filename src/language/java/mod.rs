@@ -13,6 +13,7 @@ mod design;
 mod facts;
 mod inputs;
 mod jdk;
+mod junit;
 mod jvm;
 mod libraries;
 mod mending;
@@ -56,7 +57,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     },
     outline: |source| outline::read_named(&source.text, Some(source.file_name().module())),
     syntax: Some(&syntax::SYNTAX),
-    suites: Some(&crate::language::suite::SuiteRules::PLAIN),
+    suites: Some(&junit::RULES),
     find_toolchain: build::find_toolchain,
     packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template")),

@@ -1,5 +1,6 @@
 //! Cuts Java source into words and marks, however broken or new its syntax is.
 
+use lazy_regex::regex;
 use std::ops::Range;
 
 /// A word or a single mark.
@@ -47,6 +48,14 @@ pub fn file_clauses(text: &str) -> Vec<FileClause> {
 pub fn package_of(text: &str) -> String {
     let clause = file_clauses(text).into_iter().find(|clause| !clause.is_import);
     clause.map(|clause| clause.name).unwrap_or_default()
+}
+
+/// The simple names of the classes that a text may load by name.
+pub fn reflected_classes(text: &str) -> impl Iterator<Item = &str> {
+    let loads = text.contains("forName") || text.contains("loadClass");
+    let quoted =
+        regex!(r#""(?:[a-z]\w*\.)*([A-Z]\w*)""#).captures_iter(if loads { text } else { "" });
+    quoted.map(|found| found.extract::<1>().1[0])
 }
 
 pub fn is_name(token: &str) -> bool {

@@ -17,4 +17,4 @@ mod stand_ins;
 pub use class_file::{ClassFile, ClassMember, MemberPattern};
 pub use descriptor::MethodDescriptor;
 pub use probes::ProbeConstants;
-pub use stand_ins::use_stand_ins;
+pub use stand_ins::{find_classes_anywhere, use_stand_ins};

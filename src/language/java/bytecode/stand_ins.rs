@@ -62,6 +62,11 @@ pub fn use_stand_ins(class: &mut ClassFile) {
     }
 }
 
+/// For a suite, whose reflection must find the student's classes in any package.
+pub fn find_classes_anywhere(class: &mut ClassFile) {
+    class.redirect("java/lang/Class", "forName", "fairmark/SuiteCalls");
+}
+
 /// Each that `is_replaced` must be three bytes long.
 fn replace_instructions(
     class: &mut ClassFile,

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Defines a problem's classes anew, and so with fresh static state. */
-final class CaseLoader extends ClassLoader {
-    private final Map<String, byte[]> classes;
+class CaseLoader extends ClassLoader {
+    final Map<String, byte[]> classes;
     /** Only for reading the course's jars, and null if there are none. */
-    private final URLClassLoader jars;
+    final URLClassLoader jars;
 
     CaseLoader(Map<String, byte[]> classes, URLClassLoader jars) {
         // The driver's own loader is the boot loader, which has only some of the JDK.

@@ -99,7 +99,8 @@ final class Compiler implements Runnable {
         for (Diagnostic<? extends JavaFileObject> error : diagnostics.getDiagnostics()) {
             if (error.getKind() != Diagnostic.Kind.ERROR) continue;
             out.append(comma).append("{\"source\":").append(error.getSource() instanceof Source in ? in.index : 0);
-            out.append(",\"line\":").append(Math.max(1, error.getLineNumber())).append(",\"message\":");
+            out.append(",\"line\":").append(Math.max(1, error.getLineNumber()));
+            out.append(",\"offset\":").append(Math.max(0, error.getPosition())).append(",\"message\":");
             Json.quote(out, error.getMessage(Locale.ROOT)).append('}');
             comma = ",";
         }

@@ -10,6 +10,7 @@ import java.util.Map;
 final class Driver implements Runnable {
     private final Worker worker = new Worker();
     private final Map<Object, Unit> units = new HashMap<>();
+    private final Map<Object, Suite> suites = new HashMap<>();
 
     public static void main(String[] args) {
         Driver driver = new Driver();
@@ -37,6 +38,9 @@ final class Driver implements Runnable {
         switch ((String) request.get("op")) {
             case "load":
                 if (!units.containsKey(path)) units.put(path, new Unit((String) path));
+                if (request.get("target") instanceof Map<?, ?> target && target.get("suite") instanceof String manifest) {
+                    suites.put(path, new Suite(units.get(path), manifest));
+                }
                 return Worker.RETURNED;
             case "call":
                 return runCase(units.get(path), request, Terminal.forCall(request));
@@ -44,6 +48,8 @@ final class Driver implements Runnable {
                 return runCase(units.get(path), request, Terminal.forProgram(request));
             case "scenario":
                 return runCase(units.get(path), request, Terminal.forScenario(request));
+            case "suite":
+                return TestRun.answer(suites.get(path), request, worker);
             default:
                 return ",\"outcome\":\"blocked\",\"kind\":\"undecided\",\"message\":\"This cannot be done in Java.\"";
         }

@@ -117,7 +117,10 @@ public final class Probe {
         }
     }
 
+    /** A test may catch an exit with a security manager, on a JDK that has them. */
+    @SuppressWarnings("removal")
     public static void exit(int code) {
+        if (System.getSecurityManager() != null) System.getSecurityManager().checkExit(code);
         exitCode = code;
         throw stop(",\"outcome\":\"exited\",\"code\":" + code);
     }

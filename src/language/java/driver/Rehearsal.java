@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Uses the classes that a run usually needs, so that they can be listed for a class-data archive. */
-final class Rehearsal {
+public final class Rehearsal {
     private static final String SAMPLE = """
             import java.util.*;
             public class Sample {
@@ -30,7 +30,8 @@ final class Rehearsal {
             }
             """;
     private static final String DRIVER_CLASSES =
-            "CaseLoader Chance Channel Driver Json Probe$1 Probe$Stop Program ScriptedRandom Steps Trace Unit$Entry Worker";
+            "CaseLoader Chance Channel Driver Json Probe$1 Probe$Stop Program ScriptedRandom Steps Trace Unit$Entry Worker"
+                    + " Suite SuiteCalls SuiteLoader TestChoice TestReports TestRun";
 
     static Object memo;
 

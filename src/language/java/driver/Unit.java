@@ -108,7 +108,7 @@ final class Unit {
 
     /** The JVM's words, without the names that fairmark made up. */
     String inOwnTerms(String text) {
-        if (text.contains("fairmark.CaseLoader")) text = text.replaceAll(" \\(.*fairmark\\.CaseLoader.*\\)$", "");
+        if (text.contains("fairmark.")) text = text.replaceAll(" \\(.*fairmark\\.(Case|Suite)Loader.*\\)$", "");
         if (scenarioClass == null || !text.contains("Fairmark_")) return text;
         return text.replaceAll("(\\w+\\.)*(Fairmark_\\w+[.$]\\d*)+", "");
     }
@@ -148,6 +148,20 @@ final class Unit {
         Method steps = fresh.loadClass(entry).getDeclaredMethod(TAKE_STEPS);
         steps.setAccessible(true);
         steps.invoke(null);
+    }
+
+    ClassLoader loaderForSuite(List<?> sharedPackages, List<?> data) {
+        return new SuiteLoader(classes, jars, sharedPackages, data);
+    }
+
+    /** The full name of the student's class that has this one in some package, or null. */
+    String ownClassCalled(String simpleName) {
+        String found = null;
+        for (String name : files.keySet()) {
+            boolean fits = !files.get(name).isEmpty() && ("." + name).endsWith("." + simpleName);
+            if (fits && (found == null || name.compareTo(found) < 0)) found = name;
+        }
+        return found;
     }
 
     /** One object serves a whole case, since a compact source file's fields are its global variables. */

@@ -2,8 +2,11 @@ package fairmark;
 
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.locks.LockSupport;
 
 /** The thread that runs student code, the threads which that code starts, and what they throw. */
 final class Worker extends ThreadGroup {
@@ -11,6 +14,7 @@ final class Worker extends ThreadGroup {
     static final String THREW = ",\"outcome\":\"threw\"";
     private static final long STACK_BYTES = 128L << 20;
     private static final int LONGEST_MESSAGE = 2000;
+    private static final int MOST_MILLISECONDS_TO_SETTLE = 250;
 
     private final PrintStream realError = System.err;
     private Thread thread;
@@ -63,13 +67,34 @@ final class Worker extends ThreadGroup {
     }
 
     private Thread straggler(boolean daemonsCount) {
-        Thread[] threads = new Thread[activeCount() + 8];
-        for (int i = enumerate(threads) - 1; i >= 0; i--) {
-            Thread other = threads[i];
-            boolean isPooled = other instanceof ForkJoinWorkerThread;
-            if (other != thread && !isPooled && (daemonsCount || !other.isDaemon())) return other;
+        for (Thread other : others()) {
+            if (!(other instanceof ForkJoinWorkerThread) && (daemonsCount || !other.isDaemon())) return other;
         }
         return null;
+    }
+
+    /** The living threads that cases have started, the latest first. */
+    List<Thread> others() {
+        List<Thread> others = new ArrayList<>();
+        Thread[] threads = new Thread[activeCount() + 8];
+        for (int i = enumerate(threads) - 1; i >= 0; i--) {
+            if (threads[i] != thread) others.add(threads[i]);
+        }
+        return others;
+    }
+
+    /** Whether the threads that are not among the `earlier` soon end, or else wait as a pool's do unless they `mustEnd`. */
+    boolean settles(List<Thread> earlier, boolean mustEnd) {
+        for (int waited = 0; waited < MOST_MILLISECONDS_TO_SETTLE; waited++) {
+            boolean isBusy = false;
+            for (Thread other : others()) {
+                isBusy |= !earlier.contains(other) && (mustEnd || other.getState() == Thread.State.RUNNABLE);
+            }
+            if (!isBusy) return true;
+            Thread.interrupted();
+            LockSupport.parkNanos(1_000_000);
+        }
+        return false;
     }
 
     /** The fields of the reply for something that was thrown. */
@@ -110,7 +135,7 @@ final class Worker extends ThreadGroup {
     }
 
     /** Adds the innermost line of the student's, after passing over `skipped` of them. */
-    private static String place(StringBuilder out, Unit unit, Throwable thrown, int skipped) {
+    static String place(StringBuilder out, Unit unit, Throwable thrown, int skipped) {
         for (StackTraceElement frame : thrown.getStackTrace()) {
             String file = unit.fileOf(frame.getClassName());
             if (file != null && !file.isEmpty() && frame.getLineNumber() > 0 && skipped-- == 0) {

@@ -38,6 +38,11 @@ pub fn script_errors(
     found
 }
 
+/// For javac's complaint of a suite.
+pub fn obstacle_to_test(complaint: &str) -> Obstacle {
+    obstacle(complaint, false)
+}
+
 fn obstacle(complaint: &str, is_in_step: bool) -> Obstacle {
     let symbol =
         regex_captures!(r"cannot find symbol\s+symbol:\s+\w+ (?:<.*>)?([\w$]+)", complaint);

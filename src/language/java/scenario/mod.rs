@@ -8,7 +8,8 @@ mod packages;
 mod steps;
 mod strangers;
 
-pub use errors::script_errors;
+pub use errors::{obstacle_to_test, script_errors};
 pub use generated::{SCENARIO_PREFIX, ScenarioSource, TAKE_STEPS, steps_declaration};
-pub use nested::flag_out_of_reach;
+pub use nested::{NestedClasses, flag_out_of_reach, out_of_reach};
+pub use packages::ClassPlaces;
 pub use strangers::{flag_hidden_library_classes, refuse_strangers};

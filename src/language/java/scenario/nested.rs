@@ -54,20 +54,25 @@ impl<'a> NestedClasses<'a> {
     }
 }
 
-/// A class that is private or not static may work well in the student's own `main`.
 pub fn flag_out_of_reach(inputs: &[JavaInput], entries: &mut [Result<Entry, Obstacle>]) {
     for obstacle in entries.iter_mut().filter_map(|entry| entry.as_mut().err()) {
-        let is_lacking = |class: &&MemberClass| obstacle.lacks.as_ref() == Some(&class.name);
-        let found = inputs.iter().filter(|input| input.is_own()).find_map(|input| {
-            let class = input.member_classes().iter().find(is_lacking)?;
-            (!class.is_in_reach).then(|| (class, Location::new(&input.source.path, class.line)))
-        });
-        if let Some((MemberClass { name, outer, .. }, at)) = found {
-            let story = format!(
-                "has {name} inside {outer}, where other classes cannot use it. \
-                 Move it out, or make it static and not private."
-            );
-            *obstacle = Obstacle { step: obstacle.step, ..near_miss(at, &story) };
+        if let Some(near_miss) = out_of_reach(inputs, obstacle) {
+            *obstacle = near_miss;
         }
     }
+}
+
+/// A class that is private or not static may work well in the student's own `main`.
+pub fn out_of_reach(inputs: &[JavaInput], obstacle: &Obstacle) -> Option<Obstacle> {
+    let is_lacking = |class: &&MemberClass| obstacle.lacks.as_ref() == Some(&class.name);
+    let (MemberClass { name, outer, .. }, at) =
+        inputs.iter().filter(|input| input.is_own()).find_map(|input| {
+            let class = input.member_classes().iter().find(is_lacking)?;
+            (!class.is_in_reach).then(|| (class, Location::new(&input.source.path, class.line)))
+        })?;
+    let story = format!(
+        "has {name} inside {outer}, where other classes cannot use it. \
+         Move it out, or make it static and not private."
+    );
+    Some(Obstacle { step: obstacle.step, ..near_miss(at, &story) })
 }
