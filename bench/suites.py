@@ -11,18 +11,24 @@ from measure import FAIRMARK, Figure, grade, seconds_each
 from peers import PROJECT, quietly
 
 CLASS_SIZE = 100
-# One student in this many has a mistake, which fails a quarter of the tests.
+# One student in this many has a mistake.
 WRONG_EVERY = 3
+LAUNCHER = "org.junit.platform.console.ConsoleLauncher"
+JUNIT_5_JARS = """
+junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-platform-commons
+junit-platform-console junit-platform-engine junit-platform-launcher junit-platform-reporting
+opentest4j apiguardian-api univocity-parsers picocli
+"""
+JUNIT_5 = ":".join(f"/usr/share/java/{name}.jar" for name in JUNIT_5_JARS.split())
 
 
 @dataclass
 class Suite:
-    title: str
     folder: str
     mistake: tuple[str, str]
     make_unique: Callable[[str, int], str]
-    command: Callable[[Path], list[str]]
     prepare: Callable[[Path, Path], None]
+    command: list[str]
 
     def race(self, home: Path) -> Figure:
         course = PROJECT / "bench/suites" / self.folder
@@ -40,26 +46,38 @@ class Suite:
         peer = seconds_each(self.run_bare, copies)
         ours, _ = grade(home / "class", "--no-cache", *rubric)
         detail = f"{ours:.3f} s, {peer:.3f} s each"
-        return Figure(f"{self.title}: fairmark / its own command", ours / peer, detail, most=1)
+        return Figure(f"{self.folder}: fairmark / its own command", ours / peer, detail, most=1)
 
     def run_bare(self, student: Path) -> None:
-        ran = subprocess.run(self.command(student), cwd=student, capture_output=True, check=False)
+        ran = subprocess.run(self.command, cwd=student, capture_output=True, check=False)
         if ran.returncode != (int(student.name[1:]) % WRONG_EVERY == 1):
-            sys.exit(f"{self.title} ended with {ran.returncode} in {student}")
+            sys.exit(f"{self.folder} ended with {ran.returncode} in {student}")
 
 
 def copy_tests(course: Path, student: Path) -> None:
     shutil.copy(course / "test_stock.py", student)
 
 
+def compile_tests(course: Path, student: Path) -> None:
+    """It is not timed, though fairmark's compiling is."""
+    sources = [*student.glob("*.java"), *course.glob("tests/*.java")]
+    quietly("javac", "-cp", JUNIT_5, "-d", student, *sources)
+
+
 SUITES = [
     Suite(
         "pytest",
-        "pytest",
         ("-= number", "-= 1"),
         lambda text, serial: f"{text}\nSERIAL = {serial}\n",
-        lambda _: ["python3", "-m", "pytest", "-q"],
         copy_tests,
+        ["python3", "-m", "pytest", "-q"],
+    ),
+    Suite(
+        "junit5",
+        ("amount > balance", "amount >= balance"),
+        lambda text, serial: f"{text}\nclass Serial {{ int number = {serial}; }}\n",
+        compile_tests,
+        ["java", "-cp", f"{JUNIT_5}:.", LAUNCHER, "--select-class", "AccountTest"],
     ),
 ]
 

@@ -65,13 +65,15 @@ fn summed_up(mut cases: Vec<&CaseRun>) -> Vec<Failure> {
 pub fn every_failure(run: &GroupRun) -> Vec<Failure> {
     let (ran, blocked): (Vec<_>, Vec<_>) = run.cases.iter().partition(|own| own.verdict.ran_code());
     let mut failures = summed_up(blocked);
-    for CaseRun { verdict, .. } in ran {
+    for CaseRun { case, verdict } in ran {
         if let Some((failure, seen)) = verdict.failure().zip(verdict.observation()) {
             let taken = verdict.failed_script_step.map_or(0, |position| position + 1);
             let steps = seen.script_steps.iter().take(taken).chain([seen]);
             let printed: String = steps.map(|own| own.stdout.as_str()).collect();
             let printed = SafeText::block(&printed, LONGEST_PRINTED);
-            let printed = Some(without_addresses(&printed).as_ref().into());
+            // A suite's printing is not kept.
+            let printed =
+                case.test().is_none().then(|| without_addresses(&printed).as_ref().into());
             failures.push(Failure { printed, ..failure.clone() });
         }
     }

@@ -41,14 +41,24 @@ pub struct SuiteRules {
     pub reserved_names: &'static [&'static str],
     /// The code that a file of tests runs, from which the student's files are chosen.
     pub code_in: fn(&TextFile) -> String,
+    /// Those that are installed apart from the language.
+    pub frameworks: &'static [Framework],
     /// What a Gradescope pack installs for these tests, by Ubuntu 22.04's names.
     pub packages_for: fn(&TestSuite) -> Vec<&'static str>,
+}
+
+pub struct Framework {
+    pub name: &'static str,
+    /// Debian's and Ubuntu's.
+    pub package: &'static str,
+    pub is_installed: fn() -> bool,
 }
 
 impl SuiteRules {
     pub const PLAIN: Self = Self {
         other_extensions: &[],
         reserved_names: &[],
+        frameworks: &[],
         code_in: |file| file.text.clone(),
         packages_for: |_| Vec::new(),
     };

@@ -125,3 +125,19 @@ fn init_writes_a_rubric_round_a_suite() {
     course.run("bless --check --rubric graded/rubric.toml", 0);
     course.run("check bank.py --rubric graded/rubric.toml", 1);
 }
+
+#[test]
+fn doctor_fails_only_for_a_framework_that_the_rubric_needs() {
+    let group = "group = [{ id = 'g', points = 10, suite = 'SumTest.java' }]";
+    let junit = Course::new("java", group, &[("SumTest.java", "import org.junit.Test;\n")]);
+    for (course, code, row) in
+        [(Course::bank(PYTEST, ""), 0, "no    JUnit 4"), (junit, 2, "FAIL  JUnit 4")]
+    {
+        let mut command = support::fairmark();
+        let output =
+            command.current_dir(course.0.path()).arg("doctor").env("FAIRMARK_JARS", "none");
+        let output = output.assert().code(code).get_output().stdout.clone();
+        assert_has(&String::from_utf8_lossy(&output), row);
+        assert_has(&String::from_utf8_lossy(&output), "ok    pytest");
+    }
+}

@@ -4,6 +4,7 @@
 mod coding_comment;
 mod design;
 mod facts;
+mod interpreter;
 mod notation;
 mod notebook;
 mod outline;

@@ -1,18 +1,19 @@
 //! Tells which framework a suite is written for, and lays its files out for the driver.
 
-use super::coding_comment;
+use super::{coding_comment, interpreter};
 use crate::error::Result;
 use crate::file_name::FileName;
 use crate::files::TextFile;
 use crate::language::plan::Plan;
 use crate::language::shared::Workspace;
 use crate::language::source::Source;
-use crate::language::suite::{SuiteRules, TestSuite};
+use crate::language::suite::{Framework, SuiteRules, TestSuite};
 use crate::sandbox::InputFile;
 use lazy_regex::{regex, regex_is_match};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeSet;
 
+const PYTEST_PACKAGE: &str = "python3-pytest";
 const CONFTEST: &str = "conftest.py";
 /// In the order in which pytest looks for them.
 const SETTINGS_FILES: [&str; 4] = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
@@ -21,8 +22,13 @@ pub static RULES: SuiteRules = SuiteRules {
     other_extensions: &["txt", "rst", "md", "doctest"],
     reserved_names: &["conftest", "pytest", "unittest", "doctest", "gradescope_utils"],
     code_in,
+    frameworks: &[Framework {
+        name: "pytest",
+        package: PYTEST_PACKAGE,
+        is_installed: interpreter::has_pytest_somewhere,
+    }],
     packages_for: |suite| {
-        Vec::from_iter((suite.is_students || needs_pytest(suite)).then_some("python3-pytest"))
+        Vec::from_iter((suite.is_students || needs_pytest(suite)).then_some(PYTEST_PACKAGE))
     },
 };
 

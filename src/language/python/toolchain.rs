@@ -2,11 +2,12 @@
 //!
 //! No student code is compiled here: a syntax error comes back as the answer to the first case.
 
+use super::interpreter::{self, REMEDY, running};
 use super::{coding_comment, outline, suite};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::language::plan::{Plan, Product};
 use crate::language::script::ScriptStep;
-use crate::language::shared::discover::{self, VersionSettings};
+use crate::language::shared::discover;
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
 use crate::language::shared::naming::WantedName;
 use crate::language::shared::{self, Workspace};
@@ -19,12 +20,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-const REMEDY: &str = "Install Python 3.9 or later, as with `sudo apt-get install python3`.";
-const PYTEST_REMEDY: &str =
-    "The suite needs pytest. Install it, as with `sudo apt-get install python3-pytest`.";
-/// Where a system's package of pytest is, whichever Python comes first in `PATH`.
-const SYSTEM_PYTHON: &str = "/usr/bin/python3";
-const PRINT_REAL_PROGRAM: &str = "import sys; print(sys.executable)";
 const PRINT_VERSION_AND_FOLDERS: &str = "import sys; \
     assert sys.version_info >= (3, 9), 'it is older than 3.9'; \
     print(sys.version.split()[0], sys.prefix, sys.base_prefix, sep='\\n')";
@@ -33,11 +28,6 @@ const START: &str = "import sys;sys.path[0]=sys.argv.pop(1);import fairmark_star
 /// What the starter, the driver and a case's process take up before any student code is loaded.
 const RUNTIME_MB: u64 = 32;
 const FRAMEWORK_MB: u64 = 32;
-
-const VERSION_SETTINGS: VersionSettings = VersionSettings {
-    variables: &["PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV"],
-    files: &[".python-version", ".pyenv/version"],
-};
 
 /// The modules' names all start with `fairmark_`, to keep clear of any of a student's.
 static DRIVER_SOURCES: DriverSources = DriverSources {
@@ -58,17 +48,7 @@ struct PythonTools {
 }
 
 pub fn find(language: &Language, _: &Sandbox) -> Result<Box<dyn Toolchain>> {
-    // On Windows, `python3` is usually only an invitation to the store.
-    let names = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
-    let shim = discover::program(&names, REMEDY)?;
-    let question = running(PRINT_REAL_PROGRAM);
-    let program =
-        discover::behind_shim(&shim, &VERSION_SETTINGS, &question, |path| PathBuf::from(path))?;
-    Ok(Box::new(tools_of(&program, language)?))
-}
-
-fn running(code: &str) -> [&str; 5] {
-    ["-I", "-X", "utf8", "-c", code]
+    Ok(Box::new(tools_of(&interpreter::find()?, language)?))
 }
 
 fn tools_of(program: &Path, language: &Language) -> Result<PythonTools> {
@@ -109,11 +89,11 @@ impl Toolchain for PythonTools {
 
 impl PythonTools {
     fn with_pytest(&self) -> Result<&Self> {
-        let has_it = |program: &Path| discover::ask(program, &running("import pytest")).is_ok();
-        let found = self.for_pytest.get_or_init(|| match Path::new(SYSTEM_PYTHON) {
-            _ if has_it(&self.interpreter.program) => Ok(None),
-            system if has_it(system) => Ok(Some(Box::new(tools_of(system, &self.language)?))),
-            _ => Err(Error::toolchain(PYTEST_REMEDY)),
+        let found = self.for_pytest.get_or_init(|| {
+            let program = interpreter::with_pytest(&self.interpreter.program)?;
+            let other =
+                (program != self.interpreter.program).then(|| tools_of(program, &self.language));
+            Ok(other.transpose()?.map(Box::new))
         });
         found.as_ref().map(|other| other.as_deref().unwrap_or(self)).map_err(Clone::clone)
     }

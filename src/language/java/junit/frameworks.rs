@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::language::java::libraries::ClassPath;
 use crate::language::java::tokens::tokens;
-use crate::language::suite::TestSuite;
+use crate::language::suite::{Framework, TestSuite};
 use crate::sandbox::InputFile;
 use lazy_regex::{Lazy, Regex, lazy_regex};
 use std::collections::BTreeMap;
@@ -113,6 +113,19 @@ static LIBRARIES: [TestLibrary; 6] = [
         sources: &[],
     },
 ];
+
+pub const FRAMEWORKS: [Framework; 2] = [
+    Framework { name: "JUnit 4", package: "junit4", is_installed: || has_jar("junit4") },
+    Framework {
+        name: JUNIT_5.name,
+        package: JUNIT_5.package,
+        is_installed: || has_jar(JUNIT_5.jars[0]),
+    },
+];
+
+fn has_jar(stem: &'static str) -> bool {
+    SystemJars::default().read(stem).is_some()
+}
 
 pub fn used_by<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'static TestLibrary> {
     let code: String = texts.flat_map(tokens).map(|token| token.text).collect();

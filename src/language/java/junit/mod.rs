@@ -17,8 +17,12 @@ use super::tokens::reflected_classes;
 use crate::files::TextFile;
 use crate::language::suite::SuiteRules;
 
-pub static RULES: SuiteRules =
-    SuiteRules { code_in, packages_for: frameworks::packages_for, ..SuiteRules::PLAIN };
+pub static RULES: SuiteRules = SuiteRules {
+    code_in,
+    frameworks: &frameworks::FRAMEWORKS,
+    packages_for: frameworks::packages_for,
+    ..SuiteRules::PLAIN
+};
 
 /// A class that a test finds by reflection is needed as much as one that it names.
 fn code_in(file: &TextFile) -> String {

@@ -131,6 +131,9 @@ class Driver:
         use_seed(request["seed"])
         if TRACED_FILES:
             fairmark_probes.begin(request["cut"], request["steps"], self.finish)
+        self.start_clock(request)
+
+    def start_clock(self, request: Request) -> None:
         if set_timer:
             set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import unittest
 
 import pytest  # type: ignore[import-not-found]
 from fairmark_driver import open_descriptors
+from fairmark_files import LIBRARY_PATH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,14 +67,33 @@ class Plugin:
         self.is_skipped |= report.skipped
 
 
+def has_installed_plugins() -> bool:
+    """pytest's own search for them takes a tenth of the whole run."""
+    for folder in filter(os.path.isdir, LIBRARY_PATH):
+        for name in (name for name in os.listdir(folder) if name.endswith("-info")):
+            try:
+                with open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
+                    if b"pytest11" in file.read():
+                        return True
+            except OSError:
+                continue
+    return False
+
+
 def collect(driver: SuiteDriver, files: list[str]) -> None:
     """Only the suite's own settings and `conftest.py` count, never a student's."""
     root, main = driver.target["root"], pytest.main
+    words = driver.imports.submission.words
     arguments = [*OPTIONS.split(), "-c", driver.target["settings"] or os.devnull]
     arguments += [f"--rootdir={root}", f"--confcutdir={root}", f"--basetemp={os.getcwd()}/.pytest"]
     arguments += [f"-pno:{name}" for name in UNUSED_PLUGINS.split()]
+    if "caplog" not in words:
+        arguments.append("-pno:logging")
     # A file may end by running itself.
-    pytest.main = unittest.main = lambda *_given, **_named: None  # type: ignore[misc, assignment]
+    for runner in [pytest, *map(__import__, {"unittest"} & words)]:
+        vars(runner)["main"] = lambda *_given, **_named: None
+    if not has_installed_plugins():
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     code = main([*arguments, *files], plugins=[Plugin(driver)])
     # Only a `conftest.py` that fails to load brings it here.
     error = RuntimeError(f"pytest did not start (exit code {int(code)})")

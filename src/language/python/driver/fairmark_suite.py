@@ -7,7 +7,7 @@ import os
 import sys
 
 import fairmark_probes
-from fairmark_driver import Driver, open_descriptors, set_timer, signal
+from fairmark_driver import Driver, open_descriptors
 from fairmark_files import TRACED_FILES, import_own
 from fairmark_json import from_json
 from fairmark_replies import Reply, frame, read_line, stop, write_all
@@ -51,12 +51,11 @@ class SuiteDriver(Driver):
         self.target = request["target"]
         sys.setrecursionlimit(sys.getrecursionlimit() + FRAMEWORK_FRAMES)
         sys.argv[:] = [""]
+        # Loading makes little garbage, and looking for it is slow.
         gc.disable()
         try:
             # Before any file of the student's could take the place of one that it needs.
             framework = import_own(self.target["framework"])
-            gc.freeze()
-            gc.enable()
             self.imports = SuiteImports(self.target, self.console)
             self.loaded, self.verdicts = self.imports.submission, Verdicts(self.imports)
             use_seed(request["seed"])
@@ -72,6 +71,7 @@ class SuiteDriver(Driver):
             self.examples = import_own("fairmark_doctest").Examples(self, self.target["examples"])
         self.imports.finish_collecting()
         self.prepare_to_fork(self.own_descriptors)
+        gc.enable()
         write_all(self.replies, frame(self.request["id"], {"outcome": "returned"}))
         self.serve_cases()
         stop(0)
@@ -101,8 +101,7 @@ class SuiteDriver(Driver):
         self.begin(self.request)
 
     def end_test(self, report: Reply) -> None:
-        if set_timer:
-            set_timer(signal.ITIMER_PROF, self.request["cpu_ms"] / 1000)
+        self.start_clock(self.request)
         if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
             report = {"outcome": "input"}
             os.lseek(self.watched_input, 0, os.SEEK_SET)

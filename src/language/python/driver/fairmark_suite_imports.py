@@ -43,7 +43,11 @@ class Absent(Exception):
         if isinstance(self.cause, ModuleNotFoundError):
             story = f"The tests import {self.module}, which was not handed in and is not installed"
             return {**reply, "message": f"No file is called {self.module}.py.", "left_out": story}
-        return {**reply, "message": f"{self.module} does not define {self.name}.", "lacks": self.name}
+        return {
+            **reply,
+            "message": f"{self.module} does not define {self.name}.",
+            "lacks": self.name,
+        }
 
 
 class Placeholder:
@@ -114,7 +118,7 @@ class SuiteImports:
         self.plain_import = builtins.__import__
         self.submission = submission = TestedSubmission(target, console)
         sys.path[:0] = sorted({os.path.dirname(path) for path in target["tests"]} - set(sys.path))
-        sys.meta_path.append(self)  # type: ignore[arg-type]
+        sys.meta_path.append(self)
         if "gradescope_utils" in submission.words:
             import_own("fairmark_gradescope").install()
         builtins.__import__ = self.import_for_test  # type: ignore[assignment]
@@ -199,7 +203,7 @@ class SuiteImports:
         """Whether the import stands in a `try` that goes on without it."""
         path = frame.f_code.co_filename
         text = self.text_of(path) if path in self.files else ""
-        for node in walk(compile(text, path, "exec", ast.PyCF_ONLY_AST, True)):  # type: ignore[arg-type]
+        for node in walk(compile(text, path, "exec", ast.PyCF_ONLY_AST, True)):
             if isinstance(node, ast.Try) and node.handlers:
                 is_inside = node.lineno <= frame.f_lineno < node.handlers[0].lineno
                 if is_inside and not isinstance(node.handlers[0].body[-1], ast.Raise):
@@ -217,7 +221,9 @@ class SuiteImports:
             return error
         # A library that the student's own file imports is their own line's matter.
         is_its_file = getattr(error.cause, "name", None) == error.module.partition(".")[0]
-        return error if isinstance(error.cause, ModuleNotFoundError) and is_its_file else error.cause
+        return (
+            error if isinstance(error.cause, ModuleNotFoundError) and is_its_file else error.cause
+        )
 
     def finish_collecting(self) -> None:
         """A student's tests may stand beside their own solution, which gives way to the course's."""

@@ -84,7 +84,7 @@ def collect(driver: SuiteDriver, files: list[str]) -> None:
     keys: dict[int, str] = {}
     tests: dict[str, Any] = {}
     # A file may end by running itself.
-    unittest.main = lambda *_given, **_named: None  # type: ignore[misc, assignment]
+    unittest.main = lambda *_given, **_named: None  # type: ignore[assignment]
     sys.path.insert(0, root)
     for path in files:
         file = os.path.relpath(path, root).replace(os.sep, "/")

@@ -44,7 +44,7 @@ class Verdicts:
         # To expect any exception must not pass a function that is not there.
         if absence := self.imports.used_absence or self.absence_named_by(function):
             return {**self.failure(absence), **self.line_of_test(error)}
-        report = self.failure(error, is_failure) if error else {"outcome": "returned"}
+        report: Reply = self.failure(error, is_failure) if error else {"outcome": "returned"}
         # From Gradescope's `partial_credit`.
         score, weight = getattr(function, "__score__", None), getattr(function, "__weight__", 0)
         if isinstance(score, (int, float)) and weight:
