@@ -52,7 +52,7 @@ pub use finished::{Ending, Finished, Overrun, SIGNAL_BASE};
 pub use input_file::InputFile;
 pub use launch::Launch;
 pub use left_files::{LeftFiles, WantedFiles};
-pub use os::{machine_cache, share};
+pub use os::{machine_cache, make_executable, share};
 pub use process::{Process, Waited};
 pub use self_test::TestedPromise;
 pub use trusted::{find_program, run_trusted};

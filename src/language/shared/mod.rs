@@ -15,4 +15,4 @@ pub mod similar_names;
 mod workspace;
 
 pub use edits::Edits;
-pub use workspace::{Workspace, build_apart};
+pub use workspace::{SourceCopy, Workspace, build_apart, copy_path, without_detours};

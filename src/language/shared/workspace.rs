@@ -66,6 +66,11 @@ pub fn build_apart(
 }
 
 impl Workspace {
+    /// For copies that the caller has named. `limits` are the rubric's.
+    pub fn of_copies(folder: PathBuf, files: Vec<SourceCopy>, limits: &Limits) -> Self {
+        Self { readable: folder.clone(), folder, files, limits: limits.for_building() }
+    }
+
     pub fn save(&self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
         files::save(&self.folder.join(path), content)
     }
@@ -130,7 +135,7 @@ impl Workspace {
 }
 
 /// `a/c` for `./a/b/../c`.
-fn without_detours(path: &str) -> String {
+pub fn without_detours(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {
@@ -214,7 +219,7 @@ fn needs_dots(name: FileName, plan: &Plan) -> bool {
         })
 }
 
-fn copy_path(path: &str, extensions: &[&str], with_dots: bool) -> String {
+pub fn copy_path(path: &str, extensions: &[&str], with_dots: bool) -> String {
     let name = FileName::new(path);
     let mut copy = "code/".to_owned();
     for folder in name.folder().split('/').filter(|part| !part.is_empty()) {
