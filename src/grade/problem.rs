@@ -7,6 +7,7 @@ use crate::judge::{WrongNumber, likely_arithmetic_cause};
 use crate::results::{Cause, Findings, ProblemResult};
 use crate::rubric::{Pattern, Problem};
 use crate::run::Runner;
+use crate::score::Share;
 use crate::value::Value;
 use crate::{rules, score};
 
@@ -26,11 +27,16 @@ pub(super) fn unmarked(problem: &Problem) -> ProblemResult {
     }
 }
 
+/// A problem of rules alone starts from its full points.
+pub(super) fn starting_share(problem: &Problem) -> Option<Share> {
+    problem.is_of_rules_alone().then_some(Share { points: problem.points, earned: 1, out_of: 1 })
+}
+
 /// For a problem whose marking is automatic.
 pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<GradedProblem<'a>> {
     let run = run_problem(runner, problem)?;
     let mut result = unmarked(problem);
-    let mut shares = Vec::new();
+    let mut shares = Vec::from_iter(starting_share(problem));
     let mut is_decided = true;
     for group_run in &run.groups {
         let mut marked = group::mark(group_run, &run.groups[..result.groups.len()]);
@@ -54,7 +60,7 @@ pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Gr
         let flags = doubts::about_problem(&run.without_hidden_cases(), runner.code());
         result.visible = Some(Findings { flags, ..Findings::default() });
     }
-    rules::apply(&run, runner, &mut result)?;
+    is_decided &= rules::apply(&run, runner, &mut result)?;
 
     if is_decided {
         let deducted = result.deductions.iter().map(|deduction| deduction.points).sum();

@@ -6,6 +6,7 @@
 
 mod c;
 mod c_family;
+mod command;
 mod cpp;
 mod custom;
 pub mod driver;
@@ -26,6 +27,9 @@ mod suite;
 mod toolchain;
 mod version;
 
+pub use command::CourseCommand;
+pub use custom::lint::{LintFinding, LintJob, LintReport, LintedFile, Linter};
+pub use custom::suite::{CommandSuite, SuiteExit, SuiteFiles};
 pub use notebook::CellMap;
 pub use plan::{Plan, Product, Variant};
 pub use registry::{BUILT_IN, SUGGESTED, built_in, from_commands};

@@ -1,10 +1,13 @@
 //! Tests that are written for a framework, as a language is given them. Unlike a case, they hold
 //! their answers.
 
+use super::command::CourseCommand;
 use crate::file_name::FileName;
 use crate::files::TextFile;
 use crate::sandbox::InputFile;
 use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct TestSuite {
@@ -20,17 +23,25 @@ pub struct TestSuite {
     pub is_students: bool,
 }
 
-/// How a rubric builds and runs a suite that reports in JUnit XML. Each is a program and its
-/// arguments.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+/// How a rubric builds and runs a suite that reports in JUnit XML.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct SuiteCommands {
-    /// Empty when there is nothing to build.
-    pub build: Vec<String>,
-    pub run: Vec<String>,
-    /// Runs one test alone. It may be empty.
-    pub run_one: Vec<String>,
+    pub build: Option<CourseCommand>,
+    pub run: CourseCommand,
+    /// Runs one test alone.
+    pub run_one: Option<CourseCommand>,
     /// The file that running leaves.
     pub report: String,
+    /// Folders outside the system's own that the commands read.
+    pub readable: Vec<PathBuf>,
+    /// By a file's name, the folder that it has besides in the rubric's. Commands may give that too.
+    pub folders: BTreeMap<String, String>,
+}
+
+impl SuiteCommands {
+    pub fn all(&self) -> impl Iterator<Item = &CourseCommand> {
+        self.build.iter().chain([&self.run]).chain(&self.run_one)
+    }
 }
 
 /// What shared code must know of the frameworks that a language runs.

@@ -6,6 +6,7 @@ mod candidate;
 mod choose;
 mod copies;
 mod dependencies;
+mod every_file;
 mod located;
 mod locator;
 mod naming;

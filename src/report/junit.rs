@@ -91,6 +91,8 @@ fn problem_cases(problem: &ProblemResult) -> Vec<JunitCase> {
     }
     if cases.is_empty() && problem.score.is_none() {
         cases.push(JunitCase::new(&problem.title, skipped("A person gives this mark.")));
+    } else if cases.is_empty() && problem.deductions.is_empty() {
+        cases.push(JunitCase::new(&problem.title, TestCaseStatus::success()));
     }
     for deduction in &problem.deductions {
         let message = format!("-{}: {}", deduction.points, deduction.reason);

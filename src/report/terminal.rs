@@ -79,7 +79,7 @@ pub fn submission(result: &dyn ResultView) -> String {
 }
 
 fn was_examined(problem: &ProblemResult) -> bool {
-    !problem.groups.is_empty() || problem.manual.is_some()
+    !problem.groups.is_empty() || problem.manual.is_some() || !problem.flags.is_empty()
 }
 
 /// The total, and why it may be less than the maximum though no case failed.

@@ -24,7 +24,7 @@ pub fn findings_for_student(problem: &ProblemResult) -> Findings {
     Findings {
         deductions: problem.deductions.iter().map(|whole| deduction(whole, &visible)).collect(),
         flags: flags(&problem.flags, &visible),
-        evidence: problem.evidence.iter().map(|whole| evidence(whole.rule, &visible)).collect(),
+        evidence: problem.evidence.iter().map(|whole| evidence(whole, &visible)).collect(),
         hints: visible.hints,
     }
 }
@@ -43,8 +43,11 @@ pub fn settled_for_student(problem: &ProblemResult) -> Vec<SettledFlag> {
     shown
 }
 
-fn deduction(&Deduction { rule, points, .. }: &Deduction, visible: &Findings) -> Deduction {
-    match visible.deductions.iter().find(|own| own.rule == rule) {
+/// A problem may have one rule twice, as for two linters.
+fn deduction(whole: &Deduction, visible: &Findings) -> Deduction {
+    let &Deduction { rule, points, .. } = whole;
+    let alike = visible.deductions.iter().filter(|own| own.rule == rule);
+    match alike.min_by_key(|own| *own != whole) {
         Some(own) => Deduction { points, ..own.clone() },
         None => {
             let reason = format!("The rule `{rule}` was broken.").into();
@@ -53,8 +56,10 @@ fn deduction(&Deduction { rule, points, .. }: &Deduction, visible: &Findings) ->
     }
 }
 
-fn evidence(rule: RuleKind, visible: &Findings) -> Evidence {
-    visible.evidence.iter().find(|own| own.rule == rule).cloned().unwrap_or_else(|| Evidence {
+fn evidence(whole: &Evidence, visible: &Findings) -> Evidence {
+    let rule = whole.rule;
+    let alike = visible.evidence.iter().filter(|own| own.rule == rule);
+    alike.min_by_key(|own| *own != whole).cloned().unwrap_or_else(|| Evidence {
         rule,
         reason: format!("The rule `{rule}` was kept.").into(),
         at: Vec::new(),

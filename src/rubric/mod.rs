@@ -35,7 +35,9 @@ pub use model::domain::Domain;
 pub use model::group::{
     Compare, Comparison, Group, GroupKind, Needs, ScenarioFile, Scoring, Tolerance,
 };
-pub use model::problem::{Hint, Inheritance, ManualMarking, Marking, Problem, Requirement};
+pub use model::problem::{
+    Hint, Inheritance, LintRule, ManualMarking, Marking, Problem, Requirement,
+};
 pub use model::settlements::{Settlement, Settlements};
 pub use model::suite::{
     CountedTests, StudentTestsGroup, SuiteGroup, WrongSolutions, case_of as case_of_test,
@@ -46,4 +48,4 @@ pub use read::kattis::{KattisSettings, kattis_settings};
 pub use read::loader::{MOST_LINKED_MB, linked_path};
 pub use read::schema::{case_file_schema, rubric_schema};
 pub use space::InputSpace;
-pub use uses::{TargetUse, product_for, target_uses};
+pub use uses::{TargetUse, judged_targets, product_for, target_uses};

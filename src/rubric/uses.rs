@@ -7,6 +7,7 @@ use super::model::target::Target;
 use crate::language::{Product, Script, TestSuite, Variant};
 use crate::limits::Limits;
 use crate::results::RuleKind;
+use crate::text::fold;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -26,6 +27,8 @@ pub struct TargetUse {
     pub suite: Option<Arc<TestSuite>>,
     /// Those that the suite can test.
     pub suite_languages: Vec<String>,
+    /// Nothing of it is run, and rules look at all the student's source.
+    pub takes_every_file: bool,
 }
 
 impl TargetUse {
@@ -40,6 +43,7 @@ impl TargetUse {
             scripts: BTreeMap::new(),
             suite: None,
             suite_languages: Vec::new(),
+            takes_every_file: false,
         }
     }
 
@@ -52,7 +56,7 @@ impl TargetUse {
     }
 }
 
-/// One entry for each target whose code is ever run, in the rubric's order.
+/// One entry for each target whose code is ever run or read, in the rubric's order.
 pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
     let mut uses = Vec::new();
     for problem in &rubric.problems {
@@ -62,6 +66,12 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
                 used.products.insert(Product::Calls);
             }
             Marking::Manual(_) => {}
+            Marking::Automatic(_) if problem.is_of_rules_alone() => {
+                if judged_targets(rubric, problem).iter().any(|it| it.id == problem.target.id) {
+                    let used = find_or_add(&mut uses, &problem.target, problem);
+                    used.takes_every_file = names_no_code(&problem.target);
+                }
+            }
             Marking::Automatic(automatic) => {
                 for group in &automatic.groups {
                     if let Some(suite) = group.suite() {
@@ -97,6 +107,27 @@ pub fn target_uses(rubric: &Rubric) -> Vec<TargetUse> {
         }
     }
     uses
+}
+
+/// Those whose files a problem's rules look at. A problem of rules alone takes the files that the
+/// others grade, or those of its `module` among them, and looks for its own only if there are none.
+pub fn judged_targets<'a>(rubric: &'a Rubric, problem: &'a Problem) -> Vec<&'a Target> {
+    if !problem.is_of_rules_alone() {
+        return problem.groups().iter().map(|group| &group.target).collect();
+    }
+    let own = &problem.target;
+    let is_meant = |other: &&Target| {
+        let is_named = |name: &String| other.modules.iter().any(|it| fold(it) == fold(name));
+        names_no_code(own) || (own.function.is_none() && own.modules.iter().any(is_named))
+    };
+    let groups = rubric.problems.iter().flat_map(Problem::groups);
+    let graded = groups.filter(|group| !group.is_withheld()).map(|group| &group.target);
+    let graded: Vec<&Target> = graded.filter(is_meant).collect();
+    if graded.is_empty() { vec![own] } else { graded }
+}
+
+fn names_no_code(target: &Target) -> bool {
+    target.modules.is_empty() && target.function.is_none()
 }
 
 pub fn product_for(action: &Action) -> Product {

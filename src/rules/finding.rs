@@ -1,5 +1,6 @@
 //! What a rule can say.
 
+use crate::points::Points;
 use crate::results::Location;
 use crate::text::SafeText;
 
@@ -13,6 +14,10 @@ pub enum RuleFinding {
     Doubtful(Remark),
     /// The rule's points are deducted.
     Broken(Remark),
+    /// These points are deducted, which may be fewer.
+    Charged(Points, Remark),
+    /// A person is asked, and until then the problem has no score.
+    Undecided(Remark),
 }
 
 /// A sentence, and the places that it names.
@@ -26,8 +31,8 @@ impl RuleFinding {
     /// Orders them from the worst for a student.
     pub fn mildness(&self) -> u8 {
         match self {
-            Self::Broken(_) => 0,
-            Self::Doubtful(_) => 1,
+            Self::Broken(_) | Self::Charged(..) => 0,
+            Self::Doubtful(_) | Self::Undecided(_) => 1,
             Self::Kept(_) => 2,
             Self::Silent => 3,
         }

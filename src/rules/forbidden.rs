@@ -5,6 +5,7 @@
 use super::entrance::Entrance;
 use super::finding::{Remark, RuleFinding};
 use super::graded;
+use super::judged_work::{self, JudgedWork};
 use super::parsed_code::ParsedCode;
 use super::reach::{Certainty, reachable};
 use crate::groups::{GroupRun, ProblemRun, Verdict};
@@ -125,7 +126,8 @@ pub fn check(
     breaches.finding(required.rule, "Not allowed here: ")
 }
 
-/// Searches the code of each group. A target's scenarios are taken together.
+/// Searches the code of each group. A target's scenarios are taken together. With no groups, it
+/// searches all the code that the problem looks at.
 pub fn search_all(
     run: &ProblemRun,
     runner: &Runner,
@@ -151,9 +153,17 @@ pub fn search_all(
             all.entry(key).or_insert(files).scripts.extend(scripts.chain(suite));
         }
     }
+    let is_alone = run.problem.is_of_rules_alone();
+    let whole = is_alone.then(|| judged_work::of(run.problem, runner.engine(), runner.code()));
+    let whole = whole.iter().flatten().map(|JudgedWork { language, sources, .. }| JudgedFiles {
+        language,
+        sources,
+        target: &run.problem.target,
+        scripts: Vec::new(),
+    });
     let mut breaches = Breaches::default();
-    for files in all.values() {
-        let own = search(files, &mut find);
+    for files in all.into_values().chain(whole) {
+        let own = search(&files, &mut find);
         breaches.found.extend(own.found);
         breaches.doubts.extend(own.doubts);
     }

@@ -12,6 +12,7 @@ mod forbidden;
 mod forbidden_tests;
 mod graded;
 mod implements;
+mod judged_work;
 mod leaning;
 mod lint;
 mod memory;
@@ -34,6 +35,7 @@ mod watched;
 
 use crate::error::Result;
 use crate::groups::ProblemRun;
+use crate::observation::{Obstacle, ObstacleKind};
 use crate::results::{Deduction, Evidence, Findings, Flag, FlagKind, ProblemResult, RuleKind};
 use crate::rubric::Requirement;
 use crate::run::Runner;
@@ -65,10 +67,23 @@ fn check_for(rule: RuleKind) -> (CheckRule, RuleBasis) {
 }
 
 /// Checks each of the problem's rules, and adds what they find to its result. Where that keeps
-/// the visible cases' findings apart, it adds to those too.
-pub fn apply(run: &ProblemRun, runner: &mut Runner, result: &mut ProblemResult) -> Result<()> {
+/// the visible cases' findings apart, it adds to those too. Gives whether the problem can be scored.
+pub fn apply(run: &ProblemRun, runner: &mut Runner, result: &mut ProblemResult) -> Result<bool> {
     let mut whole = Findings::default();
-    for required in run.problem.rules() {
+    let mut rules = run.problem.rules();
+    if run.problem.is_of_rules_alone()
+        && let Some(first) = rules.first()
+        && let Some(Obstacle { kind, message, .. }) = judged_work::lack_of_work(run.problem, runner)
+    {
+        let remark = Remark::new(message);
+        let finding = match kind {
+            ObstacleKind::Undecided => RuleFinding::Undecided(remark),
+            _ => RuleFinding::Charged(run.problem.points, remark),
+        };
+        add(&mut whole, first, finding);
+        rules = &[];
+    }
+    for required in rules {
         let (check, basis) = check_for(required.rule);
         let finding = check(required, run, runner)?;
         add(&mut whole, required, finding.clone());
@@ -79,10 +94,11 @@ pub fn apply(run: &ProblemRun, runner: &mut Runner, result: &mut ProblemResult) 
         };
         add(visible, required, of_visible_cases);
     }
+    let is_decided = whole.flags.iter().all(|flag| flag.kind != FlagKind::Undecided);
     result.deductions.extend(whole.deductions);
     result.flags.extend(whole.flags);
     result.evidence.extend(whole.evidence);
-    Ok(())
+    Ok(is_decided)
 }
 
 fn add(findings: &mut Findings, required: &Requirement, finding: RuleFinding) {
@@ -97,6 +113,12 @@ fn add(findings: &mut Findings, required: &Requirement, finding: RuleFinding) {
         }
         RuleFinding::Broken(Remark { reason, at }) => {
             findings.deductions.push(Deduction { rule, points: required.deduct, reason, at });
+        }
+        RuleFinding::Charged(points, Remark { reason, at }) => {
+            findings.deductions.push(Deduction { rule, points, reason, at });
+        }
+        RuleFinding::Undecided(Remark { reason, at }) => {
+            findings.flags.push(Flag::new(FlagKind::Undecided, reason).with_places(at));
         }
     }
 }

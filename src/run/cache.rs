@@ -1,11 +1,13 @@
 //! What one submission's code has been seen to do, so that nothing need run twice.
 //!
 //! Keys are hashes of everything that could change an entry. A file is a heading with a checksum,
-//! a line of JSON for the builds and listings, and a line for each observation. One that is damaged
-//! or in another format is simply computed again, as is an observation that found no room.
+//! a line of JSON for the builds, listings and linters' reports, and a line for each observation. One
+//! that is damaged or in another format is simply computed again, as is an observation that found
+//! no room.
 
 use crate::error::{Context, Result};
 use crate::files;
+use crate::language::LintReport;
 use crate::observation::{Observation, Obstacle};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -24,6 +26,8 @@ const SHORT: usize = 4 << 10;
 pub struct Cache {
     builds: BTreeMap<String, BuildRecord>,
     listings: BTreeMap<String, String>,
+    #[serde(default)]
+    lint_reports: BTreeMap<String, LintReport>,
     /// Those that this run has made or used.
     #[serde(skip)]
     observations: BTreeMap<String, String>,
@@ -103,6 +107,15 @@ impl Cache {
 
     pub(super) fn add_listing(&mut self, key: String, text: String) {
         self.listings.insert(key, text);
+        self.has_grown = true;
+    }
+
+    pub(super) fn lint_report(&self, key: &str) -> Option<&LintReport> {
+        self.lint_reports.get(key)
+    }
+
+    pub(super) fn add_lint_report(&mut self, key: String, report: LintReport) {
+        self.lint_reports.insert(key, report);
         self.has_grown = true;
     }
 

@@ -15,7 +15,7 @@ use crate::language::{
 };
 use crate::limits::Limits;
 use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
-use crate::rubric::{ExitCode, Problem, Step, Target};
+use crate::rubric::{ExitCode, Problem, Step, Target, TargetUse};
 use crate::sandbox::{Ending, Feed, Overrun, SIGNAL_BASE};
 use crate::text::{self, SafeText};
 use lazy_regex::regex_is_match;
@@ -100,6 +100,21 @@ fn vouch_for(engine: &Engine, language: &Language, limits: &Limits) -> Result<()
     done.entry(key).or_insert_with(|| Trial { engine, language, limits, sample }.decide()).clone()
 }
 
+/// Those of the first reference that has code for the target in this language.
+pub fn reference_plans(engine: &Engine, language: &Language, used: &TargetUse) -> Vec<Plan> {
+    let plans = engine.rubric.reference.iter().find_map(|solution| {
+        let Ok(Work::Handed(files)) = intake::read_submission(&solution.path) else {
+            return None;
+        };
+        let code = engine.locator.locate(&files);
+        let located = code.code_of(&used.target).filter(|it| it.language.name == language.name)?;
+        let (data, _) =
+            SpareFiles::of(&files, &code).for_target(&engine.rubric, used.target.id, located);
+        Some(plans::for_target(engine, &code, used, located, data))
+    });
+    plans.into_iter().flatten().map(|it| it.plan).collect()
+}
+
 impl Trial<'_> {
     fn decide(&self) -> Result<()> {
         let toolchain = &*self.engine.toolchain(self.language)?.toolchain;
@@ -160,18 +175,9 @@ impl Trial<'_> {
     fn reference_plan(&self) -> Option<Plan> {
         let (engine, (target, _)) = (self.engine, self.sample?);
         let used = engine.uses.iter().find(|used| used.target.id == target.id)?;
-        engine.rubric.reference.iter().find_map(|solution| {
-            let Ok(Work::Handed(files)) = intake::read_submission(&solution.path) else {
-                return None;
-            };
-            let code = engine.locator.locate(&files);
-            let located =
-                code.code_of(target).filter(|it| it.language.name == self.language.name)?;
-            let (data, _) =
-                SpareFiles::of(&files, &code).for_target(&engine.rubric, target.id, located);
-            let made = plans::for_target(engine, &code, used, located, data);
-            made.into_iter().map(|it| it.plan).find(|plan| plan.product == Product::Program)
-        })
+        reference_plans(engine, self.language, used)
+            .into_iter()
+            .find(|plan| plan.product == Product::Program)
     }
 
     /// It has a file for each source that the `words` of a command name outright.

@@ -1,7 +1,7 @@
 //! What a problem would earn if the cases that some flags are about had passed.
 
 use crate::grade::group::{PassCount, share_of};
-use crate::grade::problem::GradedProblem;
+use crate::grade::problem::{GradedProblem, starting_share};
 use crate::groups::{GroupRun, Verdict};
 use crate::observation::ObstacleKind;
 use crate::points::Points;
@@ -11,7 +11,8 @@ use crate::score::{self, Share};
 /// `None` where the problem has no automatic score either.
 pub fn score(graded: &GradedProblem, kinds: &[FlagKind]) -> Option<Points> {
     graded.result.automatic?;
-    let shares: Vec<Share> = shares(graded, kinds).into_iter().flatten().collect();
+    let mut shares: Vec<Share> = shares(graded, kinds).into_iter().flatten().collect();
+    shares.extend(starting_share(graded.run.problem));
     let deducted = graded.result.deductions.iter().map(|deduction| deduction.points).sum();
     Some(score::points(&shares, deducted))
 }

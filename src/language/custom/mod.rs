@@ -1,6 +1,11 @@
-//! A language that the rubric defines by its build and run commands. It runs whole programs only.
+//! What a rubric's own commands do with a copy of a student's files: build and run whole programs in
+//! a language that is not built in, lint them, or run a suite of any framework.
 
+mod copies;
+mod installed;
+pub mod lint;
 mod outline;
+pub mod suite;
 mod toolchain;
 
 use crate::language::spec::{FailureRules, LanguageSpec};

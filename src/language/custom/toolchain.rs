@@ -1,9 +1,11 @@
 //! Fills in a rubric's `build` and `run` commands for one plan, and runs the first.
 
+use super::installed::{self, InstalledTools};
 use super::outline::is_header;
 use crate::error::{Error, Result};
 use crate::file_name::FileName;
 use crate::files;
+use crate::language::command::fill_words;
 use crate::language::plan::Product;
 use crate::language::shared::compiler_output::OutputFormat;
 use crate::language::shared::diagnostics::does_not_compile_anywhere;
@@ -25,6 +27,7 @@ struct CustomTools {
     /// The installed programs that the two commands start with, where they do.
     builder: Option<PathBuf>,
     runner: Option<PathBuf>,
+    installed: InstalledTools,
     /// What the first of them says of its version, where the rubric asks for one.
     banner: Option<String>,
 }
@@ -34,11 +37,13 @@ pub fn find(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Toolchain>
     let mut tools = CustomTools {
         builder: installed_program(&commands.build, language)?,
         runner: installed_program(&commands.run, language)?,
+        installed: InstalledTools::named_in([], &[], &commands.readable),
         language: language.clone(),
         commands,
         sandbox: sandbox.clone(),
         banner: None,
     };
+    tools.builder.iter().chain(&tools.runner).for_each(|tool| tools.installed.add(tool));
     if !language.least_version.is_empty() {
         tools.banner = Some(tools.ask_for_version()?);
     }
@@ -51,8 +56,7 @@ fn installed_program(command: &[String], language: &Language) -> Result<Option<P
     if name.contains('{') || name.starts_with("./") {
         return Ok(None);
     }
-    let remedy = format!("The rubric's commands for {} need it.", language.name);
-    discover::program(&[name], &remedy).map(Some)
+    installed::program(name, &format!("The rubric's commands for {}", language.name)).map(Some)
 }
 
 impl Toolchain for CustomTools {
@@ -143,8 +147,7 @@ impl CustomTools {
 
     fn with_readable(&self, mut launch: Launch, tool: Option<&Path>) -> Launch {
         launch.readable.extend(tool.and_then(discover::prefix));
-        launch.readable.extend(self.commands.readable.iter().cloned());
-        launch
+        self.installed.admit(launch)
     }
 }
 
@@ -176,19 +179,13 @@ fn fill_in(command: &[String], workspace: &Workspace) -> Vec<String> {
     let main = workspace.files.first().map_or("", |file| &file.path);
     let home = workspace.home();
     let out = home.join(format!("program{EXE_SUFFIX}"));
-    let mut words = Vec::new();
-    for word in command {
-        if word == "{sources}" {
-            let compiled = workspace.files.iter().filter(|file| !is_header(&file.path));
-            words.extend(compiled.map(|file| in_full(&file.path)));
-        } else {
-            words.push(
-                word.replace("{stem}", FileName::new(main).dotted_module())
-                    .replace("{main}", &in_full(main))
-                    .replace("{out}", &out.display().to_string())
-                    .replace("{dir}", &home.display().to_string()),
-            );
-        }
-    }
-    words
+    let compiled = workspace.files.iter().filter(|file| !is_header(&file.path));
+    let values = [
+        ("sources", compiled.map(|file| in_full(&file.path)).collect()),
+        ("stem", vec![FileName::new(main).dotted_module().to_owned()]),
+        ("main", vec![in_full(main)]),
+        ("out", vec![out.display().to_string()]),
+        ("dir", vec![home.display().to_string()]),
+    ];
+    fill_words(command, &values)
 }

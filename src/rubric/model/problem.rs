@@ -4,6 +4,7 @@ use super::domain::Domain;
 use super::group::Group;
 use super::settlements::Settlements;
 use super::target::Target;
+use crate::language::Linter;
 use crate::limits::Limits;
 use crate::points::Points;
 use crate::results::RuleKind;
@@ -29,7 +30,7 @@ pub struct Problem {
 
 #[derive(Debug, Clone)]
 pub enum Marking {
-    /// Groups of cases earn the points, and rules take some away.
+    /// Groups of cases earn the points, and rules take some away. With no groups, all are earned.
     Automatic(AutomaticMarking),
     /// A person gives the mark.
     Manual(ManualMarking),
@@ -63,6 +64,19 @@ pub struct Requirement {
     /// What is forbidden or required, for the rules that take `names`.
     pub names: Vec<String>,
     pub deduct: Points,
+    /// Present for the rule `lint`.
+    pub lint: Option<LintRule>,
+}
+
+#[derive(Debug, Clone)]
+pub struct LintRule {
+    pub linter: Linter,
+    /// What a finding costs. Without it, the first costs the rule's `deduct`.
+    pub each: Option<Points>,
+    /// Those whose files it is run on.
+    pub languages: Vec<String>,
+    /// The files and folders that its command names after `{rubric}/`, as they are written there.
+    pub named: Vec<String>,
 }
 
 /// One of the `names` of the rule `implements`: `Shape`, or `Circle: Shape`.
@@ -112,6 +126,10 @@ impl Problem {
 
     pub fn rules(&self) -> &[Requirement] {
         self.automatic().map_or(&[], |automatic| &automatic.rules)
+    }
+
+    pub fn is_of_rules_alone(&self) -> bool {
+        self.automatic().is_some_and(|automatic| automatic.groups.is_empty())
     }
 
     pub fn hints(&self) -> &[Hint] {

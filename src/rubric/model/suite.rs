@@ -4,7 +4,7 @@ use super::case::{Action, Case, ExpectedEnding, Pattern, Step, SuiteTest};
 use super::test_pattern::TestPattern;
 use crate::error::Result;
 use crate::files;
-use crate::language::TestSuite;
+use crate::language::{CourseCommand, TestSuite};
 use crate::limits::Limits;
 use crate::observation::TestHeading;
 use crate::sandbox::InputFile;
@@ -70,8 +70,9 @@ impl SuiteGroup {
     pub fn fingerprint(&self) -> String {
         let TestSuite { sources, commands, .. } = &*self.code;
         let texts = sources.iter().flat_map(|file| [&*file.name, file.text.trim_end()]);
-        let words = commands.iter().flat_map(|own| own.build.iter().chain(&own.run));
-        files::hash_parts(texts.chain(words.map(String::as_str)))
+        let words = commands.iter().flat_map(|own| own.build.iter().chain([&own.run]));
+        let words: Vec<String> = words.map(CourseCommand::text).collect();
+        files::hash_parts(texts.chain(words.iter().map(String::as_str)))
     }
 
     /// Those of the tests that `only` takes.

@@ -1,4 +1,4 @@
-//! A `[[problem]]` table, which is marked either by its groups or by a person.
+//! A `[[problem]]` table, which is marked by its groups and rules, or by a person.
 
 use super::checks::{NamedPoints, check_id, check_sum, compile_regex, read_points};
 use super::loader::RubricLoader;
@@ -35,7 +35,7 @@ pub fn read(
         settle::overlay(rubric_settle.clone(), table.settle.as_ref(), SettleLevel::Problem)?;
     let mut rules = Vec::new();
     for rule_table in table.require.iter().flatten() {
-        rules.push(requirement::read(rule_table, &loader.languages)?);
+        rules.push(requirement::read(loader, rule_table, &target)?);
     }
     let mut groups = Vec::new();
     for group_table in table.group.iter().flatten() {
@@ -66,6 +66,10 @@ fn check_groups_earn_the_points(
     table: &Spanned<ProblemTable>,
     groups: &[Group],
 ) -> SpannedResult<()> {
+    let rules = table.require.as_deref().unwrap_or_default();
+    if groups.is_empty() && !rules.is_empty() {
+        return rules.iter().try_for_each(requirement::check_needs_no_cases);
+    }
     if groups.is_empty() {
         return Err(table
             .error(format!("nothing marks problem `{}`", table.id.value()))

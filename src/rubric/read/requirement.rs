@@ -1,19 +1,23 @@
 //! One of a problem's `require` tables.
 
 use super::checks::read_points;
+use super::lint;
+use super::loader::RubricLoader;
 use super::tables::problem::RequirementTable;
 use crate::language::Language;
 use crate::results::RuleKind;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::problem::{Inheritance, Requirement};
+use crate::rubric::model::target::Target;
 use crate::rubric::spanned::Spanned;
 use std::sync::Arc;
 
 pub fn read(
+    loader: &mut RubricLoader,
     table: &Spanned<RequirementTable>,
-    languages: &[Arc<Language>],
+    target: &Target,
 ) -> SpannedResult<Requirement> {
-    let rule = table.rule;
+    let (rule, languages) = (table.rule, &loader.languages);
     let names = table.names.as_ref().map(|names| names.to_vec()).unwrap_or_default();
     match rule {
         RuleKind::NoCalls | RuleKind::NoImports if names.is_empty() => {
@@ -42,7 +46,32 @@ pub fn read(
         | RuleKind::NoLeaks
         | RuleKind::Recursion => {}
     }
-    Ok(Requirement { rule, names, deduct: read_points(&table.deduct)? })
+    let lint = (rule == RuleKind::Lint).then(|| lint::read(loader, table, target)).transpose()?;
+    if let Some(key) = key_for_lint(table).filter(|_| lint.is_none()) {
+        return Err(table.error(format!("`{rule}` takes no `{key}`")).help("only `lint` does"));
+    }
+    Ok(Requirement { rule, names, deduct: read_points(&table.deduct)?, lint })
+}
+
+fn key_for_lint(table: &RequirementTable) -> Option<&'static str> {
+    let keys = [
+        ("run", table.run.is_some()),
+        ("each", table.each.is_some()),
+        ("language", table.language.is_some()),
+        ("readable", table.readable.is_some()),
+        ("allow_silencing", table.allow_silencing.is_some()),
+    ];
+    keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+}
+
+/// For a problem with no groups.
+pub fn check_needs_no_cases(table: &Spanned<RequirementTable>) -> SpannedResult<()> {
+    if !matches!(table.rule, RuleKind::Recursion | RuleKind::MemorySafe | RuleKind::NoLeaks) {
+        return Ok(());
+    }
+    let cause =
+        format!("`{}` is judged by watching cases run, and this problem has none", table.rule);
+    Err(table.error(cause).help("move the rule to a problem that has a [[problem.group]]"))
 }
 
 fn check_bases(table: &Spanned<RequirementTable>, names: &[String]) -> SpannedResult<()> {

@@ -4,11 +4,11 @@ use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::GroupTable;
 use super::tables::shared::StringOrList;
-use super::tables::suite::{SuiteCommandsTable, SuiteValue};
-use super::{limits, provided};
+use super::tables::suite::SuiteValue;
+use super::{limits, provided, suite_commands};
 use crate::file_name::FileName;
 use crate::files::TextFile;
-use crate::language::{Language, SuiteCommands, TestSuite};
+use crate::language::{Language, TestSuite};
 use crate::rubric::errors::{RubricError, SpannedResult};
 use crate::rubric::model::assignment::Rubric;
 use crate::rubric::model::group::Group;
@@ -27,15 +27,17 @@ pub fn read(
     key: &Spanned<SuiteValue>,
     (problem, group): (&ProblemSoFar, &Group),
 ) -> SpannedResult<SuiteGroup> {
-    let (listed, commands) = match key.value() {
+    let (listed, own_commands) = match key.value() {
         SuiteValue::Files(files) => (files.to_vec(), None),
-        SuiteValue::Commands(own) => (own.files.to_vec(), Some(key.attach_span(commands(own))?)),
+        SuiteValue::Commands(own) => (own.files.to_vec(), Some(own)),
     };
     let mut files = Vec::new();
     for written in &listed {
         key.attach_span(provided::add_entry(loader, written, &mut files))?;
     }
     key.attach_span(provided::check_sources(loader, &files))?;
+    let commands = own_commands.map(|own| suite_commands::read(loader, own, &files));
+    let commands = key.attach_span(commands.transpose())?;
     let languages = key.attach_span(languages_for(loader, &files, commands.is_some()))?;
     let record = test_record::path_for(problem.id, &group.id);
     let mut suite = SuiteGroup {
@@ -52,19 +54,6 @@ pub fn read(
         add_recorded(loader, key, &record, &mut suite)?;
     }
     Ok(suite)
-}
-
-fn commands(table: &SuiteCommandsTable) -> Result<SuiteCommands, &'static str> {
-    let words = |own: &Option<StringOrList>| own.as_ref().map_or(Ok(Vec::new()), |it| it.words());
-    let (build, run_one, run) = (words(&table.build)?, words(&table.run_one)?, table.run.words()?);
-    let report = table.report.replace('\\', "/").trim_start_matches("./").to_owned();
-    if run.is_empty() {
-        return Err("`run` is empty");
-    }
-    if report.split('/').any(|part| part.is_empty() || part == "..") {
-        return Err("`report` names a file within the folder that the tests run in");
-    }
-    Ok(SuiteCommands { build, run, run_one, report })
 }
 
 /// Commands may serve any language. Otherwise the suite is in the one whose files it has.

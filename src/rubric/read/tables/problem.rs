@@ -14,7 +14,7 @@ pub struct ProblemTable {
     /// Names the problem in results and commands.
     pub id: Spanned<String>,
     pub title: Option<String>,
-    /// The sum of its groups' points.
+    /// The sum of its groups' points. A problem of rules alone starts from them.
     pub points: Spanned<f64>,
     /// Extra credit: its points are outside the rubric's `total`.
     pub extra: Option<bool>,
@@ -51,6 +51,17 @@ pub struct RequirementTable {
     pub names: Option<Spanned<StringOrList>>,
     /// Points lost for breaking the rule.
     pub deduct: Spanned<f64>,
+    /// For `lint`: the linter's command. `{sources}` stands for the student's files, and `{rubric}`
+    /// for the rubric's folder.
+    pub run: Option<Spanned<StringOrList>>,
+    /// For `lint`: points lost for each finding, up to `deduct`.
+    pub each: Option<Spanned<f64>>,
+    /// For `lint`: those of the rubric's `languages` that it is run on.
+    pub language: Option<Spanned<StringOrList>>,
+    /// For `lint`: folders outside the system's own that the linter reads.
+    pub readable: Option<Spanned<StringOrList>>,
+    /// For `lint`: whether a student's comment, such as `# noqa`, may turn the linter off.
+    pub allow_silencing: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,5 +1,6 @@
 //! What several tables hold, in rubrics and in case files alike.
 
+use crate::language::CourseCommand;
 use crate::rubric::errors::{RubricError, SpannedResult};
 use crate::rubric::model::case::ExitCode;
 use crate::rubric::spanned::Spanned;
@@ -20,6 +21,14 @@ impl StringOrList {
         match self {
             Self::One(one) => vec![one.clone()],
             Self::Many(many) => many.clone(),
+        }
+    }
+
+    /// As [`Self::words`], but a string may be any line for a shell.
+    pub fn command(&self) -> Result<CourseCommand, &'static str> {
+        match self {
+            Self::Many(words) => CourseCommand::from_words(words.clone()),
+            Self::One(line) => CourseCommand::from_line(line),
         }
     }
 

@@ -29,6 +29,8 @@ pub struct SuiteCommandsTable {
     pub run_one: Option<StringOrList>,
     /// The JUnit XML file that running leaves.
     pub report: String,
+    /// Folders outside the system's own that the commands read.
+    pub readable: Option<StringOrList>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,0 +1,140 @@
+//! Single runs of a suite that has been built, each with the room that it needs.
+
+use super::failure;
+use super::framework::{Framework, Invocation};
+use super::report::{self, ReportedResult, ReportedTest};
+use crate::error::Result;
+use crate::language::driver::MOST_TESTS;
+use crate::language::{CommandSuite, Language, SuiteExit};
+use crate::limits::Limits;
+use crate::observation::{Observation, Outcome, TestHeading};
+use crate::run::ending::{self, KILLED_FROM_OUTSIDE};
+use crate::sandbox::{Finished, NotCollected, Sandbox};
+use crate::text;
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// A whole run has the time of its tests together, but of no more than these.
+pub const MOST_TESTS_TIMED: usize = 30;
+/// For a runner of which nothing is known, which may be an interpreter or a virtual machine.
+const START_UP: Duration = Duration::from_secs(3);
+const RUNNER_MB: u64 = 768;
+
+pub struct SuiteRuns<'a> {
+    pub suite: &'a CommandSuite<'a>,
+    pub framework: Framework,
+    pub language: &'a Language,
+    pub sandbox: &'a Sandbox,
+    /// For one test.
+    pub limits: &'a Limits,
+}
+
+pub struct OneRun {
+    /// Each once, in the report's order. `None` if there is no whole report.
+    pub tests: Option<Vec<(TestHeading, Observation)>>,
+    /// How the process ended.
+    pub end: Observation,
+    pub finished: Finished,
+}
+
+impl OneRun {
+    /// Whether the framework came to its own end.
+    pub fn is_complete(&self) -> bool {
+        self.tests.is_some() && matches!(self.end.outcome, Outcome::Exited { .. })
+    }
+
+    pub fn reported(&self) -> &[(TestHeading, Observation)] {
+        self.tests.as_deref().unwrap_or_default()
+    }
+}
+
+impl SuiteRuns<'_> {
+    pub fn can_isolate(&self) -> bool {
+        self.framework.alone(self.suite.commands, "").is_some()
+    }
+
+    /// With the time of this many tests.
+    pub fn whole(&self, tests: usize) -> Result<OneRun> {
+        self.observe(&Framework::whole(self.suite.commands), tests.clamp(1, MOST_TESTS_TIMED))
+    }
+
+    pub fn alone(&self, key: &str) -> Result<Option<OneRun>> {
+        self.framework.alone(self.suite.commands, key).map(|how| self.observe(&how, 1)).transpose()
+    }
+
+    /// The keys of the tests, where the framework can give them without running any.
+    pub fn list(&self) -> Result<Vec<String>> {
+        let Some(how) = self.framework.listing(self.suite.commands) else { return Ok(Vec::new()) };
+        let SuiteExit { finished, report } = self.start(&how, 1)?;
+        let reported = report.ok().and_then(|xml| report::read(&xml)).unwrap_or_default();
+        let mut keys = self.framework.listed(&text::from_output(&finished.stdout), &reported);
+        keys.truncate(MOST_TESTS + 1);
+        Ok(keys)
+    }
+
+    /// Whether `run` is also what compiles the code.
+    pub fn compiles(&self) -> bool {
+        self.suite.commands.build.is_none() && self.language.compiles_scripts()
+    }
+
+    fn start(&self, how: &Invocation, tests: usize) -> Result<SuiteExit> {
+        let (mut limits, mut runtime_mb) = (*self.limits, 0);
+        let (building, is_known) = (limits.for_building(), self.framework != Framework::Unknown);
+        let extra = match is_known {
+            _ if self.compiles() => limits.build,
+            true => Duration::ZERO,
+            false => START_UP,
+        };
+        limits.cpu = limits.cpu * tests as u32 + extra;
+        limits.wall = limits.wall * tests as u32 + extra;
+        if !extra.is_zero() {
+            (limits.processes, limits.scratch_mb) = (building.processes, building.scratch_mb);
+            runtime_mb = RUNNER_MB;
+        }
+        let variables: Vec<(&str, &str)> =
+            how.variables.iter().map(|(name, value)| (*name, &**value)).collect();
+        let run = || {
+            self.suite.run(
+                self.sandbox,
+                &how.command,
+                (&how.values, &variables),
+                (&limits, runtime_mb),
+            )
+        };
+        let exit = run()?;
+        if exit.finished.ending == KILLED_FROM_OUTSIDE { run() } else { Ok(exit) }
+    }
+
+    fn observe(&self, how: &Invocation, tests: usize) -> Result<OneRun> {
+        let exit = self.start(how, tests)?;
+        let stderr = text::from_output(&exit.finished.stderr);
+        let outcome = match ending::outcome_of(exit.finished.ending, &stderr, self.language) {
+            Outcome::Exited { .. } if exit.report == Err(NotCollected::TooLarge) => Outcome::Output,
+            outcome => exit.unwritten_function().map_or(outcome, Outcome::Blocked),
+        };
+        // A report that was left before a limit was passed is no proof of a test.
+        let is_believed = matches!(outcome, Outcome::Exited { .. } | Outcome::Crashed { .. });
+        let reported = exit.report.ok().filter(|_| is_believed).and_then(|xml| report::read(&xml));
+        let end = Observation { note: failure::last_words(&stderr, self.suite), ..outcome.into() };
+        Ok(OneRun { tests: reported.map(|all| self.merged(&all)), end, finished: exit.finished })
+    }
+
+    /// A test that is reported twice has passed only if it did both times.
+    fn merged(&self, reported: &[ReportedTest]) -> Vec<(TestHeading, Observation)> {
+        let mut tests: Vec<(TestHeading, &ReportedResult)> = Vec::new();
+        let mut positions = HashMap::new();
+        for test in reported.iter().filter(|test| self.framework.has_run(test)) {
+            let heading = self.framework.heading(test);
+            let position = *positions.entry(heading.key.clone()).or_insert(tests.len());
+            match tests.get_mut(position) {
+                Some((_, ReportedResult::Failed { .. })) => {}
+                Some(_) if test.result == ReportedResult::Skipped => {}
+                Some((_, result)) => *result = &test.result,
+                None => tests.push((heading, &test.result)),
+            }
+        }
+        let observed =
+            |(heading, result)| (heading, failure::observed(result, self.framework, self.suite));
+        tests.into_iter().take(MOST_TESTS + 1).map(observed).collect()
+    }
+}
