@@ -1,7 +1,10 @@
 //! Groups that run a course's own tests, or a student's, through the real binary and frameworks.
 
 mod authoring;
+mod commands;
+mod lint;
 mod python;
+mod rules_alone;
 mod student_tests;
 #[path = "../support/mod.rs"]
 mod support;

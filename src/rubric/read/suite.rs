@@ -36,7 +36,8 @@ pub fn read(
         key.attach_span(provided::add_entry(loader, written, &mut files))?;
     }
     key.attach_span(provided::check_sources(loader, &files))?;
-    let commands = own_commands.map(|own| suite_commands::read(loader, own, &files));
+    let commands =
+        own_commands.map(|own| suite_commands::read(loader, own, (&files, &group.target.provided)));
     let commands = key.attach_span(commands.transpose())?;
     let languages = key.attach_span(languages_for(loader, &files, commands.is_some()))?;
     let record = test_record::path_for(problem.id, &group.id);

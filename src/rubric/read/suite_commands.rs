@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub fn read(
     loader: &RubricLoader,
     table: &SuiteCommandsTable,
-    tests: &[ProvidedFile],
+    (tests, provided): (&[ProvidedFile], &[ProvidedFile]),
 ) -> Result<SuiteCommands, RubricError> {
     let given = |key: &Option<StringOrList>| {
         let own = key.as_ref().filter(|own| !own.to_vec().concat().trim().is_empty());
@@ -25,7 +25,7 @@ pub fn read(
         run_one: given(&table.run_one)?,
         report: table.report.replace('\\', "/").trim_start_matches("./").to_owned(),
         readable: readable.map(|path| loader.absolute_path(&path)).collect(),
-        folders: folders_of(loader, tests),
+        folders: folders_of(loader, &[provided, tests].concat()),
     };
     if commands.report.split('/').any(|part| ["", ".", ".."].contains(&part) || part.contains('*'))
     {
@@ -42,9 +42,9 @@ pub fn read(
     Ok(commands)
 }
 
-fn folders_of(loader: &RubricLoader, tests: &[ProvidedFile]) -> BTreeMap<String, String> {
+fn folders_of(loader: &RubricLoader, listed: &[ProvidedFile]) -> BTreeMap<String, String> {
     let rubric_folder = loader.absolute_path("");
-    let within = tests.iter().filter_map(|ProvidedFile { file, path }| {
+    let within = listed.iter().filter_map(|ProvidedFile { file, path }| {
         let path = files::with_slashes(path.strip_prefix(&rubric_folder).ok()?);
         let folder = path.strip_suffix(&file.name)?.strip_suffix('/')?;
         (!folder.contains("..")).then(|| (file.name.clone(), folder.to_owned()))

@@ -8,6 +8,7 @@ use lazy_regex::{regex, regex_is_match};
 
 /// Stands for `::` within a class's name, so that a key can be taken apart again.
 const INNER_COLONS: &str = "%3A%3A";
+const DEEPEST_SECTION: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Framework {
@@ -87,6 +88,10 @@ impl Framework {
     /// The words of a failure. The longer text is most often a trace, or the test's whole source.
     pub fn words(self, result: &ReportedResult) -> &str {
         match result {
+            // As pytest reports a file that cannot be imported.
+            ReportedResult::Failed { message, text } if message == "collection failure" => {
+                text.trim_end().rsplit("\nE ").next().unwrap_or(text)
+            }
             ReportedResult::Failed { message, text } => {
                 let says_little =
                     regex_is_match!(r"(?i)^\W*(?:(?:test )?fail\w*|error)?\W*$", message);
@@ -117,10 +122,8 @@ impl Framework {
                 let variables = vec![("GTEST_FILTER", format!("{class}.{name}"))];
                 Some(Invocation { variables, ..Invocation::of(command) })
             }
-            // A section's name follows its test case's after a `/`, which either may have too.
             Self::Catch => {
-                let names = enclosing(key).map(|it| regex!(r"[^\w /]").replace_all(it, r"\$0"));
-                let chosen = names.collect::<Vec<_>>().join(",");
+                let chosen = regex!(r"[^\w /]").replace_all(key, r"\$0").into_owned();
                 commands.run.with_arguments(is_built_program, &[chosen]).map(Invocation::of)
             }
             Self::Unknown => None,
@@ -144,15 +147,12 @@ impl Framework {
         }
     }
 
-    /// The keys of the tests that this one is a part of, the innermost first.
+    /// The keys of the tests that this one may be a part of, the innermost first. A section's name
+    /// follows its test case's after a `/`, which either may have too.
     pub fn parents(self, key: &str) -> impl Iterator<Item = &str> {
-        enclosing(key).skip(1).filter(move |_| self == Self::Catch)
+        let enclosing = std::iter::successors(Some(key), |key| Some(key.rsplit_once('/')?.0));
+        enclosing.skip(1).take(if self == Self::Catch { DEEPEST_SECTION } else { 0 })
     }
-}
-
-/// `a/b/c`, `a/b` and `a`.
-fn enclosing(key: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(key), |key| Some(key.rsplit_once('/')?.0)).take(20)
 }
 
 /// Such as `./tests` or `build/tests.exe`.

@@ -9,8 +9,9 @@ use crate::language::{CommandSuite, Language, SuiteExit};
 use crate::limits::Limits;
 use crate::observation::{Observation, Outcome, TestHeading};
 use crate::run::ending::{self, KILLED_FROM_OUTSIDE};
-use crate::sandbox::{Finished, NotCollected, Sandbox};
+use crate::sandbox::{Ending, Finished, NotCollected, SIGNAL_BASE, Sandbox};
 use crate::text;
+use lazy_regex::regex_captures;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -58,8 +59,17 @@ impl SuiteRuns<'_> {
         self.observe(&Framework::whole(self.suite.commands), tests.clamp(1, MOST_TESTS_TIMED))
     }
 
+    /// A part of a test is run with the rest of that test.
     pub fn alone(&self, key: &str) -> Result<Option<OneRun>> {
-        self.framework.alone(self.suite.commands, key).map(|how| self.observe(&how, 1)).transpose()
+        let mut last = None;
+        for name in [key].into_iter().chain(self.framework.parents(key)) {
+            let Some(how) = self.framework.alone(self.suite.commands, name) else { break };
+            let run = last.insert(self.observe(&how, 1)?);
+            if !run.is_complete() || !run.reported().is_empty() {
+                break;
+            }
+        }
+        Ok(last)
     }
 
     /// The keys of the tests, where the framework can give them without running any.
@@ -108,7 +118,11 @@ impl SuiteRuns<'_> {
     fn observe(&self, how: &Invocation, tests: usize) -> Result<OneRun> {
         let exit = self.start(how, tests)?;
         let stderr = text::from_output(&exit.finished.stderr);
-        let outcome = match ending::outcome_of(exit.finished.ending, &stderr, self.language) {
+        let outcome = match ending::outcome_of(
+            behind_make(exit.finished.ending, &stderr),
+            &stderr,
+            self.language,
+        ) {
             Outcome::Exited { .. } if exit.report == Err(NotCollected::TooLarge) => Outcome::Output,
             outcome => exit.unwritten_function().map_or(outcome, Outcome::Blocked),
         };
@@ -137,4 +151,14 @@ impl SuiteRuns<'_> {
             |(heading, result)| (heading, failure::observed(result, self.framework, self.suite));
         tests.into_iter().take(MOST_TESTS + 1).map(observed).collect()
     }
+}
+
+/// `make` exits with 2 however its recipe ended, and says how.
+fn behind_make(ending: Ending, stderr: &str) -> Ending {
+    let said = regex_captures!(r"(?m)^make\S*: \*\*\* \[.*\] (?:Error (\d+)|(\w+))", stderr);
+    let (Ending::Exited(2), Some((_, code, signal))) = (ending, said) else { return ending };
+    let signals =
+        [("Illegal", 4), ("Aborted", 6), ("Bus", 7), ("Floating", 8), ("Segmentation", 11)];
+    let killed = signals.iter().find(|(name, _)| *name == signal).map(|(_, it)| SIGNAL_BASE + it);
+    killed.or(code.parse().ok()).map_or(ending, Ending::Exited)
 }

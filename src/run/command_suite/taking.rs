@@ -13,13 +13,15 @@ type TestResults = HashMap<String, (TestHeading, Observation)>;
 
 pub struct TestTaker<'a> {
     pub runs: &'a SuiteRuns<'a>,
+    pub choice: TestChoice<'a>,
     /// Fails if the commands do not work on the reference. Gives whether there is one to try.
     pub vouch: &'a dyn Fn() -> Result<bool>,
 }
 
 impl TestTaker<'_> {
-    pub fn take(&self, choice: TestChoice) -> Result<Observation> {
-        let Some(only) = choice.only else { return self.take_all(choice.skip) };
+    pub fn take(&self) -> Result<Observation> {
+        let choice = self.choice;
+        let Some(only) = choice.only else { return self.take_all() };
         let skipped: HashSet<&String> = choice.skip.iter().collect();
         let keys: Vec<String> = only.iter().filter(|key| !skipped.contains(key)).cloned().collect();
         let can_isolate = self.runs.can_isolate();
@@ -49,7 +51,7 @@ impl TestTaker<'_> {
     }
 
     /// It is not known beforehand which tests there are.
-    fn take_all(&self, skip: &[String]) -> Result<Observation> {
+    fn take_all(&self) -> Result<Observation> {
         let may_list = self.runs.can_isolate()
             && self.runs.framework.listing(self.runs.suite.commands).is_some();
         let mut whole = self.runs.whole(if may_list { 1 } else { MOST_TESTS_TIMED })?;
@@ -59,7 +61,7 @@ impl TestTaker<'_> {
         if may_list && !whole.is_complete() {
             let mut keys = self.runs.list()?;
             if !keys.is_empty() {
-                keys.retain(|key| !skip.contains(key));
+                keys.retain(|key| self.choice.takes(key));
                 return self.each_listed(&keys);
             } else if whole.end.outcome == Outcome::Slow {
                 whole = self.runs.whole(MOST_TESTS_TIMED)?;
@@ -76,7 +78,7 @@ impl TestTaker<'_> {
         let mut tests: Vec<(TestHeading, Observation)> = Vec::new();
         let (mut silent, mut is_proven) = (None, false);
         for key in keys {
-            if let Some(found) = self.result_of(key, &known) {
+            if let Some(found) = self.result_of(key, &known).filter(|_| known.contains_key(key)) {
                 tests.push(found);
                 continue;
             }
@@ -95,8 +97,10 @@ impl TestTaker<'_> {
                 silent = Some(run);
             }
         }
-        // The student's code ended the program, unless no test can be run alone at all.
-        if let Some(run) = silent.filter(|_| !is_proven)
+        // The student's code ended the program, unless the test cannot be run alone at all. A
+        // rubric's own command may work for some names and not for others.
+        if let Some(run) =
+            silent.filter(|_| !is_proven || self.runs.suite.commands.run_one.is_some())
             && !self.check_silence(&run)?
         {
             let ended =
@@ -122,11 +126,22 @@ impl TestTaker<'_> {
         Ok(ended_well(tests))
     }
 
-    /// A part of a test that failed before reaching it has that failure.
+    /// A part of a test has that test's failure, if it was never reached or the test counts only by
+    /// its parts.
     fn result_of(&self, key: &str, known: &TestResults) -> Option<(TestHeading, Observation)> {
         let mut parents = self.runs.framework.parents(key).filter_map(|parent| known.get(parent));
         let failed = parents.find(|(_, seen)| matches!(seen.outcome, Outcome::Failed { .. }));
-        known.get(key).cloned().or_else(|| Some((heading_for(key), failed?.1.clone())))
+        let counts =
+            |test: &TestHeading| self.choice.only.is_none_or(|keys| keys.contains(&test.key));
+        match (known.get(key), failed) {
+            (Some((heading, own)), Some((parent, seen)))
+                if own.value().is_some() && !counts(parent) =>
+            {
+                Some((heading.clone(), seen.clone()))
+            }
+            (Some(own), _) => Some(own.clone()),
+            (None, failed) => Some((heading_for(key), failed?.1.clone())),
+        }
     }
 
     /// Where `run` compiles too, the compiler's errors.

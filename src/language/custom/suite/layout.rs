@@ -59,7 +59,7 @@ impl SuiteFiles<'_> {
         let mut own = self.own_copies(&tests, is_linked);
         let mut listed_given = Vec::new();
         for file in &self.provided {
-            let name = asked.path_for(&file.name).unwrap_or(&file.name).to_owned();
+            let name = asked.path_for(&file.name).map_or_else(|| placed(&file.name), str::to_owned);
             let is_taken = |copy: &SourceCopy| file.clashes_with(&copy.path) || copy.path == name;
             if own.iter().chain(&course).any(is_taken)
                 || data.iter().any(|it| it.clashes_with(&name))

@@ -79,13 +79,14 @@ impl AskedPaths {
     /// `src` for a student's file, where `src/*.x` is asked for and is not the tests.
     pub fn folder_for(&self, path: &str, course: &[SourceCopy]) -> Option<&str> {
         let ending = format!("/*.{}", FileName::new(path).extension());
-        let is_tests = |folder: &str| {
-            course
-                .iter()
-                .any(|it| !it.source.is_provided && FileName::new(&it.path).folder() == folder)
+        let in_folder = |folder: &str| -> Vec<bool> {
+            let files = course.iter().filter(|it| FileName::new(&it.path).folder() == folder);
+            files.map(|file| file.source.is_provided).collect()
         };
-        let mut folders = self.paths.iter().filter_map(|own| own.strip_suffix(&ending));
-        folders.find(|it| !it.contains('*') && !is_tests(it)).filter(|_| !self.covers(path))
+        let folders = self.paths.iter().filter_map(|own| own.strip_suffix(&ending));
+        let folders = folders.filter(|it| !it.contains('*') && !in_folder(it).contains(&false));
+        let is_taken_anyway = self.covers(path) || self.text.contains("{sources}");
+        folders.min_by_key(|folder| in_folder(folder).len()).filter(|_| !is_taken_anyway)
     }
 
     /// Whether the course sets the student's `main` aside in its own way, perhaps to call it.
