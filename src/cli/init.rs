@@ -13,7 +13,7 @@ fn examples() -> String {
     format!(
         "Examples:\n  {:<30}a small assignment to make your own\n  {:<30}a class hierarchy, tested by scenarios\n  \
          {:<30}a linked structure, likewise\n  {:<30}the bundled Homework 3\n  \
-         fairmark init --from-tests tests/AccountTest.java --reference solution",
+         fairmark init --from-tests tests --reference solution",
         format!("fairmark init {} week1", SUGGESTED.name),
         "fairmark init parcels week7",
         "fairmark init queue week9",

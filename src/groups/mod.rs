@@ -5,6 +5,7 @@
 mod abridged;
 mod after;
 mod case;
+mod catching;
 mod counted_tests;
 mod failures;
 mod first_failure;
@@ -18,7 +19,6 @@ mod solution;
 mod student_tests;
 mod suite;
 mod test_runs;
-mod trial;
 mod wrong_solutions;
 
 pub use abridged::abridged;

@@ -3,13 +3,14 @@
 //! The tests can read the solution that they run on, so nothing that they say is passed on: feedback
 //! has only counts, lines and words that stand in the student's own file.
 
+use super::catching::{Catch, passes_on, try_on};
 use super::counted_tests::mistake;
 use super::own_suite::{OwnSuite, as_solution};
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use super::test_runs::{TakenTest, TestRuns};
-use super::trial::{Trial, passes_on, try_on};
 use super::wrong_solutions::mutants;
 use crate::error::Result;
+use crate::file_name::FileName;
 use crate::judge::failure_to_answer;
 use crate::language::Source;
 use crate::locate::Located;
@@ -55,34 +56,34 @@ pub fn run<'a>(
     let right = as_solution(&tests.right, &group.target, language);
     let suite = OwnSuite::new(located, &right, &group.target, tests.limits);
     let passing = passes_on(runner, &suite, &right)?;
-    let mut trials = vec![Trial::Missed; wrong.each.len()];
+    let mut catches = vec![Catch::Missed; wrong.each.len()];
     for (position, files) in wrong.each.iter().enumerate().filter(|_| !passing.keys.is_empty()) {
-        trials[position] =
+        catches[position] =
             try_on(runner, &suite, &as_solution(files, &group.target, language), &passing.keys)?;
-        if trials[position] == Trial::Void && !wrong.are_unproven {
+        if catches[position] == Catch::Void && !wrong.are_unproven {
             let why = format!("wrong solution {} does not compile", position + 1);
             return Err(mistake(group, &why));
         }
     }
-    trials.retain(|trial| *trial != Trial::Void);
+    catches.retain(|catch| *catch != Catch::Void);
 
     let own = &located.sources[0];
     run.notes.extend(failing_on_right(&passing.runs, own));
-    let missed = trials.iter().filter(|trial| **trial == Trial::Missed).count();
+    let missed = catches.iter().filter(|catch| **catch == Catch::Missed).count();
     let mut miss = failed(if passing.runs.tests.is_empty() {
         none_ran(&passing.runs, located, tests)
     } else {
-        let all = count(trials.len(), "wrong solution");
+        let all = count(catches.len(), "wrong solution");
         Failure::new(Cause::MissedFault, format!("Your tests miss {missed} of the {all}."))
     });
     if let CaseStatus::Failed(failure) = &mut miss.status {
         failure.advice.extend(group.hint.clone());
     }
-    miss.doubts.extend(doubt(&passing.runs, own, wrong.are_unproven && missed < trials.len()));
-    for trial in trials {
+    miss.doubts.extend(doubt(&passing.runs, own, wrong.are_unproven && missed < catches.len()));
+    for catch in catches {
         run.add(
             &case,
-            if trial == Trial::Caught { Verdict::new(CaseStatus::Passed) } else { miss.clone() },
+            if catch == Catch::Caught { Verdict::new(CaseStatus::Passed) } else { miss.clone() },
         );
     }
     Ok(run)
@@ -114,9 +115,8 @@ fn none_ran(runs: &TestRuns, located: &Located, tests: &StudentTestsGroup) -> Fa
         };
         return Failure::new(Cause::MissedFault, format!("{name} {story}."));
     };
-    let is_own = |at: &&Location| {
-        crate::file_name::FileName::new(at.file.as_str()).module() == own.file_name().module()
-    };
+    let is_own =
+        |at: &&Location| FileName::new(at.file.as_str()).module() == own.file_name().module();
     let lines: Vec<Location> =
         obstacle.at.iter().filter(is_own).map(|at| Location::new(&own.path, at.line)).collect();
     // Only a compiler's words come before any code of the student's has run.

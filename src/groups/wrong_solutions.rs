@@ -3,11 +3,11 @@
 //! Many small changes leave code right, and no test could catch those. So a mutant is kept only if
 //! the course's own tests or cases catch it.
 
+use super::catching::{Catch, passes_on, try_on};
 use super::counted_tests::mistake;
 use super::first_failure::first_failure;
 use super::own_suite::{OwnSuite, as_solution, sources_in, whole};
 use super::solution::read_solution;
-use super::trial::{Trial, passes_on, try_on};
 use crate::error::Result;
 use crate::intake::Submission;
 use crate::language::Language;
@@ -48,7 +48,7 @@ pub fn mutants(
         let by_model =
             model.as_ref().map(|(suite, keys)| try_on(&mut runner, suite, &mutant, keys));
         let is_wrong = match by_model.transpose()? {
-            Some(trial) => trial == Trial::Caught,
+            Some(catch) => catch == Catch::Caught,
             None if are_unproven => true,
             None => fails_any(&mut Runner::new(engine, &mutant, Cache::default()), &groups)?,
         };

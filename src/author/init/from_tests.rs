@@ -1,7 +1,7 @@
 //! Writes a rubric round a suite that a course already has.
 
 use crate::author::bless::{BlessMode, bless};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::file_name::FileName;
 use crate::files;
 use crate::groups::reference_tests;
@@ -15,7 +15,9 @@ use crate::text::{self, count};
 use std::path::{Path, PathBuf};
 use toml::Value as Toml;
 
-const USUAL_FOLDERS: [&str; 5] = ["solution", "solutions", "reference", "src/main", "src"];
+/// These are taken even if they fail some tests.
+const SOLUTION_FOLDERS: [&str; 3] = ["solution", "solutions", "reference"];
+const SOURCE_FOLDERS: [&str; 2] = ["src/main", "src"];
 /// As from `src/test/java/bank` up to its project.
 const MOST_LEVELS: usize = 5;
 const MOST_TRIED: usize = 12;
@@ -157,7 +159,11 @@ impl RubricDraft {
         let mut places: Vec<PathBuf> = Vec::new();
         for (_, folder) in folders {
             places.extend(
-                USUAL_FOLDERS.iter().map(|name| folder.join(name)).filter(|it| it.is_dir()),
+                SOLUTION_FOLDERS
+                    .iter()
+                    .chain(&SOURCE_FOLDERS)
+                    .map(|name| folder.join(name))
+                    .filter(|it| it.is_dir()),
             );
             places.extend(
                 beside(&folder.join("any")).into_iter().filter(|it| is_source(it, &self.language)),
@@ -169,9 +175,10 @@ impl RubricDraft {
         // A solution of several files may lie beside its tests.
         places.extend(self.suite[0].parent().map(Path::to_owned));
         for place in places {
+            let is_named = SOLUTION_FOLDERS.iter().any(|name| place.ends_with(name));
             match self.tests_passed_by(&place, sandbox) {
-                Ok((passed, true)) => return Ok(Some((place, passed))),
-                Err(error) if error.kind() == crate::error::ErrorKind::Toolchain => {
+                Ok((passed, are_all)) if are_all || is_named => return Ok(Some((place, passed))),
+                Err(error) if error.kind() == ErrorKind::Toolchain => {
                     return Err(error);
                 }
                 _ => {}

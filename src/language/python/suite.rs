@@ -3,7 +3,7 @@
 use super::{coding_comment, interpreter};
 use crate::error::Result;
 use crate::file_name::FileName;
-use crate::files::TextFile;
+use crate::files::{self, TextFile};
 use crate::language::plan::Plan;
 use crate::language::shared::Workspace;
 use crate::language::source::Source;
@@ -107,14 +107,14 @@ pub fn lay_out(suite: &TestSuite, plan: &Plan, workspace: &Workspace) -> Result<
         // It may have the name of the module that it tests, and must not be imported in its place.
         let path = if holds_examples { workspace.folder.join("examples") } else { folder.clone() };
         let path = path.join(&file.name);
-        crate::files::save(&path, coding_comment::bytes_for_python(&Source::from(file)))?;
+        files::save(&path, coding_comment::bytes_for_python(&Source::from(file)))?;
         words.extend(regex!(r"[^\W\d]\w*").find_iter(&file.text).map(|word| word.as_str()));
         tests.extend(has_tests(file).then(|| path.clone()));
         examples.extend(holds_examples.then(|| path.clone()));
         all.push(path);
     }
     for file in &suite.data {
-        crate::files::save(&folder.join(&file.name), &*file.bytes)?;
+        files::save(&folder.join(&file.name), &*file.bytes)?;
     }
     let is_given = |name: &&str| suite.data.iter().any(|file| file.name == *name);
     let framework = match (needs_pytest(suite), has_framework) {
@@ -137,21 +137,21 @@ pub fn lay_out(suite: &TestSuite, plan: &Plan, workspace: &Workspace) -> Result<
 
 /// What the working folder holds: the suite's data, and any file that a test may start or read.
 pub fn working_files(suite: &TestSuite, workspace: &Workspace) -> Vec<InputFile> {
-    let mut files = suite.data.clone();
+    let mut laid = suite.data.clone();
     let named: BTreeSet<&str> =
         suite.sources.iter().flat_map(|it| named_scripts(&it.text)).collect();
     if named.is_empty() && !suite.sources.iter().any(|file| file.text.contains("subprocess")) {
-        return files;
+        return laid;
     }
     let home = workspace.home();
     for (position, copy) in workspace.files.iter().enumerate() {
         let bytes = coding_comment::bytes_for_python(&copy.source);
         let path = workspace.folder.join(&copy.path);
-        let mut name = crate::files::name_within(&home, &path);
+        let mut name = files::name_within(&home, &path);
         if !path.starts_with(&home) {
-            name = crate::files::last_part(&path);
+            name = files::last_part(&path);
         }
-        files.push(InputFile::new(&name, bytes.to_vec()));
+        laid.push(InputFile::new(&name, bytes.to_vec()));
         let is_there = |stem: &&&str| {
             workspace.files.iter().any(|it| FileName::new(&it.path).stem() == **stem)
         };
@@ -159,10 +159,10 @@ pub fn working_files(suite: &TestSuite, workspace: &Workspace) -> Vec<InputFile>
             let mut lacking = named
                 .iter()
                 .filter(|stem| !is_there(stem) && !suite.has_namesake(&format!("{stem}.py")));
-            files.extend(
+            laid.extend(
                 lacking.next().map(|stem| InputFile::new(&format!("{stem}.py"), bytes.to_vec())),
             );
         }
     }
-    files
+    laid
 }

@@ -15,7 +15,7 @@ pub struct PassingTests {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Trial {
+pub enum Catch {
     Caught,
     Missed,
     /// The solution itself does not compile, which shows nothing of the tests.
@@ -50,7 +50,7 @@ pub fn try_on(
     suite: &OwnSuite,
     wrong: &Submission,
     keys: &[String],
-) -> Result<Trial> {
+) -> Result<Catch> {
     let choice = TestChoice { only: Some(keys), skip: &[] };
     let run = suite.on(runner, wrong, |runner, request| request.run_once(runner, choice))?;
     let seen = || run.suite_tests.iter().map(|(_, seen)| seen);
@@ -60,10 +60,10 @@ pub fn try_on(
     };
     let is_quiet = |seen: &Observation| seen.value().is_some() || seen.outcome == Outcome::Skipped;
     Ok(if is_broken(&run) || (seen().next().is_some() && seen().all(is_broken)) {
-        Trial::Void
+        Catch::Void
     } else if seen().filter(|own| is_quiet(own)).count() < keys.len() {
-        Trial::Caught
+        Catch::Caught
     } else {
-        Trial::Missed
+        Catch::Missed
     })
 }
