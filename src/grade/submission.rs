@@ -2,7 +2,7 @@
 
 use super::problem::{self, grade_problem};
 use super::{cells, doubts, edited_copies, mistaken_scenarios, opinion};
-use crate::coach::Coach;
+use crate::coach::{Coach, code_notes};
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
 use crate::language::Listing;
@@ -88,9 +88,12 @@ impl SubmissionGrader {
     fn grade_with(&self, runner: &mut Runner, submission: &Submission) -> Result<Graded> {
         let rubric = &self.engine.rubric;
         let files = manual::shown_files(runner)?;
-        let mut problems = Vec::new();
+        let mut problems: Vec<ProblemResult> = Vec::new();
         for problem in self.problems() {
-            problems.push(self.mark_problem(runner, submission, problem, &files)?);
+            let mut marked = self.mark_problem(runner, submission, problem, &files)?;
+            // Problems may share a file, and so its warnings.
+            marked.notes.retain(|note| problems.iter().all(|it| !it.notes.contains(note)));
+            problems.push(marked);
         }
         let mut flags = submission.flags.clone();
         if let Some(wanted) = rubric.names {
@@ -136,7 +139,9 @@ impl SubmissionGrader {
                 mistaken_scenarios::refuse(&self.coach, runner, &graded.run)?;
                 edited_copies::check(runner, submission, &mut graded)?;
                 self.coach.advise(runner, &graded.run, &mut graded.result);
-                opinion::reconsider(&self.coach, runner, submission, graded)
+                let notes = code_notes(runner, &graded.run, &graded.result);
+                let result = opinion::reconsider(&self.coach, runner, submission, graded)?;
+                Ok(ProblemResult { notes, ..result })
             }
             Marking::Manual(marking) => {
                 let manual = Some(manual::prepare(runner, problem, marking, files)?);

@@ -1,5 +1,6 @@
 //! One thing for a toolchain to build.
 
+use super::inspection::Inspection;
 use super::script::Script;
 use super::source::Source;
 use super::suite::TestSuite;
@@ -53,6 +54,8 @@ pub struct Variant {
     pub counts_steps: bool,
     /// The rubric sets `depth`.
     pub counts_depth: bool,
+    /// For a second build, which has no probes and is built by itself.
+    pub inspection: Option<Inspection>,
 }
 
 impl Plan {
@@ -78,7 +81,7 @@ impl Plan {
     }
 
     pub fn wants_probes(&self) -> bool {
-        self.variant != Variant::default()
+        self.variant.is_traced || self.variant.counts_steps || self.variant.counts_depth
     }
 
     /// Whether a function of this name, in any language's spelling, belongs to other cases.

@@ -3,6 +3,7 @@
 //! A toolchain only describes how to start the result. `run` starts it, so limits, the cache and
 //! the reading of crashes are the same for every language.
 
+use super::inspection::{CompilerWarning, WatchedRun};
 use super::plan::Plan;
 use super::source::Source;
 use crate::error::{Error, Result};
@@ -18,6 +19,16 @@ pub trait Toolchain: Send + Sync {
     /// Builds one submission's plans, with a result for each in order. One plan's trouble must not
     /// reach another. An `Err` is the grader's fault, never the student's.
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>>;
+
+    /// As [`Self::build`], for a compiler whose warnings are worth passing on.
+    fn build_with_warnings(&self, request: &BuildRequest) -> Result<Vec<WarnedBuild>> {
+        Ok(WarnedBuild::silent(self.build(request)?))
+    }
+
+    /// What the `note` of a run under the sanitizers says. `None` if it is not whole.
+    fn read_watched(&self, _note: &str) -> Option<WatchedRun> {
+        None
+    }
 
     /// A program that does nothing, with which a failure is told from the toolchain's own. One whose
     /// programs all run under a driver needs none.
@@ -64,6 +75,23 @@ impl Built {
             Err(BuildError::Student(obstacle)) => Ok(Self { entry: Err(obstacle), repairs }),
             Err(BuildError::Grader(error)) => Err(error),
         }
+    }
+}
+
+pub struct WarnedBuild {
+    pub built: Built,
+    pub warnings: Vec<CompilerWarning>,
+}
+
+impl WarnedBuild {
+    pub fn silent(all: Vec<Built>) -> Vec<Self> {
+        Self::paired(all, Vec::new())
+    }
+
+    /// Those that `warnings` does not reach have none.
+    pub fn paired(all: Vec<Built>, warnings: Vec<Vec<CompilerWarning>>) -> Vec<Self> {
+        let paired = all.into_iter().zip(warnings.into_iter().chain(std::iter::repeat(Vec::new())));
+        paired.map(|(built, warnings)| Self { built, warnings }).collect()
     }
 }
 

@@ -8,8 +8,8 @@
 use super::view::ResultView;
 use super::visible::{WITHHELD, findings_for_student, settled_for_student};
 use crate::results::{
-    Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult, Lateness,
-    Location, ManualItem, ProblemResult, Ruling, SettledFlag, Student, SubmissionResult,
+    CodeNote, Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult,
+    Lateness, Location, ManualItem, ProblemResult, Ruling, SettledFlag, Student, SubmissionResult,
 };
 use crate::text::SafeText;
 use std::ops::Deref;
@@ -101,6 +101,7 @@ fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
         settled: settled_for_student(problem).iter().filter_map(|own| settled(own, who)).collect(),
         evidence: found.evidence.iter().map(evidence).collect(),
         hints: found.hints,
+        notes: problem.notes.iter().map(code_note).collect(),
         minimal_failure: problem.minimal_failure.as_ref().map(failure),
         manual: problem.manual.as_ref().map(manual_item),
         ruling: problem.ruling.as_ref().map(ruling),
@@ -155,6 +156,10 @@ fn deduction(deduction: &Deduction) -> Deduction {
 
 fn evidence(evidence: &Evidence) -> Evidence {
     Evidence { rule: evidence.rule, reason: evidence.reason.clone(), at: places(&evidence.at) }
+}
+
+fn code_note(note: &CodeNote) -> CodeNote {
+    CodeNote { message: note.message.clone(), at: place(&note.at) }
 }
 
 fn manual_item(manual: &ManualItem) -> ManualItem {

@@ -120,6 +120,9 @@ pub fn problem(problem: &ProblemResult) -> String {
     for hint in problem.hints.iter().filter(|hint| !told.advice.contains(hint)) {
         page.item("hint", hint);
     }
+    for note in &problem.notes {
+        page.item("look", &note.message);
+    }
     for evidence in &problem.evidence {
         page.item("ok", &evidence.reason);
     }

@@ -198,6 +198,9 @@ pub struct ProblemResult {
     pub evidence: Vec<Evidence>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hints: Vec<SafeText>,
+    /// Likely bugs, from the compiler and from visible cases alone. They cost nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<CodeNote>,
     /// A smaller failing input than any case, found against the reference. It costs nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub minimal_failure: Option<Failure>,
@@ -239,6 +242,14 @@ impl ProblemResult {
     pub fn tested_points(&self) -> Points {
         self.max - self.untested
     }
+}
+
+/// What a marker would write beside a line.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CodeNote {
+    /// It opens with the place.
+    pub message: SafeText,
+    pub at: Location,
 }
 
 /// Points lost for breaking a rule.

@@ -36,11 +36,36 @@ pub fn warnings(rubric: &Rubric) -> Vec<String> {
                 }
             }
         }
+        warnings.extend(unwatched_groups(problem));
     }
     for language in &rubric.languages {
         warnings.extend(ignored_settings(rubric, language));
     }
     warnings
+}
+
+impl Group {
+    /// Whether it has cases of its own that can be run again under the sanitizers. A student's pack
+    /// cannot tell of a group that it withholds.
+    pub fn can_be_sanitized(&self) -> bool {
+        self.suite().is_none() && self.student_tests().is_none() && self.repeats().is_none()
+    }
+}
+
+fn unwatched_groups(problem: &Problem) -> Option<String> {
+    let mut rules = problem.rules().iter().map(|required| required.rule);
+    let rule = rules.find(|rule| needed_for(*rule) == Some(Capability::Sanitize))?;
+    let groups = problem.groups();
+    let what = if groups.iter().any(Group::can_be_sanitized) {
+        let other = groups.iter().find(|it| !it.can_be_sanitized() && it.repeats().is_none())?;
+        format!("group `{}` is not held to it", other.id)
+    } else {
+        ASKS_A_PERSON.to_owned()
+    };
+    Some(format!(
+        "problem `{}`: the rule `{rule}` watches only calls, programs and scenarios, so {what}",
+        problem.id
+    ))
 }
 
 /// Limits are inherited by every problem, so each is named once for the whole rubric.

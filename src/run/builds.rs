@@ -9,7 +9,10 @@ use super::{command_suite, trial};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
-use crate::language::{BuildRequest, BuildResult, Entry, Language, Plan};
+use crate::language::{
+    BuildRequest, BuildResult, CompilerWarning, Entry, Inspection, Language, Plan, Variant,
+    WarnedBuild,
+};
 use crate::locate::LocatedSubmission;
 use crate::observation::Obstacle;
 use crate::rubric::{TargetId, TargetUse};
@@ -35,6 +38,8 @@ struct PlannedBuild {
     language: Arc<Language>,
     plan: Plan,
     is_fallback: bool,
+    /// The second builds that have been asked for of this one.
+    inspections: Vec<(Inspection, PlanId)>,
     data_doubts: DataDoubts,
     /// Made on first need, since that looks for the toolchain.
     key: Option<String>,
@@ -44,7 +49,12 @@ struct PlannedBuild {
 impl PlannedBuild {
     /// A suite may be a hidden group's, and must lie in no folder that other code can read.
     fn is_built_alone(&self) -> bool {
-        self.is_fallback || self.plan.suite.is_some()
+        self.is_fallback || self.plan.suite.is_some() || self.is_inspected()
+    }
+
+    /// Such a build must have no bearing on the others, or on what is reported of them.
+    fn is_inspected(&self) -> bool {
+        self.plan.variant.inspection.is_some()
     }
 }
 
@@ -77,6 +87,7 @@ impl Builds {
                     language: Arc::clone(&located.language),
                     plan,
                     is_fallback,
+                    inspections: Vec::new(),
                     data_doubts: data_doubts.clone(),
                     key: None,
                     entry: None,
@@ -91,9 +102,41 @@ impl Builds {
         let script = stimulus.script();
         let fits = |own: &PlannedBuild| {
             (own.target, own.plan.product) == (target, stimulus.product())
+                && !own.is_inspected()
                 && script.is_none_or(|script| own.plan.scripts.contains(script))
         };
         (0..self.plans.len()).filter(|&index| fits(&self.plans[index])).map(PlanId).collect()
+    }
+
+    /// The same plan, to be built for an inspection if there is one.
+    pub fn inspected(&mut self, id: PlanId, inspection: Option<Inspection>) -> PlanId {
+        let (second, own) = (PlanId(self.plans.len()), &mut self.plans[id.0]);
+        let Some(wanted) = inspection else { return id };
+        if let Some((_, known)) = own.inspections.iter().find(|(kind, _)| *kind == wanted) {
+            return *known;
+        }
+        own.inspections.push((wanted, second));
+        let planned = PlannedBuild {
+            target: own.target,
+            language: Arc::clone(&own.language),
+            plan: Plan {
+                variant: Variant { inspection, ..Variant::default() },
+                ..own.plan.clone()
+            },
+            is_fallback: false,
+            inspections: Vec::new(),
+            data_doubts: own.data_doubts.clone(),
+            key: None,
+            entry: None,
+        };
+        self.plans.push(planned);
+        second
+    }
+
+    /// What the compiler said of a plan that has been built, in this run or an earlier one.
+    pub fn warnings(&mut self, id: PlanId, cache: &Cache) -> Result<Vec<CompilerWarning>> {
+        let listed = cache.listing(&warnings_key(&self.key(id)?));
+        Ok(listed.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default())
     }
 
     pub fn data_doubts(&self, PlanId(index): PlanId) -> &DataDoubts {
@@ -172,7 +215,7 @@ impl Builds {
     /// What was mended in building a target, in this run or an earlier one.
     pub fn repairs(&self, target: TargetId, cache: &Cache) -> Vec<String> {
         let mut repairs = Vec::new();
-        for own in self.plans.iter().filter(|own| own.target == target) {
+        for own in self.plans.iter().filter(|own| own.target == target && !own.is_inspected()) {
             if let Some(record) = own.key.as_ref().and_then(|key| cache.build(key)) {
                 repairs.extend_from_slice(&record.repairs);
             }
@@ -190,19 +233,19 @@ impl Builds {
         let language = &self.plans[needed.0].language;
         let has_commands = plans[0].suite.as_ref().is_some_and(|suite| suite.commands.is_some());
         let mut results = if has_commands {
-            command_suite::build(&engine, language, &request)?
+            WarnedBuild::silent(command_suite::build(&engine, language, &request)?)
         } else {
-            engine.toolchain(language)?.toolchain.build(&request)?
+            engine.toolchain(language)?.toolchain.build_with_warnings(&request)?
         };
         engine.tally.builds.fetch_add(1, Relaxed);
         if results.len() != batch.len() {
             return Err(Error::fault("a language built nothing for a problem"));
         }
         // A compiler reports a full disk as it does a student's mistake.
-        if results.iter().any(|built| built.entry.is_err()) {
+        if results.iter().any(|own| own.built.entry.is_err()) {
             engine.sandbox.check_room()?;
         }
-        for (plan, built) in plans.iter().zip(&mut results) {
+        for (plan, WarnedBuild { built, .. }) in plans.iter().zip(&mut results) {
             if let Err(obstacle) = &mut built.entry
                 && !has_commands
             {
@@ -210,13 +253,18 @@ impl Builds {
             }
         }
         self.folders.push(folder);
-        for (id, built) in batch.into_iter().zip(results) {
+        for (id, WarnedBuild { built, warnings }) in batch.into_iter().zip(results) {
+            if !warnings.is_empty() {
+                let json = serde_json::to_string(&warnings).or_fault("cannot encode warnings")?;
+                cache.add_listing(warnings_key(&self.key(id)?), json);
+            }
             let record =
                 BuildRecord { obstacle: built.entry.clone().err(), repairs: built.repairs };
             cache.add_build(self.key(id)?, record);
             self.plans[id.0].entry = Some(built.entry);
         }
-        let entries = self.plans.iter().filter_map(|own| own.entry.as_ref()?.as_ref().ok());
+        let marked = self.plans.iter().filter(|own| !own.is_inspected());
+        let entries = marked.filter_map(|own| own.entry.as_ref()?.as_ref().ok());
         let launches: Vec<_> = entries.flat_map(Entry::launches).collect();
         self.has_company = launches.windows(2).any(|pair| pair[0] != pair[1]);
         Ok(())
@@ -242,4 +290,8 @@ impl Builds {
         }
         Ok(batch)
     }
+}
+
+fn warnings_key(build_key: &str) -> String {
+    format!("warnings of {build_key}")
 }

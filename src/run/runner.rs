@@ -5,13 +5,14 @@ use super::cache::Cache;
 use super::driver_session::DriverSession;
 use super::engine::Engine;
 use super::execute::execute;
+use super::inspect::{self, Patience};
 use super::step::StepToRun;
 use super::stimulus::{Stimulus, Visibility};
 use super::trial;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::intake::Submission;
-use crate::language::{BuildError, Listing, Product};
+use crate::language::{BuildError, CompilerWarning, Inspection, Listing, Product, WatchedRun};
 use crate::limits::Limits;
 use crate::locate::{Candidate, LocatedSubmission, Locator};
 use crate::observation::{Observation, Obstacle, Outcome};
@@ -30,6 +31,9 @@ pub struct Runner {
     // Declared before `builds`, so that processes end before their files go.
     visible_drivers: DriverSession,
     hidden_drivers: DriverSession,
+    /// Apart, so that a sanitized run never changes what an ordinary one finds in memory.
+    visible_watched: DriverSession,
+    hidden_watched: DriverSession,
     builds: Builds,
 }
 
@@ -67,6 +71,8 @@ impl Runner {
             cache,
             visible_drivers: DriverSession::default(),
             hidden_drivers: DriverSession::default(),
+            visible_watched: DriverSession::default(),
+            hidden_watched: DriverSession::default(),
         }
     }
 
@@ -94,11 +100,53 @@ impl Runner {
         stimulus: &Stimulus,
         limits: &Limits,
     ) -> Result<Observation> {
+        self.observe_for(None, target, stimulus, limits)
+    }
+
+    /// What the sanitizers see of a step. `limits` are the case's own.
+    pub fn watch(
+        &mut self,
+        target: &Target,
+        stimulus: &Stimulus,
+        limits: &Limits,
+        patience: Patience,
+    ) -> Result<WatchedRun> {
+        let limits = inspect::limits_for(limits, patience);
+        let seen = self.observe_for(Some(Inspection::Sanitizers), target, stimulus, &limits)?;
+        let located = self.code.code_of(target).ok_or_else(|| Error::fault("no code to watch"))?;
+        Ok(inspect::read(&seen, &*self.engine.toolchain(&located.language)?.toolchain))
+    }
+
+    /// The compiler's warnings about the code that takes this stimulus.
+    pub fn warnings(
+        &mut self,
+        target: &Target,
+        stimulus: &Stimulus,
+        inspection: Option<Inspection>,
+    ) -> Result<Vec<CompilerWarning>> {
+        for plan in self.builds.find(target.id, stimulus) {
+            if self.builds.obstacle(plan, &mut self.cache)?.is_none() {
+                let plan = self.builds.inspected(plan, inspection);
+                self.builds.obstacle(plan, &mut self.cache)?;
+                return self.builds.warnings(plan, &self.cache);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn observe_for(
+        &mut self,
+        inspection: Option<Inspection>,
+        target: &Target,
+        stimulus: &Stimulus,
+        limits: &Limits,
+    ) -> Result<Observation> {
         if let Some(obstacle) = self.code.obstacle(target) {
             return Ok(blocked(obstacle.clone()));
         }
         let mut seen = None;
         for plan in self.builds.find(target.id, stimulus) {
+            let plan = self.builds.inspected(plan, inspection);
             let latest = seen.insert(self.observe_plan(plan, target, stimulus, limits)?);
             // Fewer files may compile, but they cannot have a name that these lack.
             let Outcome::Blocked(obstacle) = &latest.outcome else { break };
@@ -148,13 +196,18 @@ impl Runner {
             Err(BuildError::Grader(error)) => return Err(error),
         };
         let step = StepToRun { engine: &self.engine, code, stimulus, limits, watch };
-        let mut observation = match stimulus.visibility {
-            Visibility::Visible => execute(&step, &mut self.visible_drivers)?,
-            Visibility::Hidden => {
-                execute(&step, &mut self.hidden_drivers).map_err(Error::in_hidden_case)?
-            }
+        let is_watched = code.plan.variant.inspection.is_some();
+        let drivers = match (stimulus.visibility, is_watched) {
+            (Visibility::Visible, false) => &mut self.visible_drivers,
+            (Visibility::Hidden, false) => &mut self.hidden_drivers,
+            (Visibility::Visible, true) => &mut self.visible_watched,
+            (Visibility::Hidden, true) => &mut self.hidden_watched,
         };
-        if stimulus.product() == Product::Program {
+        let mut observation = match stimulus.visibility {
+            Visibility::Visible => execute(&step, drivers)?,
+            Visibility::Hidden => execute(&step, drivers).map_err(Error::in_hidden_case)?,
+        };
+        if stimulus.product() == Product::Program && !is_watched {
             trial::check_program(&self.engine, code.language, limits, &mut observation)?;
         }
         self.engine.tally.cases_run.fetch_add(1, Relaxed);

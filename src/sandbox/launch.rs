@@ -22,6 +22,8 @@ pub struct Launch {
     pub output_folder: Option<PathBuf>,
     /// Memory that the runtime needs on top of the student's limit.
     pub runtime_mb: u64,
+    /// Set by [`Self::with_shadow_memory`].
+    pub(super) has_shadow_memory: bool,
     /// Files to read back once the process has ended.
     pub to_collect: Vec<PathBuf>,
     /// In bytes, for those files together, where that is to be less than the scratch limit.
@@ -118,6 +120,12 @@ impl Launch {
     pub fn runtime_mb(mut self, megabytes: u64) -> Self {
         self.runtime_mb = megabytes;
         self
+    }
+
+    /// For a program with AddressSanitizer, which reserves an eighth of all addresses as it starts.
+    /// What it touches still counts, beyond the `own_mb` that it needs for itself.
+    pub fn with_shadow_memory(self, own_mb: u64) -> Self {
+        Self { has_shadow_memory: true, runtime_mb: self.runtime_mb + own_mb, ..self }
     }
 
     /// The program and everything else that it asked to read.

@@ -139,7 +139,8 @@ fn starter_for(launch: &Launch) -> Launch {
     if !launch.readable.iter().any(|folder| launch.program.starts_with(folder)) {
         starter.readable.push(launch.program.clone());
     }
-    Launch { readable: starter.readable, files: starter.files, ..Launch::new(SHELL) }
+    let Launch { readable, files, has_shadow_memory, .. } = starter;
+    Launch { readable, files, has_shadow_memory, ..Launch::new(SHELL) }
         .runtime_mb(launch.runtime_mb + SHELL_MB)
 }
 

@@ -7,16 +7,19 @@ use super::preprocessed::CompiledFunction;
 use super::scenarios::CScenarios;
 use super::{call, exact_types, helpers, probes, returns};
 use crate::error::Result;
-use crate::language::c_family::compiler::{driver, driver_folder, ready_to_run};
+use crate::language::c_family::compiler::driver;
 use crate::language::c_family::texts::texts;
+use crate::language::c_family::tools::BuildTools;
+use crate::language::c_family::warnings;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::attempts::{Attempt, Attempts};
 use crate::language::shared::compiler_output::OutputFormat;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::shared::{Workspace, build_apart, naming};
-use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry};
+use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Entry, WarnedBuild};
 use crate::sandbox::Launch;
 use crate::text;
+use std::cell::RefCell;
 
 struct CBuild<'a> {
     plan: &'a Plan,
@@ -25,28 +28,40 @@ struct CBuild<'a> {
     commands: CCommands<'a>,
 }
 
-pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<Vec<Built>> {
-    let driver_folder = driver_folder(compiler)?;
-    build_apart(request, compiler.language.spec.extensions, |plan, workspace, repairs| {
-        let texts = texts(workspace);
-        let build = CBuild {
-            plan,
-            workspace,
-            copies: CCopies::new(
+pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<Vec<WarnedBuild>> {
+    let tools = &BuildTools::new(compiler, request)?;
+    let mut all_warnings = Vec::new();
+    let built =
+        build_apart(request, compiler.language.spec.extensions, |plan, workspace, repairs| {
+            let texts = texts(workspace);
+            let build = CBuild {
                 plan,
                 workspace,
-                &texts,
-                commands::flag_macros(&compiler.language),
-            ),
-            commands: CCommands { compiler, driver_folder, workspace, product: plan.product },
-        };
-        build.copies.mend_includes()?;
-        match plan.product {
-            Product::Scenarios => build.scenarios(repairs),
-            Product::Calls => build.library(repairs),
-            Product::Program => build.program(repairs),
-        }
-    })
+                copies: CCopies::new(
+                    plan,
+                    workspace,
+                    &texts,
+                    commands::flag_macros(&compiler.language),
+                ),
+                commands: CCommands {
+                    compiler,
+                    driver_folder: &tools.driver_folder,
+                    workspace,
+                    product: plan.product,
+                    tools,
+                    warnings: RefCell::default(),
+                },
+            };
+            build.copies.mend_includes()?;
+            let entry = match plan.product {
+                Product::Scenarios => build.scenarios(repairs),
+                Product::Calls => build.library(repairs),
+                Product::Program => build.program(repairs),
+            };
+            all_warnings.push(warnings::completed(build.commands.warnings.take(), workspace));
+            entry
+        })?;
+    Ok(WarnedBuild::paired(built, all_warnings))
 }
 
 impl CBuild<'_> {
@@ -217,7 +232,8 @@ impl CBuild<'_> {
 
     /// Adds probes where the plan asks for them, and tells the launch what came of that.
     fn finish(&self, recipe: &CRecipe, launch: Launch) -> BuildResult<Launch> {
-        let launch = ready_to_run(launch, self.commands.driver_folder);
+        let launch = self.commands.tools.ready_to_run(launch, self.workspace);
+        self.commands.tools.check_watchable(self.workspace)?;
         if self.plan.wants_probes() && !self.watch_recursion(recipe)? {
             return Ok(launch.env("FAIRMARK_UNTRACED", "1"));
         }

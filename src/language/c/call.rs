@@ -30,7 +30,7 @@ pub fn write(
     let resolved = exact(function)?;
     let function = resolved.as_ref().unwrap_or(function);
     match binding::bind(signature, &function.parameters, &function.result) {
-        Some(binding) => Ok(glue::call(function, &binding)),
+        Some(binding) => Ok(glue::call(function, &binding, plan.variant.inspection.is_some())),
         None => Err(mistyped(signature, copies, function).into()),
     }
 }

@@ -1,14 +1,19 @@
 //! The compiler's command lines: for the driver, for the preprocessor and for a student's binary.
 
+use super::outline::is_header;
 use crate::error::Result;
 use crate::language::c_family::compiler::{LINE_FLAGS, dropping_flags, in_english, link_flags};
 use crate::language::c_family::includes::{PROVIDED_HEADERS, QUOTED_HEADERS};
+use crate::language::c_family::tools::BuildTools;
+use crate::language::c_family::warnings;
+use crate::language::inspection::CompilerWarning;
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::source_limits::MOST_SOURCE_BYTES;
 use crate::language::spec::Language;
 use crate::sandbox::{Finished, Launch};
+use std::cell::RefCell;
 use std::env::consts::{DLL_SUFFIX, EXE_SUFFIX};
 use std::path::Path;
 
@@ -34,6 +39,8 @@ const STANDARDS: [StandardFlags; 4] = [
     &["-std=gnu89"],
     &["-std=gnu2x"],
 ];
+/// The analyser follows each path, and so sees an array that is read before it is set.
+const FOR_WARNINGS: [&str; 2] = ["-O0", "-fanalyzer"];
 pub const BRIDGE: &str = "fairmark_bridge.c";
 pub const SCENARIOS: &str = "fairmark_scenarios.c";
 const QUESTION: &str = "question.i";
@@ -72,6 +79,9 @@ pub struct CCommands<'a> {
     pub driver_folder: &'a Path,
     pub workspace: &'a Workspace,
     pub product: Product,
+    pub tools: &'a BuildTools<'a>,
+    /// Of the builds that worked.
+    pub warnings: RefCell<Vec<CompilerWarning>>,
 }
 
 impl CCommands<'_> {
@@ -102,7 +112,22 @@ impl CCommands<'_> {
             .args(["-x", "none", "-o", &self.output_name()])
             .args(self.flags(recipe.standard, warnings))
             .arg("-lm");
-        self.workspace.compile(&self.compiler.sandbox, launch)
+        self.run(launch, warnings)
+    }
+
+    fn run(&self, launch: Launch, asked: Warnings) -> Result<Finished> {
+        let mut launch = self.tools.adjusted(launch, &FOR_WARNINGS);
+        let sandbox = &self.compiler.sandbox;
+        if self.tools.is_watched() {
+            // The sanitizer cannot guard a global that several files may define.
+            let sources = self.workspace.files.iter().filter(|file| !is_header(&file.path));
+            launch = launch.args((sources.count() == 1).then_some("-fno-common"));
+            launch = launch.args(self.tools.exclusions(self.workspace));
+        } else if asked == Warnings::AsFlagged {
+            let found = &mut self.warnings.borrow_mut();
+            return warnings::compile(self.workspace, sandbox, launch, found);
+        }
+        self.workspace.compile(sandbox, launch)
     }
 
     fn compile_objects(&self, recipe: &CRecipe, warnings: Warnings) -> Result<Finished> {
@@ -115,7 +140,7 @@ impl CCommands<'_> {
             launch = launch.arg(name);
         }
         let launch = launch.args(self.flags(recipe.standard, warnings));
-        self.workspace.compile(&self.compiler.sandbox, launch)
+        self.run(launch, warnings)
     }
 
     /// Compiles [`SCENARIOS`], and links it with the objects of the recipe's units.
@@ -136,7 +161,7 @@ impl CCommands<'_> {
             .args(self.flags(recipe.standard, Warnings::ByPragma))
             .args(more_flags)
             .arg("-lm");
-        self.workspace.compile(&self.compiler.sandbox, launch)
+        self.run(launch, Warnings::ByPragma)
     }
 
     /// Preprocesses one copy with the flags that it is compiled with. The text is collected as a

@@ -9,10 +9,12 @@ use std::collections::BTreeSet;
 const HOST: &str = "fairmark_host->fairmark";
 
 /// Each variable has the student's own name for it, since one may be the size of another.
-pub fn call(function: &CompiledFunction, binding: &Binding) -> String {
+/// With `is_inspected`, an array gets no room to spare unless the function may be meant to grow it.
+pub fn call(function: &CompiledFunction, binding: &Binding, is_inspected: bool) -> String {
     let mut variables = String::new();
     for (declared, role) in function.parameters.iter().zip(&binding.roles) {
-        variables += &variable(declared, *role);
+        variables +=
+            &variable(declared, *role, is_inspected && !may_grow(declared, *role, binding));
     }
     let name = &function.name;
     format!(
@@ -34,7 +36,16 @@ fn undefine_types(function: &CompiledFunction) -> String {
     words.iter().map(|word| format!("#undef {word}\n")).collect()
 }
 
-fn variable(declared: &Declared, role: ParameterRole) -> String {
+/// Text may be appended to, and an array with no length may be expected to end in a zero.
+fn may_grow(declared: &Declared, role: ParameterRole, binding: &Binding) -> bool {
+    let ParameterRole::Argument { index, class } = role else { return true };
+    if class == ValueClass::Character {
+        return !declared.written.trim_start().starts_with("const");
+    }
+    !binding.roles.contains(&ParameterRole::Length { index, depth: 1 })
+}
+
+fn variable(declared: &Declared, role: ParameterRole, is_exact: bool) -> String {
     let Declared { name, base, depth, row, .. } = declared;
     let value = match role {
         ParameterRole::Length { index, depth } => format!("{HOST}_length({index}, {depth})"),
@@ -43,8 +54,10 @@ fn variable(declared: &Declared, role: ParameterRole) -> String {
         ParameterRole::Argument { index, class } => {
             let stride = if row.is_some() { format!("sizeof *{name}") } else { "0".to_owned() };
             let read = if *depth == 0 { format!("*({base} *)") } else { String::new() };
-            let class = class.letter();
-            format!("{read}{HOST}_argument({index}, {depth}, sizeof({base}), '{class}', {stride})")
+            let (class, is_exact) = (class.letter(), u8::from(is_exact));
+            format!(
+                "{read}{HOST}_argument({index}, {depth}, sizeof({base}), '{class}', {stride}, {is_exact})"
+            )
         }
     };
     match row {

@@ -47,6 +47,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         Capability::ANY_DEPTH,
         Capability::TakeFlags,
         Capability::ReadSyntax,
+        Capability::Sanitize,
     ],
     least_memory_mb: 8,
     conventions: Conventions { number_passes_for_truth: true, ..naming::SNAKE_CASE },

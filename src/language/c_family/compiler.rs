@@ -1,12 +1,13 @@
 //! Finds a compiler that takes gcc's flags, and builds the driver with it.
 
+use super::watch_report;
 use crate::error::Result;
 use crate::language::plan::Product;
 use crate::language::shared::discover;
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver, UnpackedDriver};
 use crate::language::shared::native::NativeCompiler;
 use crate::language::spec::Language;
-use crate::language::toolchain::{BuildRequest, Built, Toolchain};
+use crate::language::toolchain::{BuildRequest, Toolchain, WarnedBuild};
 use crate::sandbox::{Launch, Sandbox};
 use include_dir::include_dir;
 use std::env::consts::{EXE_SUFFIX, OS};
@@ -16,7 +17,7 @@ use std::path::Path;
 /// `addr2line` take an included file for the one that includes it.
 pub const LINE_FLAGS: [&str; 3] = ["-fno-optimize-sibling-calls", "-gdwarf-4", "-g1"];
 
-static DRIVER: DriverSources = DriverSources {
+pub(super) static DRIVER: DriverSources = DriverSources {
     name: "c",
     files: include_dir!("$CARGO_MANIFEST_DIR/src/language/c_family/driver"),
     extensions: &["c", "h"],
@@ -30,7 +31,7 @@ pub fn find(
     remedy: &str,
     language: &Language,
     sandbox: &Sandbox,
-    build_plans: fn(&NativeCompiler, &BuildRequest) -> Result<Vec<Built>>,
+    build_plans: fn(&NativeCompiler, &BuildRequest) -> Result<Vec<WarnedBuild>>,
 ) -> Result<Box<dyn Toolchain>> {
     let mut program = discover::program(names, remedy)?;
     // ccache's stand-in needs a cache folder, which the sandbox does not have.
@@ -49,31 +50,47 @@ pub fn find(
         sandbox: sandbox.clone(),
         empty_program: "int main(void) { return 0; }\n",
         build_plans,
+        read_watched: watch_report::read,
     }))
 }
 
-pub fn driver_folder(compiler: &NativeCompiler) -> Result<&Path> {
-    compiler.driver.folder(|driver| compile_driver(compiler, driver))
+pub(super) fn driver_folder(compiler: &NativeCompiler) -> Result<&Path> {
+    let flags = machine_flags(&compiler.language);
+    compiler.driver.folder(|driver| compile_driver(compiler, driver, &flags, &flags))
 }
 
 /// The flags that the driver must share with the code that it loads.
-pub fn machine_flags(language: &Language) -> Vec<&str> {
+pub(super) fn machine_flags(language: &Language) -> Vec<&str> {
     let mut flags: Vec<&str> = language.flags.iter().flatten().map(String::as_str).collect();
     flags.retain(|flag| flag.starts_with("-fsanitize=") || ["-m32", "-m64"].contains(flag));
     flags
 }
 
+pub(super) fn sanitizes_addresses(flags: &[&str]) -> bool {
+    let lists = flags.iter().filter_map(|flag| flag.strip_prefix("-fsanitize="));
+    lists.flat_map(|list| list.split(',')).any(|name| name == "address")
+}
+
 /// Leaves `runtime.o`, which is linked with each student's code, and the `driver` program.
-fn compile_driver(compiler: &NativeCompiler, driver: &UnpackedDriver) -> Result<()> {
+pub(super) fn compile_driver(
+    compiler: &NativeCompiler,
+    driver: &UnpackedDriver,
+    runtime_flags: &[&str],
+    driver_flags: &[&str],
+) -> Result<()> {
+    let is_sanitized = sanitizes_addresses(driver_flags);
     let launch = in_english(compiler)
         .args(["-x", "c", "-std=gnu11", "-O1"])
-        .args(machine_flags(&compiler.language));
-    driver.run(launch.clone().args(["-fPIC", "-c", "runtime.c", "-o", "runtime.o"]))?;
-    let mut launch = launch.args(["driver.c", "-o", &format!("driver{EXE_SUFFIX}"), "-lm"]);
+        .args(is_sanitized.then_some("-DFAIRMARK_SANITIZED"));
+    let runtime = ["-fPIC", "-c", "runtime.c", "-o", "runtime.o"];
+    driver.run(launch.clone().args(runtime_flags).args(runtime))?;
+    let output = format!("driver{EXE_SUFFIX}");
+    let mut launch = launch.args(driver_flags).args(["driver.c", "-o", &output, "-lm"]);
     if OS == "linux" {
         // With the C++ library loaded before it, a case could not hear of its own exceptions.
-        // Each shared library also slows every fork.
-        launch = launch.args(["-ldl", "-pthread", "-Wl,--as-needed", "-static-libgcc"]);
+        // Each shared library also slows every fork. The sanitizer must find it as it starts.
+        let libraries = if is_sanitized { "-Wl,--no-as-needed" } else { "-Wl,--as-needed" };
+        launch = launch.args(["-ldl", "-pthread", libraries, "-static-libgcc"]);
     }
     driver.run(launch)?;
     Ok(())
@@ -114,12 +131,4 @@ pub fn dropping_flags() -> &'static [&'static str] {
 
 pub fn driver(driver_folder: &Path) -> Launch {
     Launch::new(driver_folder.join(format!("driver{EXE_SUFFIX}")))
-}
-
-/// What any of the student's code is started with.
-pub fn ready_to_run(launch: Launch, driver_folder: &Path) -> Launch {
-    // A program has no need of the driver, but so can share a sandbox with the calls.
-    let launch = launch.reading(driver_folder);
-    // Leaks are no failure, and checking for them needs rights that the sandbox withholds.
-    launch.env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1")
 }

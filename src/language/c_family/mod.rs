@@ -2,6 +2,11 @@
 
 pub mod compiler;
 pub mod includes;
+mod never_set;
+mod ownership;
 pub mod syntax;
 pub mod texts;
 pub mod tokens;
+pub mod tools;
+pub mod warnings;
+mod watch_report;

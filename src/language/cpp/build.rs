@@ -5,10 +5,14 @@ use super::files::CppFiles;
 use super::linking::{CppLinker, CppRecipe};
 use super::{calls, probes, scenarios};
 use crate::error::{Error, Result};
+use crate::language::c_family::tools::BuildTools;
+use crate::language::c_family::warnings;
 use crate::language::plan::{Plan, Product};
 use crate::language::shared::native::NativeCompiler;
 use crate::language::shared::{Workspace, build_apart};
-use crate::language::toolchain::{BuildError, BuildRequest, BuildResult, Built, Entry};
+use crate::language::toolchain::{
+    BuildError, BuildRequest, BuildResult, Built, Entry, WarnedBuild,
+};
 use crate::observation::Obstacle;
 use lazy_regex::regex_is_match;
 use std::ptr;
@@ -26,21 +30,32 @@ struct CppBuild<'a> {
     commands: &'a CppCommands<'a>,
 }
 
-pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<Vec<Built>> {
-    let commands = CppCommands::new(compiler, request.limits)?;
-    let mut done: Vec<(*const Plan, Built)> = Vec::new();
-    build_apart(request, compiler.language.spec.extensions, |plan, workspace, repairs| {
-        if !done.iter().any(|(other, _)| ptr::eq(*other, plan)) {
-            let plans = request.plans.iter().copied();
-            let plans: Vec<&Plan> = plans.filter(|other| share_a_build(plan, other)).collect();
-            let built = build_together(&plans, workspace, &commands)?;
-            done.extend(plans.into_iter().map(ptr::from_ref).zip(built));
-        }
-        let found = done.iter().find(|(other, _)| ptr::eq(*other, plan));
-        let (_, built) = found.ok_or_else(|| Error::fault("a plan was not built"))?;
-        repairs.clone_from(&built.repairs);
-        Ok(built.entry.clone()?)
-    })
+pub fn build_plans(compiler: &NativeCompiler, request: &BuildRequest) -> Result<Vec<WarnedBuild>> {
+    let tools = BuildTools::new(compiler, request)?;
+    let commands = CppCommands::new(&tools, request.limits)?;
+    let mut done: Vec<(*const Plan, WarnedBuild)> = Vec::new();
+    let mut all_warnings = Vec::new();
+    let built =
+        build_apart(request, compiler.language.spec.extensions, |plan, workspace, repairs| {
+            if !done.iter().any(|(other, _)| ptr::eq(*other, plan)) {
+                let plans = request.plans.iter().copied();
+                let plans: Vec<&Plan> = plans.filter(|other| share_a_build(plan, other)).collect();
+                let built = build_together(&plans, workspace, &commands)?;
+                let warnings = warnings::completed(commands.warnings.take(), workspace);
+                let warned = built
+                    .into_iter()
+                    .map(|built| WarnedBuild { built, warnings: warnings.clone() });
+                done.extend(plans.into_iter().map(ptr::from_ref).zip(warned));
+            }
+            let found = done.iter().find(|(other, _)| ptr::eq(*other, plan));
+            let (_, WarnedBuild { built, warnings }) =
+                found.ok_or_else(|| Error::fault("a plan was not built"))?;
+            repairs.clone_from(&built.repairs);
+            all_warnings.push(warnings.clone());
+            tools.check_watchable(workspace)?;
+            Ok(built.entry.clone()?)
+        })?;
+    Ok(WarnedBuild::paired(built, all_warnings))
 }
 
 /// One library serves all the functions of a file.

@@ -3,10 +3,11 @@
 use super::errors::{self, Complaint};
 use super::precompiled;
 use crate::error::Result;
-use crate::language::c_family::compiler::{
-    LINE_FLAGS, driver_folder, dropping_flags, in_english, link_flags, machine_flags,
-};
+use crate::language::c_family::compiler::{LINE_FLAGS, dropping_flags, in_english, link_flags};
 use crate::language::c_family::includes::{PROVIDED_HEADERS, QUOTED_HEADERS};
+use crate::language::c_family::tools::BuildTools;
+use crate::language::c_family::warnings;
+use crate::language::inspection::CompilerWarning;
 use crate::language::plan::Product;
 use crate::language::shared::Workspace;
 use crate::language::shared::embedded::{DriverSources, EmbeddedDriver};
@@ -34,6 +35,8 @@ const FOR_ANY_OBJECT: [&str; 6] = [
     "-fvisibility=hidden",
     "-fdiagnostics-color=never",
 ];
+/// A variable that is never set shows only to the optimiser.
+const FOR_WARNINGS: [&str; 1] = ["-O2"];
 pub const USUAL_STANDARD: &str = "-std=gnu++17";
 
 static RUNTIME: DriverSources = DriverSources {
@@ -51,11 +54,20 @@ pub type Made<T> = BuildResult<Result<T, Complaint>>;
 pub struct CppCommands<'a> {
     pub compiler: &'a NativeCompiler,
     pub driver_folder: &'a Path,
+    pub tools: &'a BuildTools<'a>,
+    /// Of the objects that were made since this was last emptied.
+    pub warnings: RefCell<Vec<CompilerWarning>>,
     runtime_folder: PathBuf,
     limits: Limits,
     /// By all that each depends on. Several plans often have a file in common.
-    pub objects: RefCell<BTreeMap<String, Result<PathBuf, Complaint>>>,
+    pub objects: RefCell<BTreeMap<String, CppObject>>,
     outputs: Cell<usize>,
+}
+
+#[derive(Clone)]
+pub struct CppObject {
+    pub path: Result<PathBuf, Complaint>,
+    pub warnings: Vec<CompilerWarning>,
 }
 
 /// One file to compile.
@@ -69,9 +81,9 @@ pub struct CppJob<'a> {
 }
 
 impl<'a> CppCommands<'a> {
-    pub fn new(compiler: &'a NativeCompiler, limits: &Limits) -> Result<Self> {
-        let driver_folder = driver_folder(compiler)?;
-        let mut flags = machine_flags(&compiler.language);
+    pub fn new(tools: &'a BuildTools<'a>, limits: &Limits) -> Result<Self> {
+        let (compiler, driver_folder) = (tools.compiler, tools.driver_folder.as_path());
+        let mut flags = tools.machine_flags();
         flags.extend(compiler.flags_or(&[]).into_iter().filter(|it| it.starts_with("-stdlib=")));
         let settings = format!("{} {flags:?}", driver_folder.display());
         let runtime = EmbeddedDriver::new(&RUNTIME, &compiler.program, settings);
@@ -83,6 +95,8 @@ impl<'a> CppCommands<'a> {
         Ok(Self {
             compiler,
             driver_folder,
+            tools,
+            warnings: RefCell::default(),
             runtime_folder: runtime_folder.to_owned(),
             limits: limits.for_building(),
             objects: RefCell::default(),
@@ -101,6 +115,7 @@ impl<'a> CppCommands<'a> {
             launch = launch.arg("-iquote").arg(folder);
         }
         let launch = launch.args(self.flags(job.standard, job.is_generated));
+        let launch = self.tools.adjusted(launch, &FOR_WARNINGS);
         // Another standard is too rare to be worth the room.
         let first = if job.first_headers.is_empty() || job.standard != USUAL_STANDARD {
             self.runtime_folder.join("prelude.hpp")
@@ -114,7 +129,12 @@ impl<'a> CppCommands<'a> {
             .args(["-iquote", ".", "-iquote", QUOTED_HEADERS, "-I", PROVIDED_HEADERS, "-include"])
             .arg(&first)
             .args(["-c", "-x", "c++", job.path, "-o", &object]);
-        self.run(workspace, launch, object)
+        if self.tools.is_watched() {
+            return self.run(workspace, launch.args(self.tools.exclusions(workspace)), object);
+        }
+        let found = &mut self.warnings.borrow_mut();
+        let finished = warnings::compile(workspace, &self.compiler.sandbox, launch, found)?;
+        Ok(errors::complaint_in(&finished, workspace)?.map_or(Ok(object), Err))
     }
 
     /// Gives the name of the program or library in the workspace.
@@ -141,7 +161,7 @@ impl<'a> CppCommands<'a> {
             flags.extend(dropping_flags());
             flags.extend((OS == "linux").then_some("-ldl"));
         }
-        self.run(workspace, launch.args(flags), output)
+        self.run(workspace, self.tools.adjusted(launch.args(flags), &[]), output)
     }
 
     pub fn new_name(&self, suffix: &str) -> String {

@@ -1,13 +1,13 @@
 //! Compiles a plan's files in one way, links them, and says what it means when that fails.
 
-use super::commands::{CppCommands, CppJob, Made};
+use super::commands::{CppCommands, CppJob, CppObject, Made};
 use super::declarations::CppFunction;
 use super::errors::{Complaint, bare_name};
 use super::files::CppFiles;
 use super::{precompiled, probes};
 use crate::error::{Context, Result};
 use crate::files::hash_parts;
-use crate::language::c_family::compiler::{driver, ready_to_run};
+use crate::language::c_family::compiler::driver;
 use crate::language::plan::Product;
 use crate::language::shared::naming;
 use crate::language::toolchain::{BuildResult, Entry};
@@ -68,12 +68,15 @@ impl<'a> CppLinker<'a> {
             let first_headers = &precompiled::worth_having(&files.texts[unit], Some(unit), files);
             let is_generated = self.recipe.has_probes;
             let job = CppJob { path: files.path(unit), standard, first_headers, is_generated };
+            let earlier = self.commands.warnings.borrow().len();
             let made = self.commands.compile(files.workspace, &job)?;
-            let made = made.map(|name| files.workspace.folder.join(name));
-            self.commands.objects.borrow_mut().insert(key.clone(), made);
+            let path = made.map(|name| files.workspace.folder.join(name));
+            let warnings = self.commands.warnings.borrow_mut().split_off(earlier);
+            self.commands.objects.borrow_mut().insert(key.clone(), CppObject { path, warnings });
         }
         let made = self.commands.objects.borrow()[&key].clone();
-        let object = match made {
+        self.commands.warnings.borrow_mut().extend(made.warnings);
+        let object = match made.path {
             Ok(object) => object,
             Err(complaint) => return Ok(Err(complaint)),
         };
@@ -208,7 +211,8 @@ impl<'a> CppLinker<'a> {
 
     fn finish(&self, launch: Launch) -> Launch {
         let workspace = self.files.workspace;
-        let launch = ready_to_run(launch.reading(&workspace.readable), self.commands.driver_folder);
+        let launch =
+            self.commands.tools.ready_to_run(launch.reading(&workspace.readable), workspace);
         self.commands.compiler.finding_lines(launch, workspace)
     }
 }

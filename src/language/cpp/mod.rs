@@ -51,6 +51,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         Capability::ANY_DEPTH,
         Capability::TakeFlags,
         Capability::ReadSyntax,
+        Capability::Sanitize,
     ],
     least_memory_mb: 16,
     conventions: naming::SNAKE_CASE,

@@ -25,7 +25,7 @@ use crate::language::shared::embedded::{DriverSources, EmbeddedDriver};
 use crate::language::shared::naming;
 use crate::language::shared::native::NativeCompiler;
 use crate::language::spec::{Capability, FailureRules, Language, LanguageSpec, SystemPackage};
-use crate::language::toolchain::Toolchain;
+use crate::language::toolchain::{Toolchain, WarnedBuild};
 use crate::sandbox::Sandbox;
 use include_dir::include_dir;
 use std::env::consts::EXE_SUFFIX;
@@ -92,6 +92,9 @@ fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Tool
         language: language.clone(),
         sandbox: sandbox.clone(),
         empty_program: "fn main() {}\n",
-        build_plans: build::build_plans,
+        build_plans: |compiler, request| {
+            build::build_plans(compiler, request).map(WarnedBuild::silent)
+        },
+        read_watched: |_| None,
     }))
 }

@@ -5,11 +5,12 @@ use super::discover;
 use super::embedded::EmbeddedDriver;
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
+use crate::language::inspection::WatchedRun;
 use crate::language::plan::{Plan, Product};
 use crate::language::script::Script;
 use crate::language::source::Source;
 use crate::language::spec::Language;
-use crate::language::toolchain::{BuildRequest, Built, Toolchain};
+use crate::language::toolchain::{BuildRequest, Built, Toolchain, WarnedBuild};
 use crate::observation::{Obstacle, ObstacleKind};
 use crate::sandbox::{Launch, Sandbox, find_program};
 use std::collections::BTreeSet;
@@ -25,7 +26,9 @@ pub struct NativeCompiler {
     /// Does nothing, and compiles under any flags that the compiler takes.
     pub empty_program: &'static str,
     /// Does the work of [`Toolchain::build`].
-    pub build_plans: fn(&Self, &BuildRequest) -> Result<Vec<Built>>,
+    pub build_plans: fn(&Self, &BuildRequest) -> Result<Vec<WarnedBuild>>,
+    /// Does that of [`Toolchain::read_watched`].
+    pub read_watched: fn(&str) -> Option<WatchedRun>,
 }
 
 impl NativeCompiler {
@@ -84,7 +87,7 @@ pub fn naming_files(launch: Launch, workspace: &Workspace) -> Launch {
     launch.env("FAIRMARK_FILES", lines)
 }
 
-fn error_at_no_line(built: &Built) -> Option<&Obstacle> {
+fn error_at_no_line(WarnedBuild { built, .. }: &WarnedBuild) -> Option<&Obstacle> {
     let obstacle = built.entry.as_ref().err()?;
     (obstacle.kind == ObstacleKind::DoesNotCompile && obstacle.at.is_empty()).then_some(obstacle)
 }
@@ -100,7 +103,15 @@ impl Toolchain for NativeCompiler {
         (!renames_main).then_some(self.empty_program)
     }
 
+    fn read_watched(&self, note: &str) -> Option<WatchedRun> {
+        (self.read_watched)(note)
+    }
+
     fn build(&self, request: &BuildRequest) -> Result<Vec<Built>> {
+        Ok(self.build_with_warnings(request)?.into_iter().map(|own| own.built).collect())
+    }
+
+    fn build_with_warnings(&self, request: &BuildRequest) -> Result<Vec<WarnedBuild>> {
         let built = (self.build_plans)(self, request)?;
         let mut checked = BTreeSet::new();
         for (plan, result) in request.plans.iter().zip(&built) {

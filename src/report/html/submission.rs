@@ -96,6 +96,10 @@ impl<'a> LineNotes<'a> {
             for deduction in &problem.deductions {
                 notes.add(&deduction.at, NoteTone::Bad, &problem.title, &deduction.reason);
             }
+            for note in &problem.notes {
+                let at = std::slice::from_ref(&note.at);
+                notes.add(at, NoteTone::Review, &problem.title, &note.message);
+            }
             for flag in &problem.flags {
                 notes.add(&flag.at, NoteTone::Review, &problem.title, &flag.reason);
             }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use crate::limits::Limits;
+use crate::sandbox::launch::Launch;
 use rustix::fs::Mode;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid, umask};
@@ -22,6 +23,9 @@ const SPARE_TASKS: u64 = 1024;
 /// Assumed where `/proc/loadavg` cannot be read.
 const MANY_TASKS: u64 = 1 << 15;
 
+/// What AddressSanitizer reserves, and 8 GB for its heap's margins and its threads' larger stacks.
+const SHADOW_MB: u64 = (if cfg!(target_arch = "x86_64") { 14 << 20 } else { 32 << 20 }) + (8 << 10);
+
 pub struct ChildRestrictions {
     /// For the whole user, so only a backstop unless the sandbox has a user of its own.
     pub tasks: u64,
@@ -37,11 +41,12 @@ pub struct ChildRestrictions {
 }
 
 impl ChildRestrictions {
-    pub fn new(limits: &Limits, runtime_mb: u64) -> Self {
+    pub fn new(limits: &Limits, launch: &Launch) -> Self {
         let other_tasks = tasks_on_machine().unwrap_or(MANY_TASKS);
         // Memory in use is sampled. This bounds what is merely reserved, as by a huge array, and
         // is loose because runtimes reserve far more than they touch.
-        let data_mb = (limits.memory_mb + runtime_mb) * 4 + 2048;
+        let shadow_mb = if launch.has_shadow_memory { SHADOW_MB } else { 0 };
+        let data_mb = (limits.memory_mb + launch.runtime_mb) * 4 + 2048 + shadow_mb;
         Self {
             tasks: other_tasks.saturating_add(u64::from(limits.processes) + SPARE_TASKS),
             user: None,

@@ -23,7 +23,7 @@ pub fn confine(
     limits: &Limits,
 ) -> Result<PreparedCommand> {
     let guest = choose_guest(policy, launch)?;
-    let mut restrictions = ChildRestrictions::new(limits, launch.runtime_mb);
+    let mut restrictions = ChildRestrictions::new(limits, launch);
     let mut prepared = match policy.confinement {
         // Bubblewrap needs root to make its mounts, so it changes user itself afterwards.
         Confinement::Bubblewrap => {

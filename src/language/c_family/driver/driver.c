@@ -34,6 +34,7 @@ enum { channel = 2 };
 
 #include "input.h"
 #include "lines.h"
+#include "sanitizers.h"
 
 #include "case.h"
 

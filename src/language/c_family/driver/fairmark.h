@@ -28,9 +28,10 @@ struct fairmark_json {
  * pointer) and o (anything else). */
 struct fairmark_host {
     /* Storage for a scalar (depth 0), an array (1) or an array of arrays (2). The rows of the
-     * last lie `row` bytes apart, or with 0 behind pointers. */
+     * last lie `row` bytes apart, or with 0 behind pointers. With `is_exact` there is no room to
+     * spare after them. */
     void *(*fairmark_argument)(int index, int depth, fairmark_size size, int sort,
-                               fairmark_size row);
+                               fairmark_size row, int is_exact);
     fairmark_whole (*fairmark_length)(int index, int depth);
     /* Zeroed room for a result. */
     void *(*fairmark_room)(fairmark_size size);
@@ -56,7 +57,7 @@ struct fairmark_host {
 };
 
 /* A library defines one of these three. */
-void fairmark_call(const struct fairmark_host *);
+void fairmark_call(const struct fairmark_host *) __attribute__((__no_instrument_function__));
 /* Takes the function's number, the arguments and `watch`. Puts all its fields, `outcome` first. */
 void fairmark_answer(const struct fairmark_host *, int, const struct fairmark_json *, int);
 /* Takes the script's position in the plan. */

@@ -4,6 +4,7 @@
  * program has no reason to define. fairmark goes by the last reply, so each finding is sent at
  * once and survives any kind of ending. */
 
+#define _GNU_SOURCE
 #include "fairmark.h"
 #include <signal.h>
 #include <stdio.h>
@@ -13,10 +14,21 @@
 #include <sys/resource.h>
 #endif
 
+#include "sanitizers.h"
+
 #define UNLIMITED 0x7fffffffffffffffLL
 
 fairmark_whole fairmark_steps_left = UNLIMITED, fairmark_depth_left = UNLIMITED;
 static struct fairmark_probe *reentered;
+
+static void report_findings(void);
+
+#ifdef FAIRMARK_WATCHED
+#include "watch.h"
+#else
+#define write_note()
+#define start_watching()
+#endif
 
 static void write_probe(const struct fairmark_probe *probe) {
     fprintf(stderr, "{\"key\":\"%s\",\"name\":%s,\"at\":%s}%s", probe->key, probe->name, probe->at,
@@ -29,6 +41,7 @@ void fairmark_open_reply(const char *id) {
     for (const struct fairmark_probe *probe = reentered; probe; probe = probe->next)
         write_probe(probe);
     fprintf(stderr, "],\"untraced\":%s,", getenv("FAIRMARK_UNTRACED") ? "true" : "false");
+    write_note();
 }
 
 static void reply(const char *outcome, const char *at) {
@@ -41,6 +54,9 @@ static void reply(const char *outcome, const char *at) {
 static void report_findings(void) { reply("returned", NULL); }
 
 void fairmark_end_with(const char *fields) {
+#ifdef FAIRMARK_WATCHED
+    is_cut_short = 1;
+#endif
     fairmark_open_reply("program");
     fprintf(stderr, "%s\n", fields);
     fflush(stderr);
@@ -106,5 +122,6 @@ __attribute__((constructor)) static void start(void) {
     read_number("FAIRMARK_STEPS", &fairmark_steps_left);
     read_number("FAIRMARK_DEPTH", &fairmark_depth_left);
     watch_stack();
+    start_watching();
     if (getenv("FAIRMARK_UNTRACED")) report_findings();
 }

@@ -67,15 +67,15 @@ static char *new_row(size_t size, int sort, const struct fairmark_json *value, s
     return value->kind == 'n' ? NULL : store_row(zeroed(value->count + spare, size), size, sort, value);
 }
 
-static void *take_argument(int index, int depth, size_t size, int sort, size_t row) {
+static void *take_argument(int index, int depth, size_t size, int sort, size_t row, int is_exact) {
     const struct fairmark_json *value = &given->items[index];
     char *storage = NULL;
     if (depth == 0) store(storage = zeroed(1, size), size, sort, value);
-    if (depth == 1) storage = new_row(size, sort, value, value->count + SPARE_ITEMS);
-    if (depth == 2) storage = zeroed(value->count + SPARE_ITEMS, row ? row : sizeof storage);
+    if (depth == 1) storage = new_row(size, sort, value, is_exact ? sort == 'c' : value->count + SPARE_ITEMS);
+    if (depth == 2) storage = zeroed(value->count + (is_exact ? sort == 'c' : SPARE_ITEMS), row ? row : sizeof storage);
     for (size_t at = 0; depth == 2 && at < value->count; at++) {
         if (row) store_row(storage + at * row, size, sort, &value->items[at]);
-        else ((char **)storage)[at] = new_row(size, sort, &value->items[at], 64);
+        else ((char **)storage)[at] = new_row(size, sort, &value->items[at], is_exact && sort != 'c' ? 0 : 64);
     }
     arguments[index] = (struct argument){storage, depth, sort, size, row};
     return storage;

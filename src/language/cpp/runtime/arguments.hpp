@@ -76,7 +76,12 @@ template <class Shape, Size Count> void fill_form(char (&place)[Count], const Gi
 
 // With room to spare, for code that appends. It comes from `new`, so the code may delete it.
 template <class Shape, class T, class = typename ItemShape<Shape>::type> T *new_row(const Given &given, Rank<1>) {
+#ifdef FAIRMARK_WATCHED
+    // The sanitizer is to see an access just past the end.
+    T *row = new T[count_of(given) + (sizeof(T) == 1)]();
+#else
     T *row = new T[2 * count_of(given) + 64]();
+#endif
     fill_row<Shape>(row, given);
     return row;
 }
