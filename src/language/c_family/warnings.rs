@@ -178,9 +178,13 @@ fn explain_unset(option: &str, said: &str, code: &str) -> Option<(String, bool)>
     let name =
         names.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() && outer != name));
     let name = name.map(|name| name.trim_end_matches('_')).filter(is_written).last();
-    // Where a loop fills an array, the compiler fears that it may run no times.
-    let is_scalar = Some(expression) == name
-        && !regex_is_match!(r"\w\s*\(", code.trim_start().trim_start_matches("printf"));
+    // Where a loop fills an array that is then passed on, the compiler fears that it may run no times.
+    let is_passed = regex!(r"(\w+)\s*\(([^()]*)").captures_iter(code).any(|call| {
+        let (_, [function, arguments]) = call.extract();
+        !["if", "while", "for", "switch", "return", "printf"].contains(&function)
+            && arguments.split(',').any(|argument| argument.trim() == expression)
+    });
+    let is_scalar = Some(expression) == name && !is_passed;
     let is_sure = option == "uninitialized" || (is_scalar && !option.starts_with("analyzer"));
     let name = name.or(Some(expression).filter(|it| regex_is_match!(r"^\w+$", it)))?;
     Some((unset(name), !is_sure))
