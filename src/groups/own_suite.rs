@@ -29,16 +29,17 @@ impl OwnSuite {
         let language = &located.language;
         let sources = sources_in(right, language);
         let solved: BTreeSet<String> = sources.flat_map(|own| names_in(&own, language)).collect();
-        let mut sources = Vec::new();
+        let mut suite = TestSuite { is_students: true, ..TestSuite::default() };
         for (position, source) in located.sources.iter().enumerate() {
             let is_helper =
                 || !source.is_provided && names_in(source, language).is_disjoint(&solved);
             if position == 0 || is_helper() {
                 let name = format!("{}.{}", source.file_name().module(), language.extensions[0]);
-                sources.push(TextFile { name, text: source.text.clone() });
+                suite.originals.push(InputFile::new(&name, &*source.bytes));
+                suite.sources.push(TextFile { name, text: source.text.clone() });
             }
         }
-        let suite = Arc::new(TestSuite { sources, is_students: true, ..TestSuite::default() });
+        let suite = Arc::new(suite);
         // The rubric's `module` names the tests, and not what they test.
         let mut used =
             TargetUse::new(&Target { modules: Vec::new(), function: None, ..target.clone() });

@@ -44,6 +44,8 @@ pub struct ReplyHeading {
     step: Option<IgnoredAny>,
     /// A test of a suite is about to start.
     test: Option<IgnoredAny>,
+    /// Another piece of a suite's set-up is about to start, outside any test.
+    set_up: Option<IgnoredAny>,
     /// An obstacle has a `step` too.
     outcome: Option<IgnoredAny>,
 }
@@ -92,7 +94,7 @@ impl Driver {
     fn await_reply(&mut self, id: &str, limits: &Limits) -> DriverAnswer {
         let mut meter = self.process.meter(limits);
         let mut room = limits.reply_bytes();
-        let mut tests = 0;
+        let (mut tests, mut set_ups) = (0, 0);
         self.step_reports.clear();
         loop {
             let json = match self.process.wait(&mut meter) {
@@ -103,6 +105,12 @@ impl Driver {
                 Waited::Reply(json) => json,
             };
             match ReplyHeading::of(&json).filter(|heading| heading.id.as_deref() == Some(id)) {
+                Some(ReplyHeading { set_up: Some(_), .. }) => {
+                    set_ups += 1;
+                    if set_ups <= MOST_TESTS {
+                        meter = self.process.meter(limits);
+                    }
+                }
                 Some(heading) if !heading.is_step_report() => return DriverAnswer::Reply(json),
                 Some(_) if json.len() > room => return DriverAnswer::TooLong,
                 Some(heading) => {

@@ -96,6 +96,7 @@ pub struct DriverLimits {
     steps: u64,
     depth: u32,
     cpu_ms: u64,
+    wall_ms: u64,
     memory_mb: u64,
     output_bytes: usize,
 }
@@ -106,6 +107,7 @@ impl From<&Limits> for DriverLimits {
             steps: limits.steps,
             depth: limits.depth,
             cpu_ms: u64::try_from(limits.cpu.as_millis()).unwrap_or(u64::MAX),
+            wall_ms: u64::try_from(limits.wall.as_millis()).unwrap_or(u64::MAX),
             memory_mb: limits.memory_mb,
             output_bytes: limits.output_bytes(),
         }

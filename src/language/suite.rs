@@ -16,6 +16,8 @@ pub struct TestSuite {
     pub sources: Vec<TextFile>,
     /// Its other files, such as what the tests read.
     pub data: Vec<InputFile>,
+    /// The sources as they were saved, since decoding spoils one that has pictures in it.
+    pub originals: Vec<InputFile>,
     /// Present for a framework that no language knows.
     pub commands: Option<SuiteCommands>,
     /// A student wrote the tests, and the plan's sources are one of the course's solutions. Where

@@ -159,7 +159,11 @@ impl RacketTools {
         let mut files = Vec::new();
         for (position, file) in suite.sources.iter().enumerate() {
             let stem = folder.join(format!("suite-{position}"));
-            files.push(self.lay_out(&Source::from(file), &stem)?.file);
+            let mut source = Source::from(file);
+            if let Some(saved) = suite.originals.iter().find(|saved| saved.name == file.name) {
+                source.bytes = saved.bytes.to_vec();
+            }
+            files.push(self.lay_out(&source, &stem)?.file);
         }
         Ok(RacketSuite { files, is_students: suite.is_students })
     }
@@ -237,5 +241,6 @@ fn entry(
         suite,
     };
     let target = serde_json::to_value(target).or_fault("cannot describe the files to Racket")?;
-    Ok(Entry::Driver { launch: launch.clone(), target })
+    let data = plan.suite.as_ref().map_or(&[][..], |suite| &suite.data);
+    Ok(Entry::Driver { launch: launch.clone().with_files(data), target })
 }

@@ -100,6 +100,7 @@ fn sorted_out(
         if is_source || (is_named && languages.iter().any(|it| is_other_test(it, &ending))) {
             let text = text::decode(&file.bytes).text;
             suite.sources.push(TextFile { name: file.name.clone(), text });
+            suite.originals.push(file.clone());
         }
         if !is_source {
             suite.data.push(file);

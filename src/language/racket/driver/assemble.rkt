@@ -53,7 +53,7 @@
             (if (eq? mode 'program) '() broken)
             (if (and (eq? mode 'calls) (not (own-definitions? file))) (list (exposure forms)) '())
             (if (and (current-export-prefix) (not (own-definitions? file)))
-                (list `(,#'fairmark:provide (prefix-all-defined ,(current-export-prefix))))
+                (list `(,#'fairmark:provide-all ,(current-export-prefix)))
                 '())))
   (datum->syntax
    #f

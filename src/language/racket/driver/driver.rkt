@@ -44,9 +44,9 @@
   (define gathered (make-hasheq))
   (define (report-step! fields printed)
     (define step (merge (with-place fields (loaded-for target)) printed))
-    (reply! (hasheq 'id (hash-ref request 'id) 'step step)))
-  (define (head-test! heading)
-    (reply! (hasheq 'id (hash-ref request 'id) 'test heading)))
+    (announce! 'step step))
+  (define (announce! field value)
+    (reply! (hasheq 'id (hash-ref request 'id) field value)))
   (start-trace! (hash-ref request 'cut '()))
   (define result
     (parameterize ([current-console console]
@@ -61,7 +61,7 @@
                    [error-print-source-location #f]
                    [current-request request]
                    [current-reporter report-step!]
-                   [current-herald head-test!]
+                   [current-herald announce!]
                    [current-fields gathered])
       (run-limited (request-budget request)
                    (λ () (perform request))

@@ -3,6 +3,7 @@
 ;; language binds, since a second binding would make them ambiguous inside the student's module.
 
 (require (for-syntax racket/base
+                     racket/provide-transform
                      (only-in lang/private/firstorder first-order->higher-order))
          "meter.rkt"
          "wxme.rkt")
@@ -16,6 +17,7 @@
          fairmark:struct
          fairmark:set-up
          fairmark:expose
+         fairmark:provide-all
          fairmark:value
          fairmark:alias
          fairmark:picture
@@ -78,6 +80,18 @@
 
 (define (expose! name thunk)
   (hash-set! (offered-names (current-offered)) name thunk))
+
+(define-syntax (fairmark:provide-all stx)
+  (syntax-case stx ()
+    [(_ prefix)
+     #`(provide (prefix-out prefix (written-out #,(datum->syntax #'prefix (list #'all-defined-out)))))]))
+
+;; Beginning Student hides each function under an uninterned name that is spelt like its own.
+(define-syntax written-out
+  (make-provide-transformer
+   (λ (stx modes)
+     (filter (λ (it) (symbol-interned? (export-out-sym it)))
+             (expand-export (cadr (syntax->list stx)) modes)))))
 
 ;; Beginning Student does not let a function be used as a value.
 (define-syntax (fairmark:value stx)

@@ -103,7 +103,7 @@
 
 ;; The result of `thunk`, or a `stopped`. `on-raise` is called where a value is raised and gives
 ;; the fields to stop with. Runs may nest; the inner one's steps are its own.
-(define (run-limited limits thunk on-raise #:lasting? [lasting? #f])
+(define (run-limited limits thunk on-raise #:lasting? [lasting? #f] #:sleep-ms [sleep-ms #f])
   (define keeper (make-custodian))
   (define result #f)
   (define (finish! value)
@@ -131,7 +131,7 @@
                    [uncaught-exception-handler
                     (λ (raised) (finish! (flushed (stopped (on-raise raised)))))])
       (thread (λ () (finish! (flushed (thunk)))))))
-  (define overrun (watch worker this))
+  (define overrun (watch worker this sleep-ms))
   (finish! (stopped (cond [overrun (hasheq 'outcome overrun)]
                           [(custodian-shut-down? keeper) (hasheq 'outcome "memory")]
                           [else (hasheq 'outcome "exited" 'code 0)])))
@@ -141,7 +141,8 @@
 
 ;; As `run-limited`, for one part of a longer story. The run around it is charged nothing, and has
 ;; its time afresh afterwards. Unless the part is stopped, its threads, ports and parameters last.
-(define (run-apart limits thunk on-raise)
+;; It may also sleep for only `sleep-ms`, if that is not #f.
+(define (run-apart limits sleep-ms thunk on-raise)
   (define outer (current-run))
   (define settings #f)
   (set-run-deadline! outer #f)
@@ -149,7 +150,8 @@
     (run-limited limits
                  (λ () (begin0 (thunk) (set! settings (current-preserved-thread-cell-values))))
                  on-raise
-                 #:lasting? #t))
+                 #:lasting? #t
+                 #:sleep-ms sleep-ms))
   (when settings
     (current-preserved-thread-cell-values settings))
   (when (and (stopped? result) (member (hash-ref (stopped-fields result) 'outcome) '("memory" "deep")))
@@ -161,11 +163,16 @@
   (+ (current-process-milliseconds) (budget-cpu-ms limits)))
 
 ;; Library code counts no steps, so it is watched from outside.
-(define (watch worker this)
-  (let poll ()
+(define (watch worker this sleep-ms)
+  (let poll ([slept 0])
     (define deadline (run-deadline this))
-    (cond [(sync/timeout 0.01 worker) #f]
-          [(not (and deadline (eqv? deadline (run-deadline this)))) (poll)]
+    (define worked (and sleep-ms (current-process-milliseconds worker)))
+    (cond [(sync/timeout (/ poll-ms 1000.0) worker) #f]
+          [(not (and deadline (eqv? deadline (run-deadline this)))) (poll 0)]
           [(over-memory? (run-budget this)) "memory"]
           [(> (current-process-milliseconds) deadline) "slow"]
-          [else (poll)])))
+          [(not (and sleep-ms (= worked (current-process-milliseconds worker)))) (poll slept)]
+          [(> slept sleep-ms) "slow"]
+          [else (poll (+ slept poll-ms))])))
+
+(define poll-ms 10)

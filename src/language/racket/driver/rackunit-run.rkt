@@ -92,6 +92,7 @@
   (define (told? info)
     (case (check-info-name info)
       [(name location expression message exn exception) #f]
+      [(expected) (not (has? 'actual))]
       [(params) (not (or (has? 'actual) (has? 'message)))]
       [else (not (verbose-info? (check-info-value info)))]))
   (define messages
@@ -100,9 +101,11 @@
   (define lines
     (append (filter non-empty-string? messages)
             (for/list ([info infos] #:when (told? info))
-              (if (check-params? info)
-                  (arguments-line infos (pretty-info-value (check-info-value info)))
-                  (info-line info)))))
+              (cond [(check-params? info)
+                     (arguments-line infos (pretty-info-value (check-info-value info)))]
+                    [(and (check-actual? info) (findf check-expected? infos))
+                     => (λ (expected) (format "got ~a, expected ~a" (words info) (words expected)))]
+                    [else (info-line info)]))))
   (string-join lines "\n"))
 
 (define (arguments-line infos arguments)
@@ -112,12 +115,12 @@
           (string-join (map (λ (value) (show value longest-value)) arguments) ", ")))
 
 (define (info-line info)
-  (format "~a: ~a"
-          (check-info-name info)
-          (let words ([value (check-info-value info)])
-            (cond [(pretty-info? value) (show (pretty-info-value value) longest-value)]
-                  [(string-info? value) (string-info-value value)]
-                  [(nested-info? value) (string-join (map info-line (nested-info-values value)) ", ")]
-                  [(dynamic-info? value) (words ((dynamic-info-proc value)))]
-                  [(string? value) (without-copies (show value longest-value))]
-                  [else (show value longest-value)]))))
+  (format "~a: ~a" (check-info-name info) (words info)))
+
+(define (words info)
+  (let of-value ([value (check-info-value info)])
+    (cond [(pretty-info? value) (show (pretty-info-value value) longest-value)]
+          [(string-info? value) (string-info-value value)]
+          [(nested-info? value) (string-join (map info-line (nested-info-values value)) ", ")]
+          [(dynamic-info? value) (of-value ((dynamic-info-proc value)))]
+          [else (without-copies (show value longest-value))])))

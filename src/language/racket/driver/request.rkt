@@ -15,7 +15,7 @@
 (define current-fields (make-parameter #f))
 ;; Sends the report of a scenario's step or a suite's test, given tables of its fields.
 (define current-reporter (make-parameter #f))
-;; Sends the heading of a suite's test.
+;; Sends a line with one field, such as the heading of a suite's test.
 (define current-herald (make-parameter #f))
 
 (define (add-field! key text)

@@ -121,12 +121,12 @@
       ((hash-ref (submission-companions this) (last parts) (λ () (λ () #f))))))
 
 ;; `file` is as the target gives it.
-(define (file->source file [name (hash-ref file 'name)])
+(define (file->source file [name (hash-ref file 'name)] [mend values])
   (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
   (remember-original! name (field 'original))
   (define text
     (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
-  (read-source name text (field 'header) (string->symbol (field 'fallback))))
+  (read-source name (mend text) (field 'header) (string->symbol (field 'fallback))))
 
 (define (compile-unit this index [forms #f])
   (define file (file-at this index))

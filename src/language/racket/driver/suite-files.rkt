@@ -3,6 +3,7 @@
 ;; that a report may quote.
 
 (require racket/list
+         racket/string
          "assemble.rkt"
          "forms.rkt"
          "source.rkt"
@@ -25,7 +26,9 @@
 (define (read-suite-file file index)
   (define name (hash-ref file 'name))
   ;; One of the submission's files may have the same name.
-  (define source (file->source file (format "suite ~a" name)))
+  (define (read-with mend) (file->source file (format "suite ~a" name) mend))
+  (define whole (read-with values))
+  (define source (if (ormap unreadable? (source-items whole)) (read-with unwrapped) whole))
   (define all (append (teachpack-forms source) (source->forms source)))
   (define (of-kind kind)
     (filter (λ (this) (and (eq? (form-kind this) kind) (form-syntax this))) all))
@@ -37,6 +40,23 @@
   (define outer (remq* (append (of-kind 'test-module) (of-kind 'main-module)) all))
   (suite-file name (format "fairmark-suite-~a.rkt" index) source
               (map plainly (append outer inner)) submodules))
+
+;; One bracket out of place would cost a whole test submodule, so its forms are moved to the margin,
+;; where the reader can go on after a broken one.
+(define (unwrapped text)
+  (regexp-replace* #px"(?m:^)[(]module[+]\\s+test\\b((?:[^\n]|\n(?![(]))*)"
+                   text
+                   (λ (_ body)
+                     (define margin (regexp-match #px"\n[ \t]+[(]" body))
+                     (if margin (without-closer (string-replace body (car margin) "\n(")) body))))
+
+;; The submodule's own closing bracket would close a form that was left open.
+(define (without-closer body)
+  (define last-form (regexp-replace* #rx";[^\n]*" (last (string-split body "\n(")) ""))
+  (define (tally bracket) (length (regexp-match* bracket last-form)))
+  (if (> (tally #rx"[)]") (add1 (tally #rx"[(]")))
+      (regexp-replace #px"[)]((?:\\s|;[^\n]*)*)$" body "\\1")
+      body))
 
 (define (with-items file items)
   (struct-copy source file [items items]))

@@ -5,6 +5,7 @@
                      syntax/kerncase)
          "macros.rkt"
          "names.rkt"
+         "request.rkt"
          "test-run.rkt")
 
 (provide (rename-out [module* fairmark:submodule] [require fairmark:import])
@@ -13,6 +14,8 @@
          fairmark:begin-tests
          fairmark:fixture
          fairmark:form
+         fairmark:turn
+         fairmark:seeded
          fairmark:guarded
          fairmark:broken-test
          (for-syntax site-here))
@@ -97,6 +100,13 @@
                  (free-identifier=? #'head declaring)))
           top]
          [_ #`(set-up! 'site (λ () (fairmark:guarded #,top) (void)))]))]))
+
+(define-syntax-rule (fairmark:turn site body ...)
+  (take-turn! 'site (λ () body ... (void))))
+
+(define-syntax-rule (fairmark:seeded expression)
+  (parameterize ([current-pseudo-random-generator (seeded-generator (hash-ref (current-request) 'seed))])
+    expression))
 
 ;; ---- Code that does not compile with this submission's macros or structs
 

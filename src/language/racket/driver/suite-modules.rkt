@@ -69,7 +69,7 @@
                      `((,#'fairmark:submodule test #f (,#'fairmark:module-begin ,@(scope #t))))))))
 
 (define (for-suite this links wanted?)
-  (define stx (form-syntax this))
+  (define stx (turn-by-turn (form-syntax this)))
   (define (headed head . parts) (list (datum->syntax #f (cons head parts) stx)))
   (define (fixture names)
     (headed #'fairmark:fixture (site-of stx) (and (wanted? this) #t) names (last (syntax->list stx))))
@@ -83,7 +83,37 @@
     [(function struct provide) (list stx)]
     [(test-module main-module) '()]
     [(expression) (if (wanted? this) (headed #'fairmark:form (site-of stx) stx) '())]
-    [else (if (eq? (head-of stx) ':) '() (headed #'fairmark:form (site-of stx) stx))]))
+    [else (if (eq? (head-of stx) ':) '() (headed #'fairmark:form (site-of stx) (seeded stx)))]))
+
+;; A turn of a loop of tests may fail before it comes to one, and the next is still to be taken.
+(define (turn-by-turn stx)
+  (define (rebuild like parts) (datum->syntax like parts like like))
+  (define (with-turn like)
+    (define-values (kept body) (split-at (syntax->list like) 2))
+    (define words (flatten (map syntax->datum body)))
+    (if (and (ormap (λ (word) (and (symbol? word) (test-word? word))) words)
+             (not (ormap keyword? (map syntax-e body))))
+        (rebuild like `(,@kept (,#'fairmark:turn ,(site-of like) ,@(map turn-by-turn body))))
+        like))
+  (define (long? part) (> (length (or (syntax->list part) '())) 2))
+  (define parts (syntax->list stx))
+  (case (and parts (head-of stx))
+    [(for for*) (if (long? stx) (with-turn stx) stx)]
+    [(for-each)
+     (if (and (long? stx) (memq (head-of (cadr parts)) '(lambda λ)) (long? (cadr parts)))
+         (rebuild stx (list* (car parts) (with-turn (cadr parts)) (cddr parts)))
+         stx)]
+    [(let let* begin define test-suite define-test-suite define/provide-test-suite run-tests exit)
+     (rebuild stx (map turn-by-turn parts))]
+    [else stx]))
+
+;; The engine would take its seed from the clock.
+(define (seeded stx)
+  (syntax-case stx ()
+    [(head actual expected)
+     (eq? (syntax-e #'head) 'check-random)
+     (datum->syntax stx `(,#'head (,#'fairmark:seeded ,#'actual) (,#'fairmark:seeded ,#'expected)) stx)]
+    [_ stx]))
 
 ;; A student's file also holds trials of their program, and constants that no test looks at.
 (define (needed-by-tests forms solution)

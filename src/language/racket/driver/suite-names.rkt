@@ -42,9 +42,7 @@
         #:unless (or (memq word defined) (memq word never-taken)))
     (define asked (ormap (λ (spec) (asked-by spec word)) specs))
     (define name (if asked (asking-name asked) word))
-    (define found
-      (or (find-export name (and asked (asking-file asked)))
-          (find-export (hash-ref synonyms name name) #f)))
+    (define found (find-export (hash-ref synonyms name name) (and asked (asking-file asked))))
     (define certain? (or (memq word displaced) (and asked (asking-by-name? asked))))
     (cond [(or certain? (not (hash-ref in-language word #f)))
            (cond [found (hash-set! taken word found)]
@@ -165,11 +163,15 @@
                 (or (test-word? (car datum)) (memq (car datum) '(new make-object instantiate))))
            (ormap (λ (part) (under-test? name part)) datum))))
 
-;; Where a struct gives way to one of the same name and size, its functions go by position.
+;; Where a struct gives way to one of the same name and size, its other functions go by position.
 (define (struct-synonyms set-aside submission)
   (for*/hasheq ([mine (filter constructor-of set-aside)]
                 [theirs (filter constructor-of (own-forms submission))]
                 #:when (eq? (car (constructor-of mine)) (car (constructor-of theirs)))
                 #:when (= (length (form-names mine)) (length (form-names theirs)))
-                [pair (map cons (form-names mine) (form-names theirs))])
+                [pair (map cons (form-names mine) (form-names theirs))]
+                #:unless (memq (car pair) (form-names theirs))
+                ;; Outside the teaching languages, a struct's name makes one and matches one too.
+                #:when (or (not (eq? (car pair) (car (constructor-of mine))))
+                           (teaching? (source-language (submission-source submission)))))
     (values (car pair) (cdr pair))))

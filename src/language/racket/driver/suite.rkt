@@ -117,14 +117,18 @@
   (define defined (append-map form-names forms))
   (define takes-names?
     (for*/or ([links linked] [name (hash-keys (linking-taken links))]) (not (memq name defined))))
+  (define (taken? name) (ormap (λ (links) (hash-ref (linking-taken links) name #f)) linked))
   (define doubtful (append-map linking-doubtful linked))
   (define set-up (doubtful-for-script words words (own-forms submission) (omitted-forms submission)))
   (define lost-library
     (for/first ([cause (filter-map form-defect forms)] #:when (eq? (defect-kind cause) 'undecided))
       (defect-message cause)))
   (define (doubt site)
-    (define name (findf (λ (name) (memq name doubtful)) (quoted-symbols index site)))
-    (cond [name (format "The test may mean Racket's ~a or the submission's, which is not provided" name)]
+    (define words (quoted-symbols index site))
+    (define name (findf (λ (name) (memq name doubtful)) words))
+    ;; With nothing else of the submission's in the test, it can only mean theirs.
+    (cond [(and name (not (equal? (filter taken? words) (list name))))
+           (format "The test may mean Racket's ~a or the submission's, which is not provided" name)]
           [set-up (not-run-story set-up)]
           [else #f]))
   (define (outcome-of fields site used?)

@@ -36,7 +36,7 @@
 
 (define (describe reason site)
   (define (got actual wanted . parts)
-    (failed (format "actual: ~a\nexpected: ~a" (shown actual) (apply format wanted parts)) site))
+    (failed (format "got ~a, expected ~a" (shown actual) (apply format wanted parts)) site))
   (cond [(unexpected-error? reason) (raised->fields (unexpected-error-exn reason))]
         [(unsatisfied-error? reason) (raised->fields (unsatisfied-error-exn reason))]
         [(property-error? reason) (raised->fields (property-error-exn reason))]
@@ -56,7 +56,7 @@
          (define message (expected-error-message reason))
          (got (expected-error-value reason) (if message "the error ~s" "an error~a") (or message ""))]
         [(incorrect-error? reason)
-         (failed (format "actual: the error ~s\nexpected: the error ~s"
+         (failed (format "got the error ~s, expected the error ~s"
                          ((get-rewritten-error-message-parameter) (incorrect-error-exn reason))
                          (incorrect-error-expected reason))
                  site)]

@@ -53,7 +53,8 @@
 
 ;; `step` is the site of the form that is running. A test that is written elsewhere, in a helper or
 ;; a macro, goes by that. `name` is #f for a check that has none.
-(define (heading-for this suites name site step)
+;; A student's test is named only by words of their file.
+(define (heading-for this suites name site step students?)
   (define around (part-at this step))
   (define own (part-at this site))
   (define stx (if (and own (or (not around) (within? own around))) own around))
@@ -62,7 +63,7 @@
   (define (part text) (abridged text longest-name))
   (heading (if stx (suite-file-name (file-of this stx)) "")
            (map part (append suites (list label)))
-           (string-join (map part (append suites (list shown))) " > ")
+           (string-join (map part (append (if students? '() suites) (list shown))) " > ")
            (if stx (syntax-line stx) 1)))
 
 (define (heading-at-line this source line)
@@ -86,13 +87,11 @@
       (second parts)
       stx))
 
-;; For the second and later turns of a loop.
-(define (numbered this turn)
-  (if (= turn 1)
-      this
-      (hash-set* this
-                 'key (regexp-replace #rx"\\]$" (hash-ref this 'key) (format ".~a]" turn))
-                 'name (format "~a #~a" (hash-ref this 'name) turn))))
+;; For one of several tests that the same text makes.
+(define (numbered this number)
+  (hash-set* this
+             'key (regexp-replace #rx"\\]$" (hash-ref this 'key) (format ".~a]" number))
+             'name (format "~a #~a" (hash-ref this 'name) number)))
 
 ;; Whether the test with this key is written in the form at `site`.
 (define (has-key? this site key)

@@ -2,7 +2,8 @@
 ;; One run of a suite, whatever its framework. Each test, and each form between the tests, has the
 ;; limits to itself, and its failure is its own.
 
-(require "errors.rkt"
+(require racket/list
+         "errors.rkt"
          "meter.rkt"
          "request.rkt"
          "test-headings.rkt")
@@ -12,6 +13,7 @@
          take-test!
          broken-test!
          set-up!
+         take-turn!
          compute!
          insist-computed!
          current-definition-watchers
@@ -32,7 +34,7 @@
 
 ;; `waiting` has the keys that were asked for and not yet reported, or is #f if all were asked for.
 ;; `troubles` has the site and the fields of each failure outside a test, the latest first.
-(struct progress (plan waiting skipped turns uncomputed [troubles #:mutable] [time-outs #:mutable]
+(struct progress (plan waiting skipped counts uncomputed [troubles #:mutable] [time-outs #:mutable]
                        [heard-at #:mutable] [used? #:mutable] [site #:mutable]))
 
 ;; Past this many the run ends, and fairmark decides whether the rest are worth their time.
@@ -41,8 +43,11 @@
 (define now #f)
 (define inside-test? (make-parameter #f))
 (define current-step (make-parameter #f))
+;; Which turn of a loop is being taken, if any.
+(define current-turn (make-parameter #f))
 
 (define (index) (plan-index (progress-plan now)))
+(define (students?) (plan-students? (progress-plan now)))
 (define (limits) (request-budget (current-request)))
 
 ;; The fields of the request's reply.
@@ -55,7 +60,7 @@
   (for ([key (if waiting (hash-keys skipped) '())])
     (hash-remove! waiting key))
   (set! now (progress this waiting skipped (make-hash) (make-hash) '() 0
-                      (current-process-milliseconds) #f #f))
+                      (current-inexact-milliseconds) #f #f))
   (thunk)
   (report-unreached!)
   (define trouble
@@ -63,7 +68,7 @@
          (not (plan-students? this))
          (findf (λ (entry) (not (outcome? (cdr entry) "exited"))) (reverse (progress-troubles now)))))
   (cond [(given-up?) (hasheq 'outcome "slow")]
-        [trouble (cdr trouble)]
+        [trouble (hash-remove (cdr trouble) 'site)]
         [else (hasheq 'outcome "returned")]))
 
 (define (outcome? fields outcome)
@@ -81,31 +86,38 @@
 (define (take-test! suites name site thunk)
   (if (inside-test?)
       (thunk)
-      (take-headed! (heading-for (index) suites name site (current-step)) site thunk)))
+      (let ([heading (heading-for (index) suites name site (current-step) (students?))])
+        (take-headed! (if (current-turn) (numbered heading (current-turn)) heading) site thunk))))
 
-(define (take-headed! first-turn site thunk)
-  (define turn (add1 (hash-ref (progress-turns now) (hash-ref first-turn 'key) 0)))
-  (hash-set! (progress-turns now) (hash-ref first-turn 'key) turn)
-  (define heading (numbered first-turn turn))
+(define (count! what)
+  (hash-update! (progress-counts now) what add1 0)
+  (hash-ref (progress-counts now) what))
+
+(define (take-headed! plain site thunk)
+  (count! 'tests)
+  (define times (count! (hash-ref plain 'key)))
+  (define heading (if (= times 1) plain (numbered plain times)))
   (define key (hash-ref heading 'key))
   (define waiting (progress-waiting now))
   (cond [(or (over?) (hash-ref (progress-skipped now) key #f)) #f]
         [(and waiting (not (hash-ref waiting key #f))) #f]
         [else
-         ((current-herald) heading)
+         ((current-herald) 'test heading)
          (define failure (parameterize ([inside-test? #t]) (attempt key site (limits) thunk)))
          (report! key (or failure (hasheq 'outcome "returned")))
+         ;; One is enough to catch a wrong solution, and fairmark asks again if it wants more.
+         (when (and failure waiting (students?) (outcome? failure "slow"))
+           (set-progress-time-outs! now most-time-outs))
          failure]))
 
 (define (report! key fields)
   (when (progress-waiting now)
     (hash-remove! (progress-waiting now) key))
   (define finish (plan-finish (progress-plan now)))
-  (say! (finish (hash-remove fields 'site) (hash-ref fields 'site #f) (progress-used? now))))
-
-(define (say! fields)
-  ((current-reporter) fields (hasheq))
-  (set-progress-heard-at! now (current-process-milliseconds)))
+  ((current-reporter)
+   (finish (hash-remove fields 'site) (hash-ref fields 'site #f) (progress-used? now))
+   (hasheq))
+  (set-progress-heard-at! now (current-inexact-milliseconds)))
 
 ;; Its random numbers follow from `label`, and so not from which tests ran before it.
 (define (attempt label site limits thunk)
@@ -115,7 +127,7 @@
   (set-progress-site! now site)
   (define result
     (parameterize ([current-pseudo-random-generator (seeded-generator seed)])
-      (run-apart limits thunk raised->fields)))
+      (run-apart limits (and (not (inside-test?)) (set-up-sleep-ms)) thunk raised->fields)))
   (define fields (if (stopped? result) (stopped-fields result) result))
   (when (and fields (outcome? fields "slow") (not (hash-has-key? fields 'site)))
     (set-progress-time-outs! now (add1 (progress-time-outs now))))
@@ -127,12 +139,13 @@
 
 ;; A test that a failure kept the run from coming to has that failure.
 (define (report-unreached!)
+  (define troubles (remove-duplicates (reverse (progress-troubles now)) #:key car))
   (for* ([key (hash-ref (current-request) 'only '())]
          #:when (and (not (given-up?)) (hash-ref (progress-waiting now) key #f))
          [cause (in-value (findf (λ (entry) (or (not (car entry)) (has-key? (index) (car entry) key)))
-                                 (reverse (progress-troubles now))))]
+                                 troubles))]
          #:when cause)
-    ((current-herald) (hasheq 'key key 'name key))
+    ((current-herald) 'test (hasheq 'key key 'name key))
     (report! key (cdr cause))))
 
 ;; ---- Between the tests
@@ -145,32 +158,39 @@
          (renew-limits!)
          (define failure
            (parameterize ([current-step site])
-             (attempt (format "~a" site) site (set-up-limits) (λ () (set! value (thunk)) #f))))
+             (attempt (format "~a ~a" site (count! (list site))) site (set-up-limits) (λ () (set! value (thunk)) #f))))
          (renew-limits!)
          (when failure
            (set-progress-troubles! now (cons (cons site failure) (progress-troubles now)))
            (on-failure failure))])
   value)
 
+(define (take-turn! site thunk)
+  (parameterize ([current-turn (count! site)])
+    (set-up! site thunk)))
+
 ;; A student is told of a form of theirs that fails as of a test, since it may have held some.
 (define (blame-step! site fields)
-  (when (and (plan-students? (progress-plan now)) (not (outcome? fields "exited")))
+  (when (and (students?) (not (outcome? fields "exited")))
     (parameterize ([current-step site])
       (take-test! '() #f site (λ () fields)))))
 
-;; fairmark's own clock starts afresh only at a heading or a report, so it may be a little ahead.
+;; fairmark's own clock starts afresh only when it hears from the driver, so it may be a little ahead.
 (define (set-up-limits)
   (struct-copy budget (limits) [cpu-ms (* 17/20 (budget-cpu-ms (limits)))]))
 
+(define (set-up-sleep-ms)
+  (* 2/3 (hash-ref (current-request) 'wall_ms)))
+
 (define (renew-limits!)
-  (when (> (- (current-process-milliseconds) (progress-heard-at now)) (/ (budget-cpu-ms (limits)) 20))
-    ((current-herald) (hasheq 'key "set-up" 'name "set-up"))
-    (say! (hasheq 'outcome "skipped"))))
+  (when (> (- (current-inexact-milliseconds) (progress-heard-at now)) (/ (budget-cpu-ms (limits)) 20))
+    ((current-herald) 'set_up #t)
+    (set-progress-heard-at! now (current-inexact-milliseconds))))
 
 ;; Many requests may follow, and each would wait for the same constant.
 (define (compute! site thunk)
   (define hangs (plan-hangs (progress-plan now)))
-  (define (tests-met) (hash-count (progress-turns now)))
+  (define (tests-met) (hash-ref (progress-counts now) 'tests 0))
   (define before (tests-met))
   (define occasion (cons site (map (λ (key) (hash-ref (current-request) key #f)) '(steps cpu_ms cut))))
   (set-up! site
