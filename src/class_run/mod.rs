@@ -8,6 +8,7 @@ mod addition;
 use crate::error::{Error, ErrorKind, Result};
 use crate::grade::class::{ClassSettings, count_submissions, grade_class};
 use crate::grade::{SubmissionGrader, record};
+use crate::groups::learn_counted_tests;
 use crate::ledger::{self, Consent, Ledger, Published, Shard, Successor, UnfinishedRun};
 use crate::results::{FORMAT, Results};
 use crate::rubric::Rubric;
@@ -60,6 +61,8 @@ pub fn run(
 ) -> Result<ClassOutcome> {
     let started = Instant::now();
     let sandbox = Sandbox::choose_confined(request.confinement)?;
+    // A mistake in a suite should stop the run, and not fail each submission in turn.
+    learn_counted_tests(rubric, request.confinement)?;
     let jobs = request.jobs.unwrap_or_else(|| parallel::cores().saturating_add(1));
     let mut ledger = Ledger::open_for(&request.out, &request.class)?;
     let roster =

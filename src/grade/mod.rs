@@ -6,7 +6,7 @@ mod doubts;
 mod edited_copies;
 mod encoding;
 mod group;
-mod mistaken_scenarios;
+mod mistaken_cases;
 mod opinion;
 mod problem;
 pub mod record;

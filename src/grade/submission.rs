@@ -1,7 +1,7 @@
 //! Takes one submission through all of a rubric's problems, to its result.
 
 use super::problem::{self, grade_problem};
-use super::{cells, doubts, edited_copies, mistaken_scenarios, opinion};
+use super::{cells, doubts, edited_copies, mistaken_cases, opinion};
 use crate::coach::{Coach, code_notes};
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
@@ -136,7 +136,7 @@ impl SubmissionGrader {
         match &problem.marking {
             Marking::Automatic(_) => {
                 let mut graded = grade_problem(runner, problem)?;
-                mistaken_scenarios::refuse(&self.coach, runner, &graded.run)?;
+                mistaken_cases::refuse(&self.coach, runner, &graded.run)?;
                 edited_copies::check(runner, submission, &mut graded)?;
                 self.coach.advise(runner, &graded.run, &mut graded.result);
                 let notes = code_notes(runner, &graded.run, &graded.result);

@@ -8,6 +8,7 @@ use crate::language::driver::MOST_TESTS;
 use crate::observation::{Observation, Outcome, TestHeading};
 use crate::rubric::{CountedTests, Group, Problem, Rubric, Solution, SuiteGroup};
 use crate::run::{Cache, Engine, Runner, Visibility};
+use crate::sandbox::{Confinement, Sandbox};
 use crate::value::Conventions;
 use std::sync::Arc;
 
@@ -19,9 +20,11 @@ pub struct ReferenceTests {
 }
 
 /// Makes [`Group::cases`] complete for each suite that has a record or a reference.
-pub fn learn_counted_tests(engine: &Arc<Engine>) -> Result<()> {
-    for group in engine.scope.problems(&engine.rubric).flat_map(Problem::groups) {
-        group.suite().map(|suite| counted(engine, group, suite)).transpose()?;
+pub fn learn_counted_tests(rubric: &Rubric, confinement: Option<Confinement>) -> Result<()> {
+    for group in rubric.problems.iter().flat_map(Problem::groups) {
+        if let Some(suite) = group.suite().filter(|suite| suite.counted.get().is_none()) {
+            counted(&Engine::new(rubric, Sandbox::choose(confinement)?), group, suite)?;
+        }
     }
     Ok(())
 }
@@ -39,7 +42,13 @@ pub(super) fn counted<'a>(
         let tests = reference_tests(engine, group, suite)?;
         let cases = suite.cases_for(&tests.passed).map_err(|why| mistake(group, &why))?;
         let failed: Vec<TestHeading> = tests.failed.into_iter().map(|(test, _)| test).collect();
-        Ok(CountedTests { passed: tests.passed, cases, left_out: suite.chosen(&failed).len() })
+        let is_proven = failed.is_empty() && suite.only.is_empty();
+        Ok(CountedTests {
+            passed: tests.passed,
+            cases,
+            is_proven,
+            left_out: suite.chosen(&failed).len(),
+        })
     };
     let hiding = |error: Error| if group.hidden { error.in_hidden_case() } else { error };
     suite.counted.get_or_init(|| learn().map_err(hiding)).as_ref().map(Some).map_err(Clone::clone)

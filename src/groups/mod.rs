@@ -28,6 +28,7 @@ pub use failures::{every_failure, failures_by_cause};
 pub use first_failure::{first_failure, run_alone};
 pub use runs::{CaseRun, GroupRun, ProblemRun, Verdict, cases_met};
 pub use solution::read_solution;
+pub use suite::run as run_suite;
 
 use crate::error::Result;
 use crate::rubric::{GroupKind, Problem};

@@ -57,7 +57,7 @@ pub fn steps_by_function<'a>(
     run: &'a ProblemRun,
     code: &LocatedSubmission,
 ) -> Vec<Vec<WatchedStep<'a>>> {
-    let has_calls = run.cases().any(|own| !own.case.runs_program());
+    let has_calls = run.cases().any(|own| !own.case.runs_program() && !own.case.steps.is_empty());
     let mut lists = BTreeMap::<_, Vec<_>>::new();
     for group in run.groups.iter().filter(|own| own.group.repeats().is_none()) {
         let target = &group.group.target;

@@ -39,8 +39,11 @@ pub fn for_target(
         product: Product::Scenarios,
         variant: used.variant,
     };
-    if used.suite.is_some() {
-        return vec![TargetPlan { plan: common, is_fallback: false }];
+    if let Some(suite) = &used.suite {
+        let mut plan = common;
+        // What the tests read must be the course's.
+        plan.data.retain(|file| !suite.data.iter().any(|own| own.clashes_with(&file.name)));
+        return vec![TargetPlan { plan, is_fallback: false }];
     }
     let mut plans = Vec::new();
     for &product in &used.products {

@@ -141,3 +141,13 @@ fn doctor_fails_only_for_a_framework_that_the_rubric_needs() {
         assert_has(&String::from_utf8_lossy(&output), "ok    pytest");
     }
 }
+
+#[test]
+fn a_recorded_test_that_the_reference_now_fails_costs_no_student() {
+    let course = Course::bank(PYTEST, "").with("work/bank.py", BANK.replace("// 10", "// 5"));
+    course.run("bless", 0);
+    course.run("check work", 1);
+    let course = course.with("solution/bank.py", BANK.replace("// 10", "// 2"));
+    assert_has(&course.run("check work", 2), "the reference fails a test that counts");
+    assert_has(&course.run("audit", 1), "test_tenth failed");
+}

@@ -210,6 +210,8 @@ fn a_folder_brings_its_conftest_helpers_and_data() {
     let changed = BANK.replace("// 10", "// 5");
     course.mark(&[("bank.py", BANK)]).perfect();
     course.mark(&[("bank.py", &changed), ("expected.py", "TENTH = 10\n")]).scores(0.0);
+    let opening = format!("{changed}def unused():\n    open('amount.txt')\n");
+    course.mark(&[("bank.py", &opening), ("amount.txt", "25")]).scores(0.0);
 }
 
 #[test]

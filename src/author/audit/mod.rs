@@ -35,7 +35,7 @@ pub fn audit(
 ) -> Result<AuditReport> {
     let engine = Engine::new(rubric, Sandbox::choose(settings.confinement)?);
     let references = required_references(rubric)?;
-    learn_counted_tests(&engine)?;
+    learn_counted_tests(rubric, settings.confinement)?;
     let mut findings = solutions::check_left_out_tests(&engine.rubric);
     // Every mutant of a reference that already fails a case would count as caught.
     let mut passing_references = Vec::new();

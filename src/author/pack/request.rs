@@ -5,9 +5,8 @@ use crate::error::{Error, Result};
 use crate::file_name::FileName;
 use crate::files;
 use crate::groups::learn_counted_tests;
-use crate::rubric::{Group, Problem, Rubric};
-use crate::run::Engine;
-use crate::sandbox::{Confinement, Sandbox};
+use crate::rubric::Rubric;
+use crate::sandbox::Confinement;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -37,10 +36,7 @@ pub fn pack(rubric: &Rubric, request: PackRequest) -> Result<String> {
     let PackRequest { recipient, out, include, binary, setup, confinement } = request;
     check_zip_name(&out)?;
     // A pack must work without the reference.
-    let suites = || rubric.problems.iter().flat_map(Problem::groups).filter_map(Group::suite);
-    if suites().any(|suite| suite.counted.get().is_none()) {
-        learn_counted_tests(&Engine::new(rubric, Sandbox::choose(confinement)?))?;
-    }
+    learn_counted_tests(rubric, confinement)?;
     match recipient {
         PackRecipient::Students if binary.is_some() || setup.is_some() => {
             Err(Error::usage("--binary and --setup go with --for gradescope"))

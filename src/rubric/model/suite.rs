@@ -40,6 +40,8 @@ pub struct CountedTests {
     pub cases: Vec<Arc<Case>>,
     /// How many more would count if the reference passed them. `bless` names them, and then this is 0.
     pub left_out: usize,
+    /// Whether this very run has seen the reference pass them, with no other test among them.
+    pub is_proven: bool,
 }
 
 #[derive(Debug, Clone)]

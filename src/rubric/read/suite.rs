@@ -151,8 +151,12 @@ fn add_recorded(
         return Ok(());
     }
     let cases = key.attach_span(suite.cases_for(&record.tests))?;
-    suite.counted =
-        Arc::new(OnceLock::from(Ok(CountedTests { passed: record.tests, cases, left_out: 0 })));
+    suite.counted = Arc::new(OnceLock::from(Ok(CountedTests {
+        passed: record.tests,
+        cases,
+        left_out: 0,
+        is_proven: false,
+    })));
     Ok(())
 }
 

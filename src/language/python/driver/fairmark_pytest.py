@@ -7,6 +7,7 @@ import os
 import pytest  # type: ignore[import-not-found]
 from fairmark_driver import open_descriptors
 from fairmark_files import LIBRARY_PATH
+from fairmark_verdicts import NotStarted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +55,12 @@ class Plugin:
                 continue
             error = (self.error or AssertionError()) if self.has_failed else None
             is_failure = isinstance(error, (AssertionError, pytest.fail.Exception))
-            self.driver.end_test(self.driver.verdicts.of_test(function, error, is_failure))
+            report = self.driver.verdicts.of_test(function, error, is_failure)
+            if isinstance(error, pytest.FixtureLookupError):
+                report["left_out"] = (
+                    f"pytest has no fixture `{error.argname}`. A plugin may be missing"
+                )
+            self.driver.end_test(report)
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator]
     def pytest_runtest_makereport(self, call: Any) -> Iterator[None]:
@@ -96,6 +102,6 @@ def collect(driver: SuiteDriver, files: list[str]) -> None:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     code = main([*arguments, *files], plugins=[Plugin(driver)])
     # Only a `conftest.py` that fails to load brings it here.
-    error = RuntimeError(f"pytest did not start (exit code {int(code)})")
+    error = NotStarted(f"pytest did not start (exit code {int(code)})")
     driver.uncollected.update({os.path.relpath(path, root): error for path in files})
     driver.serve_tests(lambda: None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fairmark_calls import explain
+from fairmark_calls import blocked, explain
 from fairmark_loading import mentions_in
 from fairmark_replies import Reply, innermost_place, message_of
 from fairmark_scenarios import missing_name
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 MOST_LINES_SHOWN = 6
 LONGEST_DESCRIPTION = 120
+
+
+class NotStarted(Exception):
+    """The framework gave up before it came to any test, for a reason that it does not tell."""
 
 
 class Verdicts:
@@ -66,6 +70,8 @@ class Verdicts:
         cause = self.imports.cause_of(error)
         if isinstance(cause, Absent):
             return {**cause.report(), **shown}
+        if isinstance(cause, NotStarted):
+            return blocked("undecided", f"{cause}.")
         if isinstance(cause, SyntaxError) and cause.filename in self.imports.files:
             return self.unreadable(cause)
         if is_assertion and not innermost_place(cause):
@@ -85,7 +91,7 @@ class Verdicts:
         at = {"file": os.path.basename(error.filename or ""), "line": error.lineno or 1}
         kind = "does-not-compile" if self.imports.is_students else "undecided"
         message = f"{at['file']}:{at['line']} of the tests does not compile: {error.msg}"
-        return {"outcome": "blocked", "kind": kind, "message": message, "at": [at]}
+        return {**blocked(kind, message), "at": [at]}
 
     def line_of_test(self, error: BaseException | None) -> Reply:
         """The statement of the test that was running."""

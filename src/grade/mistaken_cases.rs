@@ -1,14 +1,15 @@
-//! A step that the reference cannot take either is the author's mistake, and must cost no student.
+//! A step or a test that the reference fails too is the author's mistake, and must cost no student.
 
 use crate::coach::Coach;
 use crate::error::{Error, Result};
-use crate::groups::{CaseRun, ProblemRun, Verdict, run_alone};
+use crate::groups::{CaseRun, GroupRun, ProblemRun, Verdict, run_alone, run_suite};
 use crate::results::Cause;
 use crate::run::{Runner, Visibility};
 
 pub fn refuse(coach: &Coach, runner: &Runner, run: &ProblemRun) -> Result<()> {
     for own in &run.groups {
         let group = own.group;
+        refuse_tests(coach, runner, own)?;
         let Some(code) = runner.code().code_of(&group.target) else { continue };
         let Some(file) = group.scenario_file_in(&code.language.name) else { continue };
         for CaseRun { case, verdict } in &own.cases {
@@ -31,6 +32,25 @@ pub fn refuse(coach: &Coach, runner: &Runner, run: &ProblemRun) -> Result<()> {
                 )));
             }
         }
+    }
+    Ok(())
+}
+
+/// A record may have been made on another machine, or before `only` left out a test that others need.
+fn refuse_tests(coach: &Coach, runner: &Runner, run: &GroupRun) -> Result<()> {
+    let Some(suite) = run.group.suite() else { return Ok(()) };
+    let is_in_doubt =
+        suite.counted.get().is_some_and(|it| it.as_ref().is_ok_and(|it| !it.is_proven));
+    let fails = |verdict: &Verdict| verdict.cause().is_some_and(|cause| cause != Cause::TooSlow);
+    let reference = (is_in_doubt && run.verdicts().any(fails))
+        .then(|| coach.reference_beside(runner, &run.group.target));
+    let Some(reference) = reference.flatten() else { return Ok(()) };
+    let theirs = run_suite(&mut reference.runner(), run.group, suite)?;
+    if theirs.verdicts().zip(run.verdicts()).any(|(theirs, own)| fails(theirs) && fails(own)) {
+        return Err(Error::rubric(format_args!(
+            "group `{}`: the reference fails a test that counts, on this machine. `fairmark audit` says which",
+            run.group.id
+        )));
     }
     Ok(())
 }
