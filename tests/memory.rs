@@ -172,13 +172,13 @@ fn a_call_may_return_memory_but_not_lose_it_or_read_past_its_argument() {
 }
 
 const LIST_HEADER: &str = "typedef struct node { int value; struct node *next; } node;\n\
-    node *push(node *head, int value);\nnode *remove_value(node *head, int value);\n\
+    node *push(node *head, long value);\nnode *remove_value(node *head, int value);\n\
     void free_list(node *head);\n";
 
 fn list(on_removing: &str, on_freeing: &str) -> String {
     format!(
         "#include <stdlib.h>\n#include \"list.h\"\n\
-         node *push(node *head, int value) {{ node *made = malloc(sizeof *made);\n\
+         node *push(node *head, long value) {{ node *made = malloc(sizeof *made);\n\
          made->value = value; made->next = head; return made; }}\n\
          node *remove_value(node *head, int value) {{ node *rest = head->next;\n\
          if (head->value == value) {{ {on_removing} return rest; }}\n\
@@ -193,7 +193,7 @@ const FREES_ALL: &str = "if (head) free_list(head->next); free(head);";
 fn what_a_scenario_drops_is_no_leak_and_what_the_student_drops_is() {
     let cases = "#include \"list.h\"\n\
         case: nothing is freed\n> node *head = push(push(push(0, 1), 2), 3);\n\
-        > head = remove_value(head, 3);\n> push(0, 7)->value\nreturns 7\n\
+        > head = remove_value(head, 3);\n> push(0, -1L)->value\nreturns -1\n\
         case: all is freed\n> node *head = push(push(0, 1), 2);\n> head->value\nreturns 2\n\
         > free_list(head);\n";
     let keys = format!("provided = ['list.h']\n{RULES}");

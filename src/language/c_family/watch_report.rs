@@ -83,6 +83,7 @@ impl WatchNote<'_> {
             _ if regex_is_match!("too-big|out-of-memory|alloc-overflow|rss-limit", kind) => {
                 return WatchedRun::Unfinished(finding("asks for more memory than there is"));
             }
+            "in-hook" => return WatchedRun::Unfinished(RunFinding::unplaced("broke down")),
             "null" => "uses a null pointer",
             "unset-pointer" => "uses a pointer that was never set",
             "unset-value" => "uses a value that was never set",

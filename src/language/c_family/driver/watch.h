@@ -101,9 +101,10 @@ static void write_note(void) {
     if (!is_closed) {
         settle_return();
         is_closed = 1;
-        note_key(is_cut_short ? "cut-short" : "ended");
         if (is_cut_short) note_own_line("at", active_frames());
         else note_leaks();
+        /* Last, so that a search which breaks off never passes for one that found nothing. */
+        note_key(is_cut_short ? "cut-short" : "ended");
     }
     stop_finding_lines();
     fprintf(stderr, "\"note\":\"%s\",", note.text);

@@ -64,6 +64,7 @@ static word end_of_variable(word argument) {
 static void pass_variables(int is_back) {
     for (int index = 0; index < ARGUMENTS; index++) {
         word end = end_of_variable(calls.arguments[index]);
+        if (end == calls.arguments[index]) continue;
         EACH_WORD(at, calls.arguments[index], end) {
             struct block *block = block_at(*at);
             if (!block) continue;

@@ -67,6 +67,7 @@ static const char *kind_of_signal(int number, const siginfo_t *fault, const ucon
     if (number == SIGFPE) return "arithmetic";
     if (number == SIGILL || number == SIGTRAP || fault->si_code <= 0) return "trap";
     if (address < main_stack.top && address + (1 << 20) > main_stack.bottom) return "deep";
+    if (is_in_hook) return "in-hook";
     /* For an address that no program could have, the system does not say what it was. */
     if (address < 1 << 16 && fault->si_code != SI_KERNEL) return "null";
     if (number == SIGSEGV && fault->si_code == SEGV_ACCERR && address >> 28 == own_code.start >> 28) return "constant";

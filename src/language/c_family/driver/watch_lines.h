@@ -128,8 +128,10 @@ static void ask_finder(struct code_place *place) {
     while (colon && line[colon] != ':') colon--;
     place->line = strtol(line + colon + (colon > 0), NULL, 10);
     place->file = own_file(line, colon);
-    /* This runtime has no lines. */
-    if (place->line > 0) place->author = place->file ? by_student : holds(line, "/include/") && !holds(line, "/code/") ? by_library : by_course;
+    /* This runtime has no lines. A scenario may replace `new`, to count what the student allocates. */
+    if (place->line == 0 || are_alike(place->function, "operator new", 12)) return;
+    if (place->file) place->author = by_student;
+    else if (!holds(line, "/include/") || holds(line, "/code/")) place->author = by_course;
 }
 
 static struct code_place place_of(word address) {
