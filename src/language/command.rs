@@ -73,9 +73,10 @@ impl CourseCommand {
         more: &[String],
     ) -> Option<Self> {
         let mut previous = "";
-        // A compiler's output has the name of the program that is run later.
+        // A path that is made or entered first may have the name of the program that is run later.
+        let takes_path = |word| regex_is_match!(r"^(?:-[oILCSBpf]|--build|cd|mkdir|rm)$", word);
         let mut is_started =
-            |word| std::mem::replace(&mut previous, word) != "-o" && is_program(word);
+            |word| !takes_path(std::mem::replace(&mut previous, word)) && is_program(word);
         Some(match self {
             Self::Words(words) => {
                 let end = words.iter().position(|word| is_started(word))? + 1;

@@ -2,6 +2,7 @@
 
 use super::candidate::Candidate;
 use super::located::{Located, not_found};
+use super::naming::stem_mentions;
 use crate::language::MOST_FILES;
 use crate::observation::Obstacle;
 use std::cmp::Reverse;
@@ -28,26 +29,38 @@ pub fn find(candidates: &[Candidate]) -> Result<Located, Obstacle> {
     let first = kept.iter().min_by_key(|file| Reverse(written_in(&file.language.name)));
     let language = &first.ok_or_else(|| not_found(&[], None))?.language.name;
     let given = candidates.iter().filter(|file| file.source.is_provided);
-    Located::from_files(
-        kept.iter().copied().chain(given).filter(|it| it.language.name == *language),
-    )
+    let chosen = kept.iter().copied().chain(given).filter(|it| it.language.name == *language);
+    let mut located = Located::from_files(chosen)?;
+    for file in &kept {
+        let is_rival = |other: &&Candidate| !other.source.is_provided && has_same_name(other, file);
+        located
+            .flags
+            .extend(file.rivalry(&Vec::from_iter(candidates.iter().filter(is_rival)), &[]));
+    }
+    Ok(located)
 }
 
-/// Whether it is a second download of `other`, its export or its notebook, or an old draft of it.
-fn is_version_of(file: &Candidate, other: &Candidate, is_old: bool) -> bool {
+/// As a second download of a file has, or its notebook.
+fn has_same_name(file: &Candidate, other: &Candidate) -> bool {
     let (name, others) = (file.source.file_name(), other.source.file_name());
-    let is_same_kind =
-        name.own_ending() == others.own_ending() || file.is_notebook() != other.is_notebook();
-    let is_same_name =
-        name.dotted_module() == others.dotted_module() && name.folder() == others.folder();
+    is_same_kind(file, other)
+        && name.dotted_module() == others.dotted_module()
+        && name.folder() == others.folder()
+}
+
+fn is_same_kind(file: &Candidate, other: &Candidate) -> bool {
+    let [ending, others] = [file, other].map(|it| it.source.file_name().own_ending());
+    ending == others || file.is_notebook() != other.is_notebook()
+}
+
+fn is_version_of(file: &Candidate, other: &Candidate, is_old: bool) -> bool {
     // A name such as `deep_copy` only looks like an old draft's.
     let shares_a_name = || {
-        name.module().contains(others.module())
-            || other
-                .outline
-                .functions
-                .iter()
-                .any(|it| it.name != "main" && file.line_of(&it.name).is_some())
+        let mut functions = other.outline.functions.iter().filter(|it| it.name != "main");
+        stem_mentions(file.source.file_name(), other.source.file_name().module())
+            || functions.any(|it| file.line_of(&it.name).is_some())
     };
-    !file.differs_from(other) || (is_same_kind && (is_same_name || (is_old && shares_a_name())))
+    !file.differs_from(other)
+        || has_same_name(file, other)
+        || (is_old && is_same_kind(file, other) && shares_a_name())
 }

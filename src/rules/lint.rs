@@ -13,6 +13,7 @@ use crate::run::{self, Runner};
 use crate::sandbox::InputFile;
 use crate::syntax::ParseBudget;
 use crate::text::{SafeText, count};
+use lazy_regex::regex_is_match;
 use std::sync::Arc;
 
 const MOST_LISTED: usize = 25;
@@ -40,6 +41,22 @@ pub fn check(required: &Requirement, run: &ProblemRun, runner: &mut Runner) -> R
         let broken = || own.iter().find_map(|source| syntax_error(&work, source));
         match report {
             LintReport::Findings { first, count } => {
+                // A compiler or an unknown linter has words of its own for it.
+                let is_error = |it: &&LintFinding| {
+                    regex_is_match!(
+                        r"(?i-u)^(?:fatal )?error\b|\b(?:syntax|pars(?:e|ing))\b|^Got an exception",
+                        &it.message
+                    )
+                };
+                if let Some(error) =
+                    first.iter().find(is_error).filter(|_| !has_run && broken().is_some())
+                {
+                    return Ok(not_checked(
+                        &name,
+                        error.at.clone(),
+                        &format!(": {}", error.message),
+                    ));
+                }
                 unparsed = unparsed.or_else(|| (count == 0 && !has_run).then(broken)?);
                 listed.extend(first);
                 total += count;

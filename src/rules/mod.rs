@@ -71,6 +71,9 @@ fn check_for(rule: RuleKind) -> (CheckRule, RuleBasis) {
 pub fn apply(run: &ProblemRun, runner: &mut Runner, result: &mut ProblemResult) -> Result<bool> {
     let mut whole = Findings::default();
     let mut rules = run.problem.rules();
+    // With no group, nothing else tells of a doubt about which file was meant.
+    let located = runner.code().code_of(&run.problem.target).filter(|_| run.groups.is_empty());
+    whole.flags.extend(located.iter().flat_map(|own| own.flags.clone()));
     if run.problem.is_of_rules_alone()
         && let Some(first) = rules.first()
         && let Some(Obstacle { kind, message, .. }) = judged_work::lack_of_work(run.problem, runner)

@@ -107,6 +107,16 @@ fn a_function_that_is_never_defined_costs_the_tests_that_call_it() {
 }
 
 #[test]
+fn a_file_is_built_whatever_ending_it_has_and_one_that_cannot_be_is_flagged() {
+    let (first, rest) = STACK.split_at(STACK.find("void Stack::clear").unwrap());
+    let rest = format!("#include \"stack.h\"\n{rest}");
+    let files = [("stack.h", HEADER), ("stack.cc", first), ("clearing.cc", &rest)];
+    plain_stacks().with_rubric_changed("{sources}", "src/*.cpp").mark(&files).perfect();
+    let marked = plain_stacks().with_rubric_changed("{sources}", "stack.cpp").mark(&files);
+    marked.scores(8.0).flags(&["left-out"]).says("do not build clearing.cc");
+}
+
+#[test]
 fn a_build_error_is_the_students_unless_a_tool_is_missing() {
     let source = STACK.replace("return count;", "return cuont;");
     let files = [("stack.h", HEADER), ("my stack.cpp", &source)];
@@ -134,7 +144,11 @@ fn bank_by_command(more: &str) -> Course {
 #[test]
 fn an_unknown_framework_goes_on_through_run_one_and_is_flagged_without() {
     let exiting = BANK.replace("raise ValueError('not positive')", "__import__('os')._exit(0)");
-    let files = [("doe_bank.py", exiting.as_str()), ("conftest.py", "raise SystemExit\n")];
+    let files = [
+        ("doe_bank.py", exiting.as_str()),
+        ("conftest.py", "raise SystemExit\n"),
+        ("pytest.py", "fixture = 1\n"),
+    ];
     bank_by_command("").mark(&files).scores(0.0).flags(&["left-out"]).says("ended early");
     let one = ", run_one = '/usr/bin/python3 -m pytest --junitxml=out/report.xml \"{classname}.py::{name}\" 2>&1'";
     bank_by_command(one).mark(&files).scores(7.5).flags(&[]).says("test_refuses called exit(0)");

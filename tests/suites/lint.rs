@@ -108,6 +108,12 @@ fn code_that_cannot_be_parsed_is_never_clean() {
     course.mark(&[("a.py", "x = (1,\n")]).scores(6.0).flags(&[]).says("cannot parse");
     let unnoticed = course.mark(&[("a.py", "x = 1 1\n")]).flags(&["undecided"]);
     assert!(unnoticed.0["score"].is_null());
+    let compiler = linted("c", "run = 'gcc -Wall -fsyntax-only {sources}', each = 1");
+    compiler.mark(&[("a.c", "int f(void) {\n    return 1\n}\n")]).scores(6.0).flags(&[]);
+    compiler
+        .mark(&[("a.c", "void f(void) {\n    int x;\n}\n")])
+        .scores(9.0)
+        .says("a.c:2: warning: unused");
 }
 
 #[test]
@@ -119,6 +125,7 @@ fn a_linter_that_does_not_run_is_the_graders_fault() {
         ("'echo a.py:1: found; kill -SEGV $$'", 3, "it crashed"),
         ("'true && ! grep -q x {sources}'", 3, "printed no FILE:LINE"),
         (r#"['echo', '[{"line": 1}]']"#, 3, "XML or JSON"),
+        ("'echo stdin:1:1: E1'", 3, "name no file"),
         ("['sleep', '9']", 3, "over the time limit"),
     ] {
         let course = linted("python", &format!("run = {run}")).with("work/a.py", "x = 1\n");

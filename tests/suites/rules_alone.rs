@@ -42,7 +42,8 @@ fn by_itself_it_looks_at_one_version_of_every_file() {
         ("deep_copy.py", "b=1\n"),
         ("tools/b.py", "c=1\n"),
     ];
-    style().mark(&files).scores(7.0).says("a.py:1").says("deep_copy.py:1").says("tools/b.py:1");
+    let marked = style().mark(&files).flags(&["candidates"]).says("a (1).py could also be meant");
+    marked.scores(7.0).says("a.py:1").says("deep_copy.py:1").says("tools/b.py:1");
     let course = style().with_rubric_changed("require", "module = 'b'\nrequire");
     course.mark(&files).scores(9.0).says("tools/b.py:1");
 }

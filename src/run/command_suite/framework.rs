@@ -46,10 +46,13 @@ impl Framework {
 
     /// The commands as they are to be run. Each framework is told to write the report itself, and to
     /// a name that is in the command: what is only printed, any code can print.
-    pub fn adapt(self, commands: &SuiteCommands) -> SuiteCommands {
+    pub fn adapt(self, commands: &SuiteCommands, suite: &TestSuite) -> SuiteCommands {
         let report = &commands.report;
+        let name = FileName::new(report).name();
+        let is_named = commands.run.text().contains(name)
+            || suite.sources.iter().any(|it| it.text.contains(name));
         let run = match self {
-            Self::GoogleTest if !commands.run.text().contains(FileName::new(report).name()) => {
+            Self::GoogleTest if !is_named => {
                 let bare = commands
                     .run
                     .edited(|it| regex!(r"--gtest_output=\S*").replace_all(it, "").into());

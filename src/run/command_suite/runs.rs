@@ -75,7 +75,7 @@ impl SuiteRuns<'_> {
     /// The keys of the tests, where the framework can give them without running any.
     pub fn list(&self) -> Result<Vec<String>> {
         let Some(how) = self.framework.listing(self.suite.commands) else { return Ok(Vec::new()) };
-        let SuiteExit { finished, report } = self.start(&how, 1)?;
+        let SuiteExit { finished, report, .. } = self.start(&how, 1)?;
         let reported = report.ok().and_then(|xml| report::read(&xml)).unwrap_or_default();
         let mut keys = self.framework.listed(&text::from_output(&finished.stdout), &reported);
         keys.truncate(MOST_TESTS + 1);
@@ -126,10 +126,18 @@ impl SuiteRuns<'_> {
             Outcome::Exited { .. } if exit.report == Err(NotCollected::TooLarge) => Outcome::Output,
             outcome => exit.unwritten_function().map_or(outcome, Outcome::Blocked),
         };
-        // A report that was left before a limit was passed is no proof of a test.
-        let is_believed = matches!(outcome, Outcome::Exited { .. } | Outcome::Crashed { .. });
+        // A report that was left before a limit was passed is no proof of a test. Nor is one
+        // that the framework cannot have written.
+        let is_believed = matches!(outcome, Outcome::Exited { .. } | Outcome::Crashed { .. })
+            && (exit.has_signed_off || self.framework != Framework::GoogleTest);
         let reported = exit.report.ok().filter(|_| is_believed).and_then(|xml| report::read(&xml));
-        let end = Observation { note: failure::last_words(&stderr, self.suite), ..outcome.into() };
+        let unbuilt =
+            self.suite.unbuilt.as_ref().filter(|_| matches!(outcome, Outcome::Blocked(_)));
+        let end = Observation {
+            note: failure::last_words(&stderr, self.suite),
+            left_out: unbuilt.map(|file| format!("The suite's commands do not build {file}")),
+            ..outcome.into()
+        };
         Ok(OneRun { tests: reported.map(|all| self.merged(&all)), end, finished: exit.finished })
     }
 

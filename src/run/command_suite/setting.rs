@@ -38,7 +38,14 @@ impl<'a> SuiteSetting<'a> {
         let mut groups = engine.rubric.problems.iter().flat_map(Problem::groups);
         let group = groups.find(|it| it.suite().is_some_and(|own| Arc::ptr_eq(&own.code, tests)));
         let framework = Framework::of(tests);
-        Ok(Self { engine, language, tests, group, framework, commands: framework.adapt(commands) })
+        Ok(Self {
+            engine,
+            language,
+            tests,
+            group,
+            framework,
+            commands: framework.adapt(commands, tests),
+        })
     }
 
     pub fn lay_out(&'a self, plan: &'a Plan, folder: &Path) -> CommandSuite<'a> {
@@ -58,27 +65,24 @@ impl<'a> SuiteSetting<'a> {
         SuiteRuns { suite, framework, language, sandbox: &self.engine.sandbox, limits }
     }
 
-    /// A build that works on the reference has failed by the student's doing, whatever it printed.
+    /// A failure that names none of the student's files is left to a person.
     pub fn obstacle(&self, suite: &CommandSuite, failed: &Finished) -> Result<Obstacle> {
-        let is_vouched = self.vouch()?;
-        if !is_vouched {
+        if !self.vouch()? {
             suite.check_for_missing_tool(failed)?;
         }
-        match suite.refusal(failed) {
-            BuildError::Grader(error) => Err(error),
-            BuildError::Student(own) if is_vouched || own.kind != ObstacleKind::DoesNotCompile => {
-                Ok(own)
-            }
-            BuildError::Student(own) => {
-                let mut names = suite.sources().iter().filter(|file| file.is_own());
-                let said = suite.last_words(failed);
-                let is_placed = names.any(|file| said.contains(&format!("{}:", file.source.path)));
-                Ok(Obstacle {
-                    kind: if is_placed { own.kind } else { ObstacleKind::Undecided },
-                    ..own
-                })
-            }
+        let mut obstacle = match suite.refusal(failed) {
+            BuildError::Grader(error) => return Err(error),
+            BuildError::Student(obstacle) => obstacle,
+        };
+        let said = suite.last_words(failed);
+        let mut own = suite.sources().iter().filter(|file| file.is_own());
+        if obstacle.kind == ObstacleKind::DoesNotCompile
+            && obstacle.at.is_empty()
+            && !own.any(|file| said.contains(&format!("{}:", file.source.path)))
+        {
+            obstacle.kind = ObstacleKind::Undecided;
         }
+        Ok(obstacle)
     }
 
     /// Fails if the commands do not work on the reference. Gives whether there is one to try.

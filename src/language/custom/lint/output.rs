@@ -67,6 +67,9 @@ pub fn read(finished: &Finished, position_of: impl Fn(&str) -> Option<usize>) ->
         _ if regex_is_match!(r#"\A\s*(?:<\?xml|\[\s*\{|\{\s*")"#, &stdout) => {
             Some("it printed XML or JSON, and not FILE:LINE: MESSAGE".to_owned())
         }
+        Ending::Exited(0) if regex_is_match!(r"(?m)^<?(?:stdin|string|-)>?:\d+:", &printed) => {
+            Some("its findings name no file".to_owned())
+        }
         Ending::Exited(0) => None,
         Ending::Exited(_) => {
             Some(format!("it ended with {}, and printed no FILE:LINE: MESSAGE", finished.ending))

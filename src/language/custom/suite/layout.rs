@@ -2,7 +2,7 @@
 //! tests look for it.
 
 use super::includes::{self, Forwarding};
-use super::wanted::{AskedPaths, likeliest};
+use super::wanted::{AskedPaths, likeliest, move_to};
 use crate::file_name::FileName;
 use crate::language::custom::copies::{self, HOME, beside};
 use crate::language::custom::outline::is_header;
@@ -12,9 +12,9 @@ use crate::language::source::Source;
 use crate::language::spec::Language;
 use crate::language::suite::{SuiteCommands, TestSuite};
 use crate::sandbox::InputFile;
-use crate::text;
+use crate::text::{self, fold};
 use lazy_regex::{regex, regex_is_match};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 /// Paths are within [`HOME`], but for those of `sources`, which a workspace takes.
@@ -25,6 +25,8 @@ pub struct SuiteLayout {
     pub forwardings: Vec<Forwarding>,
     /// What `{sources}` stands for.
     pub listed: Vec<String>,
+    /// The student's own name for a file that no command seems to build.
+    pub unbuilt: Option<String>,
     /// The tests include the student's files or are linked with them.
     pub is_linked: bool,
 }
@@ -40,10 +42,7 @@ pub struct SuiteFiles<'a> {
 impl SuiteFiles<'_> {
     pub fn lay_out(&self) -> SuiteLayout {
         let asked = AskedPaths::by(self.commands, self.suite);
-        let placed = |name: &String| match self.commands.folders.get(name) {
-            Some(folder) if asked.leads_into(folder) => format!("{folder}/{name}"),
-            _ => name.clone(),
-        };
+        let placed = |name: &str| self.placed(&asked, name);
         let (mut course, mut data) = (Vec::new(), Vec::new());
         for file in &self.suite.sources {
             course.push(copy_of(Source::from(file), placed(&file.name), true));
@@ -57,11 +56,74 @@ impl SuiteFiles<'_> {
         let tests_end = course.len();
 
         let mut own = self.own_copies(&tests, is_linked);
+        own.retain(|copy| !asked.would_start(&copy.path));
+        let listed_given = self.add_provided(&asked, &own, (&mut course, &mut data), is_linked);
+        let first_test = course.iter().find(|it| !is_header(&it.path)).filter(|_| is_linked);
+        let ending = first_test.map(|it| FileName::new(&it.path).extension());
+        let mut wanted = asked.files_in(self.language, ending.as_deref());
+        wanted.extend(course[..tests_end].iter().flat_map(includes::sources_included_by));
+        move_to(&mut own, &wanted, &course, &self.plan.modules);
+        for copy in own.iter_mut().filter(|copy| !wanted.contains(&copy.path)) {
+            copy.path = asked.within_reach(&copy.path, &course, self.language);
+        }
+        if is_linked {
+            let empty = bodies_left_empty(&wanted, &own, &course);
+            course.extend(empty);
+        }
+        // A student's file never takes the place of one of the course's.
+        let is_free = |path: &str| {
+            !course.iter().any(|it| InputFile::new(&it.path, []).clashes_with(path))
+                && !data.iter().any(|it| it.clashes_with(path))
+        };
+        for copy in own.iter_mut().filter(|copy| !is_free(&copy.path)) {
+            copy.path = format!("own_{}", copy.path);
+        }
+        if is_linked && !asked.renames_main(&tests) {
+            own =
+                own.into_iter().zip(0..).map(|(copy, number)| without_main(copy, number)).collect();
+        } else if !is_linked {
+            self.add_under_imported_names(&mut own, &tests, &course, asked.takes_files_unnamed());
+        }
+
+        let mut listed: Vec<String> =
+            own.iter().map(|it| it.path.clone()).chain(listed_given).collect();
+        let mut sources: Vec<SourceCopy> = own.into_iter().chain(course).collect();
+        let (forwardings, included) = includes::resolve(&sources, &self.plan.modules);
+        listed.retain(|path| !is_header(path) && !included.contains(path));
+        let is_unbuilt = |it: &&SourceCopy| {
+            it.is_own()
+                && listed.contains(&it.path)
+                && !wanted.contains(&it.path)
+                && !asked.takes(&it.path)
+        };
+        let unbuilt = sources.iter().find(is_unbuilt).map(|file| file.source.path.clone());
+        sources.iter_mut().for_each(|copy| copy.path.insert_str(0, &format!("{HOME}/")));
+        SuiteLayout { sources, data, forwardings, listed, unbuilt, is_linked }
+    }
+
+    /// Where one of the course's files goes: under its folder in the rubric's, if that is asked for.
+    fn placed(&self, asked: &AskedPaths, name: &str) -> String {
+        match self.commands.folders.get(name) {
+            Some(folder) if asked.leads_into(folder) => format!("{folder}/{name}"),
+            _ => name.to_owned(),
+        }
+    }
+
+    /// Gives the paths of those that the student's files need, and that no command names.
+    fn add_provided(
+        &self,
+        asked: &AskedPaths,
+        own: &[SourceCopy],
+        (course, data): (&mut Vec<SourceCopy>, &mut Vec<InputFile>),
+        is_linked: bool,
+    ) -> Vec<String> {
         let mut listed_given = Vec::new();
         for file in &self.provided {
-            let name = asked.path_for(&file.name).map_or_else(|| placed(&file.name), str::to_owned);
+            let name = asked
+                .path_for(&file.name)
+                .map_or_else(|| self.placed(asked, &file.name), str::to_owned);
             let is_taken = |copy: &SourceCopy| file.clashes_with(&copy.path) || copy.path == name;
-            if own.iter().chain(&course).any(is_taken)
+            if own.iter().chain(&*course).any(is_taken)
                 || data.iter().any(|it| it.clashes_with(&name))
             {
                 continue;
@@ -85,38 +147,7 @@ impl SuiteFiles<'_> {
                 copy
             });
         }
-
-        let mut wanted = asked.files_in(self.language);
-        wanted.extend(course[..tests_end].iter().flat_map(includes::sources_included_by));
-        move_to(&mut own, &wanted, &course, &self.plan.modules);
-        for copy in &mut own {
-            let folder = asked.folder_for(&copy.path, &course);
-            if let Some(folder) = folder.filter(|_| !wanted.contains(&copy.path)) {
-                copy.path = format!("{folder}/{}", FileName::new(&copy.path).name());
-            }
-        }
-        // A student's file never takes the place of one of the course's.
-        let is_free = |path: &str| {
-            !course.iter().any(|it| InputFile::new(&it.path, []).clashes_with(path))
-                && !data.iter().any(|it| it.clashes_with(path))
-        };
-        for copy in own.iter_mut().filter(|copy| !is_free(&copy.path)) {
-            copy.path = format!("own_{}", copy.path);
-        }
-        if is_linked && !asked.renames_main(&tests) {
-            own =
-                own.into_iter().zip(0..).map(|(copy, number)| without_main(copy, number)).collect();
-        } else if !is_linked {
-            self.add_under_imported_names(&mut own, &tests, &course, asked.takes_files_unnamed());
-        }
-
-        let mut listed: Vec<String> =
-            own.iter().map(|it| it.path.clone()).chain(listed_given).collect();
-        let mut sources: Vec<SourceCopy> = own.into_iter().chain(course).collect();
-        let (forwardings, included) = includes::resolve(&sources, &self.plan.modules);
-        listed.retain(|path| !is_header(path) && !included.contains(path));
-        sources.iter_mut().for_each(|copy| copy.path.insert_str(0, &format!("{HOME}/")));
-        SuiteLayout { sources, data, forwardings, listed, is_linked }
+        listed_given
     }
 
     /// Linked files lie side by side, where `*` finds them. Their includes are led to one another.
@@ -176,29 +207,23 @@ fn copy_of(source: Source, path: String, is_helper: bool) -> SourceCopy {
     SourceCopy { source: Source { bytes: source.text.clone().into(), ..source }, path, is_helper }
 }
 
-/// Gives the student's files the paths by which the commands and the tests ask for them.
-fn move_to(own: &mut [SourceCopy], wanted: &[String], course: &[SourceCopy], modules: &[String]) {
-    let is_there =
-        |own: &[SourceCopy], path: &String| own.iter().chain(course).any(|it| it.path == *path);
-    for is_sure in [true, false] {
-        for path in wanted {
-            let free = || own.iter().enumerate().filter(|(_, copy)| !wanted.contains(&copy.path));
-            let alike = || free().filter(|(_, copy)| is_header(&copy.path) == is_header(path));
-            let is_only_one_missing =
-                wanted.iter().filter(|it| *it != path).all(|it| is_there(own, it));
-            let chosen = match is_sure {
-                _ if is_there(own, path) => None,
-                true => likeliest(path, alike(), modules),
-                false => alike()
-                    .next()
-                    .map(|(at, _)| at)
-                    .filter(|_| is_only_one_missing && alike().count() == 1),
-            };
-            if let Some(at) = chosen {
-                own[at].path.clone_from(path);
-            }
-        }
-    }
+/// A header may hold all of a class, and then the file that the commands name for its body is empty.
+fn bodies_left_empty(
+    wanted: &[String],
+    own: &[SourceCopy],
+    course: &[SourceCopy],
+) -> Vec<SourceCopy> {
+    let has_header = |path: &str| {
+        own.iter().any(|it| {
+            is_header(&it.path)
+                && fold(FileName::new(&it.path).base()) == fold(FileName::new(path).base())
+        })
+    };
+    let is_absent = |path: &&String| !own.iter().chain(course).any(|it| it.path == **path);
+    let absent: BTreeSet<&String> =
+        wanted.iter().filter(is_absent).filter(|it| !is_header(it) && has_header(it)).collect();
+    let empty = |path: &String| Source { is_provided: true, ..Source::from_text(path, "\n") };
+    absent.into_iter().map(|path| copy_of(empty(path), path.clone(), true)).collect()
 }
 
 /// Its `main` becomes a function like any other, which need not return a value. No line moves.

@@ -29,6 +29,8 @@ pub struct CommandSuite<'a> {
     pub(super) own_data: Vec<InputFile>,
     pub(super) forwardings: Vec<Forwarding>,
     listed: Vec<String>,
+    /// The student's own name for a file that no command seems to build.
+    pub unbuilt: Option<String>,
     pub(super) is_linked: bool,
     tools: InstalledTools,
     /// What stands for the report's name, which the student's code cannot guess.
@@ -45,7 +47,9 @@ impl<'a> CommandSuite<'a> {
         let mut own_data = files.plan.data.clone();
         own_data.retain(|file| {
             let name = FileName::new(&file.name).name();
+            let is_settings = ["ini", "cfg", "toml"].contains(&&*FileName::new(name).extension());
             file.name != commands.report
+                && !is_settings
                 && layout
                     .sources
                     .iter()
@@ -60,6 +64,7 @@ impl<'a> CommandSuite<'a> {
             own_data,
             forwardings: layout.forwardings,
             listed: layout.listed,
+            unbuilt: layout.unbuilt,
             is_linked: layout.is_linked,
             secret_name: format!("r{:016x}.xml", SALT.hash_one(folder)),
         }

@@ -17,10 +17,13 @@ use walkdir::WalkDir;
 
 /// In bytes.
 const LARGEST_REPORT: u64 = 16 << 20;
+const UNFINISHED: &str = ".unfinished";
 
 /// How a command ended, in a copy of what was built.
 pub struct SuiteExit {
     pub finished: Finished,
+    /// Whether it removed the file that `TEST_PREMATURE_EXIT_FILE` names, as some frameworks do last.
+    pub has_signed_off: bool,
     pub report: Result<String, NotCollected>,
 }
 
@@ -30,7 +33,7 @@ impl CommandSuite<'_> {
         &self,
         sandbox: &Sandbox,
         command: &CourseCommand,
-        given: (&[Placeholder], &[(&str, &str)]),
+        (values, variables): (&[Placeholder], &[(&str, &str)]),
         (limits, runtime_mb): (&Limits, u64),
     ) -> Result<SuiteExit> {
         let copy = sandbox.temporary_folder()?;
@@ -48,8 +51,12 @@ impl CommandSuite<'_> {
         // One that the build left is not this run's.
         fs::remove_file(home.join(&report)).ok();
         fs::create_dir_all(home.join(FileName::new(&report).folder())).ok();
-        let mut launch =
-            self.launch(command, &folder, given)?.collecting(report).runtime_mb(runtime_mb);
+        let unfinished = home.join(UNFINISHED);
+        files::save(&unfinished, "")?;
+        let launch = self
+            .launch(command, &folder, (values, variables))?
+            .env("TEST_PREMATURE_EXIT_FILE", unfinished);
+        let mut launch = launch.collecting(UNFINISHED).collecting(report).runtime_mb(runtime_mb);
         launch.most_collected = Some(LARGEST_REPORT);
         let mut finished = copies::run_among(sandbox, &launch, &limits)?;
         let [copied, built] = [&folder, &self.workspace.folder].map(|it| it.display().to_string());
@@ -57,7 +64,9 @@ impl CommandSuite<'_> {
         finished.stdout = as_built(&finished.stdout).into();
         finished.stderr = as_built(&finished.stderr).into();
         let left = finished.collected.pop().map_or(Err(NotCollected::Absent), |it| it.bytes);
-        Ok(SuiteExit { report: left.map(|bytes| as_built(&bytes)), finished })
+        let has_signed_off =
+            finished.collected.pop().is_some_and(|it| it.bytes == Err(NotCollected::Absent));
+        Ok(SuiteExit { report: left.map(|bytes| as_built(&bytes)), has_signed_off, finished })
     }
 }
 

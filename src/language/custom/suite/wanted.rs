@@ -2,6 +2,7 @@
 
 use crate::file_name::FileName;
 use crate::language::custom::copies::beside;
+use crate::language::custom::outline::is_header;
 use crate::language::shared::SourceCopy;
 use crate::language::spec::Language;
 use crate::language::suite::{SuiteCommands, TestSuite};
@@ -68,25 +69,58 @@ impl AskedPaths {
         found.map(String::as_str).filter(|_| !self.names(name))
     }
 
-    /// The source files that are named outright.
-    pub fn files_in(&self, language: &Language) -> Vec<String> {
-        let is_source = |path: &&String| {
-            !path.contains('*') && language.extensions.contains(&FileName::new(path).extension())
-        };
-        self.paths.iter().filter(is_source).cloned().collect()
+    /// Whether a student's file at this path is given to some command.
+    pub fn takes(&self, path: &str) -> bool {
+        self.covers(path) || self.text.contains("{sources}")
     }
 
-    /// `src` for a student's file, where `src/*.x` is asked for and is not the tests.
-    pub fn folder_for(&self, path: &str, course: &[SourceCopy]) -> Option<&str> {
-        let ending = format!("/*.{}", FileName::new(path).extension());
-        let in_folder = |folder: &str| -> Vec<bool> {
-            let files = course.iter().filter(|it| FileName::new(&it.path).folder() == folder);
-            files.map(|file| file.source.is_provided).collect()
+    /// Whether an interpreter would take this file for the runner, or for a part of it.
+    pub fn would_start(&self, path: &str) -> bool {
+        let module = FileName::new(path).stem();
+        let mut started = regex!(r"\s-m\s+(\w+)").captures_iter(&self.text);
+        module == "conftest" || started.any(|found| &found[1] == module)
+    }
+
+    /// The source files that are named outright, or by the object files that `ending` ones give.
+    pub fn files_in(&self, language: &Language, ending: Option<&str>) -> Vec<String> {
+        let plain = self.paths.iter().filter(|path| !path.contains('*'));
+        let is_source =
+            |path: &&String| language.extensions.contains(&FileName::new(path).extension());
+        let mut files: Vec<String> = plain.clone().filter(is_source).cloned().collect();
+        for (stem, ending) in plain.filter_map(|path| path.strip_suffix(".o").zip(ending)) {
+            if !files.iter().any(|it| FileName::new(it).base() == FileName::new(stem).name()) {
+                files.push(format!("{stem}.{ending}"));
+            }
+        }
+        files
+    }
+
+    /// The path of a student's file, with the folder and the ending at which a `*` finds it. One that
+    /// finds the tests too is the last choice.
+    pub fn within_reach(&self, path: &str, course: &[SourceCopy], language: &Language) -> String {
+        let name = FileName::new(path);
+        let patterns = self.paths.iter().map(|own| FileName::new(own)).filter(|own| {
+            own.base() == "*"
+                && !own.folder().contains('*')
+                && language.extensions.contains(&own.extension())
+                && !is_header(own.name())
+        });
+        let rank = |pattern: &FileName| {
+            let mut beside =
+                course.iter().filter(|it| FileName::new(&it.path).folder() == pattern.folder());
+            (beside.clone().any(|it| !it.source.is_provided), beside.next().is_some())
         };
-        let folders = self.paths.iter().filter_map(|own| own.strip_suffix(&ending));
-        let folders = folders.filter(|it| !it.contains('*') && !in_folder(it).contains(&false));
-        let is_taken_anyway = self.covers(path) || self.text.contains("{sources}");
-        folders.min_by_key(|folder| in_folder(folder).len()).filter(|_| !is_taken_anyway)
+        match patterns.min_by_key(rank).filter(|_| !self.takes(path) && !is_header(path)) {
+            Some(pattern) => {
+                let moved = format!("{}.{}", name.base(), pattern.extension());
+                if pattern.folder().is_empty() {
+                    moved
+                } else {
+                    format!("{}/{moved}", pattern.folder())
+                }
+            }
+            None => path.to_owned(),
+        }
     }
 
     /// Whether the course sets the student's `main` aside in its own way, perhaps to call it.
@@ -116,4 +150,34 @@ pub fn likeliest<'a>(
         Some((rank, position))
     });
     ranked.min().map(|(_, position)| position)
+}
+
+/// Gives the student's files the paths by which the commands and the tests ask for them.
+pub fn move_to(
+    own: &mut [SourceCopy],
+    wanted: &[String],
+    course: &[SourceCopy],
+    modules: &[String],
+) {
+    let is_there =
+        |own: &[SourceCopy], path: &String| own.iter().chain(course).any(|it| it.path == *path);
+    for is_sure in [true, false] {
+        for path in wanted {
+            let free = || own.iter().enumerate().filter(|(_, copy)| !wanted.contains(&copy.path));
+            let alike = || free().filter(|(_, copy)| is_header(&copy.path) == is_header(path));
+            let is_only_one_missing =
+                wanted.iter().filter(|it| *it != path).all(|it| is_there(own, it));
+            let chosen = match is_sure {
+                _ if is_there(own, path) => None,
+                true => likeliest(path, alike(), modules),
+                false => alike()
+                    .next()
+                    .map(|(at, _)| at)
+                    .filter(|_| is_only_one_missing && alike().count() == 1),
+            };
+            if let Some(at) = chosen {
+                own[at].path.clone_from(path);
+            }
+        }
+    }
 }
