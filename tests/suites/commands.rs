@@ -157,6 +157,13 @@ fn an_unknown_framework_goes_on_through_run_one_and_is_flagged_without() {
 }
 
 #[test]
+fn the_recursion_rule_asks_a_person() {
+    let rule = "require = [{ rule = 'recursion', deduct = 3 }]\nlimits";
+    let course = bank_by_command("").with_rubric_changed("limits", rule);
+    course.mark(&[("bank.py", BANK)]).scores(10.0).flags(&["recursion"]);
+}
+
+#[test]
 fn commands_that_cannot_work_are_the_rubrics_mistake() {
     let elsewhere = bank_by_command("").with_rubric_changed("--junitxml=out/report.xml", "");
     assert_has(&elsewhere.run("check solution", 2), "`run` leaves no out/report.xml");

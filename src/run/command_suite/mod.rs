@@ -59,6 +59,9 @@ pub fn run(step: &StepToRun, launch: &Launch) -> Result<Observation> {
         return Ok(whole);
     }
     let mut seen = TestTaker { runs: &runs, choice, vouch: &|| setting.vouch() }.take()?;
+    // No probe is in code that the rubric's commands build.
+    seen.untraced = true;
+    seen.suite_tests.iter_mut().for_each(|(_, test)| test.untraced = true);
     if let Some(doubt) = forgery_doubt(&suite) {
         seen = Outcome::Blocked(doubt).into();
     }

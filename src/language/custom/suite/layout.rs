@@ -183,7 +183,9 @@ impl SuiteFiles<'_> {
         for name in
             self.plan.modules.iter().chain(&outline.uses).filter(|it| words.contains(it.as_str()))
         {
-            let has_name = |copy: &SourceCopy| copy.path.split(['/', '.']).any(|part| part == name);
+            let has_name = |copy: &SourceCopy| {
+                FileName::new(&copy.path).split_extension().0.split('/').any(|part| part == name)
+            };
             let Some(first) = own.first().filter(|_| !own.iter().chain(course).any(has_name))
             else {
                 continue;
