@@ -117,6 +117,17 @@ fn a_file_is_built_whatever_ending_it_has_and_one_that_cannot_be_is_flagged() {
 }
 
 #[test]
+fn a_build_may_have_a_sanitizer() {
+    let source =
+        STACK.replace("return items[count - 1];", "int *p = new int(7); delete p; return *p;");
+    let course = plain_stacks().with_rubric_changed("-Wall -Werror", "-fsanitize=address");
+    let course = course.with("work/stack.h", HEADER).with("work/stack.cpp", source);
+    let printed = course.run("check work --sandbox landlock", 1);
+    assert_has(&printed, "4 of 5");
+    assert_has(&printed, "heap-use-after-free");
+}
+
+#[test]
 fn a_build_error_is_the_students_unless_a_tool_is_missing() {
     let source = STACK.replace("return count;", "return cuont;");
     let files = [("stack.h", HEADER), ("my stack.cpp", &source)];

@@ -43,9 +43,9 @@ pub fn observed(
     Observation { shown, ..Outcome::Failed { message, at, credit: None }.into() }
 }
 
-/// What the C library or the runtime said as it ended the program.
+/// What the C library, the runtime or a sanitizer said as it ended the program.
 pub fn last_words(stderr: &str, suite: &CommandSuite) -> Option<String> {
-    let said = regex!(r"(?m)[\w./+-]+:\d+: .*Assertion .*|^terminate called .*(?:\n +what\(\).*)?")
+    let said = regex!(r"(?m)[\w./+-]+:\d+: .*Assertion .*|^terminate called .*(?:\n +what\(\).*)?|AddressSanitizer: [\w-]+")
         .find(stderr)?;
     Some(steady(&suite.shown(said.as_str())))
 }

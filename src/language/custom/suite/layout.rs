@@ -29,6 +29,7 @@ pub struct SuiteLayout {
     pub unbuilt: Option<String>,
     /// The tests include the student's files or are linked with them.
     pub is_linked: bool,
+    pub is_sanitized: bool,
 }
 
 pub struct SuiteFiles<'a> {
@@ -98,7 +99,15 @@ impl SuiteFiles<'_> {
         };
         let unbuilt = sources.iter().find(is_unbuilt).map(|file| file.source.path.clone());
         sources.iter_mut().for_each(|copy| copy.path.insert_str(0, &format!("{HOME}/")));
-        SuiteLayout { sources, data, forwardings, listed, unbuilt, is_linked }
+        SuiteLayout {
+            sources,
+            data,
+            forwardings,
+            listed,
+            unbuilt,
+            is_linked,
+            is_sanitized: asked.sanitizes_addresses(),
+        }
     }
 
     /// Where one of the course's files goes: under its folder in the rubric's, if that is asked for.

@@ -32,6 +32,7 @@ pub struct CommandSuite<'a> {
     /// The student's own name for a file that no command seems to build.
     pub unbuilt: Option<String>,
     pub(super) is_linked: bool,
+    pub(super) is_sanitized: bool,
     tools: InstalledTools,
     /// What stands for the report's name, which the student's code cannot guess.
     pub(super) secret_name: String,
@@ -66,6 +67,7 @@ impl<'a> CommandSuite<'a> {
             listed: layout.listed,
             unbuilt: layout.unbuilt,
             is_linked: layout.is_linked,
+            is_sanitized: layout.is_sanitized,
             secret_name: format!("r{:016x}.xml", SALT.hash_one(folder)),
         }
     }

@@ -17,6 +17,7 @@ use walkdir::WalkDir;
 
 /// In bytes.
 const LARGEST_REPORT: u64 = 16 << 20;
+const SANITIZER_MB: u64 = 320;
 const UNFINISHED: &str = ".unfinished";
 
 /// How a command ended, in a copy of what was built.
@@ -57,6 +58,12 @@ impl CommandSuite<'_> {
             .launch(command, &folder, (values, variables))?
             .env("TEST_PREMATURE_EXIT_FILE", unfinished);
         let mut launch = launch.collecting(UNFINISHED).collecting(report).runtime_mb(runtime_mb);
+        if self.is_sanitized {
+            // A leak is found only as the program ends, when it is no one test's.
+            launch = launch
+                .with_shadow_memory(SANITIZER_MB)
+                .env("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
+        }
         launch.most_collected = Some(LARGEST_REPORT);
         let mut finished = copies::run_among(sandbox, &launch, &limits)?;
         let [copied, built] = [&folder, &self.workspace.folder].map(|it| it.display().to_string());

@@ -128,6 +128,10 @@ impl AskedPaths {
         self.text.contains("-Dmain=") || regex_is_match!(r"#\s*define\s+main\b", tests)
     }
 
+    pub fn sanitizes_addresses(&self) -> bool {
+        regex_is_match!(r"-fsanitize=\S*address", &self.text)
+    }
+
     pub fn takes_files_unnamed(&self) -> bool {
         self.text.contains("{sources}") || self.paths.iter().any(|path| path.contains('*'))
     }
