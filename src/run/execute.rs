@@ -54,10 +54,11 @@ fn start(step: &StepToRun, entry: &Entry, drivers: &mut DriverSession) -> Result
                 None => Err(Error::fault("a language built nothing for a scenario")),
             }
         }
-        Entry::Process { launch, .. } if step.stimulus.tests().is_some() => {
-            command_suite::run(step, &step.with_files(launch))
-        }
         Entry::Process { launch, prompts_visible } => {
+            if let Some(choice) = step.stimulus.tests() {
+                let built = (step.code.language, step.code.plan, launch);
+                return command_suite::run(step.engine, built, choice, step.limits);
+            }
             let input = match step.stimulus.task {
                 Task::Step(Action::Program(input)) => input,
                 // Its steps' input is built in.

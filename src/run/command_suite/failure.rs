@@ -1,6 +1,6 @@
 //! Puts what a framework says of a failed test in the student's terms, the same on every run.
 
-use super::framework::Framework;
+use super::framework::XmlFramework;
 use super::report::ReportedResult;
 use crate::language::CommandSuite;
 use crate::observation::{Observation, Outcome};
@@ -12,7 +12,7 @@ const LONGEST_MESSAGE: usize = 2000;
 
 pub fn observed(
     result: &ReportedResult,
-    framework: Framework,
+    framework: XmlFramework,
     suite: &CommandSuite,
 ) -> Observation {
     let (message, text) = match result {

@@ -11,7 +11,7 @@ const INNER_COLONS: &str = "%3A%3A";
 const DEEPEST_SECTION: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Framework {
+pub enum XmlFramework {
     GoogleTest,
     Catch,
     Unknown,
@@ -30,7 +30,7 @@ impl Invocation {
     }
 }
 
-impl Framework {
+impl XmlFramework {
     /// From the course's own files, so that nothing of a student's has a say.
     pub fn of(suite: &TestSuite) -> Self {
         let includes =

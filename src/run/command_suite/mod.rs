@@ -10,11 +10,12 @@ mod setting;
 mod taking;
 
 use super::engine::Engine;
-use super::step::StepToRun;
 use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
 use crate::files;
+use crate::language::protocol::TestChoice;
 use crate::language::{BuildRequest, Built, CommandSuite, Entry, Language, Plan};
+use crate::limits::Limits;
 use crate::observation::{Observation, Obstacle, ObstacleKind, Outcome};
 use crate::sandbox::Launch;
 use setting::SuiteSetting;
@@ -44,13 +45,18 @@ pub fn build(engine: &Engine, language: &Language, request: &BuildRequest) -> Re
     request.plans.iter().map(build_one).collect()
 }
 
-pub fn run(step: &StepToRun, launch: &Launch) -> Result<Observation> {
-    let setting = SuiteSetting::of(step.engine, step.code.language, step.code.plan)?;
-    let (Some(folder), Some(choice)) = (&launch.output_folder, step.stimulus.tests()) else {
-        return Err(Error::fault("a suite was not built"));
-    };
-    let suite = setting.lay_out(step.code.plan, folder);
-    let runs = setting.runs(&suite, step.limits);
+/// `launch` is the plan's entry, and `limits` are for each test.
+pub fn run(
+    engine: &Engine,
+    (language, plan, launch): (&Language, &Plan, &Launch),
+    choice: TestChoice,
+    limits: &Limits,
+) -> Result<Observation> {
+    let setting = SuiteSetting::of(engine, language, plan)?;
+    let folder =
+        launch.output_folder.as_ref().ok_or_else(|| Error::fault("a suite was not built"))?;
+    let suite = setting.lay_out(plan, folder);
+    let runs = setting.runs(&suite, limits);
     // A failed test is asked for again by itself, which would only repeat the whole run.
     let kept =
         std::fs::read(folder.join(WHOLE_RUN)).ok().and_then(|json| Observation::read(&json).ok());

@@ -1,7 +1,7 @@
 //! Single runs of a suite that has been built, each with the room that it needs.
 
 use super::failure;
-use super::framework::{Framework, Invocation};
+use super::framework::{Invocation, XmlFramework};
 use super::report::{self, ReportedResult, ReportedTest};
 use crate::error::Result;
 use crate::language::driver::MOST_TESTS;
@@ -23,7 +23,7 @@ const RUNNER_MB: u64 = 768;
 
 pub struct SuiteRuns<'a> {
     pub suite: &'a CommandSuite<'a>,
-    pub framework: Framework,
+    pub framework: XmlFramework,
     pub language: &'a Language,
     pub sandbox: &'a Sandbox,
     /// For one test.
@@ -56,7 +56,7 @@ impl SuiteRuns<'_> {
 
     /// With the time of this many tests.
     pub fn whole(&self, tests: usize) -> Result<OneRun> {
-        self.observe(&Framework::whole(self.suite.commands), tests.clamp(1, MOST_TESTS_TIMED))
+        self.observe(&XmlFramework::whole(self.suite.commands), tests.clamp(1, MOST_TESTS_TIMED))
     }
 
     /// A part of a test is run with the rest of that test.
@@ -89,7 +89,7 @@ impl SuiteRuns<'_> {
 
     fn start(&self, how: &Invocation, tests: usize) -> Result<SuiteExit> {
         let (mut limits, mut runtime_mb) = (*self.limits, 0);
-        let (building, is_known) = (limits.for_building(), self.framework != Framework::Unknown);
+        let (building, is_known) = (limits.for_building(), self.framework != XmlFramework::Unknown);
         let extra = match is_known {
             _ if self.compiles() => limits.build,
             true => Duration::ZERO,
@@ -129,7 +129,7 @@ impl SuiteRuns<'_> {
         // A report that was left before a limit was passed is no proof of a test. Nor is one
         // that the framework cannot have written.
         let is_believed = matches!(outcome, Outcome::Exited { .. } | Outcome::Crashed { .. })
-            && (exit.has_signed_off || self.framework != Framework::GoogleTest);
+            && (exit.has_signed_off || self.framework != XmlFramework::GoogleTest);
         let reported = exit.report.ok().filter(|_| is_believed).and_then(|xml| report::read(&xml));
         let unbuilt =
             self.suite.unbuilt.as_ref().filter(|_| matches!(outcome, Outcome::Blocked(_)));

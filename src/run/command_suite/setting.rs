@@ -1,7 +1,7 @@
 //! What the rubric says of a suite with commands, and a trial of those on the reference, which tells
 //! a broken tool from broken code.
 
-use super::framework::Framework;
+use super::framework::XmlFramework;
 use super::runs::{MOST_TESTS_TIMED, SuiteRuns};
 use crate::error::{Error, Result};
 use crate::language::{
@@ -25,7 +25,7 @@ pub struct SuiteSetting<'a> {
     language: &'a Language,
     tests: &'a Arc<TestSuite>,
     pub group: Option<&'a Group>,
-    framework: Framework,
+    framework: XmlFramework,
     commands: SuiteCommands,
 }
 
@@ -37,7 +37,7 @@ impl<'a> SuiteSetting<'a> {
         };
         let mut groups = engine.rubric.problems.iter().flat_map(Problem::groups);
         let group = groups.find(|it| it.suite().is_some_and(|own| Arc::ptr_eq(&own.code, tests)));
-        let framework = Framework::of(tests);
+        let framework = XmlFramework::of(tests);
         Ok(Self {
             engine,
             language,

@@ -54,15 +54,15 @@ impl LintedText {
     }
 }
 
-type NumberedLine<'a> = (Option<u32>, &'a str);
+type LineOfFile<'a> = (Option<u32>, &'a str);
 
 /// A notebook's cells of code as a file would hold them, two blank lines apart. Its prose is comments.
 fn code_of<'a>(
-    lines: impl Iterator<Item = NumberedLine<'a>>,
+    lines: impl Iterator<Item = LineOfFile<'a>>,
     cells: &CellMap,
-) -> Vec<NumberedLine<'a>> {
-    let lines: Vec<NumberedLine> = lines.collect();
-    let is_blank = |(_, text): &NumberedLine| text.trim().is_empty();
+) -> Vec<LineOfFile<'a>> {
+    let lines: Vec<LineOfFile> = lines.collect();
+    let is_blank = |(_, text): &LineOfFile| text.trim().is_empty();
     let mut kept = Vec::new();
     for cell in lines.split(|(number, _)| number.is_some_and(|it| cells.is_heading(it))) {
         if cell.iter().all(|line| is_blank(line) || line.1.trim_start().starts_with('#')) {
