@@ -209,9 +209,9 @@ fn grade_own_tests(work: &str) -> Value {
 #[test]
 fn check_expects_beside_a_students_own_solution_run_on_the_courses() {
     let work = "(define-struct node (key l r))
-(define SMALL (make-node 1 (leaf-like 2) #false))
 (define (leaf-like key) (make-node key #false #false))
-(define TWO (make-node 1 (leaf-like 2) #false))
+(define SMALL (make-node 1 (leaf-like 2) #false))
+(define TWO SMALL)
 (define (spin n) (if (= n 100000000) n (spin (add1 n))))
 (define UNUSED (spin 0))
 (define (depth t) 99)
@@ -219,7 +219,9 @@ fn check_expects_beside_a_students_own_solution_run_on_the_courses() {
 (check-expect (spin 0) 1)
 (check-expect (depth (leaf-like 1) 1)
 (define (half x) (cond)
-(check-expect (+ (depth TWO) (node-key TWO)) 3)
+(define-struct example (tree sum))
+(define PAIRED (make-example TWO 3))
+(check-expect (+ (depth (example-tree PAIRED)) (node-key TWO)) (example-sum PAIRED))
 (spin 0)
 ";
     let sayings = ["3 tests fail on a right solution", "(spin 0) (hw.rkt:9)", "miss 1 of the 2"];

@@ -84,7 +84,8 @@
 (define-syntax (fairmark:provide-all stx)
   (syntax-case stx ()
     [(_ prefix)
-     #`(provide (prefix-out prefix (written-out #,(datum->syntax #'prefix (list #'all-defined-out)))))]))
+     (with-syntax ([all (datum->syntax #'prefix (list #'all-defined-out))])
+       #'(provide (prefix-out prefix (written-out all))))]))
 
 ;; Beginning Student hides each function under an uninterned name that is spelt like its own.
 (define-syntax written-out

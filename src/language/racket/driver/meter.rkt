@@ -154,7 +154,8 @@
                  #:sleep-ms sleep-ms))
   (when settings
     (current-preserved-thread-cell-values settings))
-  (when (and (stopped? result) (member (hash-ref (stopped-fields result) 'outcome) '("memory" "deep")))
+  (when (and (stopped? result)
+             (member (hash-ref (stopped-fields result) 'outcome) '("memory" "deep")))
     (collect-garbage))
   (set-run-deadline! outer (deadline-for (run-budget outer)))
   result)

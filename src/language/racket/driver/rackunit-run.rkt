@@ -26,11 +26,13 @@
   (define (watch! site value)
     (when (or (test-suite? value) (test-case? value))
       (set! defined (cons (cons site value) defined))))
+  (define (take-now! name action)
+    (void (take! '() name action)))
   (parameterize ([current-folded (make-hasheq)]
                  [current-own-files own-files]
                  [current-definition-watchers (cons watch! (current-definition-watchers))]
-                 [current-test-case-around (λ (action) (take! '() (current-test-name) action) (void))]
-                 [current-check-around (λ (action) (take! '() #f action) (void))])
+                 [current-test-case-around (λ (action) (take-now! (current-test-name) action))]
+                 [current-check-around (λ (action) (take-now! #f action))])
     (thunk)
     ;; With no runner, the suites are meant for one that is elsewhere. The last may hold the others.
     (for ([entry (if (hash-empty? (current-folded)) defined '())])
@@ -97,7 +99,8 @@
       [else (not (verbose-info? (check-info-value info)))]))
   (define messages
     (cons (exn-message failure)
-          (for/list ([info infos] #:when (check-message? info)) (format "~a" (check-info-value info)))))
+          (for/list ([info infos] #:when (check-message? info))
+            (format "~a" (check-info-value info)))))
   (define lines
     (append (filter non-empty-string? messages)
             (for/list ([info infos] #:when (told? info))

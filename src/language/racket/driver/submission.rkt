@@ -124,8 +124,8 @@
 (define (file->source file [name (hash-ref file 'name)] [mend values])
   (define (field key) (let ([value (hash-ref file key #f)]) (and (string? value) value)))
   (remember-original! name (field 'original))
-  (define text
-    (call-with-input-file (field 'text) (λ (in) (bytes->string/utf-8 (car (regexp-match #rx#".*" in))))))
+  (define (read-all in) (car (regexp-match #rx#".*" in)))
+  (define text (bytes->string/utf-8 (call-with-input-file (field 'text) read-all)))
   (read-source name (mend text) (field 'header) (string->symbol (field 'fallback))))
 
 (define (compile-unit this index [forms #f])

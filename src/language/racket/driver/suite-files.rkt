@@ -15,6 +15,7 @@
          site-of
          quotable-parts
          inner?
+         within?
          test-word?
          tester
          suite-file-words)
@@ -75,11 +76,14 @@
   (define stx (form-syntax this))
   (define (as datum) (car (forms-of (datum->syntax #f datum stx))))
   (define (only file names) (as `(require (only-in ,file ,@names))))
-  (syntax-case* (or stx #'#f) (require/expose define-var mirror-macro from define-runtime-path)
+  (syntax-case* (or stx #'#f)
+    (include load require/expose define-var mirror-macro from define-runtime-path)
     (λ (one other) (eq? (syntax-e one) (syntax-e other)))
     [(require/expose file (name ...))
      (string? (syntax-e #'file))
      (only #'file (syntax->list #'(name ...)))]
+    [(include file) (string? (syntax-e #'file)) (as `(require ,#'file))]
+    [(load file) (string? (syntax-e #'file)) (as `(require ,#'file))]
     [(define-var name from file) (only #'file (list #'name))]
     [(define-var name) (only "submission.rkt" (list #'name))]
     [(mirror-macro name from file) (only #'file (list #'name))]
@@ -87,13 +91,15 @@
     [_ this]))
 
 (define (inner? file this)
-  (define position (and (form-syntax this) (syntax-position (form-syntax this))))
-  (for/or ([submodule (if position (suite-file-submodules file) '())])
-    (define stx (form-syntax submodule))
-    (< -1 (- position (syntax-position stx)) (syntax-span stx))))
+  (for/or ([submodule (if (form-syntax this) (suite-file-submodules file) '())])
+    (within? (form-syntax this) (form-syntax submodule))))
+
+(define (within? inner outer)
+  (and (equal? (syntax-source inner) (syntax-source outer))
+       (< -1 (- (syntax-position inner) (syntax-position outer)) (syntax-span outer))))
 
 (define (test-word? name)
-  (regexp-match? #rx"^(check|test|fail)($|-)|^run-tests?$|test-suite$" (symbol->string name)))
+  (regexp-match? #rx"^(check|test|fail)($|-)|^run-tests?$|-(suite|check)$" (symbol->string name)))
 
 ;; Tells whether one of these forms is a test, or may come to one.
 (define (tester forms)
@@ -113,7 +119,9 @@
   (define parts (make-hash))
   (define (check? stx)
     (define head (head-of stx))
-    (and head (test-word? head) (not (regexp-match? #rx"case|begin|suite|run-" (symbol->string head)))))
+    (and head
+         (test-word? head)
+         (not (regexp-match? #rx"case|begin|suite|^run-|^define" (symbol->string head)))))
   (define (visit! stx around)
     (define quoted
       (if (and around

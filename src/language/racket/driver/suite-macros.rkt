@@ -105,7 +105,8 @@
   (take-turn! 'site (λ () body ... (void))))
 
 (define-syntax-rule (fairmark:seeded expression)
-  (parameterize ([current-pseudo-random-generator (seeded-generator (hash-ref (current-request) 'seed))])
+  (parameterize ([current-pseudo-random-generator
+                  (seeded-generator (hash-ref (current-request) 'seed))])
     expression))
 
 ;; ---- Code that does not compile with this submission's macros or structs

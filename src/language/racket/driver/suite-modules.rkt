@@ -112,7 +112,8 @@
   (syntax-case stx ()
     [(head actual expected)
      (eq? (syntax-e #'head) 'check-random)
-     (datum->syntax stx `(,#'head (,#'fairmark:seeded ,#'actual) (,#'fairmark:seeded ,#'expected)) stx)]
+     (let ([seed (λ (part) (list #'fairmark:seeded part))])
+       (datum->syntax stx (list #'head (seed #'actual) (seed #'expected)) stx))]
     [_ stx]))
 
 ;; A student's file also holds trials of their program, and constants that no test looks at.

@@ -32,7 +32,7 @@
   (define specs (filter-not located (filter-map spec-of forms)))
   (define set-aside (yielding forms submission students? (null? specs)))
   (define displaced (append-map form-names set-aside))
-  (define defined (remq* displaced (append-map form-names forms)))
+  (define defined (append-map names-made-by (remq* set-aside forms)))
   (define in-language (for/hasheq ([name (exported-names language)]) (values name #t)))
   (define synonyms (struct-synonyms set-aside submission))
   (define taken (make-hasheq))
@@ -48,7 +48,7 @@
            (cond [found (hash-set! taken word found)]
                  ;; A teaching language refuses a call of an unknown name before `#%top` sees it.
                  [(or certain? (teaching? language)) (hash-set! lacking word name)])]
-          [(and found (or asked students?))
+          [(and found asked)
            (when (export-public? found)
              (hash-set! taken word found))
            (unless (or (export-provided? found) students?)
@@ -58,7 +58,18 @@
 ;; No exercise asks for these, and the tests would not be tests without them.
 (define never-taken
   (append teaching-checks
-          '(define define-values define-syntax define-struct lambda λ quote require provide begin)))
+          '(define define-values define-syntax define-struct lambda λ quote require provide begin
+            dynamic-require #%top)))
+
+;; A teaching language refuses to define a struct if any of its names is in use.
+(define (names-made-by this)
+  (define made (constructor-of this))
+  (define (setter field) (string->symbol (format "set-~a-~a!" (car made) field)))
+  (define (signature ending)
+    (string->symbol (string-append (string-replace (string-titlecase (format "~a" (car made))) "-" "")
+                                   ending)))
+  (append (form-names this)
+          (if made (list* (car made) (signature "") (signature "Of") (map setter (cddr made))) '())))
 
 (define (spec-of this)
   (and (eq? (form-kind this) 'require) (form-syntax this) (cadr (syntax->datum (form-syntax this)))))
@@ -138,11 +149,10 @@
   (define theirs (own-forms submission))
   (define names (append-map form-names theirs))
   (define functions (filter (λ (this) (eq? (form-kind this) 'function)) theirs))
+  (define used-by-functions (append-map (compose1 hash-keys (reach theirs)) functions))
   (define (mere-example? name)
-    (not (or (ormap (λ (this) (hash-ref ((reach theirs) this) name #f)) functions)
-             (ormap (λ (this) (memq name (form-names this))) functions)
-             (ormap (λ (this) (under-test? name (and (form-syntax this) (syntax->datum (form-syntax this)))))
-                    forms))))
+    (not (or (memq name used-by-functions)
+             (for/or ([stx (filter-map form-syntax forms)]) (under-test? name (syntax->datum stx))))))
   (define (yields? this)
     (define shared (filter (λ (name) (memq name names)) (form-names this)))
     (and (pair? shared)
@@ -160,6 +170,7 @@
            (and (pair? (cdr datum))
                 (eq? (cadr datum) name)
                 (symbol? (car datum))
+                (not (eq? (car datum) 'check-satisfied))
                 (or (test-word? (car datum)) (memq (car datum) '(new make-object instantiate))))
            (ormap (λ (part) (under-test? name part)) datum))))
 

@@ -41,7 +41,7 @@
     (for/list ([file (hash-ref described 'files)]
                [position (in-naturals)]
                #:unless (regexp-match? #rx"(^|/)lib-grade[.]rkt$" (hash-ref file 'name)))
-      (with-handlers ([exn:fail? (λ (failure) (refuse! students? (hash-ref file 'name) (exn-message failure)))])
+      (with-handlers ([exn:fail? (refusal students? (hash-ref file 'name))])
         (read-suite-file file position))))
   (define folder (instance-folder (instantiate submission (λ () (all-places submission)))))
   (define linked
@@ -66,19 +66,22 @@
 (define (all-places submission)
   (map form-place (filter form-syntax (own-forms submission))))
 
-;; A student's file that cannot be run is for a person to look at. The course's is its own mistake.
-(define (refuse! students? name reason)
+;; What a student's file may have caused is for a person to look at. The rest is the course's fault.
+(define (refuse! undecided? name reason)
   (define message (format "~a cannot be run: ~a" name reason))
-  (if students?
+  (if undecided?
       (halt! 'outcome "blocked" 'kind "undecided" 'message message)
       (halt! 'outcome "fault" 'message message)))
+
+(define ((refusal undecided? name) failure)
+  (refuse! undecided? name (exn-message failure)))
 
 ;; Each file is compiled when the first that requires it is. Gives all their forms.
 (define (compile-all! files linked submission folder students?)
   (define all-forms '())
   (define (compile-tests file links)
     (define-values (forms code)
-      (with-handlers ([exn:fail? (λ (failure) (refuse! #t (suite-file-name file) (exn-message failure)))])
+      (with-handlers ([exn:fail? (refusal #t (suite-file-name file))])
         (compile-suite-file file links (and students? (own-forms submission)))))
     (for ([this forms] #:when (and (form-defect this) (not students?)))
       (when (or (not (form-syntax this)) (eq? (form-kind this) 'require))

@@ -45,9 +45,11 @@
          (got (not-within-actual reason) "within ~a of ~a"
               (shown (not-within-range reason)) (shown (not-within-expected reason)))]
         [(not-mem? reason)
-         (got (not-mem-actual reason) "one of ~a" (string-join (map shown (not-mem-set reason)) ", "))]
+         (got (not-mem-actual reason) "one of ~a"
+              (string-join (map shown (not-mem-set reason)) ", "))]
         [(not-range? reason)
-         (got (not-range-actual reason) "from ~a to ~a" (not-range-min reason) (not-range-max reason))]
+         (got (not-range-actual reason) "from ~a to ~a"
+              (not-range-min reason) (not-range-max reason))]
         [(satisfied-failed? reason)
          (got (satisfied-failed-actual reason) "a value that satisfies ~a"
               (let ([name (satisfied-failed-name reason)])

@@ -75,17 +75,13 @@
 (define (heading file path name line)
   (hasheq 'key (format "~a::~a[~a]" file (string-join path "::") line) 'name name 'line line))
 
-(define (within? inner outer)
-  (and (equal? (syntax-source inner) (syntax-source outer))
-       (< -1 (- (syntax-position inner) (syntax-position outer)) (syntax-span outer))))
-
 ;; The call that a check looks at, if there is one.
 (define (subject-of stx)
-  (define head (head-of stx))
-  (define parts (if (and head (regexp-match? #rx"^check" (symbol->string head))) (syntax->list stx) '()))
-  (if (and parts (> (length parts) 1) (head-of (second parts)) (not (memq head '(check-exn check-not-exn))))
-      (second parts)
-      stx))
+  (syntax-case stx ()
+    [(check subject . _)
+     (and (regexp-match? #px"^check-(?!exn|not-exn)" (format "~a" (head-of stx))) (head-of #'subject))
+     #'subject]
+    [_ stx]))
 
 ;; For one of several tests that the same text makes.
 (define (numbered this number)

@@ -66,7 +66,8 @@
   (define trouble
     (and (not waiting)
          (not (plan-students? this))
-         (findf (λ (entry) (not (outcome? (cdr entry) "exited"))) (reverse (progress-troubles now)))))
+         (findf (λ (entry) (not (outcome? (cdr entry) "exited")))
+                (reverse (progress-troubles now)))))
   (cond [(given-up?) (hasheq 'outcome "slow")]
         [trouble (hash-remove (cdr trouble) 'site)]
         [else (hasheq 'outcome "returned")]))
@@ -139,11 +140,11 @@
 
 ;; A test that a failure kept the run from coming to has that failure.
 (define (report-unreached!)
+  (define ((holding key) entry) (or (not (car entry)) (has-key? (index) (car entry) key)))
   (define troubles (remove-duplicates (reverse (progress-troubles now)) #:key car))
   (for* ([key (hash-ref (current-request) 'only '())]
          #:when (and (not (given-up?)) (hash-ref (progress-waiting now) key #f))
-         [cause (in-value (findf (λ (entry) (or (not (car entry)) (has-key? (index) (car entry) key)))
-                                 troubles))]
+         [cause (in-value (findf (holding key) troubles))]
          #:when cause)
     ((current-herald) 'test (hasheq 'key key 'name key))
     (report! key (cdr cause))))
@@ -158,7 +159,8 @@
          (renew-limits!)
          (define failure
            (parameterize ([current-step site])
-             (attempt (format "~a ~a" site (count! (list site))) site (set-up-limits) (λ () (set! value (thunk)) #f))))
+             (attempt (format "~a ~a" site (count! (list site))) site (set-up-limits)
+                      (λ () (set! value (thunk)) #f))))
          (renew-limits!)
          (when failure
            (set-progress-troubles! now (cons (cons site failure) (progress-troubles now)))
@@ -183,7 +185,8 @@
   (* 2/3 (hash-ref (current-request) 'wall_ms)))
 
 (define (renew-limits!)
-  (when (> (- (current-inexact-milliseconds) (progress-heard-at now)) (/ (budget-cpu-ms (limits)) 20))
+  (define silence (- (current-inexact-milliseconds) (progress-heard-at now)))
+  (when (> silence (/ (budget-cpu-ms (limits)) 20))
     ((current-herald) 'set_up #t)
     (set-progress-heard-at! now (current-inexact-milliseconds))))
 

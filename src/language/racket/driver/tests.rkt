@@ -24,7 +24,8 @@
   (append-map (λ (this)
                 (cond [(not (form-syntax this)) '()]
                       [(eq? (form-kind this) 'test) (list this)]
-                      [(eq? (form-kind this) 'test-module) (append-map forms-of (submodule-body this))]
+                      [(eq? (form-kind this) 'test-module)
+                       (append-map forms-of (submodule-body this))]
                       [else '()]))
               (current-forms)))
 
