@@ -2,6 +2,7 @@
 
 mod authoring;
 mod commands;
+mod junit;
 mod lint;
 mod python;
 mod rules_alone;

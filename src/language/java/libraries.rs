@@ -140,6 +140,11 @@ impl ClassPath {
             || path.strip_suffix('*').is_some_and(|folder| self.has_folder(folder))
     }
 
+    /// By a name with dots.
+    pub fn has_class(&self, name: &str) -> bool {
+        self.class(&name.replace('.', "/")).is_some()
+    }
+
     fn has_folder(&self, folder: &str) -> bool {
         let is_inside =
             |name: &String| name.strip_prefix(folder).is_some_and(|it| !it.contains('/'));

@@ -83,8 +83,11 @@ final class Suite {
         if (at < 0 || at >= lines.length) return null;
         int first = at;
         int last = at;
-        while (first > 0 && at - first < MOST_LINES_SHOWN && runsOn(lines[first - 1])) first--;
-        while (last + 1 < lines.length && last - at < MOST_LINES_SHOWN && runsOn(lines[last])) last++;
+        // A lambda is often one of many in a statement.
+        boolean isLambda = frame.getMethodName().startsWith("lambda$") && lines[at].contains("->");
+        while (!isLambda && first > 0 && at - first < MOST_LINES_SHOWN && runsOn(lines[first - 1])) first--;
+        boolean isWhole = isLambda && lines[at].stripTrailing().endsWith("),");
+        while (!isWhole && last + 1 < lines.length && last - at < MOST_LINES_SHOWN && runsOn(lines[last])) last++;
         StringBuilder statement = new StringBuilder();
         for (int line = first; line <= last; line++) {
             String code = lines[line].strip();

@@ -44,10 +44,16 @@ pub fn is_of_suite(input: &JavaInput) -> bool {
 impl<'a> Arrangement<'a> {
     pub fn new(plan: &'a Plan, suite: &'a TestSuite, class_path: &'a ClassPath) -> Self {
         let mut all = JavaInput::all_of(plan);
+        let clauses = suite.sources.iter().flat_map(|file| file_clauses(&file.text));
+        let imported: BTreeSet<String> = clauses.map(|clause| clause.name).collect();
+        let is_framework = |class: &String| {
+            class == gradescope::ANNOTATION
+                || imported.iter().any(|name| framework_class(name, class, class_path).is_some())
+        };
         all.retain(|input| {
-            let is_framework = is_shared(&package_of(&input.file.text))
-                || input.classes().iter().eq([gradescope::ANNOTATION]);
-            !(input.is_own() && is_framework)
+            let is_copy = is_shared(&package_of(&input.file.text))
+                || (!input.classes().is_empty() && input.classes().iter().all(is_framework));
+            !(input.is_own() && is_copy)
         });
         let named: BTreeSet<&str> =
             suite.sources.iter().flat_map(|it| words_of(&it.text)).collect();
@@ -166,17 +172,11 @@ impl<'a> Arrangement<'a> {
     /// A student's class called `Test` would hide the one from `import org.junit.*;`.
     fn imports_that_must_win(&self, text: &str, others: &[JavaInput]) -> String {
         let mut imports = String::new();
-        for clause in file_clauses(text).iter().filter(|clause| clause.modifier.is_empty()) {
-            let Some(package) = clause.name.strip_suffix(".*").filter(|it| is_shared(it)) else {
-                continue;
-            };
-            let own = others.iter().filter(|input| input.is_own()).flat_map(JavaInput::classes);
-            // The course's own `Order` or `Tag` is meant, as it is for the reference.
-            for class in own.filter(|it| regex_is_match!("^(Test|TestCase|Assert(ions)?)$", it)) {
-                if self.class_path.holds(&format!("{package}.{class}")) {
-                    imports += &format!(" import {package}.{class};");
-                }
-            }
+        let clauses = file_clauses(text);
+        for class in others.iter().filter(|input| input.is_own()).flat_map(JavaInput::classes) {
+            let mut names = clauses.iter().map(|clause| &clause.name);
+            let found = names.find_map(|name| framework_class(name, class, self.class_path));
+            imports.extend(found.map(|name| format!(" import {name};")));
         }
         imports
     }
@@ -211,4 +211,15 @@ impl<'a> Arrangement<'a> {
             .collect();
         with_replaced(&text, ends)
     }
+}
+
+/// The full name of JUnit's class, if an import gives one that a student's `class` must not hide.
+/// An `Order` or a `Tag` may well be the class under test.
+fn framework_class(import: &str, class: &str, class_path: &ClassPath) -> Option<String> {
+    let (package, last) = import.rsplit_once('.')?;
+    let is_meant = regex_is_match!("^(Test|TestCase|Assert|Assertions)$", class)
+        && (last == "*" || last == class)
+        && is_shared(package);
+    let name = format!("{package}.{class}");
+    (is_meant && class_path.has_class(&name)).then_some(name)
 }

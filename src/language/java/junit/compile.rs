@@ -31,6 +31,7 @@ pub fn compile(
     let mut layout = Layout::Nearby;
     let mut inputs = arrangement.inputs(layout, repairs);
     let mut losses = Losses::default();
+    let mut is_as_written = true;
     for _ in 0..MOST_ROUNDS {
         let compilation = javac.compile_for_all_errors(inputs.clone())?;
         let errors = compilation.errors();
@@ -61,13 +62,14 @@ pub fn compile(
         let mut has_changed = false;
         for (at, errors) in &by_file {
             let input = &mut inputs[*at];
-            if errors.iter().any(|error| is_of_syntax(error)) {
+            if is_as_written && errors.iter().any(|error| is_of_syntax(error)) {
                 return Err(unreadable(input, errors, is_students));
             }
             let text = set_aside::without_errors(input, errors, &mut losses);
             has_changed |= text != *input.file.text;
             input.file.text = text.into();
         }
+        is_as_written = false;
         if !has_changed {
             return Err(compilation::obstacle_of(&inputs, errors).into());
         }

@@ -162,7 +162,7 @@ impl SystemJars {
     ) -> Result<Vec<InputFile>> {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         for library in used {
-            let count = library.classes.iter().filter(|class| held.holds(class)).count();
+            let count = library.classes.iter().filter(|class| held.has_class(class)).count();
             if count == library.classes.len() {
                 continue;
             }

@@ -1,7 +1,6 @@
 //! What had to be left out for a suite to compile, and why.
 
 use super::arrangement::ABSENT;
-use crate::language::java::compiler::JavacError;
 use crate::language::java::scenario::obstacle_to_test;
 use crate::language::java::tokens::words_of;
 use crate::observation::Obstacle;
@@ -43,9 +42,9 @@ impl Losses {
         self.reasons.len() - 1
     }
 
-    /// For an `error` at a `line` of the course's `file`, within the `code` of one member.
-    pub fn reason_for(&mut self, error: &JavacError, file: &str, [line, code]: [&str; 2]) -> usize {
-        let obstacle = obstacle_to_test(&error.message.replace(ABSENT, ""));
+    /// For javac's `complaint` of a `line` of the course's `file`, within the `code` of one member.
+    pub fn reason_for(&mut self, complaint: &str, file: &str, [line, code]: [&str; 2]) -> usize {
+        let obstacle = obstacle_to_test(&complaint.replace(ABSENT, ""));
         let words =
             obstacle.lacks.as_deref().into_iter().chain(words_of(line)).chain(words_of(code));
         let inherited = { words }.find_map(|word| self.names.get(word));

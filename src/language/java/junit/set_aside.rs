@@ -15,6 +15,7 @@ use crate::language::java::tokens::words_of;
 use crate::syntax::{children, text_of};
 use lazy_regex::regex_is_match;
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
 use std::ops::Range;
 use tree_sitter::Node;
 
@@ -119,7 +120,16 @@ impl<'a> Surgery<'a, '_> {
 
     fn reason(&mut self, fault: &Fault, scope: Node) -> usize {
         let line = self.lines.get(fault.error.line as usize - 1).copied().unwrap_or_default();
-        self.losses.reason_for(fault.error, self.file, [line, text_of(scope, self.text)])
+        // Where in the tests it looked says nothing to the student.
+        let is_own_place = |detail: &&str| {
+            let last = detail.rsplit([' ', '.']).next();
+            detail.trim_start().starts_with("location: package")
+                || (detail.trim_start().starts_with("location: class")
+                    && fault.classes.iter().any(|it| Some(name_of(*it, self.text)) == last))
+        };
+        let details = fault.error.message.lines().filter(|detail| !is_own_place(detail));
+        let complaint = details.collect::<Vec<_>>().join("\n");
+        self.losses.reason_for(&complaint, self.file, [line, text_of(scope, self.text)])
     }
 
     fn replace(&mut self, span: Range<usize>, new: &str) {
@@ -242,7 +252,10 @@ impl<'a> Surgery<'a, '_> {
 
     /// An initialiser must be able to end, and a method must not seem to.
     fn block(&mut self, fault: &Fault, body: Node, reason: usize) {
-        let first = body.named_child(0).filter(|it| it.kind() == "explicit_constructor_invocation");
+        let first = children(body)
+            .first()
+            .copied()
+            .filter(|it| it.kind() == "explicit_constructor_invocation");
         let first = first.filter(|call| !fault.path.contains(call));
         let first = first.map(|it| text_of(it, self.text)).filter(|it| !it.contains('\n'));
         let first = first.map(|call| format!("{call} ")).unwrap_or_default();
@@ -298,14 +311,9 @@ impl<'a> Surgery<'a, '_> {
                     follows_kept = true;
                     continue;
                 }
-                let commas = children(field).into_iter().filter(|it| it.kind() == ",");
-                let (before, after): (Vec<Node>, Vec<Node>) =
-                    commas.partition(|comma| comma.start_byte() < variable.start_byte());
-                let comma = if follows_kept { before.last() } else { after.first() };
-                comma
-                    .into_iter()
-                    .chain([&variable])
-                    .for_each(|it| self.replace(it.byte_range(), ""));
+                let step = if follows_kept { Node::prev_sibling } else { Node::next_sibling };
+                let comma = successors(Some(variable), step).find(|it| it.kind() == ",");
+                comma.iter().chain([&variable]).for_each(|it| self.replace(it.byte_range(), ""));
             }
         }
         let changes = self.changes.into_iter().map(|((start, end), new)| (start..end, new));
