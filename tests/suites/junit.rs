@@ -103,6 +103,33 @@ fn a_set_up_is_spared_for_the_tests_that_use_none_of_what_it_lacks() {
 }
 
 #[test]
+fn a_method_of_the_courses_interface_that_is_left_out_costs_only_its_tests() {
+    let meter = "interface Meter { int read(); <T> void reset(java.util.Map<T, T> to); }";
+    let gauge = "class Gauge implements Meter { public int read() { return 9; } RESET }";
+    let reset = "public <T> void reset(java.util.Map<T, T> to) {}";
+    let suite = "public class GaugeTest extends junit.framework.TestCase {
+        public void testReads() { assertEquals(9, new Gauge().read()); }
+        public void testResets() { new Gauge().reset(null); }
+    }";
+    let files = [("Meter.java", meter), ("tests/GaugeTest.java", suite)];
+    let course = course("provided = ['Meter.java']", &files)
+        .with("solution/Gauge.java", gauge.replace("RESET", reset));
+    let marked = course.mark(&[("Gauge.java", &gauge.replace("RESET", ""))]).scores(5.0);
+    marked.says("Gauge.java:1: Gauge lacks reset(java.util.Map<T,T>), which Meter requires.");
+}
+
+#[test]
+fn code_that_is_only_late_for_a_tests_own_clock_is_flagged() {
+    let suite = "import static org.junit.jupiter.api.Assertions.assertTimeout;
+        class CounterTest {
+            @org.junit.jupiter.api.Test
+            void halves() { assertTimeout(java.time.Duration.ofSeconds(2), () -> Counter.half(2)); }
+        }";
+    let sleep = "try { Thread.sleep(2100); } catch (InterruptedException early) {}";
+    before_half(&counters("", suite), sleep).scores(0.0).flags(&["left-out"]);
+}
+
+#[test]
 fn a_test_that_catches_everything_does_not_pass_without_its_method() {
     let suite = "import org.junit.jupiter.api.*;
         class CounterTest {

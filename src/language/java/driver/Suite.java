@@ -25,7 +25,9 @@ final class Suite {
         }
         // Classes that are made ready here are thrown away, and none of their code gets past its first step.
         Probe.begin(new Trace(unit, List.of()), 0, 0);
-        List<Class<?>> classes = testClasses(freshLoader());
+        ClassLoader loader = freshLoader();
+        Thread.currentThread().setContextClassLoader(loader);
+        List<Class<?>> classes = testClasses(loader);
         for (Object name : list("runners")) {
             Class<?> runner = ClassLoader.getSystemClassLoader().loadClass((String) name);
             Referee.Framework framework = (Referee.Framework) runner.getConstructor().newInstance();

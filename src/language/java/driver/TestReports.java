@@ -76,7 +76,7 @@ final class TestReports {
     private static String describe(List<Throwable> causes, Referee.Heading test, Suite suite) {
         Throwable thrown = causes.get(0);
         String message = thrown.getMessage() == null ? "" : thrown.getMessage();
-        if (isTimeOut(thrown, message)) return TIMED_OUT;
+        if (isTimeOut(thrown)) return TIMED_OUT;
         for (Throwable cause : causes) {
             if (cause instanceof VerifyError || cause instanceof ClassFormatError) return Worker.outcome(suite.unit, cause);
         }
@@ -92,8 +92,12 @@ final class TestReports {
         return out + lacks(causes, suite) + shown(causes, test, suite);
     }
 
-    private static boolean isTimeOut(Throwable thrown, String message) {
+    /** Whether it says that a time limit of the test's own ran out. */
+    static boolean isTimeOut(Throwable thrown) {
+        // The message of a class of the student's would be their code.
+        if (thrown == null || thrown.getClass().getClassLoader() instanceof CaseLoader) return false;
         String type = thrown.getClass().getSimpleName();
+        String message = String.valueOf(thrown.getMessage());
         return type.equals("TestTimedOutException")
                 || (type.equals("TimeoutException") && message.contains(" timed out after "))
                 || (type.equals("AssertionFailedError")
@@ -142,7 +146,11 @@ final class TestReports {
     /** Itself first. Empty for null. */
     private static List<Throwable> causesOf(Throwable thrown) {
         List<Throwable> causes = new ArrayList<>();
-        for (; thrown != null && causes.size() < MOST_CAUSES; thrown = thrown.getCause()) causes.add(thrown);
+        try {
+            for (; thrown != null && causes.size() < MOST_CAUSES; thrown = thrown.getCause()) causes.add(thrown);
+        } catch (RuntimeException | Error ownCode) {
+            // A student's exception may have a getCause of its own, which a stopped test cannot run.
+        }
         return causes;
     }
 

@@ -13,6 +13,10 @@ final class TestRun implements Referee, Runnable {
     /** fairmark asks again for the tests that are left. */
     private static final String CUT_SHORT = ",\"outcome\":\"unreported\"";
     private static final String SKIPPED = ",\"outcome\":\"skipped\"";
+    private static final String WAS_ONLY_LATE =
+            ",\"left_out\":\"The code finished, but after a test's own time limit, which a busy machine can use up\"";
+    private static final int MILLISECONDS_TO_SETTLE = 250;
+    private static final int MILLISECONDS_TO_FINISH_LATE = 700;
 
     final Suite suite;
     final ClassLoader loader;
@@ -163,7 +167,8 @@ final class TestRun implements Referee, Runnable {
             afresh();
             return;
         }
-        report(outcome(running, thrown, isSkipped));
+        boolean hasEndedLate = TestReports.isTimeOut(thrown) && worker.settles(earlierThreads, false, MILLISECONDS_TO_FINISH_LATE);
+        report(outcome(running, thrown, isSkipped) + (hasEndedLate && Probe.stopped == null ? WAS_ONLY_LATE : ""));
         running = null;
         carryOn(thrown);
     }
@@ -211,7 +216,7 @@ final class TestRun implements Referee, Runnable {
     private void carryOn(Throwable thrown) {
         boolean isSpoilt = Probe.stopped != null || TestReports.spoilsState(thrown) || TestReports.spoilsState(stoppedAt);
         // A thread that is still at work may be stopped while this waits for it.
-        isSpoilt |= !worker.settles(earlierThreads, thrown != null);
+        isSpoilt |= !worker.settles(earlierThreads, thrown != null, MILLISECONDS_TO_SETTLE);
         if (!isSpoilt || !hasReported) {
             afresh();
             return;

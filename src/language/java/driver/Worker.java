@@ -14,7 +14,6 @@ final class Worker extends ThreadGroup {
     static final String THREW = ",\"outcome\":\"threw\"";
     private static final long STACK_BYTES = 128L << 20;
     private static final int LONGEST_MESSAGE = 2000;
-    private static final int MOST_MILLISECONDS_TO_SETTLE = 250;
 
     private final PrintStream realError = System.err;
     private Thread thread;
@@ -84,8 +83,8 @@ final class Worker extends ThreadGroup {
     }
 
     /** Whether the threads that are not among the `earlier` soon end, or else wait as a pool's do unless they `mustEnd`. */
-    boolean settles(List<Thread> earlier, boolean mustEnd) {
-        for (int waited = 0; waited < MOST_MILLISECONDS_TO_SETTLE; waited++) {
+    boolean settles(List<Thread> earlier, boolean mustEnd, int mostMilliseconds) {
+        for (int waited = 0; waited < mostMilliseconds; waited++) {
             boolean isBusy = false;
             for (Thread other : others()) {
                 isBusy |= !earlier.contains(other) && (mustEnd || other.getState() == Thread.State.RUNNABLE);

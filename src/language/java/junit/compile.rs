@@ -2,7 +2,7 @@
 
 use super::arrangement::{Arrangement, Layout, is_of_suite};
 use super::losses::Losses;
-use super::set_aside;
+use super::{set_aside, unwritten};
 use crate::error::Error;
 use crate::language::java::compilation::{self, Compilation, Javac};
 use crate::language::java::compiler::JavacError;
@@ -53,11 +53,30 @@ pub fn compile(
         }
         // The other files' errors may be only echoes of the student's.
         if by_file.keys().any(|at| inputs[*at].is_own()) {
-            inputs = without_broken_files(&inputs, &by_file, &mut losses);
-            match losses.reasons.first().filter(|_| !inputs.iter().any(JavaInput::is_own)) {
-                Some(first) => return Err(first.obstacle.clone().into()),
-                None => continue,
+            let own: Vec<&JavacError> = by_file
+                .iter()
+                .filter(|(at, _)| inputs[**at].is_own())
+                .flat_map(|it| it.1)
+                .copied()
+                .collect();
+            let is_unwritten = |error: &&JavacError| error.message.contains("is not abstract and");
+            let is_all_of_its_file =
+                |error: &&&JavacError| by_file[&error.source].iter().all(is_unwritten);
+            if own
+                .iter()
+                .filter(is_all_of_its_file)
+                .any(|it| unwritten::supply(it, &mut inputs, &mut losses))
+            {
+                continue;
             }
+            inputs = without_broken_files(&inputs, &by_file, &mut losses);
+            if inputs.iter().any(JavaInput::is_own) {
+                continue;
+            }
+            let first =
+                losses.broken_classes.values().min().map(|at| &losses.reasons[*at].obstacle);
+            let whole = || compilation::obstacle_of(&compilation.inputs, errors);
+            return Err(first.cloned().unwrap_or_else(whole).into());
         }
         let mut has_changed = false;
         for (at, errors) in &by_file {
@@ -89,7 +108,8 @@ fn without_broken_files(
             kept.push(input.clone());
             continue;
         };
-        let inherited = errors.iter().find_map(|it| losses.names.get(it.unknown_name()?).copied());
+        let inherited =
+            errors.iter().find_map(|it| losses.broken_classes.get(it.unknown_name()?).copied());
         let reason = inherited.unwrap_or_else(|| {
             let errors: Vec<JavacError> = errors.iter().copied().cloned().collect();
             losses.add(compilation::obstacle_of(inputs, &errors), None)

@@ -35,7 +35,7 @@ pub struct TestLibrary {
     classes: &'static [&'static str],
     /// As the package names them.
     jars: &'static [&'static str],
-    /// Those in `runners/` that can be compiled with it. The first runs its tests, unless it is a sample.
+    /// Those in `runners/` that can be compiled with it. Each is a runner or a sample.
     pub sources: &'static [&'static str],
 }
 
@@ -110,7 +110,7 @@ static LIBRARIES: [TestLibrary; 6] = [
         sign: &MOCKITO,
         classes: &["org.mockito.Mockito"],
         jars: &["mockito-core", "byte-buddy", "byte-buddy-agent", "objenesis"],
-        sources: &[],
+        sources: &["Mocking"],
     },
 ];
 

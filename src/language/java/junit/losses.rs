@@ -6,6 +6,9 @@ use crate::language::java::tokens::words_of;
 use crate::observation::Obstacle;
 use std::collections::BTreeMap;
 
+/// With the position of a reason in brackets, this stands for code that does not compile.
+pub const BLOCK: &str = "throw fairmark.SuiteCalls.setAside";
+
 pub struct LossReason {
     pub obstacle: Obstacle,
     /// The line of the test that does not compile.

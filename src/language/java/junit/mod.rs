@@ -10,6 +10,7 @@ mod losses;
 mod manifest;
 mod runtime;
 mod set_aside;
+mod unwritten;
 
 pub use build::SuiteTools;
 

@@ -16,6 +16,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 const PACKAGE: &str = "fairmark.junit";
 const RUNNERS_JAR: &str = "runners.jar";
+/// Mockito's inline mocks need an agent, which cannot attach itself in the sandbox.
+const AGENT_JAR: &str = "agent.jar";
+const AGENT: &str = "net.bytebuddy.agent.Installer";
 const ARCHIVE: &str = "suite.jsa";
 const CLASS_LIST: &str = "suite.classes";
 
@@ -48,7 +51,9 @@ impl SuiteRuntimes {
     pub fn launch(&self, jvm: &Jvm, runtime: &SuiteRuntime) -> Result<Launch> {
         let driver = self.driver_for(jvm, runtime)?;
         let folder = driver.folder(|unpacked| runtime.prepare(jvm, unpacked, &self.sandbox))?;
-        Ok(runtime.without_archive(jvm, folder)?.arg(archive_flag(folder)))
+        let agent = format!("-javaagent:{}", folder.join(AGENT_JAR).display());
+        let launch = runtime.without_archive(jvm, folder)?.arg(archive_flag(folder));
+        Ok(launch.args(Some(agent).filter(|_| runtime.class_path.has_class(AGENT))))
     }
 
     fn driver_for(&self, jvm: &Jvm, runtime: &SuiteRuntime) -> Result<Arc<EmbeddedDriver>> {
@@ -105,6 +110,9 @@ impl SuiteRuntime {
         unpacked.run(javac)?;
         let sources = folder.join(RUNNERS.subfolder);
         write_jar(&sources, "fairmark/junit", &folder.join(RUNNERS_JAR)).or_fault(doing)?;
+        let manifest = format!("Premain-Class: {AGENT}\nCan-Retransform-Classes: true\n");
+        files::save(&sources.join("META-INF/MANIFEST.MF"), manifest)?;
+        write_jar(&sources, "META-INF", &folder.join(AGENT_JAR)).or_fault(doing)?;
         sandbox::share(folder).or_fault(doing)?;
         // The archive only shortens start-up, so a JVM that cannot make one simply goes without.
         if self.archive_classes(jvm, unpacked, sandbox).is_err() {

@@ -7,7 +7,7 @@
 use super::declarations::{
     annotations_of, full_name, has_tests, is_class, members_of, name_of, with_replaced,
 };
-use super::losses::{Losses, LostPart};
+use super::losses::{BLOCK, Losses, LostPart};
 use crate::language::java::compiler::JavacError;
 use crate::language::java::inputs::JavaInput;
 use crate::language::java::syntax::SYNTAX;
@@ -19,7 +19,6 @@ use std::iter::successors;
 use std::ops::Range;
 use tree_sitter::Node;
 
-const BLOCK: &str = "throw fairmark.SuiteCalls.setAside";
 const ANY_TYPE: &str = "java.lang.Object";
 
 /// One error, with the nodes that hold it.
@@ -128,7 +127,12 @@ impl<'a> Surgery<'a, '_> {
                     && fault.classes.iter().any(|it| Some(name_of(*it, self.text)) == last))
         };
         let details = fault.error.message.lines().filter(|detail| !is_own_place(detail));
-        let complaint = details.collect::<Vec<_>>().join("\n");
+        let mut complaint = details.collect::<Vec<_>>().join("\n");
+        if complaint.contains("does not override or implement")
+            && !name_of(scope, self.text).is_empty()
+        {
+            complaint = format!("cannot find symbol symbol: method {}", name_of(scope, self.text));
+        }
         self.losses.reason_for(&complaint, self.file, [line, text_of(scope, self.text)])
     }
 
