@@ -130,6 +130,36 @@ fn code_that_is_only_late_for_a_tests_own_clock_is_flagged() {
 }
 
 #[test]
+fn one_class_of_tests_does_not_pay_for_anothers_set_up() {
+    let suite = "import org.junit.jupiter.api.*;
+        class CounterTest {
+            Counter counter;
+            Gauge gauge;
+            @AfterEach void after() { if (gauge != null) gauge.read(); }
+            @Nested class Empty {
+                @BeforeEach void make() { counter = new Counter(); }
+                @Test void counts() { Assertions.assertEquals(0, counter.count()); }
+            }
+            @Nested class Started {
+                @BeforeEach void make() { counter = new Counter(5); }
+                @Test void counts() { Assertions.assertEquals(5, counter.count()); }
+            }
+            public static class First extends junit.framework.TestCase {
+                int half = Counter.half(2);
+                public void testHalves() { assertEquals(1, half); }
+            }
+            public static class Second extends junit.framework.TestCase {
+                public void testSums() { assertEquals(1, Counter.triangle(1)); }
+            }
+        }";
+    let work = COUNTER
+        .replace("public Counter(int start)", "void reset(int start)")
+        .replace(HALF, "System.exit(4); return 0;");
+    let marked = counters("", suite).mark(&[("Counter.java", &work)]).scores(5.0).flags(&[]);
+    marked.says("testHalves called System.exit(4)");
+}
+
+#[test]
 fn a_test_that_catches_everything_does_not_pass_without_its_method() {
     let suite = "import org.junit.jupiter.api.*;
         class CounterTest {

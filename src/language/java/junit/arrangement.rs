@@ -30,7 +30,7 @@ pub enum Layout {
     OnePackage,
 }
 
-pub struct Arrangement<'a> {
+pub struct SuiteLineup<'a> {
     plan: &'a Plan,
     suite: &'a TestSuite,
     class_path: &'a ClassPath,
@@ -41,7 +41,7 @@ pub fn is_of_suite(input: &JavaInput) -> bool {
     input.is_helper && input.source.path.starts_with(SUITE_FOLDER)
 }
 
-impl<'a> Arrangement<'a> {
+impl<'a> SuiteLineup<'a> {
     pub fn new(plan: &'a Plan, suite: &'a TestSuite, class_path: &'a ClassPath) -> Self {
         let mut all = JavaInput::all_of(plan);
         let clauses = suite.sources.iter().flat_map(|file| file_clauses(&file.text));

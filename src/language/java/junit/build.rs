@@ -1,6 +1,6 @@
 //! Builds the plan of a suite.
 
-use super::arrangement::Arrangement;
+use super::arrangement::SuiteLineup;
 use super::compile::{CompiledSuite, compile};
 use super::frameworks::{self, SHARED_PACKAGES, SystemJars};
 use super::manifest;
@@ -61,7 +61,7 @@ impl SuiteTools {
         let class_path = &compilers.jars.class_path(&jars, &jvm.jdk)?;
         let runtime = SuiteRuntime::new(class_path, &used);
 
-        let arrangement = Arrangement::new(plan, suite, class_path);
+        let arrangement = SuiteLineup::new(plan, suite, class_path);
         let CompiledSuite { compilation, mut losses } =
             compile(Javac { class_path, ..javac }, &arrangement, suite.is_students, repairs)?;
         let inputs = &compilation.inputs;
@@ -77,11 +77,13 @@ impl SuiteTools {
         for class in classes.iter_mut().filter(|class| !class.is_own()) {
             find_classes_anywhere(&mut class.file);
         }
+        let names: Vec<String> =
+            classes.iter().filter(|it| it.is_helper()).map(|it| it.name()).collect();
         let libraries = course_jars.sharing(&SHARED_PACKAGES);
         let bundle = ClassBundle::assemble(classes, &[plan], &libraries, jvm.jdk.release)?;
         let (unit, described) = (folder.join("suite.unit"), folder.join("suite.json"));
         files::save(&unit, &bundle.bytes)?;
-        let manifest = manifest::write(suite, inputs, &losses, &runtime.runners());
+        let manifest = manifest::write(suite, (inputs, &names), &losses, &runtime.runners());
         files::save(&described, manifest.to_string())?;
 
         let mut launch = self.runtimes.launch(jvm, &runtime)?.reading(folder);

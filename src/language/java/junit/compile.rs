@@ -1,6 +1,6 @@
 //! Compiles a suite with a submission, and again without whatever fails, until the rest compiles.
 
-use super::arrangement::{Arrangement, Layout, is_of_suite};
+use super::arrangement::{Layout, SuiteLineup, is_of_suite};
 use super::losses::Losses;
 use super::{set_aside, unwritten};
 use crate::error::Error;
@@ -24,7 +24,7 @@ pub struct CompiledSuite {
 
 pub fn compile(
     javac: Javac,
-    arrangement: &Arrangement,
+    arrangement: &SuiteLineup,
     is_students: bool,
     repairs: &mut Vec<String>,
 ) -> BuildResult<CompiledSuite> {

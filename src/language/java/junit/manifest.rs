@@ -14,26 +14,33 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const SETTINGS_FILE: &str = "junit-platform.properties";
 
-/// `inputs` are as they were compiled.
-pub fn write(suite: &TestSuite, inputs: &[JavaInput], losses: &Losses, runners: &[String]) -> Json {
+/// `inputs` are as they were compiled, to helpers' classes of these `names`.
+pub fn write(
+    suite: &TestSuite,
+    (inputs, names): (&[JavaInput], &[String]),
+    losses: &Losses,
+    runners: &[String],
+) -> Json {
     let files: Vec<&JavaInput> = inputs.iter().filter(|input| is_of_suite(input)).collect();
     let mut namesakes = BTreeMap::<&str, usize>::new();
     for class in files.iter().flat_map(|file| file.classes()) {
         *namesakes.entry(class).or_default() += 1;
     }
     let (mut keys, mut owners) = (BTreeMap::new(), BTreeMap::new());
-    let (mut classes, mut lines, mut overloaded) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+    let (mut lines, mut overloaded) = (BTreeMap::new(), BTreeSet::new());
     for (position, file) in files.iter().enumerate() {
         for class in file.classes() {
             // The package that it was written in, since the one that it has may be the student's.
             let is_alone = namesakes.get(&**class) == Some(&1);
             let key = if is_alone { class.clone() } else { full_name(&file.source.text, class) };
             let name = full_name(&file.file.text, class);
+            let is_others =
+                |input: &JavaInput| !is_of_suite(input) && input.classes().contains(class);
+            if suite.is_students && inputs.iter().any(is_others) {
+                continue;
+            }
             owners.insert(name.clone(), json!({ "key": key, "file": position }));
             keys.insert(name, key);
-        }
-        for class in classes_in(&file.file.text) {
-            classes.push(full_name(&file.file.text, &class.names.join("$")));
         }
         for class in classes_in(&file.source.text) {
             let Some(key) = keys.get(&full_name(&file.file.text, &class.names[0])) else {
@@ -47,6 +54,11 @@ pub fn write(suite: &TestSuite, inputs: &[JavaInput], losses: &Losses, runners: 
             }
         }
     }
+    let is_named = |name: &&String| {
+        let is_local = name.split('$').any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
+        !is_local && name.split('$').next().is_some_and(|outer| owners.contains_key(outer))
+    };
+    let classes: BTreeSet<&String> = names.iter().filter(is_named).collect();
     let set_aside = losses.parts.iter().filter_map(|part| {
         let key = joined(keys.get(&part.owner)?, part.path.iter());
         Some(json!({ "key": key, "reason": part.reason, "has_tests": part.has_tests }))

@@ -4,6 +4,7 @@ mod arrangement;
 mod build;
 mod compile;
 mod declarations;
+mod fault;
 mod frameworks;
 mod gradescope;
 mod losses;

@@ -5,8 +5,9 @@
 //! which the next round sets aside in turn.
 
 use super::declarations::{
-    annotations_of, full_name, has_tests, is_class, members_of, name_of, with_replaced,
+    annotations_of, full_name, has_tests, members_of, name_of, with_replaced,
 };
+use super::fault::ErrorSite;
 use super::losses::{BLOCK, Losses, LostPart};
 use crate::language::java::compiler::JavacError;
 use crate::language::java::inputs::JavaInput;
@@ -20,15 +21,6 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 const ANY_TYPE: &str = "java.lang.Object";
-
-/// One error, with the nodes that hold it.
-struct Fault<'a> {
-    error: &'a JavacError,
-    /// From the outermost.
-    classes: Vec<Node<'a>>,
-    /// From the member of the last of those, inwards.
-    path: Vec<Node<'a>>,
-}
 
 struct Surgery<'a, 'l> {
     file: &'a str,
@@ -48,8 +40,8 @@ pub fn without_errors(input: &JavaInput, errors: &[&JavacError], losses: &mut Lo
     // javac counts in UTF-16.
     let bytes: Vec<usize> =
         text.char_indices().flat_map(|(at, it)| std::iter::repeat_n(at, it.len_utf16())).collect();
-    let mut faults: Vec<Fault> = (errors.iter())
-        .filter_map(|error| Some(Fault::at(tree.root_node(), *bytes.get(error.offset)?, error)))
+    let mut faults: Vec<ErrorSite> = (errors.iter())
+        .filter_map(|error| Some(ErrorSite::at(tree.root_node(), *bytes.get(error.offset)?, error)))
         .collect();
     // What others depend on comes first, so that they take its reason.
     faults.sort_by_key(|fault| (!fault.classes.is_empty(), !fault.is_in("field_declaration")));
@@ -65,37 +57,8 @@ pub fn without_errors(input: &JavaInput, errors: &[&JavacError], losses: &mut Lo
     surgery.finish()
 }
 
-impl<'a> Fault<'a> {
-    fn at(root: Node<'a>, byte: usize, error: &'a JavacError) -> Self {
-        let mut fault = Self { error, classes: Vec::new(), path: Vec::new() };
-        let innermost = root.descendant_for_byte_range(byte, byte + 1).unwrap_or(root);
-        let mut next = root.child_with_descendant(innermost);
-        while let Some(node) = next {
-            let is_frame =
-                node.kind().ends_with("_body") || node.kind() == "enum_body_declarations";
-            if fault.path.is_empty() && is_class(node) {
-                fault.classes.push(node);
-            } else if !(fault.path.is_empty() && is_frame) {
-                fault.path.push(node);
-            }
-            next = Some(node)
-                .filter(|it| *it != innermost)
-                .and_then(|it| it.child_with_descendant(innermost));
-        }
-        fault
-    }
-
-    fn is_in(&self, kind: &str) -> bool {
-        self.find(|own| own == kind).is_some()
-    }
-
-    fn find(&self, fits: impl Fn(&str) -> bool) -> Option<Node<'a>> {
-        self.path.iter().copied().find(|node| fits(node.kind()))
-    }
-}
-
 impl<'a> Surgery<'a, '_> {
-    fn treat(&mut self, fault: &Fault<'a>) {
+    fn treat(&mut self, fault: &ErrorSite<'a>) {
         let Some(&member) = fault.path.first() else { return self.remove_class(fault) };
         match member.kind() {
             "import_declaration" => self.remove_import(fault, member),
@@ -117,22 +80,9 @@ impl<'a> Surgery<'a, '_> {
         }
     }
 
-    fn reason(&mut self, fault: &Fault, scope: Node) -> usize {
+    fn reason(&mut self, fault: &ErrorSite, scope: Node) -> usize {
         let line = self.lines.get(fault.error.line as usize - 1).copied().unwrap_or_default();
-        // Where in the tests it looked says nothing to the student.
-        let is_own_place = |detail: &&str| {
-            let last = detail.rsplit([' ', '.']).next();
-            detail.trim_start().starts_with("location: package")
-                || (detail.trim_start().starts_with("location: class")
-                    && fault.classes.iter().any(|it| Some(name_of(*it, self.text)) == last))
-        };
-        let details = fault.error.message.lines().filter(|detail| !is_own_place(detail));
-        let mut complaint = details.collect::<Vec<_>>().join("\n");
-        if complaint.contains("does not override or implement")
-            && !name_of(scope, self.text).is_empty()
-        {
-            complaint = format!("cannot find symbol symbol: method {}", name_of(scope, self.text));
-        }
+        let complaint = fault.complaint(scope, self.text);
         self.losses.reason_for(&complaint, self.file, [line, text_of(scope, self.text)])
     }
 
@@ -151,7 +101,7 @@ impl<'a> Surgery<'a, '_> {
         )
     }
 
-    fn remove_import(&mut self, fault: &Fault, import: Node) {
+    fn remove_import(&mut self, fault: &ErrorSite, import: Node) {
         let words: Vec<&str> = words_of(text_of(import, self.text)).collect();
         let mut error = fault.error.clone();
         let class = words.iter().find(|word| word.starts_with(char::is_uppercase));
@@ -159,7 +109,7 @@ impl<'a> Surgery<'a, '_> {
             error.message =
                 format!("cannot find symbol\n symbol: class {class}\n{}", error.message);
         }
-        let fault = Fault { error: &error, classes: Vec::new(), path: Vec::new() };
+        let fault = ErrorSite { error: &error, classes: Vec::new(), path: Vec::new() };
         let reason = self.reason(&fault, import);
         if !text_of(import, self.text).contains('*') {
             self.losses.lose_name(words.last().unwrap_or(&""), reason);
@@ -169,7 +119,7 @@ impl<'a> Surgery<'a, '_> {
         self.replace(import.byte_range(), "");
     }
 
-    fn remove_class(&mut self, fault: &Fault) {
+    fn remove_class(&mut self, fault: &ErrorSite) {
         let Some(&class) = fault.classes.last().filter(|it| !self.is_replaced(**it)) else {
             return;
         };
@@ -179,7 +129,13 @@ impl<'a> Surgery<'a, '_> {
         self.replace(class.byte_range(), "");
     }
 
-    fn note_part(&mut self, fault: &Fault, method: Option<Node>, reason: usize, has_tests: bool) {
+    fn note_part(
+        &mut self,
+        fault: &ErrorSite,
+        method: Option<Node>,
+        reason: usize,
+        has_tests: bool,
+    ) {
         let mut names = fault.classes.iter().chain(&method).map(|it| name_of(*it, self.text));
         let owner = full_name(self.text, names.next().unwrap_or_default());
         let path = names.map(str::to_owned).collect();
@@ -187,7 +143,7 @@ impl<'a> Surgery<'a, '_> {
     }
 
     /// With no `variable`, all that it declares. A rule bears on tests that never name it.
-    fn remove_field(&mut self, fault: &Fault, field: Node<'a>, variable: Option<Node>) {
+    fn remove_field(&mut self, fault: &ErrorSite, field: Node<'a>, variable: Option<Node>) {
         if annotations_of(field, self.text)
             .any(|it| it.ends_with("Rule") || it == "RegisterExtension")
         {
@@ -201,7 +157,7 @@ impl<'a> Surgery<'a, '_> {
         }
     }
 
-    fn treat_signature(&mut self, fault: &Fault<'a>, method: Node<'a>) {
+    fn treat_signature(&mut self, fault: &ErrorSite<'a>, method: Node<'a>) {
         let body = method.child_by_field_name("body");
         let is_type = |kind: &str| kind.ends_with("type_identifier");
         if let Some(name) = fault.find(is_type).filter(|_| fault.is_in("throws")) {
@@ -231,31 +187,23 @@ impl<'a> Surgery<'a, '_> {
         }
     }
 
-    fn treat_body(&mut self, fault: &Fault<'a>, body: Node<'a>) {
+    fn treat_body(&mut self, fault: &ErrorSite<'a>, body: Node<'a>) {
         if self.is_replaced(body) || self.spares_set_up(fault, body) {
             return;
         }
         if self.is_blocked(body) {
             return self.remove_class(fault);
         }
-        let scope = self.dynamic_test(fault).unwrap_or(body);
+        let scope =
+            fault.dynamic_test(self.text).filter(|it| !self.is_blocked(*it)).unwrap_or(body);
         if !self.is_replaced(scope) {
             let reason = self.reason(fault, scope);
             self.block(fault, scope, reason);
         }
     }
 
-    /// The body of the lambda that makes one test of a factory.
-    fn dynamic_test(&self, fault: &Fault<'a>) -> Option<Node<'a>> {
-        let is_test = |four: &&[Node]| {
-            name_of(four[0], self.text) == "dynamicTest"
-                && four[2].child_by_field_name("body") == Some(four[3])
-        };
-        Some(fault.path.windows(4).find(is_test)?[3]).filter(|body| !self.is_blocked(*body))
-    }
-
     /// An initialiser must be able to end, and a method must not seem to.
-    fn block(&mut self, fault: &Fault, body: Node, reason: usize) {
+    fn block(&mut self, fault: &ErrorSite, body: Node, reason: usize) {
         let first = children(body)
             .first()
             .copied()
@@ -273,24 +221,15 @@ impl<'a> Surgery<'a, '_> {
 
     /// Every test shares the set-up, but needs only the fields that it uses. So a statement there
     /// that sets one field, or calls on something that is gone, goes by itself.
-    fn spares_set_up(&mut self, fault: &Fault<'a>, body: Node<'a>) -> bool {
-        let member = fault.path[0];
-        let is_set_up = member.kind() != "method_declaration"
-            || matches!(name_of(member, self.text), "setUp" | "tearDown")
-            || annotations_of(member, self.text).any(|it| regex_is_match!("^(Before|After)", it));
-        let is_test_class = fault.classes.iter().any(|class| has_tests(*class, self.text))
-            && (member.kind() == "method_declaration"
-                || fault.classes.last().is_some_and(|class| has_tests(*class, self.text)));
-        let statement = fault.path.iter().skip_while(|node| **node != body).nth(1);
-        let statement = statement.filter(|it| it.kind() == "expression_statement");
-        let Some(statement) = statement.filter(|_| is_set_up && is_test_class) else {
+    fn spares_set_up(&mut self, fault: &ErrorSite<'a>, body: Node<'a>) -> bool {
+        let Some(statement) = fault.statement_of_set_up(body, self.text) else { return false };
+        let code = text_of(statement, self.text);
+        let Some(subject) = words_of(code).find(|word| !matches!(*word, "this" | "if")) else {
             return false;
         };
-        let code = text_of(*statement, self.text);
-        let words: Vec<&str> = words_of(code).filter(|word| *word != "this").take(1).collect();
-        let Some(&subject) = words.first() else { return false };
         let is_assigned = regex_is_match!(r"^(this\s*\.\s*)?[\w$]+\s*=[^=]", code);
-        let fields = fault.classes.iter().rev().flat_map(|class| members_of(*class));
+        // An outer class's field may be set in another way for its other tests.
+        let fields = fault.classes.last().into_iter().flat_map(|class| members_of(*class));
         let mut variables = fields.flat_map(|it| variables_of(it).map(move |own| (it, own)));
         match variables.find(|(_, own)| name_of(*own, self.text) == subject) {
             Some((field, variable)) if is_assigned => {

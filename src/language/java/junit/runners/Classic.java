@@ -27,6 +27,8 @@ import org.junit.runners.Suite;
 public final class Classic implements Referee.Framework {
     /** What JUnit calls the one test of a class that it cannot run. */
     private static final String UNRUNNABLE = "initializationError";
+    /** The class of a test that JUnit 3 makes up to carry a complaint. */
+    private static final String COMPLAINT = "junit.framework.TestSuite$";
 
     public Classic() {}
 
@@ -47,6 +49,7 @@ public final class Classic implements Referee.Framework {
         for (Class<?> type : classes) {
             if (gathersOthers(type) || !hasTests(type) || !referee.wants(referee.keyOf(type.getName()))) continue;
             new Listener(referee, type).run(Request.aClass(type).getRunner());
+            referee.recover();
         }
     }
 
@@ -71,7 +74,7 @@ public final class Classic implements Referee.Framework {
 
     private static final class Listener extends RunListener {
         private final Referee referee;
-        private final ClassLoader loader;
+        private final Class<?> type;
         /** Two variants may have one name, and their descriptions are then equal. */
         private final Map<Description, Heading> headings = new IdentityHashMap<>();
         /** For a runner that describes a test anew each time. */
@@ -84,7 +87,7 @@ public final class Classic implements Referee.Framework {
 
         Listener(Referee referee, Class<?> type) {
             this.referee = referee;
-            loader = type.getClassLoader();
+            this.type = type;
         }
 
         void run(Runner runner) {
@@ -121,7 +124,7 @@ public final class Classic implements Referee.Framework {
         private Heading headingOf(Description test) {
             Heading known = headings.getOrDefault(test, isListed ? byName.get(test) : null);
             if (known != null) return known;
-            String owner = referee.keyOf(test.getClassName());
+            String owner = referee.keyOf(test.getClassName().startsWith(COMPLAINT) ? type.getName() : test.getClassName());
             String name = test.getMethodName();
             if (isWholeClass(test)) return new Heading(owner, owner, null);
             String method = name.split("[\\[(]", 2)[0].strip();
@@ -134,12 +137,12 @@ public final class Classic implements Referee.Framework {
         }
 
         private static boolean isWholeClass(Description part) {
-            return part.getMethodName() == null || part.getMethodName().equals(UNRUNNABLE);
+            return part.getMethodName() == null || part.getMethodName().equals(UNRUNNABLE) || part.getClassName().startsWith(COMPLAINT);
         }
 
         private Method methodOf(Description test, String name) {
             try {
-                return loader.loadClass(test.getClassName()).getMethod(name);
+                return type.getClassLoader().loadClass(test.getClassName()).getMethod(name);
             } catch (ReflectiveOperationException unknown) {
                 return null;
             }
@@ -178,6 +181,8 @@ public final class Classic implements Referee.Framework {
         }
 
         private void end(Description part, Throwable cause, boolean isSkip) {
+            // Any other is of a method that is no test, and the class's tests run all the same.
+            if (part.getClassName().startsWith(COMPLAINT) && !String.valueOf(cause).contains("Exception in constructor")) return;
             if (running == null) {
                 referee.finishAll(headingOf(part), testsIn(part, new ArrayList<>()), cause, isSkip);
             } else if (thrown == null || isSkipped) {
