@@ -185,8 +185,10 @@ fn each_kind_of_teaching_check_runs_on_the_students_definitions() {
         (check-range (roll 6) 1 6)
         (check-random (roll 1000) (+ 1 (random 1000)))
         (check-expect (later SMALL) 4)
-        (define (later t) (* 2 (depth t)))";
-    let (tests, right) = (format!("{BEGINNER}{tests}"), format!("{BEGINNER}{SOLUTION}"));
+        (define (later t) (match t [(node value left right) (* 2 (depth t))]))";
+    let teachpack = r#"(teachpacks ((lib "abstraction.rkt" "teachpack" "2htdp")))"#;
+    let header = BEGINNER.replace("(teachpacks ())", teachpack);
+    let (tests, right) = (format!("{header}{tests}"), format!("{BEGINNER}{SOLUTION}"));
     let course = [("tests/checks.rkt", &*tests), ("right/hw.rkt", &right)];
     let work = format!("#lang htdp/isl+\n{SOLUTION}")
         .replace("(+ 1 (random", "(+ 7 (random")

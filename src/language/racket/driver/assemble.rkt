@@ -30,7 +30,10 @@
   (define needed? (if (ormap mutator? symbols) (sets-up-state? forms) (λ (_) #f)))
   (define plain-structs?
     (and (memq (source-language file) '(lang/htdp-intermediate lang/htdp-intermediate-lambda))
-         (not (memq 'signature symbols))))
+         (not (memq 'signature symbols))
+         ;; A plain struct cannot be matched, here or by a suite.
+         (not (memq 'match symbols))
+         (not (current-export-prefix))))
   ;; Such a file must keep its libraries under their own names.
   (define passes-on? (memq 'all-from-out symbols))
   (define (translate this)

@@ -77,7 +77,9 @@
     [(require)
      (define spec (cadr (syntax->list stx)))
      (define located ((linking-located links) (syntax->datum spec)))
-     (if located (headed #'fairmark:import (datum->syntax #f located spec)) '())]
+     ;; A teaching language has no binding for `lib` or `file`, and the raw form needs none.
+     (define head (if (module-path? located) #'fairmark:require #'fairmark:import))
+     (if located (headed head (datum->syntax #f located spec)) '())]
     [(constant) (fixture (list (cadr (syntax->list stx))))]
     [(values) (fixture (cadr (syntax->list stx)))]
     [(function struct provide) (list stx)]
