@@ -9,7 +9,7 @@ use super::provided::ProvidedSet;
 use super::reading::SourceGate;
 use super::script_needs::ScriptNeeds;
 use super::wanted::Wanted;
-use super::{choose, placing, provided_program, scenarios};
+use super::{choose, every_file, placing, provided_program, scenarios};
 use crate::intake::{Submission, SubmittedFile};
 use crate::language::{Language, Product};
 use crate::observation::{Obstacle, ObstacleKind};
@@ -61,6 +61,7 @@ impl Locator {
                 provided: position,
                 started_by_helper: programs.map(|helper| helper.language.name.clone()).collect(),
                 suite: used.suite.clone(),
+                takes_every_file: used.takes_every_file,
                 scripts: script_needs(used, languages, position.map(|at| &provided[at])),
                 helpers_use: names_that_helpers_need(helpers),
             });
@@ -121,6 +122,9 @@ impl Locator {
 
 /// A product for which nothing is found is built from the files of one for which something is.
 fn find(files: &[Candidate], providers: &Providers, wanted: &Wanted) -> Result<Located, Obstacle> {
+    if wanted.takes_every_file {
+        return every_file::find(files);
+    }
     let has_scripts = !wanted.scripts.is_empty();
     let driven = wanted.is_run.then(|| provided_program::find(files, providers, wanted)).flatten();
     let is_direct = wanted.is_called || (driven.is_none() && (wanted.is_run || !has_scripts));

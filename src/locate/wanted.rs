@@ -22,6 +22,8 @@ pub struct Wanted {
     pub started_by_helper: BTreeSet<String>,
     /// For each of its scenarios, by language.
     pub scripts: BTreeMap<String, Vec<ScriptNeeds>>,
+    /// Rules look at all the source, and nothing is run.
+    pub takes_every_file: bool,
     /// It counts as one scenario.
     pub suite: Option<Arc<TestSuite>>,
 }
