@@ -5,6 +5,10 @@ const MISTAKEN: &str = "def test_mistaken():\n    assert interest(50) == 6\n\
 
 fn unpacked(course: &Course, recipient: &str) -> Course {
     course.run(&format!("pack --for {recipient} --out pack.zip"), 0);
+    unzipped(course)
+}
+
+fn unzipped(course: &Course) -> Course {
     let zip = std::fs::File::open(course.0.path().join("pack.zip")).unwrap();
     let folder = support::folder(&[]);
     zip::ZipArchive::new(zip).unwrap().extract(folder.path()).unwrap();
@@ -150,4 +154,15 @@ fn a_recorded_test_that_the_reference_now_fails_costs_no_student() {
     let course = course.with("solution/bank.py", BANK.replace("// 10", "// 2"));
     assert_has(&course.run("check work", 2), "the reference fails a test that counts");
     assert_has(&course.run("audit", 1), "test_tenth failed");
+}
+
+#[test]
+fn a_pack_has_the_files_that_a_linter_names() {
+    let rule = "require = [{ rule = 'lint', run = 'pycodestyle --config={rubric}/../style.cfg {sources}', deduct = 2 }]";
+    let course =
+        Course::new("python", rule, &[("style.cfg", "[pycodestyle]\nmax-line-length = 20\n")]);
+    let rubric = course.read("rubric.toml").replace("reference = 'solution'", "");
+    let course = course.with("week/rubric.toml", rubric);
+    course.run("pack --for students --out pack.zip --rubric week/rubric.toml", 0);
+    unzipped(&course).mark(&[("a.py", "print('one long line of it')\n")]).scores(8.0);
 }

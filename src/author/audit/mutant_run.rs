@@ -16,7 +16,7 @@ use crate::intake::Submission;
 use crate::observation::ObstacleKind;
 use crate::parallel;
 use crate::points::Points;
-use crate::results::Location;
+use crate::results::{Location, RuleKind};
 use crate::rubric::{Case, Group, Problem, Rubric, TargetId};
 use crate::run::{Cache, Engine, Runner};
 use std::path::Path;
@@ -147,7 +147,8 @@ fn try_mutant(
     // With every answer right it may still break a rule, as by losing its recursive call.
     for position in &mutant.problems {
         let graded = grade_problem(runner, &rubric.problems[*position])?;
-        if !graded.result.deductions.is_empty() {
+        // A mutant's spacing is no mistake that the cases would show.
+        if graded.result.deductions.iter().any(|own| own.rule != RuleKind::Lint) {
             return Ok(MutantOutcome::Caught);
         }
     }

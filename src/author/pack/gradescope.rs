@@ -10,7 +10,7 @@ use super::secrets::PackSecrets;
 use super::toml_tables::{read_table, tables_in};
 use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
-use crate::rubric::{self, Rubric};
+use crate::rubric::{self, Group, Rubric};
 use crate::sandbox::{self, Launch};
 use crate::text;
 use std::ops::Range;
@@ -22,6 +22,8 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("run_autograder", include_str!("assets/run_autograder")),
     ("check.sh", include_str!("assets/check.sh")),
 ];
+const TOOLS_NOTE: &str = "It installs no linter, and nothing that a suite's own commands need. Give a \
+    Bash script that does, with --setup FILE.\n";
 /// Where an ELF header names its processor, and what it has there for x86-64.
 const ELF_MACHINE: Range<usize> = 18..20;
 const X86_64: &[u8] = &[62, 0];
@@ -49,6 +51,7 @@ pub fn pack(
     if extras.setup.is_none() {
         check_languages_are_built_in(rubric)?;
     }
+    let note = if extras.setup.is_none() && runs_own_commands(rubric) { TOOLS_NOTE } else { "" };
     let mut packer = RubricPacker::new(rubric, PackSecrets::default());
     packer.add_included(include)?;
     let mut table = read_table(&rubric.path)?;
@@ -79,10 +82,18 @@ pub fn pack(
     // Student code runs on the same machine, as another user.
     contents.save_as_zip(out, ReadableBy::Owner)?;
     Ok(format!(
-        "Packed {} in {}. It holds the hidden cases: upload it to Gradescope and nowhere else.\n",
+        "Packed {} in {}. It holds the hidden cases: upload it to Gradescope and nowhere else.\n{note}",
         text::count(contents.file_count(), "file"),
         out.display()
     ))
+}
+
+fn runs_own_commands(rubric: &Rubric) -> bool {
+    rubric.problems.iter().any(|problem| {
+        let mut suites = problem.groups().iter().filter_map(Group::suite);
+        problem.rules().iter().any(|rule| rule.lint.is_some())
+            || suites.any(|suite| suite.code.commands.is_some())
+    })
 }
 
 fn check_languages_are_built_in(rubric: &Rubric) -> Result<()> {

@@ -6,7 +6,7 @@
 use super::contents::{PackContents, RUBRIC};
 use super::disk::{self, without_dots};
 use super::secrets::PackSecrets;
-use super::toml_tables::{read_table, tables_in};
+use super::toml_tables::{entries_of, read_table, tables_in};
 use super::verify::check_tests_the_same;
 use crate::error::{Context, Error, Result};
 use crate::rubric::{
@@ -101,6 +101,13 @@ impl<'a> RubricPacker<'a> {
         for (problem_table, problem) in problem_tables.into_iter().zip(&rubric.problems) {
             self.add_paths_of_key(problem_table, "helpers")?;
             self.add_provided(problem_table, &problem.target.provided)?;
+            for (table, rule) in
+                tables_in(problem_table, "require").into_iter().zip(problem.rules())
+            {
+                if let Some((run, lint)) = table.get_mut("run").zip(rule.lint.as_ref()) {
+                    self.add_linters_files(run, &lint.named)?;
+                }
+            }
             let group_tables = tables_in(problem_table, "group");
             for (group_table, group) in group_tables.into_iter().zip(problem.groups()) {
                 self.add_group(group_table, group)?;
@@ -113,11 +120,7 @@ impl<'a> RubricPacker<'a> {
 
     /// `loaded` has the files that the table's `provided` stands for.
     fn add_provided(&mut self, table: &mut Table, loaded: &[ProvidedFile]) -> Result<()> {
-        let entries = match table.get_mut("provided") {
-            Some(Toml::Array(entries)) => entries.iter_mut().collect(),
-            entry => Vec::from_iter(entry),
-        };
-        for entry in entries {
+        for entry in table.get_mut("provided").into_iter().flat_map(entries_of) {
             let listed = linked_path(&self.rubric.path, entry.as_str().unwrap_or_default());
             let listed = without_dots(&listed);
             *entry = Toml::from(self.name_in_pack(&listed));
@@ -174,6 +177,20 @@ impl<'a> RubricPacker<'a> {
                 packed_command.push(self.add_command_word(word)?);
             }
             *written = Toml::from(packed_command);
+        }
+        Ok(())
+    }
+
+    /// `named` is what follows `{rubric}/` in the command `run`.
+    fn add_linters_files(&mut self, run: &mut Toml, named: &[String]) -> Result<()> {
+        for written in named {
+            let path = self.rubric_folder.join(written);
+            let name = self.name_in_pack(&path);
+            self.add_as(&path, &name)?;
+            for word in entries_of(run) {
+                let [old, new] = [written, &name].map(|path| format!("{{rubric}}/{path}"));
+                *word = Toml::from(word.as_str().unwrap_or_default().replace(&old, &new));
+            }
         }
         Ok(())
     }

@@ -17,3 +17,11 @@ pub fn tables_in<'a>(parent: &'a mut Table, key: &str) -> Vec<&'a mut Table> {
     let Some(Toml::Array(items)) = parent.get_mut(key) else { return Vec::new() };
     items.iter_mut().filter_map(Toml::as_table_mut).collect()
 }
+
+/// The items of a list, or the one value that stands in its place.
+pub fn entries_of(value: &mut Toml) -> Vec<&mut Toml> {
+    match value {
+        Toml::Array(entries) => entries.iter_mut().collect(),
+        entry => vec![entry],
+    }
+}

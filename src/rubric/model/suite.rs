@@ -7,6 +7,7 @@ use crate::files;
 use crate::language::{CourseCommand, TestSuite};
 use crate::limits::Limits;
 use crate::observation::TestHeading;
+use crate::rubric::content::FileContent;
 use crate::sandbox::InputFile;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -70,11 +71,14 @@ impl SuiteGroup {
 
     /// Changes when a record of its tests may no longer hold, and not with how its text was saved.
     pub fn fingerprint(&self) -> String {
-        let TestSuite { sources, commands, .. } = &*self.code;
+        let TestSuite { sources, data, commands, .. } = &*self.code;
         let texts = sources.iter().flat_map(|file| [&*file.name, file.text.trim_end()]);
         let words = commands.iter().flat_map(|own| own.build.iter().chain([&own.run]));
-        let words: Vec<String> = words.map(CourseCommand::text).collect();
-        files::hash_parts(texts.chain(words.iter().map(String::as_str)))
+        let data = data
+            .iter()
+            .map(|file| files::hash(FileContent::of(file.bytes.to_vec()).bytes().trim_ascii_end()));
+        let others: Vec<String> = words.map(CourseCommand::text).chain(data).collect();
+        files::hash_parts(texts.chain(others.iter().map(String::as_str)))
     }
 
     /// Those of the tests that `only` takes.
