@@ -45,7 +45,8 @@ pub fn code_notes(runner: &mut Runner, run: &ProblemRun, result: &ProblemResult)
             other.at == warning.at
                 || (warning.words.starts_with('`') && other.words == warning.words)
         };
-        if !shown.iter().any(repeats) && !(warning.is_faint && faulty.contains(&warning.at)) {
+        let is_explained = warning.is_faint && faulty.contains(&warning.at);
+        if !is_explained && !shown.iter().any(repeats) {
             shown.push(warning);
         }
     }

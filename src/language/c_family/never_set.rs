@@ -36,9 +36,9 @@ pub fn first_uses(text: &str, most: usize) -> Vec<(&str, u32)> {
             }
             ";" => declaring = None,
             kind if NUMBERS.contains(&kind) => {
-                if [";", "{", "}"].contains(&before) && braces.last() == Some(&true) {
-                    declaring = Some(0);
-                }
+                let opens_statement = [";", "{", "}"].contains(&before);
+                declaring =
+                    (opens_statement && braces.last() == Some(&true)).then_some(0).or(declaring);
             }
             name if is_name(name) && ![".", "->"].contains(&before) => {
                 let next = past_indices(&all, at + 1);
