@@ -2,6 +2,8 @@ package fairmark;
 
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 
@@ -41,5 +43,14 @@ final class SuiteLoader extends CaseLoader {
         }
         boolean isSetting = name.equals("junit-platform.properties") || name.startsWith("META-INF/") || name.startsWith("mockito-extensions/");
         return isSetting ? null : super.findResource(name);
+    }
+
+    /** Frameworks look for their settings in this way. */
+    @Override
+    protected Enumeration<URL> findResources(String name) {
+        boolean isOfSuite = false;
+        for (Object path : data) isOfSuite |= ("/" + path).endsWith("/" + name);
+        URL found = isOfSuite ? findResource(name) : null;
+        return Collections.enumeration(found == null ? List.of() : List.of(found));
     }
 }
