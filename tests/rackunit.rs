@@ -148,6 +148,21 @@ fn a_library_function_of_the_same_name_earns_nothing() {
 }
 
 #[test]
+fn a_library_function_that_passes_beside_the_students_work_is_flagged() {
+    let tests = "#lang racket\n(require rackunit \"flat.rkt\")\n(check-eqv? (twice 2) 4)
+(test-case \"flat\"\n  (check-equal? (flatten '(1 (2))) '(1 2)))";
+    let half = "#lang racket\n(provide (all-defined-out))\n(define (twice x) (* 2 x))\n";
+    let right =
+        format!("{half}(define (flatten x) (if (list? x) (append-map flatten x) (list x)))");
+    let course = [("tests/t.rkt", tests), ("right/flat.rkt", &right)];
+    assert_marked(&grade(2, SUITE, &course, &[("flat.rkt", &right)]), 2, &[], &[]);
+    let marked = grade(2, SUITE, &course, &[("flat.rkt", half)]);
+    assert_marked(&marked, 2, &["undecided"], &["defines no flatten"]);
+    let other_test = ("", "suite = 'tests'\nonly = ['check-eqv?']");
+    assert_marked(&grade(2, other_test, &course, &[("flat.rkt", half)]), 2, &[], &[]);
+}
+
+#[test]
 fn recursion_is_seen_in_a_gradescope_suite() {
     let tests = "#lang racket\n(require rackunit \"lib-grade.rkt\")\n(define-var depth from \"tree.rkt\")
         (define-var chain)\n(generate-results (test-suite \"\" (test-eqv? \"two\" (depth (chain 2)) 2)))";

@@ -54,7 +54,7 @@ pub(super) fn counted<'a>(
     suite.counted.get_or_init(|| learn().map_err(hiding)).as_ref().map(Some).map_err(Clone::clone)
 }
 
-fn reference_for<'a>(rubric: &'a Rubric, suite: &SuiteGroup) -> Option<&'a Solution> {
+pub(super) fn reference_for<'a>(rubric: &'a Rubric, suite: &SuiteGroup) -> Option<&'a Solution> {
     let fits =
         |own: &&Solution| own.language.as_ref().is_none_or(|it| suite.languages.contains(it));
     rubric.reference.iter().find(fits)

@@ -46,6 +46,19 @@ impl OwnNames {
             .get_or_init(|| self.code.code_of(&self.target).map(own_names).unwrap_or_default())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.names().iter().any(|own| own.name == name)
+    }
+
+    pub fn has_callable(&self, name: &str) -> bool {
+        self.callable(name).is_some()
+    }
+
+    /// A constructor goes by `new`, which in a test's line comes before the name that says more.
+    fn callable(&self, name: &str) -> Option<&OwnName> {
+        self.names().iter().find(|own| !own.is_variable && own.name == name && name != "new")
+    }
+
     /// The observation of a test as a near miss, if that is why it failed.
     pub fn near_miss_in_test(&self, seen: &Observation) -> Option<Observation> {
         let wanted = seen.lacks.as_ref().or_else(|| seen.obstacle()?.lacks.as_ref())?;
@@ -56,9 +69,8 @@ impl OwnNames {
     /// The last of the student's functions that a line of a test calls, and where they define it.
     pub fn last_called_in(&self, line: &str) -> Option<(&str, &Location)> {
         let tokens = regex!(r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\()])*'|[\w?!-]+"#).find_iter(line);
-        let defined =
-            |word: &str| self.names().iter().find(|it| !it.is_variable && it.name == word);
-        tokens.filter_map(|token| defined(token.as_str())).last().map(|own| (&*own.name, &own.at))
+        let last = tokens.filter_map(|token| self.callable(token.as_str())).last();
+        last.map(|own| (&*own.name, &own.at))
     }
 
     /// `line` is the code that asked for the name.

@@ -11,6 +11,7 @@ mod failures;
 mod first_failure;
 mod listed;
 mod misnamed;
+mod namesakes;
 mod own_suite;
 mod presentation;
 mod repeated;

@@ -3,9 +3,9 @@
 use super::abridged::abridged;
 use super::case::conventions;
 use super::counted_tests::{counted, every_test};
-use super::misnamed;
 use super::runs::{CaseStatus, GroupRun, Verdict};
 use super::test_runs::{TakenTest, TestRequest, TestRuns};
+use super::{misnamed, namesakes};
 use crate::error::Result;
 use crate::judge::{self, CheckerAnswers, JudgedStep};
 use crate::observation::{Observation, Outcome, TestHeading};
@@ -65,6 +65,7 @@ pub fn run_until<'a>(
         run.add(case, verdict);
     }
     keep_first_doubt(&mut run);
+    namesakes::doubt_passes(runner, &mut run, suite, &names);
     Ok(run)
 }
 
@@ -132,13 +133,14 @@ fn verdict_on(
     let mut verdict = Verdict::new(CaseStatus::Passed);
     if let Some(mut failure) = failure {
         let is_open = case.test().is_some_and(|test| !test.is_discreet);
-        let line = seen.shown.as_deref().filter(|_| failure.at.is_empty() && is_open);
+        let has_run = seen.obstacle().is_none();
+        let line = seen.shown.as_deref().filter(|_| failure.at.is_empty() && is_open && has_run);
         if let Some((name, at)) = line.and_then(|line| names.last_called_in(line)) {
             let name = SafeText::line(name, LONGEST_NAME);
             failure.message = format!("{}\nThat uses {name} ({at}).", failure.message).into();
             failure.at.push(at.clone());
         }
-        failure.advice.extend(group.hint.iter().filter(|_| seen.obstacle().is_none()).cloned());
+        failure.advice.extend(group.hint.iter().filter(|_| has_run).cloned());
         verdict.status = CaseStatus::Failed(Box::new(failure));
     }
     verdict.observations.push(Arc::new(abridged(seen)));

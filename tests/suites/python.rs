@@ -251,3 +251,15 @@ fn a_library_that_this_machine_lacks_is_no_silent_zero() {
     let course = course.with("solution/course_tools.py", "FIFTY = 50\n");
     course.mark(&[("bank.py", BANK)]).scores(8.0).flags(&["left-out"]).says("course_tools");
 }
+
+#[test]
+fn a_built_in_that_passes_for_the_students_function_is_flagged() {
+    let suite = "from math import gcd\nfrom sums import *\n
+def test_twice():\n    assert twice(gcd(4, 6)) == 4\n\ndef test_sum():\n    assert sum([1, 2]) == 3\n";
+    let half = "def twice(x):\n    return 2 * x\n";
+    let whole = format!("{half}def sum(xs):\n    return xs[0] + sum(xs[1:]) if xs else 0\n");
+    let reference = format!("{whole}def gcd(a, b):\n    return gcd(b, a % b) if b else a\n");
+    let course = with_suite("test_sums.py", suite, ("sums.py", &reference));
+    course.mark(&[("sums.py", &whole)]).perfect();
+    course.mark(&[("sums.py", half)]).flags(&["undecided"]).says("defines no sum");
+}

@@ -32,6 +32,8 @@ pub struct SuiteGroup {
     pub limits: Limits,
     /// From the record, or else from the first run of the reference. Every copy of a rubric shares it.
     pub counted: Arc<OnceLock<Result<CountedTests>>>,
+    /// The reference's functions and classes that the tests call with no import of that name.
+    pub asked_for: Arc<OnceLock<Vec<String>>>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -50,6 +50,7 @@ pub fn read(
         weights: read_weights(table)?,
         limits: limits::overlay(problem.limits, table.limits.as_ref(), &loader.languages)?,
         counted: Arc::default(),
+        asked_for: Arc::default(),
     };
     if !loader.is_blessing() {
         add_recorded(loader, key, &record, &mut suite)?;

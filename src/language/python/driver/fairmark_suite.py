@@ -55,6 +55,8 @@ class SuiteDriver(Driver):
         gc.disable()
         try:
             # Before any file of the student's could take the place of one that it needs.
+            if self.target["framework"] == "fairmark_pytest":
+                import_own("fairmark_deferred").import_pytest()
             framework = import_own(self.target["framework"])
             self.imports = SuiteImports(self.target, self.console)
             self.loaded, self.verdicts = self.imports.submission, Verdicts(self.imports)
