@@ -93,7 +93,7 @@ fn path_that_opens(loader: &RubricLoader, rest: &str) -> Result<String, RubricEr
 /// A file, or those of a folder, by their paths from the rubric's.
 fn read_named(loader: &mut RubricLoader, written: &str) -> Result<Vec<InputFile>, RubricError> {
     let (path, mut listed) = (loader.absolute_path(written), Vec::new());
-    provided::add_entry(loader, written, &mut listed)?;
+    provided::add_entry(loader, "run", written, &mut listed)?;
     let files = listed.into_iter().map(|ProvidedFile { file, .. }| {
         let name = if path.is_dir() { format!("{written}/{}", file.name) } else { written.into() };
         InputFile::new(&name, FileContent::of(file.bytes.to_vec()).bytes())

@@ -29,21 +29,22 @@ pub fn read(
     let Some(key) = key else { return Ok(provided) };
     for written in key.to_vec() {
         loader.supporting_paths.push(loader.absolute_path(&written));
-        key.attach_span(add_entry(loader, &written, &mut provided))?;
+        key.attach_span(add_entry(loader, "provided", &written, &mut provided))?;
     }
     key.attach_span(check_sources(loader, &provided))?;
     Ok(provided)
 }
 
-/// Adds a file, or all those of a folder.
+/// Adds a file, or all those of a folder. `key` is the one that lists it.
 pub fn add_entry(
     loader: &mut RubricLoader,
+    key: &str,
     written: &str,
     provided: &mut Vec<ProvidedFile>,
 ) -> Result<(), RubricError> {
     let (root, absolute) = (loader.user_path(written), loader.absolute_path(written));
     if !absolute.is_dir() {
-        return add_file(loader, &root, &files::last_part(&root), &absolute, provided);
+        return add_file(loader, key, &root, &files::last_part(&root), &absolute, provided);
     }
     if loader.lies_within(&absolute) {
         let cause = format!("the folder \"{written}\" holds the rubric, and so the answers");
@@ -55,13 +56,14 @@ pub fn add_entry(
     }
     for path in paths {
         let name = files::name_within(&root, &path);
-        add_file(loader, &path, &name, &absolute.join(&name), provided)?;
+        add_file(loader, key, &path, &name, &absolute.join(&name), provided)?;
     }
     Ok(())
 }
 
 fn add_file(
     loader: &mut RubricLoader,
+    key: &str,
     path: &Path,
     name: &str,
     absolute: &Path,
@@ -72,13 +74,13 @@ fn add_file(
         if earlier.file == file {
             return Ok(());
         }
-        let cause = format!("two of the files are called `{}`", earlier.file.name);
+        let cause = format!("two {key} files are called `{}`", earlier.file.name);
         return Err(RubricError::new(cause, "list the folder above them, to keep their paths"));
     }
     let before: usize = provided.iter().map(|earlier| earlier.file.bytes.len()).sum();
     if provided.len() == MOST_FILES || (before + file.bytes.len()) as u64 > MOST_MB << 20 {
         let limit = format!("the limit is {MOST_FILES} files and {MOST_MB} MB in all");
-        return Err(format!("with {}, the files are too large: {limit}", path.display()).into());
+        return Err(format!("with {}, `{key}` is too large: {limit}", path.display()).into());
     }
     loader.add_to_hash(name);
     loader.add_to_hash(FileContent::of(file.bytes.to_vec()).bytes());

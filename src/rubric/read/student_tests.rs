@@ -54,7 +54,7 @@ pub fn read(
 
 fn files_of(loader: &mut RubricLoader, written: &str) -> Result<Vec<InputFile>, RubricError> {
     let mut files = Vec::new();
-    provided::add_entry(loader, written, &mut files)?;
+    provided::add_entry(loader, "student_tests", written, &mut files)?;
     Ok(files.into_iter().map(|own| own.file).collect())
 }
 

@@ -33,7 +33,7 @@ pub fn read(
     };
     let mut files = Vec::new();
     for written in &listed {
-        key.attach_span(provided::add_entry(loader, written, &mut files))?;
+        key.attach_span(provided::add_entry(loader, "suite", written, &mut files))?;
     }
     key.attach_span(provided::check_sources(loader, &files))?;
     let commands =
