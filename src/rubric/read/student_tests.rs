@@ -47,7 +47,7 @@ pub fn read(
         }
         each.push(own);
     }
-    let listed = (!each.is_empty()).then(|| Ok(WrongSolutions { each, are_unproven: false }));
+    let listed = (!each.is_empty()).then_some(Ok(WrongSolutions { each, are_unproven: false }));
     let wrong = Arc::new(listed.map_or_else(OnceLock::new, OnceLock::from));
     Ok(StudentTestsGroup { right, wrong, paths, limits })
 }
