@@ -73,7 +73,7 @@ impl Marked {
     }
 
     #[track_caller]
-    fn is_clean(self) {
+    fn assert_clean(self) {
         assert_eq!(self.0["notes"], Value::Null);
         self.is(10.0, 0);
     }
@@ -119,7 +119,7 @@ fn a_program_loses_points_at_its_own_line_in_every_sandbox() {
         .is(7.0, 0)
         .says("deductions", "a.c:6 overflows");
     let sound = "int none[n - 3]; static char *kept; kept = malloc(9); free(malloc(1 << 20));";
-    exercise.mark(&program(sound)).is_clean();
+    exercise.mark(&program(sound)).assert_clean();
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn a_run_that_the_sanitizers_cannot_vouch_for_is_a_doubt() {
 fn a_rubrics_own_sanitizer_works_within_the_memory_limit() {
     let keys = "limits = { memory = 32 }\n[language.c]\nflags = '-fsanitize=address'";
     let exercise = Exercise::new("c", keys, SAYS_OK);
-    exercise.mark_in_each_sandbox(&program("free(malloc(n));")).is_clean();
+    exercise.mark_in_each_sandbox(&program("free(malloc(n));")).assert_clean();
     let hoard =
         "for (int i = 0; i < 40; i++) { memset(malloc(8 << 20), 1, 8 << 20); usleep(20000); }";
     exercise
@@ -160,7 +160,7 @@ fn a_call_may_return_memory_but_not_lose_it_or_read_past_its_argument() {
              for (int i = 0; i < n; i++) all[i] = xs[i];\n{more}\n*count = n; return all; }}"
         )
     };
-    exercise.mark_in_each_sandbox(&code("")).is_clean();
+    exercise.mark_in_each_sandbox(&code("")).assert_clean();
     exercise
         .mark(&code("int *spare = malloc(4); *spare = 1;"))
         .is(8.0, 0)
@@ -198,7 +198,7 @@ fn what_a_scenario_drops_is_no_leak_and_what_the_student_drops_is() {
         > free_list(head);\n";
     let keys = format!("provided = ['list.h']\n{RULES}");
     let exercise = Exercise::new("c", &keys, cases).with("list.h", LIST_HEADER);
-    exercise.mark(&list("free(head);", FREES_ALL)).is_clean();
+    exercise.mark(&list("free(head);", FREES_ALL)).assert_clean();
     for (removing, freeing) in
         [("", FREES_ALL), ("free(head);", "free(head);"), ("free(head);", "")]
     {
@@ -213,7 +213,7 @@ fn what_a_provided_program_allocates_or_drops_is_no_leak() {
     let keys = format!("provided = ['list.h', 'main.c']\n{RULES}");
     let exercise =
         Exercise::new("c", &keys, SAYS_OK).with("list.h", LIST_HEADER).with("main.c", main);
-    exercise.mark(&list("", FREES_ALL)).is_clean();
+    exercise.mark(&list("", FREES_ALL)).assert_clean();
     exercise.mark(&list("", "")).is(8.0, 0);
 }
 
@@ -230,7 +230,7 @@ fn an_object_must_free_what_it_holds_once() {
     let exercise = Exercise::new("cpp", RULES, cases);
     let destructor = "~Box() { delete[] items; }";
     let copies = format!("Box() {{}} Box(const Box &) {{}} {destructor}");
-    exercise.mark_in_each_sandbox(&code(&copies)).is_clean();
+    exercise.mark_in_each_sandbox(&code(&copies)).assert_clean();
     exercise.mark(&code("")).is(8.0, 0).says("deductions", "a.cpp:1 allocates");
     exercise.mark(&code(destructor)).says("deductions", "a.cpp:4 frees a block a second time");
 }
@@ -268,7 +268,7 @@ fn a_c_program_is_told_the_line_and_the_cause_at_no_cost() {
         exercise.mark(&program(body)).is(points, 0).says("notes", note);
     }
     let untidy = "int unused, i = 0; char word[9]; for (i; i < n; i++) scanf(\"%8s\", &word);";
-    exercise.mark(&program(untidy)).is_clean();
+    exercise.mark(&program(untidy)).assert_clean();
 }
 
 #[test]
