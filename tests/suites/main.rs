@@ -141,12 +141,7 @@ impl Course {
     /// Runs a command in its folder, and gives all that it printed.
     #[track_caller]
     fn run(&self, arguments: &str, code: i32) -> String {
-        let mut command = support::fairmark();
-        let output =
-            command.current_dir(self.0.path()).args(arguments.split(' ')).output().unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(code), "{printed}");
-        printed
+        support::run_in(self.0.path(), arguments, code)
     }
 }
 

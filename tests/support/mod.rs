@@ -96,3 +96,12 @@ pub fn happens_within(seconds: u32, mut condition: impl FnMut() -> bool) -> bool
         condition()
     })
 }
+
+/// All that the command printed. It must end with `code`.
+#[track_caller]
+pub fn run_in(folder: &Path, arguments: &str, code: i32) -> String {
+    let output = fairmark().current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(code), "{printed}");
+    printed
+}
