@@ -3,7 +3,7 @@
 
 use super::counted_tests::reference_for;
 use super::misnamed::OwnNames;
-use super::runs::GroupRun;
+use super::runs::{GroupRun, Verdict};
 use super::solution::read_solution;
 use crate::files::TextFile;
 use crate::language::Source;
@@ -14,19 +14,22 @@ use lazy_regex::regex;
 
 pub fn doubt_passes(runner: &Runner, run: &mut GroupRun, suite: &SuiteGroup, own: &OwnNames) {
     let asked = suite.asked_for.get_or_init(|| asked_for(runner, run.group, suite));
-    let headings = suite.counted.get().into_iter().flatten().flat_map(|known| &known.passed);
     let Some(located) = runner.code().code_of(&run.group.target) else { return };
-    for name in asked.iter().filter(|name| !own.has(name)) {
-        // A test that found it missing shows that no library has it.
-        if run
-            .verdicts()
-            .any(|own| own.observation().is_some_and(|it| it.lacks.as_ref() == Some(name)))
-        {
-            continue;
-        }
-        let mut callers = headings.clone().filter(|test| {
-            let mut texts = files_of(suite, &test.key).map(|it| located.language.code_in_tests(it));
-            texts.any(|text| called_in(&test_at(&text, test.line)).any(|called| called == name))
+    let Some(Ok(counted)) = suite.counted.get() else { return };
+    let mut lacking: Vec<&String> = asked.iter().filter(|name| !own.has(name)).collect();
+    // A test that found it missing shows that no library has it.
+    for seen in run.verdicts().filter_map(Verdict::observation) {
+        lacking.retain(|name| seen.lacks.as_ref() != Some(name));
+    }
+    if lacking.is_empty() {
+        return;
+    }
+    let code_of = |file: &TextFile| located.language.code_in_tests(file);
+    let texts: Vec<String> = suite.code.sources.iter().map(code_of).collect();
+    for name in lacking {
+        let mut callers = counted.passed.iter().filter(|test| {
+            let mut texts = texts_of(&suite.code.sources, &texts, &test.key);
+            texts.any(|text| called_in(&test_at(text, test.line)).any(|called| called == name))
         });
         let passed = callers.find_map(|test| {
             run.cases.iter().position(|own| {
@@ -74,10 +77,14 @@ fn called_in(code: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A key opens with the name of its file, or of the class that the file is named for.
-fn files_of<'a>(suite: &'a SuiteGroup, key: &'a str) -> impl Iterator<Item = &'a TextFile> {
+fn texts_of<'a>(
+    files: &'a [TextFile],
+    texts: &'a [String],
+    key: &'a str,
+) -> impl Iterator<Item = &'a String> {
     let owner = key.split("::").next().unwrap_or_default();
-    let files = &suite.code.sources;
-    files.iter().filter(move |file| files.len() == 1 || file.name.contains(owner))
+    let is_its = move |file: &TextFile| files.len() == 1 || file.name.contains(owner);
+    files.iter().zip(texts).filter(move |(file, _)| is_its(file)).map(|(_, text)| text)
 }
 
 /// The line at which a test is written, and those that are indented under it.
