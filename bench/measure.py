@@ -43,20 +43,27 @@ def seconds_each(grade: Callable[[Path], None], students: list[Path]) -> float:
         return seconds(lambda: list(pool.map(grade, students))) / len(students)
 
 
-def grade(folder: Path, *flags: str, score: int | None = None) -> tuple[float, float]:
-    """Seconds for each submission, and the most megabytes that fairmark's own process held."""
-    out = folder.with_suffix(".out")
-    command = [FAIRMARK, "grade", str(folder), "--out", str(out), *flags]
+def run_watched(*arguments: object) -> tuple[float, float]:
+    """The seconds that fairmark takes, and the most megabytes that its own process holds."""
+    command = [FAIRMARK, *map(str, arguments)]
     start, peak = time.monotonic(), 0.0
     with subprocess.Popen(command, cwd=PROJECT, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]
             peak = max(peak, float(status.split()[0]) / 1024 if status else 0)
             time.sleep(min(0.1, (time.monotonic() - start) / 200))
-    took = time.monotonic() - start
+    if process.returncode != 0:
+        sys.exit(f"{command} ended with {process.returncode}")
+    return time.monotonic() - start, peak
+
+
+def grade(folder: Path, *flags: str, score: int | None = None) -> tuple[float, float]:
+    """Seconds for each submission, and the most megabytes that fairmark's own process held."""
+    out = folder.with_suffix(".out")
+    took, peak = run_watched("grade", folder, "--out", out, *flags)
     scores = [
         result["score"] for result in json.loads((out / "results.json").read_text())["submissions"]
     ]
-    if process.returncode != 0 or (score is not None and set(scores) != {score}):
+    if score is not None and set(scores) != {score}:
         sys.exit(f"fairmark did not give the expected marks in {folder}")
     return took / len(scores), peak

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+import copies
+import saves
 import small
 import suites
 from measure import CORES, FAIRMARK, Figure, grade, seconds, seconds_each
@@ -118,7 +120,9 @@ def main() -> int:
         "--mixed", type=Path, help="a Homework 3 class with faults, in place of the sample class"
     )
     parser.add_argument(
-        "--only", choices=["small", "homework", "lab", "suites"], help="measure one part"
+        "--only",
+        choices=["small", "homework", "lab", "suites", "desk", "similar"],
+        help="measure one part",
     )
     options = parser.parse_args()
     # A version manager's shim starts slowly, which would flatter fairmark beside a bare loop.
@@ -130,6 +134,8 @@ def main() -> int:
             "homework": homework(work, options.mixed, options.large),
             "lab": lab(work),
             "suites": suites.figures(work),
+            "desk": saves.figures(work, options.large),
+            "similar": copies.figures(work, options.large),
         }
         chosen = [parts[options.only]] if options.only else parts.values()
         met = [figure.show() for figure in chain(*chosen)]

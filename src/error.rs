@@ -57,6 +57,10 @@ impl Error {
         Self { may_tell_of_hidden_case: true, ..self }
     }
 
+    pub(crate) fn reworded(self, reword: impl FnOnce(&str) -> String) -> Self {
+        Self { message: reword(&self.message), ..self }
+    }
+
     /// What a student may read of it.
     pub(crate) fn for_student(self) -> Self {
         if !self.may_tell_of_hidden_case {

@@ -10,7 +10,8 @@ use sha2::{Digest, Sha256};
 use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// Starts the name of a file that is still being saved, which a killed run can leave behind.
 const DRAFT_PREFIX: &str = ".draft-";
@@ -113,11 +114,43 @@ fn replace(path: &Path, content: &[u8], drafts: &Path, durability: Durability) -
     if durability == Durability::WaitForDisk {
         draft.as_file().sync_all()?;
     }
+    // The new name is on disk only once its folder is, and so is each folder that is made for it.
+    let mut changed_folders = 1;
     if drafts != folder_of(path) {
+        changed_folders += folder_of(path).ancestors().take_while(|it| !it.exists()).count();
         fs::create_dir_all(folder_of(path))?;
     }
     draft.persist(path)?;
+    if durability == Durability::WaitForDisk {
+        folder_of(path).ancestors().take(changed_folders).for_each(sync_folder);
+    }
     Ok(())
+}
+
+/// Windows and some network disks cannot do this, and have no need to.
+fn sync_folder(folder: &Path) {
+    let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// Does nothing if there is no such file.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.or_fault(format_args!("cannot remove {}", path.display())),
+    }
+}
+
+/// Like [`remove`], and waits for the disk.
+pub fn remove_durably(path: &Path) -> Result<()> {
+    remove(path).inspect(|()| sync_folder(folder_of(path)))
+}
+
+/// A file's path, size and time of change, which are far quicker to compare than its content.
+pub type FileStamp = (PathBuf, u64, Option<SystemTime>);
+
+pub fn stamp(path: &Path) -> Option<FileStamp> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((path.to_owned(), metadata.len(), metadata.modified().ok()))
 }
 
 /// A relative path with `/` between its parts, which is the same on every system.

@@ -101,3 +101,46 @@ impl<'de> Deserialize<'de> for Points {
         Self::try_from(number).map_err(de::Error::custom)
     }
 }
+
+/// Points gained or, below zero, lost. It displays with its sign.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct PointChange(pub Points);
+
+impl TryFrom<f64> for PointChange {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let size = Points::try_from(number.abs())?;
+        Ok(Self(if number < 0.0 { Points::ZERO - size } else { size }))
+    }
+}
+
+impl FromStr for PointChange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // The pages print a true minus sign, which people paste back.
+        match text.trim().replace('\u{2212}', "-").parse::<f64>() {
+            Ok(number) => Self::try_from(number),
+            Err(_) => Err(format!("`{text}` is not a number such as -1 or 0.5")),
+        }
+    }
+}
+
+impl Display for PointChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}{}", if self.0 > Points::ZERO { "+" } else { "" }, self.0))
+    }
+}
+
+impl Sum for PointChange {
+    fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
+        Self(items.map(|change| change.0).sum())
+    }
+}
+
+impl<'de> Deserialize<'de> for PointChange {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::try_from(f64::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

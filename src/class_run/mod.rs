@@ -13,7 +13,7 @@ use crate::ledger::{self, Consent, Ledger, Published, Shard, Successor, Unfinish
 use crate::results::{FORMAT, Results};
 use crate::rubric::Rubric;
 use crate::sandbox::{Confinement, Sandbox};
-use crate::{files, lms, parallel};
+use crate::{files, lms, marking, parallel};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -96,12 +96,13 @@ pub fn run(
     };
     let grader = SubmissionGrader::new(rubric, hiding_the_class(sandbox, request, &ledger));
     on_event(ClassEvent::GradingBegan { submissions: count_submissions(&entries) });
-    let graded = grade_class(&grader, &entries, &settings, |graded| {
+    let graded = grade_class(&grader, &entries, &settings, |entry, work, graded| {
         on_event(ClassEvent::SubmissionGraded);
-        ledger.keep_sources(&graded.result, &graded.listings)
+        ledger.keep_work(&entry.id, &graded.result, &graded.listings, &entry.every_file(work))
     });
     on_event(ClassEvent::GradingEnded);
     let graded = graded?;
+    marking::grade_adopted_mends(&grader, ledger.path(), &graded.results, &settings)?;
 
     let mut results = Results {
         format: FORMAT,
@@ -109,6 +110,7 @@ pub fn run(
         rubric_sha256: rubric.hash.clone(),
         shard: None,
         unassigned: class.unassigned.clone(),
+        items: rubric.problems.iter().flat_map(|problem| problem.items.clone()).collect(),
         submissions: graded.results,
     };
     if request.adds {
@@ -127,6 +129,7 @@ pub fn run(
         ledger.history.start_over(roster.used.clone(), Default::default());
     }
     ledger.history.note_class_path(&request.class);
+    ledger.history.note_rubric_path(&rubric.path);
     ledger.keep_download(&class.kept, roster.file.as_ref())?;
     let published = ledger.finish(results, shard.as_ref())?;
     record::save(&request.out, &grader.engine, settings.jobs.get(), started.elapsed())?;

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub struct GlobalOptions {
     /// The rubric [default: the nearest rubric.toml upward from here]
     #[arg(long, global = true, value_name = "FILE")]
-    rubric: Option<PathBuf>,
+    pub rubric: Option<PathBuf>,
     /// Force one way of confining student code [default: the strongest that works]
     #[arg(long, global = true, value_name = "KIND", env = "FAIRMARK_SANDBOX")]
     pub sandbox: Option<Confinement>,
@@ -28,8 +28,13 @@ impl GlobalOptions {
     }
 
     pub fn rubric_path(&self) -> Result<PathBuf> {
-        if let Some(path) = &self.rubric {
-            return Ok(path.clone());
+        self.rubric_path_or(None)
+    }
+
+    /// The one that was named, else the `remembered` one, else the nearest.
+    pub fn rubric_path_or(&self, remembered: Option<PathBuf>) -> Result<PathBuf> {
+        if let Some(path) = self.rubric.clone().or(remembered) {
+            return Ok(path);
         }
         let here = std::env::current_dir().or_usage("cannot tell the working folder")?;
         let mut candidates = here.ancestors().map(|folder| folder.join("rubric.toml"));

@@ -6,7 +6,7 @@ use crate::class_run::{self, ClassEvent, ClassOutcome, ClassRequest};
 use crate::error::Result;
 use crate::ledger::{CLASS_PAGE, Consent, Shard};
 use crate::report::{changes, summary};
-use crate::{intake, score};
+use crate::{lms, score};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -100,9 +100,8 @@ fn show_event(event: ClassEvent, bar: &ProgressBar) {
             for notice in notices {
                 notify(notice);
             }
-            if !unassigned.is_empty() {
-                let names = intake::briefly(unassigned);
-                notify(format_args!("These belong to no submission: {names}"));
+            if let Some(notice) = lms::unassigned_notice(unassigned) {
+                notify(notice);
             }
         }
         ClassEvent::GradingBegan { submissions } => {

@@ -14,6 +14,8 @@ mod output;
 mod pack;
 mod review;
 mod schema;
+mod serve;
+mod similar;
 
 use crate::error::{ErrorKind, Result};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -26,6 +28,7 @@ Examples:
   fairmark init hw3 hw3              write out a bundled assignment
   fairmark check my-work/            mark one submission
   fairmark grade class.zip --out out mark a class, then open out/index.html
+  fairmark serve out                 give the marks that need a person
   fairmark doctor                    see what is installed and what is missing
 
 Exit codes: 0 done; 1 points lost or something found; 2 wrong usage, bad rubric or missing
@@ -45,8 +48,10 @@ struct CommandLine {
 enum Command {
     Check(check::CheckArguments),
     Grade(grade::GradeArguments),
+    Serve(serve::ServeArguments),
     Review(review::ReviewArguments),
     Mark(mark::MarkArguments),
+    Similar(similar::SimilarArguments),
     Export(export::ExportArguments),
     Merge(merge::MergeArguments),
     Init(init::InitArguments),
@@ -66,8 +71,10 @@ fn dispatch(CommandLine { global, command }: CommandLine) -> Result<Exit> {
     match command {
         Command::Check(arguments) => check::run(&global, arguments),
         Command::Grade(arguments) => grade::run(&global, arguments),
+        Command::Serve(arguments) => serve::run(&global, arguments),
         Command::Review(arguments) => review::run(arguments),
         Command::Mark(arguments) => mark::run(arguments),
+        Command::Similar(arguments) => similar::run(&global, arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Init(arguments) => init::run(&global, arguments),

@@ -3,13 +3,14 @@
 use super::output::{Exit, print};
 use crate::error::Result;
 use crate::marking::terminal::{self, MarkerDialogue};
-use crate::marking::{self, QueueFilter};
+use crate::marking::{Marker, QueueFilter, QueueShare};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
   fairmark review out                     everything that needs a person
-  fairmark review out --problem pattern   one marker's share
+  fairmark review out --problem pattern   one problem
+  fairmark review out --share 2/3         the second of three markers
   fairmark review out --list";
 
 /// Go through flags and manual problems, with the evidence on screen
@@ -24,6 +25,12 @@ pub struct ReviewArguments {
     /// Only this student
     #[arg(long, value_name = "ID")]
     student: Option<String>,
+    /// Only this section of the roster
+    #[arg(long, value_name = "NAME", conflicts_with = "student")]
+    section: Option<String>,
+    /// Only one of several equal shares, such as 2/3
+    #[arg(long, value_name = "K/N", conflicts_with = "student")]
+    share: Option<QueueShare>,
     /// Print the queue and ask nothing
     #[arg(long)]
     list: bool,
@@ -33,14 +40,19 @@ pub struct ReviewArguments {
 }
 
 pub(super) fn run(arguments: ReviewArguments) -> Result<Exit> {
-    let filter = QueueFilter { student: arguments.student, problem: arguments.problem };
+    let filter = QueueFilter {
+        student: arguments.student,
+        problem: arguments.problem,
+        section: arguments.section,
+        share: arguments.share,
+    };
     if arguments.list {
         print(terminal::list(&arguments.dir, &filter)?)?;
     } else {
-        let author = marking::author(arguments.author.as_deref());
+        let marker = Marker::at_terminal(arguments.author.as_deref());
         let mut input = std::io::stdin().lock();
         let mut dialogue = MarkerDialogue::new(&mut input, |text| print(text));
-        terminal::walk(&arguments.dir, &filter, &author, &mut dialogue)?;
+        terminal::walk(&arguments.dir, &filter, &marker, &mut dialogue)?;
     }
     Ok(Exit::Done)
 }

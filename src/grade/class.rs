@@ -43,14 +43,17 @@ pub fn grade_class(
     grader: &SubmissionGrader,
     entries: &[&ClassEntry],
     settings: &ClassSettings,
-    on_graded: impl Fn(&Graded) -> Result<()> + Sync,
+    on_graded: impl Fn(&ClassEntry, &Work, &Graded) -> Result<()> + Sync,
 ) -> Result<GradedClass> {
     let mut submitters = entries.to_vec();
     submitters.retain(|entry| is_submitter(entry));
     grader.coach.remember_in(&settings.cache_folder, settings.reuses_cache);
     let done = parallel::map(&submitters, settings.jobs, |(): &mut (), entry| {
-        let mut done = grade_entry(grader, entry, settings)?;
-        on_graded(&done.graded)?;
+        let (mut done, work) = match entry.load() {
+            Ok(work) => (grade_entry(grader, entry, &work, settings)?, work),
+            Err(error) => (failed_entry(grader, String::new(), error), Work::Missing),
+        };
+        on_graded(entry, &work, &done.graded)?;
         // Otherwise the source of the whole class would stay in memory.
         done.graded.listings = Vec::new();
         Ok(done)
@@ -90,19 +93,16 @@ fn is_submitter(entry: &ClassEntry) -> bool {
 fn grade_entry(
     grader: &SubmissionGrader,
     entry: &ClassEntry,
+    work: &Work,
     settings: &ClassSettings,
 ) -> Result<GradedEntry> {
-    let work = match entry.load() {
-        Ok(work) => work,
-        Err(error) => return Ok(failed_entry(grader, String::new(), error)),
-    };
-    let sha256 = match &work {
+    let sha256 = match work {
         Work::Handed(submission) => content_hash(submission),
         Work::Missing | Work::Refused(_) => String::new(),
     };
     let cache_file = settings.cache_folder.join(&sha256);
     let mut cache = if settings.reuses_cache { Cache::load(&cache_file) } else { Cache::default() };
-    match grader.grade_work(&work, &mut cache) {
+    match grader.grade_work(work, &mut cache) {
         Ok(mut graded) => {
             if let Work::Refused(_) = work {
                 let refused = RefusedWork { sha256: entry.unread_hash(), follows_marks: false };

@@ -1,13 +1,15 @@
 //! The situations in which an automatic mark may be unfair, and a person should look.
 
-use super::encoding;
+use super::{encoding, flag_places};
 use crate::file_name::FileName;
-use crate::groups::{GroupRun, ProblemRun, Verdict};
+use crate::groups::{CaseRun, GroupRun, ProblemRun, Verdict};
 use crate::intake::Submission;
+use crate::judge::time_limits;
 use crate::locate::LocatedSubmission;
 use crate::observation::ObstacleKind;
-use crate::results::{Cause, Flag, FlagKind};
-use crate::text::SafeText;
+use crate::results::{Cause, Flag, FlagKind, Location};
+use crate::rubric::Group;
+use crate::text::{SafeText, count};
 
 const MOST_FILES_NAMED: usize = 5;
 const LONGEST_LEFT_OUT: usize = 400;
@@ -19,32 +21,66 @@ pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
         if let Some(located) = code.code_of(&group.group.target)
             && !group.group.is_withheld()
         {
-            doubts.extend_from_slice(&located.flags);
+            let at = Vec::from_iter(code.place_of(&group.group.target));
+            doubts.extend(located.flags.iter().map(|flag| flag_places::or_at(flag, &at)));
             doubts.extend(encoding::doubt(group, located));
         }
     }
-    doubts.extend(run.verdicts().flat_map(|verdict| verdict.doubts.clone()));
+    for (group, case) in cases_by_group(run).filter(|(_, own)| !own.verdict.doubts.is_empty()) {
+        let at = flag_places::of_case(code, group, case);
+        doubts.extend(case.verdict.doubts.iter().map(|flag| flag_places::or_at(flag, &at)));
+    }
     doubts.extend(first_obstacle(run, ObstacleKind::NearMiss, FlagKind::NearMiss));
     doubts.extend(first_obstacle(run, ObstacleKind::Undecided, FlagKind::Undecided));
     doubts.extend(file_past_limit(run, code));
-    doubts.extend(left_out(run));
-    if is_right_but_slow(run) {
-        let reason =
-            "Right but slow: every case that finished was right, and the rest ran out of time.";
-        doubts.push(Flag::new(FlagKind::Slow, reason));
-    }
-    if is_right_but_for_main(run) {
-        let reason = "Every call is right, but that file has no main, so the program's cases earned nothing.";
-        doubts.push(Flag::new(FlagKind::NoMain, reason));
-    }
+    doubts.extend(left_out(run, code));
+    doubts.extend(slow(run, code));
+    doubts.extend(no_main(run, code));
 
-    let mut distinct = Vec::new();
+    let mut distinct: Vec<Flag> = Vec::new();
     for doubt in doubts {
-        if !distinct.contains(&doubt) {
+        if distinct.iter().all(|own| (own.kind, &own.reason) != (doubt.kind, &doubt.reason)) {
             distinct.push(doubt);
         }
     }
     distinct
+}
+
+fn cases_by_group<'a>(run: &'a ProblemRun) -> impl Iterator<Item = (&'a Group, &'a CaseRun)> {
+    run.groups.iter().flat_map(|own| own.cases.iter().map(|case| (own.group, case)))
+}
+
+fn slow(run: &ProblemRun, code: &LocatedSubmission) -> Option<Flag> {
+    if !is_right_but_slow(run) {
+        return None;
+    }
+    let is_too_slow = |verdict: &Verdict| verdict.cause() == Some(Cause::TooSlow);
+    let timed_out = run.verdicts().filter(|verdict| is_too_slow(verdict)).count();
+    let unrun = match run.verdicts().filter(|verdict| verdict.was_left_unrun()).count() {
+        0 => String::new(),
+        1 => ", and 1 more was not run".to_owned(),
+        unrun => format!(", and {unrun} more were not run"),
+    };
+    let mut reason = format!(
+        "Right but slow: every case that finished was right. {} ran out of time{unrun}.",
+        count(timed_out, "case")
+    );
+    let mut at = Vec::new();
+    if let Some((group, first)) = cases_by_group(run).find(|(_, own)| is_too_slow(&own.verdict)) {
+        reason += &format!("\n{}", time_limits(&first.case.limits));
+        at = flag_places::of_case(code, group, first);
+    }
+    reason +=
+        "\nLook for work that is done again and again, or an input on which the code never ends.";
+    Some(Flag::new(FlagKind::Slow, reason).with_places(at))
+}
+
+fn no_main(run: &ProblemRun, code: &LocatedSubmission) -> Option<Flag> {
+    let (group, _) = cases_by_group(run).find(|(_, own)| lacks_main(&own.verdict))?;
+    let reason =
+        "Every call is right, but that file has no main, so the program's cases earned nothing.";
+    let at = Vec::from_iter(code.place_of(&group.target));
+    is_right_but_for_main(run).then(|| Flag::new(FlagKind::NoMain, reason).with_places(at))
 }
 
 fn first_obstacle(run: &ProblemRun, obstacle: ObstacleKind, kind: FlagKind) -> Option<Flag> {
@@ -52,11 +88,14 @@ fn first_obstacle(run: &ProblemRun, obstacle: ObstacleKind, kind: FlagKind) -> O
     Some(Flag::new(kind, failure.message.clone()).with_places(failure.at.clone()))
 }
 
-fn left_out(run: &ProblemRun) -> Option<Flag> {
-    let mut failed = run.verdicts().filter(|verdict| verdict.failure().is_some());
-    let what = failed.find_map(|verdict| verdict.observation()?.left_out.as_ref())?;
+fn left_out(run: &ProblemRun, code: &LocatedSubmission) -> Option<Flag> {
+    let mut failed = cases_by_group(run).filter(|(_, own)| own.verdict.failure().is_some());
+    let (group, case, what) = failed.find_map(|(group, own)| {
+        Some((group, own, own.verdict.observation()?.left_out.as_ref()?))
+    })?;
     let what = SafeText::block(what.trim_end_matches('.'), LONGEST_LEFT_OUT);
-    Some(Flag::new(FlagKind::LeftOut, format!("{what}. That may be why points were lost.")))
+    let flag = Flag::new(FlagKind::LeftOut, format!("{what}. That may be why points were lost."));
+    Some(flag.with_places(flag_places::of_case(code, group, case)))
 }
 
 /// Code that could not be run, or got nothing right, may have lacked what fairmark did not read.
@@ -97,9 +136,7 @@ fn is_right_but_for_main(run: &ProblemRun) -> bool {
     for group in run.groups.iter().filter(|own| own.group.repeats().is_none()) {
         answers.extend(group.verdicts().filter(|verdict| !lacks_main(verdict)));
     }
-    run.verdicts().any(lacks_main)
-        && !answers.is_empty()
-        && answers.into_iter().all(Verdict::passed)
+    !answers.is_empty() && answers.into_iter().all(Verdict::passed)
 }
 
 fn lacks_main(verdict: &Verdict) -> bool {
@@ -111,13 +148,16 @@ pub fn overlooked_files(code: &LocatedSubmission, submission: &Submission) -> Op
     if !code.lacks_code() {
         return None;
     }
-    let mut names = Vec::new();
+    let (mut names, mut at) = (Vec::new(), Vec::new());
     for file in &submission.files {
         if names.len() < MOST_FILES_NAMED
             && !file.bytes.trim_ascii().is_empty()
             && !code.is_accounted_for(&file.path)
         {
             names.push(FileName::new(&file.path).shown());
+            if code.source_files().any(|own| own.source.path == file.path) {
+                at.push(Location::new(&file.path, 1));
+            }
         }
     }
     if names.is_empty() {
@@ -127,5 +167,5 @@ pub fn overlooked_files(code: &LocatedSubmission, submission: &Submission) -> Op
         "Some code was not found, and earned nothing. It may be in {}.",
         names.join(" or ")
     );
-    Some(Flag::new(FlagKind::OverlookedFiles, reason))
+    Some(Flag::new(FlagKind::OverlookedFiles, reason).with_places(at))
 }

@@ -6,7 +6,7 @@
 use crate::groups::{CaseRun, GroupRun};
 use crate::language::{Language, Source};
 use crate::locate::Located;
-use crate::results::{Cause, Failure, Flag, FlagKind};
+use crate::results::{Cause, Failure, Flag, FlagKind, Location};
 use crate::syntax::{ParseBudget, PassageKind};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use lazy_regex::regex;
@@ -19,11 +19,12 @@ pub fn doubt(run: &GroupRun, located: &Located) -> Option<Flag> {
     }
     for source in &located.sources {
         let name = source.file_name().shown();
+        let at = vec![Location::new(&source.path, 1)];
         if source.text.contains('\0') && failed.iter().any(|case| !case.verdict.ran_code()) {
             let reason = format!(
                 "{name} is not plain text: it may be UTF-16 with no byte-order mark. That may be why it lost points."
             );
-            return Some(Flag::new(FlagKind::Encoding, reason));
+            return Some(Flag::new(FlagKind::Encoding, reason).with_places(at));
         }
         let was_guessed = ![UTF_8, UTF_16LE, UTF_16BE].contains(&source.encoding);
         if was_guessed
@@ -34,7 +35,7 @@ pub fn doubt(run: &GroupRun, located: &Located) -> Option<Flag> {
                 "{name} is not UTF-8, and was read as {}. It may have lost points only for how its accents were read.",
                 source.encoding.name()
             );
-            return Some(Flag::new(FlagKind::Encoding, reason));
+            return Some(Flag::new(FlagKind::Encoding, reason).with_places(at));
         }
     }
     None

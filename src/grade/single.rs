@@ -2,6 +2,7 @@
 
 use super::submission::{SubmissionGrader, content_hash};
 use crate::error::Result;
+use crate::files::{self, FileStamp};
 use crate::intake::{self, SubmittedFile, Work};
 use crate::lms::{self, gradescope};
 use crate::results::SubmissionResult;
@@ -12,8 +13,8 @@ use crate::score;
 use crate::text::SafeText;
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
-use walkdir::{DirEntry, WalkDir};
+use std::time::{Duration, Instant};
+use walkdir::WalkDir;
 
 const POLL: Duration = Duration::from_millis(25);
 
@@ -168,18 +169,10 @@ impl Watcher<'_> {
     }
 }
 
-/// A file's path, size and time of change.
-type FileStamp = (PathBuf, u64, Option<SystemTime>);
-
-/// Far quicker than reading the assignment's files.
 fn stamp(rubric: &Rubric) -> Vec<FileStamp> {
     let walk = |path| WalkDir::new(path).follow_links(true).into_iter().flatten();
     let entries = rubric.loaded_paths().into_iter().flat_map(walk);
-    let stamp_of = |entry: DirEntry| {
-        let metadata = entry.metadata().ok()?;
-        Some((entry.into_path(), metadata.len(), metadata.modified().ok()))
-    };
-    entries.filter_map(stamp_of).collect()
+    entries.filter_map(|entry| files::stamp(entry.path())).collect()
 }
 
 /// A failure to read has one too, so that it is reported once and not at every look.

@@ -1,7 +1,7 @@
 //! Takes one submission through all of a rubric's problems, to its result.
 
 use super::problem::{self, grade_problem};
-use super::{cells, doubts, edited_copies, mistaken_cases, opinion};
+use super::{cells, doubts, edited_copies, flag_places, mistaken_cases, opinion};
 use crate::coach::{Coach, code_notes};
 use crate::error::{Error, Result};
 use crate::intake::{Submission, Work};
@@ -121,9 +121,20 @@ impl SubmissionGrader {
         };
         opinion::settle_whole(&rubric.settle, &mut result);
         score::settle(&mut result);
-        let listings: Vec<_> = files.into_iter().map(|file| file.listing).collect();
+        let mut listings: Vec<_> = files.into_iter().map(|file| file.listing).collect();
+        self.note_problem_lines(runner, &mut listings);
         cells::name_cells(&mut result, &listings);
         Ok(Graded { result, listings })
+    }
+
+    fn note_problem_lines(&self, runner: &Runner, listings: &mut [Listing]) {
+        for problem in self.problems() {
+            if let Some(place) = flag_places::of_problem(runner.code(), problem)
+                && let Some(listing) = listings.iter_mut().find(|it| it.path == *place.file)
+            {
+                listing.problem_lines.insert(problem.id.clone(), place.line);
+            }
+        }
     }
 
     fn mark_problem(
@@ -140,7 +151,8 @@ impl SubmissionGrader {
                 edited_copies::check(runner, submission, &mut graded)?;
                 self.coach.advise(runner, &graded.run, &mut graded.result);
                 let notes = code_notes(runner, &graded.run, &graded.result);
-                let result = opinion::reconsider(&self.coach, runner, submission, graded)?;
+                let mut result = opinion::reconsider(&self.coach, runner, submission, graded)?;
+                flag_places::fill(&mut result, problem, runner.code());
                 Ok(ProblemResult { notes, ..result })
             }
             Marking::Manual(marking) => {

@@ -16,6 +16,8 @@ pub const ARCHIVE_DEPTH: usize = 5;
 pub const FOLDER_DEPTH: usize = 50;
 /// A larger picture, video or document is left out.
 pub const MEDIA_BYTES: u64 = 8 * MEGABYTE;
+/// Of the files that are left out or refused, and are kept only for a marker to see.
+pub const UNGRADED_BYTES: u64 = 32 * MEGABYTE;
 
 /// What has been listed and unpacked so far, against the most that may be.
 pub struct UnpackBudget {

@@ -28,7 +28,7 @@ mod values;
 pub use call::never_varies;
 pub use checker::{CheckerAnswer, CheckerAnswers, CheckerQuestion};
 pub use large_answer::doubt_of_large_answer;
-pub use no_answer::{failure_to_answer, short_type_name, without_addresses};
+pub use no_answer::{failure_to_answer, short_type_name, time_limits, without_addresses};
 pub use overflow::{WrongNumber, likely_arithmetic_cause};
 pub use presentation::{AnsweredStep, GivenAnswer, PartKind, PresentationJudge, StepPart};
 pub use scenario::{LAST_STEP, stated_output};

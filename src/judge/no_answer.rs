@@ -93,7 +93,7 @@ pub fn failure_to_answer(
 }
 
 /// All of them, since which one a case passes first can depend on the machine.
-fn time_limits(limits: &Limits) -> String {
+pub fn time_limits(limits: &Limits) -> String {
     let [cpu, wall] = [limits.cpu, limits.wall].map(|time| time.as_millis() as f64 / 1000.0);
     let steps = if limits.sets_steps() {
         format!("{} calls and turns of a loop, or ", with_commas(limits.steps))

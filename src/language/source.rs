@@ -43,11 +43,14 @@ impl From<&TextFile> for Source {
 }
 
 /// A source file as its author sees it in an editor. Reported lines count in this text.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Listing {
     pub path: String,
     pub language: String,
     pub text: String,
+    /// For each problem whose code is in it, the line at which that starts.
+    #[serde(default)]
+    pub problem_lines: std::collections::BTreeMap<String, u32>,
 }
 
 /// What a file declares, as far as choosing files needs to know.

@@ -1,16 +1,16 @@
-//! The two ways to change an output folder: a [`Ledger`] to write a run's results, and an
-//! [`Amendment`] to change its marks.
+//! A [`Ledger`] writes a run's results to an output folder. A `LiveFolder` changes only its marks.
 
 use super::history::{FolderHistory, KEPT_ROSTER, RosterUse};
-use super::lock::{FolderLock, PATIENCE};
-use super::marks::{self, MarkStore};
+use super::lock::FolderLock;
+use super::marks::{MarkStore, sweep_drafts};
 use super::publish::{Published, RESULTS, publish};
-use super::reading::{check_is_graded, check_is_whole, saved_results};
+use super::reading::check_is_whole;
 use super::shard::{self, Shard};
 use super::unfinished::{self, UnfinishedRun};
-use super::{pages, rulings, sources, stored};
+use super::{handed, mended, overlay, pages, sources, stored};
 use crate::error::{Context, Error, Result};
 use crate::files;
+use crate::intake::HandedFile;
 use crate::language::Listing;
 use crate::lms::{KeptFile, RosterFile};
 use crate::results::{self, Results, SubmissionResult};
@@ -44,7 +44,7 @@ impl Ledger {
         let lock = FolderLock::take(folder, Duration::ZERO)?;
         sweep_drafts(folder)?;
         Ok(Self {
-            has_marks: MarkStore::read(folder)?.all().next().is_some(),
+            has_marks: MarkStore::read(folder)?.records().next().is_some(),
             previous: sound_results(folder)?,
             interrupted: unfinished::read(folder)?,
             history: FolderHistory::read(folder)?,
@@ -55,12 +55,7 @@ impl Ledger {
 
     /// As `open`, for grading the class at `class`, which must be left as it is.
     pub fn open_for(folder: &Path, class: &Path) -> Result<Self> {
-        if is_same_folder(folder, class) {
-            return Err(Error::usage(format_args!(
-                "{} is both the class and --out. Give the results a folder of their own",
-                folder.display()
-            )));
-        }
+        check_is_apart(folder, class)?;
         Self::open(folder)
     }
 
@@ -117,18 +112,25 @@ impl Ledger {
         }
         match roster {
             Some(roster) => files::save(&self.kept_roster(), &roster.bytes),
-            None if self.history.roster == RosterUse::Unused => stored::remove(&self.kept_roster()),
+            None if self.history.roster == RosterUse::Unused => files::remove(&self.kept_roster()),
             None => Ok(()),
         }
     }
 
     pub(super) fn kept_roster(&self) -> PathBuf {
-        self.folder.join(DOWNLOAD_FOLDER).join(KEPT_ROSTER)
+        kept_roster(&self.folder)
     }
 
-    /// Keeps a submission's source, so that its pages can be drawn without the class at hand.
-    pub fn keep_sources(&self, result: &SubmissionResult, listings: &[Listing]) -> Result<()> {
-        sources::save(&self.folder, &result.sha256, listings)
+    /// Keeps a submission's source and files, so that they can be shown without the class at hand.
+    pub fn keep_work(
+        &self,
+        id: &str,
+        result: &SubmissionResult,
+        listings: &[Listing],
+        handed: &[HandedFile],
+    ) -> Result<()> {
+        sources::save(&self.folder, &result.sha256, listings)?;
+        handed::save(&self.folder, id, result.work_sha256(), handed)
     }
 
     /// Applies the marks, and writes `results.json` and the pages.
@@ -139,13 +141,15 @@ impl Ledger {
         results.unassigned.sort();
         let marks = MarkStore::read(&self.folder)?;
         if let Some(previous) = &self.previous {
-            rulings::note_changed_refusals(&marks, previous, &mut results);
+            overlay::note_changed_refusals(&marks, previous, &mut results);
         }
         self.history.save(&self.folder)?;
         // A run that dies between these steps must not leave one shard's label on other results.
         shard::remove_label(&self.folder)?;
         let published = publish(&self.folder, self.previous.as_ref(), results, &marks, shard)?;
         sources::keep_only(&self.folder, &published.results)?;
+        handed::keep_only(&self.folder, &published.results)?;
+        mended::keep_only(&marks, &published.results)?;
         if let Some(shard) = shard {
             shard::save_label(&self.folder, shard)?;
         }
@@ -157,44 +161,11 @@ impl Ledger {
     }
 }
 
-/// A graded folder, locked while its marks are changed. Other markers wait, so keep it brief.
-pub struct Amendment {
-    pub marks: MarkStore,
-    folder: PathBuf,
-    results: Results,
-    shard: Option<Shard>,
-    _lock: FolderLock,
+pub fn kept_roster(folder: &Path) -> PathBuf {
+    folder.join(DOWNLOAD_FOLDER).join(KEPT_ROSTER)
 }
 
-impl Amendment {
-    pub fn begin(folder: &Path) -> Result<Self> {
-        // Before the lock, which would leave its file in a folder that was named by mistake.
-        check_is_graded(folder)?;
-        let lock = FolderLock::take(folder, PATIENCE)?;
-        sweep_drafts(folder)?;
-        Ok(Self {
-            results: saved_results(folder)?,
-            shard: shard::read_label(folder)?.map(|label| label.shard),
-            marks: MarkStore::read(folder)?,
-            folder: folder.to_owned(),
-            _lock: lock,
-        })
-    }
-
-    /// Brings the results and pages up to date with the marks.
-    pub fn finish(self) -> Result<Published> {
-        let results = self.results.clone();
-        publish(&self.folder, Some(&self.results), results, &self.marks, self.shard.as_ref())
-    }
-}
-
-/// Under the lock, any draft is one that a killed command left.
-fn sweep_drafts(folder: &Path) -> Result<()> {
-    stored::sweep_drafts_under(&folder.join(marks::FOLDER));
-    stored::sweep(folder, |_| false)
-}
-
-fn sound_results(folder: &Path) -> Result<Option<Results>> {
+pub fn sound_results(folder: &Path) -> Result<Option<Results>> {
     stored::read_if_sound(&folder.join(RESULTS), results::FORMAT)
 }
 
@@ -204,8 +175,18 @@ pub fn is_same_folder(one: &Path, other: &Path) -> bool {
     fs::canonicalize(other).is_ok_and(|other| one == other)
 }
 
+pub fn check_is_apart(folder: &Path, class: &Path) -> Result<()> {
+    if is_same_folder(folder, class) {
+        return Err(Error::usage(format_args!(
+            "{} is both the class and --out. Give the results a folder of their own",
+            folder.display()
+        )));
+    }
+    Ok(())
+}
+
 /// Somebody else's `index.html` must not be overwritten. A copy may have lost its lock file.
-fn check_is_ours(folder: &Path) -> Result<()> {
+pub fn check_is_ours(folder: &Path) -> Result<()> {
     if !folder.join(pages::CLASS_PAGE).exists()
         || FolderLock::was_taken(folder)
         || sound_results(folder)?.is_some()

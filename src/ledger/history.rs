@@ -6,7 +6,7 @@ use super::stored;
 use crate::error::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const FILE: &str = "history.json";
 const FORMAT: u32 = 1;
@@ -20,6 +20,8 @@ pub struct FolderHistory {
     pub roster: RosterUse,
     /// Where the class and each addition to it were read from.
     pub class_paths: BTreeSet<String>,
+    /// Where the rubric lay, for the desk to run mended copies by.
+    pub rubric_path: Option<String>,
     /// The ids that `--add` has graded since the whole class was.
     pub added: BTreeSet<String>,
     /// A hash of each mark that `merge` has brought in.
@@ -59,7 +61,23 @@ impl FolderHistory {
         self.added.clear();
     }
 
+    pub fn note_rubric_path(&mut self, path: &Path) {
+        self.rubric_path = path.canonicalize().ok().map(|path| path.display().to_string());
+    }
+
     pub fn note_class_path(&mut self, path: &Path) {
         self.class_paths.extend(path.canonicalize().map(|path| path.display().to_string()));
     }
+}
+
+/// The rubric that a folder was last graded by, if it is still there.
+pub fn remembered_rubric(folder: &Path) -> Option<PathBuf> {
+    let path = PathBuf::from(FolderHistory::read(folder).ok()?.rubric_path?);
+    path.is_file().then_some(path)
+}
+
+/// Where the class and each addition to it were read from.
+pub fn remembered_class_paths(folder: &Path) -> Vec<PathBuf> {
+    let history = FolderHistory::read(folder).unwrap_or_default();
+    history.class_paths.into_iter().map(PathBuf::from).collect()
 }

@@ -25,7 +25,12 @@ impl FolderLock {
 
     /// Locks the folder, waiting at most `patience` for another run to let go of it.
     pub fn take(folder: &Path, patience: Duration) -> Result<Self> {
-        let file = open_or_create(&folder.join(OUTPUT_MARK))
+        Self::take_named(folder, OUTPUT_MARK, patience)
+    }
+
+    /// As `take`, for a part of the folder that has a lock file of its own.
+    pub fn take_named(folder: &Path, name: &str, patience: Duration) -> Result<Self> {
+        let file = open_or_create(&folder.join(name))
             .or_usage(format_args!("cannot write to {}", folder.display()))?;
         let start = Instant::now();
         loop {

@@ -1,12 +1,12 @@
 //! Joins the folders of a class's shards into the one that a single run would have written.
 
 use super::folder::{CACHE_FOLDER, DOWNLOAD_FOLDER, Ledger};
-use super::marks::{Mark, MarkStore};
+use super::marks::{Mark, MarkRecord, MarkStore, RecordKey};
 use super::publish::Published;
 use super::shard_set::{ShardFolder, check_none_older, read_shards};
 use super::succession::{Consent, Successor};
 use super::unfinished::UnfinishedRun;
-use super::{sources, stored};
+use super::{handed, mended, sources, stored};
 use crate::error::{Context, Result};
 use crate::files;
 use crate::grade::record;
@@ -18,7 +18,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Copied as they are. With the cache, a regrade into the merged folder repeats no work.
-const CARRIED: [&str; 3] = [sources::FOLDER, DOWNLOAD_FOLDER, CACHE_FOLDER];
+const CARRIED: [&str; 5] =
+    [sources::FOLDER, handed::FOLDER, mended::FOLDER, DOWNLOAD_FOLDER, CACHE_FOLDER];
 
 pub struct MergeOutcome {
     pub published: Published,
@@ -38,6 +39,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, consent: Consent) -> Result<MergeO
 
     ledger.begin(&UnfinishedRun::default())?;
     ledger.history.start_over(history.roster, history.class_paths);
+    ledger.history.rubric_path = history.rubric_path;
     let superseded_marks = carry_marks(&parts, out, &mut ledger.history.merged_marks)?;
     carry_files(&parts, out)?;
     carry_run_records(&parts, out)?;
@@ -52,14 +54,19 @@ fn carry_marks(
 ) -> Result<Vec<SupersededMark>> {
     let mut merged = MarkStore::read(out)?;
     let mut superseded = Vec::new();
-    for mark in parts.iter().flat_map(|part| part.marks.all()) {
-        let is_new = carried.insert(files::hash(json!(mark).to_string()));
-        match merged.get(&mark.student, mark.problem.as_deref()) {
+    for part in parts {
+        for key in replaced_in(&part.marks, &merged, carried) {
+            merged.remove(&key)?;
+        }
+    }
+    for mark in parts.iter().flat_map(|part| part.marks.records()) {
+        let is_new = carried.insert(mark.hash());
+        match merged.get(&mark.key()) {
             // It came with an earlier merge, and has been removed since.
             None if !is_new => {}
             None => merged.save(mark.clone())?,
             Some(kept) if kept == mark => {}
-            Some(kept) if kept.date >= mark.date => superseded.push(gave_way(mark, kept)),
+            Some(kept) if kept.date() >= mark.date() => superseded.push(gave_way(mark, kept)),
             Some(kept) => {
                 superseded.push(gave_way(kept, mark));
                 merged.save(mark.clone())?;
@@ -69,18 +76,36 @@ fn carry_marks(
     Ok(superseded)
 }
 
-fn gave_way(earlier: &Mark, later: &Mark) -> SupersededMark {
+/// The marks that an earlier merge brought, on problems that the shard has since marked otherwise.
+fn replaced_in(
+    shard: &MarkStore,
+    merged: &MarkStore,
+    carried: &BTreeSet<String>,
+) -> Vec<RecordKey> {
+    let is_marked_there = |mark: &Mark| {
+        shard
+            .on(std::slice::from_ref(&mark.student), mark.problem.as_deref())
+            .iter()
+            .any(|it| it.is_ruling())
+    };
+    let doubtful = merged.all().filter(|mark| mark.is_ruling() && is_marked_there(mark));
+    let records = doubtful.map(|mark| MarkRecord::OnWork(mark.clone()));
+    let gone = records.filter(|it| shard.get(&it.key()).is_none() && carried.contains(&it.hash()));
+    gone.map(|record| record.key()).collect()
+}
+
+fn gave_way(earlier: &MarkRecord, later: &MarkRecord) -> SupersededMark {
     SupersededMark {
         mark: earlier.name(),
-        later_author: later.author.clone(),
-        later_date: later.date,
+        later_author: later.name().author,
+        later_date: later.date(),
     }
 }
 
 fn carry_files(parts: &[ShardFolder], out: &Path) -> Result<()> {
     // What an earlier download left must not reach this one's export.
     for path in stored::files_under(&out.join(DOWNLOAD_FOLDER))? {
-        stored::remove(&path)?;
+        files::remove(&path)?;
     }
     for part in parts {
         for name in CARRIED {

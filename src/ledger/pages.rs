@@ -3,7 +3,7 @@
 use super::shard::Shard;
 use super::{names, sources, stored};
 use crate::error::Result;
-use crate::report::html::{self, ClassPage, PageSource, SubmissionPage};
+use crate::report::html::{self, ClassPage, PageLinks, PageSource, SubmissionPage};
 use crate::report::marks::UnusedMark;
 use crate::report::student;
 use crate::results::{Results, SubmissionResult};
@@ -15,6 +15,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 pub const CLASS_PAGE: &str = "index.html";
+pub const SIMILARITY_PAGE: &str = "similarity.html";
 const STAFF_FOLDER: &str = "staff";
 const STUDENTS_FOLDER: &str = "students";
 /// Bounds the memory that drawing takes on a machine with many cores.
@@ -27,31 +28,49 @@ pub fn write(
     shard: Option<&Shard>,
 ) -> Result<()> {
     let threads = parallel::cores().min(MOST_THREADS);
-    parallel::map(&results.submissions, threads, |(): &mut (), result| {
-        write_submission(folder, &results.title, result)
+    let names: Vec<String> = results.submissions.iter().map(file_name).collect();
+    let pages: Vec<_> =
+        results.submissions.iter().zip(PageLinks::of_each(results, &names)).collect();
+    parallel::map(&pages, threads, |(): &mut (), (result, links)| {
+        write_submission(folder, &results.title, result, links)
     })?;
 
-    let names: Vec<String> = results.submissions.iter().map(file_name).collect();
-    let class_page = ClassPage {
-        results,
-        links: names.iter().map(|name| format!("{STAFF_FOLDER}/{name}")).collect(),
-        unused_marks,
-        shard: shard.map(Shard::to_string),
-    };
-    files::save(&folder.join(CLASS_PAGE), class_page.render()?)?;
+    write_class_page(folder, results, unused_marks, shard)?;
 
     remove_other_pages(&folder.join(STAFF_FOLDER), &names)?;
     remove_other_pages(&folder.join(STUDENTS_FOLDER), &names)
+}
+
+pub fn write_class_page(
+    folder: &Path,
+    results: &Results,
+    unused_marks: &[UnusedMark],
+    shard: Option<&Shard>,
+) -> Result<()> {
+    let link = |result| format!("{STAFF_FOLDER}/{}", file_name(result));
+    let class_page = ClassPage {
+        results,
+        links: results.submissions.iter().map(link).collect(),
+        unused_marks,
+        shard: shard.map(Shard::to_string),
+        similarity_link: folder.join(SIMILARITY_PAGE).is_file().then_some(SIMILARITY_PAGE),
+    };
+    files::save(&folder.join(CLASS_PAGE), class_page.render()?)
 }
 
 fn file_name(result: &SubmissionResult) -> String {
     format!("{}.html", names::stem(&result.id))
 }
 
-fn write_submission(folder: &Path, title: &str, result: &SubmissionResult) -> Result<()> {
+fn write_submission(
+    folder: &Path,
+    title: &str,
+    result: &SubmissionResult,
+    links: &PageLinks,
+) -> Result<()> {
     let name = file_name(result);
-    let source = PageSource::new(sources::read(folder, &result.sha256)?);
-    let staff_page = SubmissionPage::for_staff(title, result, &source);
+    let source = PageSource::new(sources::read(folder, result.graded_sha256())?);
+    let staff_page = SubmissionPage::for_staff(title, result, &source, links);
     write_if_changed(&folder.join(STAFF_FOLDER).join(&name), &staff_page)?;
     let view = student::view(result);
     let student_page = SubmissionPage::for_student(title, &view, &source);

@@ -3,7 +3,7 @@
 
 use super::marks::MarkStore;
 use super::shard::Shard;
-use super::{pages, rulings, stored};
+use super::{overlay, pages, stored};
 use crate::error::Result;
 use crate::report::marks::UnusedMark;
 use crate::results::Results;
@@ -28,9 +28,9 @@ pub fn publish(
     marks: &MarkStore,
     shard: Option<&Shard>,
 ) -> Result<Published> {
-    rulings::apply(marks, &mut results);
+    overlay::apply(marks, &mut results);
     stored::save(&folder.join(RESULTS), &results)?;
-    let unused_marks = rulings::unused(marks, &results, shard);
+    let unused_marks = overlay::unused(marks, &results, shard);
     pages::write(folder, &results, &unused_marks, shard)?;
     let changes = match previous {
         Some(previous) => changes::between(previous, &results),

@@ -4,7 +4,7 @@
 use super::lock::FolderLock;
 use super::marks::{self, MarkStore};
 use super::publish::RESULTS;
-use super::{pages, rulings, shard, sources, stored, unfinished};
+use super::{overlay, pages, rulings, shard, sources, stored, unfinished};
 use crate::error::{Error, Result};
 use crate::report::marks::{UnusedCause, UnusedMark};
 use crate::results::{self, Results, Status};
@@ -25,7 +25,7 @@ pub struct CurrentResults {
 pub fn read_results(folder: &Path) -> Result<Results> {
     let mut results = saved_results(folder)?;
     if !is_lone_copy(folder) {
-        rulings::apply(&MarkStore::read(folder)?, &mut results);
+        overlay::apply(&MarkStore::read(folder)?, &mut results);
     }
     Ok(results)
 }
@@ -38,13 +38,13 @@ pub fn read_for_export(folder: &Path, leave_open: bool) -> Result<CurrentResults
     let saved = saved_results(folder)?;
     check_is_whole(folder, &saved)?;
     let marks = MarkStore::read(folder)?;
-    let is_lone_copy = is_lone_copy(folder) && saved.submissions.iter().any(rulings::has_rulings);
+    let is_lone_copy = is_lone_copy(folder) && saved.submissions.iter().any(overlay::is_marked);
     let mut results = saved.clone();
     if !is_lone_copy {
-        rulings::apply(&marks, &mut results);
+        overlay::apply(&marks, &mut results);
     }
     let changes = changes::between(&saved, &results);
-    let unused_marks = rulings::unused(&marks, &results, None);
+    let unused_marks = overlay::unused(&marks, &results, None);
     if !unused_marks.is_empty() && !leave_open {
         let lines: Vec<_> = unused_marks.iter().map(|mark| mark.sentence().to_string()).collect();
         return Err(Error::usage(format_args!(
@@ -77,7 +77,7 @@ fn hold_back(results: &mut Results, unused_marks: &[UnusedMark]) {
 }
 
 /// Git removes `marks/` with the last mark, so its absence alone does not show a copy.
-fn is_lone_copy(folder: &Path) -> bool {
+pub fn is_lone_copy(folder: &Path) -> bool {
     let parts = [marks::FOLDER, sources::FOLDER, pages::CLASS_PAGE];
     !FolderLock::was_taken(folder) && !parts.iter().any(|name| folder.join(name).exists())
 }

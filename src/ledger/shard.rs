@@ -96,7 +96,7 @@ pub fn read_label(folder: &Path) -> Result<Option<ShardLabel>> {
 }
 
 pub fn remove_label(folder: &Path) -> Result<()> {
-    stored::remove(&folder.join(LABEL))
+    files::remove(&folder.join(LABEL))
 }
 
 impl FromStr for Shard {

@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::file_name::FileName;
 use crate::language::Listing;
 use crate::results::Results;
-use lazy_regex::regex;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -42,9 +41,9 @@ pub fn read(folder: &Path, sha256: &str) -> Result<Vec<Listing>> {
 
 /// Removes the sources of work that has been replaced or has left the class.
 pub fn keep_only(folder: &Path, results: &Results) -> Result<()> {
-    let wanted: HashSet<&str> = results.submissions.iter().map(|one| one.sha256.as_str()).collect();
+    let hashes = results.submissions.iter().flat_map(|one| [&one.sha256, one.graded_sha256()]);
+    let wanted: HashSet<&str> = hashes.collect();
     stored::sweep(&folder.join(FOLDER), |name| {
-        let is_ours = regex!(r"^[0-9a-fA-F]{64}\.json$").is_match(name);
-        is_ours && !wanted.contains(FileName::new(name).stem())
+        stored::is_named_by_hash(name) && !wanted.contains(FileName::new(name).stem())
     })
 }

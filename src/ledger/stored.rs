@@ -8,7 +8,6 @@ use crate::files;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 /// What every stored file has in common, whichever version wrote it.
@@ -58,11 +57,8 @@ fn refuse_if_later(path: &Path, json: &[u8], known: u32) -> Result<()> {
     }
 }
 
-pub fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.or_fault(format_args!("cannot remove {}", path.display())),
-    }
+pub fn is_named_by_hash(name: &str) -> bool {
+    lazy_regex::regex!(r"^[0-9a-fA-F]{64}\.json$").is_match(name)
 }
 
 /// Removes the files in `folder` whose names are `outdated`, and drafts that a killed run left.
@@ -71,7 +67,7 @@ pub fn sweep(folder: &Path, outdated: impl Fn(&str) -> bool) -> Result<()> {
     for entry in entries.flatten() {
         let Ok(name) = entry.file_name().into_string() else { continue };
         if files::is_draft(&name) || outdated(&name) {
-            remove(&entry.path())?;
+            files::remove(&entry.path())?;
         }
     }
     Ok(())

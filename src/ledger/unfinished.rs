@@ -3,6 +3,7 @@
 
 use super::stored;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::intake::briefly;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -54,5 +55,5 @@ pub fn read(folder: &Path) -> Result<Option<UnfinishedRun>> {
 }
 
 pub fn remove(folder: &Path) -> Result<()> {
-    stored::remove(&folder.join(FILE))
+    files::remove(&folder.join(FILE))
 }

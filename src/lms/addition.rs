@@ -149,6 +149,7 @@ fn take_names(entry: &mut DraftEntry, result: &SubmissionResult) {
     let known = &result.student;
     entry.student.name = entry.student.name.take().or_else(|| known.name.clone());
     entry.student.email = entry.student.email.take().or_else(|| known.email.clone());
+    entry.student.section = entry.student.section.take().or_else(|| known.section.clone());
     for key in &known.other_ids {
         entry.add_alias(key);
     }

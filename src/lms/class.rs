@@ -8,7 +8,7 @@ use super::record::{KeptFile, RosterFile};
 use super::service::Service;
 use super::{lateness, roster, teams};
 use crate::error::Result;
-use crate::intake::{FoundFiles, Work};
+use crate::intake::{FoundFiles, HandedFile, Work, briefly, every_file};
 use crate::results::{Flag, Lateness, Student};
 use crate::rubric::Rubric;
 use std::path::Path;
@@ -43,6 +43,11 @@ impl ClassEntry {
         self.files.load()
     }
 
+    /// All that was handed in. `work` is what `load` gave.
+    pub fn every_file<'a>(&self, work: &'a Work) -> Vec<HandedFile<'a>> {
+        every_file(&self.files.nodes, work)
+    }
+
     /// False if nothing was handed in under this id. Even an empty folder makes it true.
     pub fn may_have_work(&self) -> bool {
         !self.files.is_empty()
@@ -52,6 +57,12 @@ impl ClassEntry {
     pub fn unread_hash(&self) -> String {
         self.files.unread_hash()
     }
+}
+
+/// For whoever runs the command, where a class has any such files.
+pub fn unassigned_notice(unassigned: &[String]) -> Option<String> {
+    (!unassigned.is_empty())
+        .then(|| format!("These belong to no submission: {}", briefly(unassigned)))
 }
 
 /// Works out who is in a class, what each handed in and when.

@@ -61,7 +61,7 @@ fn date_only_flag(
         return None;
     }
     let reason = format!(
-        "the roster gives a date but no time. The end of that day was charged, at {charged}; \
+        "it came in on a known date, but at no known time. The end of that day was charged, at {charged}; \
          its start would cost {least}. {ADVICE}."
     );
     Some(Flag::new(FlagKind::Late, reason))

@@ -23,7 +23,7 @@ mod teams;
 mod words;
 
 pub use addition::{GradedFolder, read_addition};
-pub use class::{Class, ClassEntry, read_class};
+pub use class::{Class, ClassEntry, read_class, unassigned_notice};
 pub use export::{ExportTarget, export};
 pub use gradebook::{DecimalMark, ExportSettings};
 pub use lateness::lateness_at;

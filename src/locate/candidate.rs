@@ -26,7 +26,7 @@ pub struct Candidate {
     pub(super) is_starter: bool,
     pub(super) testing: Testing,
     /// Set where it is past a limit. Its source is then empty, and its outline a guess.
-    pub(super) unread: Option<SourceLimit>,
+    pub unread: Option<SourceLimit>,
     /// Set where its source does not hold the bytes that were handed in.
     pub(super) saved_sha256: Option<String>,
     /// Read on first need, since only scenarios ask.
@@ -61,7 +61,7 @@ impl Candidate {
         self.is_backup() || self.is_empty()
     }
 
-    pub(super) fn is_backup(&self) -> bool {
+    pub fn is_backup(&self) -> bool {
         self.style == NameStyle::Backup
     }
 

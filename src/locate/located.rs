@@ -67,6 +67,12 @@ impl Located {
         self.by_product.get(&product).unwrap_or(&self.sources)
     }
 
+    /// The first line of the first file that is the student's.
+    pub(super) fn top(&self) -> Option<Location> {
+        let own = self.sources.iter().find(|source| !source.is_provided)?;
+        Some(Location::new(&own.path, 1))
+    }
+
     /// Adds what was found for another of the same target's products.
     pub(super) fn merged_with(mut self, mut other: Self) -> Self {
         if other.language.name == self.language.name {

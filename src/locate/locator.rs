@@ -13,6 +13,7 @@ use super::{choose, every_file, placing, provided_program, scenarios};
 use crate::intake::{Submission, SubmittedFile};
 use crate::language::{Language, Product};
 use crate::observation::{Obstacle, ObstacleKind};
+use crate::results::Location;
 use crate::rubric::{Target, TargetId, TargetUse};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -191,6 +192,22 @@ fn names_that_helpers_need(helpers: Vec<Candidate>) -> BTreeSet<String> {
 impl LocatedSubmission {
     pub fn code_of(&self, target: &Target) -> Option<&Located> {
         self.outcome(target)?.as_ref().ok()
+    }
+
+    /// Where its function is defined, or else the top of its file.
+    pub fn place_of(&self, target: &Target) -> Option<Location> {
+        let located = self.code_of(target)?;
+        located.definition.clone().or_else(|| located.top())
+    }
+
+    /// As [`Self::place_of`], for any function in the target's files.
+    pub fn place_of_function(&self, target: &Target, name: &str) -> Option<Location> {
+        let located = self.code_of(target)?;
+        let defined = located.sources.iter().filter(|own| !own.is_provided).find_map(|own| {
+            let file = self.candidates.iter().find(|file| file.source.path == own.path)?;
+            Some(Location::new(&own.path, file.line_of(name)?))
+        });
+        defined.or_else(|| located.top())
     }
 
     /// Why the target has no code.

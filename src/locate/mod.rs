@@ -23,3 +23,4 @@ mod wanted;
 pub use candidate::Candidate;
 pub use located::Located;
 pub use locator::{LocatedSubmission, Locator};
+pub use reading::SourceGate;

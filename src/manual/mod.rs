@@ -27,5 +27,5 @@ pub fn prepare(
     if let Some(function) = &manual.tests {
         excerpts.extend(own_tests::run(runner, problem, function)?);
     }
-    Ok(ManualItem { guide: manual.guide.clone(), excerpts })
+    Ok(ManualItem { guide: manual.guide.clone(), start: manual.start, excerpts })
 }

@@ -5,10 +5,11 @@ use crate::points::Points;
 use crate::report::alike::{comparable_failure, without_places};
 use crate::results::{FlagKind, Results, SubmissionResult};
 use crate::text::SafeText;
-use crate::{ledger, score};
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// One thing that a marker is shown, less the file names and line numbers in it.
-#[derive(PartialEq)]
+#[derive(Hash)]
 enum EvidencePart<'a> {
     Flag { kind: FlagKind, reason: SafeText },
     Scores { automatic: Option<Points>, suggested: Option<Points> },
@@ -19,25 +20,40 @@ enum EvidencePart<'a> {
     WholeSource { sha256: &'a str },
 }
 
-/// The same problem of each other team that has the same evidence and no standing mark for it.
-pub fn others_alike<'a>(subject: MarkSubject, results: &'a Results) -> Vec<MarkSubject<'a>> {
-    // Work that could not be read is no evidence, so it is like no other.
-    if subject.result.sha256.is_empty() {
-        return Vec::new();
-    }
-    let wanted = evidence(subject);
-    let team = ledger::team(subject.result);
-    let mut others = Vec::new();
-    for result in &results.submissions {
-        if team.contains(&result.id) || !has_own_graded_work(result) {
-            continue;
+/// Positions in the results, by a hash of their evidence on one problem. Marks do not change it.
+pub struct EvidenceIndex(HashMap<u64, Vec<usize>>);
+
+impl EvidenceIndex {
+    pub fn new(results: &Results, problem: Option<&str>) -> Self {
+        let mut index: HashMap<u64, Vec<usize>> = HashMap::new();
+        for (position, result) in results.submissions.iter().enumerate() {
+            if has_own_graded_work(result)
+                && let Ok(subject) = MarkSubject::within(result, problem)
+            {
+                index.entry(evidence_hash(subject)).or_default().push(position);
+            }
         }
-        let Ok(other) = MarkSubject::within(result, subject.problem_id()) else { continue };
-        if !score::is_standing(other.ruling()) && evidence(other) == wanted {
-            others.push(other);
-        }
+        Self(index)
     }
-    others
+
+    /// The same problem of each other team that has the same evidence.
+    pub fn others<'a>(&self, subject: MarkSubject, results: &'a Results) -> Vec<MarkSubject<'a>> {
+        // Work that could not be read is no evidence, so it is like no other.
+        if subject.result.sha256.is_empty() {
+            return Vec::new();
+        }
+        let submitter = subject.result.student.submitter(&subject.result.id);
+        let positions = self.0.get(&evidence_hash(subject)).into_iter().flatten();
+        let others = positions.filter_map(|position| results.submissions.get(*position));
+        let others = others.filter(|result| result.id != submitter);
+        others.filter_map(|result| MarkSubject::within(result, subject.problem_id()).ok()).collect()
+    }
+}
+
+fn evidence_hash(subject: MarkSubject) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    evidence(subject).hash(&mut hasher);
+    hasher.finish()
 }
 
 /// A partner's entry repeats another's, and gets that one's mark.
@@ -49,7 +65,7 @@ fn has_own_graded_work(result: &SubmissionResult) -> bool {
 fn evidence(subject: MarkSubject<'_>) -> Vec<EvidencePart<'_>> {
     let result = subject.result;
     let mut parts = Vec::new();
-    for flag in subject.flags() {
+    for flag in subject.doubts() {
         let reason = without_places(&flag.reason, result);
         parts.push(EvidencePart::Flag { kind: flag.kind, reason });
     }
@@ -71,7 +87,7 @@ fn evidence(subject: MarkSubject<'_>) -> Vec<EvidencePart<'_>> {
         }
         // With nothing picked out, the marker reads all of the source.
         if manual.excerpts.is_empty() {
-            parts.push(EvidencePart::WholeSource { sha256: &result.sha256 });
+            parts.push(EvidencePart::WholeSource { sha256: result.graded_sha256() });
         }
     }
     parts

@@ -1,8 +1,29 @@
-//! The name that a mark is signed with.
+//! Who is marking, and the name that a mark is signed with.
 
 use crate::sandbox::{self, Launch};
 use crate::text;
+use jiff::SignedDuration;
 use std::env;
+
+pub struct Marker {
+    pub name: String,
+    /// Tells apart two who go by one name. Claims and undoing belong to it.
+    pub seat: String,
+    /// How long their work stays theirs once nothing more is heard from them.
+    pub claim_lasts: SignedDuration,
+}
+
+impl Marker {
+    /// The seat goes by the name, so that one who stops with Ctrl-C gets their own work back.
+    pub fn at_terminal(given: Option<&str>) -> Self {
+        let name = author(given);
+        Self {
+            seat: format!("terminal of {name}"),
+            name,
+            claim_lasts: SignedDuration::from_mins(15),
+        }
+    }
+}
 
 /// The name given, else git's, else the login name.
 pub fn author(given: Option<&str>) -> String {

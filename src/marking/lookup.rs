@@ -9,7 +9,7 @@ const LONGEST_SHOWN: usize = 100;
 
 /// The student whom `key` means: by id, or else by another id or an e-mail address.
 pub fn student<'a>(results: &'a Results, key: &str) -> Result<&'a SubmissionResult> {
-    if let Some(result) = results.submissions.iter().find(|result| result.id == key) {
+    if let Some(result) = results.find(key) {
         return Ok(result);
     }
     let fitting: Vec<_> = results.submissions.iter().filter(|one| answers_to(one, key)).collect();
@@ -35,6 +35,11 @@ fn answers_to(result: &SubmissionResult, key: &str) -> bool {
     keys.any(|known| known.eq_ignore_ascii_case(key))
 }
 
+/// The problem as any student who has it has it, for its id and its points.
+pub fn any_problem<'a>(results: &'a Results, id: &str) -> Result<&'a ProblemResult> {
+    problem(results.fullest().ok_or_else(|| not_found("problem", id, &[]))?, id)
+}
+
 pub fn problem<'a>(result: &'a SubmissionResult, id: &str) -> Result<&'a ProblemResult> {
     if let Some(problem) = result.problems.iter().find(|problem| problem.id == id) {
         return Ok(problem);
@@ -43,7 +48,7 @@ pub fn problem<'a>(result: &'a SubmissionResult, id: &str) -> Result<&'a Problem
     Err(not_found("problem", id, &ids))
 }
 
-fn not_found(noun: &str, id: &str, known: &[&str]) -> Error {
+pub fn not_found(noun: &str, id: &str, known: &[&str]) -> Error {
     let mut message = format!("the results have no {noun} `{}`", SafeText::line(id, LONGEST_SHOWN));
     if let Some(close) = text::closest(id, known.iter().copied()) {
         message += &format!(". Did you mean `{close}`?");

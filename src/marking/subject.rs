@@ -2,11 +2,15 @@
 
 use super::lookup;
 use crate::error::{Error, Result};
+use crate::ledger::{self, Mark, MarkStore};
 use crate::points::Points;
-use crate::results::{Flag, FlagKind, ProblemResult, Results, Ruling, Status, SubmissionResult};
+use crate::results::{
+    AppliedItem, Flag, FlagKind, ProblemResult, Results, Ruling, Status, SubmissionResult,
+};
 use crate::score;
 
 /// Names a [`MarkSubject`], and still does after the results have been read again.
+#[derive(Clone, PartialEq)]
 pub struct SubjectKey {
     /// An id, or any other key that fits only one student.
     pub student: String,
@@ -64,6 +68,39 @@ impl<'a> MarkSubject<'a> {
         self.flags().iter().map(|flag| flag.kind).collect()
     }
 
+    /// The flags that are about the work, and not about a mark on it.
+    pub fn doubts(self) -> impl Iterator<Item = &'a Flag> {
+        self.flags().iter().filter(|flag| flag.kind != FlagKind::StaleMark)
+    }
+
+    /// Those of any partner, on whichever files.
+    pub fn marks(self, store: &MarkStore) -> Vec<&Mark> {
+        store.on(&ledger::team(self.result), self.problem_id())
+    }
+
+    pub fn whole(self) -> Self {
+        Self { problem: None, ..self }
+    }
+
+    /// The same for all partners.
+    pub fn team_id(self) -> &'a str {
+        let student = &self.result.student;
+        let others = student.partners.iter().chain(&student.submitted_by);
+        others.map(String::as_str).fold(&self.result.id, Ord::min)
+    }
+
+    pub fn items(self) -> &'a [AppliedItem] {
+        self.ruling().map_or(&[], |ruling| &ruling.items)
+    }
+
+    pub fn has_item(self, id: &str) -> bool {
+        self.items().iter().any(|item| item.id == id)
+    }
+
+    pub fn score(self) -> Option<Points> {
+        self.problem.map_or(self.result.score, |problem| problem.score)
+    }
+
     pub fn ruling(self) -> Option<&'a Ruling> {
         match self.problem {
             Some(problem) => problem.ruling.as_ref(),
@@ -82,6 +119,12 @@ impl<'a> MarkSubject<'a> {
         }
     }
 
+    /// What leaves the score as it starts. A manual problem with no item has yet to be given that.
+    pub fn acceptance(self) -> Award {
+        let manual = self.problem.filter(|own| own.automatic.is_none() && self.items().is_empty());
+        manual.and_then(ProblemResult::starting_score).map_or(Award::Automatic, Award::Given)
+    }
+
     /// The points that the award comes to here, or why it cannot be given. `None` stands for the
     /// automatic score.
     pub fn points_for(self, award: Award) -> Result<Option<Points>> {
@@ -89,7 +132,7 @@ impl<'a> MarkSubject<'a> {
         let Some(problem) = self.problem else {
             if award != Award::Automatic {
                 return Err(Error::usage(
-                    "points are given to a problem, not to the whole submission",
+                    "points are given to a problem. The whole submission takes an adjustment",
                 ));
             }
             if self.flags().is_empty() {
@@ -109,6 +152,8 @@ impl<'a> MarkSubject<'a> {
             ))),
             Award::Given(points) => Ok(Some(points)),
             Award::Suggested => problem.suggested.map(Some).ok_or_else(|| lacks("suggested score")),
+            // The items give a manual problem its score.
+            Award::Automatic if problem.manual.is_some() && !self.items().is_empty() => Ok(None),
             Award::Automatic => {
                 problem.automatic.map(|_| None).ok_or_else(|| lacks("automatic score to accept"))
             }

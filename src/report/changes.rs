@@ -2,11 +2,12 @@
 
 use super::marks::UnusedMark;
 use crate::points::Points;
-use crate::results::{Flag, FlagKind, Status};
+use crate::results::{Adjustment, Flag, FlagKind, Status};
 use crate::score::changes::{
     CasesPassed, ChangeReason, Changed, GroupChange, MarkChange, ProblemChange, Standing,
     StudentChange,
 };
+use crate::score::item_changes::ItemChange;
 use crate::text::{SafeText, count};
 
 /// Whole lines, or nothing when there is nothing to say.
@@ -66,6 +67,11 @@ fn details(change: &MarkChange) -> Vec<String> {
     if let Some(Changed { before, after }) = change.late_penalty {
         details.push(format!("late penalty: {before} -> {after}"));
     }
+    details.extend(change.mend.map(|mend| match mend.after {
+        Some(cost) => format!("a mended copy is graded, at a cost of {cost}"),
+        None => "the mended copy no longer counts".to_owned(),
+    }));
+    details.extend(change.adjustment.as_ref().map(adjustment_change));
     details.extend(change.new_flags.iter().map(new_flag));
     if let Some(error) = &change.error {
         details.push(SafeText::line(error, 200).to_string());
@@ -100,6 +106,7 @@ fn change_reason(reason: &ChangeReason) -> String {
             ruling.author,
             from_to(*automatic)
         ),
+        ChangeReason::Item(change) => item_change(change),
         ChangeReason::Group { title, change } => format!("\"{title}\" {}", group_change(change)),
         ChangeReason::Deducted { rule, points } => {
             format!("rule `{rule}` costs {} (was {})", points.after, points.before)
@@ -109,6 +116,29 @@ fn change_reason(reason: &ChangeReason) -> String {
             format!("`{kind}` is forgiven for {cost}")
         }
         ChangeReason::Settled { kind, cost: None } => format!("nothing is forgiven as `{kind}`"),
+    }
+}
+
+fn item_change(change: &ItemChange) -> String {
+    match change {
+        ItemChange::Added(item) => format!("item `{}` added ({})", item.id, item.points),
+        ItemChange::Removed(item) => format!("item `{}` removed (was {})", item.id, item.points),
+        ItemChange::Repriced { item, before } => {
+            format!("item `{}` is {} (was {before})", item.id, item.points)
+        }
+        ItemChange::Reworded(item) => format!("item `{}` is reworded", item.id),
+    }
+}
+
+fn adjustment_change(Changed { before, after }: &Changed<Option<Adjustment>>) -> String {
+    let [was, is] =
+        [before, after].map(|own| own.as_ref().map_or("none".into(), |own| own.points.to_string()));
+    match after {
+        None => format!("adjustment: {was} -> {is}"),
+        Some(own) if own.stale => format!("adjustment: {is} is stale, and still counted"),
+        Some(Adjustment { author, reason, .. }) => {
+            format!("adjustment: {was} -> {is}; by {author}: {}", SafeText::line(reason, 100))
+        }
     }
 }
 

@@ -8,8 +8,9 @@
 use super::view::ResultView;
 use super::visible::{WITHHELD, findings_for_student, settled_for_student};
 use crate::results::{
-    CodeNote, Deduction, Evidence, Excerpt, Failure, FileRecord, Flag, FlagKind, GroupResult,
-    Lateness, Location, ManualItem, ProblemResult, Ruling, SettledFlag, Student, SubmissionResult,
+    Adjustment, AdoptedMend, AppliedItem, CodeNote, Deduction, Evidence, Excerpt, Failure,
+    FileDiff, FileRecord, Flag, FlagKind, GroupResult, ItemStart, Lateness, Location, ManualItem,
+    MarkerComment, ProblemResult, Ruling, SettledFlag, Student, SubmissionResult,
 };
 use crate::text::SafeText;
 use std::ops::Deref;
@@ -47,6 +48,9 @@ pub fn view(result: &SubmissionResult) -> StudentView {
         flags: flags(&result.flags, who),
         settled: result.settled.iter().filter_map(|own| settled(own, who)).collect(),
         ruling: result.ruling.as_ref().map(ruling),
+        adjustment: result.adjustment.as_ref().map(adjustment),
+        mend: result.mend.as_ref().map(mend),
+        comments: result.comments.iter().map(comment).collect(),
         repairs,
         sha256: result.sha256.clone(),
         refused: None,
@@ -59,6 +63,7 @@ fn student(student: &Student) -> Student {
     Student {
         name: student.name.clone(),
         email: student.email.clone(),
+        section: student.section.clone(),
         other_ids: student.other_ids.clone(),
         partners: Vec::new(),
         submitted_by: None,
@@ -82,6 +87,56 @@ fn ruling(ruling: &Ruling) -> Ruling {
         author: SafeText::default(),
         date: ruling.date.clone(),
         stale: ruling.stale,
+        items: ruling.items.iter().map(applied_item).collect(),
+        start: ruling.start.map(item_start),
+        earlier: Vec::new(),
+    }
+}
+
+fn item_start(start: ItemStart) -> ItemStart {
+    ItemStart { points: start.points, given: start.given, includes: start.includes }
+}
+
+fn applied_item(item: &AppliedItem) -> AppliedItem {
+    AppliedItem {
+        id: item.id.clone(),
+        points: item.points,
+        text: item.text.clone(),
+        at: places(&item.at),
+        authors: Vec::new(),
+    }
+}
+
+fn comment(comment: &MarkerComment) -> MarkerComment {
+    MarkerComment {
+        id: comment.id.clone(),
+        text: comment.text.clone(),
+        at: comment.at.as_ref().map(place),
+        author: SafeText::default(),
+        date: comment.date.clone(),
+    }
+}
+
+fn mend(mend: &AdoptedMend) -> AdoptedMend {
+    let diff = |diff: &FileDiff| FileDiff { path: diff.path.clone(), lines: diff.lines.clone() };
+    AdoptedMend {
+        deduction: mend.deduction,
+        reason: mend.reason.clone(),
+        author: SafeText::default(),
+        date: mend.date.clone(),
+        sha256: mend.sha256.clone(),
+        diffs: mend.diffs.iter().map(diff).collect(),
+        unmended: Vec::new(),
+    }
+}
+
+fn adjustment(adjustment: &Adjustment) -> Adjustment {
+    Adjustment {
+        points: adjustment.points,
+        reason: adjustment.reason.clone(),
+        author: SafeText::default(),
+        date: adjustment.date.clone(),
+        stale: adjustment.stale,
     }
 }
 
@@ -105,6 +160,7 @@ fn problem(problem: &ProblemResult, who: &Student) -> ProblemResult {
         minimal_failure: problem.minimal_failure.as_ref().map(failure),
         manual: problem.manual.as_ref().map(manual_item),
         ruling: problem.ruling.as_ref().map(ruling),
+        comments: problem.comments.iter().map(comment).collect(),
         groups: problem.groups.iter().map(group).collect(),
         visible: None,
     }
@@ -163,7 +219,11 @@ fn code_note(note: &CodeNote) -> CodeNote {
 }
 
 fn manual_item(manual: &ManualItem) -> ManualItem {
-    ManualItem { guide: String::new(), excerpts: manual.excerpts.iter().map(excerpt).collect() }
+    ManualItem {
+        guide: String::new(),
+        start: manual.start,
+        excerpts: manual.excerpts.iter().map(excerpt).collect(),
+    }
 }
 
 fn excerpt(excerpt: &Excerpt) -> Excerpt {

@@ -40,7 +40,7 @@ pub(super) fn mean(scores: &[Points]) -> Option<Points> {
     }
     let sum: Points = scores.iter().copied().sum();
     let count = scores.len() as i64;
-    Some(Points::from_hundredths((sum.hundredths() + count / 2) / count))
+    Some(Points::from_hundredths((sum.hundredths() + count / 2).div_euclid(count)))
 }
 
 pub fn status_name(status: Status) -> &'static str {

@@ -1,8 +1,9 @@
 //! One submission as plain text, for the terminal and for feedback that goes to an LMS.
 
-use super::flags;
 use super::summary::score_cell;
+use super::text_page::TextPage;
 use super::view::ResultView;
+use super::{flags, terminal_marks};
 use crate::points::Points;
 use crate::results::{
     Cause, Excerpt, Failure, GroupResult, ProblemResult, Status, SubmissionResult,
@@ -10,43 +11,6 @@ use crate::results::{
 use crate::score::{has_open_flags, needs_a_person};
 use crate::text::{SafeText, count};
 use std::collections::HashSet;
-
-const WIDTH: usize = 72;
-const MARGIN: &str = "        ";
-
-#[derive(Default)]
-struct TextPage {
-    text: String,
-}
-
-impl TextPage {
-    fn line(&mut self, line: &str) {
-        self.text += line.trim_end();
-        self.text.push('\n');
-    }
-
-    /// `left` at the margin and `right` against the right edge.
-    fn row(&mut self, left: &str, right: &str) {
-        let gap = WIDTH.saturating_sub(left.chars().count() + right.chars().count()).max(2);
-        self.line(&format!("{left}{}{right}", " ".repeat(gap)));
-    }
-
-    /// Every line is indented, so that a student's text cannot pass for a line of the report.
-    fn item(&mut self, label: &str, text: &str) {
-        let mut lines = text.lines();
-        if let Some(first) = lines.next() {
-            self.line(&format!("  {label:<5} {first}"));
-        }
-        for line in lines {
-            self.line(&format!("{MARGIN}{line}"));
-        }
-    }
-
-    /// An item with no label.
-    fn detail(&mut self, text: &str) {
-        self.item("", text);
-    }
-}
 
 pub fn out_of(score: Option<Points>, max: Points) -> String {
     format!("{} / {max}", score_cell(score))
@@ -66,9 +30,7 @@ pub fn submission(result: &dyn ResultView) -> String {
     for settled in &result.settled {
         page.item("note", &flags::settlement(settled));
     }
-    if let Some(ruling) = &result.ruling {
-        page.item("mark", &ruling.reason);
-    }
+    terminal_marks::write_answer(&mut page, result);
     if !result.repairs.is_empty() {
         page.line("\nHarmless differences, mended on a copy:");
         for repair in &result.repairs {
@@ -78,8 +40,17 @@ pub fn submission(result: &dyn ResultView) -> String {
     page.text
 }
 
+/// The adjustment, and what people wrote about the submission as a whole.
+pub fn marks_on_whole(result: &dyn ResultView) -> String {
+    let mut page = TextPage::default();
+    terminal_marks::write_adjustment(&mut page, result);
+    terminal_marks::write_answer(&mut page, result);
+    page.text
+}
+
 fn was_examined(problem: &ProblemResult) -> bool {
-    !problem.groups.is_empty() || problem.manual.is_some() || !problem.flags.is_empty()
+    let is_marked = problem.ruling.is_some() || !problem.comments.is_empty();
+    is_marked || !problem.groups.is_empty() || problem.manual.is_some() || !problem.flags.is_empty()
 }
 
 /// The total, and why it may be less than the maximum though no case failed.
@@ -88,6 +59,7 @@ fn write_total(page: &mut TextPage, result: &SubmissionResult) {
     if let Some(late) = &result.late {
         page.item(&format!("-{}", late.penalty), &late.reason);
     }
+    terminal_marks::write_adjustment(page, result);
     let untested: Points =
         result.problems.iter().filter(|own| !own.extra).map(|own| own.untested).sum();
     let awaiting = result.pending - untested;
@@ -248,13 +220,7 @@ fn write_marking(page: &mut TextPage, problem: &ProblemResult) {
             write_excerpt(page, excerpt);
         }
     }
-    if let Some(ruling) = &problem.ruling {
-        let mut text = ruling.reason.to_string();
-        if ruling.stale {
-            text += " (something has changed since, so a person must look again)";
-        }
-        page.item("mark", &text);
-    }
+    terminal_marks::write_problem(page, problem);
 }
 
 /// Says where the marker will look. The student has the text itself.

@@ -6,13 +6,17 @@
 mod group;
 mod kinds;
 mod location;
+mod marks;
 mod stored;
 
 pub use group::{Cause, Failure, GroupResult};
 pub use kinds::{FlagKind, RuleKind};
 pub use location::{CellLine, Location};
+pub use marks::{
+    Adjustment, AppliedItem, EarlierScore, FileDiff, ItemStart, MarkerComment, MarkingItem, Ruling,
+};
 
-use crate::points::Points;
+use crate::points::{PointChange, Points};
 use crate::text::SafeText;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -32,6 +36,9 @@ pub struct Results {
     /// Files of the class that belong to no submission.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unassigned: Vec<String>,
+    /// Those that the rubric lists. Markers' own, and their changes to these, are in `marks/`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub items: Vec<MarkingItem>,
     /// In the order of their ids.
     pub submissions: Vec<SubmissionResult>,
 }
@@ -39,6 +46,14 @@ pub struct Results {
 impl Results {
     pub fn by_id(&self) -> BTreeMap<&str, &SubmissionResult> {
         self.submissions.iter().map(|result| (result.id.as_str(), result)).collect()
+    }
+
+    pub fn position(&self, id: &str) -> Option<usize> {
+        self.submissions.binary_search_by(|result| result.id.as_str().cmp(id)).ok()
+    }
+
+    pub fn find(&self, id: &str) -> Option<&SubmissionResult> {
+        self.submissions.get(self.position(id)?)
     }
 
     /// The result to read the rubric's problems and total from, since a missing one lists none.
@@ -61,7 +76,7 @@ pub enum Status {
 pub struct SubmissionResult {
     pub id: String,
     pub status: Status,
-    /// The scored problems, less any late penalty.
+    /// The scored problems, less any late penalty, and with any adjustment.
     pub score: Option<Points>,
     /// The points that no mark has been given for.
     pub pending: Points,
@@ -81,6 +96,14 @@ pub struct SubmissionResult {
     /// A person's answer to `flags`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ruling: Option<Ruling>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub adjustment: Option<Adjustment>,
+    /// While there is one, `problems` are those of the mended copy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mend: Option<AdoptedMend>,
+    /// On the submission as a whole.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comments: Vec<MarkerComment>,
     pub repairs: Vec<SafeText>,
     /// One hash for all that was handed in; empty when nothing could be read.
     pub sha256: String,
@@ -95,6 +118,24 @@ impl SubmissionResult {
     /// What a mark on this work records. Empty when nothing was handed in.
     pub fn work_sha256(&self) -> &str {
         self.refused.as_ref().map_or(&self.sha256, |refused| &refused.sha256)
+    }
+
+    /// What people added to the total or took from it: an adjustment, less a mend's deduction.
+    pub fn adjusted_by(&self) -> Option<PointChange> {
+        let mended = self.mend.as_ref().map(|mend| PointChange(Points::ZERO - mend.deduction));
+        let mut changes = self.adjustment.iter().map(|own| own.points).chain(mended).peekable();
+        changes.peek().is_some().then(|| changes.sum())
+    }
+
+    /// What lateness and a mend take off the problems' sum, each that there is.
+    pub fn penalties(&self) -> impl Iterator<Item = Points> {
+        let late = self.late.iter().map(|late| late.penalty);
+        late.chain(self.mend.iter().map(|mend| mend.deduction))
+    }
+
+    /// Names the source that this result's lines count in.
+    pub fn graded_sha256(&self) -> &str {
+        self.mend.as_ref().map_or(&self.sha256, |mend| &mend.sha256)
     }
 
     /// Why the work could not be read, if it could not.
@@ -117,6 +158,22 @@ impl SubmissionResult {
     }
 }
 
+/// A marker's edit of a copy, which was graded in place of what was handed in.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AdoptedMend {
+    /// It comes off the total.
+    pub deduction: Points,
+    pub reason: SafeText,
+    pub author: SafeText,
+    pub date: String,
+    /// Of the mended copy.
+    pub sha256: String,
+    pub diffs: Vec<FileDiff>,
+    /// The problems as they were handed in, which count again if the mend is removed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unmended: Vec<ProblemResult>,
+}
+
 /// What ties a mark to work that could not be read.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct RefusedWork {
@@ -135,6 +192,9 @@ pub struct Student {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub email: Option<String>,
+    /// The roster's, by which markers can share out a class.
+    #[serde(skip_serializing_if = "is_default")]
+    pub section: Option<String>,
     /// Other keys that a gradebook may know this student by.
     #[serde(skip_serializing_if = "is_default")]
     pub other_ids: Vec<String>,
@@ -152,6 +212,11 @@ pub struct Student {
 }
 
 impl Student {
+    /// What they go by, besides their id: other ids, an address and a name.
+    pub(crate) fn known_as(&self) -> impl Iterator<Item = &String> {
+        self.other_ids.iter().chain(&self.email).chain(&self.name)
+    }
+
     /// The id of whoever handed in this student's work.
     pub fn submitter<'a>(&'a self, own_id: &'a str) -> &'a str {
         self.submitted_by.as_deref().unwrap_or(own_id)
@@ -208,6 +273,8 @@ pub struct ProblemResult {
     pub manual: Option<ManualItem>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub ruling: Option<Ruling>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub comments: Vec<MarkerComment>,
     pub groups: Vec<GroupResult>,
     /// For a problem with a hidden group, whose findings above may tell of its cases.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -236,6 +303,11 @@ impl ProblemResult {
 
     pub fn heading(&self) -> String {
         format!("{}{}", self.title, if self.extra { " (extra credit)" } else { "" })
+    }
+
+    /// What items are added to when nobody has given a score.
+    pub fn starting_score(&self) -> Option<Points> {
+        self.automatic.or(self.manual.as_ref().map(|manual| manual.start.unwrap_or(self.max)))
     }
 
     /// The most that this run could give.
@@ -306,6 +378,9 @@ pub struct Evidence {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ManualItem {
     pub guide: String,
+    /// What items are added to, where that is not the problem's full points.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub start: Option<Points>,
     pub excerpts: Vec<Excerpt>,
 }
 
@@ -316,17 +391,4 @@ pub struct Excerpt {
     /// What running it gave, for one of the student's own tests.
     #[serde(default, skip_serializing_if = "is_default")]
     pub result: Option<SafeText>,
-}
-
-/// A person's mark. While it stands, it settles the flags beside it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Ruling {
-    /// `None` keeps the automatic score.
-    pub points: Option<Points>,
-    pub reason: SafeText,
-    pub author: SafeText,
-    pub date: String,
-    /// The submission, its flags or the maximum have changed since, so a person must look again.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub stale: bool,
 }

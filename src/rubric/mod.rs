@@ -44,6 +44,7 @@ pub use model::suite::{
 };
 pub use model::target::{ProvidedFile, Target, TargetId};
 pub use read::case_paths::{answer_path, is_case_file};
+pub use read::checks::is_id;
 pub use read::kattis::{KattisSettings, kattis_settings};
 pub use read::loader::{MOST_LINKED_MB, linked_path};
 pub use read::schema::{case_file_schema, rubric_schema};

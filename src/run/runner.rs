@@ -251,6 +251,7 @@ impl Runner {
             path: source.file_name().shown().into(),
             language: language.name.clone(),
             text,
+            ..Listing::default()
         })
     }
 }

@@ -1,8 +1,10 @@
 //! Whose mark differs between two sets of results, and why. `report::changes` puts it in words.
 
+use super::item_changes::{self, ItemChange};
 use crate::points::Points;
 use crate::results::{
-    Flag, FlagKind, GroupResult, ProblemResult, Results, RuleKind, Ruling, Status, SubmissionResult,
+    Adjustment, Flag, FlagKind, GroupResult, ProblemResult, Results, RuleKind, Ruling, Status,
+    SubmissionResult,
 };
 use crate::text::SafeText;
 use std::cmp::Reverse;
@@ -23,7 +25,7 @@ pub struct Standing {
 pub enum StudentChange {
     Joined { id: String, standing: Standing },
     Left { id: String, standing: Standing },
-    Moved(MarkChange),
+    Moved(Box<MarkChange>),
 }
 
 /// A student who is in both sets of results.
@@ -34,6 +36,9 @@ pub struct MarkChange {
     pub has_new_rubric: bool,
     pub problems: Vec<ProblemChange>,
     pub late_penalty: Option<Changed<Points>>,
+    pub adjustment: Option<Changed<Option<Adjustment>>>,
+    /// What it costs. `None` on a side that has no mend.
+    pub mend: Option<Changed<Option<Points>>>,
     /// On the submission as a whole.
     pub new_flags: Vec<Flag>,
     /// The grader's own failure, in the later results.
@@ -54,6 +59,7 @@ pub enum ChangeReason {
         ruling: Ruling,
         automatic: Changed<Option<Points>>,
     },
+    Item(ItemChange),
     Group {
         title: String,
         change: GroupChange,
@@ -102,7 +108,8 @@ pub fn between(before: &Results, after: &Results) -> Vec<StudentChange> {
         if let Some(new) = later.get(id) {
             match earlier.get(id) {
                 Some(old) => {
-                    changes.extend(mark_change(old, new, has_new_rubric).map(StudentChange::Moved));
+                    let moved = mark_change(old, new, has_new_rubric).map(Box::new);
+                    changes.extend(moved.map(StudentChange::Moved));
                 }
                 None => {
                     changes.push(StudentChange::Joined { id: id.into(), standing: standing(new) })
@@ -145,6 +152,10 @@ fn late_penalty(result: &SubmissionResult) -> Points {
     result.late.as_ref().map_or(Points::ZERO, |late| late.penalty)
 }
 
+fn mend_cost(result: &SubmissionResult) -> Option<Points> {
+    result.mend.as_ref().map(|mend| mend.deduction)
+}
+
 fn mark_change(
     old: &SubmissionResult,
     new: &SubmissionResult,
@@ -160,6 +171,8 @@ fn mark_change(
         has_new_rubric,
         problems: problem_changes(&old.problems, &new.problems),
         late_penalty: changed(late_penalty(old), late_penalty(new)),
+        adjustment: changed(old.adjustment.clone(), new.adjustment.clone()),
+        mend: changed(mend_cost(old), mend_cost(new)),
         new_flags: new_flags(&old.flags, &new.flags),
         error: new.error.clone(),
     };
@@ -167,6 +180,8 @@ fn mark_change(
     let is_news = change.standing.before != change.standing.after
         || !change.problems.is_empty()
         || change.late_penalty.is_some()
+        || change.adjustment.is_some()
+        || change.mend.is_some()
         || !change.new_flags.is_empty();
     if is_news { Some(change) } else { None }
 }
@@ -196,6 +211,8 @@ fn problem_changes(before: &[ProblemResult], after: &[ProblemResult]) -> Vec<Pro
 fn reasons(old: &ProblemResult, new: &ProblemResult) -> Vec<ChangeReason> {
     let mut reasons = Vec::new();
     reasons.extend(ruling_change(old, new));
+    let items = item_changes::between(old.ruling.as_ref(), new.ruling.as_ref());
+    reasons.extend(items.into_iter().map(ChangeReason::Item));
     if old.automatic != new.automatic {
         reasons.extend(group_changes(&old.groups, &new.groups));
         reasons.extend(deduction_changes(old, new));
@@ -208,16 +225,17 @@ fn reasons(old: &ProblemResult, new: &ProblemResult) -> Vec<ChangeReason> {
 }
 
 fn ruling_change(old: &ProblemResult, new: &ProblemResult) -> Option<ChangeReason> {
-    let Some(ruling) = new.ruling.clone() else {
-        return old.ruling.clone().map(ChangeReason::RulingRemoved);
+    let [earlier, later] =
+        [old, new].map(|own| own.ruling.as_ref().filter(|ruling| !ruling.has_only_items()));
+    let Some(ruling) = later.cloned() else {
+        return earlier.cloned().map(ChangeReason::RulingRemoved);
     };
     // A regrade can drop a ruling's points or make it stale, and it is still the same mark.
-    let earlier = old.ruling.as_ref();
     if !earlier.is_some_and(|was| was.date == ruling.date && was.reason == ruling.reason) {
         return Some(ChangeReason::RulingGiven(ruling));
     }
     match changed(old.automatic, new.automatic) {
-        Some(automatic) if ruling.points.is_some() => {
+        Some(automatic) if ruling.given_score().is_some() => {
             Some(ChangeReason::MovedUnderRuling { ruling, automatic })
         }
         _ => None,

@@ -5,6 +5,7 @@
 //! neither the rubric nor the class at hand.
 
 pub mod changes;
+pub mod item_changes;
 mod shares;
 mod status;
 

@@ -17,8 +17,11 @@ pub fn settle(result: &mut SubmissionResult) {
             }
         }
     }
-    let penalty = result.late.as_ref().map_or(Points::ZERO, |late| late.penalty);
-    result.score = earned.map(|earned| (earned - penalty).max(Points::ZERO));
+    let penalty: Points = result.penalties().sum();
+    let adjusted = result.adjustment.as_ref().map_or(Points::ZERO, |own| own.points.0);
+    // The penalty stops at 0 first, so that it cannot swallow points that a person adds.
+    let after_penalty = earned.map(|earned| (earned - penalty).max(Points::ZERO));
+    result.score = after_penalty.map(|score| (score + adjusted).max(Points::ZERO));
 
     let is_open = has_open_flags(result) || result.problems.iter().any(needs_a_person);
     result.status = match result.status {

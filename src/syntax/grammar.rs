@@ -3,6 +3,7 @@
 use super::budget::{ParseBudget, ParseLimit};
 use super::facts::Facts;
 use super::landmarks::{self, FlowRules, Landmark};
+use super::lexemes::CopyRules;
 use super::mutation::MutationRules;
 use super::names::NameRules;
 use super::parsing;
@@ -17,6 +18,7 @@ pub struct Syntax {
     /// The grammar's query for colouring.
     pub highlights: &'static str,
     pub read_node: ReadNode,
+    pub copying: CopyRules,
     pub flow: FlowRules,
     pub names: NameRules,
     pub passages: PassageRules,

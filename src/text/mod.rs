@@ -7,4 +7,4 @@ mod words;
 
 pub use decode::{Decoded, LineEnds, decode, decode_verbatim, from_output};
 pub use safe::SafeText;
-pub use words::{closest, count, fold};
+pub use words::{closest, count, fold, words_and_numbers};

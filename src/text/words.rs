@@ -1,5 +1,7 @@
 //! Counting things in a sentence, and telling when two names are meant to be one.
 
+use lazy_regex::regex;
+
 /// In bytes. A longer name is nobody's slip.
 const LONGEST_SLIP: usize = 1000;
 
@@ -11,6 +13,12 @@ pub fn count(number: usize, noun: &str) -> String {
 /// A name without its case and word breaks, so that `get_sum`, `get-sum` and `getSum` are one.
 pub fn fold(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
+}
+
+/// Of a sentence or a name, as `next`, `Value` and `2` in `nextValue2`.
+pub fn words_and_numbers(text: &str) -> regex::Matches<'static, '_> {
+    regex!(r"\p{Han}|(?:\p{Lu}\p{M}*)?[\p{Ll}\p{Lo}\p{M}--\p{Han}]+|[\p{Lu}\p{M}]+|\p{N}+")
+        .find_iter(text)
 }
 
 /// The option that `word` is most likely a slip for: at most one letter in three differs.

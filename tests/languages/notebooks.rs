@@ -128,7 +128,7 @@ fn a_page_shows_the_code_cell_by_cell() {
     let mut pages = files.filter(|file| file.file_name() == "ada.html");
     let page = std::fs::read_to_string(pages.next().unwrap().path()).unwrap();
     assert!(
-        page.contains("-9\">cell 2, line 2</a>") && page.contains("-9\" class=\"bad\">"),
+        page.contains("-9\">cell 2, line 2</a>") && page.contains("-9\" class=\"bad\""),
         "{page}"
     );
     assert!(page.contains("-7\" data-cell>") && !page.contains("cell_type"), "{page}");

@@ -6,21 +6,32 @@ use crate::course::*;
 use crate::support::read_json;
 use serde_json::{Value, json};
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
-    --disable-background-networking --disable-component-update --allow-file-access-from-files";
+    --disable-background-networking --disable-component-update";
+
+pub fn chromium() -> String {
+    std::env::var("CHROMIUM").unwrap_or("chromium".into())
+}
+
+pub fn chromium_flags(profile: &Path) -> Vec<String> {
+    let mut flags: Vec<String> = FLAGS.split(' ').map(str::to_owned).collect();
+    flags.push(format!("--user-data-dir={}", profile.display()));
+    if profile.metadata().unwrap().uid() == 0 {
+        flags.push("--no-sandbox".into());
+    }
+    flags
+}
 
 /// Opens `page` in a frame of this width, and returns what the script makes of it.
-fn inspect(course: &Course, page: &str, width: u32, script: &str) -> Value {
+pub fn inspect(course: &Course, page: &str, width: u32, script: &str) -> Value {
     let harness = include_str!("harness.html").replace("@script@", script).replace("@page@", page);
     course.write("harness.html", harness.replace("@width@", &width.to_string()));
     let profile = tempfile::tempdir().unwrap();
-    let mut browser =
-        assert_cmd::Command::new(std::env::var("CHROMIUM").unwrap_or("chromium".into()));
-    browser.args(FLAGS.split(' ')).arg(format!("--user-data-dir={}", profile.path().display()));
-    if profile.path().metadata().unwrap().uid() == 0 {
-        browser.arg("--no-sandbox");
-    }
+    let mut browser = assert_cmd::Command::new(chromium());
+    browser.args(chromium_flags(profile.path()));
+    browser.args(["--allow-file-access-from-files", "--virtual-time-budget=60000"]);
     let output = browser.arg("--dump-dom").arg(course.path("harness.html")).output().unwrap();
     let dom = String::from_utf8(output.stdout).unwrap();
     let found = dom.split_once("<pre>").and_then(|(_, rest)| rest.split_once("</pre>"));

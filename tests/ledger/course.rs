@@ -80,6 +80,18 @@ impl Course {
         assert_has(&self.answer(line, "", 2), &[cause]);
     }
 
+    /// Whether it succeeded.
+    pub fn git(&self, line: &str) -> bool {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(self.path("")).args([
+            "-c",
+            "user.name=T",
+            "-c",
+            "user.email=t@example.edu",
+        ]);
+        git.args(line.split(' ')).output().unwrap().status.success()
+    }
+
     pub fn grade(&self) -> String {
         self.run("grade class --out out")
     }
@@ -108,6 +120,13 @@ impl Course {
     pub fn charge_lateness(&self) {
         let late = "[late]\ndue = 2026-03-06T12:00:00\nzone = \"UTC\"\npoints_per_day = 1\n";
         self.write("rubric.toml", self.read("rubric.toml") + late);
+    }
+
+    /// Gives the essay two items: `vague` for -1, and `untidy` for -0.5.
+    pub fn list_items(&self) {
+        let items = "[[problem.item]]\nid = \"vague\"\npoints = -1\ntext = \"Too vague.\"\n\
+                     [[problem.item]]\nid = \"untidy\"\npoints = -0.5\ntext = \"Hard to read.\"\n";
+        self.write("rubric.toml", self.read("rubric.toml") + items);
     }
 
     /// Takes from `out` what the first release did not write.

@@ -81,7 +81,7 @@ fn pages_follow_the_class_and_other_files_are_left_alone() {
 fn the_copy_for_a_student_has_nothing_hidden_and_nobody_else() {
     let course = Course::graded(&[("annika", SMALL_ONLY, GREET), ("bobbie", SMALL_ONLY, GREET)]);
     course.run("mark out annika essay 1 --reason 'Half of it'");
-    assert_has(&course.read("out/staff/annika.html"), &["27022276", "Tess", "SECRET_GUIDE"]);
+    assert_has(&course.read("out/staff/annika.html"), &["27022276", "SECRET_GUIDE", "Tess"]);
     let page = course.read("out/students/annika.html");
     assert_has(&page, &["large n", "hidden cases", "0 / 2", "Half of it"]);
     assert_keeps_secrets(&page);

@@ -155,16 +155,7 @@ fn markers_who_save_at_the_same_moment_lose_nothing() {
 #[test]
 fn two_markers_branches_merge_in_git_unless_they_marked_the_same_work() {
     let course = Course::graded(&[("ann", OFF_BY_ONE, GREET)]);
-    let git = |line: &str| {
-        let mut git = std::process::Command::new("git");
-        git.current_dir(course.path("")).args([
-            "-c",
-            "user.name=T",
-            "-c",
-            "user.email=t@example.edu",
-        ]);
-        git.args(line.split(' ')).output().unwrap().status.success()
-    };
+    let git = |line: &str| course.git(line);
     assert!(git("init -b start") && git("commit --allow-empty -m start"));
     for (branch, mark) in [("one", "essay 2"), ("two", "essay 1"), ("three", "triangle 5")] {
         assert!(git(&format!("switch -c {branch} start")));
@@ -192,7 +183,7 @@ fn a_mark_file_may_be_edited_by_hand_but_is_never_passed_over() {
     assert_eq!(course.standing("ann"), "8.5 graded");
 
     for (old, new, cause) in
-        [("points", "pionts", "pionts"), ("format = 1", "format = 2", "has format 2")]
+        [("points", "pionts", "pionts"), ("format = 1", "format = 3", "has format 3")]
     {
         course.write(file, saved.replace(old, new));
         course.refuses("mark out --refresh", cause);

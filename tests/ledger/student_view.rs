@@ -58,7 +58,8 @@ fn pages_and_exported_feedback_keep_the_secrets_even_from_a_flag() {
     );
     for name in ["out/students/ann.html", "filled.csv"] {
         let shown = course.read(name);
-        assert_has(&shown, &["large n", "A person will look at this.", "Half of it"]);
+        assert_has(&shown, &["large n", "Half of it"]);
+        assert_has(&shown, &["A person will look at this."]);
         assert_keeps_secrets(&shown);
         assert!(!shown.contains("Tess"), "{name} names the marker");
     }

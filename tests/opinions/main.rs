@@ -1,6 +1,7 @@
 //! Second opinions: the scores that flags suggest, `settle`, and taking a suggestion.
 
 mod near_misses;
+mod places;
 mod second_calls;
 mod settling;
 mod slips;

@@ -10,8 +10,8 @@ const REGISTRY: &str = "language::registry";
 /// A folder that is the own of two languages.
 const FAMILY: &str = "language::c_family";
 const FAMILY_MEMBERS: [&str; 2] = ["c", "cpp"];
-/// Named after the language that it is written in.
-const YAML_CRATE: &str = "yaml_rust2";
+/// Named after the language that they are written in.
+const CRATES: [&str; 2] = ["yaml_rust2", "rustc_hash"];
 
 struct LanguageName {
     folder: String,
@@ -55,7 +55,7 @@ fn mentions(tokens: &[TokenTree], language: &LanguageName) -> Vec<String> {
                 let starts_path = matches!(&tokens[position + 1..], [one, two, ..] if is(one, ":") && is(two, ":"));
                 let declares_folder = position > 0 && is(&tokens[position - 1], "mod");
                 let in_name = language.pattern.is_match(&name.to_string().to_snake_case());
-                let is_exempt = declares_folder || *name == YAML_CRATE;
+                let is_exempt = declares_folder || CRATES.iter().any(|it| name == it);
                 !is_exempt && (in_name || starts_path && *name == language.folder)
             }
             TokenTree::Punct(_) => false,

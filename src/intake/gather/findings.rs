@@ -4,7 +4,7 @@
 use crate::file_name::FileName;
 use crate::intake::file_kinds;
 use crate::intake::names::briefly;
-use crate::intake::submission::{Submission, SubmittedFile, Work};
+use crate::intake::submission::{Submission, SubmittedFile, UngradedFile, Work};
 use crate::results::{Flag, FlagKind};
 use std::collections::{BTreeMap, HashSet};
 
@@ -21,6 +21,7 @@ pub struct GatheredFiles {
     pub unread: Vec<String>,
     /// Files left out that show that something was handed in.
     pub not_source: Vec<String>,
+    pub ungraded: Vec<UngradedFile>,
 }
 
 impl GatheredFiles {
@@ -49,7 +50,14 @@ impl GatheredFiles {
             flags.push(Flag::new(FlagKind::Unread, first_reasons(&self.unread)));
         }
         let not_kept = [self.not_source, self.unpacked].concat();
-        Work::Handed(Submission { files, not_kept, repairs, flags, keeps_edited_copies: false })
+        Work::Handed(Submission {
+            files,
+            not_kept,
+            ungraded: self.ungraded,
+            repairs,
+            flags,
+            keeps_edited_copies: false,
+        })
     }
 
     /// With no source, a rar file or a lone `Main.class` is an attempt and must not score zero.

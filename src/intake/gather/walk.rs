@@ -8,7 +8,7 @@ use crate::intake::failure::IntakeFailure;
 use crate::intake::limits::{
     ARCHIVE_DEPTH, FOLDER_DEPTH, KEPT_BYTES, KEPT_FILES, MEDIA_BYTES, MEGABYTE, UnpackBudget,
 };
-use crate::intake::submission::SubmittedFile;
+use crate::intake::submission::{SubmittedFile, UngradedFile};
 use crate::intake::tree::{self, Barred, FileNode};
 use crate::intake::{file_kinds, names};
 use std::collections::HashSet;
@@ -156,7 +156,10 @@ impl TreeWalk {
         }
         match kind {
             Clutter::Junk => {}
-            Clutter::Compiled => self.found.not_source.push(position.path),
+            Clutter::Compiled => {
+                self.note_ungraded(node, &position);
+                self.found.not_source.push(position.path);
+            }
             Clutter::Build | Clutter::Tooling => {
                 self.set_aside.push(SetAside { kind, node: node.clone(), position });
             }
@@ -194,6 +197,7 @@ impl TreeWalk {
         if is_media && size > MEDIA_BYTES {
             self.found.left_out.push(format!("{} ({} MB)", at.path, size / MEGABYTE));
             self.found.not_source.push(at.path.clone());
+            self.note_ungraded(node, at);
             return Ok(());
         }
         self.make_room(size).map_err(|failure| failure.about(&at.path))?;
@@ -208,6 +212,11 @@ impl TreeWalk {
             self.found.files.push(SubmittedFile { path: at.path.clone(), bytes });
         }
         Ok(())
+    }
+
+    fn note_ungraded(&mut self, node: &FileNode, at: &TreePosition) {
+        let path = at.path_or(&node.name).to_owned();
+        self.found.ungraded.push(UngradedFile { path, node: node.clone() });
     }
 
     fn make_room(&mut self, size: u64) -> Result<(), IntakeFailure> {
@@ -232,6 +241,7 @@ impl TreeWalk {
                 self.found.unpacked.truncate(unpacked_before);
                 self.set_aside.retain(|aside| !aside.position.path.starts_with(&at.path));
                 self.found.unread.push(why);
+                self.note_ungraded(node, at);
                 Ok(())
             }
             outcome => outcome,

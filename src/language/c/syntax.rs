@@ -1,6 +1,7 @@
 //! C's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
 use super::facts;
+use crate::language::c_family::copying;
 use crate::language::c_family::syntax::{landmark, split_header};
 use crate::syntax::mutation::{MutationRules, Runs};
 use crate::syntax::remedies::RemedyRules;
@@ -11,6 +12,7 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_c::LANGUAGE.into(),
     highlights: tree_sitter_c::HIGHLIGHT_QUERY,
     read_node: facts::read,
+    copying: copying::RULES,
     flow: FlowRules {
         landmark,
         console_words: &["printf", "puts", "putchar", "scanf", "fgets", "getchar"],

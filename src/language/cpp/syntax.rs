@@ -2,6 +2,7 @@
 
 use super::declarator::{Declarator, field, operator_sign};
 use super::{design, facts, remedies};
+use crate::language::c_family::copying;
 use crate::language::c_family::syntax::{landmark, split_header};
 use crate::syntax::mutation::{MutationRules, Runs};
 use crate::syntax::{FlowRules, NameRules, PassageRules, Syntax, text_of};
@@ -12,6 +13,7 @@ pub static SYNTAX: Syntax = Syntax {
     // The grammar's own query has only what it adds to the older language's.
     highlights: constcat::concat!(tree_sitter_c::HIGHLIGHT_QUERY, tree_sitter_cpp::HIGHLIGHT_QUERY),
     read_node: facts::read,
+    copying: copying::RULES,
     flow: FlowRules {
         landmark,
         console_words: &["cout", "cerr", "cin", "getline", "printf", "puts", "scanf"],

@@ -9,6 +9,7 @@ mod bytecode;
 mod classes;
 mod compilation;
 mod compiler;
+mod copying;
 mod design;
 mod facts;
 mod inputs;

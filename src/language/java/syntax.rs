@@ -1,6 +1,6 @@
 //! Java's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::{design, facts, remedies};
+use super::{copying, design, facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
 use crate::syntax::{
     FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of,
@@ -11,6 +11,7 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_java::LANGUAGE.into(),
     highlights: tree_sitter_java::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    copying: copying::RULES,
     flow: FlowRules {
         landmark,
         console_words: &[

@@ -3,9 +3,11 @@
 //! Each cell opens with a heading in that text, so the text alone tells the cell of any line.
 
 mod cells;
+mod editing;
 mod saved;
 
 pub use cells::{CellMap, EXTENSION, is_notebook};
+pub use editing::{cells_as_text, with_cells_from};
 pub use saved::NotebookFault;
 
 use crate::language::source::Source;

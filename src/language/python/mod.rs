@@ -2,6 +2,7 @@
 //! Both are in `driver/`, and compile the student's files as they load them.
 
 mod coding_comment;
+mod copying;
 mod design;
 mod facts;
 mod interpreter;

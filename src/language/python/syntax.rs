@@ -1,6 +1,6 @@
 //! Python's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::{design, facts, remedies};
+use super::{copying, design, facts, remedies};
 use crate::syntax::mutation::{InfixKinds, MAIN, MutationRules, Runs};
 use crate::syntax::{
     FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, infix_member_slips, text_of,
@@ -11,6 +11,7 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     highlights: tree_sitter_python::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    copying: copying::RULES,
     flow: FlowRules {
         landmark,
         console_words: &["print", "write", "input", "readline"],

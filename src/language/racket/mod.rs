@@ -3,6 +3,7 @@
 //! Nothing is compiled ahead of a case. The driver in `driver/` reads, expands and runs the
 //! student's files, all inside the sandbox.
 
+mod copying;
 mod facts;
 mod installation;
 mod mutation;

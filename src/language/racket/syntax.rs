@@ -1,6 +1,6 @@
 //! Racket's grammar, and what the rules and the marker's excerpts need to know of it.
 
-use super::{facts, mutation};
+use super::{copying, facts, mutation};
 use crate::syntax::remedies::RemedyRules;
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
 use tree_sitter::Node;
@@ -9,6 +9,7 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_racket::LANGUAGE.into(),
     highlights: tree_sitter_racket::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    copying: copying::RULES,
     flow: FlowRules {
         landmark,
         console_words: &["display", "displayln", "printf", "write", "read", "read-line"],

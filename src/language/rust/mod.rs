@@ -6,6 +6,7 @@
 mod build;
 mod commands;
 mod copies;
+mod copying;
 mod crates;
 mod design;
 mod errors;

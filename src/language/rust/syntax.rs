@@ -1,6 +1,6 @@
 //! Rust's grammar, and what the rules, the marker's excerpts and `audit` need to know of it.
 
-use super::{design, facts};
+use super::{copying, design, facts};
 use crate::syntax::mutation::{InfixKinds, MutationRules, Runs};
 use crate::syntax::remedies::RemedyRules;
 use crate::syntax::{FlowRules, LandmarkKind, NameRules, PassageRules, Syntax, text_of};
@@ -10,6 +10,7 @@ pub static SYNTAX: Syntax = Syntax {
     grammar: || tree_sitter_rust::LANGUAGE.into(),
     highlights: tree_sitter_rust::HIGHLIGHTS_QUERY,
     read_node: facts::read,
+    copying: copying::RULES,
     flow: FlowRules {
         landmark,
         console_words: &["print", "println", "writeln", "read_line"],

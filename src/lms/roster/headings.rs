@@ -22,6 +22,14 @@ pub fn check(sheet: &Sheet) -> Result<()> {
     Ok(())
 }
 
+/// A section has no `ColumnRole`, since it bears on no mark: it must not make a row pass for the
+/// headings, and one student's rows may differ in it.
+pub fn section_column(sheet: &Sheet) -> Option<usize> {
+    let known = ["section", "sections", "sectionname", "labsection"];
+    let is_section = |heading: &str| known.contains(&words(heading).replace(' ', "").as_str());
+    sheet.headings().cells().position(is_section)
+}
+
 /// `None` for a heading that has nothing to do with deadlines or partners.
 fn advice_on(heading: &str) -> Option<String> {
     for term in ["extension", "partner", "submitted", "deadline"] {

@@ -62,8 +62,13 @@ fn add_names_and_ids(sheet: &Sheet, places: &[RosterPlace], entries: &mut [Draft
     let name_columns = sheet.name_columns();
     let id_columns = sheet.columns(ColumnRole::Id);
     let email_columns = sheet.columns(ColumnRole::Email);
+    let section_column = headings::section_column(sheet);
     for place in places {
         let entry = &mut entries[place.entry];
+        let section = section_column.map_or("", |column| place.row.cell(column));
+        if !section.is_empty() {
+            entry.student.section.get_or_insert_with(|| printable(section));
+        }
         entry.set_name(&name_columns.name(place.row).unwrap_or_default());
         for &column in &id_columns {
             let key = place.row.cell(column);
@@ -114,7 +119,7 @@ fn report_differences(
     }
     if !unlisted_ids.is_empty() {
         let ids = briefly(&unlisted_ids);
-        download.notices.push(format!("Graded, though not in {}: {ids}.", sheet.name));
+        download.notices.push(format!("Included, though not in {}: {ids}.", sheet.name));
     }
 }
 

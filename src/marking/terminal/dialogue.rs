@@ -1,6 +1,6 @@
 //! Questions and answers, with a person at a terminal or with lines from a pipe.
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::text::{self, SafeText};
 use std::io::{BufRead, IsTerminal, StdinLock};
 
@@ -45,10 +45,26 @@ impl<'a> MarkerDialogue<'a> {
                 Ok(answer) => return Ok(Some(answer)),
                 Err(why) => why,
             };
-            if self.source == AnswerSource::Pipe {
-                return Err(why).or_usage(format_args!("line {} of the input", self.lines_read));
-            }
-            self.say(&format!("Not saved: {why}.\n"))?;
+            self.refuse(why)?;
+        }
+    }
+
+    /// Tells a person why their answer was not taken, so that they can give another.
+    pub(super) fn refuse(&self, why: Error) -> Result<()> {
+        if why.kind() == ErrorKind::Fault {
+            return Err(why);
+        }
+        if self.source == AnswerSource::Pipe {
+            return Err(why).or_usage(format_args!("line {} of the input", self.lines_read));
+        }
+        self.say(&format!("Not saved: {why}.\n"))
+    }
+
+    /// A pipe's answers were written for the queue as it was listed, so none of it may be left out.
+    pub(super) fn check_may_depart(&self, why: &str) -> Result<()> {
+        match self.source {
+            AnswerSource::Person => Ok(()),
+            AnswerSource::Pipe => self.refuse(Error::usage(why)),
         }
     }
 

@@ -3,6 +3,7 @@
 //! All of its questions and wording are in this folder, and none of the rules of marking. Nothing
 //! else in `marking` uses it.
 
+mod answer;
 mod dialogue;
 mod review;
 mod screen;

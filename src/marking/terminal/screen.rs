@@ -1,11 +1,12 @@
 //! What `review` puts before the marker.
 
+use crate::error::Result;
 use crate::language::{CellMap, Listing};
-use crate::marking::queue::ReviewItem;
 use crate::marking::subject::MarkSubject;
+use crate::marking::work_files::WorkFiles;
 use crate::report::terminal;
 use crate::results::{
-    Flag, FlagKind, ManualItem, ProblemResult, Results, Ruling, SubmissionResult,
+    Flag, FlagKind, ManualItem, MarkingItem, ProblemResult, Results, SubmissionResult,
 };
 use crate::score;
 use crate::text::{SafeText, count};
@@ -13,6 +14,7 @@ use crate::text::{SafeText, count};
 /// A flag points at a definition's first line, so more is shown after it than before.
 const LINES_BEFORE: u32 = 1;
 const LINES_AFTER: u32 = 12;
+const MOST_LINES: u32 = 10_000;
 const MOST_NAMES: usize = 30;
 
 pub fn queue_line(subject: MarkSubject) -> String {
@@ -28,27 +30,48 @@ pub fn remainder(open: usize, results: &Results) -> String {
     };
     let failed = score::grader_failures(results);
     if !failed.is_empty() {
-        text += &format!("The grader failed on {}. Grade again.\n", ids(&failed));
+        text += &format!(
+            "The grader failed on {}. Grade again.\n",
+            ids(&Vec::from_iter(failed.iter().map(|one| one.id.clone())))
+        );
     }
     text
 }
 
-pub fn evidence(item: &ReviewItem) -> String {
-    let subject = item.subject;
+/// `alike` are the ids of the other open work that has the same evidence.
+pub fn evidence(subject: MarkSubject, work: &WorkFiles, alike: &[String]) -> String {
     let mut text = heading(subject.result);
     text += &match subject.problem {
         Some(problem) => problem_evidence(problem),
         None => submission_evidence(subject.result),
     };
-    if let Some(ruling) = subject.ruling() {
-        text += &earlier_ruling(ruling);
-    }
-    for listing in &item.listings {
+    text += &ruling(subject);
+    for listing in work.files.iter().filter_map(|file| file.listing.as_ref()) {
         text += &numbered(listing, |line| is_near_a_flag(&listing.path, line, subject.flags()));
     }
-    if !item.alike.is_empty() {
-        let others: Vec<_> = item.alike.iter().map(|other| other.result).collect();
-        text += &format!("The same evidence: {}\n", ids(&others));
+    let others = work.files.iter().filter(|file| file.listing.is_none());
+    let others: Vec<String> = others.map(|file| file.path.to_string()).collect();
+    if !others.is_empty() {
+        text += &format!("Also handed in: {}\n", ids(&others));
+    }
+    if !alike.is_empty() {
+        text += &format!("The same evidence: {}\n", ids(alike));
+    }
+    text
+}
+
+/// With a tick at each that the work has.
+pub fn items(subject: MarkSubject, items: &[MarkingItem]) -> String {
+    let mut text = String::new();
+    for (number, item) in (1..).zip(items) {
+        let tick = if subject.has_item(&item.id) { 'x' } else { ' ' };
+        let wording = SafeText::line(&item.text, 200);
+        text += &format!("  [{tick}] i{number:<2} {:>5}  {wording}\n", item.points);
+    }
+    if let Some(score) = subject.problem.and_then(|problem| problem.score)
+        && !subject.items().is_empty()
+    {
+        text += &format!("  With these it scores {score}.\n");
     }
     text
 }
@@ -105,7 +128,8 @@ fn submission_evidence(result: &SubmissionResult) -> String {
     text
 }
 
-fn earlier_ruling(ruling: &Ruling) -> String {
+pub fn ruling(subject: MarkSubject) -> String {
+    let Some(ruling) = subject.ruling() else { return String::new() };
     let did = match ruling.points {
         Some(points) => format!("gave {points}"),
         None => "accepted it".to_owned(),
@@ -123,7 +147,7 @@ fn is_near_a_flag(path: &str, line: u32, flags: &[Flag]) -> bool {
     false
 }
 
-pub fn choices(subject: MarkSubject) -> String {
+pub fn choices(subject: MarkSubject, items: &[MarkingItem]) -> String {
     let mut choices = Vec::new();
     if let Some(problem) = subject.problem {
         choices.push(format!("Points from 0 to {}", problem.max));
@@ -133,17 +157,29 @@ pub fn choices(subject: MarkSubject) -> String {
         if let Some(suggested) = problem.suggested {
             choices.push(format!("(f)orgive for {suggested}"));
         }
+        if !items.is_empty() {
+            choices.push("(i)tem N [FILE:LINE]".to_owned());
+        }
+        choices.push("(n)ew item".to_owned());
     } else {
         choices.push("(a)ccept".to_owned());
     }
-    format!("{}, (v)iew source, (s)kip or (q)uit", choices.join(", "))
+    let leave = if subject.is_open() { "(s)kip" } else { "(d)one" };
+    format!("{}, (c)omment [FILE:LINE], (v)iew source, {leave} or (q)uit", choices.join(", "))
 }
 
-pub fn whole_source(listings: &[Listing]) -> String {
-    if listings.is_empty() {
-        return "No source could be read from this submission.\n".to_owned();
+/// Every file that is text.
+pub fn whole_source(work: &mut WorkFiles) -> Result<String> {
+    let mut text = String::new();
+    for number in 0..work.files.len() {
+        if let Some(listing) = work.text(number)? {
+            text += &numbered(&listing, |line| line <= MOST_LINES);
+        }
     }
-    listings.iter().map(|listing| numbered(listing, |_| true)).collect()
+    if text.is_empty() {
+        text += "No source could be read from this submission.\n";
+    }
+    Ok(text)
 }
 
 /// The wanted lines under the file's name, or nothing if there are none.
@@ -163,10 +199,10 @@ fn numbered(listing: &Listing, is_wanted: impl Fn(u32) -> bool) -> String {
     format!("  {}\n{lines}", SafeText::line(&listing.path, 300))
 }
 
-fn ids(results: &[&SubmissionResult]) -> String {
-    let named: Vec<&str> = results.iter().take(MOST_NAMES).map(|one| one.id.as_str()).collect();
-    match results.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
+fn ids(all: &[String]) -> String {
+    let named = all[..all.len().min(MOST_NAMES)].join(", ");
+    match all.len().saturating_sub(MOST_NAMES) {
+        0 => named,
+        more => format!("{named} and {more} more"),
     }
 }

@@ -1,19 +1,16 @@
 //! The class page: how the class did, what waits for a person, and a row for each student.
 
-use super::statistics;
 use super::templates::{self, value};
+use super::{averages, queue, statistics};
 use crate::error::Result;
-use crate::points::Points;
+use crate::points::{PointChange, Points};
 use crate::report::alike;
 use crate::report::marks::UnusedMark;
 use crate::report::summary::mean;
-use crate::results::{Flag, ProblemResult, Results, Status, SubmissionResult};
-use crate::score;
+use crate::results::{ProblemResult, Results, Status, SubmissionResult};
 use crate::text::SafeText;
 use minijinja::context;
 use serde::Serialize;
-
-const LONGEST_REASON: usize = 300;
 
 pub struct ClassPage<'a> {
     pub results: &'a Results,
@@ -22,6 +19,8 @@ pub struct ClassPage<'a> {
     pub unused_marks: &'a [UnusedMark],
     /// Such as `2/8`, when the results are only a part of the class.
     pub shard: Option<String>,
+    /// The address of the copy check's report, if there is one.
+    pub similarity_link: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -37,25 +36,20 @@ struct StudentRow<'a> {
     link: &'a str,
     name: &'a str,
     email: &'a str,
+    section: &'a str,
     status: Status,
     score: Option<Points>,
     pending: Points,
     late: Option<Points>,
-    problems: Vec<Option<Points>>,
+    adjustment: Option<PointChange>,
+    problems: Vec<ProblemCell>,
 }
 
-/// Those who wait for a person over the same thing, such as one problem.
-#[derive(Serialize)]
-struct WaitingList<'a> {
-    title: &'a str,
-    items: Vec<WaitingStudent>,
-}
-
-#[derive(Serialize)]
-struct WaitingStudent {
-    /// In the results.
-    position: usize,
-    why: SafeText,
+#[derive(Default, Serialize)]
+struct ProblemCell {
+    score: Option<Points>,
+    /// Who marked it and how. Empty where nobody did.
+    marking: String,
 }
 
 impl ClassPage<'_> {
@@ -74,6 +68,7 @@ impl ClassPage<'_> {
             rows.push(student_row(result, link, problems));
         }
         let context = context! {
+            similarity_link => self.similarity_link,
             title => self.results.title.as_str(),
             rubric_sha256 => self.results.rubric_sha256.as_str(),
             unassigned => value(&self.results.unassigned),
@@ -83,7 +78,8 @@ impl ClassPage<'_> {
             median => value(statistics::median(&scores)),
             bands => value(statistics::bands(&scores, max)),
             rates => value(statistics::pass_rates(all, problems)),
-            queues => value(waiting_lists(all, problems)),
+            queues => value(queue::waiting_lists(self.results)),
+            averages => value(averages::by_problem(all, problems)),
             shared_failures => value(alike::shared_failures(self.results)),
             columns => value(columns),
             rows => value(rows),
@@ -101,10 +97,6 @@ impl ClassPage<'_> {
     }
 }
 
-fn find_problem<'a>(result: &'a SubmissionResult, id: &str) -> Option<&'a ProblemResult> {
-    result.problems.iter().find(|problem| problem.id == id)
-}
-
 fn problem_column(problem: &ProblemResult) -> ProblemColumn<'_> {
     ProblemColumn { id: &problem.id, title: &problem.title, max: problem.max }
 }
@@ -114,69 +106,32 @@ fn student_row<'a>(
     link: &'a str,
     columns: &[ProblemResult],
 ) -> StudentRow<'a> {
+    let cell = |column: &ProblemResult| {
+        let problem = result.problems.iter().find(|problem| problem.id == column.id);
+        problem.map(problem_cell).unwrap_or_default()
+    };
     StudentRow {
         id: &result.id,
         link,
         name: result.student.name.as_deref().unwrap_or_default(),
         email: result.student.email.as_deref().unwrap_or_default(),
+        section: result.student.section.as_deref().unwrap_or_default(),
         status: result.status,
         score: result.score,
         pending: result.pending,
         late: result.late.as_ref().map(|late| late.penalty),
-        problems: columns.iter().map(|column| find_problem(result, &column.id)?.score).collect(),
+        adjustment: result.adjusted_by(),
+        problems: columns.iter().map(cell).collect(),
     }
 }
 
-fn waiting_lists<'a>(
-    all: &[SubmissionResult],
-    problems: &'a [ProblemResult],
-) -> Vec<WaitingList<'a>> {
-    let mut lists = vec![
-        waiting_list("The grader failed", all, grader_error),
-        waiting_list("The submission as a whole", all, open_flags),
-    ];
-    for problem in problems {
-        lists.push(waiting_list(&problem.title, all, |result| open_problem(result, &problem.id)));
-    }
-    lists.retain(|list| !list.items.is_empty());
-    lists
-}
-
-/// `why_waiting` gives `None` for a student who does not belong in the list.
-fn waiting_list<'a>(
-    title: &'a str,
-    all: &[SubmissionResult],
-    why_waiting: impl Fn(&SubmissionResult) -> Option<SafeText>,
-) -> WaitingList<'a> {
-    let mut items = Vec::new();
-    for (position, result) in all.iter().enumerate() {
-        if let Some(why) = why_waiting(result) {
-            items.push(WaitingStudent { position, why: SafeText::block(&why, LONGEST_REASON) });
+fn problem_cell(problem: &ProblemResult) -> ProblemCell {
+    let mut lines = Vec::new();
+    if let Some(ruling) = &problem.ruling {
+        lines.push(format!("Marked by {}. {}", ruling.author, SafeText::line(&ruling.reason, 100)));
+        for item in &ruling.items {
+            lines.push(format!("{} {}", item.points, SafeText::line(&item.text, 100)));
         }
     }
-    WaitingList { title, items }
-}
-
-fn grader_error(result: &SubmissionResult) -> Option<SafeText> {
-    if result.status == Status::Error { result.error.clone() } else { None }
-}
-
-fn open_flags(result: &SubmissionResult) -> Option<SafeText> {
-    if result.status != Status::Review || !score::has_open_flags(result) {
-        return None;
-    }
-    Some(reasons(&result.flags))
-}
-
-fn open_problem(result: &SubmissionResult, id: &str) -> Option<SafeText> {
-    let problem = find_problem(result, id)?;
-    if result.status != Status::Review || !score::needs_a_person(problem) {
-        return None;
-    }
-    Some(if problem.flags.is_empty() { "No mark yet.".into() } else { reasons(&problem.flags) })
-}
-
-fn reasons(flags: &[Flag]) -> SafeText {
-    let reasons: Vec<&str> = flags.iter().map(|flag| flag.reason.as_str()).collect();
-    reasons.join(" ").into()
+    ProblemCell { score: problem.score, marking: lines.join("\n") }
 }

@@ -12,6 +12,8 @@ use std::cell::OnceCell;
 const PAGE_LIMIT: usize = 300_000;
 /// Lines of one file.
 const LINE_LIMIT: usize = 10_000;
+/// As `style.css` has it.
+pub(super) const TAB_SIZE: usize = 4;
 
 pub struct PageSource {
     listings: Vec<Listing>,
@@ -23,6 +25,8 @@ pub(super) struct DrawnFile {
     pub path: SafeText,
     /// As HTML.
     pub lines: Vec<String>,
+    /// The columns of space that each line opens with.
+    pub indents: Vec<usize>,
     pub cells: CellMap,
     pub is_cut: bool,
 }
@@ -48,6 +52,7 @@ fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
         files.push(DrawnFile {
             path: FileName::new(&listing.path).shown(),
             lines: highlight::lines(&listing.language, &SafeText::block(&kept, room), &mut budget),
+            indents: kept.lines().map(indent).collect(),
             cells: CellMap::of(&listing.path, &kept),
             is_cut: length > room || kept.len() < listing.text.len(),
         });
@@ -56,12 +61,21 @@ fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
     files
 }
 
+fn indent(line: &str) -> usize {
+    let space = line.chars().take_while(|c| matches!(c, ' ' | '\t'));
+    space.fold(0, |column, c| if c == ' ' { column + 1 } else { next_tab_stop(column) })
+}
+
+pub(super) fn next_tab_stop(column: usize) -> usize {
+    (column / TAB_SIZE + 1) * TAB_SIZE
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn java(text: String) -> Listing {
-        Listing { path: "A.java".into(), language: "java".into(), text }
+        Listing { path: "A.java".into(), language: "java".into(), text, ..Listing::default() }
     }
 
     #[test]

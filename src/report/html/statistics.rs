@@ -23,7 +23,8 @@ pub struct PassRate<'a> {
     hidden: bool,
     passed_all: usize,
     students: usize,
-    cases_percent: usize,
+    /// `None` for a group that is worth nothing.
+    points_percent: Option<i64>,
 }
 
 pub fn median(sorted: &[Points]) -> Option<Points> {
@@ -73,17 +74,16 @@ fn pass_rate<'a>(
     attempts: &[&ProblemResult],
 ) -> PassRate<'a> {
     let (mut students, mut passed_all) = (0, 0);
-    let (mut cases, mut cases_passed) = (0, 0);
+    let (mut worth, mut earned) = (0, 0);
     for tried in attempts.iter().flat_map(|attempt| &attempt.groups) {
-        if tried.id != group.id || tried.score.is_none() {
-            continue;
-        }
+        let Some(score) = tried.score.filter(|_| tried.id == group.id) else { continue };
         students += 1;
-        if tried.cases > 0 && tried.passed == tried.cases {
+        // A group that `needs` another can pass every case and earn nothing.
+        if tried.cases > 0 && tried.passed == tried.cases && score == tried.max {
             passed_all += 1;
         }
-        cases += tried.cases;
-        cases_passed += tried.passed;
+        worth += tried.max.hundredths();
+        earned += score.hundredths();
     }
     PassRate {
         problem: &problem.title,
@@ -91,7 +91,7 @@ fn pass_rate<'a>(
         hidden: group.hidden,
         passed_all,
         students,
-        cases_percent: 100 * cases_passed / cases.max(1),
+        points_percent: (100 * earned).checked_div(worth),
     }
 }
 

@@ -35,6 +35,27 @@ pub struct Rubric {
 }
 
 impl Rubric {
+    /// One with no problems, which is enough to read a class by.
+    pub(crate) fn of_language(language: Language) -> Self {
+        Self {
+            path: PathBuf::new(),
+            hash: String::new(),
+            title: String::new(),
+            total: Points::default(),
+            languages: vec![Arc::new(language)],
+            reference: Vec::new(),
+            starter: Vec::new(),
+            known: Vec::new(),
+            limits: Limits::default(),
+            late: None,
+            names: None,
+            settle: Settlements::default(),
+            problems: Vec::new(),
+            supporting_paths: Vec::new(),
+            file_warnings: Vec::new(),
+        }
+    }
+
     /// A path as the rubric would name it, which is the same on every machine.
     pub(crate) fn shown_path(&self, path: &Path) -> String {
         let relative = self.path.parent().and_then(|folder| path.strip_prefix(folder).ok());

@@ -7,7 +7,7 @@ use super::target::Target;
 use crate::language::Linter;
 use crate::limits::Limits;
 use crate::points::Points;
-use crate::results::RuleKind;
+use crate::results::{MarkingItem, RuleKind};
 use crate::rubric::layout::StdinLayout;
 use crate::text::SafeText;
 use std::collections::BTreeMap;
@@ -26,6 +26,7 @@ pub struct Problem {
     pub marking: Marking,
     /// The rubric's, with its own laid over them.
     pub settle: Settlements,
+    pub items: Vec<MarkingItem>,
 }
 
 #[derive(Debug, Clone)]
@@ -55,6 +56,8 @@ pub struct ManualMarking {
     pub definitions: Vec<regex::Regex>,
     /// Run and show the student's own tests that use this function.
     pub tests: Option<String>,
+    /// What items are added to, where that is not the problem's points.
+    pub start: Option<Points>,
 }
 
 /// A rule, and what breaking it costs.

@@ -28,9 +28,13 @@ pub fn check_sum(whole: &Spanned<f64>, what: &str, parts: &[NamedPoints]) -> Spa
 }
 
 /// Ids name files and columns, and are typed in commands.
-pub fn check_id(id: &Spanned<String>) -> SpannedResult<()> {
+pub fn is_id(id: &str) -> bool {
     let is_plain = id.chars().all(|c| c.is_alphanumeric() || "-_.?!".contains(c));
-    if is_plain && id.starts_with(char::is_alphanumeric) {
+    is_plain && id.starts_with(char::is_alphanumeric)
+}
+
+pub fn check_id(id: &Spanned<String>) -> SpannedResult<()> {
+    if is_id(id) {
         return Ok(());
     }
     Err(id

@@ -7,8 +7,9 @@ use super::requirement;
 use super::settle::{self, SettleLevel};
 use super::tables::problem::{ManualTable, ProblemTable};
 use super::target::{self, TargetKeys};
-use super::{group, inputs, limits, provided};
+use super::{group, inputs, items, limits, provided};
 use crate::limits::Limits;
+use crate::points::Points;
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::group::Group;
 use crate::rubric::model::problem::{AutomaticMarking, Hint, ManualMarking, Marking, Problem};
@@ -43,8 +44,9 @@ pub fn read(
         groups.push(group::read(loader, group_table, &so_far)?);
     }
 
+    let start = items::read_start(table, points)?;
     let marking = if let Some(manual_table) = &table.manual {
-        let manual = read_manual(manual_table)?;
+        let manual = read_manual(manual_table, start)?;
         if !groups.is_empty() || !rules.is_empty() {
             return Err(manual_table
                 .error("a problem that a person marks has no groups or rules")
@@ -59,7 +61,8 @@ pub fn read(
     let id = id.value().clone();
     let title = table.title.clone().unwrap_or_else(|| id.clone());
     let is_extra = table.extra == Some(true);
-    Ok(Problem { id, title, points, is_extra, target, limits, marking, settle })
+    let items = items::read(table, points)?;
+    Ok(Problem { id, title, points, is_extra, target, limits, marking, settle, items })
 }
 
 fn check_groups_earn_the_points(
@@ -91,12 +94,13 @@ fn read_hints(loader: &RubricLoader, problem: &ProblemTable) -> Vec<Hint> {
     hints
 }
 
-fn read_manual(table: &ManualTable) -> SpannedResult<ManualMarking> {
+fn read_manual(table: &ManualTable, start: Option<Points>) -> SpannedResult<ManualMarking> {
     Ok(ManualMarking {
         guide: table.guide.as_deref().unwrap_or_default().trim().to_owned(),
         comments: read_regexes(table.comments.as_deref().unwrap_or_default())?,
         definitions: read_regexes(table.definitions.as_deref().unwrap_or_default())?,
         tests: table.tests.clone(),
+        start,
     })
 }
 

@@ -3,7 +3,8 @@
 
 use crate::error::{Context, Error, Result};
 use crate::points::Points;
-use crate::report::{student, terminal};
+use crate::report::student::{self, StudentView};
+use crate::report::terminal;
 use crate::results::{ProblemResult, Status, SubmissionResult};
 use crate::score;
 use serde::Serialize;
@@ -59,7 +60,7 @@ pub fn render(result: &SubmissionResult) -> Result<String> {
     Ok(serde_json::to_string_pretty(&report).or_fault("cannot write Gradescope's report")? + "\n")
 }
 
-fn summary(result: &SubmissionResult) -> String {
+fn summary(result: &StudentView) -> String {
     let mut lines = vec![match result.score {
         Some(score) => format!("{score} of {} points.", result.max),
         None if result.status == Status::Missing => "Nothing was handed in.".to_owned(),
@@ -74,6 +75,7 @@ fn summary(result: &SubmissionResult) -> String {
     if let Some(late) = &result.late {
         lines.push(format!("Late, -{}: {}", late.penalty, late.reason));
     }
+    lines.extend(terminal::marks_on_whole(result).lines().map(str::to_owned));
     lines.extend(result.flags.iter().map(|flag| format!("For review: {}", flag.reason)));
     lines.extend(result.repairs.iter().map(|repair| format!("At no cost: {repair}")));
     lines.join("\n")
@@ -98,4 +100,28 @@ fn test_for(number: usize, problem: &ProblemResult) -> GradescopeTest {
         test.tags.push("review");
     }
     test
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{from_value, json};
+
+    #[test]
+    fn what_people_gave_is_told_without_their_names() {
+        let mut problem = ProblemResult { max: Points::from_hundredths(200), ..Default::default() };
+        let item = json!({ "id": "i", "points": -1, "text": "Too long", "authors": ["Tess"] });
+        let ruling = json!({ "points": 1, "reason": "", "author": "Tess", "date": "",
+            "items": [item], "start": { "points": 2 } });
+        problem.ruling = from_value(ruling).unwrap();
+        let adjustment = json!({ "points": 0.5, "reason": "Neat", "author": "Tess", "date": "" });
+        let adjustment = from_value(adjustment).unwrap();
+        let mut result =
+            SubmissionResult { problems: vec![problem], adjustment, ..Default::default() };
+        score::settle(&mut result);
+        let report = render(&result).unwrap();
+        for line in ["-1    Too long", "2 - 1 = 1.", "+0.5  Neat", "1 + 0.5 = 1.5."] {
+            assert!(report.contains(line) && !report.contains("Tess"), "{line} in {report}");
+        }
+    }
 }

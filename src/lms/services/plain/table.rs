@@ -9,6 +9,8 @@ use crate::text::count;
 
 const HEADINGS: [&str; 8] =
     ["id", "name", "email", "status", "score", "max", "late_penalty", "submitted_by"];
+/// The last column, in a class where someone has one.
+const ADJUSTMENT: &str = "adjustment";
 
 pub fn write(input: &ExportInput) -> Result<MarksFile> {
     if !input.settings.named_headings().is_empty() {
@@ -20,10 +22,16 @@ pub fn write(input: &ExportInput) -> Result<MarksFile> {
     let mut sheet = NewSheet::new(csv::WriterBuilder::new().delimiter(delimiter));
     let problem_ids = problem_ids(input.results);
     let mut headings = Vec::from(HEADINGS.map(str::to_owned));
-    headings.extend(problem_ids.iter().map(|id| problem_heading(id)));
+    let any_adjusted =
+        input.results.submissions.iter().any(|result| result.adjusted_by().is_some());
+    headings.extend(problem_ids.iter().map(|id| problem_heading(id, any_adjusted)));
+    headings.extend(any_adjusted.then(|| ADJUSTMENT.to_owned()));
     sheet.add_row(&headings)?;
     for result in &input.results.submissions {
-        sheet.add_row(&row(input, result, &problem_ids, decimal))?;
+        let mut row = row(input, result, &problem_ids, decimal);
+        let adjustment = result.adjusted_by().map(|change| change.0);
+        row.extend(any_adjusted.then(|| number_or_blank(adjustment, decimal)));
+        sheet.add_row(&row)?;
     }
     Ok(MarksFile { bytes: sheet.into_bytes()?, summary: count(input.marked().len(), "mark") })
 }
@@ -33,8 +41,9 @@ fn problem_ids(results: &Results) -> Vec<&str> {
     fullest.problems.iter().map(|problem| problem.id.as_str()).collect()
 }
 
-fn problem_heading(id: &str) -> String {
-    if HEADINGS.contains(&id) { format!("problem_{id}") } else { cells::without_formulas(id) }
+fn problem_heading(id: &str, any_adjusted: bool) -> String {
+    let is_taken = HEADINGS.contains(&id) || (any_adjusted && id == ADJUSTMENT);
+    if is_taken { format!("problem_{id}") } else { cells::without_formulas(id) }
 }
 
 fn row(

@@ -33,6 +33,10 @@ pub struct ProblemTable {
     pub require: Option<Vec<Spanned<RequirementTable>>>,
     /// Present when a person gives the mark.
     pub manual: Option<Spanned<ManualTable>>,
+    /// What a manual problem's items are added to [default: its points].
+    pub start: Option<Spanned<f64>>,
+    /// Deductions and awards for markers to choose from.
+    pub item: Option<Vec<ItemTable>>,
     pub hint: Option<Vec<HintTable>>,
     /// The values that each parameter, or each name in `stdin`, may take.
     pub inputs: Option<InputsTable>,
@@ -76,6 +80,20 @@ pub struct ManualTable {
     pub definitions: Option<Vec<Spanned<String>>>,
     /// Run and show the student's own tests of this function.
     pub tests: Option<String>,
+    /// The same as the problem's `start`.
+    pub start: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `id`, `points` and `text`")]
+#[schemars(rename = "Item")]
+pub struct ItemTable {
+    /// Names the item in marks and commands.
+    pub id: Spanned<String>,
+    /// Below 0 for a deduction.
+    pub points: Spanned<f64>,
+    /// The student reads this.
+    pub text: Spanned<String>,
 }
 
 /// A known-wrong solution, and what to tell a student who answers as it does.
