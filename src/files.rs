@@ -95,6 +95,13 @@ pub fn has_content(path: &Path, content: &[u8]) -> bool {
     has_same_length && fs::read(path).is_ok_and(|old| old == content)
 }
 
+/// Whether `path` is a file that opens with this text.
+pub fn starts_with(path: &Path, opening: &str) -> bool {
+    let Ok(mut file) = fs::File::open(path) else { return false };
+    let mut start = vec![0; opening.len()];
+    file.read_exact(&mut start).is_ok() && start == opening.as_bytes()
+}
+
 fn folder_of(path: &Path) -> &Path {
     match path.parent() {
         // The parent of a bare name is empty.

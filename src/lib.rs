@@ -30,6 +30,7 @@ mod results;
 mod rubric;
 mod rules;
 mod run;
+mod safe_name;
 mod sandbox;
 mod score;
 mod similarity;

@@ -153,3 +153,13 @@ fn every_command_has_an_example_and_a_completion() {
         assert!(completions.contains(command));
     }
 }
+
+#[test]
+fn junit_xml_has_only_what_jenkins_allows_at_its_top() {
+    let arguments = "check examples/class/loops-and-overflow --problem catalan --format junit";
+    let xml = support::run_in(&support::project(""), arguments, 1);
+    let top = xml.lines().find(|line| line.starts_with("<testsuites ")).unwrap();
+    let names: Vec<_> =
+        lazy_regex::regex!(r#" (\w+)=""#).captures_iter(top).map(|it| it[1].to_owned()).collect();
+    assert_eq!(names, ["name", "tests", "failures", "errors", "time"]);
+}

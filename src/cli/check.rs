@@ -54,6 +54,9 @@ pub struct CheckArguments {
     /// Gradescope's submission_metadata.json, to apply the rubric's late policy
     #[arg(long, value_name = "FILE")]
     gradescope_metadata: Option<PathBuf>,
+    /// With --format gradescope: when students may see the cases of hidden groups
+    #[arg(long, value_name = "WHEN")]
+    reveal_hidden: Option<gradescope::HiddenReveal>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,6 +68,9 @@ enum CheckFormat {
 }
 
 pub(super) fn run(global: &GlobalOptions, arguments: CheckArguments) -> Result<Exit> {
+    if arguments.reveal_hidden.is_some() && !matches!(arguments.format, CheckFormat::Gradescope) {
+        return Err(Error::usage("--reveal-hidden goes with --format gradescope"));
+    }
     let rubric = global.load_rubric()?;
     let scope =
         RunScope { problem: arguments.problem.clone(), lists_every_failure: arguments.verbose };
@@ -142,6 +148,6 @@ fn render(title: &str, result: &SubmissionResult, arguments: &CheckArguments) ->
         CheckFormat::Json => json::render(view),
         CheckFormat::Junit => junit::render(title, view),
         // Students read this one, so it makes their view by itself, whatever was asked for.
-        CheckFormat::Gradescope => gradescope::render(result),
+        CheckFormat::Gradescope => gradescope::render(result, arguments.reveal_hidden),
     }
 }

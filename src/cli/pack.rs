@@ -2,14 +2,16 @@
 
 use super::global_options::GlobalOptions;
 use super::output::{Exit, print};
-use crate::author::pack::{PackRecipient, PackRequest, pack};
+use crate::author::pack::{GradescopeExtras, PackRecipient, PackRequest, pack};
 use crate::error::Result;
+use crate::lms::gradescope::HiddenReveal;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
   fairmark pack --for students --out hw3.zip
-  fairmark pack --for gradescope --out autograder.zip";
+  fairmark pack --for gradescope --out autograder.zip
+  fairmark pack --for gradescope --reveal-hidden after-due-date --out autograder.zip";
 
 /// Zip an assignment for students or for Gradescope
 #[derive(clap::Args)]
@@ -30,12 +32,15 @@ pub struct PackArguments {
     /// For Gradescope: a Bash script that installs whatever else the assignment needs
     #[arg(long, value_name = "FILE")]
     setup: Option<PathBuf>,
+    /// For Gradescope: when students may see the cases of hidden groups [default: never]
+    #[arg(long, value_name = "WHEN")]
+    reveal_hidden: Option<HiddenReveal>,
 }
 
 pub(super) fn run(global: &GlobalOptions, arguments: PackArguments) -> Result<Exit> {
-    let PackArguments { recipient, out, include, binary, setup } = arguments;
-    let request =
-        PackRequest { recipient, out, include, binary, setup, confinement: global.sandbox };
+    let PackArguments { recipient, out, include, binary, setup, reveal_hidden } = arguments;
+    let extras = GradescopeExtras { binary, setup, reveal_hidden };
+    let request = PackRequest { recipient, out, include, extras, confinement: global.sandbox };
     print(pack(&global.load_rubric()?, request)?)?;
     Ok(Exit::Done)
 }

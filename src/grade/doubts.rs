@@ -1,6 +1,6 @@
 //! The situations in which an automatic mark may be unfair, and a person should look.
 
-use super::{encoding, flag_places};
+use super::{encoding, flag_places, newer_version};
 use crate::file_name::FileName;
 use crate::groups::{CaseRun, GroupRun, ProblemRun, Verdict};
 use crate::intake::Submission;
@@ -9,13 +9,15 @@ use crate::locate::LocatedSubmission;
 use crate::observation::ObstacleKind;
 use crate::results::{Cause, Flag, FlagKind, Location};
 use crate::rubric::Group;
+use crate::run::Runner;
 use crate::text::{SafeText, count};
 
 const MOST_FILES_NAMED: usize = 5;
 const LONGEST_LEFT_OUT: usize = 400;
 
 /// Each doubt once, however many cases raise it.
-pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
+pub fn about_problem(run: &ProblemRun, runner: &Runner) -> Vec<Flag> {
+    let code = runner.code();
     let mut doubts = Vec::new();
     for group in &run.groups {
         if let Some(located) = code.code_of(&group.group.target)
@@ -34,6 +36,7 @@ pub fn about_problem(run: &ProblemRun, code: &LocatedSubmission) -> Vec<Flag> {
     doubts.extend(first_obstacle(run, ObstacleKind::Undecided, FlagKind::Undecided));
     doubts.extend(file_past_limit(run, code));
     doubts.extend(left_out(run, code));
+    doubts.extend(newer_version::doubt(run, runner));
     doubts.extend(slow(run, code));
     doubts.extend(no_main(run, code));
 

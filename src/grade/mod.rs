@@ -8,6 +8,7 @@ mod encoding;
 mod flag_places;
 mod group;
 mod mistaken_cases;
+mod newer_version;
 mod opinion;
 mod problem;
 pub mod record;

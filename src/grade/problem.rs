@@ -55,9 +55,9 @@ pub fn grade_problem<'a>(runner: &mut Runner, problem: &'a Problem) -> Result<Gr
     for are_hidden in [false, true] {
         explain_wrong_numbers(&run, are_hidden, &mut result);
     }
-    result.flags = doubts::about_problem(&run, runner.code());
+    result.flags = doubts::about_problem(&run, runner);
     if result.has_hidden_group() {
-        let flags = doubts::about_problem(&run.without_hidden_cases(), runner.code());
+        let flags = doubts::about_problem(&run.without_hidden_cases(), runner);
         result.visible = Some(Findings { flags, ..Findings::default() });
     }
     is_decided &= rules::apply(&run, runner, &mut result)?;

@@ -53,8 +53,9 @@ impl SingleRun {
     ) -> Result<SubmissionResult> {
         let mut result = grade_path(&self.grader, path)?;
         if let Some(metadata) = gradescope_metadata {
-            let handed_in = gradescope::submitted_at(metadata)?;
-            result.late = lms::lateness_at(&self.grader.engine.rubric, handed_in);
+            let metadata = gradescope::AutograderMetadata::read(metadata)?;
+            let rubric = &self.grader.engine.rubric;
+            result.late = lms::lateness_at(rubric, metadata.created_at, metadata.extension());
             score::settle(&mut result);
         }
         Ok(result)

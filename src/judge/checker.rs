@@ -20,6 +20,8 @@ pub struct CheckerQuestion<'a> {
     pub about: Produce,
     /// The program and its arguments.
     pub command: &'a [String],
+    /// What follows the names of its files.
+    pub flags: &'a [String],
     pub input: &'a str,
     pub expected: Cow<'a, str>,
     pub printed: Cow<'a, str>,

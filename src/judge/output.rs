@@ -5,7 +5,8 @@ use crate::rubric::{Compare, Comparison, Tolerance};
 
 /// Compares by any rule but a checker program, which has to be run and here counts as `Lines`.
 pub fn matches(comparison: &Comparison, expected: &str, actual: &str) -> bool {
-    let strict = Leniency { ignore_case: false, tolerance: comparison.tolerance };
+    let Comparison { tolerance, insists_on_spacing, .. } = *comparison;
+    let strict = Leniency { ignore_case: false, tolerance, insists_on_spacing };
     match comparison.output {
         // Windows prints CRLF for a newline, and a mark must not depend on the system.
         Compare::Exact if cfg!(windows) => expected == actual.replace("\r\n", "\n"),
@@ -33,6 +34,7 @@ fn matches_pattern(pattern: &str, actual: &str) -> bool {
 struct Leniency {
     ignore_case: bool,
     tolerance: Option<Tolerance>,
+    insists_on_spacing: bool,
 }
 
 impl Leniency {
@@ -40,7 +42,8 @@ impl Leniency {
         let (expected, actual) = (lines(expected), lines(actual));
         expected.len() == actual.len()
             && expected.iter().zip(&actual).all(|(expected, actual)| match self.tolerance {
-                // A number that is close enough may be of another width, so spacing cannot count.
+                Some(_) if self.insists_on_spacing && !gaps(expected).eq(gaps(actual)) => false,
+                // A number that is close enough may be of another width, and so padded otherwise.
                 Some(_) => self.same_tokens(expected, actual),
                 None => self.same_text(expected, actual),
             })
@@ -76,6 +79,12 @@ pub fn is_blank(c: char) -> bool {
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_blank).filter(|token| !token.is_empty())
+}
+
+/// The blanks of a line. The first may be empty.
+fn gaps(line: &str) -> impl Iterator<Item = &str> {
+    let gaps = line.split(|c| !is_blank(c)).enumerate();
+    gaps.filter(|(index, gap)| *index == 0 || !gap.is_empty()).map(|(_, gap)| gap)
 }
 
 /// Whether every expected line is there, and all else ends as a prompt does.

@@ -29,6 +29,7 @@ pub fn checker_questions(judged: JudgedStep<'_>) -> Vec<CheckerQuestion<'_>> {
     let question = |about, input, expected, printed| CheckerQuestion {
         about,
         command,
+        flags: &judged.group.comparison.checker_flags,
         input,
         expected,
         printed,

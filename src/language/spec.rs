@@ -1,5 +1,6 @@
 //! The one description of a language, from which the rest of fairmark learns all that it knows.
 
+use super::newer::NewerFeature;
 use super::notebook::CellCleaner;
 use super::script::{Script, ScriptStep};
 use super::shared::preamble::Preamble;
@@ -40,6 +41,8 @@ pub struct LanguageSpec {
     /// Finds the tools, without starting them where that can be helped: a fully cached run pays
     /// for this. A missing tool is a toolchain error that gives the command to install it.
     pub find_toolchain: fn(&Language, &Sandbox) -> Result<Box<dyn Toolchain>>,
+    /// What students write that a toolchain which is still in use may lack.
+    pub newer_features: fn() -> Vec<NewerFeature>,
     /// What a Gradescope pack installs.
     pub packages: &'static [SystemPackage],
     /// The `reference` and `starter` folders that `init` writes.

@@ -5,21 +5,23 @@ use lazy_regex::regex;
 
 /// `banner` is what the toolchain says of itself. An empty `least` accepts any.
 pub fn check(language: &str, banner: &str, least: &[u32]) -> Result<()> {
-    if least.is_empty() {
+    if least.is_empty() || is_at_least(banner, least) {
         return Ok(());
     }
-    let mut found = number_in(banner).unwrap_or_default();
-    let is_known = !found.is_empty();
-    found.resize(found.len().max(least.len()), 0);
-    if is_known && *found >= *least {
-        return Ok(());
-    }
+    let is_known = number_in(banner).is_some();
     let least = least.iter().map(u32::to_string).collect::<Vec<_>>().join(".");
     let has = if is_known { "this machine has" } else { "no version could be read from" };
     Err(Error::toolchain(format_args!(
         "the rubric needs {language} {least} or later, and {has} {banner}. \
          Put a newer one first on PATH, or change `version` under [language.{language}]"
     )))
+}
+
+/// False if the banner has no version.
+pub fn is_at_least(banner: &str, least: &[u32]) -> bool {
+    let Some(mut found) = number_in(banner) else { return false };
+    found.resize(found.len().max(least.len()), 0);
+    *found >= *least
 }
 
 /// What stands in brackets is more often a packager's or a build's number.

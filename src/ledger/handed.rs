@@ -2,11 +2,12 @@
 //!
 //! Each submission is a zip whose members are numbered, so no student's file name reaches the disk.
 
-use super::{names, stored};
+use super::stored;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::intake::{HandedFile, KEPT_BYTES};
 use crate::results::{Results, SubmissionResult};
+use crate::safe_name;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::fs::File;
@@ -46,7 +47,7 @@ fn path(folder: &Path, id: &str) -> PathBuf {
 }
 
 fn file_name(id: &str) -> String {
-    format!("{}.zip", names::stem(id))
+    format!("{}.zip", safe_name::stem(id))
 }
 
 pub fn save(folder: &Path, id: &str, work_sha256: &str, handed: &[HandedFile]) -> Result<()> {

@@ -12,7 +12,6 @@ mod lock;
 mod marks;
 pub mod mended;
 mod merge;
-mod names;
 mod overlay;
 mod pages;
 mod publish;
@@ -39,7 +38,7 @@ pub use marks::{
     item_in_force,
 };
 pub use merge::{MergeOutcome, merge};
-pub use pages::{CLASS_PAGE, SIMILARITY_PAGE};
+pub use pages::{CLASS_PAGE, SIMILARITY_PAGE, student_page};
 pub use publish::Published;
 pub use reading::{read_for_export, read_results};
 pub use roster::{ChosenRoster, choose_roster};

@@ -1,16 +1,14 @@
 //! Keeps the folder's pages in step with its results, drawing only those that would differ.
 
 use super::shard::Shard;
-use super::{names, sources, stored};
+use super::{sources, stored};
 use crate::error::Result;
 use crate::report::html::{self, ClassPage, PageLinks, PageSource, SubmissionPage};
 use crate::report::marks::UnusedMark;
 use crate::report::student;
 use crate::results::{Results, SubmissionResult};
-use crate::{files, parallel};
+use crate::{files, parallel, safe_name};
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
@@ -59,7 +57,7 @@ pub fn write_class_page(
 }
 
 fn file_name(result: &SubmissionResult) -> String {
-    format!("{}.html", names::stem(&result.id))
+    format!("{}.html", safe_name::stem(&result.id))
 }
 
 fn write_submission(
@@ -77,8 +75,14 @@ fn write_submission(
     write_if_changed(&folder.join(STUDENTS_FOLDER).join(&name), &student_page)
 }
 
+/// Drawn anew, since a mark may have come in since the folder's own copy was.
+pub fn student_page(folder: &Path, title: &str, result: &SubmissionResult) -> Result<String> {
+    let source = PageSource::new(sources::read(folder, result.graded_sha256())?);
+    SubmissionPage::for_student(title, &student::view(result), &source).render()
+}
+
 fn write_if_changed(path: &Path, page: &SubmissionPage) -> Result<()> {
-    if starts_with(path, &format!("{}{}", html::OPENING, page.fingerprint()?)) {
+    if files::starts_with(path, &format!("{}{}", html::OPENING, page.fingerprint()?)) {
         return Ok(());
     }
     files::save(path, page.render()?)
@@ -88,12 +92,6 @@ fn write_if_changed(path: &Path, page: &SubmissionPage) -> Result<()> {
 fn remove_other_pages(folder: &Path, wanted: &[String]) -> Result<()> {
     let wanted: HashSet<&str> = wanted.iter().map(String::as_str).collect();
     stored::sweep(folder, |name| {
-        !wanted.contains(name) && starts_with(&folder.join(name), html::OPENING)
+        !wanted.contains(name) && files::starts_with(&folder.join(name), html::OPENING)
     })
-}
-
-fn starts_with(path: &Path, opening: &str) -> bool {
-    let Ok(mut file) = File::open(path) else { return false };
-    let mut start = vec![0; opening.len()];
-    file.read_exact(&mut start).is_ok() && start == opening.as_bytes()
 }

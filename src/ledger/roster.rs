@@ -59,7 +59,7 @@ fn recall(ledger: &Ledger, original: Option<&Path>) -> Result<RosterFile> {
     // An edit may be an extension for this assignment, or the partners for the next.
     if let Some(original) = original
         && original.is_file()
-        && !files::has_content(original, &kept.bytes)
+        && !RosterFile::read(original).is_ok_and(|now| now.bytes == kept.bytes)
     {
         return Err(Error::usage(format_args!(
             "the roster {0} has changed since {1} was graded with it. Pass --roster {0} to use it \

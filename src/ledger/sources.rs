@@ -1,10 +1,11 @@
 //! The source that pages and `review` show, kept under the hash of its submission.
 
-use super::{names, stored};
+use super::stored;
 use crate::error::Result;
 use crate::file_name::FileName;
 use crate::language::Listing;
 use crate::results::Results;
+use crate::safe_name;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -20,7 +21,7 @@ struct StoredSources<'a> {
 }
 
 fn path(folder: &Path, sha256: &str) -> PathBuf {
-    folder.join(FOLDER).join(format!("{}.json", names::stem(sha256)))
+    folder.join(FOLDER).join(format!("{}.json", safe_name::stem(sha256)))
 }
 
 pub fn save(folder: &Path, sha256: &str, listings: &[Listing]) -> Result<()> {

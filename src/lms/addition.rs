@@ -53,7 +53,7 @@ pub fn read_addition(
     if let Some(file) = roster_file {
         let sheet = file.parse()?;
         // Such a service's roster lists everyone, and finds a team only if no id fits better.
-        if service.id_scheme == IdScheme::Lasting {
+        if service.id_scheme != IdScheme::PerAssignment {
             add_classmates(&mut download, results, &sheet);
         }
         roster::apply(sheet, rubric, service.id_scheme, &mut download)?;
@@ -70,9 +70,8 @@ pub fn read_addition(
 
     let mut sheet = record.read_kept_sheet(graded.path)?;
     if service.key == class_service.key {
-        for (id, folder) in std::mem::take(&mut download.record.folders) {
-            record.folders.entry(id).or_insert(folder);
-        }
+        // The service knows work that was sent again by its newer name.
+        record.folders.append(&mut download.record.folders);
         if let Some(bytes) = download.sheet.take() {
             let newer = Sheet::parse("the new download's sheet", bytes, &[])?;
             sheet = Some(match sheet {

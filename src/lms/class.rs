@@ -94,6 +94,7 @@ pub(super) fn complete(
     keep_ids_apart(&mut drafts);
     drafts.sort_by(|a, b| a.id.cmp(&b.id));
     teams::share_work(&mut drafts)?;
+    download.notices.extend(download.notice_without_statuses.map(str::to_owned));
     download.notices.extend(lateness::untimed_notice(&drafts, rubric));
     let mut entries = Vec::new();
     for mut draft in drafts {

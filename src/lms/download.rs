@@ -14,6 +14,8 @@ pub struct Download {
     /// The LMS's own sheet of grades.
     pub sheet: Option<Vec<u8>>,
     pub notices: Vec<String>,
+    /// To be given unless a roster says which work is a draft.
+    pub notice_without_statuses: Option<&'static str>,
 }
 
 impl Download {

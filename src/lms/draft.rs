@@ -64,12 +64,20 @@ impl DraftEntry {
     /// Records what a student typed into the LMS's own text box, which is shown and never graded.
     pub fn note_typed_text(&mut self, html: &str) {
         let markup = regex!(r"(?is)<(?:head|style)\b.*?</(?:head|style)>|<[^>]*>|&nbsp;");
-        let plain = markup.replace_all(html, " ");
+        // A link's address is often all that was handed in.
+        let link = regex!(r#"(?is)<a\s[^>]*?href\s*=\s*["']?([^"'\s>]+)[^>]*>"#);
+        let html = link.replace_all(html, " $1 ").replace("&amp;", "&");
+        let plain = markup.replace_all(&html, " ");
         let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
         if plain.is_empty() {
             return;
         }
-        let plain = SafeText::line(&plain, 300);
+        let shown = SafeText::line(&plain, 300);
+        let address = regex!(r"https?://\S+").find(&plain).map(|found| found.as_str());
+        let plain = match address.filter(|address| !shown.contains(address)) {
+            Some(address) => format!("{shown} {}", SafeText::line(address, 500)),
+            None => shown.to_string(),
+        };
         self.files.repairs.push(format!("left out text typed into the LMS: {plain}"));
         self.files.refusal_if_empty =
             Some(format!("no file was handed in, only text typed into the LMS: {plain}"));

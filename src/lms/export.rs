@@ -1,7 +1,7 @@
 //! Reads what an export needs from the disk, and hands it to a service's writer. No file is opened
 //! below this one, and nothing is written: the caller saves the bytes.
 
-use super::gradebook::{ExportInput, ExportSettings, MarksFile};
+use super::gradebook::{DrawPage, ExportInput, ExportSettings, MarksFile};
 use super::record::DownloadRecord;
 use super::service::{MarksWriter, Service};
 use super::services::{self, SERVICES, plain};
@@ -23,9 +23,7 @@ impl ExportTarget {
     pub fn all() -> Vec<Self> {
         let mut targets = Vec::new();
         for &service in SERVICES {
-            if let Some(writer) = &service.writer {
-                targets.push(Self { service, writer });
-            }
+            targets.extend(service.writers.iter().map(|writer| Self { service, writer }));
         }
         targets.sort_by_key(|target| target.writer.help_order);
         targets
@@ -52,6 +50,7 @@ pub fn export(
     target: ExportTarget,
     gradebook: Option<&Path>,
     settings: &ExportSettings,
+    student_page: DrawPage,
 ) -> Result<ExportOutcome> {
     if settings.out_of == Some(Points::ZERO) {
         return Err(Error::usage("--out-of must be more than 0"));
@@ -66,7 +65,14 @@ pub fn export(
         None => None,
     };
     let id_scheme = source.id_scheme;
-    let input = ExportInput { results, settings, record: &record, is_own_download, id_scheme };
+    let input = ExportInput {
+        results,
+        settings,
+        record: &record,
+        is_own_download,
+        id_scheme,
+        student_page,
+    };
     let file = (target.writer.write)(&input, sheet, &mut notices)?;
     Ok(ExportOutcome { file, notices })
 }
@@ -87,8 +93,8 @@ fn check_settled(results: &Results, dir: &Path, settings: &ExportSettings) -> Re
     lists.extend(list_ids(results, Status::Error, "in error"));
     if !lists.is_empty() && !settings.leave_open {
         return Err(Error::usage(format!(
-            "nothing was exported.\n  {}\nSettle them with `fairmark review {}`, or pass \
-             --leave-open to leave their rows as they are",
+            "nothing was exported.\n  {0}\nSettle them with `fairmark serve {1}` or `fairmark review \
+             {1}`, or pass --leave-open to leave their rows as they are",
             lists.join("\n  "),
             dir.display()
         )));

@@ -7,6 +7,7 @@ use crate::results::{Flag, FlagKind, Lateness};
 use crate::rubric::{LatePolicy, Penalty, Rubric};
 use crate::text::count;
 use jiff::Timestamp;
+use std::time::Duration;
 
 const DAY: u64 = 24 * 60 * 60;
 /// A hundred percent, in hundredths of a percent.
@@ -67,9 +68,14 @@ fn date_only_flag(
     Some(Flag::new(FlagKind::Late, reason))
 }
 
-/// The penalty for one submission made at this time, with no extension.
-pub fn lateness_at(rubric: &Rubric, submitted: Timestamp) -> Option<Lateness> {
-    charge(rubric.late.as_ref()?, rubric.total, submitted, None)
+/// The penalty for one submission. An `extension` that ends before the deadline is passed over.
+pub fn lateness_at(
+    rubric: &Rubric,
+    submitted: Timestamp,
+    extension: Option<Timestamp>,
+) -> Option<Lateness> {
+    let policy = rubric.late.as_ref()?;
+    charge(policy, rubric.total, submitted, extension.max(Some(policy.due)))
 }
 
 /// Says so when there is a policy and nothing to apply it to.
@@ -100,11 +106,15 @@ fn charge(
     own_due: Option<Timestamp>,
 ) -> Option<Lateness> {
     let due = own_due.unwrap_or(policy.due);
-    let seconds_late = u64::try_from(submitted.as_second() - due.as_second()).unwrap_or(0);
+    let mut seconds_late = u64::try_from(submitted.as_second() - due.as_second()).unwrap_or(0);
+    // To most people, "due at 23:59" takes in the whole of that minute.
+    if due.as_second() % 60 == 0 {
+        seconds_late -= seconds_late % 60;
+    }
     if seconds_late <= u64::from(policy.grace_minutes) * 60 {
         return None;
     }
-    let days = seconds_late.div_ceil(DAY);
+    let days = days_begun(policy, due, seconds_late);
     let deadline = if due > policy.due { "the extended deadline" } else { "the deadline" };
     let when = format!(
         "handed in {}, {} after {deadline} of {}",
@@ -124,6 +134,15 @@ fn charge(
     };
     let reason = format!("{when}: {} begun, at {rate} a day", count(days as usize, "day"));
     Some(Lateness { penalty: penalty_for_days(policy, total, days), reason })
+}
+
+/// Of 24 hours, or by the clock where that is fewer, as it is when the clocks have gone back.
+fn days_begun(policy: &LatePolicy, due: Timestamp, seconds_late: u64) -> u64 {
+    let submitted = due.checked_add(Duration::from_secs(seconds_late)).unwrap_or(due);
+    let [at_due, at_submission] =
+        [due, submitted].map(|time| policy.zone.to_offset(time).seconds());
+    let repeated = u64::try_from(at_due - at_submission).unwrap_or(0);
+    seconds_late.saturating_sub(repeated).div_ceil(DAY).max(1)
 }
 
 /// Rounded once, after the days are added up, and never more than the total.
@@ -173,10 +192,15 @@ mod tests {
     fn each_day_begun_is_charged_from_the_deadline_until_the_limit() {
         let two = Penalty::Points("2".parse().unwrap());
         let day = DAY as i64;
-        let expected =
-            [(-5, None), (600, None), (601, Some("2")), (day, Some("2")), (day + 1, Some("4"))];
+        let expected = [
+            (-5, None),
+            (659, None),
+            (660, Some("2")),
+            (day + 59, Some("2")),
+            (day + 60, Some("4")),
+        ];
         for (seconds, want) in
-            expected.into_iter().chain([(3 * day, Some("6")), (3 * day + 1, Some("20"))])
+            expected.into_iter().chain([(3 * day, Some("6")), (3 * day + 60, Some("20"))])
         {
             assert_eq!(penalty(two, seconds).as_deref(), want, "{seconds} s late");
         }

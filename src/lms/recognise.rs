@@ -6,6 +6,7 @@ use super::download::Download;
 use super::matching::IdDirectory;
 use super::service::Service;
 use super::services::{SERVICES, plain};
+use super::unknown_layout;
 use crate::error::{Error, Result};
 use crate::file_name::FileName;
 use crate::intake::{self, FileNode, OUTPUT_MARK, UnpackBudget};
@@ -89,7 +90,7 @@ fn recognise_within(root: &FileNode, path: &Path, rubric: &Rubric) -> Result<Rec
         let Ok(inner) = innermost.enter(wrapper, &mut budget) else { break };
         folders.push(inner);
     }
-    Ok(read_as_plain_class(root, &folders))
+    read_as_plain_class(root, &folders)
 }
 
 fn ask_each_service(folder: &ClassFolder) -> Result<Option<RecognisedDownload>> {
@@ -108,14 +109,18 @@ fn sole_container<'a>(folder: &'a ClassFolder) -> Option<&'a FileNode> {
     if sole.barred().is_some() || folder.is_source(sole) { None } else { Some(sole) }
 }
 
-fn read_as_plain_class(root: &FileNode, folders: &[ClassFolder]) -> RecognisedDownload {
+fn read_as_plain_class(root: &FileNode, folders: &[ClassFolder]) -> Result<RecognisedDownload> {
     // Zipping a class folder wraps it in one more, which is not a student.
     let is_zipped_folder = !root.is_folder() && folders.get(1).is_some_and(plain::looks_like_class);
     let depth = if is_zipped_folder { 1 } else { 0 };
     let mut download = plain::read(&folders[depth]);
+    // An unknown service may wrap its files in a folder, which would pass for one student.
+    for folder in &folders[depth..] {
+        download.notices.extend(unknown_layout::check(folder)?);
+    }
     download.notices.extend(wrapped_class_notice(&folders[depth + 1..]));
     note_what_was_passed_over(&folders[..=depth], &mut download);
-    RecognisedDownload { service: &plain::SERVICE, download }
+    Ok(RecognisedDownload { service: &plain::SERVICE, download })
 }
 
 /// One student with subfolders looks just like a class inside one more folder.

@@ -1,7 +1,7 @@
 //! What `grade` keeps of a download in `DIR/lms/`, so that `export` can answer in kind without it.
 //! This is a stored format: a field may be added but never renamed.
 
-use super::sheet::Sheet;
+use super::sheet::{Sheet, read_as_text};
 use crate::error::{Context, Error, Result};
 use crate::text;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,8 @@ pub struct DownloadRecord {
     pub service: Option<String>,
     /// Whether the LMS's own sheet lies beside this file.
     has_sheet: bool,
-    /// Each id's folder in the download, for a service that takes feedback back in the same one.
+    /// What each id's folder or file is called in the download, for a service that takes feedback
+    /// back under that name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub folders: BTreeMap<String, String>,
     /// The name of the folder for feedback within each, which a server may have translated.
@@ -45,8 +46,7 @@ pub struct RosterFile {
 
 impl RosterFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
-        Ok(Self { path: path.to_owned(), bytes })
+        Ok(Self { path: path.to_owned(), bytes: read_as_text(path)? })
     }
 
     pub(super) fn parse(&self) -> Result<Sheet> {

@@ -19,8 +19,8 @@ pub struct Service {
     /// Gives `None` for a folder that is not this service's download. An error means that it is,
     /// and is damaged.
     pub read: fn(&ClassFolder) -> Result<Option<Download>>,
-    /// `None` if it has no format of its own. `--to csv` can fill in any service's sheet.
-    pub writer: Option<MarksWriter>,
+    /// Empty if it has no format of its own. `--to csv` can fill in any service's sheet.
+    pub writers: &'static [MarksWriter],
 }
 
 pub struct MarksWriter {

@@ -16,3 +16,8 @@ pub fn words(text: &str) -> String {
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
+
+/// Whether it names the account as which a Canvas teacher sees the course.
+pub fn is_test_student(name: &str) -> bool {
+    ["studenttest", "teststudent"].contains(&words(name).replace(' ', "").as_str())
+}

@@ -5,6 +5,7 @@ use super::view::ResultView;
 use crate::error::{Context, Result};
 use crate::points::Points;
 use crate::results::{Flag, GroupResult, ProblemResult, SettledFlag, Status, SubmissionResult};
+use lazy_regex::regex_replace;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -33,6 +34,8 @@ pub fn render(title: &str, result: &dyn ResultView) -> Result<String> {
         report.add_test_suite(suite(&problem.id, cases, problem.score, problem.max));
     }
     let xml = report.to_string().or_fault("cannot write JUnit XML")?;
+    // Jenkins's schema allows `skipped` on a suite, and not on the whole.
+    let xml = regex_replace!(r#"(<testsuites name="[^"]*"[^>]*?) skipped="\d+""#, &xml, "$1");
     Ok(format!("{}\n", xml.trim_end()))
 }
 

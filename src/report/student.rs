@@ -59,6 +59,16 @@ pub fn view(result: &SubmissionResult) -> StudentView {
     })
 }
 
+/// For a course that shows its hidden cases once the work is in. All else stays private.
+pub fn view_with_hidden_cases(result: &SubmissionResult) -> StudentView {
+    let mut opened = result.clone();
+    for problem in &mut opened.problems {
+        problem.visible = None;
+        problem.groups.iter_mut().for_each(|group| group.hidden = false);
+    }
+    view(&opened)
+}
+
 fn student(student: &Student) -> Student {
     Student {
         name: student.name.clone(),
@@ -270,6 +280,7 @@ fn flag(flag: &Flag, who: &Student) -> Option<Flag> {
         | FlagKind::SecondCall
         | FlagKind::LeftOut
         | FlagKind::Encoding
+        | FlagKind::NewerVersion
         | FlagKind::Rule(_) => Some(shown),
         // Likewise, but they may end by telling staff how to settle them.
         FlagKind::Late | FlagKind::ExitCode | FlagKind::LargeAnswer => {

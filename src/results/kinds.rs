@@ -75,6 +75,8 @@ pub enum FlagKind {
     LeftOut,
     /// A file was not UTF-8, and may have lost points for how its accents were read.
     Encoding,
+    /// The code uses what the grader's compiler is too old for.
+    NewerVersion,
     /// An answer was too large to be read, and may have been right.
     LargeAnswer,
     /// Something has changed since a person gave a mark.

@@ -32,6 +32,7 @@ pub fn ask_checker(engine: &Engine, question: &CheckerQuestion) -> Result<Checke
         .writing(home)
         .args(arguments)
         .args([&input, &answer, &feedback])
+        .args(question.flags)
         .collecting(feedback.join("teammessage.txt"));
     let finished = run_trusted(&launch, question.printed.as_bytes())?;
     if finished.ending != ACCEPTED && finished.ending != REJECTED {

@@ -17,10 +17,12 @@ const SIGSEGV: i32 = 11;
 const SIGXFSZ: i32 = 25;
 /// The timer that a driver sets to `cpu_ms` ran out.
 const SIGPROF: i32 = 27;
+/// What the sandbox gives for `abort`, where it cannot let signals be sent.
+const SIGSYS: i32 = 31;
 
 /// A program can exit with such a code of its own accord, so only these are taken for signals.
-const CRASH_SIGNALS: [i32; 8] =
-    [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGXFSZ];
+const CRASH_SIGNALS: [i32; 9] =
+    [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGXFSZ, SIGSYS];
 
 /// Neither a program nor its limits send this, so it comes from outside, as when memory is short.
 pub const KILLED_FROM_OUTSIDE: Ending = Ending::Exited(SIGNAL_BASE + SIGKILL);
@@ -62,7 +64,7 @@ pub fn outcome_of_exit(cause: ExitCause, stderr: &str, language: &Language) -> O
 fn describe_signal(signal: i32) -> String {
     let description = match signal {
         SIGILL | SIGTRAP => "illegal instruction",
-        SIGABRT => "aborted",
+        SIGABRT | SIGSYS => "aborted",
         SIGBUS | SIGSEGV => "segmentation fault",
         SIGFPE => "arithmetic error, such as division by zero",
         SIGKILL => "killed",

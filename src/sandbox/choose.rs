@@ -38,13 +38,23 @@ fn try_confinement(
     confinement: Confinement,
     workspace: &Arc<SandboxWorkspace>,
 ) -> Result<SandboxPolicy> {
-    let mut policy = SandboxPolicy {
+    let policy = SandboxPolicy {
         confinement,
         uses_guests: os::is_root(),
+        sizes_scratch: true,
         refuses_root: false,
         secrets: Vec::new(),
         workspace: Arc::clone(workspace),
     };
+    match try_users(policy.clone()) {
+        Err(cause) if cause.to_string().contains("--size") => {
+            try_users(SandboxPolicy { sizes_scratch: false, ..policy })
+        }
+        tried => tried,
+    }
+}
+
+fn try_users(mut policy: SandboxPolicy) -> Result<SandboxPolicy> {
     if policy.uses_guests && run_trivial_program(&policy).is_ok() {
         return Ok(policy);
     }

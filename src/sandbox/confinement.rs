@@ -1,5 +1,6 @@
 //! The kinds of confinement, as a user names them in `--sandbox` and reads of them in messages.
 
+use super::trusted::find_program;
 use std::fmt::{self, Display};
 
 /// How student code is kept from the rest of the machine, strongest first.
@@ -27,9 +28,12 @@ impl Confinement {
             return "It needs Linux; on Windows, WSL 2 will do.";
         }
         match self {
+            Self::Bubblewrap if find_program("bwrap").is_none() => {
+                "Install it with `sudo apt-get install bubblewrap`."
+            }
             Self::Bubblewrap => {
-                "Install it with `sudo apt-get install bubblewrap`. It also needs user namespaces, \
-                 which Docker and recent Ubuntu releases restrict."
+                "It needs version 0.5 or later, and user namespaces, which Docker and recent \
+                 Ubuntu releases restrict."
             }
             Self::Landlock => {
                 "It needs Linux 5.13 or later, with Landlock among its security modules."

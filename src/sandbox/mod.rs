@@ -112,6 +112,11 @@ impl Sandbox {
         self.policy.refuses_root && self.confinement() == Confinement::None
     }
 
+    /// Whether a confined process can rename a file from one of its folders into another.
+    pub fn allows_moves(&self) -> bool {
+        self.confinement() != Confinement::Landlock || os::landlock_allows_moves()
+    }
+
     /// An empty folder that a launch can list as readable, or write its output to.
     pub fn temporary_folder(&self) -> Result<TempDir> {
         self.policy.workspace.temporary_folder()

@@ -48,6 +48,11 @@ pub fn is_root() -> bool {
     false
 }
 
+/// There is no Landlock to stop them.
+pub fn landlock_allows_moves() -> bool {
+    true
+}
+
 /// No wrapper runs before the program.
 pub fn is_setup_failure(_stderr: &[u8]) -> bool {
     false

@@ -159,3 +159,35 @@ fn a_type_from_another_language_is_answered_with_its_spelling() {
         assert!(printed.contains(&format!("did you mean `{ours}`?")), "{printed}");
     }
 }
+
+#[test]
+fn a_kattis_package_gives_its_included_files_and_its_checkers_flags() {
+    let checker =
+        "import sys\nsys.exit(42 if sys.argv[4:] == ['slack', '2'] and input() == '6' else 43)\n";
+    let files = [
+        ("p/problem.yaml", "validation: custom\nvalidator_flags: slack 2\n"),
+        ("p/data/secret/1.in", "3\n"),
+        ("p/data/secret/1.ans", "6\n"),
+        ("p/include/python3/given.py", "FACTOR = 2\n"),
+        ("p/include/default/given.py", "FACTOR = 9\n"),
+        ("p/judge.py", checker),
+    ];
+    let assignment = Assignment::new("", "cases = \"p\"\nchecker = \"python3 p/judge.py\"", &files);
+    assert_eq!(assignment.mark("import given\nprint(given.FACTOR * int(input()))")["score"], 10);
+    assert_eq!(assignment.mark("print(7)")["score"], 0);
+    // Packing fails unless the pack would test the same.
+    assignment.run("pack --for students --out pack.zip", 0);
+}
+
+#[test]
+fn kattis_can_insist_on_spacing_beside_a_tolerance() {
+    let files = [
+        ("p/problem.yaml", "validator_flags: space_change_sensitive float_tolerance 0.01\n"),
+        ("p/data/secret/1.in", ""),
+        ("p/data/secret/1.ans", "a  0.5\n"),
+    ];
+    let assignment = Assignment::new("", "cases = \"p\"", &files);
+    for (printed, score) in [("A  0.5001", 10), ("a 0.5", 0), (" a  0.5", 0), ("a\\t\\t0.5", 0)] {
+        assert_eq!(assignment.mark(&format!("print('{printed}')"))["score"], score, "{printed}");
+    }
+}

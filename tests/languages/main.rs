@@ -15,6 +15,8 @@ mod java_course;
 mod native_io;
 mod notebooks;
 mod object_rules;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod old_systems;
 mod provided;
 mod python;
 mod python_racket_io;

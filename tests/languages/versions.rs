@@ -110,3 +110,91 @@ fn a_students_failure_stays_their_own_whatever_it_looks_like() {
     adder("own", compiled).mark("a.c", "int nothing;").scores(0.0).flags(0);
     adder("c", "").mark("a.c", "int main(void) { return 127; }").scores(0.0).flags(0);
 }
+
+/// The first two numbers of the version that `doctor` shows for the language.
+fn installed(assignment: &Assignment, language: &str) -> (u32, u32) {
+    let (_, printed) = outcome(assignment, &["doctor"]);
+    let line = printed.lines().find(|line| line.split_whitespace().any(|word| word == language));
+    let (_, major, minor) = lazy_regex::regex_captures!(r"(\d+)\.(\d+)", line.unwrap()).unwrap();
+    (major.parse().unwrap(), minor.parse().unwrap())
+}
+
+#[test]
+fn code_for_a_newer_toolchain_is_flagged_and_never_a_silent_zero() {
+    let java = |body: &str| {
+        format!(
+            "import java.util.*;\nclass A {{ record P(int x) {{}}\npublic static void main(String[] a) {{ {body} }} }}"
+        )
+    };
+    let samples = [
+        (
+            "java",
+            (21, 0),
+            "A.java",
+            java("Object o = new P(7); if (o instanceof P(int x)) System.out.println(x);"),
+        ),
+        (
+            "java",
+            (21, 0),
+            "A.java",
+            java(
+                "Object o = 7; switch (o) { case Integer i -> System.out.println(i); default -> {} }",
+            ),
+        ),
+        (
+            "java",
+            (21, 0),
+            "A.java",
+            java("List<Integer> xs = List.of(7); System.out.println(xs.getFirst());"),
+        ),
+        ("java", (25, 0), "A.java", "void main() { IO.println(7); }".to_owned()),
+        (
+            "java",
+            (25, 0),
+            "A.java",
+            "class A { void main() { System.out.println(7); } }".to_owned(),
+        ),
+        (
+            "c",
+            (13, 0),
+            "a.c",
+            "#include <stdio.h>\nint main(void) { int *p = nullptr; puts(p ? \"\" : \"7\"); }"
+                .to_owned(),
+        ),
+        (
+            "c",
+            (13, 0),
+            "a.c",
+            "#include <stdio.h>\nint main(void) { constexpr int n = 7; printf(\"%d\\n\", n); }"
+                .to_owned(),
+        ),
+        ("python", (3, 12), "a.py", "d = {'k': 7}\nprint(f\"{d[\"k\"]}\")".to_owned()),
+        ("python", (3, 12), "a.py", "from itertools import batched\nprint(7)".to_owned()),
+    ];
+    for (language, since, name, code) in samples {
+        let assignment = adder(language, "");
+        let marked = assignment.mark(name, &code);
+        if installed(&assignment, language) >= since {
+            marked.perfect();
+        } else {
+            marked.says("newer-version");
+        }
+    }
+}
+
+#[test]
+fn a_plain_mistake_or_a_chosen_version_raises_no_doubt_about_versions() {
+    let newer = "int main(void) { int *p = nullptr; }";
+    adder("c", "[language.c]\nflags = '-std=c99'").mark("a.c", newer).scores(0.0).flags(0);
+    adder("python", "[language.python]\nversion = '3.9'")
+        .mark("a.py", "from itertools import batched")
+        .flags(0);
+    adder("c", "")
+        .mark("a.c", "/* constexpr int */ int main(void) { return nothing; }")
+        .scores(0.0)
+        .flags(0);
+    adder("java", "")
+        .mark("A.java", "class A { public static void main(String[] a) { a.getFirst(); } }")
+        .scores(0.0)
+        .flags(0);
+}

@@ -10,9 +10,11 @@ use super::secrets::PackSecrets;
 use super::toml_tables::{read_table, tables_in};
 use crate::error::{Context, Error, Result};
 use crate::file_name::FileName;
+use crate::lms::gradescope::HiddenReveal;
 use crate::rubric::{self, Group, Rubric};
 use crate::sandbox::{self, Launch};
 use crate::text;
+use clap::ValueEnum;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -33,6 +35,13 @@ pub struct GradescopeExtras {
     pub binary: Option<PathBuf>,
     /// A Bash script that installs more.
     pub setup: Option<PathBuf>,
+    pub reveal_hidden: Option<HiddenReveal>,
+}
+
+impl GradescopeExtras {
+    pub fn has_any(&self) -> bool {
+        self.binary.is_some() || self.setup.is_some() || self.reveal_hidden.is_some()
+    }
 }
 
 struct SharedLibrary {
@@ -70,7 +79,7 @@ pub fn pack(
     }
 
     let mut contents = packer.finish(table)?.moved_into("assignment");
-    add_scripts(&mut contents, rubric, &references)?;
+    add_scripts(&mut contents, rubric, &references, extras.reveal_hidden)?;
     if let Some(setup) = &extras.setup {
         contents.add("more-setup.sh", text::decode(&disk::read(setup)?).text)?;
     }
@@ -110,7 +119,12 @@ fn check_languages_are_built_in(rubric: &Rubric) -> Result<()> {
 }
 
 /// `references` are paths in the pack. Setting up ends by checking each.
-fn add_scripts(contents: &mut PackContents, rubric: &Rubric, references: &[String]) -> Result<()> {
+fn add_scripts(
+    contents: &mut PackContents,
+    rubric: &Rubric,
+    references: &[String],
+    reveal: Option<HiddenReveal>,
+) -> Result<()> {
     let mut needs = String::new();
     for language in &rubric.languages {
         for needed in language.spec.packages {
@@ -122,8 +136,12 @@ fn add_scripts(contents: &mut PackContents, rubric: &Rubric, references: &[Strin
     }
     let references = shlex::try_join(references.iter().map(String::as_str))
         .or_usage("cannot pack the reference solution")?;
+    let when = reveal.and_then(|when| when.to_possible_value());
+    let reveal =
+        when.map(|when| format!(" --reveal-hidden {}", when.get_name())).unwrap_or_default();
+    let values = [("needs", &*needs), ("reveal", &reveal), ("references", &references)];
     for (name, script) in SCRIPTS {
-        contents.add_asset(name, script, &[("needs", &needs), ("references", &references)])?;
+        contents.add_asset(name, script, &values)?;
     }
     Ok(())
 }

@@ -13,4 +13,5 @@ mod students;
 mod toml_tables;
 mod verify;
 
+pub use gradescope::GradescopeExtras;
 pub use request::{PackRecipient, PackRequest, pack};

@@ -275,7 +275,11 @@ impl<'a> RubricPacker<'a> {
         for file in &found {
             self.secrets.check_visible_case(file, source)?;
         }
-        if let Some(KattisSettings { problem_file, group_files }) = kattis_settings(source) {
+        if let Some(settings) = kattis_settings(source, &self.rubric.languages) {
+            let KattisSettings { problem_file, group_files, included_folders } = settings;
+            for folder in included_folders {
+                found.extend(disk::files_at(&folder)?);
+            }
             // Even an empty one marks the folder as a package, as `data/secret` may have done.
             let content =
                 if problem_file.is_file() { disk::read(&problem_file)? } else { Vec::new() };

@@ -23,28 +23,23 @@ pub struct PackRequest {
     pub out: PathBuf,
     /// Files and folders that the rubric does not name, such as those that a checker imports.
     pub include: Vec<PathBuf>,
-    /// For Gradescope: the fairmark to pack, in place of the one that is running.
-    pub binary: Option<PathBuf>,
-    /// For Gradescope: a Bash script that installs more.
-    pub setup: Option<PathBuf>,
+    pub extras: gradescope::GradescopeExtras,
     /// For running the reference on a suite that has no record.
     pub confinement: Option<Confinement>,
 }
 
 /// Writes the zip, and returns a line that says what was packed.
 pub fn pack(rubric: &Rubric, request: PackRequest) -> Result<String> {
-    let PackRequest { recipient, out, include, binary, setup, confinement } = request;
+    let PackRequest { recipient, out, include, extras, confinement } = request;
     check_zip_name(&out)?;
     // A pack must work without the reference.
     learn_counted_tests(rubric, confinement)?;
     match recipient {
-        PackRecipient::Students if binary.is_some() || setup.is_some() => {
-            Err(Error::usage("--binary and --setup go with --for gradescope"))
+        PackRecipient::Students if extras.has_any() => {
+            Err(Error::usage("--reveal-hidden, --binary and --setup go with --for gradescope"))
         }
         PackRecipient::Students => students::pack(rubric, &include, &out),
-        PackRecipient::Gradescope => {
-            gradescope::pack(rubric, &include, gradescope::GradescopeExtras { binary, setup }, &out)
-        }
+        PackRecipient::Gradescope => gradescope::pack(rubric, &include, extras, &out),
     }
 }
 

@@ -34,6 +34,7 @@ fn tests_the_same(original: &Group, packed: &Group) -> bool {
     };
     let tests = |group: &Group| group.suite().map(|suite| suite.fingerprint());
     compares_alike
+        && original.comparison.checker_flags == packed.comparison.checker_flags
         && tests(original) == tests(packed)
         && anywhere(&original.target).names_same_code(&anywhere(&packed.target))
         && tolerance_and_cases(original) == tolerance_and_cases(packed)

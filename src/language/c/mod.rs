@@ -13,6 +13,7 @@ mod exact_types;
 mod facts;
 mod glue;
 mod helpers;
+mod newer;
 mod outline;
 mod preprocessed;
 mod probes;
@@ -56,6 +57,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: Some(&syntax::SYNTAX),
     suites: None,
     find_toolchain,
+    newer_features: newer::features,
     packages: &[SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] }],
     template: Some(&include_dir!("$CARGO_MANIFEST_DIR/src/language/c/template")),
 };

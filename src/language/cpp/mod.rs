@@ -16,6 +16,7 @@ mod files;
 mod glue;
 mod includes;
 mod linking;
+mod newer;
 mod outline;
 mod precompiled;
 mod probes;
@@ -60,6 +61,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: Some(&syntax::SYNTAX),
     suites: None,
     find_toolchain,
+    newer_features: newer::features,
     packages: &[SystemPackage { program: "g++", packages: &["g++"] }],
     template: Some(&include_dir!("$CARGO_MANIFEST_DIR/src/language/cpp/template")),
 };

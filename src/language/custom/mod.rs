@@ -25,6 +25,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: None,
     suites: None,
     find_toolchain: toolchain::find,
+    newer_features: Vec::new,
     packages: &[],
     template: None,
 };

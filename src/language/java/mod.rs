@@ -20,6 +20,7 @@ mod libraries;
 mod mending;
 mod misspelt_override;
 mod naming;
+mod newer;
 mod outline;
 mod remedies;
 mod scenario;
@@ -60,6 +61,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: Some(&syntax::SYNTAX),
     suites: Some(&junit::RULES),
     find_toolchain: build::find_toolchain,
+    newer_features: newer::features,
     packages: &[SystemPackage { program: "javac", packages: &["openjdk-17-jdk-headless"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/java/template")),
 };

@@ -6,6 +6,7 @@ mod copying;
 mod design;
 mod facts;
 mod interpreter;
+mod newer;
 mod notation;
 mod notebook;
 mod outline;
@@ -51,6 +52,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         slips_of_a_caller: &["TypeError"],
         ..FailureRules::PLAIN
     },
+    newer_features: newer::features,
     packages: &[SystemPackage { program: "python3", packages: &["python3"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/python/template")),
 };

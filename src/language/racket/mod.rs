@@ -60,6 +60,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
         slips_of_a_caller: &["exn:fail:contract"],
         ..FailureRules::PLAIN
     },
+    newer_features: Vec::new,
     packages: &[SystemPackage { program: "racket", packages: &["racket"] }],
     template: Some(&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src/language/racket/template")),
 };

@@ -12,6 +12,7 @@ use std::path::Path;
 /// Fast, but an overflow panics as it does under `cargo run`.
 const DEFAULT_FLAGS: [&str; 3] = ["-Copt-level=2", "-Coverflow-checks=on", "--cap-lints=allow"];
 const RUNTIME_LIBRARY: &str = "libfairmark_runtime.rlib";
+const MOVING_LIBRARY: &str = "libmoving.so";
 /// A name by which scenarios reach the `lib.rs` beside a `main.rs`.
 pub const PACKAGE: &str = "fairmark_package";
 const PACKAGE_LIBRARY: &str = "libpackage.rlib";
@@ -26,7 +27,11 @@ pub struct RustCommands<'a> {
 impl RustCommands<'_> {
     /// Compiles the `lib.rs` that stands beside a `main.rs`.
     pub fn compile_library(&self, root: usize, edition: &str) -> Result<Finished> {
-        let launch = self.launch("package", edition);
+        let mut launch = self.launch("package", edition);
+        if !self.compiler.sandbox.allows_moves() {
+            let mover = self.runtime_folder.join(MOVING_LIBRARY);
+            launch = launch.env("LD_PRELOAD", mover.display().to_string());
+        }
         self.run(launch.args(["--crate-type=rlib", "-o", PACKAGE_LIBRARY]), root)
     }
 
@@ -74,5 +79,9 @@ pub fn compile_runtime(compiler: &NativeCompiler, runtime: &UnpackedDriver) -> R
         .args(["--edition=2021", "--crate-type=rlib", "--crate-name=fairmark_runtime"])
         .args(["-Copt-level=1", "lib.rs", "-o", RUNTIME_LIBRARY]);
     runtime.run(launch)?;
+    if !compiler.sandbox.allows_moves() {
+        let moving = ["--edition=2021", "--crate-type=cdylib", "moving.rs", "-o", MOVING_LIBRARY];
+        runtime.run(compiler.launch().args(moving))?;
+    }
     Ok(())
 }

@@ -14,6 +14,7 @@ mod facts;
 mod glue;
 mod items;
 mod layout;
+mod newer;
 mod opening;
 mod outline;
 mod probes;
@@ -32,7 +33,7 @@ use include_dir::include_dir;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
-const REMEDY: &str = "Install Rust 1.82 or later from https://rustup.rs.";
+const REMEDY: &str = "Install Rust 1.75 or later from https://rustup.rs.";
 const RUSTUP: VersionSettings = VersionSettings {
     variables: &["RUSTUP_TOOLCHAIN", "RUSTUP_HOME"],
     files: &["rust-toolchain", "rust-toolchain.toml", ".rustup/settings.toml"],
@@ -66,6 +67,7 @@ pub static SPEC: LanguageSpec = LanguageSpec {
     syntax: Some(&syntax::SYNTAX),
     suites: None,
     find_toolchain,
+    newer_features: newer::features,
     packages: &[
         SystemPackage { program: "gcc", packages: &["gcc", "libc6-dev"] },
         SystemPackage { program: "rustc", packages: &["rustc"] },
@@ -86,8 +88,9 @@ fn find_toolchain(language: &Language, sandbox: &Sandbox) -> Result<Box<dyn Tool
     let in_sysroot = |root: &str| Path::new(root).join("bin").join(format!("rustc{EXE_SUFFIX}"));
     let program = discover::behind_shim(&shim, &RUSTUP, &["--print", "sysroot"], in_sysroot)?;
     let version = discover::ask(&program, &["--version"])?.trim().to_owned();
+    let settings = format!("{version} {}", sandbox.allows_moves());
     Ok(Box::new(NativeCompiler {
-        driver: EmbeddedDriver::new(&RUNTIME, &program, &version),
+        driver: EmbeddedDriver::new(&RUNTIME, &program, settings),
         program,
         version,
         language: language.clone(),

@@ -2,8 +2,8 @@
 
 use super::definition::ItemDefinition;
 use super::mark::{Mark, MarkContent};
-use crate::ledger::names::stem;
 use crate::report::marks::MarkName;
+use crate::safe_name::stem;
 use std::path::PathBuf;
 
 /// No stem starts with an underscore, so no student or problem has these names.

@@ -5,20 +5,21 @@ use crate::lms::words::words;
 use jiff::civil::Date;
 use lazy_regex::regex;
 
-/// In English, German, French and Spanish, as [`words`] gives them. jiff knows the first of each.
+/// In English, German, French, Spanish, Dutch, Italian and Portuguese, as [`words`] gives them. jiff
+/// knows the first of each.
 const MONTHS: [&str; 12] = [
-    "jan january januar janvier enero",
-    "feb february februar fevrier febrero",
-    "mar march marz mars marzo",
-    "apr april avril abril",
-    "may mai mayo",
-    "jun june juni juin junio",
-    "jul july juli juillet julio",
-    "aug august aout agosto",
-    "sep sept september septembre septiembre",
-    "oct october oktober octobre octubre",
-    "nov november novembre noviembre",
-    "dec december dezember decembre diciembre",
+    "jan january januar janvier janv enero januari gennaio janeiro",
+    "feb february februar fevrier fevr febrero februari febbraio fevereiro",
+    "mar march marz mars marzo maart marco",
+    "apr april avril avr abril aprile",
+    "may mai mayo mei maggio maio",
+    "jun june juni juin junio giugno junho",
+    "jul july juli juillet juil julio luglio julho",
+    "aug august aout agosto augustus",
+    "sep sept september septembre septiembre settembre setembro",
+    "oct october oktober octobre octubre ottobre outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dezember decembre diciembre dicembre dezembro",
 ];
 
 const NOT_A_DATE: &str = "is not a date";

@@ -31,6 +31,12 @@ pub fn instant(text: &str) -> Option<Timestamp> {
     DateReader { zone: None, order: None }.time(text).ok()
 }
 
+/// A time that names no zone, as it stands on the clock.
+pub fn clock_time(text: &str) -> Option<DateTime> {
+    let time = DateReader { zone: Some(&TimeZone::UTC), order: None }.time(text).ok()?;
+    Some(TimeZone::UTC.to_datetime(time))
+}
+
 impl<'a> DateReader<'a> {
     pub fn for_column<'c>(zone: &'a TimeZone, cells: impl Iterator<Item = &'c str>) -> Self {
         Self { zone: Some(zone), order: DayOrder::of_column(cells) }

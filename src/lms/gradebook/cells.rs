@@ -35,15 +35,13 @@ pub fn feedback(result: &SubmissionResult) -> String {
 pub fn html(text: &str) -> String {
     let mut html = String::from("<pre>");
     for c in text.trim_end().chars() {
-        // Every entity ends in `;`, so `&lt;=1` could be split into a formula too.
+        // Every entity ends in `;`, so `&#60;=1` could be split into a formula too.
         let opens_formula =
             FORMULA_STARTS.contains(&c) && html.trim_end_matches(' ').ends_with(';');
         match c {
             '\n' => html.push_str("<br>"),
-            '<' => html.push_str("&lt;"),
-            '>' => html.push_str("&gt;"),
-            '&' => html.push_str("&amp;"),
-            ' '..='~' if c != '"' && !opens_formula => html.push(c),
+            // Sakai turns `&lt;` and its like back into markup, and leaves numbers alone.
+            ' '..='~' if !"<>&\"".contains(c) && !opens_formula => html.push(c),
             _ => html.push_str(&format!("&#{};", u32::from(c))),
         }
     }
@@ -60,6 +58,6 @@ mod tests {
         assert_eq!(without_formulas("\t@SUM(A1)"), " '@SUM(A1)");
         assert_eq!(without_formulas("x;-2"), "x;'-2");
         assert_eq!(without_formulas("Smith-Jones, a@b"), "Smith-Jones, a@b");
-        assert_eq!(html("ë <b>\nx; =1"), "<pre>&#235; &lt;b&gt;<br>x; &#61;1</pre>");
+        assert_eq!(html("ë <b>\nx; =1"), "<pre>&#235; &#60;b&#62;<br>x; &#61;1</pre>");
     }
 }

@@ -1,18 +1,21 @@
 //! Puts each mark in its student's row. Whatever was in a cell before is named in a notice, since
 //! the upload will overwrite it in the LMS.
 
-use super::input::{ExportInput, MarksFile};
+use super::input::{ExportContent, ExportInput, MarksFile};
 use super::numbers::{self, DecimalMark};
 use super::{cells, columns, rows};
 use crate::error::{Error, Result};
 use crate::intake::briefly;
-use crate::lms::matching::{LinkBasis, RowLinks};
+use crate::lms::matching::{LinkBasis, RowLinks, is_worksheet};
 use crate::lms::sheet::{ColumnRole, Sheet, SheetRow};
 use crate::lms::words::words;
 use crate::points::Points;
 use crate::results::SubmissionResult;
 use crate::text::{SafeText, count};
 use std::collections::BTreeMap;
+
+/// Under Moodle's "Grade can be changed".
+const NO: [&str; 5] = ["no", "nein", "non", "nee", "nao"];
 
 /// Columns that a service reads by position, whatever their headings. The user's options come first.
 #[derive(Default)]
@@ -32,7 +35,8 @@ impl FilledSheet<'_> {
     /// `bytes` are the sheet, or something made from it.
     pub fn to_file(&self, bytes: Vec<u8>) -> MarksFile {
         let heading = self.sheet.quote_heading(self.marks_column);
-        MarksFile { bytes, summary: format!("{} under {heading}", count(self.rows.len(), "mark")) }
+        let summary = format!("{} under {heading}", count(self.rows.len(), "mark"));
+        MarksFile { content: ExportContent::File(bytes), summary }
     }
 
     /// For a service that imports only UTF-8, with the headings on the first line.
@@ -68,7 +72,9 @@ pub fn fill<'a>(
         None => None,
     };
     check_columns(&sheet, &links, marks_column, feedback_column)?;
+    check_takes_numbers(&sheet, marks_column)?;
     check_maximum(&sheet, marks_column, input)?;
+    let changeable = sheet.first_column(ColumnRole::GradeCanChange);
 
     let decimal = settings.decimal.unwrap_or_else(|| DecimalMark::of_sheet(&sheet, marks_column));
     let mut filler = RowFiller { marks_column, feedback_column, decimal, log: FillLog::default() };
@@ -80,12 +86,19 @@ pub fn fill<'a>(
             filler.log.excused.push(result.id.clone());
             continue;
         }
+        if changeable.is_some_and(|column| NO.contains(&words(row.cell(column)).as_str())) {
+            filler.log.locked.push(format!("{} ({mark})", result.id));
+            continue;
+        }
         filler.write(row, result, mark);
         filled_rows.insert(index, result);
     }
     if settings.decimal.is_none() && filler.log.wrote_a_comma {
         let notice = "Wrote decimal commas to suit the sheet. --decimal point overrides that.";
         notices.push(notice.to_owned());
+    }
+    if links.basis == LinkBasis::Names && settings.id_column.is_none() {
+        notices.push(format!("Matched {} by name, as no id fits.", sheet.name));
     }
     filler.log.add_to(notices);
     notices.extend(rows::unplaced_notice(&sheet, &links, input));
@@ -124,6 +137,7 @@ impl RowFiller {
 struct FillLog {
     wrote_a_comma: bool,
     excused: Vec<String>,
+    locked: Vec<String>,
     replaced_marks: Vec<String>,
     replaced_feedback: Vec<String>,
 }
@@ -132,6 +146,10 @@ impl FillLog {
     fn add_to(&self, notices: &mut Vec<String>) {
         if !self.excused.is_empty() {
             notices.push(format!("Left excused: {}.", briefly(&self.excused)));
+        }
+        if !self.locked.is_empty() {
+            let marks = self.locked.join(", ");
+            notices.push(format!("warning: these rows are locked, and were not written: {marks}."));
         }
         if !self.replaced_marks.is_empty() {
             let changes = self.replaced_marks.join(", ");
@@ -168,6 +186,19 @@ fn check_columns(
             "{}: marks and feedback cannot share a column",
             sheet.name
         )));
+    }
+    Ok(())
+}
+
+/// Moodle has `Scale` in place of `Maximum grade`, and then passes over numbers without a word.
+fn check_takes_numbers(sheet: &Sheet, column: usize) -> Result<()> {
+    if sheet.role(column) == Some(ColumnRole::Grade)
+        && sheet.first_column(ColumnRole::Scale).is_some()
+        && is_worksheet(sheet)
+    {
+        let why = "this assignment is graded on a scale, which takes no numbers. Change its grade \
+                   to points, and download the sheet again";
+        return Err(Error::usage(format!("{}: {why}", sheet.name)));
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! What a service's writer is given, and what it gives back.
 
 use super::numbers::{self, DecimalMark};
+use crate::error::Result;
 use crate::lms::matching::IdScheme;
 use crate::lms::record::DownloadRecord;
 use crate::points::Points;
 use crate::results::{Results, Status, SubmissionResult};
+use std::collections::BTreeMap;
 
 /// The user's choices. A column is given by its heading, or by its number from 1.
 #[derive(Debug, Default)]
@@ -18,6 +20,10 @@ pub struct ExportSettings {
     pub decimal: Option<DecimalMark>,
     /// Whether to export the rest while some marks are open.
     pub leave_open: bool,
+    /// The sender of mail.
+    pub mail_from: Option<String>,
+    /// Makes an address of the id of a student who has none.
+    pub mail_domain: Option<String>,
 }
 
 impl ExportSettings {
@@ -35,7 +41,11 @@ pub struct ExportInput<'a> {
     pub is_own_download: bool,
     /// That of the service that the class came from.
     pub id_scheme: IdScheme,
+    pub student_page: DrawPage<'a>,
 }
+
+/// Gives the report that a result's student may see, as one self-contained page.
+pub type DrawPage<'a> = &'a dyn Fn(&SubmissionResult) -> Result<String>;
 
 impl<'a> ExportInput<'a> {
     /// The mark to upload, which only a settled submission has.
@@ -62,7 +72,16 @@ impl<'a> ExportInput<'a> {
 }
 
 pub struct MarksFile {
-    pub bytes: Vec<u8>,
+    pub content: ExportContent,
     /// Such as "31 marks under `Grade`".
     pub summary: String,
+}
+
+pub enum ExportContent {
+    File(Vec<u8>),
+    /// Files by name, for a folder. Each starts with `opening`, by which an earlier export's is known.
+    Folder {
+        files: BTreeMap<String, Vec<u8>>,
+        opening: &'static str,
+    },
 }

@@ -10,6 +10,6 @@ mod numbers;
 mod rows;
 
 pub use fill::{FilledSheet, FixedColumns, fill};
-pub use input::{ExportInput, ExportSettings, MarksFile};
+pub use input::{DrawPage, ExportContent, ExportInput, ExportSettings, MarksFile};
 pub use new_sheet::{NewSheet, own_sheet_needed};
 pub use numbers::DecimalMark;

@@ -132,6 +132,13 @@ pub fn participant_number(cell: &str) -> Option<&str> {
         && word.starts_with(char::is_uppercase)
         && !word.contains(|c: char| c.is_ascii_digit());
     // A login such as `Alexander12` has neither.
-    let is_set_off = word.ends_with([' ', '\u{a0}']) || word.contains(['/', ':', '*']);
+    let is_set_off = word.ends_with([' ', '\u{a0}'])
+        || word.contains(['/', ':', '*'])
+        || ["Participant", "Participante", "Partecipante", "Deelnemer"].contains(&word);
     if is_word && is_set_off && !number.is_empty() { Some(number) } else { None }
+}
+
+/// Whether it is Moodle's offline grading worksheet.
+pub fn is_worksheet(sheet: &Sheet) -> bool {
+    sheet.cells_under(0).any(|cell| participant_number(cell).is_some())
 }

@@ -4,8 +4,11 @@ use super::directory::{IdDirectory, KnownStudent, StudentsByRow};
 use super::names::{match_names, names_overlap};
 use crate::error::{Error, Result};
 use crate::lms::sheet::{ColumnRole, Sheet};
-use crate::lms::words::{is_digits, words};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use crate::lms::words::is_digits;
+use crate::text::SafeText;
+use lazy_regex::regex;
+use std::collections::{BTreeSet, HashMap};
+use unicode_normalization::UnicodeNormalization;
 
 /// What the ids in a service's download stand for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +18,9 @@ pub enum IdScheme {
     /// Small numbers given out afresh for each assignment, to students or to teams, as in Moodle.
     /// They can match another sheet's by chance, so a match must be borne out by the name.
     PerAssignment,
+    /// The service's own numbers, which its sheets leave out, as in Brightspace. Whoever no id finds
+    /// is looked for by name.
+    Unlisted,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,7 +50,23 @@ impl RowLinks {
         scheme: IdScheme,
         advice: &str,
     ) -> Result<Option<Self>> {
-        let mut candidates = candidates(sheet, students, scheme);
+        let by_id = Self::by_best_column(sheet, students, scheme, advice)?;
+        if scheme != IdScheme::Unlisted {
+            return Ok(by_id);
+        }
+        let mut links =
+            by_id.unwrap_or(Self { basis: LinkBasis::Names, rows: StudentsByRow::new() });
+        links.add_rest_by_name(sheet, students);
+        Ok(Some(links))
+    }
+
+    fn by_best_column(
+        sheet: &Sheet,
+        students: &[KnownStudent],
+        scheme: IdScheme,
+        advice: &str,
+    ) -> Result<Option<Self>> {
+        let mut candidates = candidates(sheet, students, scheme)?;
         let most = candidates.iter().map(|links| links.students().len()).max().unwrap_or(0);
         if most == 0 {
             return Ok(None);
@@ -76,23 +98,35 @@ impl RowLinks {
     }
 
     pub fn by_name(sheet: &Sheet, students: &[KnownStudent]) -> Self {
+        let mut links = Self { basis: LinkBasis::Names, rows: StudentsByRow::new() };
+        links.add_rest_by_name(sheet, students);
+        links
+    }
+
+    /// Among the rows and the students that have no link yet.
+    fn add_rest_by_name(&mut self, sheet: &Sheet, students: &[KnownStudent]) {
         let columns = sheet.name_columns();
-        let mut names = BTreeMap::new();
-        for (index, row) in sheet.body() {
-            if let Some(name) = columns.name(row) {
-                names.insert(index, name);
-            }
+        let unlinked = sheet.body().filter(|(index, _)| !self.rows.contains_key(index));
+        let names = unlinked.filter_map(|(index, row)| Some((index, columns.name(row)?))).collect();
+        let linked = self.students();
+        let (indexes, rest): (Vec<usize>, Vec<KnownStudent>) = students
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(index, _)| !linked.contains(index))
+            .unzip();
+        for (row, found) in match_names(&names, &rest) {
+            self.rows.insert(row, found.into_iter().map(|at| indexes[at]).collect());
         }
-        Self { basis: LinkBasis::Names, rows: match_names(&names, students) }
     }
 }
 
 /// Every way of linking that is worth comparing. Unfamiliar headings are tried last.
-fn candidates(sheet: &Sheet, students: &[KnownStudent], scheme: IdScheme) -> Vec<RowLinks> {
+fn candidates(sheet: &Sheet, students: &[KnownStudent], scheme: IdScheme) -> Result<Vec<RowLinks>> {
     let directory = IdDirectory::of(students);
     let link_by = |column| {
         let mut rows = directory.match_column(sheet, column);
-        if scheme == IdScheme::PerAssignment {
+        if scheme != IdScheme::Lasting {
             drop_chance_matches(&mut rows, sheet, column, students);
         }
         RowLinks { basis: LinkBasis::Column(column), rows }
@@ -104,32 +138,46 @@ fn candidates(sheet: &Sheet, students: &[KnownStudent], scheme: IdScheme) -> Vec
         }
     }
     if scheme == IdScheme::PerAssignment {
-        familiar.extend(link_by_group(sheet, students));
+        familiar.extend(link_by_group(sheet, students)?);
     }
     if familiar.iter().any(|links| !links.rows.is_empty()) {
-        return familiar;
+        return Ok(familiar);
     }
     let columns = (0..sheet.width()).filter(|&column| could_hold_ids(sheet, column));
     let mut unfamiliar: Vec<_> = columns.map(link_by).collect();
     unfamiliar.retain(|links| links.students().len() * 2 >= students.len());
-    unfamiliar
+    Ok(unfamiliar)
 }
 
-fn link_by_group(sheet: &Sheet, teams: &[KnownStudent]) -> Option<RowLinks> {
-    let column = sheet.first_column(ColumnRole::Group)?;
-    let mut teams_by_name = HashMap::new();
+fn link_by_group(sheet: &Sheet, teams: &[KnownStudent]) -> Result<Option<RowLinks>> {
+    let Some(column) = sheet.first_column(ColumnRole::Group) else { return Ok(None) };
+    let mut teams_by_name = HashMap::<_, Vec<_>>::new();
     for (index, team) in teams.iter().enumerate() {
         if let Some(name) = &team.student.name {
-            teams_by_name.insert(words(name), index);
+            teams_by_name.entry(as_in_folder(name)).or_default().push(index);
         }
     }
     let mut rows = StudentsByRow::new();
+    let mut first_groups = HashMap::new();
     for (index, row) in sheet.body() {
-        if let Some(&team) = teams_by_name.get(&words(row.cell(column))) {
-            rows.insert(index, vec![team]);
+        let group = row.cell(column);
+        let Some(found) = teams_by_name.get(&as_in_folder(group)) else { continue };
+        let first = *first_groups.entry(found[0]).or_insert(group);
+        if first != group {
+            let [first, group] = [first, group].map(|name| SafeText::line(name, 80));
+            let why = "have folders of one name. Rename a group, and download again";
+            return Err(sheet.error(row, format!("the groups `{first}` and `{group}` {why}")));
         }
+        rows.insert(index, found.clone());
     }
-    Some(RowLinks { basis: LinkBasis::Group, rows })
+    Ok(Some(RowLinks { basis: LinkBasis::Group, rows }))
+}
+
+/// A group's name without what Moodle drops from its folder's, as `Ira's R&D` gives `Iras RD`.
+fn as_in_folder(group: &str) -> String {
+    // `&` may have become `&amp;` first.
+    let dropped = regex!(r#"amp;|[&<>"`|':\\/_\s]"#);
+    dropped.replace_all(group, "").nfkc().collect::<String>().to_lowercase()
 }
 
 /// Drops each row whose name has no word in common with that of anyone it matched.

@@ -7,5 +7,5 @@ mod directory;
 mod links;
 mod names;
 
-pub use directory::{IdDirectory, KnownStudent, LARGEST_TEAM, participant_number};
+pub use directory::{IdDirectory, KnownStudent, LARGEST_TEAM, is_worksheet, participant_number};
 pub use links::{IdScheme, LinkBasis, RowLinks};

@@ -4,13 +4,15 @@
 use super::places::RosterPlace;
 use crate::error::Result;
 use crate::lms::dates::DateReader;
+use crate::lms::download::Download;
 use crate::lms::draft::DraftEntry;
+use crate::lms::matching::is_worksheet;
 use crate::lms::sheet::{ColumnRole, Sheet};
 use crate::lms::words::words;
 use crate::rubric::LatePolicy;
 use crate::text::SafeText;
 use jiff::{SignedDuration, Span, Timestamp};
-use lazy_regex::regex_captures;
+use lazy_regex::{regex_captures, regex_is_match};
 
 const EXTENSION_ROLES: [ColumnRole; 3] =
     [ColumnRole::Due, ColumnRole::ExtensionDays, ColumnRole::ExtensionHours];
@@ -34,8 +36,10 @@ pub fn apply(
     sheet: &Sheet,
     places: &[RosterPlace],
     policy: &LatePolicy,
-    entries: &mut [DraftEntry],
+    download: &mut Download,
 ) -> Result<()> {
+    let is_worksheet = is_worksheet(sheet);
+    download.notices.extend(check_times_are_understood(sheet, is_worksheet)?);
     let submitted = sheet.columns(ColumnRole::Submitted);
     if submitted.len() > 1 {
         let headings = sheet.quote_headings(&submitted);
@@ -44,14 +48,51 @@ pub fn apply(
     }
     for role in EXTENSION_ROLES.into_iter().chain([ColumnRole::Status, ColumnRole::Submitted]) {
         for column in sheet.columns(role) {
+            // Anyone else's statuses may have dates that are no deadlines.
+            if role == ColumnRole::Status
+                && !is_worksheet
+                && !sheet.cells_under(column).any(|cell| cell.contains("Extension granted"))
+            {
+                continue;
+            }
             let dates = DateReader::for_column(&policy.zone, sheet.cells_under(column));
             let column = TimeColumn { sheet, column, role, policy, dates };
             for place in places {
-                column.apply(place, &mut entries[place.entry])?;
+                column.apply(place, &mut download.entries[place.entry])?;
             }
         }
     }
     Ok(())
+}
+
+/// Times under an unknown heading may be extensions. Moodle's worksheet is refused if its other
+/// half would have students charged without them, and any other sheet gets a notice.
+fn check_times_are_understood(sheet: &Sheet, is_worksheet: bool) -> Result<Option<String>> {
+    let mut unknown: Vec<_> = (0..sheet.width()).collect();
+    // Typed text and feedback are markup, and may mention any time.
+    let is_time = |cell: &str| has_date(cell) && !cell.contains(['<', '\n']);
+    unknown
+        .retain(|&column| sheet.role(column).is_none() && sheet.cells_under(column).any(is_time));
+    if unknown.is_empty() {
+        return Ok(None);
+    }
+    let doubt = format!(
+        "the times under {} were not understood. Call a column `due` if it has deadlines, or \
+         `submitted` if it says when work came in",
+        sheet.quote_headings(&unknown)
+    );
+    if is_worksheet && sheet.first_column(ColumnRole::Submitted).is_some() {
+        return Err(sheet.error(sheet.headings(), format!("{doubt}; otherwise remove it")));
+    }
+    Ok(Some(format!("In {}, {doubt}.", sheet.name)))
+}
+
+/// A year beside a clock time, or a whole date in figures.
+fn has_date(text: &str) -> bool {
+    regex_is_match!(
+        r"\b20\d\d\b\D{1,12}\d\d?:\d\d|\b20\d\d-\d\d-\d\d|\b\d\d?[./]\d\d?[./]20\d\d\b",
+        text
+    )
 }
 
 struct TimeColumn<'a> {
@@ -100,11 +141,12 @@ impl TimeColumn<'_> {
     }
 }
 
-/// The date in Moodle's "Submitted for grading - Extension granted until: DATE - Graded", if any.
+/// In any language, the one part of a status that has a date is the extension, as in "Submitted for
+/// grading - Extension granted until: DATE". A year alone will do, so that an odd date is refused.
 fn extension_in_status(status: &str) -> &str {
-    let Some((_, rest)) = status.split_once("Extension granted until:") else { return "" };
-    let date = rest.split_once(" - ").map_or(rest, |(date, _)| date);
-    date.trim_matches([' ', '-'])
+    let part =
+        status.split(" - ").find(|part| regex_is_match!(r"\b20\d\d\b|Extension granted", part));
+    part.unwrap_or_default().trim_matches([' ', '-'])
 }
 
 /// Whole days are kept apart, since they keep the time on the clock even when the clocks change.

@@ -2,8 +2,9 @@
 //! otherwise lose every extension or pair without a word.
 
 use crate::error::Result;
-use crate::lms::sheet::Sheet;
+use crate::lms::sheet::{Sheet, without_lms_additions};
 use crate::lms::words::words;
+use lazy_regex::regex_is_match;
 
 pub fn check(sheet: &Sheet) -> Result<()> {
     let headings = sheet.headings();
@@ -13,13 +14,22 @@ pub fn check(sheet: &Sheet) -> Result<()> {
         let why = "a roster needs a row of headings, with `id`, `email` or `name` among them";
         return Err(sheet.error(headings, why));
     }
-    for column in unknown {
+    for column in unknown.into_iter().filter(|&column| !is_of_marks(headings.cell(column))) {
         if let Some(advice) = advice_on(&words(headings.cell(column))) {
             let why = format!("{} is not a known heading. {advice}", sheet.quote_heading(column));
             return Err(sheet.error(headings, why));
         }
     }
     Ok(())
+}
+
+/// A gradebook has a heading for each assignment and each total, such as `Partner survey (551)`.
+fn is_of_marks(heading: &str) -> bool {
+    let is_total = regex_is_match!(
+        r"(?i) (current|final) (score|points|grade)\b| (subtotal|total)\b",
+        heading
+    );
+    is_total || words(&without_lms_additions(heading)) != words(heading)
 }
 
 /// A section has no `ColumnRole`, since it bears on no mark: it must not make a row pass for the

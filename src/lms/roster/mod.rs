@@ -6,10 +6,11 @@ mod headings;
 mod partners;
 mod places;
 mod slips;
+mod statuses;
 
 use super::download::Download;
 use super::draft::DraftEntry;
-use super::matching::{IdScheme, participant_number};
+use super::matching::{IdScheme, is_worksheet, participant_number};
 use super::sheet::{ColumnRole, Sheet};
 use crate::error::Result;
 use crate::intake::{briefly, printable};
@@ -31,12 +32,13 @@ pub fn apply(
     let places = places::find(&sheet, scheme, download)?;
     add_names_and_ids(&sheet, &places, &mut download.entries);
 
-    let is_worksheet = sheet.cells_under(0).any(|cell| participant_number(cell).is_some());
+    let is_worksheet = is_worksheet(&sheet);
     let mut team_columns = sheet.columns(ColumnRole::Team);
     let group_columns = sheet.columns(ColumnRole::Group);
     // In Moodle's grading worksheet a group is a team. Elsewhere it is often a lab section.
     if is_worksheet {
         team_columns.extend(group_columns);
+        statuses::flag_drafts(&sheet, &places, download);
     } else if !group_columns.is_empty() {
         download.notices.push(format!(
             "{} in {} was not used. Call it `team` if its members share a mark.",
@@ -47,7 +49,7 @@ pub fn apply(
     partners::apply(&sheet, &places, &team_columns, &mut download.entries)?;
 
     match &rubric.late {
-        Some(policy) => deadlines::apply(&sheet, &places, policy, &mut download.entries)?,
+        Some(policy) => deadlines::apply(&sheet, &places, policy, download)?,
         None => download.notices.extend(deadlines::unused_notice(&sheet)),
     }
     report_differences(&sheet, &places, entries_in_download, download);

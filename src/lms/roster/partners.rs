@@ -11,8 +11,17 @@ use crate::text::SafeText;
 use std::collections::{BTreeSet, HashMap};
 
 /// Written as [`words`] gives them.
-const NOBODY: [&str; 10] =
-    ["", "none", "n a", "na", "null", "no", "solo", "alone", "default group", "default team"];
+const NOBODY: [&str; 8] = ["", "none", "n a", "na", "null", "no", "solo", "alone"];
+/// Moodle's name for those who are in no team.
+const DEFAULT_TEAM: [&str; 7] = [
+    "default group",
+    "default team",
+    "standard gruppe",
+    "groupe par defaut",
+    "grupo predeterminado",
+    "grupo padrao",
+    "standaard groep",
+];
 
 /// What may stand between partners, tried in turn. `Ray, Bob` is one student and `ann, bob` two.
 const SEPARATORS: [&[char]; 4] = [&[], &[';', '&', '+'], &[';', '&', '+', ','], &[';', ',', ' ']];
@@ -29,7 +38,10 @@ pub fn apply(
         for &column in team_columns {
             let team = row.cell(column);
             if !means_nobody(team) {
-                entries[entry].team_labels.push(format!("column {column}: {}", words(team)));
+                // Moodle's own names are exact, and `C++` is not `C#`.
+                let is_exact = sheet.role(column) == Some(ColumnRole::Group);
+                let label = if is_exact { team.to_owned() } else { words(team) };
+                entries[entry].team_labels.push(format!("column {column}: {label}"));
             }
         }
         for &column in &partner_columns {
@@ -51,7 +63,8 @@ pub fn apply(
 }
 
 fn means_nobody(cell: &str) -> bool {
-    NOBODY.contains(&words(cell).as_str())
+    let cell = words(cell);
+    NOBODY.contains(&cell.as_str()) || DEFAULT_TEAM.contains(&cell.as_str())
 }
 
 struct PartnerDirectory {

@@ -7,7 +7,7 @@ use crate::lms::download::Download;
 use crate::lms::draft::{DraftEntry, ids_at, known_students, safe_id};
 use crate::lms::matching::{IdDirectory, IdScheme, LinkBasis, RowLinks, participant_number};
 use crate::lms::sheet::{ColumnRole, NameColumns, Sheet, SheetRow};
-use crate::lms::words::words;
+use crate::lms::words::{is_test_student, words};
 use std::collections::{BTreeSet, HashMap};
 
 /// The columns that can change a mark.
@@ -32,9 +32,16 @@ pub fn find<'a>(
     download: &mut Download,
 ) -> Result<Vec<RosterPlace<'a>>> {
     let mut finder = EntryFinder::new(sheet, scheme, download)?;
+    // They are set aside while teams take their members' ids, which may be other teams' numbers.
+    let folders: Vec<_> =
+        download.entries.iter().map(|own| download.record.folders.remove(&own.id)).collect();
     let mut places = Vec::new();
     for (index, row) in sheet.body() {
         sheet.check_width(row)?;
+        let is_test = finder.name_columns.name(row).is_some_and(|name| is_test_student(&name));
+        if is_test && !finder.links.rows.contains_key(&index) {
+            continue;
+        }
         let Some(entry) = finder.entry_for(index, row, download)? else {
             pass_over(sheet, row, &mut download.notices)?;
             continue;
@@ -43,6 +50,9 @@ pub fn find<'a>(
             check_rows_agree(sheet, earlier, row, &download.entries[entry].id)?;
         }
         places.push(RosterPlace { row, entry });
+    }
+    for (entry, folder) in download.entries.iter().zip(folders) {
+        download.record.folders.extend(folder.map(|folder| (entry.id.clone(), folder)));
     }
     Ok(places)
 }

@@ -2,6 +2,7 @@
 //! and this is the only list of them.
 
 mod blackboard;
+mod brightspace;
 mod canvas;
 mod git;
 pub mod gradescope;
@@ -17,6 +18,7 @@ pub const SERVICES: &[&Service] = &[
     &gradescope::SERVICE,
     &sakai::SERVICE,
     &moodle::SERVICE,
+    &brightspace::SERVICE,
     &blackboard::SERVICE,
     &canvas::SERVICE,
     &git::SERVICE,

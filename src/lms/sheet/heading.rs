@@ -2,6 +2,8 @@
 //! a gradebook may serve as the roster.
 
 use crate::lms::words::words;
+use lazy_regex::regex;
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ColumnRole {
@@ -21,16 +23,22 @@ pub enum ColumnRole {
     Status,
     Grade,
     MaximumGrade,
+    /// These three are in Moodle's worksheet.
+    Scale,
+    GradeCanChange,
+    /// A time that has no bearing on lateness.
+    OtherTime,
 }
 
 /// Written as [`words`] gives them, less the spaces.
-const HEADINGS: [(ColumnRole, &str); 15] = [
+const HEADINGS: [(ColumnRole, &str); 18] = [
     (
         ColumnRole::Id,
         "id studentid userid username user login loginid sisloginid sisuserid sisid identifier \
          displayid netid eid sid uid idnumber studentnumber studentno orgdefinedid integrationid \
          canvasid canvasuserid githubusername githublogin github studentrepositoryname repository \
-         rosteridentifier matrikelnummer benutzername anmeldename identifiant identificador",
+         rosteridentifier matrikelnummer benutzername anmeldename identifiant identificador \
+         identificatie identificativo",
     ),
     (
         ColumnRole::Email,
@@ -39,7 +47,8 @@ const HEADINGS: [(ColumnRole, &str); 15] = [
     ),
     (
         ColumnRole::Name,
-        "name fullname student studentname displayname vollstandigername nomcomplet nombrecompleto",
+        "name fullname student studentname displayname vollstandigername nomcomplet nombrecompleto \
+         volledigenaam",
     ),
     (ColumnRole::FirstName, "firstname givenname forename first vorname prenom nombre"),
     (ColumnRole::LastName, "lastname surname familyname last nachname nom apellido apellidos"),
@@ -51,18 +60,19 @@ const HEADINGS: [(ColumnRole, &str); 15] = [
          projectpartners pairpartner programmingpartner",
     ),
     (ColumnRole::Team, "team teamname teamid pair pairid pairname"),
-    (ColumnRole::Group, "group groupname gruppe groupe grupo"),
+    (ColumnRole::Group, "group groupname gruppe groupe grupo groep gruppo"),
     (
         ColumnRole::Due,
         "due duedate deadline newdue newduedate newdeadline extendedduedate extendedto \
          extendeduntil extendeddue extendeddate extendeddeadline extensiondate extensionuntil \
          extensionto extensionduedate extensiondeadline deadlinedate dueat dueon dueby \
-         individualdeadline personaldeadline",
+         individualdeadline personaldeadline falligkeitsdatum abgabetermin abgabefrist",
     ),
     (
         ColumnRole::ExtensionDays,
         "extension extensions extensiondays extensionindays extradays daysextension \
-         daysofextension daysextended extendedby deadlineextension",
+         daysofextension daysextended extendedby deadlineextension verlangerung fristverlangerung \
+         prolongation prorroga proroga",
     ),
     (
         ColumnRole::ExtensionHours,
@@ -71,13 +81,30 @@ const HEADINGS: [(ColumnRole, &str); 15] = [
     (
         ColumnRole::Submitted,
         "submitted submittedat submissiondate submissiontime submissiontimestamp datesubmitted \
-         lastmodifiedsubmission zuletztgeandertabgabe",
+         lastmodifiedsubmission zuletztgeandertabgabe dernieremodificationtravailremis \
+         ultimamodificacionentrega laatstgewijzigdinzending ultimamodificaconsegna",
     ),
-    (ColumnRole::Status, "status"),
-    (ColumnRole::Grade, "grade mark marks score points bewertung note calificacion nota cijfer"),
+    (ColumnRole::Status, "status statut estado stato"),
+    (
+        ColumnRole::Grade,
+        "grade mark marks score points bewertung note calificacion nota cijfer valutazione",
+    ),
     (
         ColumnRole::MaximumGrade,
-        "maximumgrade maxgrade maxpoints bestwertung notemaximale calificacionmaxima",
+        "maximumgrade maxgrade maxpoints bestwertung notemaximale calificacionmaxima maximaalcijfer \
+         valutazionemassima",
+    ),
+    (ColumnRole::Scale, "scale skala bareme escala schaal scala"),
+    (
+        ColumnRole::GradeCanChange,
+        "gradecanbechanged bewertungkanngeandertwerden lanotepeutetremodifiee \
+         lacalificacionpuedesercambiada hetcijferkangewijzigdworden",
+    ),
+    (
+        ColumnRole::OtherTime,
+        "lastmodifiedgrade zuletztgeandertbewertung dernieremodificationnote \
+         ultimamodificacioncalificacion laatstgewijzigdbeoordeling ultimamodificavalutazione \
+         allowsubmissionsfrom cutoffdate abgabebeginn letzteabgabemoglichkeit",
     ),
 ];
 
@@ -91,4 +118,14 @@ impl ColumnRole {
         }
         None
     }
+}
+
+/// Drops what an LMS puts round an assignment's title, such as Canvas's `(551)`, Moodle's
+/// `Assignment: ` and `(Real)`, Blackboard's `[Total Pts: 10 Score] |88` or Brightspace's
+/// `Points Grade <Numeric MaxPoints:10>`.
+pub fn without_lms_additions(heading: &str) -> String {
+    let additions = regex!(
+        r"(?i)^assignment: |\s*(\((\d+|real)\)|\[.*\](\s*\|\d+)?|\|\d+|points grade(\s*<.*>)?)$"
+    );
+    additions.replace_all(&heading.nfkc().collect::<String>(), "").into_owned()
 }

@@ -6,10 +6,11 @@ mod parse;
 mod row;
 mod splice;
 mod table;
+mod workbook;
 
-pub use heading::ColumnRole;
+pub use heading::{ColumnRole, without_lms_additions};
 pub use row::SheetRow;
-pub use table::{NameColumns, Sheet};
+pub use table::{NameColumns, Sheet, read_as_text};
 
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 /// In a tie the earlier wins.
 const DELIMITERS: &[u8] = b",;\t|";
 /// How far down the headings may be.
-const TITLE_ROWS: usize = 40;
+pub const TITLE_ROWS: usize = 40;
 
 pub struct ParsedSheet {
     pub delimiter: u8,

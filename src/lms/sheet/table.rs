@@ -4,14 +4,19 @@ use super::heading::ColumnRole;
 use super::parse::{ParsedSheet, parse};
 use super::row::SheetRow;
 use super::splice::{self, CellEdit};
+use super::workbook;
 use crate::error::{Context, Error, Result};
 use crate::intake::printable;
 use crate::text::{self, Decoded, SafeText};
 use std::fmt::Display;
 use std::path::Path;
 
-const XLSX_START: &[u8] = b"PK\x03\x04";
-const XLS_START: &[u8] = b"\xd0\xcf\x11\xe0";
+/// The bytes of a file of text, or those of a workbook as CSV.
+pub fn read_as_text(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display().to_string();
+    let bytes = std::fs::read(path).or_usage(format_args!("cannot read {name}"))?;
+    if workbook::is_workbook(&bytes) { workbook::to_csv(&name, &bytes) } else { Ok(bytes) }
+}
 
 #[derive(Debug, Clone)]
 pub struct Sheet {
@@ -29,14 +34,12 @@ pub struct Sheet {
 impl Sheet {
     /// `named_headings` are those that the user gave as options, which help to find their row.
     pub fn read(path: &Path, named_headings: &[&str]) -> Result<Self> {
-        let bytes = std::fs::read(path).or_usage(format_args!("cannot read {}", path.display()))?;
-        Self::parse(&path.display().to_string(), bytes, named_headings)
+        Self::parse(&path.display().to_string(), read_as_text(path)?, named_headings)
     }
 
     pub fn parse(name: &str, bytes: Vec<u8>, named_headings: &[&str]) -> Result<Self> {
-        if bytes.starts_with(XLSX_START) || bytes.starts_with(XLS_START) {
-            let why = "is a workbook or a zip. Save the sheet as CSV";
-            return Err(Error::usage(format!("{name} {why}")));
+        if workbook::is_workbook(&bytes) {
+            return Self::parse(name, workbook::to_csv(name, &bytes)?, named_headings);
         }
         let decoded = text::decode_verbatim(&bytes);
         if decoded.text.lines().next().is_some_and(|first| first.contains('\0')) {

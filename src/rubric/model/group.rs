@@ -156,6 +156,8 @@ pub struct Comparison {
     pub insists_on_case: bool,
     /// Likewise for spacing.
     pub insists_on_spacing: bool,
+    /// A Kattis package's validator flags, which a checker is given after its other arguments.
+    pub checker_flags: Vec<String>,
 }
 
 impl Comparison {

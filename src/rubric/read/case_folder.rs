@@ -55,12 +55,13 @@ pub fn read(
     key.attach_span(check_answers_have_inputs(&files))?;
 
     let mut comparison = None;
+    let checker = Some(defaults.compare).filter(|compare| matches!(compare, Compare::Checker(_)));
     if let Some(package) = package
-        && !defaults.is_compare_stated
+        && (checker.is_some() || !defaults.is_compare_stated)
     {
         let inputs: Vec<_> = files.iter().filter(|path| has_ending(path, "in")).collect();
         if !inputs.is_empty() {
-            comparison = Some(key.attach_span(package.comparison(loader, &inputs))?);
+            comparison = Some(key.attach_span(package.comparison(loader, &inputs, checker))?);
         }
     }
     let compare = comparison.as_ref().map_or(defaults.compare, |own| &own.output);

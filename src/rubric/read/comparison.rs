@@ -18,7 +18,7 @@ pub fn read(table: &GroupTable) -> SpannedResult<Comparison> {
     }
     let tolerance = table.tolerance.as_ref().map(read_tolerance).transpose()?;
     let insists_on_case = table.ignore_case.as_deref() == Some(&false);
-    Ok(Comparison { output, tolerance, insists_on_case, insists_on_spacing: false })
+    Ok(Comparison { output, tolerance, insists_on_case, ..Comparison::default() })
 }
 
 /// The checks that must wait for the group's cases, and for what a Kattis package says.

@@ -5,8 +5,9 @@ use super::checks::{check_id, read_points};
 use super::loader::RubricLoader;
 use super::problem_so_far::ProblemSoFar;
 use super::tables::group::{GroupTable, NeedsTable, ScoringWord};
+use super::tables::shared::PathByLanguage;
 use super::target::{self, TargetKeys};
-use super::{answer_room, call, comparison, group_cases, scenario_files};
+use super::{answer_room, call, comparison, group_cases, provided, scenario_files};
 use crate::rubric::errors::SpannedResult;
 use crate::rubric::model::group::{Group, GroupKind, Needs, Scoring};
 use crate::rubric::model::target::Target;
@@ -81,7 +82,13 @@ fn read_target(
     problem: &ProblemSoFar,
 ) -> SpannedResult<Target> {
     let GroupTable { module, function, helpers, .. } = table;
-    let own = target::read(loader, Some(problem.target), TargetKeys { module, function, helpers })?;
+    let mut own =
+        target::read(loader, Some(problem.target), TargetKeys { module, function, helpers })?;
+    if let Some(cases) = &table.cases
+        && let PathByLanguage::One(path) = cases.value()
+    {
+        cases.attach_span(provided::add_included(loader, path, &mut own.provided))?;
+    }
     // Tests are built with the code, and other groups' must not be able to read them.
     if table.suite.is_some() || table.student_tests.is_some() {
         return Ok(own);

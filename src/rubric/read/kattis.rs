@@ -5,10 +5,11 @@
 
 use super::kattis_flags;
 use super::loader::RubricLoader;
-use crate::language::SUGGESTED;
+use crate::language::{Language, SUGGESTED};
 use crate::rubric::errors::RubricError;
-use crate::rubric::model::group::Comparison;
+use crate::rubric::model::group::{Compare, Comparison};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use yaml_rust2::{Yaml, YamlLoader};
 
 const PROBLEM_FILE: &str = "problem.yaml";
@@ -26,6 +27,7 @@ pub struct KattisSettings {
     pub problem_file: PathBuf,
     /// Those that exist, from the folder up to `data`.
     pub group_files: Vec<PathBuf>,
+    pub included_folders: Vec<PathBuf>,
 }
 
 impl KattisPackage {
@@ -45,19 +47,33 @@ impl KattisPackage {
         None
     }
 
-    /// How the default validator would compare the output of these cases.
+    /// How the package judges the output of these cases, with the group's `checker` if it has one.
     pub fn comparison(
         &self,
         loader: &mut RubricLoader,
         inputs: &[&PathBuf],
+        checker: Option<&Compare>,
     ) -> Result<Comparison, RubricError> {
         let problem = read_yaml(loader, &self.root.join(PROBLEM_FILE))?;
-        self.check_uses_default_validator(&problem)?;
+        // The legacy form says this under `validation`, and the newer one under `type`.
+        let kinds = [words(&problem["validation"]), words(&problem["type"])].concat();
+        if kinds.iter().any(|kind| kind == "interactive" || kind == "multi-pass") {
+            return Err("an interactive or multi-pass Kattis problem cannot be graded".into());
+        }
+        let has_own_validator = self.root.join("output_validator").is_dir()
+            || kinds.iter().any(|kind| kind == "custom");
+        if has_own_validator && checker.is_none() {
+            let help = format!("name it in the group: checker = {:?}", example_checker());
+            return Err(RubricError::new("this Kattis package has its own output validator", help));
+        }
         let mut shared: Option<Comparison> = None;
         for input in inputs {
             let mut flags = words(&problem["validator_flags"]);
             flags.extend(self.nearest_setting(loader, input, &VALIDATOR_KEYS)?);
-            let own = kattis_flags::comparison(&flags)?;
+            let own = match checker.cloned() {
+                Some(output) => Comparison { output, checker_flags: flags, ..Default::default() },
+                None => kattis_flags::comparison(&flags)?,
+            };
             // Kattis lets each case have flags of its own, but a group has one comparison.
             if shared.as_ref().is_some_and(|earlier| *earlier != own) {
                 let cause = format!("{} has other validator flags than the rest", input.display());
@@ -68,19 +84,17 @@ impl KattisPackage {
         Ok(shared.unwrap_or_default())
     }
 
-    fn check_uses_default_validator(&self, problem: &Yaml) -> Result<(), RubricError> {
-        // The legacy form says this under `validation`, and the newer one under `type`.
-        let mut kinds = words(&problem["validation"]);
-        kinds.extend(words(&problem["type"]));
-        if kinds.iter().any(|kind| kind == "interactive" || kind == "multi-pass") {
-            return Err("an interactive or multi-pass Kattis problem cannot be graded".into());
+    /// The folders whose files are built with each submission in these languages.
+    pub fn included_folders(&self, languages: &[Arc<Language>]) -> Vec<PathBuf> {
+        let include = self.root.join("include");
+        let mut folders = Vec::new();
+        for language in languages {
+            // Kattis calls some languages after their interpreters.
+            let programs = language.spec.packages.iter().map(|package| package.program);
+            let names = [language.name.as_str()].into_iter().chain(programs).chain(["default"]);
+            folders.extend(names.map(|name| include.join(name)).find(|folder| folder.is_dir()));
         }
-        let has_validator_folder = self.root.join("output_validator").is_dir();
-        if has_validator_folder || kinds.iter().any(|kind| kind == "custom") {
-            let help = format!("name it in the group: checker = {:?}", example_checker());
-            return Err(RubricError::new("this Kattis package has its own output validator", help));
-        }
-        Ok(())
+        folders
     }
 
     /// Where settings for this folder may lie, the nearest first.
@@ -135,11 +149,13 @@ fn example_checker() -> Vec<String> {
 }
 
 /// `None` unless the folder lies in a package.
-pub fn kattis_settings(folder: &Path) -> Option<KattisSettings> {
+pub fn kattis_settings(folder: &Path, languages: &[Arc<Language>]) -> Option<KattisSettings> {
     let package = KattisPackage::around(folder)?;
     let mut group_files = package.possible_group_files(folder);
     group_files.retain(|file| file.is_file());
-    Some(KattisSettings { problem_file: package.root.join(PROBLEM_FILE), group_files })
+    let problem_file = package.root.join(PROBLEM_FILE);
+    let included_folders = package.included_folders(languages);
+    Some(KattisSettings { problem_file, group_files, included_folders })
 }
 
 /// The command-line arguments of a case.

@@ -43,6 +43,7 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, RubricError> {
         tolerance,
         insists_on_case: !ignore_case,
         insists_on_spacing: !ignore_spacing,
+        checker_flags: Vec::new(),
     })
 }
 

@@ -1,6 +1,7 @@
 //! `provided`: the course's own files, which a rubric and a problem may each list.
 
 use super::case_paths::files_under;
+use super::kattis::KattisPackage;
 use super::loader::RubricLoader;
 use super::tables::shared::StringOrList;
 use crate::files;
@@ -33,6 +34,20 @@ pub fn read(
     }
     key.attach_span(check_sources(loader, &provided))?;
     Ok(provided)
+}
+
+/// Adds the `include` files of the Kattis package that holds these cases, if one does.
+pub fn add_included(
+    loader: &mut RubricLoader,
+    cases: &str,
+    provided: &mut Vec<ProvidedFile>,
+) -> Result<(), RubricError> {
+    let Some(package) = KattisPackage::around(&loader.absolute_path(cases)) else { return Ok(()) };
+    for folder in package.included_folders(&loader.languages) {
+        add_entry(loader, "include", &folder.to_string_lossy(), provided)?;
+        loader.supporting_paths.push(folder);
+    }
+    check_sources(loader, provided)
 }
 
 /// Adds a file, or all those of a folder. `key` is the one that lists it.

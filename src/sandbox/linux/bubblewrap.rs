@@ -42,7 +42,8 @@ pub fn prepare(
     set_environment(&mut command, launch, Path::new(SCRATCH));
     separate_from_machine(&mut command);
     mount_readable(&mut command, policy, launch);
-    mount_scratch(&mut command, limits, &launch.files, inherited)?;
+    let size = policy.sizes_scratch.then(|| limits.scratch_bytes());
+    mount_scratch(&mut command, size, &launch.files, inherited)?;
     if let Some(folder) = &launch.output_folder {
         command.arg("--bind").args([folder, folder]);
     }
@@ -104,13 +105,16 @@ fn mount_readable(command: &mut Command, policy: &SandboxPolicy, launch: &Launch
 
 fn mount_scratch(
     command: &mut Command,
-    limits: &Limits,
+    size: Option<u64>,
     files: &[InputFile],
     inherited: &mut Vec<OwnedFd>,
 ) -> Result<()> {
     // `--perms` and `--size` apply to the one mount or file that follows. The modes are open since
     // a guest owns neither, and the size makes the kernel itself hold the scratch limit.
-    command.args(["--perms", "0777", "--size"]).arg(limits.scratch_bytes().to_string());
+    command.args(["--perms", "0777"]);
+    if let Some(bytes) = size {
+        command.args(["--size", &bytes.to_string()]);
+    }
     command.args(["--tmpfs", SCRATCH]);
     let mut folders = BTreeSet::new();
     for InputFile { name, .. } in files {

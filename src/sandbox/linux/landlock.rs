@@ -65,3 +65,9 @@ fn deny_everything() -> Result<RulesetCreated, RulesetError> {
 pub fn scopes_signals() -> bool {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement).scope(Scope::Signal).is_ok()
 }
+
+/// Landlock's first version, before Linux 5.19, lets no file move from one folder to another.
+pub fn allows_moves() -> bool {
+    let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    ruleset.handle_access(AccessFs::Refer).is_ok()
+}

@@ -14,6 +14,7 @@ mod confine;
 mod guest;
 mod landlock;
 mod named_pipes;
+mod narrow_calls;
 mod permissions;
 mod procfs;
 mod sampler;
@@ -24,6 +25,7 @@ mod visible;
 
 pub use bubblewrap::is_setup_failure;
 pub use confine::{confine, trivial_launch};
+pub use landlock::allows_moves as landlock_allows_moves;
 pub use named_pipes::NamedPipes;
 pub use permissions::{is_root, machine_cache, make_executable, seal, share};
 pub use sampler::Sampler;

@@ -113,7 +113,10 @@ impl TaskStat {
 pub fn is_reading(thread: &Path, inode: u64) -> bool {
     // The file gives the call's number and then its arguments, of which a read's first is the descriptor.
     let call = fs::read_to_string(thread.join("syscall")).unwrap_or_default();
-    [libc::SYS_read, libc::SYS_readv].iter().any(|read| call.starts_with(&format!("{read} 0x0 ")))
+    // 3 is a 32-bit program's `read`. Here it is `close`, in which no thread waits.
+    [libc::SYS_read, libc::SYS_readv, 3]
+        .iter()
+        .any(|read| call.starts_with(&format!("{read} 0x0 ")))
         && fs::metadata(thread.join("fd/0")).is_ok_and(|stdin| stdin.ino() == inode)
 }
 

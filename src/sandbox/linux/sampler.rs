@@ -91,8 +91,10 @@ impl Sampler {
                 usage +=
                     DiskUsage { bytes: procfs::deleted_bytes(&procfs::folder_of(id)), files: 0 };
             }
-        } else if let Some(files) = self.scratch_folder().and_then(scratch_mount::file_count) {
-            usage += DiskUsage { bytes: 0, files };
+        } else if let Some(mount) = self.scratch_folder().and_then(scratch_mount::usage) {
+            // A mount of the limit's size may be full without passing it, so the two do not add up.
+            usage.bytes = usage.bytes.max(mount.bytes);
+            usage.files += mount.files;
         }
         usage
     }

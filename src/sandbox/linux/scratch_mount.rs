@@ -2,6 +2,7 @@
 //! sandbox, so the one way to it is through `/proc/ID/root` of a process in there.
 
 use super::procfs::{self, TaskStat};
+use crate::sandbox::disk::DiskUsage;
 use crate::sandbox::open_folder::OpenFolder;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -34,10 +35,11 @@ pub fn open_scratch_mount(bwrap: &mut Child) -> io::Result<Option<OpenFolder>> {
     Err(io::Error::other("its scratch folder cannot be reached through /proc"))
 }
 
-/// How many files it holds. The mount limits their bytes, but not their number.
-pub fn file_count(mount: &Path) -> Option<u64> {
+/// What it holds. The mount never limits the number of files, nor their bytes if it has no size.
+pub fn usage(mount: &Path) -> Option<DiskUsage> {
     let mount = rustix::fs::statvfs(mount).ok()?;
-    Some(mount.f_files.saturating_sub(mount.f_ffree))
+    let bytes = mount.f_blocks.saturating_sub(mount.f_bfree) * mount.f_frsize;
+    Some(DiskUsage { bytes, files: mount.f_files.saturating_sub(mount.f_ffree) })
 }
 
 /// The path to it through the oldest of the sandbox's processes, which is the last to end. `None`

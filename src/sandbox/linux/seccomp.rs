@@ -4,8 +4,9 @@
 //! killing the process would fail a student for what their runtime tried by itself.
 
 use super::landlock;
+use super::narrow_calls::{self, NARROW_ARCHITECTURE, WIDE_ARCHITECTURE};
 use super::system_calls::{
-    ALWAYS_DENIED, ALWAYS_DENIED_ARGUMENTS, DENIED_ARGUMENTS_BESIDE_LANDLOCK,
+    ABORTS, ALWAYS_DENIED, ALWAYS_DENIED_ARGUMENTS, DENIED_ARGUMENTS_BESIDE_LANDLOCK,
     DENIED_BESIDE_LANDLOCK, DeniedArgument, FIRST_UNREVIEWED, IGNORED_BESIDE_LANDLOCK, SIGNALS,
 };
 use crate::error::{Context, Result};
@@ -21,6 +22,15 @@ const NO_SUCH_CALL: u32 = libc::ENOSYS.cast_unsigned();
 /// With this as its error number, a call is skipped and seems to have worked.
 const NO_ERROR: u32 = 0;
 
+const LOAD: u32 = libc::BPF_LD | libc::BPF_W | libc::BPF_ABS;
+const JUMP: u32 = libc::BPF_JMP | libc::BPF_JA;
+const JUMP_IF_EQUAL: u32 = libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K;
+const JUMP_IF_AT_LEAST: u32 = libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K;
+const ANSWER: u32 = libc::BPF_RET | libc::BPF_K;
+/// Where these lie in what a filter is given.
+const NUMBER_AT: u32 = 0;
+const ARCHITECTURE_AT: u32 = 4;
+
 /// The filter in the form that `bwrap --seccomp` reads.
 pub fn for_bubblewrap() -> Result<&'static [u8]> {
     static BYTES: LazyLock<Result<Vec<u8>>> = LazyLock::new(|| {
@@ -30,18 +40,22 @@ pub fn for_bubblewrap() -> Result<&'static [u8]> {
     BYTES.as_deref().map_err(Clone::clone)
 }
 
-/// Two filters, since each has one answer for all that it catches.
+/// Several filters, since each has one answer for all that it catches.
 pub fn beside_landlock() -> Result<Vec<BpfProgram>> {
-    let mut ignored = CaughtCalls::default();
-    ignored.always.extend(IGNORED_BESIDE_LANDLOCK);
+    let ignored = CaughtCalls { always: IGNORED_BESIDE_LANDLOCK.to_vec(), by_argument: Vec::new() };
+    let mut filters = vec![compile(&ignored, SeccompAction::Errno(NO_ERROR))?];
 
     let mut denied = CaughtCalls::default();
     denied.always.extend(DENIED_BESIDE_LANDLOCK);
     if !landlock::scopes_signals() {
         denied.always.extend(SIGNALS);
+        // Refused its signal, `abort` would crash on purpose. This gives the caller SIGSYS instead.
+        let aborts = CaughtCalls { always: Vec::new(), by_argument: ABORTS.iter().collect() };
+        filters.push(compile(&aborts, SeccompAction::Trap)?);
     }
     denied.by_argument.extend(DENIED_ARGUMENTS_BESIDE_LANDLOCK);
-    Ok(vec![compile(&ignored, NO_ERROR)?, denying_filter(denied)?])
+    filters.push(denying_filter(denied)?);
+    Ok(filters)
 }
 
 /// What one filter catches. A call belongs in only one of the two lists.
@@ -55,30 +69,50 @@ struct CaughtCalls {
 fn denying_filter(mut denied: CaughtCalls) -> Result<BpfProgram> {
     denied.always.extend(ALWAYS_DENIED);
     denied.by_argument.extend(ALWAYS_DENIED_ARGUMENTS);
-    let mut program = deny_unreviewed_calls();
-    program.extend(compile(&denied, NO_SUCH_CALL)?);
+    let mut program = by_architecture(deny_unlisted_narrow_calls(), deny_unreviewed_calls());
+    program.extend(compile(&denied, SeccompAction::Errno(NO_SUCH_CALL))?);
     Ok(program)
 }
 
-/// The opening of a filter. `seccompiler` cannot match a range of calls, so this is written out.
+/// `seccompiler` cannot match a range of calls, or two architectures, so these are written out.
+fn instruction(code: u32, value: u32, skip_if_so: usize, skip_if_not: usize) -> sock_filter {
+    sock_filter { code: code as u16, k: value, jt: skip_if_so as u8, jf: skip_if_not as u8 }
+}
+
+/// Runs one of the two, and goes on to what follows if that gives no answer.
+fn by_architecture(narrow: BpfProgram, other: BpfProgram) -> BpfProgram {
+    let opening = vec![
+        instruction(LOAD, ARCHITECTURE_AT, 0, 0),
+        instruction(JUMP_IF_EQUAL, NARROW_ARCHITECTURE, 1, 0),
+        instruction(JUMP, narrow.len() as u32 + 1, 0, 0),
+    ];
+    let over_other = vec![instruction(JUMP, other.len() as u32, 0, 0)];
+    [opening, narrow, over_other, other].concat()
+}
+
 fn deny_unreviewed_calls() -> BpfProgram {
-    let load = (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS) as u16;
-    let jump_by_at_least = (libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K) as u16;
-    let answer = (libc::BPF_RET | libc::BPF_K) as u16;
     vec![
-        // The call's number is the first word of what a filter is given.
-        sock_filter { code: load, jt: 0, jf: 0, k: 0 },
-        // A lower number skips the answer below, and goes on to the rest of the filter.
-        sock_filter { code: jump_by_at_least, jt: 0, jf: 1, k: FIRST_UNREVIEWED },
-        sock_filter { code: answer, jt: 0, jf: 0, k: libc::SECCOMP_RET_ERRNO | NO_SUCH_CALL },
+        instruction(LOAD, NUMBER_AT, 0, 0),
+        instruction(JUMP_IF_AT_LEAST, FIRST_UNREVIEWED, 0, 1),
+        instruction(ANSWER, libc::SECCOMP_RET_ERRNO | NO_SUCH_CALL, 0, 0),
     ]
 }
 
-fn compile(caught: &CaughtCalls, error_number: u32) -> Result<BpfProgram> {
-    try_compile(caught, error_number).or_fault("cannot build the system call filter")
+fn deny_unlisted_narrow_calls() -> BpfProgram {
+    let allowed = narrow_calls::allowed();
+    let mut program = vec![instruction(LOAD, NUMBER_AT, 0, 0)];
+    for (index, &number) in allowed.iter().enumerate() {
+        program.push(instruction(JUMP_IF_EQUAL, number, allowed.len() - index, 0));
+    }
+    program.push(instruction(ANSWER, libc::SECCOMP_RET_ERRNO | NO_SUCH_CALL, 0, 0));
+    program
 }
 
-fn try_compile(caught: &CaughtCalls, error_number: u32) -> Result<BpfProgram, BackendError> {
+fn compile(caught: &CaughtCalls, if_caught: SeccompAction) -> Result<BpfProgram> {
+    try_compile(caught, if_caught).or_fault("cannot build the system call filter")
+}
+
+fn try_compile(caught: &CaughtCalls, if_caught: SeccompAction) -> Result<BpfProgram, BackendError> {
     let mut rules = BTreeMap::<i64, Vec<SeccompRule>>::new();
     for call in &caught.always {
         // An empty list of rules matches whatever the arguments are.
@@ -87,10 +121,24 @@ fn try_compile(caught: &CaughtCalls, error_number: u32) -> Result<BpfProgram, Ba
     for denied in &caught.by_argument {
         rules.entry(denied.call).or_default().push(argument_rule(denied)?);
     }
-    // A call made as another architecture's has other numbers, and kills the process.
+    let mut narrow_rules = BTreeMap::new();
+    for (&call, own) in &rules {
+        let numbers = narrow_calls::forms_of(call).iter();
+        narrow_rules.extend(numbers.map(|&number| (number.into(), own.clone())));
+    }
+    // A call made as any other architecture's kills the process.
     let architecture = std::env::consts::ARCH.try_into()?;
-    let if_caught = SeccompAction::Errno(error_number);
-    SeccompFilter::new(rules, SeccompAction::Allow, if_caught, architecture)?.try_into()
+    let program_for = |rules| -> Result<BpfProgram, BackendError> {
+        SeccompFilter::new(rules, SeccompAction::Allow, if_caught.clone(), architecture)?.try_into()
+    };
+    // `seccompiler` does not know the 32-bit architecture, so its check is pointed there.
+    let mut narrow = program_for(narrow_rules)?;
+    if let Some(check) = narrow.iter_mut().find(|check| check.k == WIDE_ARCHITECTURE) {
+        check.k = NARROW_ARCHITECTURE;
+    }
+    let mut program = by_architecture(narrow, Vec::new());
+    program.extend(program_for(rules)?);
+    Ok(program)
 }
 
 fn argument_rule(denied: &DeniedArgument) -> Result<SeccompRule, BackendError> {

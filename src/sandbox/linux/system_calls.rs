@@ -64,6 +64,10 @@ pub const SIGNALS: &[c_long] = &[
     libc::SYS_pidfd_send_signal,
 ];
 
+/// How `abort`, and so a failed `assert`, ends a program.
+pub const ABORTS: &[DeniedArgument] =
+    &[aborting(libc::SYS_kill, 1), aborting(libc::SYS_tkill, 1), aborting(libc::SYS_tgkill, 2)];
+
 /// Landlock does not see changes to a file's mode, owner, times or attributes. They are made to
 /// do nothing, since compilers give up when they fail.
 pub const IGNORED_BESIDE_LANDLOCK: &[c_long] = &[
@@ -156,6 +160,10 @@ const fn opening_to_read_and_empty(call: c_long, flags_position: u8) -> DeniedAr
         comparison: SeccompCmpOp::MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64),
         value: (libc::O_RDONLY | libc::O_TRUNC) as u64,
     }
+}
+
+const fn aborting(call: c_long, position: u8) -> DeniedArgument {
+    DeniedArgument { call, position, comparison: SeccompCmpOp::Eq, value: libc::SIGABRT as u64 }
 }
 
 /// The call's first argument is a process id, of which 0 means the caller.

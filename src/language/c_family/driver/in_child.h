@@ -165,7 +165,8 @@ static void put_ending(int status) {
     if (has_read_input()) return put("\"outcome\":\"input\"}");
     if (!WIFSIGNALED(status)) return put("\"outcome\":\"ended\",\"code\":%d}", WEXITSTATUS(status));
     if (WTERMSIG(status) != SIGPROF) put_line(library_path());
-    if (WTERMSIG(status) != SIGABRT || !heard.assertion)
+    /* A sandbox that cannot let signals be sent gives SIGSYS for `abort`. */
+    if ((WTERMSIG(status) != SIGABRT && WTERMSIG(status) != SIGSYS) || !heard.assertion)
         return put("\"outcome\":\"ended\",\"signal\":%d}", WTERMSIG(status));
     char message[LONGEST_OTHER_LINE];
     snprintf(message, sizeof message, "assert(%.500s) failed", heard.assertion);

@@ -72,7 +72,7 @@ static void on_crash(int number, siginfo_t *fault, void *context) {
 }
 
 static void watch_crashes(const char *library) {
-    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     if (!getenv("FAIRMARK_ADDR2LINE")) return;
     dl_iterate_phdr(find_library, (void *)library);

@@ -63,7 +63,7 @@ static struct frames recurring_call(struct frames frames) {
 
 static const char *kind_of_signal(int number, const siginfo_t *fault, const ucontext_t *context) {
     word address = (word)fault->si_addr;
-    if (number == SIGABRT) return "abort";
+    if (number == SIGABRT || number == SIGSYS) return "abort";
     if (number == SIGFPE) return "arithmetic";
     if (number == SIGILL || number == SIGTRAP || fault->si_code <= 0) return "trap";
     if (address < main_stack.top && address + (1 << 20) > main_stack.bottom) return "deep";
@@ -87,7 +87,7 @@ static void on_signal(int number, siginfo_t *fault, void *context) {
 }
 
 static void watch_faults(void) {
-    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
     stack_t spare = {.ss_sp = private_room(1 << 18), .ss_size = 1 << 18};
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     sigaltstack(&spare, NULL);

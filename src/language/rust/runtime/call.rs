@@ -109,11 +109,12 @@ pub fn within_limits(work: impl FnOnce(&WireValue, CaseInput) -> String + Send +
 
 #[cfg(unix)]
 fn processor_milliseconds() -> u64 {
-    unsafe extern "C" {
+    extern "C" {
         /// Microseconds, as POSIX requires.
-        safe fn clock() -> std::ffi::c_long;
+        fn clock() -> std::ffi::c_long;
     }
-    clock() as u64 / 1000
+    // SAFETY: it takes nothing and gives a number.
+    unsafe { clock() as u64 / 1000 }
 }
 
 /// Elsewhere the limit is left to fairmark.

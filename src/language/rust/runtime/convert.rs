@@ -43,7 +43,7 @@ macro_rules! numbers {
     ($variant:ident: $($kind:ty)*) => {$(
         from_value!([] $kind, |value| match value {
             WireValue::Whole(digits) | WireValue::Float(digits) => digits.parse().ok(),
-            WireValue::Char(c) if size_of::<Self>() == 1 => u32::from(*c).to_string().parse().ok(),
+            WireValue::Char(c) if std::mem::size_of::<Self>() == 1 => u32::from(*c).to_string().parse().ok(),
             _ => None,
         });
         to_value!([] $kind, |number| WireValue::$variant(format!("{number:?}")));

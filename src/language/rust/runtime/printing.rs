@@ -55,7 +55,8 @@ impl Printing {
                 let _ = stream.read_until(b'\n', &mut line);
             }
             printed.pop();
-            let fields = String::from_utf8_lossy(line[self.mark.len()..].trim_ascii_end());
+            let fields = String::from_utf8_lossy(&line[self.mark.len()..]);
+            let fields = fields.trim_end();
             if !fields.is_empty() {
                 room -= printed.len() as u64;
                 pass_on(&format!(r#""step":{{{}{fields}}}"#, field(&printed)));

@@ -14,10 +14,13 @@ struct Counts {
     active: [Cell<u32>; MOST_PROBES],
 }
 
+// Before Rust 1.79, only a named constant can fill an array of cells.
+#[allow(clippy::declare_interior_mutable_const)]
+const IDLE: Cell<u32> = Cell::new(0);
+
 thread_local! {
     static COUNTS: Counts = const {
-        let active = [const { Cell::new(0) }; MOST_PROBES];
-        Counts { steps: Cell::new(0), depth: Cell::new(0), active }
+        Counts { steps: Cell::new(0), depth: Cell::new(0), active: [IDLE; MOST_PROBES] }
     };
 }
 static MOST_STEPS: AtomicU64 = AtomicU64::new(u64::MAX);

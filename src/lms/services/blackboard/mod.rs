@@ -13,5 +13,5 @@ pub const SERVICE: Service = Service {
     download_name: "a Blackboard download",
     id_scheme: IdScheme::Lasting,
     read: download::read,
-    writer: None,
+    writers: &[],
 };

@@ -1,51 +1,19 @@
-//! Reads Canvas's flat zip, where a file is named as `doejane_LATE_1234_98765_Main.java` is: the
-//! student, whether it was late, the user id and the upload's number. No time is given.
+//! Reads Canvas's flat zip, which says whether work was late and gives no time.
 
+use super::names::{CanvasFile, NameReadings, choose_readings};
 use super::resubmission::{NumberedUpload, UploadHistory};
 use crate::error::Result;
-use crate::intake::{FileNode, briefly};
+use crate::intake::{briefly, file_kinds};
 use crate::lms::class_folder::{ClassFolder, expected_modules};
 use crate::lms::download::Download;
 use crate::lms::draft::{DraftEntry, Untimed};
-use lazy_regex::regex;
+use crate::lms::words::is_test_student;
 use std::collections::{BTreeMap, HashSet};
 
-struct CanvasFile {
-    user: String,
-    /// Run together in lower case, and empty where marking is anonymous.
-    student_name: String,
-    is_late: bool,
-    /// Typed text and links have none.
-    number: Option<u64>,
-    /// Under the name that the student gave it, with any suffix of Canvas's.
-    file: FileNode,
-}
-
-impl CanvasFile {
-    fn parse(node: &FileNode) -> Option<Self> {
-        let anonymous = regex!(
-            r"(?x) ^ (?<late>LATE_)? anon_ (?<user>[[:alnum:]]{5}) _
-            (?: (?<number>[0-9]{1,18}) _ (?<file>.+) | (?:text|link)\.html ) $"
-        );
-        let named = regex!(
-            r"(?x) ^ (?<name>[^\sA-Z]*?) _ (?<late>LATE_|late_)? (?<user>[0-9]+) _
-            (?: (?<number>[0-9]{1,18}) _ (?<file>.+) | (?:text|link)\.html ) $"
-        );
-        let parts = anonymous.captures(&node.name).or_else(|| named.captures(&node.name))?;
-        Some(Self {
-            user: parts["user"].to_owned(),
-            student_name: parts.name("name").map_or("", |name| name.as_str()).to_owned(),
-            is_late: parts.name("late").is_some(),
-            number: parts.name("number").and_then(|number| number.as_str().parse().ok()),
-            file: node.renamed(parts.name("file").map_or(&node.name, |name| name.as_str())),
-        })
-    }
-}
-
 pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
-    let Some(matches) = folder.match_names(CanvasFile::parse) else { return Ok(None) };
+    let Some(matches) = folder.match_names(NameReadings::of) else { return Ok(None) };
     let mut files_by_user = BTreeMap::<_, Vec<CanvasFile>>::new();
-    for file in matches.fitting {
+    for file in choose_readings(&matches.fitting) {
         let files = files_by_user.entry(file.user.clone()).or_default();
         // In `smith_2026_03_hw.zip` and `jones_2026_03_hw.zip` the number is no user id.
         if files.first().is_some_and(|first| first.student_name != file.student_name) {
@@ -56,10 +24,33 @@ pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
     let expected_modules = expected_modules(folder.rubric);
     let mut download = Download::default();
     download.add_unassigned(matches.rest);
+    // Alone, it is an instructor's trial.
+    let is_class = files_by_user.len() > 1;
     for (user, files) in files_by_user {
+        if is_class && is_test_student(&files[0].student_name) {
+            download.notices.push(format!("Left out Canvas's Test Student, {user}."));
+            continue;
+        }
+        download.record.folders.extend(upload_to_answer(&files).map(|name| (user.clone(), name)));
         download.add(entry_for(&user, files, &expected_modules));
     }
     Ok(Some(download))
+}
+
+/// The upload that a report is sent back as. Canvas shows it under that name, so source suits best.
+fn upload_to_answer(files: &[CanvasFile]) -> Option<String> {
+    let upload = files.iter().filter(|own| own.number.is_some()).max_by_key(|own| {
+        let name = &own.file.name;
+        (file_kinds::is_source(name), file_kinds::is_archive(name), own.number)
+    })?;
+    // Canvas takes the first two numbers between underscores for the ids, whatever the name is.
+    let mut name = upload.student_name.replace('_', "");
+    if name.is_empty() {
+        name = "anon".to_owned();
+    } else if !name.contains(char::is_alphabetic) {
+        name.insert_str(0, "group");
+    }
+    Some(format!("{name}_{}_{}_{}", upload.user, upload.number?, upload.file.name))
 }
 
 fn entry_for(user: &str, files: Vec<CanvasFile>, expected_modules: &HashSet<String>) -> DraftEntry {

@@ -23,7 +23,7 @@ pub const SERVICE: Service = Service {
     download_name: "a folder of git clones",
     id_scheme: IdScheme::Lasting,
     read,
-    writer: None,
+    writers: &[],
 };
 
 fn read(folder: &ClassFolder) -> Result<Option<Download>> {

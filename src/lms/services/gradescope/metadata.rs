@@ -11,16 +11,39 @@ use std::path::Path;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
-/// When the work was handed in, from an autograder's `submission_metadata.json`. The clock would
-/// not do, since submissions are run again.
-pub fn submitted_at(metadata: &Path) -> Result<Timestamp> {
-    #[derive(Deserialize)]
-    struct AutograderMetadata {
-        created_at: Timestamp,
+/// What an autograder's `submission_metadata.json` says of time. The clock would not do, since
+/// submissions are run again.
+#[derive(Deserialize)]
+pub struct AutograderMetadata {
+    pub created_at: Timestamp,
+    assignment: Option<AssignmentDates>,
+    users: Option<Vec<AutograderUser>>,
+}
+
+#[derive(Deserialize)]
+struct AutograderUser {
+    /// As they are for this student.
+    assignment: Option<AssignmentDates>,
+}
+
+#[derive(Deserialize)]
+struct AssignmentDates {
+    due_date: Option<Timestamp>,
+}
+
+impl AutograderMetadata {
+    pub fn read(path: &Path) -> Result<Self> {
+        let doing = format!("cannot read the time of submission from {}", path.display());
+        let json = text::decode(&std::fs::read(path).or_usage(&doing)?).text;
+        serde_json::from_str(&json).or_usage(&doing)
     }
-    let doing = format!("cannot read the time of submission from {}", metadata.display());
-    let json = text::decode(&std::fs::read(metadata).or_usage(&doing)?).text;
-    Ok(serde_json::from_str::<AutograderMetadata>(&json).or_usage(&doing)?.created_at)
+
+    /// The latest deadline among the submitters, if that is later than everyone else's.
+    pub fn extension(&self) -> Option<Timestamp> {
+        let due = |dates: &Option<AssignmentDates>| dates.as_ref()?.due_date;
+        let own = self.users.iter().flatten().filter_map(|user| due(&user.assignment)).max();
+        own.filter(|_| own > due(&self.assignment))
+    }
 }
 
 #[derive(Default)]

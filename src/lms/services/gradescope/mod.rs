@@ -5,8 +5,8 @@ mod download;
 mod metadata;
 mod report;
 
-pub use metadata::submitted_at;
-pub use report::render;
+pub use metadata::AutograderMetadata;
+pub use report::{HiddenReveal, render};
 
 use crate::lms::matching::IdScheme;
 use crate::lms::service::Service;
@@ -17,5 +17,5 @@ pub(super) const SERVICE: Service = Service {
     download_name: "a Gradescope download",
     id_scheme: IdScheme::Lasting,
     read: download::read,
-    writer: None,
+    writers: &[],
 };

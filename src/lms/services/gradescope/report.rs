@@ -9,6 +9,16 @@ use crate::results::{ProblemResult, Status, SubmissionResult};
 use crate::score;
 use serde::Serialize;
 
+/// When Gradescope shows students the cases of hidden groups.
+#[derive(Clone, Copy, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum HiddenReveal {
+    /// After the late due date, if there is one
+    AfterDueDate,
+    /// When the grades are published
+    AfterPublished,
+}
+
 #[derive(Serialize)]
 struct GradescopeReport {
     score: Points,
@@ -34,18 +44,34 @@ struct GradescopeTest {
     status: Option<&'static str>,
     output: String,
     tags: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    visibility: Option<HiddenReveal>,
 }
 
 /// The format cannot say "no mark", so a fault of the grader is an error and never a report.
-pub fn render(result: &SubmissionResult) -> Result<String> {
+pub fn render(result: &SubmissionResult, reveal: Option<HiddenReveal>) -> Result<String> {
     if result.status == Status::Error {
         let cause = result.error.as_deref().unwrap_or("the grader failed");
         return Err(Error::fault(format_args!("no mark could be given: {cause}")));
     }
+    let revealed = reveal.map(|_| student::view_with_hidden_cases(result));
     let result = student::view(result);
     let mut tests = Vec::new();
     for (index, problem) in result.problems.iter().enumerate() {
         tests.push(test_for(index + 1, problem));
+        if let Some(revealed) = &revealed
+            && problem.has_hidden_group()
+        {
+            // It has no score, since its points are those of the test before it.
+            tests.push(GradescopeTest {
+                number: format!("{}.1", index + 1),
+                name: format!("{}, with its hidden cases", problem.heading()),
+                score: None,
+                max_score: None,
+                visibility: reveal,
+                ..test_for(index + 1, &revealed.problems[index])
+            });
+        }
     }
     let report = GradescopeReport {
         score: result.score.unwrap_or_default(),
@@ -90,6 +116,7 @@ fn test_for(number: usize, problem: &ProblemResult) -> GradescopeTest {
         status: None,
         output: terminal::problem(problem),
         tags: Vec::new(),
+        visibility: None,
     };
     // A problem that a person has yet to mark must not look failed.
     if let Some(score) = problem.score {
@@ -119,7 +146,7 @@ mod tests {
         let mut result =
             SubmissionResult { problems: vec![problem], adjustment, ..Default::default() };
         score::settle(&mut result);
-        let report = render(&result).unwrap();
+        let report = render(&result, None).unwrap();
         for line in ["-1    Too long", "2 - 1 = 1.", "+0.5  Neat", "1 + 0.5 = 1.5."] {
             assert!(report.contains(line) && !report.contains("Tess"), "{line} in {report}");
         }

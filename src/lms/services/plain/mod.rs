@@ -1,6 +1,7 @@
-//! No service at all: a folder of submissions in, and CSV out.
+//! No service at all: a folder of submissions in, and CSV or mail out.
 
 mod download;
+mod mail;
 mod table;
 
 pub use download::{looks_like_class, read};
@@ -19,12 +20,20 @@ pub const SERVICE: Service = Service {
     // Any folder would fit, even one that is only wrapped round a download. So it claims none, and
     // `recognise` calls `read` once the other services have seen every level.
     read: |_| Ok(None),
-    writer: Some(MarksWriter {
-        name: "csv",
-        help: "A table of marks, or with --gradebook the sheet of any LMS",
-        help_order: 0,
-        write,
-    }),
+    writers: &[
+        MarksWriter {
+            name: "csv",
+            help: "A table of marks, or with --gradebook the sheet of any LMS",
+            help_order: 0,
+            write,
+        },
+        MarksWriter {
+            name: "mail",
+            help: "A folder with a mail file for each student. Nothing is sent",
+            help_order: 8,
+            write: mail::write,
+        },
+    ],
 };
 
 fn write(

@@ -1,7 +1,7 @@
 //! Writes fairmark's own table of marks: one row a student, one column a problem.
 
 use crate::error::{Error, Result};
-use crate::lms::gradebook::{DecimalMark, ExportInput, MarksFile, NewSheet, cells};
+use crate::lms::gradebook::{DecimalMark, ExportContent, ExportInput, MarksFile, NewSheet, cells};
 use crate::points::Points;
 use crate::report::summary::status_name;
 use crate::results::{Results, SubmissionResult};
@@ -33,7 +33,8 @@ pub fn write(input: &ExportInput) -> Result<MarksFile> {
         row.extend(any_adjusted.then(|| number_or_blank(adjustment, decimal)));
         sheet.add_row(&row)?;
     }
-    Ok(MarksFile { bytes: sheet.into_bytes()?, summary: count(input.marked().len(), "mark") })
+    let content = ExportContent::File(sheet.into_bytes()?);
+    Ok(MarksFile { content, summary: count(input.marked().len(), "mark") })
 }
 
 fn problem_ids(results: &Results) -> Vec<&str> {

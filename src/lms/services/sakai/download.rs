@@ -34,7 +34,7 @@ pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
     for (name, nodes) in &folders.contents {
         let mut entry = student_named_by(name).unwrap_or_default();
         entry.untimed = if has_times { Untimed::Lost } else { Untimed::Unknown };
-        read_student_folder(&mut entry, nodes, &attachments);
+        read_student_folder(&mut entry, nodes, &attachments, folders.is_flat);
         for member in split_among_members(entry, nodes) {
             download.record.folders.insert(member.id.clone(), name.clone());
             download.add(member);
@@ -55,6 +55,7 @@ fn read_student_folder(
     entry: &mut DraftEntry,
     nodes: &[FileNode],
     attachments: &AttachmentFolders,
+    is_flat: bool,
 ) {
     let mut work = Vec::new();
     for node in nodes {
@@ -65,8 +66,15 @@ fn read_student_folder(
             entry.note_typed_text(&node.short_text().unwrap_or_default());
         } else if attachments.submitted.as_ref() == Some(name) {
             work.extend(node.children_or_self());
-        } else if attachments.feedback.as_ref() == Some(name) {
-            let files = node.children().unwrap_or_default();
+        } else if attachments.feedback.as_ref() == Some(name)
+            // In another language, nothing shows where the folder's name ends and the file's begins.
+            || (is_flat && attachments.submitted.is_some() && !is_sakais_own(name))
+        {
+            let files = if node.is_folder() {
+                node.children().unwrap_or_default()
+            } else {
+                vec![node.clone()]
+            };
             let names: Vec<_> = files.iter().map(|file| &file.name).collect();
             if !names.is_empty() {
                 entry.files.repairs.push(format!("left out earlier feedback: {}", briefly(&names)));

@@ -18,6 +18,8 @@ pub struct StudentFolders<'a> {
     pub contents: BTreeMap<String, Vec<FileNode>>,
     /// What lies beside them.
     pub rest: Vec<&'a FileNode>,
+    /// Whether the download was made without folders.
+    pub is_flat: bool,
 }
 
 /// The names of the two folders that each student has, where they can be told.
@@ -38,6 +40,7 @@ impl<'a> StudentFolders<'a> {
     pub fn find(folder: &'a ClassFolder) -> Self {
         let mut contents = BTreeMap::<_, Vec<_>>::new();
         let mut rest = Vec::new();
+        let mut is_flat = false;
         for node in &folder.nodes {
             if node.is_folder() && student_named_by(&node.name).is_some() {
                 contents.insert(node.name.clone(), node.children_or_self());
@@ -45,11 +48,12 @@ impl<'a> StudentFolders<'a> {
                 regex_captures!(r"^(.+?\([^()]+\))_(.+)$", &node.name)
             {
                 contents.entry(owner.to_owned()).or_default().push(unflatten(node, path));
+                is_flat = true;
             } else {
                 rest.push(node);
             }
         }
-        Self { contents, rest }
+        Self { contents, rest, is_flat }
     }
 
     /// Whether most hold something that Sakai put there. `Roe (late)` alone could be anyone's.
@@ -105,8 +109,10 @@ impl AttachmentFolders {
 }
 
 /// A flat download writes `_` for `/`, as in `Doe, Jane(jdoe)_Submission attachment(s)_a.rkt`.
+/// After the folder of feedback it writes nothing at all.
 fn unflatten(node: &FileNode, path: &str) -> FileNode {
-    match path.split_once('_') {
+    let feedback = regex_captures!(r"^(Feedback Attachment\(s\))_?(.+)$"i, path);
+    match feedback.map(|(_, folder, name)| (folder, name)).or(path.split_once('_')) {
         Some((folder, name)) if !is_sakais_own(path) => {
             FileNode::new_folder(folder.to_owned(), vec![node.renamed(name)])
         }

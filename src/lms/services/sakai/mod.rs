@@ -15,10 +15,10 @@ pub const SERVICE: Service = Service {
     download_name: "a Sakai download",
     id_scheme: IdScheme::Lasting,
     read: download::read,
-    writer: Some(MarksWriter {
+    writers: &[MarksWriter {
         name: "sakai",
         help: "A zip for Upload All, with feedback",
         help_order: 1,
         write: upload::write,
-    }),
+    }],
 };

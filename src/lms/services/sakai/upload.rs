@@ -2,15 +2,14 @@
 //! Sakai passes over what it does not expect without a word, so anything doubtful is refused here.
 
 use super::grades::{GRADES_FILE, GradesLayout, ID_COLUMN};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::lms::feedback::{safe_folder_name, zip_files};
 use crate::lms::gradebook::{
     self, ExportInput, FilledSheet, FixedColumns, MarksFile, NewSheet, cells,
 };
 use crate::lms::sheet::{ColumnRole, Sheet, SheetRow};
 use crate::lms::words::words;
 use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
-use zip::write::SimpleFileOptions;
 
 /// Sakai skips this many records unread: a title, a blank and the headings.
 const SKIPPED_RECORDS: usize = 3;
@@ -39,7 +38,7 @@ pub fn write(
         let why = format!("Sakai reads marks only from {heading}");
         return Err(Error::usage(format!("{}: {why}", filled.sheet.name)));
     }
-    let zip = zip_files(&upload_files(&filled, layout, input)).or_fault("cannot make the zip")?;
+    let zip = zip_files(&upload_files(&filled, layout, input))?;
     Ok(filled.to_file(zip))
 }
 
@@ -134,11 +133,6 @@ fn new_folder_name(row: &SheetRow, layout: GradesLayout) -> String {
     format!("{}{space}({})", layout.name_in(row), row.cell(ID_COLUMN))
 }
 
-/// One level of a path. Sakai passes over anything that starts with a dot.
-fn safe_folder_name(name: &str) -> String {
-    name.trim_start_matches('.').replace(|c: char| c.is_control() || "/\\:".contains(c), "_")
-}
-
 /// Restores the rows above the headings if a spreadsheet lost them, or two marks would go unread.
 fn with_skipped_records(sheet: &Sheet, title: &str) -> String {
     let text = sheet.edited_text();
@@ -152,15 +146,4 @@ fn with_skipped_records(sheet: &Sheet, title: &str) -> String {
             format!("\"{title}\"{}\"SCORE_GRADE_TYPE\"{end}{blank_row}{text}", sheet.delimiter)
         }
     }
-}
-
-fn zip_files(files: &BTreeMap<String, Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    // With a fixed time, the same marks give the same bytes.
-    let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
-    for (path, content) in files {
-        zip.start_file(path, options)?;
-        zip.write_all(content)?;
-    }
-    Ok(zip.finish()?.into_inner())
 }
