@@ -80,8 +80,10 @@ fn examine_frameworks(rubric: Option<&Rubric>) -> Vec<ToolHealth> {
         let has_libraries =
             endings.any(|it| provided.iter().any(|own| files::has_ending(&own.path, it)));
         for framework in spec.suites.iter().flat_map(|rules| rules.frameworks) {
-            let remedy =
-                format!("Install it, as with `sudo apt-get install {}`.", framework.package);
+            let remedy = format!(
+                "On Debian or Ubuntu, `sudo apt-get install {}` installs it.",
+                framework.package
+            );
             found.push(ToolHealth {
                 name: framework.name.to_owned(),
                 is_in_rubric: needed.contains(framework.package) && !has_libraries,

@@ -166,6 +166,11 @@ pub fn with_slashes(relative: &Path) -> String {
     parts.join("/")
 }
 
+/// The path of a `name` that has `/` between its parts, spelt as the system's own tools would.
+pub fn under(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name).components().collect()
+}
+
 /// What follows `folder` in `path`, as [`with_slashes`] gives it.
 pub fn name_within(folder: &Path, path: &Path) -> String {
     with_slashes(path.strip_prefix(folder).unwrap_or(path))

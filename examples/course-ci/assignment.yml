@@ -11,7 +11,7 @@ jobs:
   audit:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Install the languages
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends bubblewrap default-jdk-headless racket
       - name: Install fairmark

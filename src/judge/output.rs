@@ -8,7 +8,7 @@ pub fn matches(comparison: &Comparison, expected: &str, actual: &str) -> bool {
     let Comparison { tolerance, insists_on_spacing, .. } = *comparison;
     let strict = Leniency { ignore_case: false, tolerance, insists_on_spacing };
     match comparison.output {
-        // Windows prints CRLF for a newline, and a mark must not depend on the system.
+        // Windows writes CRLF for a newline in files too, and a mark must not depend on the system.
         Compare::Exact if cfg!(windows) => expected == actual.replace("\r\n", "\n"),
         Compare::Exact => expected == actual,
         Compare::Lines | Compare::Checker(_) => strict.same_lines(expected, actual),

@@ -96,7 +96,8 @@ pub fn from_output(bytes: &[u8]) -> String {
             let _ = write!(text, "\\x{byte:02x}");
         }
     }
-    text
+    // Windows prints CRLF for a newline, and a report must not depend on the system.
+    if cfg!(windows) { text.replace("\r\n", "\n") } else { text }
 }
 
 #[cfg(test)]

@@ -33,8 +33,8 @@ use crate::sandbox::Sandbox;
 use crate::value::Conventions;
 use include_dir::include_dir;
 
-const REMEDY: &str =
-    "Install it with `sudo apt-get install gcc`, or `xcode-select --install` on macOS.";
+const REMEDY: &str = "Install it with `sudo apt-get install gcc`, or `xcode-select --install` on macOS. On Windows, \
+     use fairmark within WSL 2.";
 
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "c",

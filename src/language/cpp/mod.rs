@@ -36,8 +36,8 @@ use crate::language::toolchain::Toolchain;
 use crate::sandbox::Sandbox;
 use include_dir::include_dir;
 
-const REMEDY: &str =
-    "Install it with `sudo apt-get install g++`, or `xcode-select --install` on macOS.";
+const REMEDY: &str = "Install it with `sudo apt-get install g++`, or `xcode-select --install` on macOS. On Windows, \
+     use fairmark within WSL 2.";
 
 pub static SPEC: LanguageSpec = LanguageSpec {
     name: "cpp",

@@ -4,9 +4,16 @@ use crate::error::{Error, Result};
 use crate::language::shared::discover::{self, VersionSettings};
 use std::path::{Path, PathBuf};
 
-pub const REMEDY: &str = "Install Python 3.9 or later, as with `sudo apt-get install python3`.";
-const PYTEST_REMEDY: &str =
-    "The suite needs pytest. Install it, as with `sudo apt-get install python3-pytest`.";
+pub const REMEDY: &str = if cfg!(target_os = "linux") {
+    "Install Python 3.9 or later, as with `sudo apt-get install python3`."
+} else {
+    "Install Python 3.9 or later from https://www.python.org."
+};
+const PYTEST_REMEDY: &str = if cfg!(target_os = "linux") {
+    "The suite needs pytest. Install it, as with `sudo apt-get install python3-pytest`."
+} else {
+    "The suite needs pytest. Install it with `pip install pytest`."
+};
 /// Where a system's package of pytest is, whichever Python comes first in `PATH`.
 const SYSTEM_PYTHON: &str = "/usr/bin/python3";
 const PRINT_REAL_PROGRAM: &str = "import sys; print(sys.executable)";

@@ -106,7 +106,7 @@ pub fn lay_out(suite: &TestSuite, plan: &Plan, workspace: &Workspace) -> Result<
         let holds_examples = has_examples(file) && !(has_framework && is_python(file));
         // It may have the name of the module that it tests, and must not be imported in its place.
         let path = if holds_examples { workspace.folder.join("examples") } else { folder.clone() };
-        let path = path.join(&file.name);
+        let path = files::under(&path, &file.name);
         files::save(&path, coding_comment::bytes_for_python(&Source::from(file)))?;
         words.extend(regex!(r"[^\W\d]\w*").find_iter(&file.text).map(|word| word.as_str()));
         tests.extend(has_tests(file).then(|| path.clone()));

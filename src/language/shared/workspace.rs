@@ -93,7 +93,8 @@ impl Workspace {
 
     /// The folder of the first file's copy.
     pub fn home(&self) -> PathBuf {
-        self.folder.join(self.files.first().map_or("", |first| FileName::new(&first.path).folder()))
+        let name = self.files.first().map_or("", |first| FileName::new(&first.path).folder());
+        files::under(&self.folder, name)
     }
 
     /// The student's own name for the file at this position.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from fairmark_files import import_own
+from fairmark_files import TRACED_FILES, import_own
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,9 +42,27 @@ class AdjustingLoader:
 
 
 def adjust_pools(module: Any) -> None:
-    # A student's own multiprocessing.py has no context, and only Linux has a sandbox.
-    if hasattr(module, "context") and sys.platform == "linux":
+    # A student's own multiprocessing.py has no context.
+    if not hasattr(module, "context"):
+        return
+    if TRACED_FILES:
+        note_workers(module.process.BaseProcess)
+    # Only Linux has a sandbox.
+    if sys.platform == "linux":
         import_own("fairmark_pools").adjust()
+
+
+def note_workers(kind: Any) -> None:
+    """What happens in another process is out of the probes' sight."""
+    start = kind.start
+
+    def start_noted(worker: Any) -> None:
+        probes = sys.modules["fairmark_probes"]
+        probes.untraced.append(worker.name)
+        probes.announce()
+        start(worker)
+
+    kind.start = start_noted
 
 
 ADJUSTMENTS["multiprocessing"] = adjust_pools

@@ -10,7 +10,7 @@ import _signal as signal  # type: ignore[import-not-found]
 import os
 import sys
 
-from fairmark_files import ALL_FILES
+from fairmark_files import ALL_FILES, import_own
 from fairmark_json import from_json, to_json
 from fairmark_replies import read_line, stop, write_all
 from fairmark_trials import Halt
@@ -35,9 +35,17 @@ def encode_harmlessly(value: object, replies: int) -> object:
     try:
         if hasattr(os, "fork"):
             return encode_in_copy(value, replies)
-        return encode_within(value, MOST_LINES)
+        return encode_within(copy_of(value), MOST_LINES)
     except BaseException:
         return {"other": f"<{type(value).__name__} object>"}
+
+
+def copy_of(value: object) -> object:
+    """Stands in for a copy of the process, on Windows. A generator, for one, cannot be copied."""
+    try:
+        return import_own("copy").deepcopy(value)
+    except Exception:
+        return value
 
 
 def encode_within(value: object, lines: int) -> object:

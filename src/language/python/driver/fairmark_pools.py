@@ -16,7 +16,6 @@ import socket
 import sys
 from multiprocessing import context, popen_fork, process, util
 
-from fairmark_files import TRACED_FILES
 from fairmark_imports import ADJUSTMENTS
 
 TYPE_CHECKING = False
@@ -121,11 +120,6 @@ def can_signal() -> bool:
 
 
 def start_by_fork(child: Any) -> popen_fork.Popen:
-    # What happens in another process is out of the probes' sight.
-    if TRACED_FILES:
-        probes = sys.modules["fairmark_probes"]
-        probes.untraced.append(child.name)
-        probes.announce()
     return popen_fork.Popen(child) if can_signal() else ObedientChild(child)
 
 

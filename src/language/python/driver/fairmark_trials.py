@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import _ast as ast
 import _signal as signal  # type: ignore[import-not-found]
+import _thread
 import builtins
 import sys
 
@@ -23,6 +24,9 @@ CPU_SECONDS = 1.0
 WALL_SECONDS = 3.0
 # A timer rings again, in case its first exception was swallowed.
 AGAIN_SECONDS = 0.05
+
+# On Windows, a lock for each statement that is being timed.
+running: list[Any] = []
 
 
 class Halt(BaseException):
@@ -60,6 +64,22 @@ def set_timers(is_on: bool) -> None:
             if is_on:
                 signal.signal(alarm, ring)
             signal.setitimer(timer, seconds if is_on else 0, AGAIN_SECONDS)
+    elif is_on:
+        signal.signal(signal.SIGINT, ring)
+        running.append(_thread.allocate_lock())
+        running[-1].acquire()
+        _thread.start_new_thread(interrupt_until_released, (running[-1],))
+    else:
+        signal.signal(signal.SIGINT, lambda *_: None)
+        running.pop().release()
+
+
+def interrupt_until_released(lock: Any) -> None:
+    """Windows has no timers that send signals."""
+    seconds = CPU_SECONDS
+    while not lock.acquire(timeout=seconds):
+        signal.raise_signal(signal.SIGINT)
+        seconds = AGAIN_SECONDS
 
 
 def attempt(

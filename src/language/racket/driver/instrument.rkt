@@ -10,7 +10,7 @@
          "meter.rkt"
          "trace.rkt")
 
-(provide instrument written-functions)
+(provide instrument written-functions disarmed)
 
 ;; The name of each function that the student wrote, by its position and by that of its name.
 ;; The loops that `for` and `do` expand to are functions too, but are not among these.
@@ -117,7 +117,19 @@
           walked))
     (rebuild stx (cons (car parts) (append (if counted? (wrapper-for operator) '()) marked))))
 
-  (walk module-form))
+  (walk (disarmed module-form)))
+
+;; Before Racket 8.3, what a macro made is spoilt by being taken apart, unless this comes first.
+(define (disarmed stx)
+  (define (disarm part)
+    (cond [(syntax? part)
+           (define open (syntax-disarm part #f))
+           (if (pair? (syntax-e open)) (datum->syntax open (disarm (syntax-e open)) open open) open)]
+          [(pair? part) (cons (disarm (car part)) (disarm (cdr part)))]
+          [else part]))
+  (if arms-syntax? (disarm stx) stx))
+
+(define arms-syntax? (syntax-tainted? (car (syntax-e (syntax-arm #'(any))))))
 
 (define require-probes
   #'(#%require (only fairmark/lists) (only fairmark/meter) (only fairmark/trace)))

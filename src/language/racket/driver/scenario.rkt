@@ -101,7 +101,7 @@
 
 ;; Each part of a `begin` must be evaluated before the next can be expanded.
 (define (evaluate-top stx)
-  (define top (expand-syntax-to-top-form stx))
+  (define top (disarmed (expand-syntax-to-top-form stx)))
   (define (evaluate)
     ;; Each call clears the student's line, so that the step's own error is not given one.
     (define probed (instrument (expand-syntax top) (λ (part) (and (from-script? part) 0)) #f #f))
