@@ -58,7 +58,7 @@ pub struct ExportArguments {
     /// For mail: the sender's address
     #[arg(long, value_name = "ADDRESS")]
     mail_from: Option<String>,
-    /// For mail: write to ID@DOMAIN where the roster gives no address
+    /// For mail: write to LOGIN@DOMAIN where no address is known
     #[arg(long, value_name = "DOMAIN")]
     mail_domain: Option<String>,
 }

@@ -2,10 +2,11 @@
 //! student's files and attempts would pass for a student, and get a mark.
 
 use super::class_folder::{ClassFolder, expected_modules};
+use super::words::is_digits;
 use crate::error::{Error, Result};
 use crate::file_name::FileName;
 use crate::intake::{FileNode, briefly};
-use lazy_regex::{regex, regex_is_match};
+use lazy_regex::regex_is_match;
 use std::collections::{HashMap, HashSet};
 
 const SEPARATORS: [char; 3] = [' ', '_', '-'];
@@ -13,7 +14,15 @@ const SEPARATORS: [char; 3] = [' ', '_', '-'];
 /// Refuses loose files. Folders keep an attempt together, and get a notice.
 pub fn check(folder: &ClassFolder) -> Result<Option<String>> {
     let work = folder.work();
-    let stamped: Vec<_> = work.iter().copied().filter(|node| is_stamped(&node.name)).collect();
+    let mut uses = HashMap::<_, usize>::new();
+    work.iter()
+        .flat_map(|node| long_numbers(&node.name))
+        .for_each(|it| *uses.entry(it).or_default() += 1);
+    // Partners may name their work by two ids, but share neither with anyone else.
+    let has_ids =
+        |name| long_numbers(name).len() > 1 && long_numbers(name).iter().any(|it| uses[it] > 1);
+    let stamped: Vec<_> =
+        work.iter().copied().filter(|node| has_time(&node.name) || has_ids(&node.name)).collect();
     let signs = if 2 * stamped.len() > work.len() { stamped } else { files_with_one_owner(folder) };
     if signs.is_empty() {
         return Ok(None);
@@ -32,21 +41,30 @@ pub fn check(folder: &ClassFolder) -> Result<Option<String>> {
     )))
 }
 
-/// Whether it has a date and a time, or two long numbers. People put neither in a name.
-fn is_stamped(name: &str) -> bool {
-    let has_time = regex_is_match!(
+/// A date and a time, which people do not put in a name.
+fn has_time(name: &str) -> bool {
+    regex_is_match!(
         r"(?x) (?:^|\D) (?: 20\d\d [-_.]? [01]\d [-_.]? [0-3]\d | \d\d? [-_.] \d\d? [-_.] 20\d\d | \d\d? ,? \s 20\d\d | \p{L} \.? \s 20\d\d )
         (?: [-_.,\sT]{1,3} | \s at \s ) (?: [012]?\d [-_.:h]? [0-5]\d ) (?:\D|$|\d\d(?:\D|$))",
         name
-    );
+    )
+}
+
+/// Dates aside.
+fn long_numbers(name: &str) -> Vec<&str> {
     let words = name.split(|c: char| !c.is_alphanumeric());
-    has_time || words.filter(|word| regex!("^[0-9]{5,}$").is_match(word)).count() >= 2
+    words
+        .filter(|word| {
+            word.len() >= 5 && is_digits(word) && !regex_is_match!(r"^20\d\d[01]\d[0-3]\d$", word)
+        })
+        .collect()
 }
 
 /// Such as `ann-triple.py` and `ann-util.py`, where the rubric expects `triple`. Empty unless two,
 /// and a quarter, of those who have such a file have a second.
 fn files_with_one_owner<'a>(folder: &'a ClassFolder) -> Vec<&'a FileNode> {
-    let modules = expected_modules(folder.rubric);
+    let mut modules = expected_modules(folder.rubric);
+    modules.insert("main".to_owned());
     let sources: Vec<_> = folder.nodes.iter().filter(|node| folder.is_source(node)).collect();
     let stems: Vec<_> =
         sources.iter().map(|node| FileName::new(&node.name).stem().to_lowercase()).collect();

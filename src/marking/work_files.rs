@@ -50,7 +50,7 @@ impl WorkFiles {
 
     /// False for a folder that was graded before files were kept, which has only the source.
     pub fn is_complete(&self) -> bool {
-        self.handed.is_some()
+        self.handed.is_some() || self.files.is_empty()
     }
 
     pub fn get(&self, number: usize) -> Result<&WorkFile> {

@@ -70,7 +70,7 @@ impl CopyFindings {
                 "too-few",
                 format!(
                     "Too few to tell what is usual: there are fewer than {LEAST_WORKS} different \
-                 submissions. An earlier class, given with --archive, would help."
+                 submissions, with near copies counted once. An earlier class, given with --archive, would help."
                 ),
             );
         }

@@ -197,4 +197,6 @@ fn a_plain_mistake_or_a_chosen_version_raises_no_doubt_about_versions() {
         .mark("A.java", "class A { public static void main(String[] a) { a.getFirst(); } }")
         .scores(0.0)
         .flags(0);
+    let own_list = "class MyList {}\nclass A { public static void main(String[] a) { new MyList().addFirst(\"(_)\"); } }";
+    adder("java", "").mark("A.java", own_list).scores(0.0).flags(0);
 }

@@ -106,11 +106,29 @@ fn namesakes_get_no_mark_until_an_id_tells_them_apart() {
     let export = "export out --to brightspace --gradebook book.csv --out up.csv";
     assert_has(
         course.run(export),
-        "no row for these marks, which were not exported: 401 (10), 402 (5)",
+        "no row for these marks, which were not exported: 401 Ann Lee (10), 402 Ann Lee (5)",
     );
     assert_eq!(course.text("up.csv"), filled(["", "", "2.5"]));
     course.write("roster.csv", "id,username\n402,al1\n");
     course.run("grade unpacked --out out --roster roster.csv");
     course.run(export);
     assert_eq!(course.text("up.csv"), filled(["5", "10", "2.5"]));
+}
+
+#[test]
+fn a_name_is_never_matched_the_other_way_round() {
+    let course = Course::new("");
+    let upload =
+        |id, name| (format!("{id}-88 - {name} - Mar 5, 2026 926 PM - double.py"), RIGHT.to_owned());
+    let book = "Username,Last Name,First Name,Lab 2 Points Grade,End-of-Line Indicator\n\
+                #wl,Li,William,,#\n#lw,Wei,Li,,#\n#ds,de Souza,Ana,X,#\n#mj,Smith - Jones,Mary,X,#\n";
+    course.write("book.csv", book.replace('X', ""));
+    grade(
+        &course,
+        &vec![upload(1, "Wei Li"), upload(2, "Ana de Souza"), upload(3, "Mary Smith - Jones")],
+        "",
+    );
+    let printed = course.run("export out --to brightspace --gradebook book.csv --out up.csv");
+    assert_has(printed, "not exported: 1 Wei Li (10)");
+    assert_eq!(course.text("up.csv"), book.replace('X', "10"));
 }

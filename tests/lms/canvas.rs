@@ -97,7 +97,7 @@ fn late_work_joins_a_canvas_class_under_any_of_the_students_ids() {
 
 #[test]
 fn a_number_in_a_groups_name_or_a_files_is_no_user_id() {
-    let classes: [(&[&str], &[&str]); 6] = [
+    let classes: [(&[&str], &[&str]); 9] = [
         (&["team_1_5501_90011_double.py", "team_2_LATE_5502_90012_double.py"], &["5501", "5502"]),
         (&["team_1_5501_90011_double.py", "otters_7_5502_90012_double.py"], &["5501", "5502"]),
         (&["a_2026_5501_90011_double.py", "b_2026_5502_90012_double.py"], &["5501", "5502"]),
@@ -107,6 +107,15 @@ fn a_number_in_a_groups_name_or_a_files_is_no_user_id() {
             &["1234", "1235"],
         ),
         (&["doe_77_98900_20260306_double.py", "roe_78_98901_double.py"], &["77", "78"]),
+        (
+            &["lee_5501_20150011_20260305_double.py", "ray_5502_20290012_double.py"],
+            &["5501", "5502"],
+        ),
+        (&["lee_501_90011_1234567_double.py", "ray_502_90012_1234568_double.py"], &["501", "502"]),
+        (
+            &["team_1_905501_90011_double.py", "team_2_905502_90012_double.py"],
+            &["905501", "905502"],
+        ),
     ];
     for (names, ids) in classes {
         let course = Course::new("");

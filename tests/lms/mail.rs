@@ -50,3 +50,15 @@ fn each_student_gets_their_own_report_and_no_text_becomes_a_header() {
     assert!(course.path("mail/mine.eml").exists() && !course.path("mail/bo.eml").exists());
     assert_has(course.refusal("export out --to mail --out roster.csv"), "must name a folder");
 }
+
+#[test]
+fn an_lms_number_is_never_taken_for_a_login() {
+    let course = Course::new("");
+    course.write("class/leeann_4101_98765_double.py", RIGHT);
+    course.write("book.csv", "Student,ID,SIS User ID,SIS Login ID\n\"Lee, Ann\",4101,S77,alee\n");
+    course.run("grade class --out out");
+    let export = "export out --to mail --mail-domain example.edu --out mail";
+    assert_has(course.refusal(export), "one that has logins");
+    course.run(&format!("{export} --gradebook book.csv"));
+    assert_eq!(read_mail(&course, "mail/4101.eml")["To"], "alee@example.edu");
+}

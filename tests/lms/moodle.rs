@@ -236,3 +236,13 @@ fn reports_go_in_folders_that_moodle_can_read_and_only_for_settled_marks() {
         "{page}"
     );
 }
+
+#[test]
+fn a_worksheet_is_read_in_any_order_and_whatever_was_typed_in_it() {
+    let course = Course::new(LATE);
+    let sheet = "Status,Texteingabe online,Zuletzt geändert (Abgabe),ID\n\
+                 \"Zur Bewertung abgegeben - bis: 10. März 2026, 23:59\",Fertig am 05.03.2026,\"8. März 2026, 12:00\",Teilnehmer/in12\n";
+    course.write("sheet.csv", sheet);
+    grade(&course, &two_students(), "--roster sheet.csv");
+    assert_eq!(course.marks()[0], "12 graded 10");
+}

@@ -74,3 +74,15 @@ fn files_named_by_hand_are_still_a_class_and_stamped_folders_get_a_notice() {
     );
     assert_has(course.run("grade stamped --out other"), "Each folder is graded as a student");
 }
+
+#[test]
+fn two_ids_or_an_id_and_a_date_are_names_that_people_give() {
+    for names in
+        [["123456_234567.py", "345678_456789.py"], ["1234567_20260305.py", "2234567_20260305.py"]]
+    {
+        let course = Course::new("");
+        course.write_all("class", &names.map(|name| (name, RIGHT)));
+        course.run("grade class --out out");
+        assert_eq!(course.marks().len(), 2);
+    }
+}

@@ -21,14 +21,10 @@ pub fn features() -> Vec<NewerFeature> {
             "a method that came in Java 21",
             &[21],
             regex!(
-                r"method (?:(?:get|add|remove)(?:First|Last)|reversed|(?:first|last)Entry|clamp|ceilDiv|repeat)\(.*\s+location: .*(?:List|Deque|Linked|Sorted|Tree|Stack|Vector|Math|StringBuilder)|(?:class|variable) Sequenced"
+                r"method (?:(?:get|add|remove)(?:First|Last)|reversed|clamp|ceilDiv|repeat)\(.*\s+location: .*(?:type|class|interface) java\.(?:util|lang)\.|(?:class|variable) Sequenced"
             ),
         ),
-        NewerFeature::in_code(
-            "Java 22's unnamed variables",
-            &[22],
-            regex!(r"[\w>\](,]\s*\b_\s*(?:[=:),]|->)"),
-        ),
+        NewerFeature::in_failure("Java 22's unnamed variables", &[22], regex!("'_' is a keyword")),
         NewerFeature::in_code(
             "Java 25's `void main()` or compact source files",
             &[25],

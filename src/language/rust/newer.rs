@@ -14,7 +14,7 @@ pub fn features() -> Vec<NewerFeature> {
         NewerFeature::in_failure(
             "a method that came in a later Rust",
             &[1, 90],
-            regex!(r"named `(?:is_none_or|is_multiple_of|pop_if|midpoint|cast_(?:un)?signed)`"),
+            regex!(r"named `(?:is_none_or|is_multiple_of|pop_if|cast_(?:un)?signed)`"),
         ),
     ]
 }

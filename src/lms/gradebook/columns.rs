@@ -3,9 +3,11 @@
 
 use crate::error::{Error, Result};
 use crate::lms::matching::RowLinks;
-use crate::lms::sheet::{ColumnRole, Sheet, without_lms_additions};
+use crate::lms::sheet::{ColumnRole, Sheet};
 use crate::lms::words::words;
 use crate::text::SafeText;
+use lazy_regex::regex;
+use unicode_normalization::UnicodeNormalization;
 
 /// The letters of what an LMS writes in place of a mark.
 const PLACEHOLDERS: [&str; 8] =
@@ -76,6 +78,16 @@ fn all_headed(sheet: &Sheet) -> Vec<usize> {
 
 fn first_that_finds_any(searches: impl IntoIterator<Item = Vec<usize>>) -> Vec<usize> {
     searches.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// Drops what an LMS puts round an assignment's title, such as Canvas's `(551)`, Moodle's
+/// `Assignment: ` and `(Real)`, Blackboard's `[Total Pts: 10 Score] |88` or Brightspace's
+/// `Points Grade <Numeric MaxPoints:10>`.
+fn without_lms_additions(heading: &str) -> String {
+    let additions = regex!(
+        r"(?i)^assignment: |\s*(\((\d+|real)\)|\[.*\](\s*\|\d+)?|\|\d+|points grade(\s*<.*>)?)$"
+    );
+    additions.replace_all(&heading.nfkc().collect::<String>(), "").into_owned()
 }
 
 fn title_in(heading: &str) -> String {

@@ -22,7 +22,7 @@ pub struct ExportSettings {
     pub leave_open: bool,
     /// The sender of mail.
     pub mail_from: Option<String>,
-    /// Makes an address of the id of a student who has none.
+    /// Makes an address of the login of a student who has none.
     pub mail_domain: Option<String>,
 }
 

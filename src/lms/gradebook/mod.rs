@@ -13,3 +13,4 @@ pub use fill::{FilledSheet, FixedColumns, fill};
 pub use input::{DrawPage, ExportContent, ExportInput, ExportSettings, MarksFile};
 pub use new_sheet::{NewSheet, own_sheet_needed};
 pub use numbers::DecimalMark;
+pub use rows::link;

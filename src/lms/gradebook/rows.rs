@@ -5,7 +5,7 @@ use super::columns;
 use super::input::ExportInput;
 use crate::error::Result;
 use crate::intake::briefly;
-use crate::lms::matching::{KnownStudent, LinkBasis, RowLinks};
+use crate::lms::matching::{IdScheme, KnownStudent, LinkBasis, RowLinks};
 use crate::lms::sheet::Sheet;
 use crate::results::SubmissionResult;
 use std::collections::{BTreeMap, HashMap};
@@ -80,19 +80,24 @@ fn shares_mark(input: &ExportInput, owner: &SubmissionResult, other: &Submission
 /// Names the marks that have no row to go in.
 pub fn unplaced_notice(sheet: &Sheet, links: &RowLinks, input: &ExportInput) -> Option<String> {
     let placed = links.students();
+    let is_by_name = input.id_scheme == IdScheme::Unlisted;
     let mut marks = Vec::new();
     for (index, result) in input.results.submissions.iter().enumerate() {
         if !placed.contains(&index)
             && let Some(mark) = input.mark(result)
         {
-            marks.push(format!("{} ({mark})", result.id));
+            let name = result.student.name.as_ref().filter(|_| is_by_name);
+            let name = name.map(|name| format!(" {name}")).unwrap_or_default();
+            marks.push(format!("{}{name} ({mark})", result.id));
         }
     }
     if marks.is_empty() {
         return None;
     }
+    let advice = " A name must fit just one row. Grade with a roster that gives each of these an `id` and a `username`.";
+    let advice = if is_by_name { advice } else { "" };
     Some(format!(
-        "warning: {} has no row for these marks, which were not exported: {}.",
+        "warning: {} has no row for these marks, which were not exported: {}.{advice}",
         sheet.name,
         marks.join(", ")
     ))

@@ -1,7 +1,7 @@
 //! Looks students up by an id as it reads after a spreadsheet, or a person, has been over it.
 //! Students are given by their indexes in the list that the directory was made from.
 
-use crate::lms::sheet::Sheet;
+use crate::lms::sheet::{ColumnRole, Sheet};
 use crate::lms::words::is_digits;
 use crate::results::Student;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -140,5 +140,6 @@ pub fn participant_number(cell: &str) -> Option<&str> {
 
 /// Whether it is Moodle's offline grading worksheet.
 pub fn is_worksheet(sheet: &Sheet) -> bool {
-    sheet.cells_under(0).any(|cell| participant_number(cell).is_some())
+    let mut columns = [0].into_iter().chain(sheet.columns(ColumnRole::Id));
+    columns.any(|column| sheet.cells_under(column).any(|cell| participant_number(cell).is_some()))
 }

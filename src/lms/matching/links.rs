@@ -1,13 +1,13 @@
 //! Chooses the column that says who each row is, and refuses to choose between two that disagree.
 
 use super::directory::{IdDirectory, KnownStudent, StudentsByRow};
-use super::names::{match_names, names_overlap};
+use super::names::{match_in_order, match_names, names_overlap};
 use crate::error::{Error, Result};
-use crate::lms::sheet::{ColumnRole, Sheet};
+use crate::lms::sheet::{ColumnRole, NameOrder, Sheet};
 use crate::lms::words::is_digits;
 use crate::text::SafeText;
 use lazy_regex::regex;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
 /// What the ids in a service's download stand for.
@@ -98,16 +98,26 @@ impl RowLinks {
     }
 
     pub fn by_name(sheet: &Sheet, students: &[KnownStudent]) -> Self {
-        let mut links = Self { basis: LinkBasis::Names, rows: StudentsByRow::new() };
-        links.add_rest_by_name(sheet, students);
-        links
+        let columns = sheet.name_columns();
+        let names = sheet.body().filter_map(|(index, row)| Some((index, columns.name(row)?)));
+        Self { basis: LinkBasis::Names, rows: match_names(&names.collect(), students) }
     }
 
-    /// Among the rows and the students that have no link yet.
+    /// Among the rows and the students that have no link yet. A service writes every name in one
+    /// order, which is taken to be whichever fits more of the sheet.
     fn add_rest_by_name(&mut self, sheet: &Sheet, students: &[KnownStudent]) {
         let columns = sheet.name_columns();
-        let unlinked = sheet.body().filter(|(index, _)| !self.rows.contains_key(index));
-        let names = unlinked.filter_map(|(index, row)| Some((index, columns.name(row)?))).collect();
+        let names = |order| {
+            let rows = sheet
+                .body()
+                .filter_map(|(index, row)| Some((index, columns.in_order(row, order)?)));
+            rows.collect::<BTreeMap<_, _>>()
+        };
+        // Of equals this takes the last.
+        let both = [NameOrder::FamilyFirst, NameOrder::GivenFirst].map(names);
+        let best = both.into_iter().max_by_key(|names| match_in_order(names, students).len());
+        let mut names = best.unwrap_or_default();
+        names.retain(|row, _| !self.rows.contains_key(row));
         let linked = self.students();
         let (indexes, rest): (Vec<usize>, Vec<KnownStudent>) = students
             .iter()
@@ -115,7 +125,7 @@ impl RowLinks {
             .enumerate()
             .filter(|(index, _)| !linked.contains(index))
             .unzip();
-        for (row, found) in match_names(&names, &rest) {
+        for (row, found) in match_in_order(&names, &rest) {
             self.rows.insert(row, found.into_iter().map(|at| indexes[at]).collect());
         }
     }

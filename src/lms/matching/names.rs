@@ -39,6 +39,23 @@ pub fn match_names(
     rows
 }
 
+/// As [`match_names`], where the words must come in the same order, so `Wei Li` is not `Li Wei`.
+pub fn match_in_order(
+    names_by_row: &BTreeMap<usize, String>,
+    students: &[KnownStudent],
+) -> StudentsByRow {
+    let mut by_name = HashMap::<String, (Vec<usize>, Vec<usize>)>::new();
+    for (&row, name) in names_by_row {
+        by_name.entry(words(name).replace(' ', "")).or_default().0.push(row);
+    }
+    for (index, known) in students.iter().enumerate() {
+        let Some(name) = &known.student.name else { continue };
+        by_name.entry(words(name).replace(' ', "")).or_default().1.push(index);
+    }
+    let pairs = by_name.into_values().filter(|(rows, found)| rows.len() == 1 && found.len() == 1);
+    pairs.map(|(rows, found)| (rows[0], found)).collect()
+}
+
 fn keys_of(known: &KnownStudent) -> BTreeSet<String> {
     name_keys(known.student.name.as_deref().unwrap_or(known.id))
 }

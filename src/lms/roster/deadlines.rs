@@ -48,15 +48,8 @@ pub fn apply(
     }
     for role in EXTENSION_ROLES.into_iter().chain([ColumnRole::Status, ColumnRole::Submitted]) {
         for column in sheet.columns(role) {
-            // Anyone else's statuses may have dates that are no deadlines.
-            if role == ColumnRole::Status
-                && !is_worksheet
-                && !sheet.cells_under(column).any(|cell| cell.contains("Extension granted"))
-            {
-                continue;
-            }
             let dates = DateReader::for_column(&policy.zone, sheet.cells_under(column));
-            let column = TimeColumn { sheet, column, role, policy, dates };
+            let column = TimeColumn { sheet, column, role, policy, dates, is_worksheet };
             for place in places {
                 column.apply(place, &mut download.entries[place.entry])?;
             }
@@ -69,10 +62,23 @@ pub fn apply(
 /// half would have students charged without them, and any other sheet gets a notice.
 fn check_times_are_understood(sheet: &Sheet, is_worksheet: bool) -> Result<Option<String>> {
     let mut unknown: Vec<_> = (0..sheet.width()).collect();
-    // Typed text and feedback are markup, and may mention any time.
-    let is_time = |cell: &str| has_date(cell) && !cell.contains(['<', '\n']);
-    unknown
-        .retain(|&column| sheet.role(column).is_none() && sheet.cells_under(column).any(is_time));
+    unknown.retain(|&column| {
+        let mut times = sheet.cells_under(column).filter(|cell| has_date(cell));
+        match sheet.role(column) {
+            Some(ColumnRole::Status) => {
+                times.any(|cell| extension_in_status(cell, is_worksheet).is_empty())
+            }
+            Some(_) => false,
+            // What students and markers type may mention any time.
+            None => {
+                times.next().is_some()
+                    && !regex_is_match!(
+                        "text|comm?ent|kommentar|feedback|note",
+                        &words(sheet.headings().cell(column))
+                    )
+            }
+        }
+    });
     if unknown.is_empty() {
         return Ok(None);
     }
@@ -101,13 +107,14 @@ struct TimeColumn<'a> {
     role: ColumnRole,
     policy: &'a LatePolicy,
     dates: DateReader<'a>,
+    is_worksheet: bool,
 }
 
 impl TimeColumn<'_> {
     fn apply(&self, place: &RosterPlace, entry: &mut DraftEntry) -> Result<()> {
         let mut cell = place.row.cell(self.column);
         if self.role == ColumnRole::Status {
-            cell = extension_in_status(cell);
+            cell = extension_in_status(cell, self.is_worksheet);
         }
         if NO_TIME.contains(&words(cell).as_str()) {
             return Ok(());
@@ -141,11 +148,13 @@ impl TimeColumn<'_> {
     }
 }
 
-/// In any language, the one part of a status that has a date is the extension, as in "Submitted for
-/// grading - Extension granted until: DATE". A year alone will do, so that an odd date is refused.
-fn extension_in_status(status: &str) -> &str {
-    let part =
-        status.split(" - ").find(|part| regex_is_match!(r"\b20\d\d\b|Extension granted", part));
+/// The extension in Moodle's "Submitted for grading - Extension granted until: DATE", if any. In any
+/// language it is the one part with a year, but other sheets' statuses may have other dates.
+fn extension_in_status(status: &str, is_worksheet: bool) -> &str {
+    let part = status.split(" - ").find(|part| {
+        regex_is_match!("(?i)extension granted until", part)
+            || (is_worksheet && regex_is_match!(r"\b20\d\d\b", part))
+    });
     part.unwrap_or_default().trim_matches([' ', '-'])
 }
 

@@ -2,7 +2,7 @@
 //! otherwise lose every extension or pair without a word.
 
 use crate::error::Result;
-use crate::lms::sheet::{Sheet, without_lms_additions};
+use crate::lms::sheet::Sheet;
 use crate::lms::words::words;
 use lazy_regex::regex_is_match;
 
@@ -14,7 +14,10 @@ pub fn check(sheet: &Sheet) -> Result<()> {
         let why = "a roster needs a row of headings, with `id`, `email` or `name` among them";
         return Err(sheet.error(headings, why));
     }
-    for column in unknown.into_iter().filter(|&column| !is_of_marks(headings.cell(column))) {
+    let is_canvas = sheet.cells_under(0).any(|cell| words(cell) == "points possible")
+        || headings.cells().take(2).eq(["Student", "ID"])
+            && headings.cells().any(|cell| cell.starts_with("SIS "));
+    for column in unknown.into_iter().filter(|&at| !is_of_marks(headings.cell(at), is_canvas)) {
         if let Some(advice) = advice_on(&words(headings.cell(column))) {
             let why = format!("{} is not a known heading. {advice}", sheet.quote_heading(column));
             return Err(sheet.error(headings, why));
@@ -24,12 +27,13 @@ pub fn check(sheet: &Sheet) -> Result<()> {
 }
 
 /// A gradebook has a heading for each assignment and each total, such as `Partner survey (551)`.
-fn is_of_marks(heading: &str) -> bool {
-    let is_total = regex_is_match!(
-        r"(?i) (current|final) (score|points|grade)\b| (subtotal|total)\b",
+fn is_of_marks(heading: &str, is_canvas_gradebook: bool) -> bool {
+    let by_another_lms = regex_is_match!(
+        r"(?i)points grade|grade symbol|text grade|subtotal \w+ator|\[total pts|\[\d+\]$|\((real|letter|percentage)\)$",
         heading
     );
-    is_total || words(&without_lms_additions(heading)) != words(heading)
+    let by_canvas = regex_is_match!(r"\(\d+\)$| (Current|Final) (Score|Points|Grade)\b", heading);
+    by_another_lms || (is_canvas_gradebook && by_canvas)
 }
 
 /// A section has no `ColumnRole`, since it bears on no mark: it must not make a row pass for the

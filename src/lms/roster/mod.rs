@@ -19,7 +19,7 @@ use crate::rubric::Rubric;
 use crate::text::count;
 use places::RosterPlace;
 use slips::SlipIndex;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 pub fn apply(
     sheet: Sheet,
@@ -107,11 +107,14 @@ fn report_differences(
     for (index, entry) in downloaded.iter_mut().enumerate() {
         if !listed.contains(&index) {
             entry.flags.extend(slips.near(&entry.id).map(mistyped_id_flag));
-            unlisted_ids.push(&entry.id);
+            unlisted_ids.push(entry.id.clone());
         }
     }
-    if !roster_only.is_empty() {
-        let ids: Vec<_> = roster_only.iter().map(|entry| &entry.id).collect();
+    let teams: HashSet<_> = downloaded.iter().flat_map(|entry| &entry.team_labels).collect();
+    let alone =
+        roster_only.iter().filter(|own| !own.team_labels.iter().any(|it| teams.contains(it)));
+    let ids: Vec<_> = alone.map(|entry| &entry.id).collect();
+    if !ids.is_empty() {
         download.notices.push(format!(
             "{} in {} with no work of their own: {}.",
             count(ids.len(), "student"),

@@ -122,16 +122,18 @@ fn write(
 
 fn write_feedback(
     input: &ExportInput,
-    _: Option<Sheet>,
+    worksheet: Option<Sheet>,
     notices: &mut Vec<String>,
 ) -> Result<MarksFile> {
     let file = feedback::zip_of_folders(input, NAME, notices)?;
     notices.push(
         "Upload the marks first: Moodle counts a feedback file as a change of grade.".to_owned(),
     );
-    if input.record.folders.iter().any(|(id, folder)| !folder.contains(&format!("_{id}_assign"))) {
-        let notice = "warning: some versions of Moodle take a team's number for a student's. Check \
-                      the names that it lists before you confirm the upload.";
+    // Only the worksheet shows whether a folder is a team's.
+    let is_teams = |(id, folder): (&String, &String)| !folder.contains(&format!("_{id}_assign"));
+    if worksheet.is_none() || input.record.folders.iter().any(is_teams) {
+        let notice = "warning: if these are teams, check the names that Moodle lists before you \
+                      confirm the upload. Some versions take a team's number for a student's.";
         notices.push(notice.to_owned());
     }
     Ok(file)

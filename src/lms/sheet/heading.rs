@@ -2,8 +2,6 @@
 //! a gradebook may serve as the roster.
 
 use crate::lms::words::words;
-use lazy_regex::regex;
-use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ColumnRole {
@@ -118,14 +116,4 @@ impl ColumnRole {
         }
         None
     }
-}
-
-/// Drops what an LMS puts round an assignment's title, such as Canvas's `(551)`, Moodle's
-/// `Assignment: ` and `(Real)`, Blackboard's `[Total Pts: 10 Score] |88` or Brightspace's
-/// `Points Grade <Numeric MaxPoints:10>`.
-pub fn without_lms_additions(heading: &str) -> String {
-    let additions = regex!(
-        r"(?i)^assignment: |\s*(\((\d+|real)\)|\[.*\](\s*\|\d+)?|\|\d+|points grade(\s*<.*>)?)$"
-    );
-    additions.replace_all(&heading.nfkc().collect::<String>(), "").into_owned()
 }

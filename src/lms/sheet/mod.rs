@@ -8,9 +8,9 @@ mod splice;
 mod table;
 mod workbook;
 
-pub use heading::{ColumnRole, without_lms_additions};
+pub use heading::ColumnRole;
 pub use row::SheetRow;
-pub use table::{NameColumns, Sheet, read_as_text};
+pub use table::{NameColumns, NameOrder, Sheet, read_as_text};
 
 #[cfg(test)]
 mod tests;

@@ -38,9 +38,6 @@ impl Sheet {
     }
 
     pub fn parse(name: &str, bytes: Vec<u8>, named_headings: &[&str]) -> Result<Self> {
-        if workbook::is_workbook(&bytes) {
-            return Self::parse(name, workbook::to_csv(name, &bytes)?, named_headings);
-        }
         let decoded = text::decode_verbatim(&bytes);
         if decoded.text.lines().next().is_some_and(|first| first.contains('\0')) {
             let why = "is not plain text, and may be UTF-16 with no byte-order mark. Save it as CSV in UTF-8";
@@ -183,7 +180,26 @@ pub struct NameColumns {
     whole: Option<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NameOrder {
+    GivenFirst,
+    FamilyFirst,
+}
+
 impl NameColumns {
+    /// A name in one column may be written as "Family, Given".
+    pub fn in_order(&self, row: &SheetRow, order: NameOrder) -> Option<String> {
+        let name = self.name(row)?;
+        let in_columns = (optional_cell(row, self.last), optional_cell(row, self.first));
+        let in_columns =
+            Some(in_columns).filter(|(last, first)| !last.is_empty() && !first.is_empty());
+        Some(match in_columns.or_else(|| name.split_once(',')) {
+            Some((last, first)) if order == NameOrder::GivenFirst => format!("{first} {last}"),
+            Some((last, first)) => format!("{last} {first}"),
+            None => name.clone(),
+        })
+    }
+
     /// The student's name in a row, from one column or from two.
     pub fn name(&self, row: &SheetRow) -> Option<String> {
         let first = optional_cell(row, self.first);

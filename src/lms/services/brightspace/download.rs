@@ -76,16 +76,15 @@ pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
 fn read_who(entry: &mut DraftEntry, who: &str) {
     let is_id = |word: &&str| regex_is_match!(r"\p{L}.*\d|\d{4}|@", word);
     who.split(' ').filter(is_id).for_each(|id| entry.add_alias(id));
-    for part in who.split(" - ") {
-        let mut name: Vec<_> = part.split(' ').filter(|word| !is_id(word)).collect();
-        if let [login, first, _, ..] = name[..]
-            && !login.contains(char::is_uppercase)
-            && first.starts_with(char::is_uppercase)
-        {
-            entry.add_alias(name.remove(0));
-        }
-        entry.set_name(&name.join(" "));
+    let mut name: Vec<_> = who.split(' ').filter(|word| !is_id(word) && *word != "-").collect();
+    if let [login, first, _, ..] = name[..]
+        && !login.contains(char::is_uppercase)
+        && !regex_is_match!("^(al|bin|d[aeiou]s?|de[lnr]|della|el|l[ae]|te[nr]|v[ao]n)$", login)
+        && first.starts_with(char::is_uppercase)
+    {
+        entry.add_alias(name.remove(0));
     }
+    entry.set_name(&name.join(" "));
 }
 
 fn set_time(entry: &mut DraftEntry, time: DateTime, uploads: usize, rubric: &Rubric) {
@@ -100,12 +99,16 @@ fn set_time(entry: &mut DraftEntry, time: DateTime, uploads: usize, rubric: &Rub
 /// stays unless a later one has its name, or is an archive and so stands for the whole.
 fn take_latest_files(entry: &mut DraftEntry, uploads: &UploadsByTime) {
     let mut taken = BTreeMap::<&str, &FileNode>::new();
-    let (mut carried, mut replaced) = (Vec::new(), Vec::new());
+    let (mut carried, mut replaced, mut displaced) = (Vec::new(), Vec::new(), Vec::new());
     let mut is_whole = false;
     for (age, items) in uploads.values().rev().enumerate() {
         let files: Vec<_> = items.iter().flat_map(|item| &item.files).collect();
         for &file in &files {
-            if is_whole || taken.contains_key(file.name.as_str()) {
+            let is_replaced = taken.contains_key(file.name.as_str());
+            if is_whole && !is_replaced && file_kinds::is_source(&file.name) {
+                displaced.push(&file.name);
+            }
+            if is_whole || is_replaced {
                 replaced.push(&file.name);
                 continue;
             }
@@ -128,6 +131,10 @@ fn take_latest_files(entry: &mut DraftEntry, uploads: &UploadsByTime) {
             "the last upload lacks {}, so an earlier one's was graded with it",
             briefly(&carried)
         );
+        entry.flags.push(Flag::new(FlagKind::Attempt, reason));
+    }
+    if !displaced.is_empty() {
+        let reason = format!("a later archive was graded in place of {}", briefly(&displaced));
         entry.flags.push(Flag::new(FlagKind::Attempt, reason));
     }
     entry.files.nodes = taken.into_values().cloned().collect();

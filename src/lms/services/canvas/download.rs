@@ -13,7 +13,8 @@ use std::collections::{BTreeMap, HashSet};
 pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
     let Some(matches) = folder.match_names(NameReadings::of) else { return Ok(None) };
     let mut files_by_user = BTreeMap::<_, Vec<CanvasFile>>::new();
-    for file in choose_readings(&matches.fitting) {
+    let (chosen, doubt) = choose_readings(&matches.fitting);
+    for file in chosen {
         let files = files_by_user.entry(file.user.clone()).or_default();
         // In `smith_2026_03_hw.zip` and `jones_2026_03_hw.zip` the number is no user id.
         if files.first().is_some_and(|first| first.student_name != file.student_name) {
@@ -24,6 +25,7 @@ pub fn read(folder: &ClassFolder) -> Result<Option<Download>> {
     let expected_modules = expected_modules(folder.rubric);
     let mut download = Download::default();
     download.add_unassigned(matches.rest);
+    download.notices.extend(doubt);
     // Alone, it is an instructor's trial.
     let is_class = files_by_user.len() > 1;
     for (user, files) in files_by_user {

@@ -2,12 +2,15 @@
 //! whether it was late, the user id and the upload's number.
 
 use crate::intake::FileNode;
+use crate::text::SafeText;
 use lazy_regex::regex;
 use regex::Regex;
 use std::collections::{HashMap, HashSet};
 
 /// No user's id is this low, but on the smallest of sites.
-const MOST_GROUPS: u64 = 999;
+const MOST_GROUPS: u64 = 99;
+/// A file's own name seldom opens with so large a number, unless it is a date or a student's.
+const LEAST_UPLOAD: u64 = 10_000;
 
 #[derive(Clone)]
 pub struct CanvasFile {
@@ -59,51 +62,74 @@ fn read(pattern: &Regex, node: &FileNode) -> Option<CanvasFile> {
     })
 }
 
-/// What the whole class shows of its numbers. No two uploads have the same one, and all are of a size.
+/// What the whole class shows of its numbers. No two uploads have the same one, and all are of a
+/// size, as are the users' ids.
 #[derive(Default)]
 struct ClassNumbers<'a> {
-    /// The middle one of those that can be read in only one way.
-    typical_upload: Option<u64>,
+    /// The middle user id and upload of the files that can be read in only one way.
+    typical: Option<[f64; 2]>,
     /// Of the files that can be read in two ways, how many have each second reading's number.
     uses_of_second: HashMap<u64, usize>,
-    /// The names that each user id would have if all were read plainly.
-    names_by_user: HashMap<&'a str, HashSet<&'a str>>,
+    /// If all were read plainly, the names that each id would have, and the ids that each name would.
+    counterparts: HashMap<&'a str, HashSet<&'a str>>,
 }
 
-pub fn choose_readings(all: &[NameReadings]) -> Vec<CanvasFile> {
+/// The notice is for a class in which no name can be read in only one way.
+pub fn choose_readings(all: &[NameReadings]) -> (Vec<CanvasFile>, Option<String>) {
     let mut class = ClassNumbers::default();
     let mut certain = Vec::new();
     for NameReadings { plain, with_numbered_name } in all {
-        class.names_by_user.entry(&plain.user).or_default().insert(&plain.student_name);
-        match with_numbered_name {
-            None => certain.extend(plain.number),
-            Some(CanvasFile { number: Some(number), .. }) => {
-                *class.uses_of_second.entry(*number).or_default() += 1
-            }
-            Some(_) => {}
+        class.counterparts.entry(&plain.user).or_default().insert(&plain.student_name);
+        class.counterparts.entry(&plain.student_name).or_default().insert(&plain.user);
+        match with_numbered_name.as_ref().map(|other| other.number) {
+            None => certain.extend(plain.magnitudes()),
+            Some(Some(number)) => *class.uses_of_second.entry(number).or_default() += 1,
+            Some(None) => {}
         }
     }
-    certain.sort_unstable();
-    class.typical_upload = certain.get(certain.len() / 2).copied();
-    let choose = |own: &NameReadings| {
-        let other = own.with_numbered_name.as_ref();
-        other.filter(|other| class.prefers(other, &own.plain)).unwrap_or(&own.plain).clone()
-    };
-    all.iter().map(choose).collect()
+    certain.sort_by(|a, b| a[1].total_cmp(&b[1]));
+    class.typical = certain.get(certain.len() / 2).copied();
+    let chosen: Vec<_> = all.iter().map(|own| class.choose(own).clone()).collect();
+    let mut unsure = all.iter().zip(&chosen).filter(|(own, _)| own.with_numbered_name.is_some());
+    let notice = unsure.next().filter(|_| class.typical.is_none()).map(|(_, file)| {
+        format!(
+            "warning: these names can be read in two ways. Check that {} has the Canvas id {}.",
+            SafeText::line(&file.student_name, 80),
+            file.user
+        )
+    });
+    (chosen, notice)
+}
+
+impl CanvasFile {
+    /// The logarithms of its user id and its upload's number.
+    fn magnitudes(&self) -> Option<[f64; 2]> {
+        Some([self.user.parse().ok()?, self.number? as f64].map(f64::ln_1p))
+    }
 }
 
 impl ClassNumbers<'_> {
+    fn choose<'r>(&self, readings: &'r NameReadings) -> &'r CanvasFile {
+        let NameReadings { plain, with_numbered_name: other } = readings;
+        other.as_ref().filter(|other| self.prefers(other, plain)).unwrap_or(plain)
+    }
+
     fn prefers(&self, other: &CanvasFile, plain: &CanvasFile) -> bool {
         // Nobody uploads a file called `text.html`.
-        let (Some(first), Some(second)) = (plain.number, other.number) else { return true };
-        if self.uses_of_second[&second] > 1 {
+        let Some(number) = other.number else { return true };
+        if self.uses_of_second[&number] > 1 {
             return false;
         }
-        let Some(typical) = self.typical_upload else {
+        let Some([user, upload]) = self.typical else {
             let is_small = plain.user.parse().is_ok_and(|user: u64| user <= MOST_GROUPS);
-            return second > first && (is_small || self.names_by_user[&*plain.user].len() > 1);
+            let is_shared = |key: &str| self.counterparts[key].len() > 1;
+            return is_shared(&plain.user)
+                || (is_small && (number >= LEAST_UPLOAD || is_shared(&plain.student_name)));
         };
-        let distance = |number: u64| (number as f64 / typical as f64).ln().abs();
-        distance(second) < distance(first)
+        let distance = |file: &CanvasFile| {
+            file.magnitudes()
+                .map_or(f64::MAX, |own| (own[0] - user).abs() + (own[1] - upload).abs())
+        };
+        distance(other) < distance(plain)
     }
 }

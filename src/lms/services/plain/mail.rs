@@ -3,22 +3,23 @@
 
 use crate::error::{Error, Result};
 use crate::lms::feedback::REPORT_PAGE;
-use crate::lms::gradebook::{ExportContent, ExportInput, MarksFile, cells};
-use crate::lms::sheet::Sheet;
+use crate::lms::gradebook::{self, ExportContent, ExportInput, MarksFile, cells};
+use crate::lms::sheet::{ColumnRole, Sheet};
+use crate::lms::words::is_digits;
 use crate::results::SubmissionResult;
 use crate::text::{SafeText, count};
 use crate::{files, safe_name};
 use lazy_regex::regex_is_match;
 use mail_builder::headers::{address::Address, content_type::ContentType, text::Text};
 use mail_builder::mime::MimePart;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// With `X-Unsent`, mail programs open the file as a draft.
 const OPENING: &str = "X-Mailer: fairmark\r\nX-Unsent: 1\r\nMIME-Version: 1.0\r\n";
 
 pub fn write(
     input: &ExportInput,
-    _: Option<Sheet>,
+    gradebook: Option<Sheet>,
     notices: &mut Vec<String>,
 ) -> Result<MarksFile> {
     if let Some(from) = input.settings.mail_from.as_ref().filter(|from| !is_address(from)) {
@@ -26,18 +27,21 @@ pub fn write(
             "--mail-from needs a bare address, and `{from}` is not one"
         )));
     }
+    let listed =
+        gradebook.map(|sheet| listed_mailboxes(&sheet, input)).transpose()?.unwrap_or_default();
     let mut files = BTreeMap::new();
     let mut unreached = Vec::new();
     for result in input.marked() {
-        let Some(address) = address_of(result, input.settings.mail_domain.as_deref()) else {
+        let domain = input.settings.mail_domain.as_deref();
+        let Some(address) = address_of(result, listed.get(&result.id), domain) else {
             unreached.push(result.id.as_str());
             continue;
         };
         let name = format!("{}.eml", safe_name::stem(&result.id));
         files.insert(name, message(input, result, &address)?);
     }
-    let advice = "Grade with a --roster that has an `email` column, or pass --mail-domain if the \
-                  ids are logins";
+    let advice =
+        "Pass a --gradebook that has addresses, or one that has logins and a --mail-domain";
     if files.is_empty() {
         return Err(Error::usage(format!("nobody who has a mark has an address. {advice}")));
     }
@@ -51,13 +55,37 @@ pub fn write(
     Ok(MarksFile { content: ExportContent::Folder { files, opening: OPENING }, summary })
 }
 
-fn address_of(result: &SubmissionResult, domain: Option<&str>) -> Option<String> {
-    let made = domain.map(|domain| format!("{}@{}", result.id, domain.trim_start_matches('@')));
-    let known = result.student.email.clone();
-    known
-        .or(Some(result.id.clone()).filter(|id| is_address(id)))
-        .or(made)
-        .filter(|it| is_address(it))
+/// Each id's address, or else its login, in a sheet.
+fn listed_mailboxes(sheet: &Sheet, input: &ExportInput) -> Result<HashMap<String, String>> {
+    let mut columns = sheet.columns(ColumnRole::Id);
+    columns.retain(|&column| {
+        regex_is_match!("(?i)login|user ?name|netid", sheet.headings().cell(column))
+    });
+    let columns = [sheet.columns(ColumnRole::Email), columns].concat();
+    let mut mailboxes = HashMap::new();
+    for (row, students) in gradebook::link(sheet, input, None)?.rows {
+        let mut cells =
+            columns.iter().map(|&column| sheet.rows[row].cell(column).trim_start_matches('#'));
+        if let ([student], Some(mailbox)) = (&students[..], cells.find(|cell| !cell.is_empty())) {
+            mailboxes.insert(input.results.submissions[*student].id.clone(), mailbox.to_owned());
+        }
+    }
+    Ok(mailboxes)
+}
+
+fn address_of(
+    result: &SubmissionResult,
+    listed: Option<&String>,
+    domain: Option<&str>,
+) -> Option<String> {
+    // An LMS's number for one student could be another's mailbox.
+    let login = Some(&result.id).filter(|id| !is_digits(id));
+    let mailbox = result.student.email.as_ref().or(listed).or(login)?;
+    let address = match domain.filter(|_| !mailbox.contains('@')) {
+        Some(domain) => format!("{mailbox}@{}", domain.trim_start_matches('@')),
+        None => mailbox.clone(),
+    };
+    is_address(&address).then_some(address)
 }
 
 /// One address and no more, so that a report cannot be sent on to a second.
