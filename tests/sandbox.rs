@@ -340,7 +340,8 @@ fn falls_back_to_landlock_and_then_refuses_to_grade() {
     let said = said_without_either(home, &["check", "class/fine"], 0);
     assert!(said.contains("nothing here can confine"), "{said}");
     let said = said_without_either(home, &["doctor"], 2);
-    assert!(said.contains("apt-get install bubblewrap"), "{said}");
+    // It is installed, so to install it would not help.
+    assert!(said.contains("user namespaces") && !said.contains("install bubblewrap"), "{said}");
 }
 
 #[test]

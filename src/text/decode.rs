@@ -3,6 +3,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
+use lazy_regex::regex;
 use std::fmt::Write;
 
 /// The detector takes a hint as a domain name. Without a western one, it reads a short
@@ -98,6 +99,11 @@ pub fn from_output(bytes: &[u8]) -> String {
     }
     // Windows prints CRLF for a newline, and a report must not depend on the system.
     if cfg!(windows) { text.replace("\r\n", "\n") } else { text }
+}
+
+/// Without the codes by which a terminal is told colours.
+pub fn without_colours(text: &str) -> String {
+    regex!(r"\x1b\[[0-9;]*[mK]").replace_all(text, "").into_owned()
 }
 
 #[cfg(test)]

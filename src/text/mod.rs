@@ -5,6 +5,6 @@ mod decode;
 mod safe;
 mod words;
 
-pub use decode::{Decoded, LineEnds, decode, decode_verbatim, from_output};
+pub use decode::{Decoded, LineEnds, decode, decode_verbatim, from_output, without_colours};
 pub use safe::SafeText;
 pub use words::{closest, count, fold, words_and_numbers};

@@ -4,6 +4,7 @@
 #![allow(dead_code)]
 
 use crate::support;
+pub use crate::support::assert_has;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
@@ -123,12 +124,6 @@ impl Course {
 
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
-}
-
-#[track_caller]
-pub fn assert_has(whole: impl ToString, part: &str) {
-    let whole = whole.to_string();
-    assert!(whole.contains(part), "`{part}` is not in:\n{whole}");
 }
 
 /// A name that ends in `/` is a folder.

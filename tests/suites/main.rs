@@ -11,6 +11,7 @@ mod student_tests;
 mod support;
 
 use serde_json::Value;
+use support::assert_has;
 use tempfile::TempDir;
 
 const BANK: &str = "class Account:
@@ -182,9 +183,4 @@ impl Marked {
         assert!(!self.0.to_string().contains(words), "`{words}` in {:#}", self.0);
         self
     }
-}
-
-#[track_caller]
-fn assert_has(text: &str, words: &str) {
-    assert!(text.contains(words), "no `{words}` in {text}");
 }

@@ -105,3 +105,9 @@ pub fn run_in(folder: &Path, arguments: &str, code: i32) -> String {
     assert_eq!(output.status.code(), Some(code), "{printed}");
     printed
 }
+
+#[track_caller]
+pub fn assert_has(whole: impl ToString, part: &str) {
+    let whole = whole.to_string();
+    assert!(whole.contains(part), "`{part}` is not in:\n{whole}");
+}

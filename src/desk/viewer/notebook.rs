@@ -1,8 +1,7 @@
 //! A notebook as its author last saw it: prose, code, and the text and pictures that it printed.
 
 use crate::desk::names::NameCover;
-use crate::text::SafeText;
-use lazy_regex::regex;
+use crate::text::{SafeText, without_colours};
 use minijinja::{Value, context};
 use serde_json::Value as Json;
 
@@ -42,7 +41,7 @@ fn output(output: &Json, shown: impl Fn(&str) -> String) -> Value {
         .or_else(|| joined(&data["text/plain"], ""))
         .or_else(|| joined(&output["traceback"], "\n"));
     // A traceback is coloured for a terminal.
-    context! { text => text.map(|text| shown(&regex!(r"\x1b\[[0-9;]*m").replace_all(&text, ""))) }
+    context! { text => text.map(|text| shown(&without_colours(&text))) }
 }
 
 /// A notebook saves text either whole or as a list of lines.

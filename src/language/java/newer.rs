@@ -21,7 +21,7 @@ pub fn features() -> Vec<NewerFeature> {
             "a method that came in Java 21",
             &[21],
             regex!(
-                r"method (?:(?:get|add|remove)(?:First|Last)|reversed|clamp|ceilDiv|repeat)\(.*\s+location: .*(?:type|class|interface) java\.(?:util|lang)\.|(?:class|variable) Sequenced"
+                r"method (?:(?:get|add|remove)(?:First|Last)|reversed|clamp|ceilDiv|repeat)\(.*\s+location: .*(?:type|class|interface) java\.(?:util\.|lang\.(?:Math|StringBuilder))|(?:class|variable) Sequenced"
             ),
         ),
         NewerFeature::in_failure("Java 22's unnamed variables", &[22], regex!("'_' is a keyword")),

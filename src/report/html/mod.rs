@@ -16,6 +16,6 @@ pub use annotated::AnnotatedSource;
 pub use class::ClassPage;
 pub use highlight::lines as highlighted_lines;
 pub use queue::PageLinks;
-pub use source::PageSource;
+pub use source::{PageSource, indent};
 pub use submission::SubmissionPage;
 pub use templates::{OPENING, environment, value};

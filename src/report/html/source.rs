@@ -61,7 +61,8 @@ fn draw(listings: &[Listing]) -> Vec<DrawnFile> {
     files
 }
 
-fn indent(line: &str) -> usize {
+/// The column at which its text starts.
+pub fn indent(line: &str) -> usize {
     let space = line.chars().take_while(|c| matches!(c, ' ' | '\t'));
     space.fold(0, |column, c| if c == ' ' { column + 1 } else { next_tab_stop(column) })
 }

@@ -2,7 +2,7 @@
 
 use super::names::NameHider;
 use crate::language::CellMap;
-use crate::report::html::highlighted_lines;
+use crate::report::html::{highlighted_lines, indent};
 use crate::similarity::evidence::{EvidenceSide, LineMatch, LineSpan, MarkedFile, PairEvidence};
 use crate::similarity::habits::HabitKind;
 use crate::syntax::ParseBudget;
@@ -125,12 +125,11 @@ impl<'a> ColouredFile<'a> {
         let line = |(position, text): (usize, &str)| {
             let number = position as u32 + 1;
             let in_cell = cells.cell_line(number).map_or(number, |place| place.line);
-            let indent = text.chars().take_while(|c| c.is_whitespace());
             Some(ExcerptLine {
                 number: Some(in_cell).filter(|_| !cells.is_heading(number)),
                 mark: *self.file.marks.get(position)?,
                 html: hider.in_html(html.get(position)?),
-                hang: indent.map(|c| if c == '\t' { 4 } else { 1 }).sum::<usize>() + 2,
+                hang: indent(text) + 2,
             })
         };
         let lines = self.file.text.lines().enumerate().take(range.end).skip(range.start);

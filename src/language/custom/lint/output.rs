@@ -42,9 +42,8 @@ impl PrintedFinding {
 
 /// `position_of` tells which file a printed path means.
 pub fn read(finished: &Finished, position_of: impl Fn(&str) -> Option<usize>) -> LinterOutput {
-    let [stderr, stdout] = [&finished.stderr, &finished.stdout].map(|bytes| {
-        regex!(r"\x1b\[[0-9;]*[mK]").replace_all(&text::from_output(bytes), "").into_owned()
-    });
+    let [stderr, stdout] = [&finished.stderr, &finished.stdout]
+        .map(|bytes| text::without_colours(&text::from_output(bytes)));
     let printed = format!("{stderr}\n{stdout}");
     let findings = findings_in(&printed, position_of);
     let has_crashed = regex_is_match!(
