@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Ending, Finished, SIGNAL_BASE};
 use crate::text;
-use lazy_regex::{regex, regex_captures, regex_is_match};
+use lazy_regex::{regex_captures, regex_is_match};
 use std::collections::BTreeSet;
 
 /// A finding on one of the files in the linter's folder.
