@@ -19,11 +19,11 @@ fn unzipped(course: &Course) -> Course {
 fn only_the_tests_that_the_reference_passes_count_and_bless_records_them() {
     let course = Course::bank(&format!("{PYTEST}{MISTAKEN}"), "");
     course.mark(&[("bank.py", BANK)]).perfect().says("Not counted: 1 test");
-    assert_has(&course.run("audit", 1), "the reference fails 1 test");
+    assert_has(course.run("audit", 1), "the reference fails 1 test");
     course.run("bless --check", 1);
-    assert_has(&course.run("bless", 0), "not counted, since on the reference test_mistaken failed");
+    assert_has(course.run("bless", 0), "not counted, since on the reference test_mistaken failed");
     course.run("bless --check", 0);
-    assert_has(&course.read("blessed/p.g.toml"), "test_bank.py::test_deposit[7]");
+    assert_has(course.read("blessed/p.g.toml"), "test_bank.py::test_deposit[7]");
 
     std::fs::remove_dir_all(course.0.path().join("solution")).unwrap();
     course.mark_bank("// 10", "// 5").scores(8.0);
@@ -36,7 +36,7 @@ fn the_record_of_an_older_suite_is_not_used() {
     let course = course.with("test_bank.py", PYTEST.replace('\n', "\r\n"));
     course.run("bless --check", 0);
     let course = course.with("test_bank.py", PYTEST.replace("test_tenth", "test_a_tenth"));
-    assert_has(&course.run("check solution", 0), "is of an older suite");
+    assert_has(course.run("check solution", 0), "is of an older suite");
 }
 
 #[test]
@@ -46,10 +46,10 @@ fn a_suite_that_the_reference_cannot_run_is_the_rubrics_mistake() {
         (format!("import absent_library\nabsent_library.start()\n{PYTEST}"), "absent_library"),
         ("def test_it():\n    assert False\n".to_owned(), "passes no test"),
     ] {
-        assert_has(&Course::bank(&suite, "").run("check solution", 2), cause);
+        assert_has(Course::bank(&suite, "").run("check solution", 2), cause);
     }
     assert_has(
-        &Course::bank(PYTEST, "seeds = 3").run("check solution", 2),
+        Course::bank(PYTEST, "seeds = 3").run("check solution", 2),
         "`seeds` cannot go with",
     );
 }
@@ -57,7 +57,7 @@ fn a_suite_that_the_reference_cannot_run_is_the_rubrics_mistake() {
 #[test]
 fn with_no_reference_the_submissions_own_run_says_which_tests_there_are() {
     let course = Course::bank(PYTEST, "").with_rubric_changed("reference = 'solution'", "");
-    assert_has(&course.run("check solution", 0), "with no `reference`");
+    assert_has(course.run("check solution", 0), "with no `reference`");
     course.mark_bank("// 10", "// 5").scores(8.0);
     course.mark_bank("def interest", "def other").scores(8.0);
     course.mark(&[("bank.py", "def broken(:\n")]).scores(0.0);
@@ -90,7 +90,7 @@ fn a_students_pack_has_the_visible_suite_and_needs_no_reference() {
     pack.mark_bank("// 10", "// 5").scores(4.0);
 
     let pack = unpacked(&course, "gradescope");
-    assert_has(&pack.read("setup.sh"), "python3-pytest");
+    assert_has(pack.read("setup.sh"), "python3-pytest");
     pack.run("check assignment/solution --rubric assignment/rubric.toml", 0);
 
     let course = course.with_rubric_changed("t/test_more.py", "t/test_bank.py");
@@ -120,11 +120,11 @@ fn init_writes_a_rubric_round_a_suite() {
     let suite = PYTEST.replace("(self):", "(self, fifty):").replace("(50)", "(fifty)");
     let files = [("tests/test_bank.py", &*suite), ("tests/conftest.py", conftest), ("bank.py", "")];
     let course = Course(support::folder(&files));
-    assert_has(&course.run("init --from-tests tests/test_bank.py", 0), "Add reference");
-    assert_has(&course.run("init --from-tests tests/test_bank.py", 2), "would replace");
+    assert_has(course.run("init --from-tests tests/test_bank.py", 0), "Add reference");
+    assert_has(course.run("init --from-tests tests/test_bank.py", 2), "would replace");
 
     let course = course.with("solution/bank.py", BANK);
-    assert_has(&course.run("init --from-tests tests/test_bank.py graded", 0), "passes 5 tests");
+    assert_has(course.run("init --from-tests tests/test_bank.py graded", 0), "passes 5 tests");
     course.run("check solution --rubric graded/rubric.toml", 0);
     course.run("bless --check --rubric graded/rubric.toml", 0);
     course.run("check bank.py --rubric graded/rubric.toml", 1);
@@ -141,8 +141,8 @@ fn doctor_fails_only_for_a_framework_that_the_rubric_needs() {
         let output =
             command.current_dir(course.0.path()).arg("doctor").env("FAIRMARK_JARS", "none");
         let output = output.assert().code(code).get_output().stdout.clone();
-        assert_has(&String::from_utf8_lossy(&output), row);
-        assert_has(&String::from_utf8_lossy(&output), "ok    pytest");
+        assert_has(String::from_utf8_lossy(&output), row);
+        assert_has(String::from_utf8_lossy(&output), "ok    pytest");
     }
 }
 
@@ -152,8 +152,8 @@ fn a_recorded_test_that_the_reference_now_fails_costs_no_student() {
     course.run("bless", 0);
     course.run("check work", 1);
     let course = course.with("solution/bank.py", BANK.replace("// 10", "// 2"));
-    assert_has(&course.run("check work", 2), "the reference fails a test that counts");
-    assert_has(&course.run("audit", 1), "test_tenth failed");
+    assert_has(course.run("check work", 2), "the reference fails a test that counts");
+    assert_has(course.run("audit", 1), "test_tenth failed");
 }
 
 #[test]

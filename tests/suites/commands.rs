@@ -139,7 +139,7 @@ fn a_build_error_is_the_students_unless_a_tool_is_missing() {
         (plain_stacks().with("tests/stack_test.cpp", absent), "not installed"),
     ] {
         let course = course.with("work/stack.h", HEADER).with("work/stack.cpp", STACK);
-        assert_has(&course.run("check work", 2), words);
+        assert_has(course.run("check work", 2), words);
     }
 }
 
@@ -177,7 +177,7 @@ fn the_recursion_rule_asks_a_person() {
 #[test]
 fn commands_that_cannot_work_are_the_rubrics_mistake() {
     let elsewhere = bank_by_command("").with_rubric_changed("--junitxml=out/report.xml", "");
-    assert_has(&elsewhere.run("check solution", 2), "`run` leaves no out/report.xml");
+    assert_has(elsewhere.run("check solution", 2), "`run` leaves no out/report.xml");
     let aimless = bank_by_command(", run_one = 'pytest'");
-    assert_has(&aimless.run("check solution", 2), "does not say which test");
+    assert_has(aimless.run("check solution", 2), "does not say which test");
 }

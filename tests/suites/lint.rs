@@ -131,7 +131,7 @@ fn a_linter_that_does_not_run_is_the_graders_fault() {
         let course = linted("python", &format!("run = {run}")).with("work/a.py", "x = 1\n");
         let course = course
             .with_rubric_changed("cpu = 1", if run.contains("sleep") { "build = 2" } else { "" });
-        assert_has(&course.run("check work", code), words);
+        assert_has(course.run("check work", code), words);
     }
 }
 
@@ -175,8 +175,8 @@ fn a_linter_in_a_virtual_environment_works_in_both_sandboxes() {
     support::write(&version, "site-packages/own_linter.py", linter);
     let run = format!("run = ['{}/bin/python', '-m', 'own_linter', '{{sources}}']", venv.display());
     let course = linted("python", &run).with("work/a.py", UNTIDY);
-    assert_has(&course.run("check work", 1), "a.py:2: E1 unused");
-    assert_has(&course.run("check work --sandbox landlock", 1), "a.py:2: E1 unused");
+    assert_has(course.run("check work", 1), "a.py:2: E1 unused");
+    assert_has(course.run("check work --sandbox landlock", 1), "a.py:2: E1 unused");
 }
 
 #[test]
@@ -193,7 +193,7 @@ fn checkstyle_reads_the_courses_settings() {
     let broken = [("Card.java", "public class Card {\n    void f( {\n}\n")];
     course.mark(&broken).scores(6.0).flags(&[]).says("Card.java:2 has a syntax error");
     let course = course.with("style.xml", "<module").with("work/Card.java", broken[0].1);
-    assert_has(&course.run("check work", 3), "unable to parse configuration");
+    assert_has(course.run("check work", 3), "unable to parse configuration");
 }
 
 #[test]
@@ -208,8 +208,8 @@ fn a_mistaken_rule_is_refused() {
         ("run = 'go', language = 'java'", "`languages`"),
     ] {
         let course = linted("python", keys).with("style.cfg", "").with("work/a.py", "");
-        assert_has(&course.run("check work", 2), words);
+        assert_has(course.run("check work", 2), words);
     }
     let course = by_pycodestyle().with_rubric_changed("'lint'", "'no-loops'").with("work/a.py", "");
-    assert_has(&course.run("check work", 2), "`no-loops` takes no `run`");
+    assert_has(course.run("check work", 2), "`no-loops` takes no `run`");
 }

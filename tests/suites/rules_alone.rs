@@ -71,7 +71,7 @@ fn the_rules_that_read_syntax_work_and_those_that_need_cases_are_refused() {
         [("A.java", "class A { int x; void f() { while (x > 0) x--; } }"), ("B.java", sorting)];
     course.mark(&files).scores(3.0).flags(&[]);
     let course = course.with_rubric_changed("no-loops", "recursion").with("work/A.java", "");
-    assert_has(&course.run("check work", 2), "`recursion` is judged by watching cases run");
+    assert_has(course.run("check work", 2), "`recursion` is judged by watching cases run");
 }
 
 #[test]
@@ -87,5 +87,5 @@ fn every_command_copes_with_no_groups() {
     let pages = walkdir::WalkDir::new(course.0.path().join("out")).into_iter().flatten();
     let mut pages = pages.filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
     assert!(pages.any(|page| page.contains("10 &minus; 1 (lint)")));
-    assert_has(&course.run("check solution --format junit", 0), "<testcase name=\"p\"");
+    assert_has(course.run("check solution --format junit", 0), "<testcase name=\"p\"");
 }

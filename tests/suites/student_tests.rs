@@ -87,12 +87,12 @@ fn mutants_count_only_if_the_courses_own_tests_catch_them() {
 #[test]
 fn a_mistake_among_the_solutions_is_the_rubrics() {
     assert_has(
-        &course("['solution']").run("check solution", 2),
+        course("['solution']").run("check solution", 2),
         "is the same as the right solution",
     );
-    assert_has(&course("['bugs/e']").run("check solution", 2), "bugs/e");
+    assert_has(course("['bugs/e']").run("check solution", 2), "bugs/e");
     let course = course("['bugs/e']")
         .with("bugs/e/bank.py", "def interest(:\n")
         .with("work/test_bank.py", PYTEST);
-    assert_has(&course.run("check work", 2), "wrong solution 1 does not compile");
+    assert_has(course.run("check work", 2), "wrong solution 1 does not compile");
 }
