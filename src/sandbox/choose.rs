@@ -41,6 +41,7 @@ fn try_confinement(
     let policy = SandboxPolicy {
         confinement,
         uses_guests: os::is_root(),
+        guests_make_namespaces: false,
         sizes_scratch: true,
         refuses_root: false,
         secrets: Vec::new(),
@@ -56,7 +57,9 @@ fn try_confinement(
 
 fn try_users(mut policy: SandboxPolicy) -> Result<SandboxPolicy> {
     if policy.uses_guests && run_trivial_program(&policy).is_ok() {
-        return Ok(policy);
+        let quicker = SandboxPolicy { guests_make_namespaces: true, ..policy.clone() };
+        let suits = policy.confinement == Confinement::Bubblewrap;
+        return Ok(if suits && run_trivial_program(&quicker).is_ok() { quicker } else { policy });
     }
     // Root cannot always become another user, as in a container that has only the one id.
     policy.uses_guests = false;

@@ -11,6 +11,9 @@ pub struct SandboxPolicy {
     pub confinement: Confinement,
     /// Whether root hands each process to a guest: a user id that owns nothing.
     pub uses_guests: bool,
+    /// Whether a guest may make namespaces, and so can start bubblewrap itself, which is quicker.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub guests_make_namespaces: bool,
     /// Whether bubblewrap is asked to size the scratch folder, which it cannot do before 0.7.0.
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub sizes_scratch: bool,

@@ -22,9 +22,11 @@ const CORES_FOR_EACH: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The first death of a compiler may have had nothing to do with this code.
 const MOST_DEATHS: usize = 2;
-const JVM_FLAGS: [&str; 5] = [
+const JVM_FLAGS: [&str; 7] = [
     "-Xmx768m",
+    "-Xms128m",
     "-Xmn16m",
+    "-XX:+UseTransparentHugePages",
     // Much of javac runs too few times in one class to repay compiling it.
     "-XX:Tier3InvocationThreshold=800",
     "-XX:Tier3MinInvocationThreshold=400",

@@ -51,7 +51,7 @@ const JVM_FLAGS: [&str; 20] = [
 
 /// The JVM's own code, compiler and stacks, beside the heap.
 const RUNTIME_MB: u64 = 256;
-const STUDENT_FLAGS: [&str; 8] = [
+const STUDENT_FLAGS: [&str; 12] = [
     "-Xmx{memory_mb}m",
     "-Xms{memory_mb}m",
     "-Xmn8m",
@@ -62,6 +62,11 @@ const STUDENT_FLAGS: [&str; 8] = [
     "-XX:Tier3InvocationThreshold=2000",
     "-XX:Tier3MinInvocationThreshold=1000",
     "-XX:Tier3CompileThreshold=15000",
+    // But these serve every case.
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=CompileThresholdScaling,fairmark.Json::*,0.05",
+    "-XX:CompileCommand=CompileThresholdScaling,fairmark.Probe::*,0.05",
+    "-XX:CompileCommand=CompileThresholdScaling,java.util.HashMap::*,0.1",
 ];
 
 pub struct Jvm {

@@ -26,12 +26,24 @@ use std::sync::LazyLock;
 /// How `bwrap` and the programs that it runs before the launch's own open their complaints.
 const WRAPPER_PREFIXES: [&str; 4] = ["bwrap: ", "setpriv: ", "setarch: ", "prlimit: "];
 
+/// Who runs `bwrap`, and who runs the program inside it.
+#[derive(Clone, Copy)]
+pub enum BubblewrapUser {
+    /// fairmark's own user runs both.
+    Own,
+    /// A guest with an id to itself runs both, as an ordinary user would.
+    SoleGuest(GuestUser),
+    /// Root makes the mounts that a guest could not. That takes two more programs.
+    RootThenGuest(GuestUser),
+}
+
 /// Adds to `inherited` the descriptors that the command names, which must stay open for it.
 pub fn prepare(
     policy: &SandboxPolicy,
     launch: &Launch,
+    readable: &[PathBuf],
     limits: &Limits,
-    guest: Option<GuestUser>,
+    user: BubblewrapUser,
     inherited: &mut Vec<OwnedFd>,
 ) -> Result<PreparedCommand> {
     static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| find_program("bwrap"));
@@ -41,7 +53,7 @@ pub fn prepare(
     let mut command = Command::new(program);
     set_environment(&mut command, launch, Path::new(SCRATCH));
     separate_from_machine(&mut command);
-    mount_readable(&mut command, policy, launch);
+    mount_readable(&mut command, readable, launch);
     let size = policy.sizes_scratch.then(|| limits.scratch_bytes());
     mount_scratch(&mut command, size, &launch.files, inherited)?;
     if let Some(folder) = &launch.output_folder {
@@ -56,9 +68,13 @@ pub fn prepare(
     if launch.has_folder_read() && launch.output_folder.is_none() {
         start_gate = Some(add_start_gate(&mut command, inherited)?);
     }
-    match guest {
-        Some(guest) => run_as_guest(&mut command, guest),
-        None => run_as_same_user(&mut command, limits),
+    match user {
+        BubblewrapUser::Own => {
+            enter_user_namespace(&mut command);
+            limit_tasks(&mut command, limits);
+        }
+        BubblewrapUser::SoleGuest(_) => enter_user_namespace(&mut command),
+        BubblewrapUser::RootThenGuest(guest) => run_as_guest(&mut command, guest),
     }
     command.arg("--").arg(&launch.program).args(&launch.arguments);
     // The kernel's limit on tasks never binds root, even inside a user namespace.
@@ -78,15 +94,15 @@ fn separate_from_machine(command: &mut Command) {
     command.args(["--cap-drop", "ALL"]);
 }
 
-fn mount_readable(command: &mut Command, policy: &SandboxPolicy, launch: &Launch) {
+fn mount_readable(command: &mut Command, readable: &[PathBuf], launch: &Launch) {
     // Folders that bubblewrap makes unasked can be closed to a guest, so `--dir` asks for each.
-    for path in visible::readable(policy, launch) {
+    for path in readable {
         if let Some(parent) = path.parent()
             && parent != Path::new("/")
         {
             command.arg("--dir").arg(parent);
         }
-        command.arg("--ro-bind").args([&path, &path]);
+        command.arg("--ro-bind").args([path, path]);
     }
     if let Some(parent) = launch.output_folder.as_deref().and_then(Path::parent) {
         command.arg("--dir").arg(parent);
@@ -150,9 +166,12 @@ fn run_as_guest(command: &mut Command, guest: GuestUser) {
     command.args(["--", "/usr/bin/setarch", "--addr-no-randomize"]);
 }
 
-fn run_as_same_user(command: &mut Command, limits: &Limits) {
-    // This is what lets an ordinary user make the other namespaces.
+/// This is what lets an ordinary user make the other namespaces.
+fn enter_user_namespace(command: &mut Command) {
     command.arg("--unshare-user");
+}
+
+fn limit_tasks(command: &mut Command, limits: &Limits) {
     // Set inside the user namespace, the limit counts this sandbox's tasks alone. One wrapper stays
     // outside it.
     let tasks = limits.processes + WRAPPER_TASKS - 1;

@@ -1,15 +1,17 @@
 //! Turns a launch into a command that starts confined. This is the one place that decides who a
 //! process runs as and which restrictions it gets; its neighbours each know one mechanism.
 
+use super::bubblewrap::{self, BubblewrapUser};
 use super::child::ChildRestrictions;
 use super::guest::{self, GuestUser};
 use super::permissions::is_root;
-use super::{bubblewrap, landlock, seccomp};
+use super::{landlock, seccomp, visible};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::command::{self, PreparedCommand};
 use crate::sandbox::confinement::Confinement;
 use crate::sandbox::launch::Launch;
+use crate::sandbox::meter::WRAPPER_TASKS;
 use crate::sandbox::policy::SandboxPolicy;
 use std::path::PathBuf;
 
@@ -24,10 +26,17 @@ pub fn confine(
 ) -> Result<PreparedCommand> {
     let guest = choose_guest(policy, launch)?;
     let mut restrictions = ChildRestrictions::new(limits, launch);
+    let mut own_wrappers = 0;
     let mut prepared = match policy.confinement {
-        // Bubblewrap needs root to make its mounts, so it changes user itself afterwards.
         Confinement::Bubblewrap => {
-            bubblewrap::prepare(policy, launch, limits, guest, &mut restrictions.inherited)?
+            let readable = visible::readable(policy, launch);
+            let user = choose_bubblewrap_user(policy, guest, &readable);
+            if let BubblewrapUser::SoleGuest(guest) = user {
+                restrictions.user = Some(guest.id);
+                own_wrappers = WRAPPER_TASKS;
+            }
+            let inherited = &mut restrictions.inherited;
+            bubblewrap::prepare(policy, launch, &readable, limits, user, inherited)?
         }
         Confinement::Landlock | Confinement::None => {
             restrictions.user = guest.map(|guest| guest.id);
@@ -39,7 +48,7 @@ pub fn confine(
         guest::admit(policy.workspace.root(), launch, &writable)
             .or_fault("cannot share a temporary folder")?;
         if guest.is_sole_user {
-            restrictions.tasks = limits.processes.into();
+            restrictions.tasks = limits.processes.saturating_add(own_wrappers).into();
             prepared.kernel_limits_tasks = true;
         }
     }
@@ -53,9 +62,10 @@ pub fn confine(
 
 /// `None` where the process is to run as fairmark's own user.
 fn choose_guest(policy: &SandboxPolicy, launch: &Launch) -> Result<Option<GuestUser>> {
-    // Bubblewrap mounts paths while still root. Otherwise the guest has to walk to them.
+    // Bubblewrap can mount paths while still root. Otherwise the guest has to walk to them.
     let is_mounted = policy.confinement == Confinement::Bubblewrap;
-    if policy.uses_guests && (is_mounted || guest::can_reach(policy.workspace.root(), launch)) {
+    let can_reach = || guest::can_reach(policy.workspace.root(), launch.paths_to_read());
+    if policy.uses_guests && (is_mounted || can_reach()) {
         return Ok(Some(GuestUser::next()));
     }
     if policy.refuses_root && is_root() {
@@ -65,6 +75,21 @@ fn choose_guest(policy: &SandboxPolicy, launch: &Launch) -> Result<Option<GuestU
         )));
     }
     Ok(None)
+}
+
+fn choose_bubblewrap_user(
+    policy: &SandboxPolicy,
+    guest: Option<GuestUser>,
+    readable: &[PathBuf],
+) -> BubblewrapUser {
+    let Some(guest) = guest else { return BubblewrapUser::Own };
+    let can_mount = policy.guests_make_namespaces
+        && guest::can_reach(policy.workspace.root(), readable.iter().map(PathBuf::as_path));
+    if guest.is_sole_user && can_mount {
+        BubblewrapUser::SoleGuest(guest)
+    } else {
+        BubblewrapUser::RootThenGuest(guest)
+    }
 }
 
 /// The folders on this machine's own disks that the process may write to.

@@ -66,9 +66,9 @@ fn temporary_folder_of<'a>(path: &'a Path, workspace: &Path) -> Option<&'a Path>
     path.ancestors().find(|folder| folder.parent() == Some(workspace))
 }
 
-/// Whether a guest can walk to everything that the launch needs. It cannot to a toolchain in `/root`.
-pub fn can_reach(workspace: &Path, launch: &Launch) -> bool {
-    for path in launch.paths_to_read() {
+/// Whether a guest can walk to all these. It cannot to a toolchain in `/root`.
+pub fn can_reach<'a>(workspace: &Path, paths: impl IntoIterator<Item = &'a Path>) -> bool {
+    for path in paths {
         // `admit` opens the way to what is inside the workspace.
         if !path.starts_with(workspace) && !anyone_can_walk_to(path) {
             return false;
@@ -78,7 +78,10 @@ pub fn can_reach(workspace: &Path, launch: &Launch) -> bool {
 }
 
 fn anyone_can_walk_to(path: &Path) -> bool {
-    for folder in path.ancestors().skip(1) {
+    // A link may lead into a closed folder.
+    let real_path = path.canonicalize().ok().filter(|real_path| real_path != path);
+    let ways = [Some(path), real_path.as_deref()].into_iter().flatten();
+    for folder in ways.flat_map(|way| way.ancestors().skip(1)) {
         // A launch may list a path that does not exist, which is no obstacle.
         let Ok(metadata) = fs::metadata(folder) else { continue };
         if metadata.permissions().mode() & 0o001 == 0 {

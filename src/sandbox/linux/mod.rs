@@ -4,7 +4,7 @@
 //! |---|---|---|---|
 //! | Files, as `visible` lists them | Mounts | `landlock`'s rules | |
 //! | Network and other processes | Namespaces and `seccomp` | `seccomp` | |
-//! | Root becomes a `guest` | Inside the sandbox | In `child` | In `child` |
+//! | Root becomes a `guest` | In `child`, or else inside the sandbox | In `child` | In `child` |
 //! | Limits | `child` and `sampler` | The same | The same |
 
 mod bubblewrap;

@@ -30,6 +30,7 @@ const ANSWER: u32 = libc::BPF_RET | libc::BPF_K;
 /// Where these lie in what a filter is given.
 const NUMBER_AT: u32 = 0;
 const ARCHITECTURE_AT: u32 = 4;
+const FIRST_ARGUMENT_AT: u32 = 16;
 
 /// The filter in the form that `bwrap --seccomp` reads.
 pub fn for_bubblewrap() -> Result<&'static [u8]> {
@@ -100,7 +101,10 @@ fn deny_unreviewed_calls() -> BpfProgram {
 
 fn deny_unlisted_narrow_calls() -> BpfProgram {
     let allowed = narrow_calls::allowed();
-    let mut program = vec![instruction(LOAD, NUMBER_AT, 0, 0)];
+    // The kernel tries a new filter on every call, and gives up on one that looks at an argument.
+    // That spares each sandbox the long list, which few programs need.
+    let mut program =
+        vec![instruction(LOAD, FIRST_ARGUMENT_AT, 0, 0), instruction(LOAD, NUMBER_AT, 0, 0)];
     for (index, &number) in allowed.iter().enumerate() {
         program.push(instruction(JUMP_IF_EQUAL, number, allowed.len() - index, 0));
     }

@@ -37,6 +37,7 @@ final class Compiler implements Runnable {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager platform = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
     private List<?> classPath;
+    private Library library;
 
     Compiler() {
         useJars(List.of());
@@ -69,6 +70,7 @@ final class Compiler implements Runnable {
             throw new UncheckedIOException(failure);
         }
         classPath = paths;
+        library = new Library(platform);
     }
 
     /** Reading all the JDK's modules is a third of the work. Errors come only from a try that sees them all. */
@@ -84,7 +86,7 @@ final class Compiler implements Runnable {
 
     private StringBuilder attempt(List<Source> units, List<String> options) {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-        Outputs outputs = new Outputs(platform);
+        Outputs outputs = new Outputs(library);
         boolean isCompiled;
         try {
             isCompiled = javac.getTask(Writer.nullWriter(), outputs, diagnostics, options, null, units).call();
