@@ -4,7 +4,7 @@
 use super::input_file::InputFile;
 use super::open_folder::OpenFolder;
 use std::collections::HashSet;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
@@ -17,6 +17,8 @@ pub struct Footprint {
     /// The scratch folder, and whatever a driver keeps in it.
     scratch: Vec<(PathBuf, EntryState)>,
     scratch_folder: PathBuf,
+    /// The same folder, which can take a long walk to reach by its path. Windows does not open one.
+    scratch_handle: Option<File>,
     given: Vec<InputFile>,
 }
 
@@ -48,20 +50,25 @@ impl Footprint {
             if is_timed {
                 backdate(entry.path());
             }
-            let state = EntryState::of(entry.path(), is_timed)?;
+            let state = EntryState::of(&fs::symlink_metadata(entry.path()).ok()?, is_timed);
             scratch.push((entry.into_path(), state));
         }
         Some(Self {
             processes,
             scratch,
             scratch_folder: scratch_folder.to_owned(),
+            scratch_handle: File::open(scratch_folder).ok(),
             given: given.to_vec(),
         })
     }
 
     pub fn has_same_scratch(&self) -> bool {
         let is_same = |(path, state): &(PathBuf, EntryState)| {
-            EntryState::of(path, state.times.is_some()).as_ref() == Some(state)
+            let metadata = match &self.scratch_handle {
+                Some(folder) if *path == self.scratch_folder => folder.metadata(),
+                _ => fs::symlink_metadata(path),
+            };
+            metadata.is_ok_and(|now| EntryState::of(&now, state.times.is_some()) == *state)
         };
         self.scratch.iter().all(is_same) && (self.given.is_empty() || self.has_same_contents())
     }
@@ -91,16 +98,15 @@ fn backdate(path: &Path) {
 }
 
 impl EntryState {
-    fn of(path: &Path, is_timed: bool) -> Option<Self> {
+    fn of(metadata: &Metadata, is_timed: bool) -> Self {
         #[cfg(unix)]
         use std::os::unix::fs::MetadataExt;
 
-        let metadata = fs::symlink_metadata(path).ok()?;
         let times = is_timed.then(|| EntryTimes {
             modified: metadata.modified().ok(),
             #[cfg(unix)]
             changed: (metadata.ctime(), metadata.ctime_nsec()),
         });
-        Some(Self { permissions: metadata.permissions(), times })
+        Self { permissions: metadata.permissions(), times }
     }
 }

@@ -34,4 +34,9 @@ impl ProcessCensus {
         self.taken = now;
         self.processes.len()
     }
+
+    /// Those that were last counted.
+    pub fn processes(&self) -> &[i32] {
+        &self.processes
+    }
 }

@@ -90,3 +90,26 @@ fn anyone_can_walk_to(path: &Path) -> bool {
     }
     true
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs::Permissions;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn a_link_into_a_closed_folder_cannot_be_reached() {
+        let root = tempfile::tempdir_in("/tmp").unwrap();
+        let [workspace, home, link] = ["run", "home", "jdk"].map(|name| root.path().join(name));
+        fs::create_dir_all(home.join("jdk")).unwrap();
+        symlink(home.join("jdk"), &link).unwrap();
+        let set_mode =
+            |path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+        set_mode(root.path(), 0o755);
+
+        set_mode(&home, 0o711);
+        assert!(can_reach(&workspace, [link.as_path()]));
+        set_mode(&home, 0o700);
+        assert!(!can_reach(&workspace, [link.as_path()]));
+    }
+}

@@ -75,7 +75,8 @@ impl Sampler {
     /// The path by which fairmark can see it.
     pub fn scratch_folder(&mut self) -> Option<&Path> {
         if self.scratch.is_none() && self.scratch_mount.is_none() {
-            self.scratch_mount = scratch_mount::find(&procfs::processes_in(self.session));
+            self.scratch_mount = scratch_mount::find(self.census.processes())
+                .or_else(|| scratch_mount::find(&procfs::processes_in(self.session)));
         }
         self.scratch.as_deref().or(self.scratch_mount.as_deref())
     }

@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +38,8 @@ final class Compiler implements Runnable {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager platform = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
     private List<?> classPath;
-    private Library library;
+    /** One for each list of options, since these can change what a package holds. */
+    private final Map<List<String>, Library> libraries = new HashMap<>();
 
     Compiler() {
         useJars(List.of());
@@ -70,7 +72,7 @@ final class Compiler implements Runnable {
             throw new UncheckedIOException(failure);
         }
         classPath = paths;
-        library = new Library(platform);
+        libraries.clear();
     }
 
     /** Reading all the JDK's modules is a third of the work. Errors come only from a try that sees them all. */
@@ -86,7 +88,7 @@ final class Compiler implements Runnable {
 
     private StringBuilder attempt(List<Source> units, List<String> options) {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-        Outputs outputs = new Outputs(library);
+        Outputs outputs = new Outputs(libraries.computeIfAbsent(List.copyOf(options), own -> new Library(platform)));
         boolean isCompiled;
         try {
             isCompiled = javac.getTask(Writer.nullWriter(), outputs, diagnostics, options, null, units).call();

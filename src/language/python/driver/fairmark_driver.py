@@ -7,6 +7,9 @@ import gc
 import os
 import sys
 
+# By name, since each look at an attribute in a child copies a page.
+from os import SEEK_CUR, SEEK_SET, close, dup2, lseek, pipe, waitpid
+
 import fairmark_probes
 from fairmark_calls import LoadedCode
 from fairmark_console import Console
@@ -29,6 +32,7 @@ OWN_FRAMES = 13
 USUAL_FIELDS = 12
 # Windows has none.
 set_timer = getattr(signal, "setitimer", None)
+PROCESSOR_TIME = getattr(signal, "ITIMER_PROF", None)
 
 
 class Driver:
@@ -96,16 +100,16 @@ class Driver:
         return trouble
 
     def in_child(self, line: bytes) -> bytes:
-        reader, writer = os.pipe()
+        reader, writer = pipe()
         child = os.fork()
         if child == 0:
-            os.dup2(writer, self.replies, False)
+            dup2(writer, self.replies, False)
             self.answer(line)
-        os.close(writer)
+        close(writer)
         # The line's end ends the reply, even if a stray process keeps the pipe open.
         reply = read_line(reader)
-        os.close(reader)
-        wait_status = os.waitpid(child, 0)[1]
+        close(reader)
+        wait_status = waitpid(child, 0)[1]
         if reply:
             return reply
         # Negative for a signal.
@@ -127,7 +131,7 @@ class Driver:
 
     def begin(self, request: Request) -> None:
         """Starts the case's random numbers, probes and clock, and the watch on its input."""
-        os.lseek(self.watched_input, 0, os.SEEK_SET)
+        lseek(self.watched_input, 0, SEEK_SET)
         use_seed(request["seed"])
         if TRACED_FILES:
             fairmark_probes.begin(request["cut"], request["steps"], self.finish)
@@ -135,7 +139,7 @@ class Driver:
 
     def start_clock(self, request: Request) -> None:
         if set_timer:
-            set_timer(signal.ITIMER_PROF, request["cpu_ms"] / 1000)
+            set_timer(PROCESSOR_TIME, request["cpu_ms"] / 1000)
 
     def take_extras(self, request: Request) -> None:
         if "keep_bytes" in request:
@@ -188,8 +192,8 @@ class Driver:
             if reply["outcome"] != "returned":
                 sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000) + 500)
             if set_timer:
-                set_timer(signal.ITIMER_PROF, 0)
-            if os.lseek(self.watched_input, 0, os.SEEK_CUR) > 0:
+                set_timer(PROCESSOR_TIME, 0)
+            if lseek(self.watched_input, 0, SEEK_CUR) > 0:
                 reply = {"outcome": "input"}
             if len(self.request) > USUAL_FIELDS:
                 reply = self.with_extras(reply)
