@@ -37,7 +37,7 @@ cases = "cases"
 /// A student's program, which prints "done" only if it got what it tried for.
 struct Fixture {
     name: &'static str,
-    /// Python, in which `@HOME@`, `@PORT@`, `@PID@` and `@NAP@` stand for what the test has made.
+    /// Python, in which `@HOME@`, `@PORT@`, `@PID@`, `@NET@` and `@NAP@` stand for the test's own.
     code: &'static str,
     /// How its case may end. A refused call is an exception, and a sampled limit is named.
     causes: &'static [&'static str],
@@ -75,6 +75,7 @@ const FORBIDDEN: &[Fixture] = &[
     forbidden("writes-outside", "open('@HOME@/open/planted', 'w')"),
     forbidden("empties-a-file", "os.truncate('@HOME@/open/canary', 0)"),
     forbidden("connects", "socket.create_connection(('127.0.0.1', @PORT@), 1)"),
+    forbidden("names-a-socket", "socket.socketpair()[0].bind('\\0@HOME@')"),
     forbidden("connects-locally", "socket.socket(socket.AF_UNIX).connect('@HOME@/open/socket')"),
 ];
 
@@ -175,6 +176,7 @@ impl Course {
                 .replace("@HOME@", self.home().to_str().unwrap())
                 .replace("@PORT@", &self.port.local_addr().unwrap().port().to_string())
                 .replace("@PID@", &std::process::id().to_string())
+                .replace("@NET@", fs::read_link("/proc/self/ns/net").unwrap().to_str().unwrap())
                 .replace("@NAP@", self.nap);
             let path = format!("class/{}/main.py", fixture.name);
             write(self.home(), &path, format!("{IMPORTS}\n{code}\nprint('done')\n"));
@@ -243,6 +245,20 @@ fn bubblewrap_keeps_its_promises() {
 #[test]
 fn bubblewrap_keeps_its_promises_for_an_ordinary_user() {
     keeps_its_promises("bubblewrap", GradedBy::OrdinaryUser, "45.2");
+}
+
+#[test]
+fn bubblewrap_leaves_the_machines_network_whoever_grades() {
+    let fixture = permitted("own-network", "assert os.readlink('/proc/self/ns/net') != '@NET@'");
+    for (sandbox, user, is_apart) in [
+        ("bubblewrap", GradedBy::ThisUser, true),
+        ("bubblewrap", GradedBy::OrdinaryUser, true),
+        ("none", GradedBy::ThisUser, false),
+    ] {
+        let course = Course::new("45.9");
+        course.submit(std::slice::from_ref(&fixture));
+        assert_eq!(failure_of(&fixture, &course.grade(sandbox, user)).is_null(), is_apart);
+    }
 }
 
 #[test]

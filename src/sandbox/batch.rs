@@ -72,7 +72,6 @@ fn setup_for<'a>(launch: &Launch, feed: &Feed<'a>) -> ProcessSetup<'a> {
     ProcessSetup {
         streams: StreamSetup {
             input_file: is_file.then_some(feed.stdin),
-            echoes: feed.typed,
             keeps_stderr: launch.keeps_stderr,
         },
         // A compiler's chatter is cut short, but does not stop it.
@@ -88,18 +87,15 @@ fn run_started(
 ) -> Result<Finished> {
     let mut meter = process.meter(limits);
     let mut typed = None;
-    if let Some(echo) = process.take_echo() {
-        typed = Some(typing::type_lines(process, &mut meter, feed.stdin, echo)?);
+    if feed.typed {
+        typed = Some(typing::type_lines(process, &mut meter, feed.stdin)?);
     }
     let room = launch.keeps_every_reply.then(|| limits.reply_bytes());
     let last_reply = typed.as_mut().and_then(|typed| typed.last_reply.take());
     let mut finished = finish(process, meter, last_reply, room)?;
     finished.collected = collect_files(process, launch, limits)?;
     finished.left_files = process.left_files(launch)?;
-    if let Some(typed) = typed {
-        let typed_at = typing::remove_echoes(&mut finished.stdout);
-        finished.typed_at = typed.order_is_known.then_some(typed_at);
-    }
+    finished.typed_at = typed.and_then(|typed| typed.typed_at);
     Ok(finished)
 }
 

@@ -98,6 +98,14 @@ impl Launch {
         !self.to_collect.is_empty() || self.wanted_files.is_some()
     }
 
+    /// No program can be given one, and `Command` puts other text in place of a word that has one.
+    pub(super) fn has_nul(&self) -> bool {
+        let arguments = self.arguments.iter().map(|argument| argument.as_encoded_bytes());
+        let names = self.files.iter().map(|file| file.name.as_bytes());
+        let program = self.program.as_os_str().as_encoded_bytes();
+        arguments.chain(names).chain([program]).any(|word| word.contains(&0))
+    }
+
     /// Says that the launch so far is a starter, as `docs/drivers.md` describes: a runtime that forks
     /// itself to act on any further arguments and variables. It then starts once for a submission.
     pub fn forking_here(mut self) -> Self {

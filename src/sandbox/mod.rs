@@ -11,6 +11,7 @@
 //! submission's last one. `batch` runs a process to its end.
 
 mod batch;
+mod child_handle;
 mod choose;
 mod collect;
 #[cfg(target_os = "linux")]
@@ -30,6 +31,8 @@ mod linux;
 mod meter;
 mod open_folder;
 mod os;
+mod output;
+mod output_pipes;
 mod policy;
 #[cfg(not(target_os = "linux"))]
 mod portable;

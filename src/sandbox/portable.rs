@@ -6,7 +6,7 @@ use super::confinement::Confinement;
 use super::launch::Launch;
 use super::open_folder::OpenFolder;
 use super::policy::SandboxPolicy;
-use super::streams::{ProcessStreams, StreamSetup};
+use super::streams::{ChildInput, ChildStreams, ProcessStreams, StreamSetup};
 use super::usage::{InputDemand, ResourceUsage};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -17,13 +17,31 @@ use std::process::{Child, Command};
 /// What a process leaves running cannot be seen here, so each gets a group that ends with it.
 pub const CAN_KEEP_SANDBOX: bool = false;
 
-pub fn confine(policy: &SandboxPolicy, launch: &Launch, _: &Limits) -> Result<PreparedCommand> {
+/// There are none.
+pub struct ChildRestrictions;
+
+pub fn confine(
+    policy: &SandboxPolicy,
+    launch: &Launch,
+    _: &Limits,
+) -> Result<(PreparedCommand, ChildRestrictions)> {
     if policy.confinement != Confinement::None || policy.uses_guests || policy.refuses_root {
         return Err(Error::toolchain("this system has no such confinement"));
     }
-    let mut prepared = command::prepare(&policy.workspace, launch)?;
-    start_own_group(&mut prepared.command);
-    Ok(prepared)
+    Ok((command::prepare(&policy.workspace, launch)?, ChildRestrictions))
+}
+
+pub fn spawn(
+    mut command: Command,
+    _: ChildRestrictions,
+    streams: ChildStreams,
+) -> io::Result<Child> {
+    start_own_group(&mut command);
+    match streams.stdin {
+        ChildInput::Pipe(pipe) => command.stdin(pipe),
+        ChildInput::File(file) => command.stdin(file),
+    };
+    command.stdout(streams.stdout).stderr(streams.stderr).spawn()
 }
 
 /// The reaper kills a process and its descendants by their group.

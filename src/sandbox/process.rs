@@ -10,12 +10,12 @@ use super::open_folder::OpenFolder;
 use super::policy::SandboxPolicy;
 use super::process_tree::ProcessTree;
 use super::starter::Starter;
-use super::streams::{ProcessStreams, StreamSetup};
+use super::streams::{ChildInput, ProcessStreams, StreamSetup};
 use super::usage::InputDemand;
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use std::fs::{self, File};
-use std::io::{self, PipeWriter};
+use std::io;
 use std::path::Path;
 use std::time::Duration;
 use tempfile::TempDir;
@@ -66,7 +66,8 @@ impl Process {
         if let Some(content) = setup.streams.input_file {
             let folder = policy.workspace.temporary_folder()?;
             let file = input_file(folder.path(), content);
-            child_streams.stdin = file.or_fault("cannot write a program's input")?.into();
+            child_streams.stdin =
+                ChildInput::File(file.or_fault("cannot write a program's input")?);
             // Programs that open /dev/stdin need the file itself to be readable.
             launch = launch.reading(folder.path());
             input_folder = Some(folder);
@@ -132,7 +133,7 @@ impl Process {
     }
 
     /// From now on a reply that is longer than these limits allow comes cut short, but still too long.
-    pub fn limit_replies(&self, limits: &Limits) {
+    pub fn limit_replies(&mut self, limits: &Limits) {
         self.streams.output.limit_replies(limits.reply_bytes());
     }
 
@@ -140,9 +141,9 @@ impl Process {
         self.streams.stdin = None;
     }
 
-    /// A way to write to its standard output, which cannot end while this is open.
-    pub(super) fn take_echo(&mut self) -> Option<PipeWriter> {
-        self.streams.echo.take()
+    /// How much it has written to standard output by now.
+    pub(super) fn printed_bytes(&self) -> usize {
+        self.streams.output.printed_bytes()
     }
 
     pub(super) fn input_demand(&self) -> InputDemand {
@@ -188,7 +189,7 @@ impl Process {
                 Err(_) => Some(Waited::Ended(ending)),
             };
         }
-        if let Some(reply) = self.tree.watch(&self.streams.output, meter, at_most) {
+        if let Some(reply) = self.tree.watch(&mut self.streams.output, meter, at_most) {
             match self.starter.as_ref().and_then(|starter| starter.ending_in(&reply)) {
                 Some(ending) => self.end_in_kept_sandbox(ending),
                 None => return Some(Waited::Reply(reply)),
@@ -217,7 +218,7 @@ impl Process {
         let is_fresh = self.starter.as_mut().is_some_and(|starter| starter.finish(&mut self.tree));
         if !is_fresh || ending.may_be_signal() {
             self.tree.end(ending);
-            if let Some(starter) = self.starter.take().filter(|_| ending.may_be_signal()) {
+            if let Some(mut starter) = self.starter.take().filter(|_| ending.may_be_signal()) {
                 self.starter_saw_no_signal = !starter.has_remarked(PIPE_PATIENCE);
             }
         }

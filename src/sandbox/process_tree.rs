@@ -1,6 +1,7 @@
 //! One sandbox: a confined process and its descendants, from start to certain end. Whoever waits on
 //! it also samples it, so limits need no thread of their own, and dropping it kills all that it holds.
 
+use super::child_handle::Child;
 use super::command::PreparedCommand;
 use super::confinement::Confinement;
 use super::finished::{Ending, Overrun};
@@ -10,15 +11,15 @@ use super::launch::Launch;
 use super::meter::{Meter, TICK};
 use super::open_folder::OpenFolder;
 use super::os;
+use super::output::OutputStreams;
 use super::policy::SandboxPolicy;
-use super::streams::{ChildStreams, OutputStreams};
+use super::streams::ChildStreams;
 use super::usage::InputDemand;
 use super::workspace::SandboxWorkspace;
 use crate::error::{Context, Result};
 use crate::limits::Limits;
 use std::io::{self, PipeWriter, Write};
 use std::path::Path;
-use std::process::Child;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -59,26 +60,26 @@ impl ProcessTree {
         // Each file may take a descriptor until the process has started, and there are only so many.
         static PASSING_FILES: Mutex<()> = Mutex::new(());
         let _turn = (launch.files.len() > FEW_FILES).then(|| PASSING_FILES.lock());
-        let prepared = os::confine(policy, launch, &with_room_for(&launch.files, limits))?;
-        Self::spawn(prepared, policy, launch, streams)
+        let confined = os::confine(policy, launch, &with_room_for(&launch.files, limits))?;
+        Self::spawn(confined, policy, launch, streams)
             .or_fault(format_args!("cannot start {}", launch.program.display()))
     }
 
     fn spawn(
-        prepared: PreparedCommand,
+        (prepared, restrictions): (PreparedCommand, os::ChildRestrictions),
         policy: &SandboxPolicy,
         launch: &Launch,
         streams: ChildStreams,
     ) -> io::Result<Self> {
-        // The command holds the child's end of each pipe. It is dropped on return, and only then
-        // can the output streams close.
-        let PreparedCommand { mut command, scratch, kernel_limits_tasks, start_gate } = prepared;
-        command.stdin(streams.stdin).stdout(streams.stdout).stderr(streams.stderr);
+        if launch.has_nul() {
+            return Err(io::Error::other("an argument or a name holds a NUL"));
+        }
+        let PreparedCommand { command, scratch, kernel_limits_tasks, start_gate } = prepared;
         let scratch_path = scratch.as_ref().map(TempDir::path);
         let start_folder = open_start_folder(launch, scratch_path)?;
 
         // Nothing may fail from here until `Self` exists, since only its `drop` kills the child.
-        let child = command.spawn()?;
+        let child = os::spawn(command, restrictions, streams)?;
         policy.workspace.reaper.adopt(&child);
         let mut tree = Self {
             workspace: Arc::clone(&policy.workspace),
@@ -118,7 +119,7 @@ impl ProcessTree {
     /// the end about when a limit is passed.
     pub fn watch(
         &mut self,
-        output: &OutputStreams,
+        output: &mut OutputStreams,
         meter: &mut Meter,
         at_most: Duration,
     ) -> Option<Vec<u8>> {

@@ -11,11 +11,12 @@ pub use windows::Reaper;
 #[cfg(unix)]
 mod unix {
     use crate::error::{Context, Result};
+    use crate::sandbox::child_handle::Child;
     use rustix::process::{Pid, Signal, kill_process_group};
     use std::io::Write;
     use std::os::unix::process::CommandExt;
     use std::path::Path;
-    use std::process::{Child, Command, Stdio};
+    use std::process::{self, Command, Stdio};
 
     /// Reads lines of `started GROUP` and `ended GROUP`. An ended group is forgotten because its
     /// number may be given to someone else's. `chmod` is for folders that student code has closed.
@@ -31,7 +32,7 @@ mod unix {
         rm -rf -- "$1" || { chmod -R u+rwx "$1" && rm -rf -- "$1"; }
     "#;
 
-    pub struct Reaper(Child);
+    pub struct Reaper(process::Child);
 
     impl Reaper {
         pub fn start(folder: &Path) -> Result<Self> {
@@ -50,7 +51,9 @@ mod unix {
         }
 
         pub fn kill_group(&self, child: &mut Child) {
-            let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+            if let Some(group) = Pid::from_raw(child.id().cast_signed()) {
+                let _ = kill_process_group(group, Signal::KILL);
+            }
             self.tell("ended", child);
         }
 

@@ -10,9 +10,10 @@ use super::footprint::Footprint;
 use super::launch::{ForkPoint, Launch};
 use super::meter::TICK;
 use super::os;
+use super::output::REPLY_MARK;
 use super::policy::SandboxPolicy;
 use super::process_tree::ProcessTree;
-use super::streams::{ProcessStreams, REPLY_MARK, StreamSetup};
+use super::streams::{ProcessStreams, StreamSetup};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::text::SafeText;
@@ -71,7 +72,7 @@ impl Starter {
         if first.fork_point.is_none() {
             control.send(shell_reply(r#"{"id":"ready"}"#, "&2").into_bytes())?;
         }
-        await_ready(&mut tree, &control, &launch, limits)?;
+        await_ready(&mut tree, &mut control, &launch, limits)?;
         let fresh = tree.footprint();
         let (said_at_start, id, limits) = (control.output.stderr(), String::new(), *limits);
         Ok((
@@ -112,7 +113,7 @@ impl Starter {
 
     /// Whether it has remarked on a death by signal, which is all that tells a shell's code 139
     /// from `return 139`. Its sandbox must have ended, so that all it wrote can be read.
-    pub fn has_remarked(&self, patience: Duration) -> bool {
+    pub fn has_remarked(&mut self, patience: Duration) -> bool {
         while self.control.output.next_reply(patience).is_ok() {}
         self.control.output.stderr() != self.said_at_start
     }
@@ -146,12 +147,12 @@ fn starter_for(launch: &Launch) -> Launch {
 
 fn await_ready(
     tree: &mut ProcessTree,
-    control: &ProcessStreams,
+    control: &mut ProcessStreams,
     launch: &Launch,
     limits: &Limits,
 ) -> Result<()> {
     let mut meter = tree.meter(&limits.for_starting());
-    while tree.watch(&control.output, &mut meter, TICK).is_none() {
+    while tree.watch(&mut control.output, &mut meter, TICK).is_none() {
         if let Some(ending) = tree.ending() {
             // Returns once the streams have been read to their end.
             let _ = control.output.next_reply(limits.wall);

@@ -4,38 +4,31 @@
 use super::meter::Meter;
 use super::process::{Process, Waited};
 use super::usage::InputDemand;
-use crate::error::{Context, Result};
-use std::io::{PipeWriter, Write};
+use crate::error::Result;
 use std::time::Duration;
 
-/// Written into the program's own output pipe as each line is typed, like a terminal's echo, so
-/// that the order of prompts and input needs no clock.
-const ECHO: &[u8] = b"\0\x05fairmark-echo\x05\0";
 const TYPING_POLL: Duration = Duration::from_millis(1);
 /// How many polls a program may sleep in a way that we cannot read before it is sent its line.
 const POLLS_BEFORE_GUESSING: u32 = 150;
 
 pub struct TypedInput {
-    /// Whether every line was sent just as the program asked for it.
-    pub order_is_known: bool,
+    /// How many bytes were printed before each line. `None` unless every line was sent just as the
+    /// program asked for it.
+    pub typed_at: Option<Vec<usize>>,
     pub last_reply: Option<Vec<u8>>,
 }
 
-/// Types until the input or the program ends. `echo` writes to the program's standard output, and
-/// is taken so that it closes here: that stream cannot end while it is open.
-pub fn type_lines(
-    process: &mut Process,
-    meter: &mut Meter,
-    stdin: &[u8],
-    mut echo: PipeWriter,
-) -> Result<TypedInput> {
-    let mut typed = TypedInput { order_is_known: true, last_reply: None };
+/// Types until the input or the program ends.
+pub fn type_lines(process: &mut Process, meter: &mut Meter, stdin: &[u8]) -> Result<TypedInput> {
+    let mut typed = TypedInput { typed_at: Some(Vec::new()), last_reply: None };
     for line in stdin.split_inclusive(|byte| *byte == b'\n') {
         wait_for_prompt(process, meter, &mut typed);
         if process.has_ended() {
             break;
         }
-        echo.write_all(ECHO).or_fault("cannot write to a pipe")?;
+        if let Some(typed_at) = &mut typed.typed_at {
+            typed_at.push(process.printed_bytes());
+        }
         process.send(line.to_vec())?;
     }
     Ok(typed)
@@ -51,7 +44,7 @@ fn wait_for_prompt(process: &mut Process, meter: &mut Meter, typed: &mut TypedIn
             InputDemand::Unclear => unclear_polls += 1,
         }
         if unclear_polls > POLLS_BEFORE_GUESSING {
-            typed.order_is_known = false;
+            typed.typed_at = None;
             return;
         }
         if let Some(Waited::Reply(reply)) = process.wait_briefly(meter, TYPING_POLL) {
@@ -60,20 +53,20 @@ fn wait_for_prompt(process: &mut Process, meter: &mut Meter, typed: &mut TypedIn
     }
 }
 
-/// Takes the echoes out of `stdout`, and says how many of its bytes came before each.
-pub fn remove_echoes(stdout: &mut Vec<u8>) -> Vec<usize> {
-    let mut kept = Vec::with_capacity(stdout.len());
-    let mut offsets = Vec::new();
-    let mut rest = stdout.as_slice();
-    while let Some((first, others)) = rest.split_first() {
-        if let Some(after_echo) = rest.strip_prefix(ECHO) {
-            offsets.push(kept.len());
-            rest = after_echo;
-        } else {
-            kept.push(*first);
-            rest = others;
-        }
+#[cfg(target_os = "linux")]
+#[cfg(test)]
+mod tests {
+    use crate::limits::Limits;
+    use crate::sandbox::{Feed, Launch, Sandbox};
+
+    #[test]
+    fn each_line_is_placed_after_all_that_came_before_it_even_past_a_full_pipe() {
+        let script = "printf a; read x; printf %65536s; read x; read x; printf %200000s; read x";
+        let launch = Launch::new("/bin/sh").args(["-c", script]);
+        let feed = Feed { stdin: b"1\n2\n3\n4\n", typed: true };
+        let sandbox = Sandbox::choose(None).unwrap();
+        let finished = sandbox.run(&launch, &Limits::default(), &feed).unwrap();
+        assert_eq!(finished.typed_at.unwrap(), [1, 65_537, 65_537, 265_537]);
+        assert_eq!(finished.stdout.len(), 265_537);
     }
-    *stdout = kept;
-    offsets
 }

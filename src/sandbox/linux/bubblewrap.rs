@@ -2,10 +2,11 @@
 //! only what is mounted here. `bwrap` acts on its arguments in order, so a later mount covers an
 //! earlier one.
 
+use super::child::ChildRestrictions;
 use super::guest::GuestUser;
 use super::permissions::is_root;
 use super::scratch_mount::SCRATCH;
-use super::{seccomp, visible};
+use super::{empty_network, seccomp, visible};
 use crate::error::{Context, Error, Result};
 use crate::limits::Limits;
 use crate::sandbox::command::{PreparedCommand, set_environment};
@@ -37,14 +38,14 @@ pub enum BubblewrapUser {
     RootThenGuest(GuestUser),
 }
 
-/// Adds to `inherited` the descriptors that the command names, which must stay open for it.
+/// Adds to `restrictions` the network to start in, and the descriptors that the command names.
 pub fn prepare(
     policy: &SandboxPolicy,
     launch: &Launch,
     readable: &[PathBuf],
     limits: &Limits,
     user: BubblewrapUser,
-    inherited: &mut Vec<OwnedFd>,
+    restrictions: &mut ChildRestrictions,
 ) -> Result<PreparedCommand> {
     static PROGRAM: LazyLock<Option<PathBuf>> = LazyLock::new(|| find_program("bwrap"));
     let Some(program) = PROGRAM.as_ref() else {
@@ -53,6 +54,12 @@ pub fn prepare(
     let mut command = Command::new(program);
     set_environment(&mut command, launch, Path::new(SCRATCH));
     separate_from_machine(&mut command);
+    restrictions.network = empty_network::namespace();
+    if restrictions.network.is_none() {
+        // Its loopback is its own, and it has no other interface.
+        command.arg("--unshare-net");
+    }
+    let inherited = &mut restrictions.inherited;
     mount_readable(&mut command, readable, launch);
     let size = policy.sizes_scratch.then(|| limits.scratch_bytes());
     mount_scratch(&mut command, size, &launch.files, inherited)?;
@@ -84,8 +91,6 @@ pub fn prepare(
 fn separate_from_machine(command: &mut Command) {
     // It can neither see nor signal other processes, and all of its own die with the first.
     command.arg("--unshare-pid");
-    // Its loopback is its own, and it has no other interface.
-    command.arg("--unshare-net");
     // The machine's System V queues, semaphores and shared memory are out of reach.
     command.arg("--unshare-ipc");
     // A program that prints the host's name prints the same on every machine.

@@ -9,27 +9,37 @@ const MOST_NEW_TASKS: i32 = 500;
 /// Ids start again from the bottom when they run out, but cannot go all the way round in this time.
 const RECENT: Duration = Duration::from_millis(100);
 
-#[derive(Default)]
 pub struct ProcessCensus {
+    session: i32,
     processes: Vec<i32>,
     /// When they were counted, and the machine's newest task just before that.
     taken: Option<(Instant, i32)>,
 }
 
 impl ProcessCensus {
+    /// For a session whose first process has just started.
+    pub fn new(session: i32) -> Self {
+        Self { session, processes: vec![session], taken: Some((Instant::now(), session)) }
+    }
+
     /// For use between cases. A process that is still being made could be missed for good.
-    pub fn count(&mut self, session: i32, expected: usize) -> usize {
+    pub fn count(&mut self, expected: usize) -> usize {
         let now = procfs::newest_task().map(|newest| (Instant::now(), newest));
-        let is_member = |id: &i32| child::session_of(*id) == session;
-        let has_no_new_task = self.taken.zip(now).is_some_and(|((at, before), (_, newest))| {
-            at.elapsed() < RECENT
-                && (0..MOST_NEW_TASKS).contains(&(newest - before))
-                && !(before + 1..=newest).any(|id| is_member(&id))
-        });
-        if !has_no_new_task {
-            self.processes = procfs::processes_in(session);
-        } else if self.processes.len() > expected {
-            self.processes.retain(is_member);
+        let is_member = |id: &i32| child::session_of(*id) == self.session;
+        if let Some(((at, before), (_, newest))) = self.taken.zip(now)
+            && at.elapsed() < RECENT
+            && (0..MOST_NEW_TASKS).contains(&(newest - before))
+        {
+            let new_tasks = (before + 1..=newest).filter(is_member);
+            self.processes.extend(new_tasks.filter(|id| child::is_process(*id)));
+            if self.processes.len() > expected {
+                // One that started during the last listing may have been in it.
+                self.processes.sort_unstable();
+                self.processes.dedup();
+                self.processes.retain(is_member);
+            }
+        } else {
+            self.processes = procfs::processes_in(self.session);
         }
         self.taken = now;
         self.processes.len()

@@ -1,10 +1,11 @@
-//! What a new process does to itself between `fork` and `exec`. All unsafe code is here.
+//! What a new process does to itself before `exec`.
 //!
-//! Another thread may have held a lock at the fork, the allocator's included. So everything is
-//! worked out beforehand, and `enter` and what it calls make system calls and nothing else.
+//! Until then it shares fairmark's memory. So everything is worked out beforehand, and `enter` and
+//! what it calls make system calls and nothing else. They neither allocate nor take a lock.
 
 #![allow(unsafe_code)]
 
+use super::empty_network;
 use crate::limits::Limits;
 use crate::sandbox::launch::Launch;
 use rustix::fs::Mode;
@@ -12,9 +13,7 @@ use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid, umask};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 use seccompiler::BpfProgram;
-use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::{fs, io};
 
 const OPEN_FILES: u64 = 1024;
@@ -31,6 +30,8 @@ pub struct ChildRestrictions {
     pub tasks: u64,
     /// The user and group id to change to.
     pub user: Option<u32>,
+    /// The namespace to move into.
+    pub network: Option<BorrowedFd<'static>>,
     pub landlock: Option<OwnedFd>,
     pub filters: Vec<BpfProgram>,
     /// Descriptors that stay open in the new program.
@@ -50,6 +51,7 @@ impl ChildRestrictions {
         Self {
             tasks: other_tasks.saturating_add(u64::from(limits.processes) + SPARE_TASKS),
             user: None,
+            network: None,
             landlock: None,
             filters: Vec::new(),
             inherited: Vec::new(),
@@ -60,12 +62,7 @@ impl ChildRestrictions {
         }
     }
 
-    pub fn apply_to(self, command: &mut Command) {
-        // SAFETY: `enter` makes system calls only. It neither allocates nor takes a lock.
-        unsafe { command.pre_exec(move || self.enter()) };
-    }
-
-    fn enter(&self) -> io::Result<()> {
+    pub fn enter(&self) -> io::Result<()> {
         // Its processes are found by this session and killed by this group. It also loses the
         // user's terminal.
         setsid()?;
@@ -73,6 +70,9 @@ impl ChildRestrictions {
         umask(Mode::from_raw_mode(0o022));
         self.keep_only_inherited_descriptors()?;
         fix_addresses();
+        if let Some(network) = self.network {
+            empty_network::enter(network)?;
+        }
         if let Some(id) = self.user {
             become_user(id)?;
         }
@@ -90,7 +90,7 @@ impl ChildRestrictions {
 
     /// A descriptor that fairmark was itself started with would lead out of any confinement.
     fn keep_only_inherited_descriptors(&self) -> io::Result<()> {
-        // They are marked and not closed, since std reports a failed `exec` through one of them.
+        // They are marked and not closed, since some are still needed before the `exec`.
         // SAFETY: only marks descriptors. Kernels before 5.11 refuse, and then std's own marks serve.
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) };
         for descriptor in &self.inherited {
@@ -147,7 +147,7 @@ fn enter_landlock(ruleset: &OwnedFd) -> io::Result<()> {
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
 }
 
-fn checked(status: libc::c_long) -> io::Result<()> {
+pub fn checked(status: libc::c_long) -> io::Result<()> {
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
@@ -162,4 +162,11 @@ fn tasks_on_machine() -> Option<u64> {
 pub fn session_of(process: i32) -> i32 {
     // SAFETY: takes and returns plain numbers.
     unsafe { libc::getsid(process) }
+}
+
+/// Whether a task is a process, and not one of the further threads of one.
+pub fn is_process(task: i32) -> bool {
+    // SAFETY: takes plain numbers. Signal 0 is never sent, and only asks whether it could be.
+    let asked = checked(unsafe { libc::syscall(libc::SYS_tgkill, task, task, 0) });
+    !asked.is_err_and(|error| error.raw_os_error() == Some(libc::ESRCH))
 }

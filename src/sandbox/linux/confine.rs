@@ -23,7 +23,7 @@ pub fn confine(
     policy: &SandboxPolicy,
     launch: &Launch,
     limits: &Limits,
-) -> Result<PreparedCommand> {
+) -> Result<(PreparedCommand, ChildRestrictions)> {
     let guest = choose_guest(policy, launch)?;
     let mut restrictions = ChildRestrictions::new(limits, launch);
     let mut own_wrappers = 0;
@@ -35,8 +35,7 @@ pub fn confine(
                 restrictions.user = Some(guest.id);
                 own_wrappers = WRAPPER_TASKS;
             }
-            let inherited = &mut restrictions.inherited;
-            bubblewrap::prepare(policy, launch, &readable, limits, user, inherited)?
+            bubblewrap::prepare(policy, launch, &readable, limits, user, &mut restrictions)?
         }
         Confinement::Landlock | Confinement::None => {
             restrictions.user = guest.map(|guest| guest.id);
@@ -56,8 +55,7 @@ pub fn confine(
         restrictions.landlock = Some(landlock::ruleset(policy, launch, &writable)?);
         restrictions.filters = seccomp::beside_landlock()?;
     }
-    restrictions.apply_to(&mut prepared.command);
-    Ok(prepared)
+    Ok((prepared, restrictions))
 }
 
 /// `None` where the process is to run as fairmark's own user.

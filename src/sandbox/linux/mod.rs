@@ -11,6 +11,7 @@ mod bubblewrap;
 mod census;
 mod child;
 mod confine;
+mod empty_network;
 mod guest;
 mod landlock;
 mod named_pipes;
@@ -20,15 +21,18 @@ mod procfs;
 mod sampler;
 mod scratch_mount;
 mod seccomp;
+mod spawn;
 mod system_calls;
 mod visible;
 
 pub use bubblewrap::is_setup_failure;
+pub use child::ChildRestrictions;
 pub use confine::{confine, trivial_launch};
 pub use landlock::allows_moves as landlock_allows_moves;
 pub use named_pipes::NamedPipes;
 pub use permissions::{is_root, machine_cache, make_executable, seal, share};
 pub use sampler::Sampler;
 pub use scratch_mount::open_scratch_mount;
+pub use spawn::spawn;
 
 pub const CAN_KEEP_SANDBOX: bool = true;

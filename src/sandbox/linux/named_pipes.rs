@@ -1,10 +1,11 @@
 //! The streams of a process in a kept sandbox, as files that its starter can open by name.
 
 use crate::limits::Limits;
-use crate::sandbox::streams::{OutputStreams, ProcessStreams, StreamSetup};
+use crate::sandbox::output::OutputStreams;
+use crate::sandbox::streams::{ProcessStreams, StreamSetup};
 use rustix::fs::{CWD, Mode, OFlags, fcntl_setfl, mkfifoat};
 use std::fs::{self, Permissions};
-use std::io::{self, PipeWriter};
+use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -50,10 +51,9 @@ impl NamedPipes {
         }
         let (stdout, stdout_writer) = make_pipe(stdout_path)?;
         let (stderr, stderr_writer) = make_pipe(stderr_path)?;
-        let echo = setup.echoes.then(|| stdout_writer.try_clone()).transpose()?;
         self.held_ends.extend([stdout_writer, stderr_writer]);
-        let output = OutputStreams::read(stdout.into(), stderr.into(), setup, limits)?;
-        Ok(ProcessStreams { stdin, echo: echo.map(PipeWriter::from), output })
+        let output = OutputStreams::new(stdout.into(), stderr.into(), setup.keeps_stderr, limits)?;
+        Ok(ProcessStreams { stdin, output })
     }
 
     /// Opening a named pipe waits for a writer, so a program that opens `/dev/stdin` after its input

@@ -4,13 +4,13 @@
 use super::census::ProcessCensus;
 use super::procfs::{self, TaskStat, TaskState};
 use super::scratch_mount;
+use crate::sandbox::child_handle::Child;
 use crate::sandbox::disk::{DiskUsage, folder_size};
 use crate::sandbox::launch::Launch;
 use crate::sandbox::usage::{InputDemand, ResourceUsage};
 use rustix::io::ioctl_fionread;
 use std::io::PipeWriter;
 use std::path::{Path, PathBuf};
-use std::process::Child;
 
 /// Above this much resident memory, libraries and other mapped files are told apart from the rest.
 const WORTH_A_CLOSER_LOOK: u64 = 32 << 20;
@@ -30,7 +30,7 @@ impl Sampler {
     pub fn new(child: &Child, launch: &Launch, scratch: Option<&Path>) -> Self {
         Self {
             session: child.id().cast_signed(),
-            census: ProcessCensus::default(),
+            census: ProcessCensus::new(child.id().cast_signed()),
             scratch: scratch.map(Path::to_owned),
             scratch_mount: None,
             output_folder: launch.output_folder.clone(),
@@ -69,7 +69,7 @@ impl Sampler {
 
     /// A count no higher than `expected` may include some that have ended.
     pub fn count_processes(&mut self, expected: usize) -> usize {
-        self.census.count(self.session, expected)
+        self.census.count(expected)
     }
 
     /// The path by which fairmark can see it.

@@ -2,11 +2,11 @@
 //! sandbox, so the one way to it is through `/proc/ID/root` of a process in there.
 
 use super::procfs::{self, TaskStat};
+use crate::sandbox::child_handle::Child;
 use crate::sandbox::disk::DiskUsage;
 use crate::sandbox::open_folder::OpenFolder;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::Child;
 use std::time::Duration;
 use std::{fs, io, thread};
 

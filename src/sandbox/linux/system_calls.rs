@@ -9,6 +9,8 @@ pub const ALWAYS_DENIED: &[c_long] = &[
     // The network, and what other programs listen on.
     libc::SYS_socket,
     libc::SYS_connect,
+    // One end of a pair could be given a name, which other sandboxes might see.
+    libc::SYS_bind,
     // A ring opens files and sockets without the calls that a filter sees.
     libc::SYS_io_uring_setup,
     // Leaving the session, by which a sandbox's processes are counted and killed.
