@@ -133,6 +133,15 @@ fn nor_is_what_python_shares_across_a_fork() {
 }
 
 #[test]
+fn nor_is_a_limit_whose_digits_begin_the_next_cases() {
+    let code = "class A { static int found(int n) { while (n > 0) n--; return n; } }";
+    let cases = "{ args = [1], returns = 0, limits = { steps = 10000 } }, \
+        { args = [50000], returns = 0, limits = { steps = 1000000 } }, \
+        { args = [2], returns = 0, limits = { steps = 10000 } }";
+    all_pass("java", FUNCTION, cases, ("A.java", code));
+}
+
+#[test]
 fn nor_is_what_a_case_did_to_the_jvm() {
     for body in [
         "Thread own = Thread.currentThread(); String name = own.getName(); own.setName(\"x\"); \

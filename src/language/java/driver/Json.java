@@ -3,6 +3,7 @@ package fairmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +13,57 @@ import java.util.Map;
  * It works on bytes, since a JVM lives too briefly to make String's methods quick.
  */
 final class Json {
+    private static final int LONGEST_KEPT_FIELD = 256;
+    /** By its place in the last request. Most, such as the limits, are the same in the next. */
+    private static final Field[] LAST_FIELDS = new Field[32];
+
     private final byte[] text;
     private int at;
+
+    private static final class Field {
+        /** With the comma or bracket after it, without which a number could go on. */
+        byte[] text;
+        String key;
+        Object value;
+    }
 
     private Json(byte[] text) {
         this.text = text;
     }
 
     static Map<?, ?> parse(byte[] text) {
-        return (Map<?, ?>) new Json(text).value();
+        Json json = new Json(text);
+        Map<String, Object> request = new HashMap<>(LAST_FIELDS.length);
+        for (int place = 0; json.hasItem('}'); place++) {
+            Field field = json.field(place % LAST_FIELDS.length);
+            request.put(field.key, field.value);
+        }
+        return request;
+    }
+
+    private Field field(int place) {
+        if (LAST_FIELDS[place] != null && stepsOver(LAST_FIELDS[place].text)) return LAST_FIELDS[place];
+        int start = at;
+        Field field = new Field();
+        field.key = string();
+        at++;
+        field.value = value();
+        // The strings in a list reach the student's code, and no two cases may share an object.
+        boolean mayReachCode = field.value instanceof List<?> items && !items.isEmpty();
+        if (at - start < LONGEST_KEPT_FIELD && !mayReachCode) {
+            field.text = Arrays.copyOfRange(text, start, at + 1);
+            LAST_FIELDS[place] = field;
+        }
+        return field;
+    }
+
+    /** If this field is at hand. It differs by the end of the line at the latest. */
+    private boolean stepsOver(byte[] field) {
+        for (int i = 0; i < field.length; i++) {
+            if (text[at + i] != field[i]) return false;
+        }
+        at += field.length - 1;
+        return true;
     }
 
     private Object value() {

@@ -1,6 +1,7 @@
 package fairmark;
 
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.math.BigInteger;
@@ -65,6 +66,10 @@ public final class Rehearsal {
         Object parsed = Json.parse("{\"v\":[{\"char\":\"c\"},1]}".getBytes()).get("v");
         Results.ofCall(new StringBuilder(), Arguments.read(parsed, Object[].class));
         Base64.getDecoder().decode("AAAA");
+        // As a unit is read. One class that is not in the archive makes the JVM open all the JDK's.
+        try (FileInputStream file = new FileInputStream("Rehearsal.java")) {
+            file.readAllBytes();
+        }
         Rehearsal.class.getDeclaredMethod("trace").invoke(null);
     }
 

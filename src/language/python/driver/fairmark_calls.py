@@ -198,7 +198,7 @@ def reply_for(value: object, encoded: object, console: Console) -> Reply:
     if value is None:
         if printed := console.first_words():
             reply["note"] = f'It printed "{printed}". Printing a value does not return it.'
-    elif reply["value"] is not value and isinstance(value, Iterator):
+    elif encoded is not value and isinstance(value, Iterator):
         reply["note"] = "That only promises its items. list(...) would collect them."
     return reply
 

@@ -55,7 +55,7 @@ class Driver:
     def serve(self) -> None:
         write_all(self.replies, frame("ready", {}))
         if line := read_line(self.requests):
-            request = from_json(line)
+            request = self.request = from_json(line)
             write_all(self.replies, frame(request["id"], self.load(request)))
         self.serve_cases()
 

@@ -19,10 +19,10 @@ LONGEST_OTHER = 500
 
 def decode(wire: Any, hashable: bool = False) -> object:
     """`hashable` is for a set's item or a map's key, where a list must become a tuple."""
-    if isinstance(wire, list):
+    if type(wire) is list:
         items = [decode(item, hashable) for item in wire]
         return tuple(items) if hashable else items
-    if not isinstance(wire, dict):
+    if type(wire) is not dict:
         return wire
     ((tag, content),) = wire.items()
     if tag == "tuple":
