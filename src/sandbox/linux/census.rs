@@ -31,12 +31,11 @@ impl ProcessCensus {
             && (0..MOST_NEW_TASKS).contains(&(newest - before))
         {
             let new_tasks = (before + 1..=newest).filter(is_member);
-            self.processes.extend(new_tasks.filter(|id| child::is_process(*id)));
-            if self.processes.len() > expected {
+            let new: Vec<i32> = new_tasks.filter(|id| child::is_process(*id)).collect();
+            if !new.is_empty() || self.processes.len() > expected {
                 // One that started during the last listing may have been in it.
-                self.processes.sort_unstable();
-                self.processes.dedup();
-                self.processes.retain(is_member);
+                self.processes.retain(|id| !new.contains(id) && is_member(id));
+                self.processes.extend(new);
             }
         } else {
             self.processes = procfs::processes_in(self.session);
