@@ -4,12 +4,16 @@
 use crate::error::{Error, Result};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 /// How many threads can work at once: one, where the system does not say.
 pub fn cores() -> NonZeroUsize {
-    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+    // Asked once, since a worker may later keep to one core for its sandbox's sake.
+    static CORES: LazyLock<NonZeroUsize> =
+        LazyLock::new(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    *CORES
 }
 
 /// What `work` gives for each item, in the items' order. No item is begun after a failure.

@@ -63,7 +63,7 @@ pub fn run(
     let sandbox = Sandbox::choose_confined(request.confinement)?;
     // A mistake in a suite should stop the run, and not fail each submission in turn.
     learn_counted_tests(rubric, request.confinement)?;
-    let jobs = request.jobs.unwrap_or_else(|| parallel::cores().saturating_add(1));
+    let jobs = request.jobs.unwrap_or(parallel::cores());
     let mut ledger = Ledger::open_for(&request.out, &request.class)?;
     let roster =
         ledger::choose_roster(&ledger, rubric, request.roster.as_deref(), request.consent)?;

@@ -24,7 +24,7 @@ pub struct GradeArguments {
     /// The folder for results, pages and marks
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How many submissions to grade at once [default: one more than there are cores]
+    /// How many submissions to grade at once [default: as many as there are cores]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Run all student code again

@@ -22,6 +22,8 @@ pub struct Launch {
     pub output_folder: Option<PathBuf>,
     /// Memory that the runtime needs on top of the student's limit.
     pub runtime_mb: u64,
+    /// Whether it never does two things at once, and so is quickest when kept to one core.
+    pub needs_one_core: bool,
     /// Set by [`Self::with_shadow_memory`].
     pub(super) has_shadow_memory: bool,
     /// Files to read back once the process has ended.

@@ -7,7 +7,7 @@ use super::linux as system;
 use super::portable as system;
 
 pub use system::{
-    CAN_KEEP_SANDBOX, ChildRestrictions, NamedPipes, Sampler, confine, is_root, is_setup_failure,
-    landlock_allows_moves, machine_cache, make_executable, open_scratch_mount, seal, share, spawn,
-    trivial_launch,
+    CAN_KEEP_SANDBOX, ChildRestrictions, HeldCore, NamedPipes, Sampler, confine, is_root,
+    is_setup_failure, landlock_allows_moves, machine_cache, make_executable, open_scratch_mount,
+    seal, share, spawn, trivial_launch,
 };

@@ -13,6 +13,7 @@ use crate::limits::Limits;
 use std::io::{self, PipeWriter};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::Arc;
 
 /// What a process leaves running cannot be seen here, so each gets a group that ends with it.
 pub const CAN_KEEP_SANDBOX: bool = false;
@@ -90,6 +91,15 @@ pub fn seal(_: &Path) -> io::Result<()> {
     Ok(())
 }
 pub use {seal as make_executable, seal as share};
+
+/// The system alone decides where a process runs.
+pub enum HeldCore {}
+
+impl HeldCore {
+    pub fn take() -> Option<Arc<Self>> {
+        None
+    }
+}
 
 /// There is none, since no sandbox is kept.
 pub enum NamedPipes {}

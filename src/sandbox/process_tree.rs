@@ -48,6 +48,7 @@ pub struct ProcessTree {
     start_folder: Option<OpenFolder>,
     /// Deleted when this is dropped.
     _scratch: Option<TempDir>,
+    _core: Option<Arc<os::HeldCore>>,
 }
 
 impl ProcessTree {
@@ -77,6 +78,7 @@ impl ProcessTree {
         let PreparedCommand { command, scratch, kernel_limits_tasks, start_gate } = prepared;
         let scratch_path = scratch.as_ref().map(TempDir::path);
         let start_folder = open_start_folder(launch, scratch_path)?;
+        let core = launch.needs_one_core.then(os::HeldCore::take).flatten();
 
         // Nothing may fail from here until `Self` exists, since only its `drop` kills the child.
         let child = os::spawn(command, restrictions, streams)?;
@@ -94,6 +96,7 @@ impl ProcessTree {
             ending: None,
             start_folder,
             _scratch: scratch,
+            _core: core,
         };
         // Borrowed, so that on a failure the process is killed before the gate's closing frees it.
         if let Some(mut gate) = start_gate.as_ref() {

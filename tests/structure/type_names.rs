@@ -4,8 +4,8 @@ use crate::source::{Modules, is, modules_from, real_modules};
 use std::collections::BTreeMap;
 
 /// Only one of each is compiled, and its callers must not see which.
-const ONE_FOR_EACH_SYSTEM: [&str; 5] =
-    ["ChildRestrictions", "FolderHandle", "NamedPipes", "OutputPipes", "Sampler"];
+const ONE_FOR_EACH_SYSTEM: [&str; 6] =
+    ["ChildRestrictions", "FolderHandle", "HeldCore", "NamedPipes", "OutputPipes", "Sampler"];
 
 /// The modules that define each name which is defined more than once.
 fn defined_twice(modules: &Modules) -> BTreeMap<String, Vec<&str>> {

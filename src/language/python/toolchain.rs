@@ -15,6 +15,7 @@ use crate::language::spec::Language;
 use crate::language::toolchain::{BuildRequest, BuildResult, Built, Entry, Toolchain};
 use crate::sandbox::{Launch, Sandbox};
 use include_dir::include_dir;
+use lazy_regex::regex;
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -109,9 +110,9 @@ impl PythonTools {
         for file in &workspace.files {
             workspace.save(&file.path, coding_comment::bytes_for_python(&file.source))?;
         }
-        let launch = self
-            .interpreter
-            .clone()
+        let mut interpreter = self.interpreter.clone();
+        interpreter.needs_one_core = !may_work_in_parallel(plan, workspace);
+        let launch = interpreter
             .args(["-c", START])
             .arg(driver)
             .reading(driver)
@@ -146,6 +147,14 @@ impl PythonTools {
         let wanted = WantedName::new(&function.name, &self.language.spec.conventions);
         json!({ "names": wanted.spellings(), "classes": plan.modules })
     }
+}
+
+/// On one core, a race between threads or processes would seldom show. A test may start those too.
+fn may_work_in_parallel(plan: &Plan, workspace: &Workspace) -> bool {
+    let starts_workers = regex!(r"concurrent|fork|multiprocessing|subprocess|thread");
+    plan.suite.is_some()
+        || !plan.scripts.is_empty()
+        || workspace.files.iter().any(|file| starts_workers.is_match(&file.source.text))
 }
 
 /// To call a function that any case uses is only to try it out, whichever case is being run.

@@ -6,12 +6,15 @@
 #![allow(unsafe_code)]
 
 use super::empty_network;
+use super::held_core::HeldCore;
 use crate::limits::Limits;
 use crate::sandbox::launch::Launch;
 use rustix::fs::Mode;
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, setsid, umask};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+use rustix::thread::{
+    CapabilitySet, CapabilitySets, CpuSet, sched_setaffinity, set_capabilities, set_no_new_privs,
+};
 use seccompiler::BpfProgram;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::{fs, io};
@@ -36,6 +39,8 @@ pub struct ChildRestrictions {
     pub filters: Vec<BpfProgram>,
     /// Descriptors that stay open in the new program.
     pub inherited: Vec<OwnedFd>,
+    /// Where it may run, if not just where the thread that starts it may.
+    cores: Option<CpuSet>,
     data_bytes: u64,
     stack_bytes: u64,
     file_bytes: u64,
@@ -55,6 +60,7 @@ impl ChildRestrictions {
             landlock: None,
             filters: Vec::new(),
             inherited: Vec::new(),
+            cores: HeldCore::cores_before().filter(|_| !launch.needs_one_core),
             data_bytes: data_mb << 20,
             // With half the memory, endless recursion overflows the stack before it passes that limit.
             stack_bytes: (limits.memory_mb.min(1024) << 20) / 2,
@@ -70,6 +76,9 @@ impl ChildRestrictions {
         umask(Mode::from_raw_mode(0o022));
         self.keep_only_inherited_descriptors()?;
         fix_addresses();
+        if let Some(cores) = &self.cores {
+            sched_setaffinity(None, cores)?;
+        }
         if let Some(network) = self.network {
             empty_network::enter(network)?;
         }
