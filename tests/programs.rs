@@ -83,6 +83,24 @@ fn score_with(language: &str, cases: &[(&str, &str)], work: &[(&str, &str)]) -> 
     check(folder(work).path(), &assignment.path().join("rubric.toml"))["score"].clone()
 }
 
+/// On one core, a race would seldom show.
+#[cfg(target_os = "linux")]
+#[test]
+fn python_that_may_start_workers_has_every_core() {
+    let all = rustix::thread::sched_getaffinity(None).unwrap().count();
+    for (import, cores) in [
+        ("math", 1),
+        ("threading", all),
+        ("multiprocessing", all),
+        ("concurrent.futures", all),
+        ("subprocess", all),
+    ] {
+        let code = format!("import os, {import}\nprint(len(os.sched_getaffinity(0)))");
+        let cases = [("cases/1.in", ""), ("cases/1.out", &cores.to_string())];
+        assert_eq!(score_with("python", &cases, &[("a.py", &code)]), 1, "{import}");
+    }
+}
+
 #[test]
 fn input_ends_just_as_its_file_does() {
     let cases = [
